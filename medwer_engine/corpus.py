@@ -1,0 +1,43 @@
+"""References and the systems' hypotheses, joined by id."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Fields = Mapping[str, Any]
+
+
+@dataclass(slots=True)
+class System:
+    """One recogniser's output. Every list is parallel to `Corpus.ids`."""
+
+    name: str
+    hyps: list[str]
+    refs: list[str]
+    """The corpus's own list, unless trn alternatives were chosen for this system."""
+    fields: dict[int, Fields] = field(default_factory=dict)
+    """By row, for the rows whose hypothesis record has fields of its own."""
+
+
+@dataclass(slots=True)
+class Corpus:
+    ids: list[str]
+    refs: list[str]
+    fields: list[Fields]
+    """Each reference record's other fields. Rows without any share one empty mapping."""
+    systems: list[System]
+    sources: list[str] = field(default_factory=list)
+    """The files that were read, references first."""
+    audio_root: str = ""
+    """The folder that relative audio paths start from."""
+    notices: list[str] = field(default_factory=list)
+    """Sentences for every output: what `--missing` touched, files passed over, and so on."""
+    missing_pairs: int = 0
+    """How many pairs `--missing` skipped or filled."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def row_fields(self, system: int, row: int) -> Fields:
+        own = self.systems[system].fields.get(row)
+        return {**own, **self.fields[row]} if own else self.fields[row]
