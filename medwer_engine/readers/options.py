@@ -1,0 +1,29 @@
+"""What a user can say about the input where it cannot be told from the files."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+FORMATS: tuple[str, ...] = (
+    "jsonl",
+    "json",
+    "csv",
+    "tsv",
+    "parquet",
+    "kaldi",
+    "trn",
+    "lines",
+    "txt",
+    "srt",
+    "vtt",
+    "whisper",
+)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    missing: Literal["error", "skip", "empty"] = "error"
+    ref_format: str | None = None
+    hyp_format: str | None = None
+    id_column: str | None = None
+    ref_column: str | None = None
+    hyp_columns: tuple[str, ...] = ()
