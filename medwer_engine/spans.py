@@ -23,3 +23,14 @@ class TermSpan(NamedTuple):
     heard: str
     ref_span: Span | None
     hyp_span: Span | None
+
+
+class Mention(NamedTuple):
+    """A `TermSpan` placed by token ranges, which cost nothing to keep."""
+
+    term: str
+    type: str
+    status: TermStatus
+    heard: str
+    ref: tuple[int, int] | None
+    hyp: tuple[int, int] | None

@@ -1,0 +1,64 @@
+"""Cuts a text into the smallest pieces that the normaliser's word rules treat alone."""
+
+import re
+from collections.abc import Sequence
+
+from medwer_engine.spans import Span
+
+# Each pattern with the characters that can close it, in the pinned normaliser's order.
+_BRACKETS = ((re.compile(r"[<\[][^>\]]*[>\]]"), ">]"), (re.compile(r"\([^)]+\)"), ")"))
+_WORD = re.compile(r"\S+")
+_PARTICIPLES = ("been", "gone", "done", "got")
+# A quick test for words that must be joined. Every filler ends in m or h.
+_MAY_JOIN = re.compile(rf"'(?:[sd] (?:{'|'.join(_PARTICIPLES)})|(?<=[\smh]'))")
+
+
+def _outside(pattern: re.Pattern[str], closers: str, text: str) -> list[slice]:
+    # No match ends after the last closer; searching there would take quadratic time.
+    end = max(map(text.rfind, closers)) + 1
+    kept, start = [], 0
+    for match in pattern.finditer(text, 0, end):
+        kept.append(slice(start, match.start()))
+        start = match.end()
+    return [*kept, slice(start, None)]
+
+
+def drop_brackets(text: str) -> str:
+    if "]" in text or ")" in text or ">" in text:
+        for pattern, closers in _BRACKETS:
+            text = "".join(text[part] for part in _outside(pattern, closers, text))
+    return text
+
+
+def drop_brackets_with_origins(text: str, origins: Sequence[int]) -> tuple[str, Sequence[int]]:
+    """Like `drop_brackets`, carrying along one number for each character."""
+    for pattern, closers in _BRACKETS:
+        parts = _outside(pattern, closers, text)
+        if len(parts) > 1:
+            text = "".join(text[part] for part in parts)
+            origins = [origin for part in parts for origin in origins[part]]
+    return text, origins
+
+
+def chunk_spans(text: str, filler: re.Pattern[str]) -> list[Span]:
+    """Words, joined where a rule reads across a space: `he 's`, `it's been`."""
+    spans: list[Span] = []
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        lead, apostrophe, _ = match[0].partition("'")
+        if apostrophe and (not lead or filler.fullmatch(lead)):
+            # Fillers vanish first, so the apostrophe reaches back past them.
+            while spans:
+                start, previous_end = spans.pop()
+                if not filler.fullmatch(text, start, previous_end):
+                    break
+        elif match[0].startswith(_PARTICIPLES) and text.endswith(("'s ", "'d "), 0, start):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def chunks(text: str, filler: re.Pattern[str]) -> list[str]:
+    if "'" in text and _MAY_JOIN.search(text):
+        return [text[start:end] for start, end in chunk_spans(text, filler)]
+    return text.split()

@@ -1,0 +1,37 @@
+"""Whole-word scoring for Indic text, which the English normaliser would shred."""
+
+import re
+import unicodedata
+
+from medwer_engine.memo import Memo
+from medwer_engine.protocol.normalizer import Located
+
+_INDIC = re.compile("[\u0900-\u0dff]")
+_WORD = re.compile(r"(?:[^\s.]|(?<=\d)\.(?=\d))+")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
+
+
+def _blank_symbol(code: int) -> str:
+    character = chr(code)
+    return " " if unicodedata.category(character)[0] in "SP" and character != "." else character
+
+
+_SYMBOLS_TO_SPACES: Memo[int, str] = Memo(_blank_symbol)
+
+
+def has_indic_script(text: str) -> bool:
+    return not text.isascii() and _INDIC.search(text) is not None
+
+
+class WholeWords:
+    """Lower case, NFC and no punctuation; vowel signs and decimal points stay."""
+
+    def padded(self, text: str) -> str:
+        return f" {' '.join(word for word, _ in self.locate(text))} "
+
+    def locate(self, text: str) -> list[Located]:
+        return [
+            (unicodedata.normalize("NFC", word), match.span())
+            for match in _WORD.finditer(text.translate(_SYMBOLS_TO_SPACES))
+            if (word := match[0].translate(_INVISIBLE).lower())
+        ]

@@ -1,0 +1,119 @@
+"""Corpus figures under the protocol."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
+
+from rapidfuzz.distance import Levenshtein
+
+from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Treatment
+from medwer_engine.protocol.indic import WholeWords, has_indic_script
+from medwer_engine.protocol.normalizer import Normalizer
+from medwer_engine.protocol.terms import TermList, read_term_list
+
+
+@dataclass(frozen=True, slots=True)
+class ProtocolTotals:
+    utts: int = 0
+    edits: int = 0
+    ref_words: int = 0
+    med_edits: int = 0
+    med_ref_words: int = 0
+    whole_words: int = 0
+    unfolded: int = 0
+
+    def __add__(self, other: "ProtocolTotals") -> "ProtocolTotals":
+        return ProtocolTotals(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    def figures(self) -> dict[str, int | float | None]:
+        return {
+            "utts": self.utts,
+            "ref_words": self.ref_words,
+            "med_ref_words": self.med_ref_words,
+            "wer": self.edits / self.ref_words if self.ref_words else None,
+            "medical_wer": self.med_edits / self.med_ref_words if self.med_ref_words else None,
+        }
+
+
+def outside_protocol_notices(whole_words: int, unfolded: int) -> list[str]:
+    causes = (
+        (whole_words, "with Indic script, scored on whole words"),
+        (unfolded, "that the normaliser cannot read, scored without number folding"),
+    )
+    return [
+        f"Outside the protocol: {count:,} {'pair' if count == 1 else 'pairs'} {cause}."
+        for count, cause in causes
+        if count
+    ]
+
+
+class Scorer:
+    """Holds the normaliser and the term list, and scores any number of pairs with them."""
+
+    def __init__(
+        self, terms_path: str | os.PathLike[str] | TermList | None = None, fold_numbers: bool = True
+    ) -> None:
+        self.norm = Normalizer(fold_numbers)
+        if isinstance(terms_path, str | os.PathLike):
+            terms_path = TermList(read_term_list(terms_path, fold_numbers))
+        self.terms = TermList() if terms_path is None else terms_path
+
+    def corpus(self, refs: Sequence[str], hyps: Sequence[str]) -> dict[str, int | float | None]:
+        """`utts`, `ref_words`, `med_ref_words`, `wer` and `medical_wer`."""
+        return self.totals(refs, hyps).figures()
+
+    def totals(self, refs: Sequence[str], hyps: Sequence[str]) -> ProtocolTotals:
+        if len(refs) != len(hyps):
+            raise ValueError(f"{len(refs)} references but {len(hyps)} hypotheses")
+        find, distance = self.terms.find, Levenshtein.distance
+        utts = edits = ref_words = med_edits = med_ref_words = 0
+        treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
+        for pair in zip(refs, hyps, strict=True):
+            ref, hyp, treatment = self._normalise(*pair)
+            words = ref.split()
+            if not words:
+                continue
+            terms = find(ref)[0]
+            utts += 1
+            ref_words += len(words)
+            med_ref_words += len(terms)
+            treatments[treatment] += 1
+            if ref != hyp:
+                edits += distance(words, hyp.split(), score_hint=64)
+                med_edits += distance(terms, find(hyp)[0])
+        outside = treatments["whole_words"], treatments["unfolded"]
+        return ProtocolTotals(utts, edits, ref_words, med_edits, med_ref_words, *outside)
+
+    def align(self, ref: str, hyp: str) -> ProtocolAlignment:
+        padded_ref, padded_hyp, treatment = self._normalise(ref, hyp)
+        locate = self._normaliser_for(treatment).locate
+        return ProtocolAlignment(
+            ProtocolText(ref, padded_ref, self.terms, locate),
+            ProtocolText(hyp, padded_hyp, self.terms, locate),
+            treatment,
+        )
+
+    @cached_property
+    def _unfolded(self) -> Normalizer:
+        return Normalizer(fold_numbers=False)
+
+    def _normaliser_for(self, treatment: Treatment) -> Normalizer | WholeWords:
+        if treatment == "protocol":
+            return self.norm
+        return WholeWords() if treatment == "whole_words" else self._unfolded
+
+    def _normalise(self, ref: str, hyp: str) -> tuple[str, str, Treatment]:
+        treatment: Treatment = "whole_words"
+        if not has_indic_script(ref):
+            padded_ref = ""
+            try:
+                padded_ref = self.norm.padded(ref)
+                return padded_ref, self.norm.padded(hyp), "protocol"
+            except (AssertionError, ValueError):
+                treatment = "unfolded"
+            if padded_ref.isspace():
+                # The protocol skips the pair before it reads the hypothesis.
+                return padded_ref, self._unfolded.padded(hyp), treatment
+        padded = self._normaliser_for(treatment).padded
+        return padded(ref), padded(hyp), treatment

@@ -1,0 +1,97 @@
+"""Term lists: reading, checking and mending them, and finding their entries in a text."""
+
+import hashlib
+import os
+import re
+import shlex
+from collections.abc import Iterator
+
+import ahocorasick
+
+from medwer_engine.errors import InputError
+from medwer_engine.protocol.indic import WholeWords, has_indic_script
+from medwer_engine.protocol.normalizer import Normalizer
+from medwer_engine.resources import DATA
+from medwer_engine.textfile import read_text
+
+BUNDLED_TERMS = DATA / "protocol" / "medical_terms.txt"
+
+_LIST_NUMBER_OR_COMMENT = re.compile(r"^\d+[.)]\s|\s#(?!\d).*")
+
+
+class TermList:
+    """The entries of a list's text, ready for matching. None stands for the bundled list."""
+
+    def __init__(self, text: str | None = None) -> None:
+        if text is None:
+            text = BUNDLED_TERMS.read_text(encoding="utf-8")
+        self.sha256 = hashlib.sha256(text.encode()).hexdigest()
+        self._automaton = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
+        for _, entry in _entries(text):
+            self._automaton.add_word(f" {entry} ")
+        self._automaton.make_automaton()
+
+    def __len__(self) -> int:
+        return len(self._automaton)
+
+    def find(self, padded: str) -> tuple[list[str], list[int]]:
+        """Entries in normalised text, leftmost and longest first, and where each one starts."""
+        terms: list[str] = []
+        starts: list[int] = []
+        matches = [*self._automaton.iter(padded)] if self._automaton else None
+        if matches:
+            free_from = 0
+            # Matches come in order of their ends, so the longest at each start wins here.
+            ends = {end - length + 2: end for end, length in matches}
+            for start in sorted(ends):
+                if start >= free_from:
+                    free_from = ends[start]
+                    terms.append(padded[start:free_from])
+                    starts.append(start)
+        return terms, starts
+
+
+def read_term_list(path: str | os.PathLike[str], fold_numbers: bool) -> str:
+    """A list's text, refused unless every entry normalises to itself."""
+    text, normalizer = read_text(path), Normalizer(fold_numbers)
+    offenders = [
+        f"  {path}:{line}: '{entry}' normalises to '{normal}'"
+        for line, entry in _entries(text)
+        if (normal := _normal_form(entry, normalizer)) != entry
+    ]
+    if offenders:
+        arguments = ("" if fold_numbers else "--no-fold-numbers ") + shlex.quote(os.fspath(path))
+        mend = f"Mend the list with: medwer-tui terms normalize {arguments} > terms-normalised.txt"
+        headline = f"{path}: entries that are not in normal form can never match"
+        raise InputError(headline, details=[*offenders, mend])
+    return text
+
+
+def normalize_term_list(text: str, normalizer: Normalizer) -> tuple[list[str], list[str]]:
+    """A typed list's entries in normal form, and a sentence on each line that has none."""
+    entries: dict[str, None] = {}
+    problems = []
+    for line, typed in _entries(text):
+        entry = _normal_form(_LIST_NUMBER_OR_COMMENT.sub("", typed), normalizer)
+        if not entry:
+            problems.append(f"line {line}: nothing is left of '{typed}' once normalised")
+        elif _normal_form(entry, normalizer) != entry:
+            # Normalising again would settle on another term: 2.1 mg ends as 21 mg.
+            problems.append(f"line {line}: '{typed}' has no stable normal form")
+        else:
+            entries[entry] = None
+    return list(entries), problems
+
+
+def _entries(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.splitlines(), 1):
+        entry = " ".join(line.split())
+        if entry and not entry.startswith("#"):
+            yield number, entry
+
+
+def _normal_form(entry: str, normalizer: Normalizer) -> str:
+    try:
+        return (WholeWords() if has_indic_script(entry) else normalizer).padded(entry).strip()
+    except (AssertionError, ValueError):
+        return ""
