@@ -1,0 +1,75 @@
+"""Devanagari spelling as a string of sounds: bare consonants and full vowels, one letter each."""
+
+import re
+import unicodedata
+from collections.abc import Container
+
+# Sounds that the spelling leaves open get a mark of their own, with each way to read it.
+_INHERENT, _Y_GLIDE, _W_GLIDE, _NASAL, _ANY_I, _ANY_U = "aywmiu"
+_READINGS = {
+    _INHERENT: ("अ", ""),
+    _Y_GLIDE: ("य", ""),
+    _W_GLIDE: ("व", ""),
+    _NASAL: ("न", "म"),
+    _ANY_I: ("इ", "ई"),
+    _ANY_U: ("उ", "ऊ"),
+}
+
+_VOWELS = "अआइईउऊएऐओऔऑ"
+_UNWRITTEN = "\u093c\u200b\u200c\u200d\u00ad\u2060\ufeff.\u0970- "
+_FOLD = str.maketrans("ँ", "ं", _UNWRITTEN)
+_SIGNS = str.maketrans(
+    dict(zip("ािीुूेैोौॉॅॆॊऍऎऒॲणङञषळ", "आइईउऊएऐओऔऑऐएओऐएओऐनननशल", strict=True))
+    | {"ृ": "रइ", "ऋ": "रइ", "्": "", "ः": "ह"}
+)
+
+_WORD = re.compile("[\u0901-\u094d\u0972]+")
+_BARE_CONSONANT = re.compile("([क-ह])(?![ा-्])(?=.)")
+_DOUBLED = re.compile(r"([क-ह])\1|ं(?=[ंनम])|च(?=छ)|[टत](?=थ)")
+_MARKS = (
+    # इंटर is said "inter": its first vowel cannot drop out to make "intra".
+    (re.compile(f"(?<=[कगटडतदपफब]){_INHERENT}(?=र{_INHERENT})"), "अ"),
+    (re.compile("(?<=[इईएऐओ])य(?=.)|(?<=आ)य(?=[इई])"), _Y_GLIDE),
+    (re.compile("(?<=[उऊ])व(?=[aआइईए])"), _W_GLIDE),
+    (re.compile("ं(?=[पफबभवस]|$)"), _NASAL),
+    (re.compile("ं"), "न"),
+)
+_SYLLABLE = re.compile(f"[{_VOWELS}]|^.{_INHERENT}|{_INHERENT}.$")
+_ANY_LENGTH = str.maketrans("इईउऊ", 2 * _ANY_I + 2 * _ANY_U)
+
+
+def fold(word: str) -> str:
+    """The word without nukta, joiners and abbreviation dots, and with bindi for chandrabindu."""
+    return unicodedata.normalize("NFD", word).translate(_FOLD)
+
+
+def plain_sounds(written: str) -> str:
+    """Sounds as the tables write them, with no inherent vowels."""
+    return fold(written).translate(_SIGNS)
+
+
+def word_sounds(folded: str) -> str:
+    """The sounds of a folded word, open ones marked; empty unless it is all Devanagari letters."""
+    if not _WORD.fullmatch(folded):
+        return ""
+    sounds = _BARE_CONSONANT.sub(rf"\1{_INHERENT}", folded).translate(_SIGNS)
+    sounds = _DOUBLED.sub(r"\1", sounds)
+    for pattern, mark in _MARKS:
+        sounds = pattern.sub(mark, sounds)
+    # Length tells फिट from फीट, but longer words and final vowels are written either way.
+    if len(_SYLLABLE.findall(sounds)) > 1:
+        return sounds.translate(_ANY_LENGTH)
+    return sounds[:-1] + sounds[-1:].translate(_ANY_LENGTH)
+
+
+def openings(sounds: str, start: int, prefixes: Container[str]) -> list[tuple[str, int]]:
+    """Each of `prefixes` that can be read at `start`, with the place where it ends."""
+    found = [("", start)]
+    heads = [""]
+    for stop in range(start, len(sounds)):
+        readings = _READINGS.get(sounds[stop]) or sounds[stop]
+        heads = [head + sound for head in heads for sound in readings if head + sound in prefixes]
+        if not heads:
+            break
+        found += [(head, stop + 1) for head in heads]
+    return found
