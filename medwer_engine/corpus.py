@@ -6,6 +6,8 @@ from typing import Any
 
 Fields = Mapping[str, Any]
 
+NO_FIELDS: Fields = {}
+
 
 @dataclass(slots=True)
 class System:

@@ -3,21 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-FORMATS: tuple[str, ...] = (
-    "jsonl",
-    "json",
-    "csv",
-    "tsv",
-    "parquet",
-    "kaldi",
-    "trn",
-    "lines",
-    "txt",
-    "srt",
-    "vtt",
-    "whisper",
-)
-
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -27,3 +12,7 @@ class ReadOptions:
     id_column: str | None = None
     ref_column: str | None = None
     hyp_columns: tuple[str, ...] = ()
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [name for name in (self.id_column, self.ref_column, *self.hyp_columns) if name]

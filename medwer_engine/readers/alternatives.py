@@ -1,0 +1,154 @@
+"""trn's `{ a / b / @ }` and `(optional)` words, and the reading closest to another text."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, product
+from math import prod
+from typing import Any
+
+from medwer_engine.errors import InputError
+from medwer_engine.readers.records import MAX_NESTING
+
+Words = tuple[str, ...]
+Slot = tuple[Words, ...]
+"""The readings that one place in the text allows. A plain word has one."""
+
+MAX_WORDS_IN_BRACES = 1_000
+"""Over all the readings of one pair of braces."""
+
+_OPTIONAL = re.compile(r"(?<![^\s{])\(([^\s(){}]+)\)(?![^\s}])")
+_TIGHT_BRACES = re.compile(r"\{[^\s{}]+\}")
+_TOKEN = re.compile(r"[{}]|[^\s{}]+")
+# Fewest edits first; then, like sclite, an insertion rather than a substitution.
+_GAP, _SUBSTITUTION = 10_000, 10_001
+_WINDOW_SLOTS = 300
+_ANCHOR_MARGIN = 2
+
+
+def has_markup(text: str) -> bool:
+    return "{" in text or "}" in text or ("(" in text and bool(_OPTIONAL.search(text)))
+
+
+def parse(text: str) -> list[Slot]:
+    text = _TIGHT_BRACES.sub(lambda braces: braces[0].replace("/", " / "), text)
+    # For each open brace, its alternatives so far; the outermost level has just one.
+    levels: list[list[list[Slot]]] = [[[]]]
+    for token in _TOKEN.findall(text):
+        inside = len(levels) > 1
+        if token == "{":
+            if len(levels) > MAX_NESTING:
+                raise InputError(f"braces nested deeper than the limit of {MAX_NESTING} levels")
+            levels.append([[]])
+        elif token == "}":
+            if not inside:
+                raise InputError("a } closes no {")
+            slot = _flatten(levels.pop())
+            levels[-1][-1].append(slot)
+        elif inside and token == "/":
+            levels[-1].append([])
+        elif optional := _OPTIONAL.fullmatch(token):
+            levels[-1][-1].append(((optional[1],), ()))
+        elif not (inside and token == "@"):
+            levels[-1][-1].append(((token,),))
+    if len(levels) > 1:
+        raise InputError("a { is never closed")
+    return levels[0][0]
+
+
+def first_reading(text: str) -> str:
+    """Each first alternative, and every optional word."""
+    return " ".join(_first_words(parse(text))) if has_markup(text) else text
+
+
+def closest_reading(text: str, other: str) -> str:
+    """The reading with the fewest word edits to `other`, case and punctuation aside."""
+    if not has_markup(text):
+        return text
+    windows = _windows(parse(text), list(map(_key, other.split())))
+    return " ".join(word for slots, keys in windows for word in _closest(slots, keys))
+
+
+def _flatten(alternatives: list[list[Slot]]) -> Slot:
+    readings: list[Words] = []
+    size = 0
+    for slots in alternatives:
+        count = prod(map(len, slots[: MAX_WORDS_IN_BRACES + 1]))
+        size += count * max(1, sum(max(1, *map(len, slot)) for slot in slots))
+        if size > MAX_WORDS_IN_BRACES:
+            raise InputError(
+                f"the alternatives in one pair of braces pass the limit of "
+                f"{MAX_WORDS_IN_BRACES:,} words"
+            )
+        readings += (tuple(chain.from_iterable(parts)) for parts in product(*slots))
+    return tuple(dict.fromkeys(readings))
+
+
+def _first_words(slots: Sequence[Slot]) -> list[str]:
+    return [word for slot in slots for word in slot[0]]
+
+
+def _key(word: str) -> str:
+    return word.casefold().replace("’", "'").strip(string.punctuation + "“”‘।") or word
+
+
+def _windows(slots: list[Slot], keys: list[str]) -> Iterator[tuple[list[Slot], list[str]]]:
+    """Cut a long pair into pieces, inside runs that agree where it can, to keep time linear."""
+    start = other_start = 0
+    if len(slots) > 2 * _WINDOW_SLOTS:
+        places = _aligned_places(list(map(_key, _first_words(slots))), keys)
+        for index, word in enumerate(accumulate(len(slot[0]) for slot in slots), 1):
+            place, is_anchor = places[word]
+            if index - start >= (_WINDOW_SLOTS if is_anchor else 2 * _WINDOW_SLOTS):
+                yield slots[start:index], keys[other_start:place]
+                start, other_start = index, place
+    yield slots[start:], keys[other_start:]
+
+
+def _aligned_places(words: list[str], keys: list[str]) -> list[tuple[int, bool]]:
+    """For each word, its place among `keys`, and whether the texts agree around it."""
+    from rapidfuzz.distance import Levenshtein
+
+    numbers: dict[str, int] = {}
+    ours, theirs = ([numbers.setdefault(w, len(numbers)) for w in side] for side in (words, keys))
+    places = []
+    for step in Levenshtein.opcodes(ours, theirs, score_hint=_WINDOW_SLOTS):
+        length = step.src_end - step.src_start
+        for offset in range(length):
+            is_anchor = step.tag == "equal" and _ANCHOR_MARGIN <= offset <= length - _ANCHOR_MARGIN
+            places.append((min(step.dest_start + offset, step.dest_end), is_anchor))
+    return [*places, (len(keys), False)]
+
+
+def _closest(slots: list[Slot], keys: list[str]) -> Iterator[str]:
+    import numpy as np
+
+    numbers: dict[str, int] = {}
+    other = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
+    gaps = np.arange(len(keys) + 1, dtype=np.int64) * _GAP
+
+    def extend(costs: Any, words: Words, against: Any) -> Any:
+        """From the cost of reaching each place in `against`, the cost after `words`."""
+        for word in words:
+            paired = costs[:-1] + (against != numbers.get(_key(word), -1)) * _SUBSTITUTION
+            costs = costs + _GAP
+            np.minimum(costs[1:], paired, out=costs[1:])
+            costs = np.minimum.accumulate(costs - gaps) + gaps
+        return costs
+
+    # Backwards, the cheapest way to finish after each choice; then forwards, choosing.
+    finishing = []
+    costs = gaps
+    for slot in reversed(slots):
+        if len(slot) > 1:
+            finishing.append(costs[::-1])
+        costs = np.minimum.reduce([extend(costs, words[::-1], other[::-1]) for words in slot])
+    costs = gaps
+    for slot in slots:
+        reached = [extend(costs, words, other) for words in slot]
+        best = 0
+        if len(slot) > 1:
+            finish = finishing.pop()
+            best = int(np.argmin([(option + finish).min() for option in reached]))
+        costs = reached[best]
+        yield from slot[best]

@@ -1,0 +1,43 @@
+"""sclite's trn: `words (id)`. The text keeps its markup until both sides are known."""
+
+import re
+from collections.abc import Iterator
+
+from medwer_engine.errors import InputError
+from medwer_engine.readers.alternatives import has_markup, parse
+from medwer_engine.readers.records import MAX_UTTERANCE_CHARS, Records, Row, batched
+from medwer_engine.readers.source import Source
+
+COMMENT = ";;"
+# Some decoders put their score after the id.
+_ID = re.compile(r"\s*([^\s()]+)(?:\s+-?\d+(?:\.\d+)?)?\s*\)\s*")
+
+
+def read(source: Source) -> Iterator[Records]:
+    return batched(source.name, _rows(source))
+
+
+def split_id(line: str) -> tuple[str, str] | None:
+    """The text and the id, if the line ends with one."""
+    text, bracket, rest = line.rpartition("(")
+    match = _ID.fullmatch(rest) if bracket else None
+    return (text.strip(), match[1]) if match else None
+
+
+def _rows(source: Source) -> Iterator[tuple[int, Row]]:
+    for number, line in enumerate(source.lines(), 1):
+        if not line.strip() or line.startswith(COMMENT):
+            continue
+        parts = split_id(line)
+        if parts is None:
+            raise InputError(
+                f"{source.name}:{number}: the line does not end with an (id), as trn lines do; "
+                "if the file is not trn, name its format with --format"
+            )
+        text, key = parts
+        if len(text) <= MAX_UTTERANCE_CHARS and has_markup(text):
+            try:
+                parse(text)
+            except InputError as error:
+                raise InputError(f"{source.name}:{number}: {error}") from None
+        yield number, {"id": key, "text": text}

@@ -1,0 +1,128 @@
+"""Sides to a corpus: rows meet by id, and `--missing` decides about those that do not."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from medwer_engine.corpus import NO_FIELDS, Corpus, System
+from medwer_engine.errors import InputError
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.sides import Side
+from medwer_engine.readers.wording import counted, listed, quoted
+
+_Value = TypeVar("_Value")
+_SPELLING_OF_ID = re.compile(r"(?<!\d)0+(?=\d)|\.0$|\.[a-z]\w{1,3}$")
+
+
+class _Gap(NamedTuple):
+    ids: list[str]
+    description: str
+
+
+def join(ref: Side, hyps: list[Side], options: ReadOptions, notices: list[str]) -> Corpus:
+    gaps = _null_gaps(ref, "reference")
+    for side in hyps:
+        label = f" for {quoted(side.system)}" if _shares_file(side, hyps) else ""
+        gaps += _id_gaps(ref, side, label) + _null_gaps(side, "hypothesis" + label)
+    touched = dict.fromkeys(key for gap in gaps for key in gap.ids)
+    ids = ref.ids
+    if gaps:
+        found = "; ".join(gap.description for gap in gaps)
+        if options.missing == "error":
+            raise InputError(
+                f"{found}.{_near_miss(ref, hyps)} To go on, use --missing skip or --missing empty"
+            )
+        if options.missing == "skip":
+            ids = [key for key in ids if key not in touched]
+            done = "skipped for every system" if len(hyps) > 1 else "skipped"
+        else:
+            ids = list(dict.fromkeys([*ids, *touched]))
+            done = "scored with an empty side"
+        if not ids:
+            raise InputError(f"no pair is left to score: {found}.{_near_miss(ref, hyps)}")
+        notices.append(
+            f"--missing {options.missing}: {counted(len(touched), 'pair')} {done}. {found}."
+        )
+
+    rows = _rows(ref, ids)
+    refs = _texts(ref, rows)
+    fields = _arranged(ref.fields, rows, NO_FIELDS)
+    systems = [_system(side, ids, refs) for side in hyps]
+    return Corpus(ids, refs, fields, systems, notices=notices, missing_pairs=len(touched))
+
+
+def _system(side: Side, ids: list[str], refs: list[str]) -> System:
+    rows = _rows(side, ids)
+    if side.own_refs:
+        refs = [side.own_refs.get(key, text) for key, text in zip(ids, refs, strict=True)]
+    system = System(side.system, _texts(side, rows), refs)
+    if any(side.fields):
+        fields = _arranged(side.fields, rows, NO_FIELDS)
+        system.fields = {row: own for row, own in enumerate(fields) if own}
+    return system
+
+
+def _rows(side: Side, ids: list[str]) -> list[int | None] | None:
+    """The side's row for each id, or None if they are in that order already."""
+    if side.ids == ids:
+        return None
+    row_of = {key: row for row, key in enumerate(side.ids)}
+    return [row_of.get(key) for key in ids]
+
+
+def _arranged(values: list[_Value], rows: list[int | None] | None, absent: _Value) -> list[_Value]:
+    return values if rows is None else [absent if row is None else values[row] for row in rows]
+
+
+def _texts(side: Side, rows: list[int | None] | None) -> list[str]:
+    return [text or "" for text in _arranged(side.texts, rows, None)]
+
+
+def _shares_file(side: Side, hyps: list[Side]) -> bool:
+    return any(other.table is side.table and other is not side for other in hyps)
+
+
+def _null_gaps(side: Side, what: str) -> list[_Gap]:
+    rows = [row for row, text in enumerate(side.texts) if text is None]
+    return _gap(side, rows, f"a null or absent {what}")
+
+
+def _id_gaps(ref: Side, side: Side, label: str) -> list[_Gap]:
+    if side.ids == ref.ids:
+        return []
+    return [
+        *_gap(ref, _rows_not_in(ref, side), f"no hypothesis{label} in {side.table.name}"),
+        *_gap(side, _rows_not_in(side, ref), f"no reference in {ref.table.name}"),
+    ]
+
+
+def _rows_not_in(side: Side, other: Side) -> list[int]:
+    known = {key for key in other.ids}  # noqa: C416 (set() would hold the interpreter throughout)
+    return [row for row, key in enumerate(side.ids) if key not in known]
+
+
+def _gap(side: Side, rows: Sequence[int], what: str) -> list[_Gap]:
+    if not rows:
+        return []
+    ids = [side.ids[row] for row in rows]
+    return [
+        _Gap(ids, f"{side.where(rows[0])}: {counted(len(ids), 'id')} with {what}: {listed(ids)}")
+    ]
+
+
+def _near_miss(ref: Side, hyps: list[Side]) -> str:
+    """A likely reason why ids do not meet."""
+    for side in hyps:
+        lone = {_loosely(ref.ids[row]): ref.ids[row] for row in _rows_not_in(ref, side)}
+        strays = [side.ids[row] for row in _rows_not_in(side, ref)]
+        for key in strays:
+            if twin := lone.get(_loosely(key)):
+                return f" Ids match by their exact text, so {quoted(twin)} is not {quoted(key)}."
+        columns = ref.table.columns.id, side.table.columns.id
+        if len(strays) == len(side.ids) and columns[0] != columns[1]:
+            return f" The ids are from {columns[0]!r} and {columns[1]!r}; choose with --id-column."
+    return ""
+
+
+def _loosely(key: str) -> str:
+    return _SPELLING_OF_ID.sub("", key.casefold())

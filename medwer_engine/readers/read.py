@@ -1,0 +1,97 @@
+"""The steps from paths to a corpus."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from medwer_engine.annotations import check_annotations
+from medwer_engine.corpus import Corpus
+from medwer_engine.errors import InputError
+from medwer_engine.readers.alternatives import closest_reading, first_reading, has_markup
+from medwer_engine.readers.join import join
+from medwer_engine.readers.keys import settle_ids
+from medwer_engine.readers.load import load_tables
+from medwer_engine.readers.names import distinct, file_names
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.sides import (
+    Side,
+    hypothesis_sides,
+    paired_sides,
+    reference_side,
+    without_annotations,
+)
+from medwer_engine.readers.wording import counted
+
+_DEFAULTS = ReadOptions()
+
+
+def read_corpus(paths: Sequence[str], options: ReadOptions = _DEFAULTS) -> Corpus:
+    """Read one file of pairs, or references and then each system's hypotheses.
+
+    A path may be a file, a folder, a pipe, or `-` for standard input.
+    """
+    if not paths:
+        raise InputError("no input: give references and hypotheses, or one file with both")
+    if list(paths).count("-") > 1:
+        raise InputError("stdin: it can be read only once; use <(command) for the other input")
+    notices: list[str] = []
+    tables, files = load_tables(paths, options, notices)
+    if len(tables) == 1:
+        ref, hyps = paired_sides(tables[0], file_names(paths)[0], notices)
+    else:
+        ref = reference_side(tables[0])
+        named = zip(tables[1:], file_names(paths[1:]), strict=True)
+        hyps = [side for table, name in named for side in hypothesis_sides(table, name)]
+    for side, name in zip(hyps, distinct([side.system for side in hyps]), strict=True):
+        side.system = name
+    _check_keywords(ref, notices)
+    settle_ids(ref, hyps, options, notices)
+    corpus = join(ref, hyps, options, notices)
+    _choose_alternatives(corpus, ref, hyps)
+    corpus.sources = files
+    corpus.notices = list(dict.fromkeys(notices))
+    corpus.audio_root = _audio_root(paths[0])
+    return corpus
+
+
+def _check_keywords(ref: Side, notices: list[str]) -> None:
+    if not any(ref.fields):
+        return
+    absent = first = 0
+    for row, (text, fields) in enumerate(zip(ref.texts, ref.fields, strict=True)):
+        if text is None:
+            # Scored as empty, if at all, so its spans have nothing to point into.
+            ref.fields[row] = without_annotations(fields)
+        elif "medical_entities" in fields or "keywords" in fields:
+            first = first if absent else row
+            try:
+                absent += check_annotations(text, fields)
+            except InputError as error:
+                raise InputError(f"{ref.where(row)}: {error}") from None
+    if absent:
+        notices.append(
+            f"{ref.table.name}: {counted(absent, 'keyword')} not found in the reference and left "
+            f"out of kwWER, the first at {ref.where(first)}."
+        )
+
+
+def _choose_alternatives(corpus: Corpus, ref: Side, hyps: list[Side]) -> None:
+    written = corpus.refs
+    marked = []
+    if ref.table.format == "trn":
+        marked = [row for row, text in enumerate(written) if has_markup(text)]
+    if marked:
+        corpus.refs = list(map(first_reading, written))
+    for system, side in zip(corpus.systems, hyps, strict=True):
+        if side.table.format == "trn":
+            system.hyps = list(map(closest_reading, system.hyps, corpus.refs))
+        if marked:
+            system.refs = list(corpus.refs)
+            for row in marked:
+                system.refs[row] = closest_reading(written[row], system.hyps[row])
+
+
+def _audio_root(path: str) -> str:
+    place = Path(path).absolute()
+    if path != "-" and place.is_dir():
+        return str(place)
+    return str(place.parent if path != "-" and place.is_file() else Path.cwd())

@@ -1,0 +1,172 @@
+"""Tables to sides: the references, and one list of hypotheses for each system."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from medwer_engine.corpus import NO_FIELDS, Fields
+from medwer_engine.errors import InputError
+from medwer_engine.readers.columns import ANNOTATION_FIELDS, PATH_NAMES
+from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export
+from medwer_engine.readers.records import BATCH_ROWS
+from medwer_engine.readers.table import Table
+from medwer_engine.readers.wording import counted, listed, quoted
+
+
+@dataclass(slots=True)
+class Side:
+    """The lists are parallel, but `ids` is empty until a side without any is given some."""
+
+    table: Table
+    system: str
+    ids: list[str]
+    texts: list[str | None]
+    fields: list[Fields]
+    where: Callable[[int], str]
+    own_refs: dict[str, str] = field(default_factory=dict)
+    """By id, where an export gives this system another reading of the reference."""
+
+
+def reference_side(table: Table) -> Side:
+    _check_unique(table.ids, table.where)
+    texts = table.texts[table.columns.ref or ""]
+    return Side(table, "", table.ids, texts, table.fields, table.where)
+
+
+def hypothesis_sides(table: Table, file_name: str) -> list[Side]:
+    if is_export(table):
+        restore_export(table)
+    if any(table.fields):
+        table.fields = list(map(without_annotations, table.fields))
+    if groups := _rows_by_system(table):
+        return [_system_side(table, system, rows) for system, rows in groups.items()]
+    _check_unique(table.ids, table.where)
+    return _column_sides(table, file_name, table.fields)
+
+
+def paired_sides(table: Table, file_name: str, notices: list[str]) -> tuple[Side, list[Side]]:
+    """Both sides from one file."""
+    exported = is_export(table)
+    if exported:
+        restore_export(table)
+    groups = _rows_by_system(table)
+    if exported and len({row.get("system") for row in table.fields}) > 1:
+        utterances = len(set(table.ids))
+        if not groups or any(len(rows) < utterances for rows in groups.values()):
+            as_one_list(table, notices)
+            groups = {}
+    elif exported:
+        groups = {str(table.fields[0]["system"]): list(range(len(table)))}
+    if groups:
+        return _stacked_sides(table, groups, exported)
+    if table.columns.id in PATH_NAMES and _has_repeats(table.ids):
+        notices.append(f"{table.name}: {quoted(table.columns.id)} repeats, so rows are numbered.")
+        table.ids = []
+    return reference_side(table), _column_sides(table, file_name, [NO_FIELDS] * len(table))
+
+
+def _column_sides(table: Table, file_name: str, fields: list[Fields]) -> list[Side]:
+    return [
+        Side(table, system or file_name, table.ids, table.texts[column], fields, table.where)
+        for column, system in table.columns.hyps.items()
+    ]
+
+
+def _rows_by_system(table: Table) -> dict[str, list[int]]:
+    """For a file with one row for each id and system. Elsewhere `system` is just a field."""
+    if len(table.columns.hyps) > 1 or "system" not in table.fields[0]:
+        return {}
+    if not _has_repeats(table.ids):
+        return {}
+    groups: dict[str, list[int]] = {}
+    for row, fields in enumerate(table.fields):
+        if fields.get("system") in (None, ""):
+            raise InputError(f"{table.where(row)}: the row names no system")
+        groups.setdefault(str(fields["system"]).strip(), []).append(row)
+    return groups
+
+
+def _system_side(table: Table, system: str, rows: list[int]) -> Side:
+    texts = table.texts[next(iter(table.columns.hyps))]
+    side = Side(
+        table,
+        system,
+        [table.ids[row] for row in rows],
+        [texts[row] for row in rows],
+        [_without(table.fields[row], ("system", *ANNOTATION_FIELDS)) for row in rows],
+        lambda index: table.where(rows[index]),
+    )
+    _check_unique(side.ids, side.where)
+    return side
+
+
+def _stacked_sides(
+    table: Table, groups: dict[str, list[int]], exported: bool
+) -> tuple[Side, list[Side]]:
+    refs = table.texts[table.columns.ref or ""]
+    first_row: dict[str, int] = {}
+    shared: dict[str, Fields] = {}
+    for row, key in enumerate(table.ids):
+        fields = table.fields[row]
+        if first_row.setdefault(key, row) == row:
+            shared[key] = _without(fields, ("system",))
+        else:
+            shared[key] = {
+                name: value
+                for name, value in shared[key].items()
+                if name in ANNOTATION_FIELDS or fields.get(name) == value
+            }
+    systems = []
+    for system, rows in groups.items():
+        side = _system_side(table, system, rows)
+        for index, (key, row) in enumerate(zip(side.ids, rows, strict=True)):
+            side.fields[index] = _without(side.fields[index], list(shared[key]))
+            if refs[row] == refs[first_row[key]]:
+                continue
+            if not exported or any(name in shared[key] for name in ANNOTATION_FIELDS):
+                raise InputError(
+                    f"{table.where(row)}: the reference of {quoted(key)} differs from "
+                    f"the one at {table.where(first_row[key])}"
+                )
+            side.own_refs[key] = refs[row] or ""
+        systems.append(side)
+    firsts = list(first_row.values())
+    ref = Side(
+        table,
+        "",
+        list(first_row),
+        [refs[row] for row in firsts],
+        [fields or NO_FIELDS for fields in shared.values()],
+        lambda index: table.where(firsts[index]),
+    )
+    return ref, systems
+
+
+def _without(fields: Fields, names: Sequence[str]) -> Fields:
+    return {name: value for name, value in fields.items() if name not in names} or NO_FIELDS
+
+
+def without_annotations(fields: Fields) -> Fields:
+    """Only a reference is annotated: the offsets mean nothing in any other text."""
+    if fields.keys().isdisjoint(ANNOTATION_FIELDS):
+        return fields
+    return _without(fields, ANNOTATION_FIELDS)
+
+
+def _has_repeats(ids: list[str]) -> bool:
+    seen: set[str] = set()
+    for start in range(0, len(ids), BATCH_ROWS):
+        seen.update(ids[start : start + BATCH_ROWS])
+    return len(seen) < len(ids)
+
+
+def _check_unique(ids: list[str], where: Callable[[int], str]) -> None:
+    if not _has_repeats(ids):
+        return
+    first_row: dict[str, int] = {}
+    row, *later = (row for row, key in enumerate(ids) if first_row.setdefault(key, row) != row)
+    message = (
+        f"{where(row)}: duplicate id {quoted(ids[row])}, first at {where(first_row[ids[row]])}"
+    )
+    if others := list(dict.fromkeys(ids[other] for other in later if ids[other] != ids[row])):
+        message += f"; {counted(len(others), 'other id')} too: {listed(others)}"
+    raise InputError(message)

@@ -1,0 +1,83 @@
+"""One input, opened once and read once: a file, a pipe or standard input."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import PurePath
+from typing import IO
+
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.textfile import open_bytes, shown_path, text_blocks, unify_line_ends
+
+_HEAD_LINES = 100
+
+
+class Source:
+    def __init__(
+        self, path: str, magic: bytes, stream: IO[bytes], options: ReadOptions, notices: list[str]
+    ) -> None:
+        self.path = path
+        self.name = shown_path(path)
+        self.extension = split_name(self.name)[1]
+        self.magic = magic
+        self.stream = stream
+        self.options = options
+        self.notices = notices
+        self._unread = text_blocks(stream, self.name)
+        self._ahead: deque[str] = deque()
+
+    @cached_property
+    def head(self) -> list[tuple[int, str]]:
+        """The first lines that are not blank, with their numbers. They are still to be read."""
+        head: list[tuple[int, str]] = []
+        first = 1
+        for block in self._unread:
+            self._ahead.append(block)
+            lines = split_lines(block)
+            if not block.isspace():
+                head += [(number, line) for number, line in enumerate(lines, first) if line.strip()]
+            if len(head) > 1:
+                break
+            first += len(lines)
+        return head[:_HEAD_LINES]
+
+    def preview(self) -> Iterator[str]:
+        """All the text, which is then held in memory until it is read."""
+        self._ahead.extend(self._unread)
+        return iter(self._ahead)
+
+    def blocks(self) -> Iterator[str]:
+        """The text in pieces of whole lines, line ends as written."""
+        while self._ahead:
+            yield self._ahead.popleft()
+        yield from self._unread
+
+    def lines(self) -> Iterator[str]:
+        for block in self.blocks():
+            yield from split_lines(block)
+
+    def text(self) -> str:
+        return "".join(map(unify_line_ends, self.blocks()))
+
+
+@contextmanager
+def open_source(path: str, options: ReadOptions, notices: list[str]) -> Iterator[Source]:
+    with open_bytes(path) as (magic, stream):
+        yield Source(path, magic, stream, options, notices)
+
+
+def split_lines(block: str) -> list[str]:
+    # Not str.splitlines, which also breaks at U+2028, a form feed and others that are text here.
+    lines = unify_line_ends(block).split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def split_name(path: str) -> tuple[str, str]:
+    """A file's stem and its extension in lower case, both ignoring `.gz`."""
+    file = PurePath(path)
+    if file.suffix.lower() == ".gz":
+        file = PurePath(file.stem)
+    return file.stem, file.suffix.lower()

@@ -1,0 +1,195 @@
+"""Records of any format, checked and sorted into ids, texts and other fields."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, repeat
+from types import NoneType
+from typing import Any
+
+from medwer_engine.corpus import NO_FIELDS, Fields
+from medwer_engine.errors import InputError
+from medwer_engine.readers.columns import (
+    ID_NAMES,
+    PATH_NAMES,
+    WELL_KNOWN_FIELDS,
+    Columns,
+    Role,
+    choose_columns,
+    fold,
+)
+from medwer_engine.readers.formats import KNOWN
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.records import MAX_NESTING, MAX_UTTERANCE_CHARS, Records
+from medwer_engine.readers.wording import quoted, type_of
+from medwer_engine.textfile import shown_path
+
+FOLDER = "folder"
+"""The format of a table whose rows are files."""
+
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+@dataclass(slots=True)
+class Table:
+    """All the rows of one input. The lists are parallel."""
+
+    path: str
+    name: str
+    format: str
+    columns: Columns
+    ids: list[str] = field(default_factory=list)
+    """Empty if the input has none."""
+    texts: dict[str, list[str | None]] = field(default_factory=dict)
+    fields: list[Fields] = field(default_factory=list)
+    _starts: list[int] = field(default_factory=list)
+    _places: list[tuple[str, Sequence[int]]] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.fields)
+
+    @property
+    def is_one_recording(self) -> bool:
+        if self.format == "json":
+            return len(self) == 1 and not self.ids
+        return self.format != FOLDER and KNOWN[self.format].shape == "recording"
+
+    def where(self, row: int) -> str:
+        batch = bisect_right(self._starts, row) - 1
+        source, lines = self._places[batch]
+        return f"{source}:{lines[row - self._starts[batch]]}"
+
+    def add(self, records: Records) -> None:
+        self._starts.append(len(self))
+        self._places.append((records.source, records.lines))
+        id_column, ref, hyps = self.columns
+        text_columns = [ref, *hyps] if ref else list(hyps)
+        _respell(records, {id_column or "", *text_columns, *WELL_KNOWN_FIELDS})
+        if id_column:
+            self.ids += _take_ids(records, id_column)
+        for column in text_columns:
+            self.texts.setdefault(column, []).extend(_take_texts(records, column))
+        if any(records.rows):
+            _check_nesting(records)
+            self.fields += [dict(row.items()) if row else NO_FIELDS for row in records.rows]
+        else:
+            self.fields += [NO_FIELDS] * len(records.rows)
+
+
+def collect(
+    path: str,
+    format_name: str,
+    batches: Iterable[Records],
+    role: Role,
+    options: ReadOptions,
+    other_id: str | None,
+) -> Table:
+    name = shown_path(path)
+    table = None
+    for records in batches:
+        if not records.rows:
+            continue
+        if table is None:
+            where = f"{records.source}:{records.lines[0]}"
+            columns = choose_columns(where, _sample(records), role, options, other_id)
+            table = Table(path, name, format_name, columns)
+        table.add(records)
+    if table is None:
+        raise InputError(f"{name}: empty: it holds no utterances")
+    return table
+
+
+def _sample(records: Records) -> dict[str, Any]:
+    """Each column, with a value that is not blank if it has one."""
+    sample: dict[str, Any] = {}
+    for row in records.rows:
+        for name, value in row.items():
+            if sample.get(name) is None:
+                sample[name] = None if value == "" else value
+    return sample
+
+
+def _fault(records: Records, row: int, cause: str) -> InputError:
+    return InputError(f"{records.source}:{records.lines[row]}: {cause}")
+
+
+def _respell(records: Records, known: set[str]) -> None:
+    """Give known columns their usual names, and take stray spaces off the others."""
+    respelled = {}
+    for name in set().union(*records.rows):
+        usual = fold(name) if fold(name) in known else name.strip()
+        if usual != name:
+            respelled[name] = usual
+    if not respelled:
+        return
+    for index, row in enumerate(records.rows):
+        names = list(map(respelled.get, row, row))
+        records.rows[index] = dict(zip(names, row.values(), strict=True))
+        if len(records.rows[index]) < len(row):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise _fault(records, index, f"duplicate column {quoted(twice)}")
+
+
+def _take_ids(records: Records, column: str) -> list[str]:
+    # A column that only stands in for an id remains a field as well.
+    take = dict.pop if column in ID_NAMES else dict.get
+    values: list[Any] = list(map(take, records.rows, repeat(column), repeat(None)))
+    if set(map(type, values)) != {str}:
+        values = [_id_text(records, row, value) for row, value in enumerate(values)]
+    ids = list(map(str.strip, values))
+    if not all(ids):
+        raise _fault(records, ids.index(""), f"the row has no id in {quoted(column)}")
+    if column in PATH_NAMES:
+        offsets = (row.get("offset") for row in records.rows)
+        ids = [
+            f"{path}@{_number_text(offset)}" if offset else path
+            for path, offset in zip(ids, offsets, strict=True)
+        ]
+    return ids
+
+
+def _id_text(records: Records, row: int, value: object) -> str:
+    if isinstance(value, bool | list | dict):
+        raise _fault(records, row, f"the id is {type_of(value)}, not a string or a number")
+    if isinstance(value, float) and abs(value) >= _LARGEST_EXACT_FLOAT:
+        raise _fault(records, row, "the id is a number too long to keep exactly; quote it")
+    return "" if value is None else _number_text(value)
+
+
+def _number_text(value: object) -> str:
+    # pandas writes 1.0 for 1 as soon as a column has a gap.
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _take_texts(records: Records, column: str) -> list[str | None]:
+    texts: list[Any] = list(map(dict.pop, records.rows, repeat(column), repeat(None)))
+    if not set(map(type, texts)) <= {str, NoneType}:
+        row = next(row for row, text in enumerate(texts) if not isinstance(text, str | None))
+        raise _fault(records, row, f"{quoted(column)} is {type_of(texts[row])}, not a string")
+    longest = max(filter(None, texts), key=len, default="")
+    if len(longest) > MAX_UTTERANCE_CHARS:
+        raise _fault(
+            records,
+            texts.index(longest),
+            f"the utterance has {len(longest):,} characters, "
+            f"over the limit of {MAX_UTTERANCE_CHARS:,}",
+        )
+    return texts
+
+
+def _check_nesting(records: Records) -> None:
+    if {list, dict}.isdisjoint(map(type, chain.from_iterable(map(dict.values, records.rows)))):
+        return
+    for index, row in enumerate(records.rows):
+        level: list[Any] = [row]
+        for _ in range(MAX_NESTING):
+            level = [
+                value
+                for holder in level
+                for value in (holder.values() if isinstance(holder, dict) else holder)
+                if isinstance(value, list | dict)
+            ]
+            if not level:
+                break
+        else:
+            raise _fault(records, index, f"nested deeper than the limit of {MAX_NESTING} levels")
