@@ -1,0 +1,59 @@
+"""The result of aligning two texts."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from medwer_engine.semantic.tokens import Tokens
+
+StepKind = Literal["equal", "match", "free", "near", "substitute", "delete", "insert"]
+
+ERROR_KINDS = frozenset({"near", "substitute", "delete", "insert"})
+
+RULES = {
+    "quantity": "same quantity",
+    "unit": "same unit",
+    "abbreviation": "abbreviation",
+    "spelling": "spelling variant",
+    "contraction": "contraction",
+    "compound": "split or joined",
+    "script": "same word in the other script",
+    "glm": "your GLM",
+    "filler": "filler or tag",
+    "cer": "within --match-cer",
+}
+
+
+class Step(NamedTuple):
+    """Token ranges that were paired. The steps cover both texts in order.
+
+    equal       the same words but for case and punctuation, token for token
+    match       forgiven by `rule`
+    free        fillers, tags or yes-sounds, on either side or both
+    near        a substitution within the CER threshold, perhaps over several tokens
+    substitute  one token for another
+    delete, insert  a run of tokens on one side
+
+    A written word is charged once, so the second wrong part of `500mg` is a step of an error kind
+    with no `errors`.
+    """
+
+    kind: StepKind
+    ref_start: int
+    ref_stop: int
+    hyp_start: int
+    hyp_stop: int
+    errors: int
+    cer: float
+    """Character edits over reference characters, as written; 1 where a side is empty."""
+    rule: str
+
+
+@dataclass(slots=True)
+class Alignment:
+    ref: Tokens
+    hyp: Tokens
+    steps: list[Step]
+    errors: int
+    ref_words: int
+    char_edits: int
+    ref_chars: int

@@ -1,0 +1,60 @@
+"""What a token is made of. Kinds and breaks are single characters, so a text's fit in a string."""
+
+from typing import NamedTuple
+
+WORD = "w"
+NUMBER = "n"
+"""A whole number, however many words it took. The key is its value: 500, 0.5, 2nd, 8:30."""
+UNIT = "u"
+"""A unit, of time too. The key is its usual symbol or name: mg, %, day."""
+FORM = "f"
+"""A dose form in a quantity. The key is the singular: tablet, puff."""
+LINK = "l"
+"""What joins the parts of a quantity: to, /, per, a sign."""
+COMPARATOR = "c"
+"""A symbol such as <. Comparators in words stay words; `Quantity.comparator` has both."""
+SCHEDULE = "s"
+"""twice, times, daily, TDS, 1-0-1."""
+NEGATION = "x"
+"""not, never, without, don't, नहीं, and `no` (key "no") whether it answers or negates."""
+YES = "y"
+"""yes, yeah (key "yes"), हाँ."""
+NO_SOUND = "z"
+"""uh-uh, mm-mm."""
+YES_SOUND = "m"
+"""mm-hmm, uh-huh. Free to drop, and not counted as a word."""
+FILLER = "_"
+TAG = "t"
+
+FREE = FILLER + TAG + YES_SOUND
+QUANTITY_KINDS = NUMBER + UNIT + FORM + LINK + COMPARATOR + SCHEDULE
+
+# Kinds that last only until the context has been read.
+DIGITS = "D"
+NUMBER_WORD = "N"
+CUE = "C"
+"""A plain word that may start a quantity: every, per, type."""
+PUNCTUATION = "P"
+
+# What follows a token.
+JOINED = "+"
+HYPHEN = "-"
+SPACE = " "
+CLAUSE = ","
+SENTENCE = "."
+QUESTION = "?"
+
+UNBROKEN = JOINED + HYPHEN + SPACE
+
+
+class Token(NamedTuple):
+    word: str
+    """As written, in lower case and without the punctuation around it."""
+    key: str
+    """What it says. A key with spaces stands for that run of keys: TDS is `3 times per day`."""
+    kind: str
+    after: str
+    weight: int
+    """How many written words start in it: 0 for the mg of 625mg, 3 for `one hundred five`."""
+    readings: tuple[str, ...] = ()
+    """Other runs of keys that it may stand for: `he is` and `he has` for he's."""

@@ -1,0 +1,175 @@
+"""The tokens of a text as it was written."""
+
+import re
+from itertools import accumulate, chain
+
+from medwer_engine.semantic.context import UNSETTLED, settle
+from medwer_engine.semantic.quantities import Quantity, find_quantities
+from medwer_engine.semantic.scanner import DASHES, MAY_HOLD_TAGS, mask_tags, scan
+from medwer_engine.semantic.token import (
+    DIGITS,
+    LINK,
+    NUMBER_WORD,
+    PUNCTUATION,
+    SPACE,
+    UNBROKEN,
+    Token,
+)
+from medwer_engine.semantic.vocabulary import MEASURES
+from medwer_engine.spans import Span
+
+_CACHE_SIZE = 200_000
+_LONGEST_CACHED = 64
+_CHUNK = re.compile(r"\S+")
+
+
+class _Scanned(dict[str, tuple[Token, ...]]):
+    def __missing__(self, chunk: str) -> tuple[Token, ...]:
+        tokens = scan(chunk)[0]
+        if len(chunk) <= _LONGEST_CACHED:
+            if len(self) >= _CACHE_SIZE:
+                self.clear()
+            self[chunk] = tokens
+        return tokens
+
+
+_scanned = _Scanned().__getitem__
+
+
+class Tokens:
+    """A text's tokens, as parallel sequences. The constants are in `semantic.token`.
+
+    `keys`    what each token says: American spelling, a number's value, a unit's symbol. Hyphens
+              and digits split a word (`x-ray`, `B12`, `500mg`); a spoken number is one token; a
+              contraction keeps its apostrophe and a possessive loses it. To get the keys of a
+              term, tokenise it.
+    `words`   each token as written, in lower case.
+    `kinds`   one character a token, so `NEGATION in tokens.kinds` and regexes work: WORD, NUMBER,
+              UNIT, FORM, LINK, COMPARATOR, SCHEDULE, NEGATION, YES, NO_SOUND, and the FREE kinds
+              YES_SOUND, FILLER and TAG. The answer `no` is a NEGATION with the key "no".
+    `breaks`  one character a token, for what follows it: JOINED, HYPHEN, SPACE, or the
+              punctuation CLAUSE, SENTENCE, QUESTION.
+    `weights` how many written words start in each token.
+    `quantities` the quantities and schedules, each with its token range.
+    """
+
+    __slots__ = (
+        "_dropped",
+        "_merges",
+        "_quantities",
+        "_scanned_text",
+        "_spans",
+        "breaks",
+        "items",
+        "keys",
+        "kinds",
+        "text",
+        "weights",
+        "words",
+    )
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._quantities: list[Quantity] | None = None
+        self._spans: list[Span] | None = None
+        self._dropped: set[int] | None = None
+        self._merges: dict[int, int] | None = None
+        if MAY_HOLD_TAGS.search(text):
+            text = mask_tags(text)
+        if text.isupper() and text.count(" ") > 2 and len(folded := text.lower()) == len(text):
+            text = folded  # Where all is in capitals, they mark no acronym.
+        self._scanned_text = text
+        items = list(chain.from_iterable(map(_scanned, text.split())))
+        kinds = "".join([token[2] for token in items])
+        if PUNCTUATION in kinds:
+            items, self._dropped = _without_punctuation(items)
+            kinds = "".join([token[2] for token in items])
+        if UNSETTLED.search(kinds):
+            cursor = settle(items, kinds)
+            items, self._merges = cursor.tokens, cursor.merges
+            kinds = "".join([token[2] for token in items])
+        self.items: list[Token] = items
+        self.kinds: str = kinds
+        words, keys, _, breaks, weights, _ = zip(*items, strict=False) if items else ((),) * 6
+        self.words: tuple[str, ...] = words
+        self.keys: list[str] = list(keys)
+        self.breaks: str = "".join(breaks)
+        self.weights: tuple[int, ...] = weights
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        if self._quantities is None:
+            self._quantities = find_quantities(self.items, self.kinds)
+        return self._quantities
+
+    @property
+    def spans(self) -> list[Span]:
+        """The character offsets of each token."""
+        if self._spans is None:
+            self._spans = self._locate()
+        return self._spans
+
+    def span(self, start: int, stop: int) -> Span:
+        """The character offsets of tokens [start, stop). An empty range gives an empty span."""
+        spans = self.spans
+        if start < stop:
+            return spans[start][0], spans[stop - 1][1]
+        at = spans[start][0] if start < len(spans) else spans[-1][1] if spans else 0
+        return at, at
+
+    def _locate(self) -> list[Span]:
+        spans: list[Span] = []
+        for match in _CHUNK.finditer(self._scanned_text):
+            chunk, at = match[0], match.start()
+            tokens = _scanned(chunk)
+            word = tokens[0].word
+            if len(tokens) == 1 and word and chunk.isascii() and chunk.lower().startswith(word):
+                spans.append((at, at + len(word)))
+            else:
+                spans += [(at + start, at + end) for start, end in scan(chunk)[1]]
+        if self._dropped:
+            spans = [span for n, span in enumerate(spans) if n not in self._dropped]
+        if self._merges:
+            sizes = [self._merges.get(n, 1) for n in range(len(self.keys))]
+            ends = zip(sizes, accumulate(sizes), strict=True)
+            spans = [(spans[stop - size][0], spans[stop - 1][1]) for size, stop in ends]
+        return spans
+
+
+def _without_punctuation(items: list[Token]) -> tuple[list[Token], set[int]]:
+    """Bare punctuation becomes the break after the token before it, or a link: `5 - 10`."""
+    kept: list[Token] = []
+    dropped = set()
+    for n, token in enumerate(items):
+        if token.kind != PUNCTUATION:
+            kept.append(token)
+        elif kept and n + 1 < len(items) and (key := _link(kept[-1], token.key, items[n + 1])):
+            kept.append(Token(token.word, key, LINK, SPACE, 0))
+        else:
+            dropped.add(n)
+            if kept and token.after != SPACE and kept[-1].after in UNBROKEN + ",":
+                kept[-1] = kept[-1]._replace(after=token.after)
+    return kept, dropped
+
+
+def _link(before: Token, mark: str, after: Token) -> str | None:
+    if len(mark) != 1 or before.after not in UNBROKEN:
+        return None
+    if before.kind == after.kind == DIGITS:
+        return "to" if mark in DASHES else mark if mark == "/" else None
+    numbers = (DIGITS, NUMBER_WORD)
+    if mark == "/" and before.kind in numbers and after.kind in numbers:
+        return "/"
+    measured = before.kind in numbers or before.key in MEASURES
+    return (
+        "per"
+        if mark == "/" and measured and (after.key in MEASURES or after.kind in numbers)
+        else None
+    )
+
+
+def tokenise(text: str) -> Tokens:
+    return Tokens(text)

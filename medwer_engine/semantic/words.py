@@ -1,0 +1,81 @@
+"""What one word says, before its context is read."""
+
+from medwer_engine.semantic.spelling import lower, respell
+from medwer_engine.semantic.token import (
+    CUE,
+    FILLER,
+    NEGATION,
+    NO_SOUND,
+    NUMBER_WORD,
+    SCHEDULE,
+    UNIT,
+    WORD,
+    YES,
+    YES_SOUND,
+)
+from medwer_engine.semantic.vocabulary import (
+    CONTRACTIONS,
+    NUMBER_WORDS,
+    ROLES,
+    SCHEDULES,
+    SOUNDS,
+    UNITS_ANYWHERE,
+)
+
+Meaning = tuple[str, str, tuple[str, ...]]
+"""A token's key, kind and other readings."""
+
+_LONGEST_SOUND = 40
+_ENDINGS = {key: CONTRACTIONS[key] for key in ("'s", "'d", "'ll", "'ve", "'re")}
+_CONTRACTED = {
+    pronoun + ending: tuple(f"{pronoun} {verb}" for verb in verbs)
+    for pronoun in ROLES["pronoun"]
+    for ending, verbs in _ENDINGS.items()
+} | {key: readings for key, readings in CONTRACTIONS.items() if key not in _ENDINGS}
+# Text without punctuation has dont and youre; but `were` is a word of its own.
+_RESTORED = {
+    bare: key
+    for key in _CONTRACTED
+    if (bare := key.replace("'", "")) not in ROLES["homograph"] and key[0] != "'" and key != "i's"
+} | {"cannot": "can't"}
+_CUES = ROLES["roman"] | ROLES["every"] | ROLES["per"]
+
+
+def sound(word: str) -> Meaning | None:
+    """The meaning of a filler or an answering sound, which may hold a hyphen."""
+    if len(word) > _LONGEST_SOUND:
+        return None
+    if SOUNDS["no"].fullmatch(word):
+        return "uh-uh", NO_SOUND, ("no",)
+    if SOUNDS["yes"].fullmatch(word):
+        return "mm-hmm", YES_SOUND, tuple(sorted(ROLES["yes"]))
+    if SOUNDS["filler"].fullmatch(word):
+        return word, FILLER, ()
+    return None
+
+
+def meaning(written: str) -> Meaning:
+    word = lower(written)
+    if word in ROLES["capitals"] and written.isupper():
+        return written, WORD, ()
+    if heard := sound(word):
+        return heard
+    key = respell(word)
+    key = _RESTORED.get(key, key)
+    if key in _CONTRACTED or key in ROLES["negation"]:
+        negates = key.endswith("n't") or key in ROLES["negation"]
+        return key, NEGATION if negates else WORD, _CONTRACTED.get(key, ())
+    if "'" in key and key not in ROLES["clock"]:
+        stem, _, ending = key.rpartition("'")
+        stem = respell(stem)
+        readings = tuple(f"{stem} {verb}" for verb in _ENDINGS.get(f"'{ending}", ()))
+        return respell(stem + ending) if ending == "s" else key, WORD, readings
+    if key in SCHEDULES:
+        return SCHEDULES[key][0], SCHEDULE, tuple(SCHEDULES[key][1:])
+    if key in NUMBER_WORDS:
+        return key, NUMBER_WORD, ()
+    if key in UNITS_ANYWHERE:
+        return key, UNIT, ()
+    if key in ROLES["yes"]:
+        return key, YES, ()
+    return key, CUE if key in _CUES else WORD, ()
