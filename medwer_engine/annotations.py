@@ -9,7 +9,7 @@ import orjson
 
 from medwer_engine.corpus import Fields
 from medwer_engine.errors import InputError
-from medwer_engine.spans import KeywordSpan
+from medwer_engine.spans import KeywordSpan, Span
 
 KEYWORD_CATEGORY = "keyword"
 """The category of spans that come from `keywords`, which names none."""
@@ -17,6 +17,7 @@ KEYWORD_CATEGORY = "keyword"
 _ENTITY_SHAPE = "[text, category, [[start, end], ...]]"
 # A comma between digits belongs to a number, as in 1,000.
 _KEYWORD_SEPARATOR = re.compile(r"[;|\n]|,(?!\d)|(?<!\d),")
+_SPACE = re.compile(r"\s+")
 _LONGEST_PYTHON_LIST = 200_000
 
 
@@ -101,16 +102,34 @@ def _is_place(place: object) -> bool:
 
 
 def _occurrences(text: str, keyword: str) -> list[KeywordSpan]:
-    """Where a keyword stands as whole words; failing that, where it is part of a word."""
-    found = [KeywordSpan(*match.span(), KEYWORD_CATEGORY) for match in _matches(text, keyword)]
-    whole = [span for span in found if _is_edge(text, span.start) and _is_edge(text, span.end)]
-    return whole or found
-
-
-def _matches(text: str, keyword: str) -> Iterator[re.Match[str]]:
+    """Where a keyword stands as whole words; failing that, where it starts or ends a word."""
     forms = (keyword, unicodedata.normalize("NFC", keyword), unicodedata.normalize("NFD", keyword))
+    by_edges: dict[int, list[KeywordSpan]] = {0: [], 1: [], 2: []}
     for form in dict.fromkeys(forms):
-        yield from re.finditer(r"\s+".join(map(re.escape, form.split())), text, re.IGNORECASE)
+        for start, end in _matches(_lower(text), _lower(form).split()):
+            edges = _is_edge(text, start) + _is_edge(text, end)
+            by_edges[edges].append(KeywordSpan(start, end, KEYWORD_CATEGORY))
+    return by_edges[2] or by_edges[1]
+
+
+def _lower(text: str) -> str:
+    # İ is the one letter whose lower case is longer, which would shift the offsets.
+    return text.replace("İ", "i").lower()
+
+
+def _matches(text: str, words: list[str]) -> Iterator[Span]:
+    """Where the words follow each other, with any white space between them."""
+    start = text.find(words[0])
+    while start >= 0:
+        end = start + len(words[0])
+        for word in words[1:]:
+            space = _SPACE.match(text, end)
+            if not space or not text.startswith(word, space.end()):
+                break
+            end = space.end() + len(word)
+        else:
+            yield start, end
+        start = text.find(words[0], start + len(words[0]))
 
 
 def _is_edge(text: str, at: int) -> bool:

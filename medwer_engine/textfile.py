@@ -19,7 +19,7 @@ MAX_LINE_BYTES = 1 << 28
 MAX_LINES = 20_000_000
 
 # Text is handled a block at a time, so that no call holds the interpreter for long.
-_BLOCK_BYTES = 1 << 17
+_BLOCK_BYTES = 1 << 16
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _GZIP_MAGIC = b"\x1f\x8b"
 _MAGIC_BYTES = 8
@@ -88,8 +88,9 @@ def text_blocks(stream: IO[bytes], name: str) -> Iterator[str]:
         line_count += text.count("\n") or text.count("\r")
         if line_count > MAX_LINES:
             raise InputError(f"{name}: over the limit of {MAX_LINES:,} lines for a file")
-        # Files that were concatenated have a mark at the start of each.
-        yield text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+        if "\ufeff" in text:  # Files that were concatenated have a mark at the start of each.
+            text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+        yield text
 
 
 def _encoding_of(block: bytes) -> str:
@@ -117,11 +118,11 @@ def _decode(block: bytes, encoding: str, name: str, first_line: int) -> str:
                 "or not all UTF-8, UTF-16 or Windows-1252"
             ) from None
         text = block.decode("latin_1")
-    if "\0" in text:
+    if b"\0" in block and "\0" in text:
         line = first_line + text.count("\n", 0, text.index("\0"))
         raise InputError(
-            f"{name}:{line}: not a text file: it holds NUL bytes, "
-            "so it is binary, or UTF-16 without a byte-order mark"
+            f"{name}:{line}: not a text file: it holds a NUL byte, "
+            "so it is binary, damaged, or UTF-16 without a byte-order mark"
         )
     return text
 

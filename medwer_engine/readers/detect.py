@@ -17,9 +17,8 @@ _UNREAD_KINDS = {
     b"{\\rtf": "rich text; save it as plain text",
 }
 # Not every bracket: a line may start with [noise] or with trn's { a / b }.
-_JSON_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[{"]|\]?\s*$|\[\s*\[))')
-_SUBTITLE_TIMES = re.compile(r"\s*\d+:\d\d[\d:.,]*\s*-->")
-_ID_MARK = re.compile(r"[\d_-]")
+_JSON_START = re.compile(r'\s*+(?:\{\s*+(?:"|$)|\[\s*+(?:[{"]|\]?\s*+$|\[\s*+\[))')
+_SUBTITLE_TIMES = re.compile(r"\s*+\d++:\d\d[\d:.,]*+\s*+-->")
 _LONGEST_COLUMN_NAME_WORDS = 3
 
 
@@ -35,19 +34,21 @@ def detect_format(source: Source) -> str | None:
         return named
     lines = [line for _, line in source.head]
     if named in ("json", "jsonl") or any(map(_JSON_START.match, lines[:2])):
-        return "jsonl" if _is_one_row_a_line(lines) else "json"
+        return "jsonl" if _is_one_row_a_line(lines, named) else "json"
     if lines and lines[0].startswith("WEBVTT"):
         return "vtt"
     if any(map(_SUBTITLE_TIMES.match, lines[:2])):
         return "srt"
     if _is_table(source):
         return "csv"
-    return "trn" if _is_trn(lines, source.extension) else None
+    return "trn" if _is_trn(source) else None
 
 
-def _is_one_row_a_line(lines: list[str]) -> bool:
-    if len(lines) < 2 or lines[0].lstrip().startswith("["):
+def _is_one_row_a_line(lines: list[str], named: str | None) -> bool:
+    if not lines or lines[0].lstrip().startswith("["):
         return False
+    if len(lines) == 1:
+        return named == "jsonl"
     return lines[0].rstrip().endswith("}") or lines[1].startswith("{")
 
 
@@ -65,14 +66,22 @@ def _is_table(source: Source) -> bool:
     )
 
 
-def _is_trn(lines: list[str], extension: str) -> bool:
+def _is_trn(source: Source) -> bool:
     from medwer_engine.readers.formats.trn import COMMENT, split_id
+    from medwer_engine.readers.id_shapes import is_a_count, looks_like_id
 
-    lines = [line for line in lines if not line.startswith(COMMENT)]
-    ids = [parts[1] for parts in map(split_id, lines) if parts]
-    if extension not in (".ref", ".hyp"):
-        # Plain lines may end with (laughs).
-        is_keyed = len(set(ids)) == len(lines) > 2
-        ids = [key for key in ids if is_keyed or _ID_MARK.search(key)]
+    lines = [line for _, line in source.head if not line.startswith(COMMENT)]
+    endings = [parts[1] for parts in map(split_id, lines) if parts]
+    ids = endings
+    if source.extension not in (".ref", ".hyp") and not is_a_count(set(endings)):
+        # Plain lines may end with (laughs) or (75mg).
+        ids = list(filter(looks_like_id, endings))
     # Not all of them, so that a cut-off line or a duplicate id is reported as one.
-    return 2 * len(ids) > len(lines) and 2 * len(set(ids)) >= len(ids)
+    if 2 * len(ids) > len(lines) and 2 * len(set(ids)) >= len(ids):
+        return True
+    if len(set(endings)) == len(lines) > 2:
+        raise InputError(
+            f"{source.name}:{source.head[0][0]}: the bracketed word that ends each line may be an "
+            "id or speech; say which with --format trn or --format lines"
+        )
+    return False

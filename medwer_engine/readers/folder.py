@@ -34,8 +34,8 @@ class Folder:
             parts = self._files(["parquet"]) if format_name in (None, "parquet") else {}
         except OSError as error:
             raise InputError(f"{self.name}: {error.strerror}") from None
-        self.is_parquet = bool(parts)
-        self._by_stem = parts or recordings
+        self.is_parquet = len(parts) >= len(recordings)
+        self._by_stem = parts if self.is_parquet else recordings
         if not self._by_stem:
             raise InputError(f"{self.name}: the folder holds no .txt, .srt, .vtt or .json file")
 
@@ -66,7 +66,7 @@ class Folder:
             # macOS stores names decomposed.
             stem, extension = split_name(unicodedata.normalize("NFC", shown_path(file.name)))
             is_other = stem.startswith((".", "~$")) or stem.lower() in _NEVER_SPEECH
-            if extension in formats and not is_other and not file.is_dir():
+            if extension in formats and not is_other and file.is_file():
                 by_stem.setdefault(stem, []).append((file, formats[extension]))
         for files in by_stem.values():
             files.sort(key=lambda entry: format_names.index(entry[1]))

@@ -39,7 +39,8 @@ def find_header(source: Source) -> Header | None:
             header = Header(line, delimiter, cells, known, is_spaced)
             if _is_credible(source, header) and (best is None or _rank(header) > _rank(best)):
                 best = header
-    if best and len(best.cells) == 1 and source.extension == ".tsv":
+    formats = (source.extension[1:], source.options.ref_format, source.options.hyp_format)
+    if best and len(best.cells) == 1 and "tsv" in formats:
         return best._replace(delimiter="\t")
     return best
 

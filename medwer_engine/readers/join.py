@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from medwer_engine.corpus import NO_FIELDS, Corpus, System
 from medwer_engine.errors import InputError
@@ -64,7 +64,7 @@ def _system(side: Side, ids: list[str], refs: list[str]) -> System:
 
 def _rows(side: Side, ids: list[str]) -> list[int | None] | None:
     """The side's row for each id, or None if they are in that order already."""
-    if side.ids == ids:
+    if side.ids is ids or side.ids == ids:
         return None
     row_of = {key: row for row, key in enumerate(side.ids)}
     return [row_of.get(key) for key in ids]
@@ -75,7 +75,8 @@ def _arranged(values: list[_Value], rows: list[int | None] | None, absent: _Valu
 
 
 def _texts(side: Side, rows: list[int | None] | None) -> list[str]:
-    return [text or "" for text in _arranged(side.texts, rows, None)]
+    texts = _arranged(side.texts, rows, "")
+    return [text or "" for text in texts] if side.table.has_nulls else cast("list[str]", texts)
 
 
 def _shares_file(side: Side, hyps: list[Side]) -> bool:
@@ -83,12 +84,14 @@ def _shares_file(side: Side, hyps: list[Side]) -> bool:
 
 
 def _null_gaps(side: Side, what: str) -> list[_Gap]:
+    if not side.table.has_nulls:
+        return []
     rows = [row for row, text in enumerate(side.texts) if text is None]
     return _gap(side, rows, f"a null or absent {what}")
 
 
 def _id_gaps(ref: Side, side: Side, label: str) -> list[_Gap]:
-    if side.ids == ref.ids:
+    if side.ids is ref.ids or side.ids == ref.ids:
         return []
     return [
         *_gap(ref, _rows_not_in(ref, side), f"no hypothesis{label} in {side.table.name}"),

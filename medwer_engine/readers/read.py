@@ -40,7 +40,7 @@ def read_corpus(paths: Sequence[str], options: ReadOptions = _DEFAULTS) -> Corpu
     else:
         ref = reference_side(tables[0])
         named = zip(tables[1:], file_names(paths[1:]), strict=True)
-        hyps = [side for table, name in named for side in hypothesis_sides(table, name)]
+        hyps = [side for table, name in named for side in hypothesis_sides(table, name, ref)]
     for side, name in zip(hyps, distinct([side.system for side in hyps]), strict=True):
         side.system = name
     _check_keywords(ref, notices)

@@ -32,14 +32,17 @@ def reference_side(table: Table) -> Side:
     return Side(table, "", table.ids, texts, table.fields, table.where)
 
 
-def hypothesis_sides(table: Table, file_name: str) -> list[Side]:
+def hypothesis_sides(table: Table, file_name: str, ref: Side) -> list[Side]:
     if is_export(table):
         restore_export(table)
     if any(table.fields):
         table.fields = list(map(without_annotations, table.fields))
-    if groups := _rows_by_system(table):
+    if table.ids == ref.ids:
+        table.ids = ref.ids  # Known to be unique, and from here on compared at no cost.
+    elif groups := _rows_by_system(table):
         return [_system_side(table, system, rows) for system, rows in groups.items()]
-    _check_unique(table.ids, table.where)
+    else:
+        _check_unique(table.ids, table.where)
     return _column_sides(table, file_name, table.fields)
 
 

@@ -1,10 +1,12 @@
 """Records of any format, checked and sorted into ids, texts and other fields."""
 
+import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, repeat
-from types import NoneType
 from typing import Any
 
 from medwer_engine.corpus import NO_FIELDS, Fields
@@ -12,6 +14,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.columns import (
     ID_NAMES,
     PATH_NAMES,
+    TIME_FIELDS,
     WELL_KNOWN_FIELDS,
     Columns,
     Role,
@@ -28,6 +31,7 @@ FOLDER = "folder"
 """The format of a table whose rows are files."""
 
 _LARGEST_EXACT_FLOAT = 2**53
+_SECONDS = re.compile(r"\d{1,15}(?:[.,]\d+)?(?:[eE][+-]?\d\d?)?")
 
 
 @dataclass(slots=True)
@@ -42,6 +46,7 @@ class Table:
     """Empty if the input has none."""
     texts: dict[str, list[str | None]] = field(default_factory=dict)
     fields: list[Fields] = field(default_factory=list)
+    has_nulls: bool = False
     _starts: list[int] = field(default_factory=list)
     _places: list[tuple[str, Sequence[int]]] = field(default_factory=list)
 
@@ -64,11 +69,15 @@ class Table:
         self._places.append((records.source, records.lines))
         id_column, ref, hyps = self.columns
         text_columns = [ref, *hyps] if ref else list(hyps)
-        _respell(records, {id_column or "", *text_columns, *WELL_KNOWN_FIELDS})
+        names = _respell(records, {id_column or "", *text_columns, *WELL_KNOWN_FIELDS})
+        for name in names.intersection(TIME_FIELDS):
+            _read_seconds(records, name)
         if id_column:
             self.ids += _take_ids(records, id_column)
         for column in text_columns:
-            self.texts.setdefault(column, []).extend(_take_texts(records, column))
+            texts, has_nulls = _take_texts(records, column)
+            self.texts.setdefault(column, []).extend(texts)
+            self.has_nulls |= has_nulls
         if any(records.rows):
             _check_nesting(records)
             self.fields += [dict(row.items()) if row else NO_FIELDS for row in records.rows]
@@ -113,30 +122,34 @@ def _fault(records: Records, row: int, cause: str) -> InputError:
     return InputError(f"{records.source}:{records.lines[row]}: {cause}")
 
 
-def _respell(records: Records, known: set[str]) -> None:
-    """Give known columns their usual names, and take stray spaces off the others."""
-    respelled = {}
-    for name in set().union(*records.rows):
-        usual = fold(name) if fold(name) in known else name.strip()
-        if usual != name:
-            respelled[name] = usual
-    if not respelled:
-        return
-    for index, row in enumerate(records.rows):
-        names = list(map(respelled.get, row, row))
-        records.rows[index] = dict(zip(names, row.values(), strict=True))
-        if len(records.rows[index]) < len(row):
-            twice = next(name for name in names if names.count(name) > 1)
-            raise _fault(records, index, f"duplicate column {quoted(twice)}")
+def _respell(records: Records, known: set[str]) -> set[str]:
+    """Give known columns their usual names and take stray spaces off the rest; return all."""
+    written: set[str] = set().union(*records.rows)
+    usual = {name: fold(name) if fold(name) in known else name.strip() for name in written}
+    if any(name != usual[name] for name in written):
+        for index, row in enumerate(records.rows):
+            records.rows[index] = {usual[name]: value for name, value in row.items()}
+            if len(records.rows[index]) < len(row):
+                [(twice, _)] = Counter(usual[name] for name in row).most_common(1)
+                raise _fault(records, index, f"duplicate column {quoted(twice)}")
+    return set(usual.values())
+
+
+def _read_seconds(records: Records, name: str) -> None:
+    for row in records.rows:
+        value = row.get(name)
+        if isinstance(value, str) and _SECONDS.fullmatch(value := value.strip()):
+            row[name] = int(value) if value.isdigit() else float(value.replace(",", "."))
 
 
 def _take_ids(records: Records, column: str) -> list[str]:
     # A column that only stands in for an id remains a field as well.
     take = dict.pop if column in ID_NAMES else dict.get
     values: list[Any] = list(map(take, records.rows, repeat(column), repeat(None)))
-    if set(map(type, values)) != {str}:
-        values = [_id_text(records, row, value) for row, value in enumerate(values)]
-    ids = list(map(str.strip, values))
+    try:
+        ids = list(map(str.strip, values))
+    except TypeError:
+        ids = [_id_text(records, row, value).strip() for row, value in enumerate(values)]
     if not all(ids):
         raise _fault(records, ids.index(""), f"the row has no id in {quoted(column)}")
     if column in PATH_NAMES:
@@ -161,20 +174,19 @@ def _number_text(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _take_texts(records: Records, column: str) -> list[str | None]:
+def _take_texts(records: Records, column: str) -> tuple[list[str | None], bool]:
+    """The texts, and whether any is null or absent."""
     texts: list[Any] = list(map(dict.pop, records.rows, repeat(column), repeat(None)))
-    if not set(map(type, texts)) <= {str, NoneType}:
-        row = next(row for row, text in enumerate(texts) if not isinstance(text, str | None))
-        raise _fault(records, row, f"{quoted(column)} is {type_of(texts[row])}, not a string")
-    longest = max(filter(None, texts), key=len, default="")
-    if len(longest) > MAX_UTTERANCE_CHARS:
-        raise _fault(
-            records,
-            texts.index(longest),
-            f"the utterance has {len(longest):,} characters, "
-            f"over the limit of {MAX_UTTERANCE_CHARS:,}",
-        )
-    return texts
+    with suppress(TypeError):  # One call shows that all are strings, and that none is too long.
+        if len("".join(texts)) <= MAX_UTTERANCE_CHARS:
+            return texts, False
+    for row, text in enumerate(texts):
+        if not isinstance(text, str | None):
+            raise _fault(records, row, f"{quoted(column)} is {type_of(text)}, not a string")
+        if text and len(text) > MAX_UTTERANCE_CHARS:
+            size = f"{len(text):,} characters, over the limit of {MAX_UTTERANCE_CHARS:,}"
+            raise _fault(records, row, f"the utterance has {size}")
+    return texts, None in texts
 
 
 def _check_nesting(records: Records) -> None:

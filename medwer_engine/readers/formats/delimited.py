@@ -2,12 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.columns import TIME_FIELDS, fold, is_id_column, is_text_column
+from medwer_engine.readers.columns import fold, is_id_column, is_text_column
 from medwer_engine.readers.header import Header, find_header, numbered_header
 from medwer_engine.readers.records import Records, Row, batched
 from medwer_engine.readers.source import Source, split_lines
@@ -16,7 +15,7 @@ from medwer_engine.textfile import MAX_LINE_BYTES
 
 Cells = Iterator[tuple[int, list[str]]]
 
-_SECONDS = re.compile(r"\d{1,15}(?:[.,]\d+)?", re.ASCII)
+_TOTALS = ("total", "totals", "sum", "average", "mean")
 
 
 def read(source: Source) -> Iterator[Records]:
@@ -45,7 +44,7 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[int, Row]]:
         for name in names
         if not is_text_column(folded[name], options) and not is_id_column(folded[name], options)
     ]
-    times = [name for name in others if folded[name] in TIME_FIELDS]
+    texts = [name for name in names if is_text_column(folded[name], options)]
     for line, cells in _filled(_cells(source, header), len(names)):
         if header.line and cells == header.cells:
             source.notices.append(f"{source.name}:{line}: passed over a repeated header.")
@@ -57,12 +56,12 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[int, Row]]:
                 f"{header.delimiter!r} in double quotes"
             )
         row: Row = dict(zip_longest(names, cells[: len(names)]))
+        if cells[0].lower() in _TOTALS and not any(map(row.get, texts)):
+            source.notices.append(f"{source.name}:{line}: passed over a row of totals.")
+            continue
         for name in others:
             if not row[name] or row[name].isspace():
                 del row[name]
-        for name in times:
-            if _SECONDS.fullmatch(seconds := row.get(name, "").strip()):
-                row[name] = int(seconds) if seconds.isdigit() else float(seconds.replace(",", "."))
         yield line, row
 
 

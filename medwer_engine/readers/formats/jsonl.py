@@ -19,10 +19,11 @@ def read(source: Source) -> Iterator[Records]:
         lines = split_lines(block)
         numbers: range | list[int] = range(first, first + len(lines))
         first += len(lines)
-        if not all(lines) or any(map(str.isspace, lines)):
+        rows = _quick_rows(lines)
+        if not all(rows):
             numbers = [number for number, line in zip(numbers, lines, strict=True) if line.strip()]
             lines = list(filter(str.strip, lines))
-        rows = _quick_rows(lines)
+            rows = _quick_rows(lines)
         # orjson keeps the last of two equal keys. Each key has a colon, so a line with no more
         # colons than its row has keys holds no such pair.
         if not all(rows) or block.count(":") != sum(map(len, rows)):

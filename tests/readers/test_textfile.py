@@ -1,0 +1,100 @@
+import gzip
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from medwer_engine import textfile
+from medwer_engine.errors import InputError
+from medwer_engine.textfile import read_text
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        (tmp_path / "f").write_bytes(content)
+        return read_text(tmp_path / "f")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "é",
+        "µg",
+        "°" * 5000,
+        "दिल",
+        "½ ± ≥ → ×",
+        "\x1b[31mé\x1b[0m\x07" * 200,
+        "\x1b\x01\x02\x9b\u202e",
+        "# coding: cp1252\ncafé",
+        "a\n" * 100_000 + "naïve",
+    ],
+    ids=range(10),
+)
+def test_valid_utf8_is_read_as_utf8(read, text):
+    assert read(text.encode()) == text
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_unicode_text_comes_back(read, text, encoding):
+    assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["é", "5 µg at 37 °C – café’s", "a\n" * 100_000 + "½"], ids=range(3)
+)
+def test_windows_1252(read, text):
+    assert read(text.encode("cp1252")) == text
+
+
+def test_long_big_endian_utf16_whose_letters_hold_a_line_feed_byte(read):
+    text = "ऊपर\n" * 50_000
+    assert read(("\ufeff" + text).encode("utf-16-be")) == text
+
+
+def test_line_ends_become_line_feeds_and_nothing_else_does(read):
+    assert read("a\r\nb\rc\r\r\nd\u2028e\x0cf\n".encode()) == "a\nb\nc\nd\u2028e\x0cf\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"RIFF\0\0\0\0WAVE", ":1: not a text file"),
+        (bytes(range(256)), "not a text file"),
+        ("one\ntwo".encode("utf-16-le"), "UTF-16 without a byte-order mark"),
+        ("it’s\n5 µg\nit’".encode()[:-1], ":3: bytes that are not text"),
+        ("café naïve\n".encode() + "café".encode("cp1252"), ":2: bytes that are not text"),
+        (gzip.compress(b"words " * 100)[:-12], "gzip data is cut off"),
+        (b"\x1f\x8bsecret words", "gzip data is damaged"),
+    ],
+    ids=range(7),
+)
+def test_what_is_not_text_is_refused(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "content", "unit"),
+    [
+        ("MAX_FILE_BYTES", b"some words\n", "bytes for a file"),
+        ("MAX_LINE_BYTES", b"word", "bytes for a line"),
+        ("MAX_LINES", b"\n", "lines for a file"),
+    ],
+)
+def test_limits_apply_after_decompression(read, monkeypatch, limit, content, unit):
+    monkeypatch.setattr(textfile, limit, 100_000)
+    with pytest.raises(InputError, match=f"over the limit of 100,000 {unit}"):
+        read(gzip.compress(content * 200_000))
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match="absent: No such file"):
+        read_text(tmp_path / "absent")
