@@ -16,10 +16,13 @@ from medwer_engine.semantic.script_tables import Reading, as_letters, as_word, n
 # In characters. A longer word, in either script, matches nothing.
 LONGEST_WORD = 64
 
-_UNSOUNDED = re.compile("[-.'’ \u0300-\u036f\u00ad\u200b-\u200d\u2010\u2011]")
+# A hyphen that ends a word is a sign (O-), and so stays.
+_UNSOUNDED = re.compile("-(?=.)|[.'’ \u0300-\u036f\u00ad\u200b-\u200d\u2010\u2011]")
+_SYLLABLE = re.compile("(?!e[sd]?$)[aeiouy]+|[b-df-hj-np-tv-xz]le[sd]?$")
 
-# First letter of a spelling group -> (the group, a sound of it, where that sound ends).
-_Moves = dict[str, list[tuple[str, str, int]]]
+# First letter of a spelling group -> (the group, a sound of it, that sound's length, what
+# must precede the group).
+_Moves = dict[str, list[tuple[str, str, int, re.Pattern[str] | None]]]
 
 
 def same_word(latin: str, devanagari: str) -> bool:
@@ -55,15 +58,15 @@ class LatinIndex:
         if candidates is None:
             candidates = [*self._reach(heard.as_word), *self._reach(heard.as_letters)]
         ranked = {
-            (cost, word)
+            (cost, len(word), word)
             for letters in candidates
             if (cost := _cost(letters, heard)) is not None
             for word in self._words.get(letters, ())
         }
-        return [word for _, word in sorted(ranked)]
+        return [word for _, _, word in sorted(ranked)]
 
     def _reach(self, lattice: "_Lattice") -> list[str]:
-        """The words that could give these sounds if every rule applied in every context."""
+        """The words that could give these sounds if no rule looked at the letters ahead."""
         following = self._next
         pending = [("", 0)]
         seen = set(pending)
@@ -71,9 +74,13 @@ class LatinIndex:
             prefix, place = pending.pop()
             moves = lattice[place]
             for letter in following[prefix]:
-                for spelling, _, stop in moves.get(letter, ()):
+                for spelling, _, length, before in moves.get(letter, ()):
                     longer = prefix + spelling
-                    if longer in following and (state := (longer, stop)) not in seen:
+                    if (
+                        longer in following
+                        and (state := (longer, place + length)) not in seen
+                        and (before is None or before.search(prefix))
+                    ):
                         seen.add(state)
                         pending.append(state)
         end = len(lattice.sounds)
@@ -88,11 +95,8 @@ class _Lattice(dict[int, _Moves]):
         self.reading = reading
 
     def __missing__(self, place: int) -> _Moves:
-        moves: _Moves = {}
-        for sound, stop in openings(self.sounds, place, self.reading.sound_prefixes):
-            for spelling in self.reading.spellings_of.get(sound, ()):
-                moves.setdefault(spelling[0], []).append((spelling, sound, stop))
-        self[place] = moves
+        ahead = openings(self.sounds, place, self.reading.sound_prefixes)
+        self[place] = moves = _moves(self.reading, ahead)
         return moves
 
     def cost(self, letters: str, allowance: int) -> int | None:
@@ -102,14 +106,24 @@ class _Lattice(dict[int, _Moves]):
             if not reached:
                 return None
             for place, spent in reached.pop(start, {}).items():
-                for spelling, sound, stop in self[place].get(letter, ()):
+                for spelling, sound, length, _ in self[place].get(letter, ()):
                     if not letters.startswith(spelling, start):
                         continue
                     cost = self.reading.sounds_at(letters, start, spelling).get(sound)
                     if cost is not None and spent + cost <= allowance:
                         ahead = reached.setdefault(start + len(spelling), {})
+                        stop = place + length
                         ahead[stop] = min(spent + cost, ahead.get(stop, allowance))
         return reached.get(len(letters), {}).get(len(self.sounds))
+
+
+@lru_cache(maxsize=4096)
+def _moves(reading: Reading, ahead: tuple[tuple[str, int], ...]) -> _Moves:
+    moves: _Moves = {}
+    for sound, length in ahead:
+        for spelling, before in reading.spellings_of.get(sound, ()):
+            moves.setdefault(spelling[0], []).append((spelling, sound, length, before))
+    return moves
 
 
 class _Heard:
@@ -143,4 +157,4 @@ def _cost(letters: str, heard: _Heard) -> int | None:
 
 def _rare_sounds_allowed(letters: str) -> int:
     """A short word has too many neighbours for an unusual spelling to be trusted."""
-    return 0 if len(letters) < 4 else 1 if len(letters) < 8 else 2
+    return min(len(_SYLLABLE.findall(letters)) // 2, 2)

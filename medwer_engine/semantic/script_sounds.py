@@ -15,7 +15,6 @@ _READINGS = {
     _ANY_U: ("उ", "ऊ"),
 }
 
-_VOWELS = "अआइईउऊएऐओऔऑ"
 _UNWRITTEN = "\u093c\u200b\u200c\u200d\u00ad\u2060\ufeff.\u0970- "
 _FOLD = str.maketrans("ँ", "ं", _UNWRITTEN)
 _SIGNS = str.maketrans(
@@ -23,24 +22,32 @@ _SIGNS = str.maketrans(
     | {"ृ": "रइ", "ऋ": "रइ", "्": "", "ः": "ह"}
 )
 
+# Keyboards without ऑ leave it in two pieces.
+_PIECEMEAL = (("ाॅ", "ॉ"), ("आॅ", "ऑ"), ("अॉ", "ऑ"))
+
 _WORD = re.compile("[\u0901-\u094d\u0972]+")
 _BARE_CONSONANT = re.compile("([क-ह])(?![ा-्])(?=.)")
 _DOUBLED = re.compile(r"([क-ह])\1|ं(?=[ंनम])|च(?=छ)|[टत](?=थ)")
 _MARKS = (
-    # इंटर is said "inter": its first vowel cannot drop out to make "intra".
-    (re.compile(f"(?<=[कगटडतदपफब]){_INHERENT}(?=र{_INHERENT})"), "अ"),
+    # Hindi sounds the inherent vowel of a word's first and last syllables.
+    (re.compile(f"(?<=^.){_INHERENT}|{_INHERENT}(?=.$)"), "अ"),
+    # इंटर is "inter" inside a word too, never "intra".
+    (re.compile(f"(?<=[कगटडतदपफब]){_INHERENT}(?=र[अ{_INHERENT}])"), "अ"),
     (re.compile("(?<=[इईएऐओ])य(?=.)|(?<=आ)य(?=[इई])"), _Y_GLIDE),
-    (re.compile("(?<=[उऊ])व(?=[aआइईए])"), _W_GLIDE),
+    (re.compile(f"(?<=[उऊ])व(?=[{_INHERENT}अआइईए])"), _W_GLIDE),
     (re.compile("ं(?=[पफबभवस]|$)"), _NASAL),
     (re.compile("ं"), "न"),
 )
-_SYLLABLE = re.compile(f"[{_VOWELS}]|^.{_INHERENT}|{_INHERENT}.$")
+_SYLLABLE = re.compile(f"[अआइईउऊएऐओऔऑ{_INHERENT}]")
 _ANY_LENGTH = str.maketrans("इईउऊ", 2 * _ANY_I + 2 * _ANY_U)
 
 
 def fold(word: str) -> str:
     """The word without nukta, joiners and abbreviation dots, and with bindi for chandrabindu."""
-    return unicodedata.normalize("NFD", word).translate(_FOLD)
+    word = unicodedata.normalize("NFD", word).translate(_FOLD)
+    for pieces, whole in _PIECEMEAL:
+        word = word.replace(pieces, whole)
+    return word
 
 
 def plain_sounds(written: str) -> str:
@@ -62,14 +69,14 @@ def word_sounds(folded: str) -> str:
     return sounds[:-1] + sounds[-1:].translate(_ANY_LENGTH)
 
 
-def openings(sounds: str, start: int, prefixes: Container[str]) -> list[tuple[str, int]]:
-    """Each of `prefixes` that can be read at `start`, with the place where it ends."""
-    found = [("", start)]
+def openings(sounds: str, start: int, prefixes: Container[str]) -> tuple[tuple[str, int], ...]:
+    """Each of `prefixes` that can be read at `start`, with the length it takes up."""
+    found = [("", 0)]
     heads = [""]
     for stop in range(start, len(sounds)):
         readings = _READINGS.get(sounds[stop]) or sounds[stop]
         heads = [head + sound for head in heads for sound in readings if head + sound in prefixes]
         if not heads:
             break
-        found += [(head, stop + 1) for head in heads]
-    return found
+        found += [(head, stop + 1 - start) for head in heads]
+    return tuple(found)

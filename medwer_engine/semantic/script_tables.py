@@ -30,10 +30,11 @@ class Reading:
 
     def __init__(self, rules: dict[str, list[Rule]]) -> None:
         self.rules = rules
-        self.spellings_of: dict[str, list[str]] = {}
+        self.spellings_of: dict[str, list[tuple[str, re.Pattern[str] | None]]] = {}
         for spelling, rows in rules.items():
             for sound in dict.fromkeys(sound for row in rows for sound in row.sounds):
-                self.spellings_of.setdefault(sound, []).append(spelling)
+                before = _any_before([row for row in rows if sound in row.sounds])
+                self.spellings_of.setdefault(sound, []).append((spelling, before))
         self.sound_prefixes = frozenset(
             sound[:stop] for sound in self.spellings_of for stop in range(len(sound) + 1)
         )
@@ -70,6 +71,12 @@ def as_letters() -> Reading:
 def native_words() -> dict[str, list[str]]:
     """Each common Hindi word, with the only English words that it may stand for."""
     return {fold(word): english.split() for word, english in _rows("script_native.tsv", 2)}
+
+
+def _any_before(rules: list[Rule]) -> re.Pattern[str] | None:
+    """What must precede a spelling for any of these rules to fit; None if anything may."""
+    patterns = [rule.before.pattern for rule in rules if rule.before]
+    return re.compile("|".join(patterns)) if len(patterns) == len(rules) else None
 
 
 def _sounds(cell: str, cost: int) -> dict[str, int]:
