@@ -43,10 +43,9 @@ def below_hundred(cursor: Cursor, at: int) -> Parsed | None:
     if word.role == TENS:
         following = cursor.past_fillers(at + 1)
         digit = word_at(cursor, following)
-        if following and digit.role == PLAIN and digit.language == word.language:
-            # The five of `twenty five hundred` belongs to twenty; no other reading fits both.
-            if 1 <= digit.value <= 9:
-                return word.value + digit.value, following + 1
+        fits = digit.role == PLAIN and digit.language == word.language and 1 <= digit.value <= 9
+        if following and fits:
+            return word.value + digit.value, following + 1
         return word.value, at + 1
     return (word.value, at + 1) if word.role == PLAIN else None
 

@@ -17,6 +17,7 @@ from medwer_engine.semantic.token import (
     NEGATION,
     NUMBER,
     NUMBER_WORD,
+    RANGE_DASH,
     SCHEDULE,
     SENTENCE,
     UNIT,
@@ -25,19 +26,21 @@ from medwer_engine.semantic.token import (
 )
 from medwer_engine.semantic.vocabulary import MEASURES, PERIODS, ROLES, UNITS_ANYWHERE
 
-UNSETTLED = re.compile(f"[{DIGITS}{NUMBER_WORD}{CUE}{UNIT}{SCHEDULE}{LINK}{NUMBER}]")
+UNSETTLED = DIGITS + NUMBER_WORD + CUE + UNIT + SCHEDULE + LINK + NUMBER
 
+_UNSETTLED = re.compile(f"[{UNSETTLED}]")
 _LEADS = ROLES["article"] | ROLES["point"] | ROLES["oh"] | ROLES["double"] | ROLES["triple"]
 _LINKS = ("range", "over", "by", "power", "range-or-number", "times")
 _LINK_STARTS = frozenset(phrase.split()[0] for role in _LINKS for phrase in ROLES[role])
 _ROMAN = re.compile(r"(x?(?:ix|iv|v?i{0,3}))([abc]?)")
 _ROMAN_DIGITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_LOWEST_BARE_TEMPERATURE = 30  # 38 C is a temperature; 3c is a stage.
 _CURRENCIES = {"$": "dollar", "€": "euro", "₹": "rupee", "rs": "rupee"}
 
 
 def settle(source: list[Token], kinds: str) -> Cursor:
     cursor = Cursor(source)
-    for match in UNSETTLED.finditer(kinds):
+    for match in _UNSETTLED.finditer(kinds):
         at = match.start()
         if at < cursor.at:
             continue
@@ -47,7 +50,8 @@ def settle(source: list[Token], kinds: str) -> Cursor:
         elif token.kind == CUE:
             _cue(cursor, at)
         elif token.kind == UNIT:
-            cursor.emit(at, at + 1, UNITS_ANYWHERE.get(token.key, token.key), UNIT)
+            if not _article_as_one(cursor, at):
+                cursor.emit(at, at + 1, UNITS_ANYWHERE.get(token.key, token.key), UNIT)
             _rates(cursor)
         elif token.key == "per":
             _per(cursor, at, at + 1)
@@ -110,9 +114,13 @@ def _before_number(cursor: Cursor, start: int) -> None:
         cursor.emit(start - 1, start, before.key, kind, ("minus",))
     elif before.key == "x" and cursor.runs_on(start):
         cursor.emit(start - 1, start, "times", LINK, ("x", "for"))
-    elif before.word in ROLES["number-sign"] and before.after == SENTENCE:
-        if cursor.source[start].kind == DIGITS and cursor.runs_on(start - 1):
-            cursor.emit(start - 1, start, before.key, NEGATION, ("number",))
+    elif (
+        before.word in ROLES["number-sign"]
+        and before.after == SENTENCE
+        and cursor.source[start].kind == DIGITS
+        and cursor.runs_on(start - 1)
+    ):
+        cursor.emit(start - 1, start, before.key, NEGATION, ("number",))  # bed no. 5
 
 
 def _and_a_half(cursor: Cursor, start: int, number: Number) -> bool:
@@ -151,11 +159,16 @@ def _is_rough_range(cursor: Cursor, start: int, number: Number) -> bool:
 
 def _after_number(cursor: Cursor, start: int) -> None:
     source, at = cursor.source, cursor.at
-    if source[at].key in _LINK_STARTS and _link(cursor, start):
-        return
-    if source[at].word in "-–" and source[at].kind == LINK and cursor.follows(start, "between"):
+    if source[at].word == RANGE_DASH and cursor.follows(start, "between"):
         cursor.emit(at, at + 1, source[at].key, LINK, ("and",))
         return
+    if source[at].key in _LINK_STARTS and _link(cursor, start):
+        return
+    if source[at].key in ROLES["temperature"] and cursor.runs_on(at):
+        value = value_of(cursor.tokens[-1].key)
+        if value and value >= _LOWEST_BARE_TEMPERATURE and not cursor.measure(at):
+            cursor.emit(at, at + 1, f"°{source[at].key}", UNIT)
+            return
     if cursor.has(at, "times"):
         cursor.emit(at, at + 1, "times", SCHEDULE)
     elif not (cursor.runs_on(at) and _measure(cursor, at)):
@@ -234,10 +247,28 @@ def _cue(cursor: Cursor, at: int) -> None:
         cursor.emit(at, at + 1, "every", WORD, (key,) * (key != "every"))
         if measure and measure.key in PERIODS and not _is_number(cursor, at + 1):
             _measure(cursor, at + 1)
-    else:
+    elif key in ROLES["clipped-okay"]:
+        alone = not (cursor.runs_on(at) or cursor.runs_on(at + 1))
+        names_a_value = cursor.source[at + 1].kind in (DIGITS, NUMBER_WORD)
+        cursor.emit(at, at + 1, key, WORD, ("okay",) if alone and not names_a_value else ())
+    elif key not in MEASURES or not _article_as_one(cursor, at):
         cursor.emit(at, at + 1, key, WORD)
         if key in ROLES["roman"] and cursor.runs_on(at + 1):
             _roman(cursor, at + 1)
+
+
+def _article_as_one(cursor: Cursor, at: int) -> bool:
+    """`a week` is also 1 week, or per week after `ten cigarettes`. True if `at` was consumed."""
+    if at <= cursor.at or not cursor.follows(at, "article"):
+        return False
+    if _and_a_half(cursor, at - 1, Number("1", at)):
+        return True
+    counted = at - 2 == cursor.at and cursor.tokens and cursor.tokens[-1].kind == NUMBER
+    is_rate = (
+        counted and cursor.source[at].key in PERIODS and cursor.source[at - 2].word[-1:] == "s"
+    )
+    cursor.emit(at - 1, at, cursor.source[at - 1].key, WORD, ("per",) if is_rate else ("1",))
+    return False
 
 
 def _roman(cursor: Cursor, at: int) -> None:

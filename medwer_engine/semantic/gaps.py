@@ -1,17 +1,27 @@
 """Aligns the tokens between two equal stretches, by dynamic programming."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from operator import add
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance.Levenshtein import distance, normalized_distance
+from rapidfuzz.process import extract
 
-from medwer_engine.semantic.equivalence import Matches, Phrases, Run, find_matches
-from medwer_engine.semantic.steps import StepKind
+from medwer_engine.semantic.equivalence import Matches, find_matches
+from medwer_engine.semantic.moves import (
+    BOTH_FREE,
+    EQUAL,
+    Move,
+    deleted,
+    inserted,
+    paired,
+    respelled,
+    with_runs_joined,
+)
+from medwer_engine.semantic.phrases import Phrases, Range, Run
 from medwer_engine.semantic.token import (
     FREE,
     NEGATION,
     NO_SOUND,
-    NUMBER,
     QUANTITY_KINDS,
     WORD,
     YES,
@@ -21,33 +31,19 @@ from medwer_engine.semantic.token import (
 from medwer_engine.semantic.vocabulary import ROLES
 
 _WINDOW = 20
-_NEAR_SHAPES = ((1, 2), (2, 1), (1, 3), (3, 1))
-_ANSWERS = (YES, YES_SOUND, NO_SOUND, NEGATION)
-_NEVER_CLOSE = QUANTITY_KINDS + NEGATION + NO_SOUND + YES + FREE
-# An error costs 1. Unlikeness adds less than a tenth, so it only chooses among the fewest errors.
-_STEER = 0.09
-_PER_MATCH = 0.001
+_SHORTEST_SPLIT = 5
+_UNLIKE_ANY = "\n" * 24
+_ANSWERS = YES + YES_SOUND + NO_SOUND + NEGATION
+_NEVER_CLOSE = QUANTITY_KINDS + _ANSWERS + FREE
+# An error costs 1. The other costs are small, and only choose among the fewest errors.
+_UNLIKENESS = 0.09
+_PER_MATCH = 0.0001
+_LEFT_FOR_LATER = 0.6
+_BARRED = 3.0
+_DIAGONAL, _DOWN, _ACROSS = "diagonal", "down", "across"
 
-
-class Move(NamedTuple):
-    """A step before it has a place: how many tokens it takes from each side."""
-
-    kind: StepKind
-    ref_size: int
-    hyp_size: int
-    edits: int = 0
-    cer: float = 0.0
-    rule: str = ""
-
-
-def _text(run: Run) -> str:
-    return run[0].word if len(run) == 1 else " ".join([token.word for token in run])
-
-
-def paired(kind: StepKind, ref: Run, hyp: Run, rule: str = "") -> Move:
-    left = _text(ref)
-    edits = Levenshtein.distance(left, _text(hyp))
-    return Move(kind, len(ref), len(hyp), edits, edits / (len(left) or 1), rule)
+Spans = dict[Range, list[tuple[float, Move]]]
+"""By where they start: the moves that may take several tokens, with their costs."""
 
 
 class GapAligner:
@@ -65,27 +61,30 @@ class GapAligner:
 
     def align(self, ref: Run, hyp: Run) -> list[Move]:
         if not ref or not hyp:
-            moves = [*map(_deleted, ref), *map(_inserted, hyp)]
+            moves = [*map(deleted, ref), *map(inserted, hyp)]
+        elif len(ref) == len(hyp) == 1 and not find_matches(ref, hyp, self._tables):
+            return list(self._pair(ref[0], hyp[0]))
         elif len(ref) * len(hyp) <= 2 * _WINDOW**2:
             moves = self._search(ref, hyp, find_matches(ref, hyp, self._tables))
         else:
             moves = list(self._in_windows(ref, hyp))
-        return _with_runs_joined(moves)
+        return with_runs_joined(moves)
 
     def _in_windows(self, ref: Run, hyp: Run) -> Iterator[Move]:
         """A long gap is searched a window at a time, so its cost is linear."""
         i = j = 0
         while len(ref) - i > _WINDOW and len(hyp) - j > _WINDOW:
             left, right = ref[i : i + _WINDOW], hyp[j : j + _WINDOW]
-            matches = find_matches(left, right, self._tables)
-            if matches:
-                moves = self._search(left, right, matches)
+            if matches := find_matches(left, right, self._tables):
+                moves = self._search(left, right, matches, _LEFT_FOR_LATER)
                 # What follows the last match is searched again with the next window.
                 ends = [n for n, move in enumerate(moves) if move.kind in ("equal", "match")]
-                if ends and ends[-1] >= len(moves) // 4:
+                if ends and ends[-1] >= _WINDOW // 4:
                     moves = moves[: ends[-1] + 1]
             else:
-                moves = [self._substituted(a, b) for a, b in zip(left, right, strict=True)]
+                moves = [
+                    move for a, b in zip(left, right, strict=True) for move in self._pair(a, b)
+                ]
             yield from moves
             i += sum(move.ref_size for move in moves)
             j += sum(move.hyp_size for move in moves)
@@ -93,116 +92,124 @@ class GapAligner:
 
     def _lopsided(self, ref: Run, hyp: Run) -> list[Move]:
         """A few tokens against a passage belong to its two ends."""
-        long = ref if len(ref) > len(hyp) else hyp
-        middle = long[2 * _WINDOW : -2 * _WINDOW]
-        if middle:
-            ends = (*long[: 2 * _WINDOW], *long[-2 * _WINDOW :])
-            ref, hyp = (ends, hyp) if long is ref else (ref, ends)
-        in_ref = len(ref) > len(hyp)
-        matches = find_matches(ref, hyp, self._tables)
-        moves = self._search(ref, hyp, matches, (2 * _WINDOW, in_ref) if middle else None)
+        in_ref, seam = len(ref) > len(hyp), 2 * _WINDOW
+        long = ref if in_ref else hyp
+        middle = long[seam:-seam]
+        if not middle:
+            return self._search(ref, hyp, find_matches(ref, hyp, self._tables))
+        # No span can take in this token, which stands for the middle.
+        ends = (*long[:seam], Token("", "\n", NO_SOUND, "?", 0), *long[-seam:])
+        ref, hyp = (ends, hyp) if in_ref else (ref, ends)
+        moves = self._search(ref, hyp, find_matches(ref, hyp, self._tables))
         at = taken = 0
-        while middle and taken < 2 * _WINDOW:
+        while taken <= seam:
             taken += moves[at].ref_size if in_ref else moves[at].hyp_size
             at += 1
-        moves[at:at] = map(_deleted if in_ref else _inserted, middle)
+        moves[at - 1 : at] = map(deleted if in_ref else inserted, middle)
         return moves
 
-    def _search(
-        self, ref: Run, hyp: Run, matches: Matches, seam: tuple[int, bool] | None = None
-    ) -> list[Move]:
-        """The cheapest moves. None crosses `seam`, a place in the reference or the hypothesis."""
+    def _search(self, ref: Run, hyp: Run, matches: Matches, trailing: float = 1.0) -> list[Move]:
+        """The cheapest moves, where a token left over at the end costs `trailing`.
+
+        The table is filled from the end, so that it reads forwards.
+        """
+        spans = self._spans(ref, hyp, matches)
         rows, columns = len(ref), len(hyp)
-        deletions, insertions = list(map(_deleted, ref)), list(map(_inserted, hyp))
+        insertions = [token.kind not in FREE for token in hyp]
+        words = [token.word for token in hyp]
+        said = {*words, *[token.key for token in hyp]}
         costs = [[0.0] * (columns + 1) for _ in range(rows + 1)]
-        best: dict[tuple[int, int], Move] = {}
-        for i in range(rows, -1, -1):
-            for j in range(columns, -1, -1):
-                options: list[tuple[float, Move]] = []
-                if i < rows and j < columns:
-                    options += self._pairings(ref, hyp, i, j, matches)
-                if i < rows:
-                    options.append((deletions[i].kind != "free", deletions[i]))
-                if j < columns:
-                    options.append((insertions[j].kind != "free", insertions[j]))
-                lowest = None
-                for cost, move in options:
-                    if seam:
-                        at, size = (i, move.ref_size) if seam[1] else (j, move.hyp_size)
-                        if at < seam[0] < at + size:
-                            continue
-                    cost += costs[i + move.ref_size][j + move.hyp_size]
-                    if lowest is None or cost < lowest - 1e-9:
-                        lowest = costs[i][j] = cost
-                        best[i, j] = move
-        moves, i, j = [], 0, 0
-        while step := best.get((i, j)):
-            moves.append(step)
-            i, j = i + step.ref_size, j + step.hyp_size
+        ways: list[list[Move | str]] = [[_DOWN] * (columns + 1) for _ in range(rows)]
+        ways.append([_ACROSS] * (columns + 1))
+        for j in range(columns - 1, -1, -1):
+            costs[rows][j] = costs[rows][j + 1] + trailing * insertions[j]
+        for i in range(rows - 1, -1, -1):
+            a, row, below, way = ref[i], costs[i], costs[i + 1], ways[i]
+            deletion = a.kind not in FREE
+            row[columns] = below[columns] + trailing * deletion
+            word, key = a.word, a.key
+            plain = a.kind == WORD and not self._match_cer and word not in said and key not in said
+            for j in range(columns - 1, -1, -1):
+                if plain and insertions[j] and words[j]:  # The usual case, without a call.
+                    lowest = below[j + 1] + 1 + _UNLIKENESS * normalized_distance(word, words[j])
+                else:
+                    lowest = below[j + 1] + self._pairing_cost(a, hyp[j])
+                way[j] = _DIAGONAL
+                if (cost := below[j] + deletion) < lowest - 1e-9:
+                    lowest, way[j] = cost, _DOWN
+                if (cost := row[j + 1] + insertions[j]) < lowest - 1e-9:
+                    lowest, way[j] = cost, _ACROSS
+                for cost, move in spans.get((i, j), ()) if spans else ():
+                    if (cost := cost + costs[i + move.ref_size][j + move.hyp_size]) < lowest - 1e-9:
+                        lowest, way[j] = cost, move
+                row[j] = lowest
+        moves: list[Move] = []
+        i = j = 0
+        while i < rows or j < columns:
+            chosen = ways[i][j]
+            if isinstance(chosen, Move):
+                moves.append(chosen)
+            elif chosen == _DIAGONAL:
+                moves += self._pair(ref[i], hyp[j])
+            else:
+                moves.append(deleted(ref[i]) if chosen == _DOWN else inserted(hyp[j]))
+            i, j = i + moves[-1].ref_size, j + moves[-1].hyp_size
         return moves
 
-    def _pairings(
-        self, ref: Run, hyp: Run, i: int, j: int, matches: Matches
-    ) -> list[tuple[float, Move]]:
-        a, b = ref[i], hyp[j]
-        if a.word == b.word and (
-            a.key == b.key or a.kind != NUMBER or b.kind != NUMBER or _same_value(a, b)
+    def _spans(self, ref: Run, hyp: Run, matches: Matches) -> Spans:
+        spans: Spans = {}
+        for (i, j), ends in matches.items():
+            spans[i, j] = [
+                (
+                    _PER_MATCH * (stop - i + last - j) ** 2,
+                    paired("match", ref[i:stop], hyp[j:last], rule),
+                )
+                for (stop, last), rule in ends.items()
+            ]
+        near = [(i, i + 1, j, last) for i, j, last in _split_words(ref, hyp)]
+        near += [(i, stop, j, j + 1) for j, i, stop in _split_words(hyp, ref)]
+        for i, stop, j, last in near:
+            move = paired("near", ref[i:stop], hyp[j:last])
+            if move.cer <= self._cer_threshold:
+                spans.setdefault((i, j), []).append((stop - i + _UNLIKENESS * move.cer / 2, move))
+        return spans
+
+    def _pairing_cost(self, ref: Token, hyp: Token) -> float:
+        left, ref_key, ref_kind, _, _, _ = ref
+        right, hyp_key, hyp_kind, _, _, _ = hyp
+        if left == right:
+            return 0.0
+        if ref_key == hyp_key:
+            return _PER_MATCH
+        if ref_kind in FREE or hyp_kind in FREE:
+            return 1 - _PER_MATCH if _flips_answer(ref, hyp) else _BARRED
+        if not left or not right:
+            return _BARRED
+        if ref_kind != WORD and (
+            ref_kind == hyp_kind or (ref_kind in _ANSWERS and hyp_kind in _ANSWERS)
         ):
-            options = [(0.0, Move("equal", 1, 1))]
-        else:
-            options = []
-        for (stop, last), rule in matches.get((i, j), {}).items():
-            size = stop - i + last - j
-            options.append((_PER_MATCH * size**2, paired("match", ref[i:stop], hyp[j:last], rule)))
-        if options and options[0][1].kind == "equal":
-            return options
-        if a.kind in FREE or b.kind in FREE:
-            # A yes-sound is free to drop, but a no in its place is shown as what it is.
-            if {a.kind, b.kind} in ({YES_SOUND, NEGATION}, {YES_SOUND, NO_SOUND}):
-                if "no" in (a.key, b.key) or NO_SOUND in (a.kind, b.kind):
-                    options.append((1 - _PER_MATCH, paired("substitute", (a,), (b,))))
-            return options
-        move = self._substituted(a, b)
-        alike = a.kind == b.kind != WORD or (a.kind in _ANSWERS and b.kind in _ANSWERS)
-        unlikeness = 0 if alike else move.edits / max(len(a.word), len(b.word))
-        options.append(((move.kind != "match") + _STEER * unlikeness, move))
-        if a.kind not in _NEVER_CLOSE and b.kind not in _NEVER_CLOSE:
-            for ref_size, hyp_size in _NEAR_SHAPES:
-                if i + ref_size <= len(ref) and j + hyp_size <= len(hyp):
-                    if near := self._near(ref[i : i + ref_size], hyp[j : j + hyp_size]):
-                        options.append((ref_size + _STEER * near.cer / 2, near))
-        return options
+            return 1.0
+        edits = distance(left, right)
+        passes = self._match_cer and self._passes(ref, hyp, edits / len(left))
+        return (not passes) + _UNLIKENESS * edits / max(len(left), len(right))
 
-    def _substituted(self, ref: Token, hyp: Token) -> Move:
-        if ref.kind in FREE and hyp.kind in FREE:
-            return Move("free", 1, 1, rule="filler")
-        edits = Levenshtein.distance(ref.word, hyp.word)
-        cer = edits / (len(ref.word) or 1)
-        if cer <= self._match_cer and self._may_pass(ref, hyp):
-            return Move("match", 1, 1, edits, cer, "cer")
-        return Move("near" if cer <= self._cer_threshold else "substitute", 1, 1, edits, cer)
+    def _pair(self, ref: Token, hyp: Token) -> tuple[Move, ...]:
+        if ref.word == hyp.word:
+            return (EQUAL,)
+        if ref.key == hyp.key:
+            return (respelled(ref, hyp),)
+        if (ref.kind in FREE or hyp.kind in FREE) and not _flips_answer(ref, hyp):
+            both = ref.kind in FREE and hyp.kind in FREE
+            return (BOTH_FREE,) if both else (deleted(ref), inserted(hyp))
+        edits = distance(ref.word, hyp.word)
+        cer = edits / len(ref.word)
+        if self._passes(ref, hyp, cer):
+            return (Move("match", 1, 1, edits, cer, "cer"),)
+        return (Move("near" if cer <= self._cer_threshold else "substitute", 1, 1, edits, cer),)
 
-    def _near(self, ref: Run, hyp: Run) -> Move | None:
-        """One word heard as several, or several as one: warfarin, warfare in."""
-        left, right = _text(ref), _text(hyp)
-        limit = int(self._cer_threshold * len(left) + 1e-9)
-        edits = Levenshtein.distance(left, right, score_cutoff=limit)
-        if edits > limit:
-            return None
-        whole, parts = (left, hyp) if len(ref) == 1 else (right, ref)
-        if any(part.kind in _NEVER_CLOSE for part in parts):
-            return None
-        # Each end must bring the parts closer to the word, or it is a word of its own.
-        words = [part.word for part in parts]
-        joined = Levenshtein.distance(whole, "".join(words))
-        for rest in (words[1:], words[:-1]):
-            if Levenshtein.distance(whole, "".join(rest)) <= joined:
-                return None
-        return Move("near", len(ref), len(hyp), edits, edits / len(left))
-
-    def _may_pass(self, ref: Token, hyp: Token) -> bool:
-        """Whether closeness alone may make these a match."""
-        if ref.kind in _NEVER_CLOSE or hyp.kind in _NEVER_CLOSE:
+    def _passes(self, ref: Token, hyp: Token, cer: float) -> bool:
+        """Whether closeness alone makes these a match."""
+        if cer > self._match_cer or ref.kind in _NEVER_CLOSE or hyp.kind in _NEVER_CLOSE:
             return False
         if not _stems(ref.key).isdisjoint(_stems(hyp.key)):
             return False
@@ -212,32 +219,36 @@ class GapAligner:
         return None in terms or terms[0] == terms[1]
 
 
-def _same_value(a: Token, b: Token) -> bool:
-    return not {a.key, *a.readings}.isdisjoint((b.key, *b.readings)) or not a.word[0].isdigit()
+def _flips_answer(ref: Token, hyp: Token) -> bool:
+    """A yes-sound is free to drop, but a no in its place is shown as a substitution."""
+    other = hyp if ref.kind == YES_SOUND else ref
+    return YES_SOUND in (ref.kind, hyp.kind) and other.key in ROLES["no"]
 
 
 def _stems(key: str) -> set[str]:
     return {key.removeprefix(prefix) for prefix in ROLES["reversing"]} | {key}
 
 
-def _deleted(token: Token) -> Move:
-    if token.kind in FREE:
-        return Move("free", 1, 0, rule="filler")
-    return Move("delete", 1, 0, len(token.word) + 1, 1.0)
-
-
-def _inserted(token: Token) -> Move:
-    if token.kind in FREE:
-        return Move("free", 0, 1, rule="filler")
-    return Move("insert", 0, 1, len(token.word) + 1, 1.0)
-
-
-def _with_runs_joined(moves: list[Move]) -> list[Move]:
-    joined: list[Move] = []
-    for move in moves:
-        if joined and move.kind == joined[-1].kind and move.kind in ("equal", "delete", "insert"):
-            kind, ref_size, hyp_size, edits, cer, rule = joined.pop()
-            sizes = ref_size + move.ref_size, hyp_size + move.hyp_size
-            move = Move(kind, *sizes, edits + move.edits, cer, rule)
-        joined.append(move)
-    return joined
+def _split_words(wholes: Run, parts: Run) -> Iterator[tuple[int, int, int]]:
+    """Words that may have been heard as two or three (warfarin, warfare in), and those parts."""
+    sought = [
+        (at, token.word)
+        for at, token in enumerate(wholes)
+        if len(token.word) >= _SHORTEST_SPLIT and token.kind not in _NEVER_CLOSE
+    ]
+    if not sought or len(parts) < 2:
+        return
+    # A token that may not be a part stands as letters too many for any word to be close.
+    words = [token.word if token.kind not in _NEVER_CLOSE else _UNLIKE_ANY for token in parts]
+    pairs = list(map(add, words, words[1:]))
+    texts = pairs + list(map(add, pairs, words[2:]))
+    for at, word in sought:
+        for text, _, n in extract(
+            word, texts, scorer=normalized_distance, score_cutoff=0.5, limit=None
+        ):
+            start, stop = (n, n + 2) if n < len(pairs) else (n - len(pairs), n - len(pairs) + 3)
+            edits = distance(word, text)
+            # Each end must bring the parts closer to the word, or it is a word of its own.
+            rests = words[start + 1 : stop], words[start : stop - 1]
+            if _UNLIKE_ANY not in text and all(distance(word, "".join(r)) > edits for r in rests):
+                yield at, start, stop

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from medwer_engine.errors import InputError
+from medwer_engine.semantic.token import FREE
 from medwer_engine.semantic.tokens import tokenise
 from medwer_engine.textfile import read_text
 
@@ -38,6 +39,8 @@ def read_glm(path: str | os.PathLike[str]) -> list[tuple[str, str]]:
     # Whatever stands above a heading is a title.
     headings = [n for n, (_, row) in enumerate(cells[:3]) if _is_heading(row)]
     for number, row in cells[headings[0] + 1 if headings else 0 :]:
+        if not row:
+            continue
         source, *targets = row
         if not targets or not source:
             raise InputError(
@@ -65,7 +68,8 @@ def _cells(line: str, where: str) -> list[str]:
         cells = _delimited(re.sub(r"\t\s*#\s.*", "", line), "\t")
     else:
         splits = [re.split(pattern, line) for pattern in _OTHER_SEPARATORS]
-        splits += [_delimited(line, delimiter) for delimiter in ";,"]
+        delimiters = ";" if re.search(r"\d,\d", line) else ";,"
+        splits += [_delimited(line, delimiter) for delimiter in delimiters]
         cells = next((split for split in splits if len(split) == 2), [line])
     if len(cells) > 2:
         raise InputError(f"{where}: {len(cells)} columns; give one source and one target a line")
@@ -97,6 +101,12 @@ def _sclite(line: str, where: str) -> list[str]:
         choices = [choice.strip() for choice in target[1:-1].split("/")]
     elif "{" in target:
         raise InputError(f"{where}: alternatives in braces must make up the whole target")
+    if (
+        source
+        and not tokenise(source).kinds.strip(FREE)
+        and target.startswith(("%", "@")) == bool(target)
+    ):
+        return []  # It makes a filler free, which it is already.
     if not target or "@" in choices:
         raise InputError(f"{where}: a rule that deletes words is not supported; give it a target")
     return [source, *choices]

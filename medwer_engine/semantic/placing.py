@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from medwer_engine.semantic.gaps import Move
+from medwer_engine.semantic.moves import Move
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment, Step
 from medwer_engine.semantic.token import FREE, NUMBER, YES_SOUND
 from medwer_engine.semantic.tokens import Tokens

@@ -15,6 +15,7 @@ from medwer_engine.semantic.token import (
     LINK,
     PUNCTUATION,
     QUESTION,
+    RANGE_DASH,
     SENTENCE,
     SPACE,
     TAG,
@@ -31,6 +32,13 @@ _BRACKETED = re.compile(
     r"\[[^][]{1,48}\]|<[^<>]{1,48}>|\{[^{}]{1,48}\}|\(\(?[^()]{1,48}\)\)?|\*[^*]{1,48}\*"
     r"|%(?i:hesitation)"
 )
+_TAG_TABLES = {
+    "[": ("any", "square"),
+    "<": ("any", "square"),
+    "{": ("any", "square", "curly"),
+    "(": ("any", "round"),
+    "*": ("any", "round"),
+}
 MAY_HOLD_TAGS = re.compile(r"[\[<{(*%]")
 
 DASHES = "-‐‑‒–−"
@@ -50,7 +58,7 @@ _PART = re.compile(
     |(?P<slashed>(?<![\w/])(?i:[a-z]/[a-km-z])(?![\w/]))
     |(?P<word>{_LETTERS}(?:[{APOSTROPHES}]{_LETTERS})*)
     |(?P<symbol>(?i:[+-]ve\b)|\+/-|{_SYMBOL})
-    |(?P<link>[{DASHES}/:⁄])""",
+    |(?P<link>[{DASHES}/:⁄]|(?<=\d)['’′](?=\d))""",
     re.VERBOSE,
 )
 _COMPOUND = re.compile(rf"{_LETTERS}(?:[{DASHES}.॰]{_LETTERS})+")
@@ -72,8 +80,7 @@ def mask_tags(text: str) -> str:
 def _mask(match: re.Match[str]) -> str:
     whole = match[0]
     inside = " ".join(re.split(r"[\s_-]+", whole.strip("[]<>{}()*%/. ").lower()))
-    special = TAGS["round" if whole[0] == "(" else "square"]
-    is_tag = TAGS["any"].fullmatch(inside) or special.fullmatch(inside)
+    is_tag = any(TAGS[name].fullmatch(inside) for name in _TAG_TABLES.get(whole[0], ("any",)))
     return _TAG_MASK * len(whole) if is_tag else whole
 
 
@@ -139,6 +146,7 @@ def _find(chunk: str) -> list[Found]:
             said = _symbol(word)
         elif group == "link":
             said = _link(chunk, start, found[-1] if found else None)
+            word = RANGE_DASH if said and said[0] == "to" else word
         else:
             word, said = "", ("", TAG, ())
         if said:
@@ -180,6 +188,8 @@ def _link(chunk: str, at: int, before: Found | None) -> Meaning | None:
             return _symbol("-")
         return ("per", LINK, ()) if mark == "/" and _is_measure(chunk, at + 1) else None
     start, _, word, (key, kind, _) = before
+    if mark in APOSTROPHES:
+        return "ft", UNIT, ()
     if mark == ":":
         return (":", LINK, ("to", "in", "is to")) if kind == DIGITS and digit_next else None
     if mark not in DASHES:

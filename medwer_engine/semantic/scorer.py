@@ -6,18 +6,19 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-from medwer_engine.semantic.equivalence import Phrases, Run, bundled_phrases, rule_between
-from medwer_engine.semantic.gaps import GapAligner, Move, paired
+from medwer_engine.semantic.gaps import GapAligner
+from medwer_engine.semantic.moves import Move, respelled
+from medwer_engine.semantic.phrases import Phrases, bundled_phrases
 from medwer_engine.semantic.placing import place
 from medwer_engine.semantic.steps import Alignment
-from medwer_engine.semantic.token import FILLER, FREE, TAG, Token
+from medwer_engine.semantic.token import FILLER, FREE, NUMBER, TAG, Token
 from medwer_engine.semantic.tokens import Tokens
-from medwer_engine.semantic.vocabulary import ROLES
+from medwer_engine.semantic.vocabulary import ROLES, SYMBOLS
 
 _SILENT = re.compile(f"[{FILLER}{TAG}]")
 _CACHE_SIZE = 50_000
 _LONGEST_CACHED = 24
-_WEAK_ANCHOR = 2
+_WEAK_ANCHOR = 1
 _LONGEST_WIDENED = 10
 _BANDED_FROM = 2_000
 
@@ -36,19 +37,20 @@ class SemanticScorer:
         match_cer: float = 0.0,
         known_term: Callable[[str], str | None] | None = None,
     ) -> None:
-        own = Phrases()
+        own = Phrases("glm")
         for rule in equivalences:
-            own.add(rule, "glm")
-        bundled = bundled_phrases()
-        self._reach = bundled.reach | {
-            key: max(reach, bundled.reach.get(key, 0)) for key, reach in own.reach.items()
-        }
-        self._own_words = frozenset(own.sets)
+            own.add(rule)
+        tables = [table for table in (*bundled_phrases(), own) if table.sets]
+        # The words for a comparator may stand after its number and unit.
+        self._reach = {SYMBOLS[sign][0]: 4 for sign in "<>≤≥"}
+        for table in tables:
+            for key, reach in table.reach.items():
+                self._reach[key] = max(reach, self._reach.get(key, 0))
+        self._own_words = frozenset(own.sets) - {""}
         self._contested = ROLES["capitals"] | self._own_words
-        tables = [bundled, own] if own.sets else [bundled]
         self._gaps = GapAligner(tables, cer_threshold, match_cer, known_term)
         self._short_gap = lru_cache(_CACHE_SIZE)(self._gaps.align)
-        self._respelled = lru_cache(_CACHE_SIZE)(_respelled)
+        self._respelled = lru_cache(_CACHE_SIZE)(respelled)
 
     def align(self, ref: str, hyp: str) -> Alignment:
         left = Tokens(ref)
@@ -66,8 +68,8 @@ class SemanticScorer:
         words = tokens.words
         if self._contested.isdisjoint([words[at] for at in silent]):
             return silent
-        spoken = {token.word for token in other.items if token.kind not in FREE}
-        return [at for at in silent if words[at] not in spoken and words[at] not in self._own_words]
+        kept = {token.word for token in other.items if token.kind not in FREE} & ROLES["capitals"]
+        return [at for at in silent if words[at] not in kept and words[at] not in self._own_words]
 
     def _moves(
         self,
@@ -83,6 +85,8 @@ class SemanticScorer:
         end = len(ref), len(ref), len(hyp), len(hyp)
         gaps = self._find_gaps(ref_keys, hyp_keys) if ref_keys != hyp_keys else []
         for start, stop, first, last in (*gaps, end):
+            if start > done and ref[start - 1].kind == NUMBER and (stop > start or last > first):
+                start, first = start - 1, first - 1  # The 2 of `2 3 days` may read `2 to`.
             if size := start - done:
                 shift = first - start
                 if ref_words[done:start] != hyp_words[done + shift : first]:
@@ -114,7 +118,7 @@ class SemanticScorer:
             if gaps:
                 before = gaps[-1]
                 anchor = start - before[1]
-                # A word or two may agree by chance, or lie inside a longer match.
+                # A lone word may agree by chance, or lie inside a longer match.
                 if not anchor or (anchor <= _WEAK_ANCHOR and stop - before[0] <= _LONGEST_WIDENED):
                     gaps[-1] = before[0], stop, before[2], last
                     continue
@@ -157,10 +161,3 @@ def _spoken(tokens: Tokens, silent: list[int]) -> tuple[list[Token], list[str], 
 @lru_cache(256)
 def _equal(size: int) -> Move:
     return Move("equal", size, size)
-
-
-def _respelled(ref: Token, hyp: Token) -> Move:
-    left: Run = (ref,)
-    if ref.kind in FREE and hyp.kind in FREE:
-        return Move("free", 1, 1, rule="filler")
-    return paired("match", left, (hyp,), rule_between((ref, hyp)))

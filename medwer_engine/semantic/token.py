@@ -46,6 +46,9 @@ QUESTION = "?"
 
 UNBROKEN = JOINED + HYPHEN + SPACE
 
+RANGE_DASH = "–"
+"""The word of any dash between two numbers, which must not pass for a minus sign."""
+
 
 class Token(NamedTuple):
     word: str

@@ -2,6 +2,7 @@
 
 import re
 from itertools import accumulate, chain
+from typing import Any
 
 from medwer_engine.semantic.context import UNSETTLED, settle
 from medwer_engine.semantic.quantities import Quantity, find_quantities
@@ -11,6 +12,7 @@ from medwer_engine.semantic.token import (
     LINK,
     NUMBER_WORD,
     PUNCTUATION,
+    RANGE_DASH,
     SPACE,
     UNBROKEN,
     Token,
@@ -20,6 +22,7 @@ from medwer_engine.spans import Span
 
 _CACHE_SIZE = 200_000
 _LONGEST_CACHED = 64
+_UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}]")
 _CHUNK = re.compile(r"\S+")
 
 
@@ -80,17 +83,19 @@ class Tokens:
             text = folded  # Where all is in capitals, they mark no acronym.
         self._scanned_text = text
         items = list(chain.from_iterable(map(_scanned, text.split())))
-        kinds = "".join([token[2] for token in items])
-        if PUNCTUATION in kinds:
-            items, self._dropped = _without_punctuation(items)
-            kinds = "".join([token[2] for token in items])
-        if UNSETTLED.search(kinds):
+        columns = _columns(items)
+        kinds = "".join(columns[2])
+        if _UNFINISHED.search(kinds):
+            if PUNCTUATION in kinds:
+                items, self._dropped = _without_punctuation(items)
+                kinds = "".join([token.kind for token in items])
             cursor = settle(items, kinds)
             items, self._merges = cursor.tokens, cursor.merges
-            kinds = "".join([token[2] for token in items])
+            columns = _columns(items)
+            kinds = "".join(columns[2])
         self.items: list[Token] = items
         self.kinds: str = kinds
-        words, keys, _, breaks, weights, _ = zip(*items, strict=False) if items else ((),) * 6
+        words, keys, _, breaks, weights, _ = columns
         self.words: tuple[str, ...] = words
         self.keys: list[str] = list(keys)
         self.breaks: str = "".join(breaks)
@@ -139,6 +144,10 @@ class Tokens:
         return spans
 
 
+def _columns(items: list[Token]) -> list[tuple[Any, ...]]:
+    return list(zip(*items)) or [()] * len(Token._fields)  # noqa: B905 (the keyword costs time)
+
+
 def _without_punctuation(items: list[Token]) -> tuple[list[Token], set[int]]:
     """Bare punctuation becomes the break after the token before it, or a link: `5 - 10`."""
     kept: list[Token] = []
@@ -147,7 +156,7 @@ def _without_punctuation(items: list[Token]) -> tuple[list[Token], set[int]]:
         if token.kind != PUNCTUATION:
             kept.append(token)
         elif kept and n + 1 < len(items) and (key := _link(kept[-1], token.key, items[n + 1])):
-            kept.append(Token(token.word, key, LINK, SPACE, 0))
+            kept.append(Token(RANGE_DASH if key == "to" else token.word, key, LINK, SPACE, 0))
         else:
             dropped.add(n)
             if kept and token.after != SPACE and kept[-1].after in UNBROKEN + ",":

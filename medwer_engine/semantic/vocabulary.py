@@ -68,7 +68,7 @@ def _readings(table: str) -> dict[str, list[str]]:
 
 
 def _patterns(table: str) -> dict[str, re.Pattern[str]]:
-    patterns = defaultdict(list)
+    patterns: dict[str, list[str]] = defaultdict(list)
     for row in rows(table):
         patterns[row.left] += row.items
     return {name: re.compile("|".join(items)) for name, items in patterns.items()}

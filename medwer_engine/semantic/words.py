@@ -15,6 +15,7 @@ from medwer_engine.semantic.token import (
 )
 from medwer_engine.semantic.vocabulary import (
     CONTRACTIONS,
+    MEASURES,
     NUMBER_WORDS,
     ROLES,
     SCHEDULES,
@@ -36,9 +37,10 @@ _CONTRACTED = {
 _RESTORED = {
     bare: key
     for key in _CONTRACTED
-    if (bare := key.replace("'", "")) not in ROLES["homograph"] and key[0] != "'" and key != "i's"
+    if (bare := key.replace("'", "")) not in ROLES["homograph"] and key[0] != "'"
 } | {"cannot": "can't"}
-_CUES = ROLES["roman"] | ROLES["every"] | ROLES["per"]
+_COUNTED = {word for word, measure in MEASURES.items() if word == measure.key and len(word) > 2}
+_CUES = ROLES["roman"] | ROLES["every"] | ROLES["per"] | ROLES["clipped-okay"] | _COUNTED
 
 
 def sound(word: str) -> Meaning | None:
@@ -68,8 +70,12 @@ def meaning(written: str) -> Meaning:
     if "'" in key and key not in ROLES["clock"]:
         stem, _, ending = key.rpartition("'")
         stem = respell(stem)
-        readings = tuple(f"{stem} {verb}" for verb in _ENDINGS.get(f"'{ending}", ()))
-        return respell(stem + ending) if ending == "s" else key, WORD, readings
+        verbs = _ENDINGS.get(f"'{ending}", ())
+        readings = [
+            f"{head} {verb}" for head in (stem, *_CONTRACTED.get(stem, ())) for verb in verbs
+        ]
+        kind = NEGATION if "n't" in key else WORD
+        return respell(stem + ending) if ending == "s" else key, kind, tuple(readings)
     if key in SCHEDULES:
         return SCHEDULES[key][0], SCHEDULE, tuple(SCHEDULES[key][1:])
     if key in NUMBER_WORDS:

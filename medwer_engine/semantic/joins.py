@@ -1,0 +1,132 @@
+"""Matches by letters and by sound: compounds, spelled acronyms and words in the other script."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from medwer_engine.semantic.phrases import Range, Run
+from medwer_engine.semantic.script import same_word
+from medwer_engine.semantic.spelling import is_devanagari
+from medwer_engine.semantic.token import (
+    HYPHEN,
+    JOINED,
+    LINK,
+    NEGATION,
+    NO_SOUND,
+    NUMBER,
+    QUESTION,
+    UNBROKEN,
+    YES,
+    YES_SOUND,
+    Token,
+)
+from medwer_engine.semantic.vocabulary import ROLES
+
+_LONGEST_COMPOUND = 4
+_LONGEST_ACRONYM = 12
+_SHORTEST_DIALLED = 7
+_NOT_BY_SOUND = (NUMBER, NEGATION, NO_SOUND, YES_SOUND, YES)
+
+
+def compounds(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range, str]]:
+    """The words of one run that the other has in several parts."""
+    if len(parts) < 2:
+        return
+    words, keys = [token.word for token in parts], [token.key for token in parts]
+    for texts in (words, keys) if words != keys else (words,):
+        letters = "".join(texts)
+        edges = None
+        for at, whole in enumerate(wholes):
+            for text in (whole.word, whole.key) if whole.word != whole.key else (whole.key,):
+                offset = letters.find(text) if len(text) > 1 else -1
+                while offset >= 0:
+                    edges = edges or {
+                        end: n for n, end in enumerate(accumulate(map(len, texts), initial=0))
+                    }
+                    start, stop = edges.get(offset, len(parts)), edges.get(offset + len(text), 0)
+                    if stop - start > 1 and (rule := _compound_rule(whole, parts[start:stop])):
+                        yield (at, at + 1), (start, stop), rule
+                    offset = letters.find(text, offset + 1)
+
+
+def _compound_rule(whole: Token, parts: Run) -> str | None:
+    if whole.kind == NUMBER:
+        # A telephone number that is read out digit by digit is written in any groups.
+        dialled = whole.readings and whole.word[0].isalpha() and whole.key.isdigit()
+        return "quantity" if dialled and len(whole.key) >= _SHORTEST_DIALLED else None
+    if whole.kind in (NO_SOUND, LINK) or not _joins(parts, whole.kind):
+        return None
+    return "abbreviation" if _is_spelled(parts) else "compound"
+
+
+def _is_spelled(parts: Run) -> bool:
+    return all(len(part.word) == 1 or part.key in ROLES["letter"] for part in parts)
+
+
+def _joins(parts: Run, kind: str) -> bool:
+    """Whether writing `parts` as one word of that kind keeps their meaning."""
+    if _is_spelled(parts):
+        return kind != NEGATION and all(part.after != QUESTION for part in parts[:-1])
+    if len(parts) > _LONGEST_COMPOUND or any(part.after not in UNBROKEN for part in parts[:-1]):
+        return False
+    if all(part.after in (HYPHEN, JOINED) for part in parts[:-1]):
+        return True
+    if kind == NEGATION or any(part.kind == NEGATION and part.key != "non" for part in parts):
+        return False
+    apart = ROLES["apart"] if len(parts) == 2 else ROLES["reversing"] & ROLES["apart"]
+    return parts[0].word not in apart and parts[-1].word not in ROLES["apart-at-end"]
+
+
+def recut(ref: Run, hyp: Run) -> Iterator[tuple[Range, Range]]:
+    """The same words, which their context made one token on one side and several on the other."""
+    for left, right in _merged(ref, hyp):
+        yield left, right
+    for right, left in _merged(hyp, ref):
+        yield left, right
+
+
+def _merged(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range]]:
+    words = [part.word for part in parts]
+    for at, whole in enumerate(wholes):
+        if " " in whole.word:
+            own = whole.word.split()
+            for start in range(len(parts) - len(own) + 1):
+                stop = start + len(own)
+                # `twenty, five` is not 25, and `this point. Five` is not 0.5.
+                if words[start:stop] == own and (
+                    all(part.after in UNBROKEN for part in parts[start : stop - 1])
+                    or not whole.key.replace(".", "").isdigit()
+                ):
+                    yield (at, at + 1), (start, stop)
+
+
+def across_scripts(latin: Run, other: Run) -> Iterator[tuple[Range, Range]]:
+    """An English word or compound, and one Devanagari word or spelled acronym."""
+    written = [
+        (start, stop, word)
+        for start, token in enumerate(other)
+        if is_devanagari(token.word)
+        for stop, word in _sounded(other, start)
+        if _is_spelled(other[start:stop]) or all(t.after == HYPHEN for t in other[start : stop - 1])
+    ]
+    if not written:
+        return
+    for start, token in enumerate(latin):
+        if is_devanagari(token.word):
+            continue
+        for stop, word in _sounded(latin, start):
+            if stop == start + 1 or _joins(latin[start:stop], token.kind):
+                for first, last, devanagari in written:
+                    if same_word(word, devanagari):
+                        yield (start, stop), (first, last)
+
+
+def _sounded(run: Run, start: int) -> Iterator[tuple[int, str]]:
+    """The spans from `start` that can match by sound, each as one word."""
+    word, script = "", is_devanagari(run[start].word)
+    for stop, token in enumerate(run[start : start + _LONGEST_ACRONYM], start + 1):
+        if token.kind in _NOT_BY_SOUND or is_devanagari(token.word) != script:
+            return
+        if stop > start + 2 and not _is_spelled(run[start:stop]):
+            return
+        word += token.word
+        yield stop, word

@@ -1,0 +1,59 @@
+"""Steps before they have a place in the texts."""
+
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from medwer_engine.semantic.equivalence import rule_between
+from medwer_engine.semantic.phrases import Run
+from medwer_engine.semantic.steps import StepKind
+from medwer_engine.semantic.token import FREE, Token
+
+
+class Move(NamedTuple):
+    kind: StepKind
+    ref_size: int
+    hyp_size: int
+    edits: int = 0
+    cer: float = 0.0
+    rule: str = ""
+
+
+EQUAL = Move("equal", 1, 1)
+BOTH_FREE = Move("free", 1, 1, rule="filler")
+
+
+def paired(kind: StepKind, ref: Run, hyp: Run, rule: str = "") -> Move:
+    left = " ".join([token.word for token in ref])
+    edits = Levenshtein.distance(left, " ".join([token.word for token in hyp]))
+    return Move(kind, len(ref), len(hyp), edits, edits / (len(left) or 1), rule)
+
+
+def respelled(ref: Token, hyp: Token) -> Move:
+    """Two tokens with one key and different words."""
+    if ref.kind in FREE and hyp.kind in FREE:
+        return BOTH_FREE
+    return paired("match", (ref,), (hyp,), rule_between((ref, hyp)))
+
+
+def deleted(token: Token) -> Move:
+    if token.kind in FREE:
+        return Move("free", 1, 0, rule="filler")
+    return Move("delete", 1, 0, len(token.word) + 1, 1.0)
+
+
+def inserted(token: Token) -> Move:
+    if token.kind in FREE:
+        return Move("free", 0, 1, rule="filler")
+    return Move("insert", 0, 1, len(token.word) + 1, 1.0)
+
+
+def with_runs_joined(moves: list[Move]) -> list[Move]:
+    joined: list[Move] = []
+    for move in moves:
+        if joined and move.kind == joined[-1].kind and move.kind in ("equal", "delete", "insert"):
+            kind, ref_size, hyp_size, edits, cer, rule = joined.pop()
+            sizes = ref_size + move.ref_size, hyp_size + move.hyp_size
+            move = Move(kind, *sizes, edits + move.edits, cer, rule)
+        joined.append(move)
+    return joined
