@@ -1,0 +1,247 @@
+"""A number or its unit changes, is lost or is invented."""
+
+import re
+
+from medwer_engine.findings import cues
+from medwer_engine.findings.changes import Change, Item, changes
+from medwer_engine.findings.kinds import Range, Severity
+from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.semantic import Quantity
+from medwer_engine.semantic.token import NUMBER, UNIT
+
+_PERIODS = cues.named("period")
+_PERIOD_WORDS = frozenset(_PERIODS)
+_ARTICLES = cues.words("article")
+_NUMBER_SOUNDS = cues.words("number sound")
+_RANGE_WORDS = cues.words("range word")
+_SAME_FORMS = cues.words("same form")
+_DOSE_UNITS = cues.words("dose unit")
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]{1,12})?")
+_ORDINAL = re.compile(r"(?<=[0-9])(st|nd|rd|th)\b")
+_TERM_REACH = 4
+_LONGEST_SHOWN = 24
+
+Amount = Item[Quantity]
+
+
+def detect(pair: Pair) -> None:
+    if NUMBER in pair.ref.kinds or NUMBER in pair.hyp.kinds:
+        found = changes(pair, _amounts(pair.ref), _amounts(pair.hyp))
+        # Two-sided changes go first: they may take in a neighbour, as 25 does for `two five`.
+        for change in sorted(found, key=lambda change: not (change.ref and change.hyp)):
+            _judge(pair, change)
+    if pair.touches(_PERIOD_WORDS) or (UNIT in pair.ref.kinds and UNIT in pair.hyp.kinds):
+        _units_without_a_number(pair)
+
+
+def _amounts(side: Side) -> list[Amount]:
+    return [
+        Item(q.start, q.stop, f"{q.comparator}{q.value} {q.unit} {q.form}", "", q)
+        for q in side.tokens.quantities
+        if q.value
+    ]
+
+
+def _judge(pair: Pair, change: Change[Quantity]) -> None:
+    ref, hyp, echoed = change
+    ref = ref if ref and pair.ref.is_open(*ref.at) else None
+    hyp = hyp if hyp and pair.hyp.is_open(*hyp.at) else None
+    if ref and hyp:
+        said, heard = ref.about, hyp.about
+        if _ORDINAL.sub("", said.value) != _ORDINAL.sub("", heard.value):
+            _value_changed(pair, ref, hyp)
+        elif said.comparator != heard.comparator:
+            _bound_changed(pair, ref, hyp)
+        if (said.unit, said.form) != (heard.unit, heard.form):
+            _unit_changed(pair, ref, hyp)
+    elif ref and not change.hyp:
+        _one_sided(pair, pair.ref, ref, echoed)
+    elif hyp and not change.ref:
+        _one_sided(pair, pair.hyp, hyp, echoed)
+
+
+def _shown(quantity: Quantity) -> str:
+    text = " ".join(filter(None, (quantity.comparator + quantity.value, quantity.unit)))
+    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
+def _factor(said: str, heard: str) -> str:
+    if heard.lstrip("-") == said.lstrip("-"):
+        return "the sign changes"
+    if _PLAIN_NUMBER.fullmatch(said) and _PLAIN_NUMBER.fullmatch(heard):
+        low, high = sorted((float(said), float(heard)))
+        if 0 < low < high:
+            ratio = high / low
+            size = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+            return f"{size}x too {'high' if float(heard) == high else 'low'}"
+    return "the range changes" if "-" in said[1:] + heard[1:] else "the value changes"
+
+
+def _with_neighbours(side: Side, amount: Amount) -> Range:
+    """An amount together with wrong bare numbers that lead up to it or trail it."""
+    start, stop = amount.at
+    while (
+        start
+        and side.kinds[start - 1] == NUMBER
+        and side.wrong[start - 1]
+        and side.is_open(start - 1, start)
+    ):
+        start -= 1
+    for quantity in side.quantities_in(stop, stop + _TERM_REACH):
+        is_next = quantity.start == stop and side.kinds[stop - 1] == NUMBER
+        if is_next and quantity.value and side.wrong[stop]:
+            stop = quantity.stop
+    return start, stop
+
+
+def _is_measured(side: Side, amount: Amount) -> bool:
+    """A dose, a reading or a duration, unlike a house number or a date."""
+    quantity = amount.about
+    if quantity.unit or quantity.form or quantity.comparator:
+        return True
+    follows = side.quantities_in(amount.stop, amount.stop + 1)
+    terms = side.terms_in(amount.start - _TERM_REACH, amount.stop + 1)
+    return bool(terms) or any(q.schedule for q in follows)
+
+
+def _numbers(side: Side, start: int, stop: int) -> list[str]:
+    return [
+        side.stems[at]
+        for at in range(max(0, start), min(stop, len(side.kinds)))
+        if side.kinds[at] == NUMBER
+    ]
+
+
+def _only_links_differ(pair: Pair, side: Side, amount: Amount) -> bool:
+    """`two or three days` against `2-3 days`."""
+    other = pair.other(side)
+    start, stop = side.facing(*amount.at)
+    return all(
+        one.stems[at] in _RANGE_WORDS or one.tokens.keys[at] in _RANGE_WORDS
+        for one, at_range in ((side, amount.at), (other, (start, stop)))
+        for at in range(*at_range)
+        if one.wrong[at]
+    ) and _numbers(side, *amount.at) == _numbers(other, start, stop)
+
+
+def _value_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
+    said, heard = ref.about, hyp.about
+    longer = (pair.ref, ref) if ref.stop - ref.start >= hyp.stop - hyp.start else (pair.hyp, hyp)
+    is_one_link = pair.ref.is_wrong(*ref.at) != pair.hyp.is_wrong(*hyp.at)
+    if is_one_link and _only_links_differ(pair, *longer):
+        return
+    ref_at, hyp_at = _with_neighbours(pair.ref, ref), _with_neighbours(pair.hyp, hyp)
+    is_measured = _is_measured(pair.ref, ref) or _is_measured(pair.hyp, hyp)
+    severity: Severity = "critical" if is_measured and not (said.vague and heard.vague) else "major"
+    ref_numbers, hyp_numbers = _numbers(pair.ref, *ref_at), _numbers(pair.hyp, *hyp_at)
+    if (ref_at, hyp_at) == (ref.at, hyp.at):
+        why = f"{_shown(said)} becomes {_shown(heard)}: {_factor(said.value, heard.value)}"
+    elif "".join(ref_numbers) == "".join(hyp_numbers):
+        fused = len(ref_numbers) > len(hyp_numbers)
+        why = "separate numbers run together" if fused else "one number is split in parts"
+    else:
+        why = "the numbers change"
+    pair.report("number", severity, ref_at, hyp_at, why)
+
+
+def _bound_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
+    said, heard = ref.about.comparator, hyp.about.comparator
+    why = f"{_shown(ref.about)} becomes {_shown(hyp.about)}: the limit "
+    severity: Severity = "major"
+    if said and heard:
+        is_reversed = (said in "<≤") != (heard in "<≤")
+        severity = "critical" if is_reversed else "major"
+        why += "is reversed" if is_reversed else "changes"
+    else:
+        why += "is lost" if said else "was not said"
+    pair.report("number", severity, ref.at, hyp.at, why)
+
+
+def _unit_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
+    said, heard = ref.about, hyp.about
+    if not (_has_wrong_unit(pair.ref, ref) or _has_wrong_unit(pair.hyp, hyp)):
+        return
+    before, after = said.unit or said.form, heard.unit or heard.form
+    if said.unit == heard.unit:
+        before, after = said.form, heard.form
+    severity: Severity = "major"
+    if before and after:
+        why = f"{before} becomes {after}"
+        if {before, after} <= _SAME_FORMS or _is_only_vaguer(before, after):
+            severity = "minor"
+        elif said.unit != heard.unit:
+            severity = "critical"
+    elif not pair.ref.is_open(*ref.at):
+        return
+    elif before:
+        why = f"the unit ({before}) is lost"
+        if said.unit == heard.unit != "" or before in pair.hyp.near(*hyp.at, 2):
+            severity = "minor"
+    else:
+        why = f"a unit ({after}) that was not said"
+        severity = "major" if after in _DOSE_UNITS and not said.vague else "minor"
+    pair.report("unit", severity, ref.at, hyp.at, why)
+
+
+def _has_wrong_unit(side: Side, amount: Amount) -> bool:
+    return any(side.wrong[at] and side.kinds[at] != NUMBER for at in range(*amount.at))
+
+
+def _is_only_vaguer(a: str, b: str) -> bool:
+    """`degrees` for °C, `years` for `years old`."""
+    return any(
+        (x == "degree" and y.startswith("°")) or y == f"{x} old" for x, y in ((a, b), (b, a))
+    )
+
+
+def _one_sided(pair: Pair, side: Side, amount: Amount, echoed: bool) -> None:
+    quantity, other = amount.about, pair.other(side)
+    is_lost = side is pair.ref
+    numbers = [at for at in range(*amount.at) if side.kinds[at] == NUMBER and side.wrong[at]]
+    if quantity.vague or echoed or not numbers:
+        return
+    start, stop = side.facing(numbers[0], numbers[-1] + 1)
+    around = other.near(start, stop, _TERM_REACH)
+    if any(
+        other.wrong[at] and other.stems[at] == side.stems[numbers[0]]
+        for at in other.spoken(start - _TERM_REACH, stop + _TERM_REACH)
+    ):
+        return
+    if (
+        side.stems[numbers[0]] in around
+        and side.near(*amount.at, 2).count(side.stems[numbers[0]]) > 1
+    ):
+        return  # A stutter: `two, two tablets`.
+    instead = other.stems[start:stop]
+    has_unit = bool(quantity.unit or quantity.form)
+    severity: Severity = "major" if _is_measured(side, amount) else "minor"
+    why = f"{_shown(quantity)} {'is lost' if is_lost else 'was not said'}"
+    if (
+        has_unit
+        and not side.wrong[amount.stop - 1]
+        and not _ARTICLES.isdisjoint(instead or around[: _TERM_REACH + 1][-2:])
+    ):
+        if quantity.value == "1":
+            return
+        said, heard = (quantity.value, "1") if is_lost else ("1", quantity.value)
+        severity, why = "critical", f"{said} becomes {heard}: {_factor(said, heard)}"
+    elif not is_lost and not has_unit and not _NUMBER_SOUNDS.isdisjoint(instead):
+        severity = "minor"
+    elif not is_lost and quantity.unit in _DOSE_UNITS:
+        severity, why = "critical", f"a dose ({_shown(quantity)}) that was not said"
+    pair.report_on(side, "number", severity, amount.at, why)
+
+
+def _units_without_a_number(pair: Pair) -> None:
+    """`a few days` as `a few years`."""
+    for _, start, stop, first, last, *_ in pair.steps:
+        if stop - start == last - first == 1 and pair.ref.is_open(start, stop):
+            said, heard = _unit(pair.ref, start), _unit(pair.hyp, first)
+            if said and heard and said != heard and pair.hyp.is_open(first, last):
+                pair.report(
+                    "unit", "critical", (start, stop), (first, last), f"{said} becomes {heard}"
+                )
+
+
+def _unit(side: Side, at: int) -> str | None:
+    return side.tokens.keys[at] if side.kinds[at] == UNIT else _PERIODS.get(side.stems[at])

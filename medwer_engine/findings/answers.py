@@ -1,0 +1,165 @@
+"""A yes or no answer flips or is lost."""
+
+from medwer_engine.findings import cues
+from medwer_engine.findings.changes import Item, changes
+from medwer_engine.findings.kinds import Severity
+from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.semantic.token import (
+    FREE,
+    NEGATION,
+    NO_SOUND,
+    QUESTION,
+    SENTENCE,
+    UNBROKEN,
+    YES,
+    YES_SOUND,
+)
+
+_ANSWERS = cues.named("answer")
+_AGREEMENT = cues.words("agreement")
+_AFTER_NO = cues.words("after no")
+_BACKWARDS = cues.words("negates backwards")
+_KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
+_REACH = 4
+
+
+def polarity(side: Side, at: int) -> str | None:
+    """`yes` or `no` for a word that can be an answer."""
+    return _KINDS.get(side.kinds[at]) or _ANSWERS.get(side.stems[at])
+
+
+def is_answer(side: Side, at: int) -> bool:
+    """Tells the `no` of `no, I don't` from that of `no fever`."""
+    if polarity(side, at) is None:
+        return False
+    if side.kinds[at] != NEGATION:
+        return True
+    if side.stems[at] in _BACKWARDS and side.runs_on(at - 1) and not _is_aside(side, at - 1):
+        return False
+    if not side.runs_on(at):
+        return True
+    following = next(iter(side.spoken(at + 1, at + _REACH)), None)
+    if following is None or side.kinds[following] == NEGATION:
+        return True
+    return not side.is_content(following) and side.stems[following] not in _AFTER_NO
+
+
+def _is_aside(side: Side, at: int) -> bool:
+    return side.kinds[at] in FREE or side.stems[at] in _AGREEMENT or bool(polarity(side, at))
+
+
+def _items(side: Side) -> list[Item[None]]:
+    return [
+        Item(at, at + 1, name, "", None)
+        for at in range(len(side.stems))
+        if (side.kinds[at] in _KINDS or side.stems[at] in _ANSWERS)
+        and is_answer(side, at)
+        and (name := polarity(side, at))
+    ]
+
+
+def detect(pair: Pair) -> None:
+    if not any(
+        _may_matter(pair, side, at)
+        for side in (pair.ref, pair.hyp)
+        for at in side.wrong_at
+        if side.stems[at] in _ANSWERS or side.kinds[at] in _KINDS
+    ):
+        return
+    for ref, hyp, _ in changes(pair, _items(pair.ref), _items(pair.hyp)):
+        if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
+            continue
+        if ref and hyp:
+            if ref.name != hyp.name:
+                _flipped(pair, ref, hyp)
+        elif ref and _is_all_there_was(pair, pair.ref, ref):
+            pair.report("answer", "major", ref.at, None, f"the answer {ref.name} is lost")
+        elif hyp and hyp.name == "no" and _is_all_there_was(pair, pair.hyp, hyp):
+            pair.report("answer", "major", None, hyp.at, "an answer no that was not given")
+
+
+def _may_matter(pair: Pair, side: Side, at: int) -> bool:
+    """Most lost words of this sort are a listener's `yeah`."""
+    return polarity(side, at) == "no" or (side is pair.ref and _is_reply(side, at))
+
+
+def _is_reply(side: Side, at: int) -> bool:
+    """It opens the text or follows a question, with at most other such words between."""
+    for before in range(at - 1, max(-1, at - 1 - _REACH), -1):
+        if side.breaks[before] == QUESTION:
+            return True
+        if not _is_aside(side, before):
+            return False
+    return at <= _REACH
+
+
+def _is_unpunctuated(side: Side, at: int) -> bool:
+    return not side.breaks[max(0, at - 40) : at + 40].strip(UNBROKEN)
+
+
+def _stands_alone(side: Side, at: int) -> bool:
+    """Its sentence says nothing more."""
+    for after in range(at, min(at + _REACH, len(side.stems))):
+        if not _is_aside(side, after):
+            return False
+        if side.breaks[after] in (SENTENCE, QUESTION):
+            return True
+    return True
+
+
+def _is_kept(other: Side, start: int, stop: int, name: str) -> bool:
+    """Whether the other side gives this answer there anyway: `No, I don't` as `I don't`."""
+    first = start
+    while first and start - first < _REACH and other.breaks[first - 1] != QUESTION:
+        if not _is_aside(other, first - 1):
+            break
+        first -= 1
+    for at in range(first, min(stop + _REACH, len(other.stems))):
+        if polarity(other, at) == name or (name == "no" and other.kinds[at] == NEGATION):
+            return True
+        if name == "yes" and at <= stop and other.stems[at] in _AGREEMENT:
+            return True
+        if at >= start and other.breaks[at] == QUESTION:
+            break
+    return False
+
+
+def _flipped(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
+    said, heard = pair.ref, pair.hyp
+    is_reply = _is_reply(said, ref.start) or _is_unpunctuated(said, ref.start)
+    is_alone = _stands_alone(said, ref.start)
+    # Beside other answers, one changed word leaves the reply unclear, not reversed.
+    is_mixed = any(
+        polarity(heard, at) == ref.name and heard.breaks[min(at, hyp.start)] != QUESTION
+        for at in heard.spoken(hyp.start - 1, hyp.stop + 1)
+    )
+    severity: Severity = "minor"
+    if (
+        is_reply
+        and not is_mixed
+        and (is_alone or not _is_kept(heard, hyp.stop, hyp.stop, ref.name))
+    ):
+        severity = "critical"
+    elif is_reply or (is_alone and not is_mixed):
+        severity = "major"
+    pair.report("answer", severity, ref.at, hyp.at, f"{ref.name} becomes {hyp.name}")
+
+
+def _is_all_there_was(pair: Pair, side: Side, item: Item[None]) -> bool:
+    """A reply that nothing else on the other side stands in for."""
+    at = item.start
+    if side.kinds[at] == YES_SOUND:
+        return False
+    closes = item.name == "no" and at == len(side.stems) - 1 and _is_unpunctuated(side, at)
+    if not (_is_reply(side, at) or closes):
+        return False
+    if item.name == "yes":
+        # At the start of a longer turn, or beside an okay, a yes only shows that one is listening.
+        around = side.near(at, at + 1, 1)
+        follows_question = QUESTION in side.breaks[max(0, at - _REACH) : at]
+        is_whole_turn = len(side.spoken(0, 2 * _REACH)) <= 2 and _AGREEMENT.isdisjoint(around)
+        if not _stands_alone(side, at) or not (follows_question or is_whole_turn):
+            return False
+    if any(polarity(side, n) == item.name and side.explained[n] for n in side.spoken(at - 2, at)):
+        return False
+    return not _is_kept(pair.other(side), *side.facing(at, at + 1), item.name)

@@ -1,0 +1,143 @@
+"""Pairs up the things of one sort (terms, quantities, sides) that the errors touch."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from operator import itemgetter
+from typing import Generic, NamedTuple, TypeVar
+
+from medwer_engine.findings import cues
+from medwer_engine.findings.kinds import Range
+from medwer_engine.findings.pair import Pair, Side
+
+T = TypeVar("T")
+
+_LIST_WORDS = cues.words("list")
+_MOVE_REACH = 14
+"""How far overlapping speech may carry a word, in tokens."""
+_SLIP_REACH = 3
+"""How far from its counterpart the alignment may leave a word."""
+_ECHO_REACH = 8
+_start, _stop = itemgetter(0), itemgetter(1)
+
+
+class Item(NamedTuple, Generic[T]):
+    start: int
+    stop: int
+    name: str
+    """Equal for items that say the same."""
+    group: str
+    """Equal for items that can take each other's place."""
+    about: T
+
+    @property
+    def at(self) -> Range:
+        return self.start, self.stop
+
+
+class Change(NamedTuple, Generic[T]):
+    """Lost without `hyp`, invented without `ref`. With equal names, respelled or only moved."""
+
+    ref: Item[T] | None
+    hyp: Item[T] | None
+    echoed: bool = False
+    """The other side says the same close by, so this was a repeat or a stutter."""
+
+
+def overlapping(items: list[Item[T]], start: int, stop: int) -> list[Item[T]]:
+    first = bisect_right(items, start, key=_stop)
+    return items[first : bisect_left(items, stop, first, key=_start)]
+
+
+def phrases(side: Side, table: Mapping[str, str], group: str = "") -> list[Item[None]]:
+    """The table's words and phrases, of up to three words, in a side."""
+    found = []
+    stems, floor = side.stems, 0
+    firsts = {phrase.partition(" ")[0] for phrase in table}
+    for at in [at for at, stem in enumerate(stems) if stem in firsts]:
+        for stop in range(min(at + 3, len(stems)), at, -1):
+            if at >= floor and (name := table.get(" ".join(stems[at:stop]))):
+                found.append(Item(at, stop, name, group, None))
+                floor = stop
+    return found
+
+
+def changes(pair: Pair, refs: list[Item[T]], hyps: list[Item[T]]) -> list[Change[T]]:
+    """What became of each item with a wrong token. Both lists are in order."""
+    matcher = _Matcher(pair, refs, hyps)
+    return matcher.run() if matcher.refs or matcher.hyps else []
+
+
+class _Matcher(Generic[T]):
+    def __init__(self, pair: Pair, refs: list[Item[T]], hyps: list[Item[T]]) -> None:
+        self.pair = pair
+        self.all_refs, self.all_hyps = refs, hyps
+        wrong = pair.ref.wrong
+        self.refs = {i.start: i for i in refs if 1 in wrong[i.start : i.stop]}
+        wrong = pair.hyp.wrong
+        self.hyps = {i.start: i for i in hyps if 1 in wrong[i.start : i.stop]}
+        self.found: list[Change[T]] = []
+
+    def run(self) -> list[Change[T]]:
+        if self.refs and self.hyps:
+            self._pair(0, lambda ref, hyp: ref.name == hyp.name)
+            self._pair(0, self._is_clean_swap)
+            self._pair(_MOVE_REACH, lambda ref, hyp: ref.name == hyp.name)
+            self._pair(0, lambda ref, hyp: ref.group == hyp.group)
+            self._pair(_SLIP_REACH, self._is_slip)
+            self._pair(0, lambda ref, hyp: True)
+        self.found += self._left_over()
+        return self.found
+
+    def _pair(self, reach: int, accept: Callable[[Item[T], Item[T]], bool]) -> None:
+        for ref in list(self.refs.values()):
+            start, stop = self.pair.ref.facing(ref.start, ref.stop)
+            near = overlapping(self.all_hyps, start - reach, stop + reach)
+            if choices := [hyp for hyp in near if hyp.start in self.hyps and accept(ref, hyp)]:
+                hyp = min(choices, key=lambda hyp: abs(hyp.start - start))
+                del self.refs[ref.start], self.hyps[hyp.start]
+                self.found.append(Change(ref, hyp))
+
+    def _is_clean_swap(self, ref: Item[T], hyp: Item[T]) -> bool:
+        """One for one between correct words. That is a swap even if both turn up elsewhere."""
+        for side, item in ((self.pair.ref, ref), (self.pair.hyp, hyp)):
+            if side.is_wrong(max(0, item.start - 1), item.start):
+                return False
+            if side.is_wrong(item.stop, item.stop + 1):
+                return False
+        return ref.group == hyp.group and not self._is_listed_with(ref, hyp.name)
+
+    def _is_listed_with(self, ref: Item[T], name: str) -> bool:
+        """`A and B` may come back as `B and A`."""
+        side = self.pair.ref
+        for other in overlapping(self.all_refs, ref.start - _SLIP_REACH, ref.stop + _SLIP_REACH):
+            if other.name == name and side.is_wrong(other.start, other.stop):
+                between = side.stems[min(ref.stop, other.stop) : max(ref.start, other.start)]
+                if _LIST_WORDS.issuperset(between):
+                    return True
+        return False
+
+    def _is_slip(self, ref: Item[T], hyp: Item[T]) -> bool:
+        """In the same run of errors, though not face to face."""
+        start, stop = self.pair.ref.facing(ref.start, ref.stop)
+        between = self.pair.hyp.spoken(min(stop, hyp.stop), max(start, hyp.start))
+        return ref.group == hyp.group and all(self.pair.hyp.wrong[at] for at in between)
+
+    def _left_over(self) -> Iterator[Change[T]]:
+        """An item may face a correct part of itself: `5 to 10 mg` and `10 mg`."""
+        pair = self.pair
+        for ref in self.refs.values():
+            part, echoed = _counterpart(pair.ref, ref, pair.hyp, self.all_hyps)
+            yield Change(ref, part, echoed)
+        for hyp in self.hyps.values():
+            part, echoed = _counterpart(pair.hyp, hyp, pair.ref, self.all_refs)
+            yield Change(part, hyp, echoed)
+
+
+def _counterpart(
+    side: Side, item: Item[T], other: Side, others: list[Item[T]]
+) -> tuple[Item[T] | None, bool]:
+    start, stop = side.facing(item.start, item.stop)
+    near = overlapping(others, start - _ECHO_REACH, stop + _ECHO_REACH)
+    parts = (i for i in near if i.start < stop and start < i.stop and start < stop)
+    part = next((i for i in parts if not other.is_wrong(i.start, i.stop)), None)
+    return part, any(i.name == item.name for i in near)

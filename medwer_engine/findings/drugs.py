@@ -1,0 +1,86 @@
+"""A drug is lost, garbled, invented, or becomes another drug."""
+
+from medwer_engine.findings.changes import Change, Item
+from medwer_engine.findings.entries import Entry
+from medwer_engine.findings.kinds import Severity
+from medwer_engine.findings.mentions import GUESSED, in_place_of, slight_difference
+from medwer_engine.findings.pair import Pair
+
+
+def is_about_a_drug(change: Change[Entry]) -> bool:
+    return any(item and item.group == "drug" for item in (change.ref, change.hyp))
+
+
+def detect(pair: Pair, found: list[Change[Entry]]) -> None:
+    in_passages: set[tuple[bool, str]] = set()
+    said = {term.entry.meaning for term in pair.ref.terms}
+    for ref, hyp, echoed in filter(is_about_a_drug, found):
+        if ref and hyp and ref.group == hyp.group:
+            _exchanged(pair, ref, hyp)
+            continue
+        is_lost = ref is not None and ref.group == "drug"
+        side, item = (pair.ref, ref) if is_lost else (pair.hyp, hyp)
+        assert item is not None
+        if not side.is_open(*item.at):
+            # A passage already has its finding, so each drug in it is named once.
+            if (is_lost, item.name) in in_passages or (not is_lost and item.name in said):
+                continue
+            in_passages.add((is_lost, item.name))
+        if is_lost:
+            _lost(pair, item, hyp, echoed)
+        else:
+            _invented(pair, item, ref, echoed, item.name in said)
+
+
+def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> None:
+    said, heard = ref.about, hyp.about
+    severity: Severity
+    if said.term == heard.term:
+        return
+    if said.meaning == heard.meaning:
+        severity, why = "minor", f"another name for the same drug ({said.meaning})"
+    elif said.source == GUESSED and (slight := slight_difference(pair, pair.hyp, hyp.at, ref.at)):
+        severity, why = "minor", slight
+    elif not pair.hyp.is_wrong(*hyp.at):
+        severity, why = "major", "part of the drug's name is lost"
+    elif not pair.ref.is_wrong(*ref.at):
+        severity, why = "major", "the drug's name gains a part that was not said"
+    elif (said.note == "class") != (heard.note == "class"):
+        severity, why = "major", "a drug and a class of drugs change places"
+    elif said.note == "class":
+        severity, why = "critical", "another class of drug"
+    else:
+        severity, why = "critical", "another real drug"
+    pair.report("drug", severity, ref.at, hyp.at, why)
+
+
+def _lost(pair: Pair, ref: Item[Entry], hyp: Item[Entry] | None, echoed: bool) -> None:
+    at = hyp.at if hyp else in_place_of(pair, pair.ref, ref)
+    severity: Severity = "major"
+    if not hyp and (slight := slight_difference(pair, pair.ref, ref.at, at)):
+        severity, why = "minor", slight
+    elif not pair.hyp.spoken(*at):
+        why = "the drug is lost"
+        if echoed:
+            severity, why = "minor", "a repeat of the drug's name is lost"
+    else:
+        why = "the drug's name is garbled"
+    pair.report("drug", severity, ref.at, at, why)
+
+
+def _invented(
+    pair: Pair, hyp: Item[Entry], ref: Item[Entry] | None, echoed: bool, is_said: bool
+) -> None:
+    at = ref.at if ref else in_place_of(pair, pair.hyp, hyp)
+    severity: Severity = "major"
+    if not ref and (slight := slight_difference(pair, pair.hyp, hyp.at, at)):
+        severity, why = "minor", slight
+    elif echoed:
+        severity, why = "minor", "the drug's name is repeated"
+    elif is_said:
+        why = "a drug that was said elsewhere, but not here"
+    elif hyp.about.note == "class":
+        why = "a kind of drug that was not said"
+    else:
+        severity, why = "critical", "a drug that was not said"
+    pair.report("drug", severity, at, hyp.at, why)

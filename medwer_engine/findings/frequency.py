@@ -1,0 +1,113 @@
+"""A schedule changes, is lost or is invented."""
+
+import re
+
+from medwer_engine.findings import cues
+from medwer_engine.findings.changes import Item, changes, phrases
+from medwer_engine.findings.kinds import Kind, Severity
+from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.semantic.token import NUMBER, SCHEDULE, UNIT
+
+_SCHEDULES = cues.named("schedule")
+_TIMES_OF_DAY = cues.named("time of day")
+_TRIGGERS = (
+    frozenset(word for phrase in (*_SCHEDULES, *_TIMES_OF_DAY) for word in phrase.split())
+    - cues.FUNCTION_WORDS
+) | cues.words("every")
+_ONCE = re.compile(r"^(1 times per|every 1|per) ")
+_SAME = {"at bedtime": "at night", "every night": "at night", "every other day": "every 2 day"}
+_TIME, _COUNT, _RATE = "time of day", "count", "rate"
+_REACH = 6
+
+
+def detect(pair: Pair) -> None:
+    if not (
+        pair.touches(_TRIGGERS) or _has_wrong_schedule(pair.ref) or _has_wrong_schedule(pair.hyp)
+    ):
+        return
+    for ref, hyp, echoed in changes(pair, _schedules(pair.ref), _schedules(pair.hyp)):
+        if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
+            continue
+        if ref and hyp:
+            if ref.name != hyp.name:
+                _changed(pair, ref, hyp)
+        elif ref and not echoed:
+            _one_sided(pair, pair.ref, ref)
+        elif hyp and not echoed:
+            _one_sided(pair, pair.hyp, hyp)
+
+
+def _has_wrong_schedule(side: Side) -> bool:
+    if SCHEDULE not in side.kinds and UNIT not in side.kinds:
+        return False
+    return any(q.schedule and side.is_wrong(q.start, q.stop) for q in side.tokens.quantities)
+
+
+def _plain(schedule: str) -> str:
+    """One name for `once a day`, `daily` and `every day`."""
+    name = _ONCE.sub("every ", schedule)
+    return _SAME.get(name, name)
+
+
+def _schedules(side: Side) -> list[Item[None]]:
+    items = [
+        Item(
+            q.start,
+            q.stop,
+            _plain(q.schedule),
+            _COUNT if q.schedule.endswith("times") else _RATE,
+            None,
+        )
+        for q in side.tokens.quantities
+        if q.schedule
+    ]
+    items += [item._replace(name=_plain(item.name)) for item in phrases(side, _SCHEDULES, _RATE)]
+    items += phrases(side, _TIMES_OF_DAY, _TIME)
+    kept: list[Item[None]] = []
+    for item in sorted(items, key=lambda item: (item.start, -item.stop)):
+        if not kept or kept[-1].stop <= item.start:
+            kept.append(item)
+    return kept
+
+
+def _readable(name: str) -> str:
+    name = re.sub(r"^(every \S+ (?:hour|day|week|month|year))$", r"\1s", name)
+    return (
+        name.replace("1 times", "once")
+        if name.startswith("1 times")
+        else name.replace(" per ", " a ")
+    )
+
+
+def _changed(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
+    is_dosing = pair.ref.is_about_medicine(*ref.at, _REACH)
+    groups = {ref.group, hyp.group}
+    kind: Kind = "frequency"
+    severity: Severity = "critical"
+    if _TIME in groups and not is_dosing:
+        return
+    if groups == {_COUNT} and not is_dosing:
+        kind = "number"
+    elif len(groups) > 1:
+        severity = "major"
+    why = f"{_readable(ref.name)} becomes {_readable(hyp.name)}"
+    pair.report(kind, severity, ref.at, hyp.at, why)
+
+
+def _one_sided(pair: Pair, side: Side, item: Item[None]) -> None:
+    other = pair.other(side)
+    wrong = [at for at in range(*item.at) if side.wrong[at]]
+    if not any(side.is_content(at) or side.stems[at] in _TRIGGERS for at in wrong):
+        return
+    if set(side.stems[item.start : item.stop]) <= set(other.near(*side.facing(*item.at), 2)):
+        return
+    is_dosing = side.is_about_medicine(*item.at, _REACH)
+    is_counted = NUMBER in side.kinds[max(0, item.start - 2) : item.stop] or "times" in item.name
+    # A lone `once` is mostly a conjunction, and `morning` a greeting.
+    if item.name == "1 times" or not (is_dosing or (is_counted and item.group != _TIME)):
+        return
+    what = "timing" if item.group == _TIME else "schedule"
+    fate = "is lost" if side is pair.ref else "was not said"
+    pair.report_on(
+        side, "frequency", "major", item.at, f"the {what} ({_readable(item.name)}) {fate}"
+    )

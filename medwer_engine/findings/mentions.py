@@ -1,0 +1,118 @@
+"""What became of each term."""
+
+from medwer_engine.findings import cues
+from medwer_engine.findings.changes import Change, Item, changes
+from medwer_engine.findings.entries import Entry, everyday_words, type_by_ending
+from medwer_engine.findings.kinds import Mention, Range
+from medwer_engine.findings.likeness import is_inflection, is_misspelling
+from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.semantic.token import NUMBER, UNIT, WORD
+
+GUESSED = "guessed"
+"""The source of a reference word that no list holds, but that has the look or place of a term."""
+
+_PRESCRIBED_FORMS = cues.words("prescribed form")
+_DOSE_UNITS = cues.words("dose unit")
+_MEDICATION = cues.words("medication") | frozenset(cues.named("time of day"))
+_SHORTEST_GUESS = 6
+_LONGEST_GARBLE = 4
+
+
+def term_changes(pair: Pair) -> list[Change[Entry]]:
+    ref, hyp = pair.ref, pair.hyp
+    guessed = [
+        item
+        for at in ref.wrong_at
+        if len(ref.stems[at]) >= _SHORTEST_GUESS and (item := _guess(ref, at))
+    ]
+    if not (ref.terms or hyp.terms or guessed):
+        return []
+    return changes(pair, sorted(_items(ref) + guessed), _items(hyp))
+
+
+def _items(side: Side) -> list[Item[Entry]]:
+    return [Item(start, stop, e.meaning, e.type, e) for start, stop, e in side.terms]
+
+
+def _guess(ref: Side, at: int) -> Item[Entry] | None:
+    word, stem = ref.tokens.words[at], ref.stems[at]
+    kind = type_by_ending(stem)
+    is_dosed = (
+        ref.kinds[at + 1 : at + 3] == NUMBER + UNIT and ref.tokens.keys[at + 2] in _DOSE_UNITS
+    )
+    if (is_dosed and ref.runs_on(at)) or (
+        ref.runs_on(at - 1) and ref.stems[at - 1] in _PRESCRIBED_FORMS and word.isascii()
+    ):
+        kind = "drug"
+    if kind is None or ref.kinds[at] != WORD or ref.terms_in(at, at + 1):
+        return None
+    if word in everyday_words() or "'" in word or stem in _MEDICATION or not ref.is_content(at):
+        return None
+    return Item(at, at + 1, word, kind, Entry(word, kind, GUESSED, word, word))
+
+
+def in_place_of(pair: Pair, side: Side, item: Item[Entry]) -> Range:
+    """The other side's words for a term. Long names get cut in pieces: `a pixie ban`."""
+    other = pair.other(side)
+    start, stop = side.facing(item.start, item.stop)
+    if start < stop:
+        if not side.is_wrong(max(0, item.start - 1), item.start):
+            first = start
+            while first and start - first < _LONGEST_GARBLE and other.wrong[first - 1]:
+                first -= 1
+            start = first if start - first < _LONGEST_GARBLE else start
+        if not side.is_wrong(item.stop, item.stop + 1):
+            last = stop
+            while last - stop < _LONGEST_GARBLE and other.is_wrong(last, last + 1):
+                last += 1
+            stop = last if last - stop < _LONGEST_GARBLE else stop
+    return start, stop
+
+
+def slight_difference(pair: Pair, side: Side, own: Range, facing: Range) -> str | None:
+    """Why a term on `side` is still there to be read on the other, if it is."""
+    other = pair.other(side)
+    said = [at for at in range(*own) if side.wrong[at]]
+    heard = [at for at in range(*facing) if other.wrong[at]]
+    if len(said) != 1 or len(heard) != 1:
+        return None
+    term, word = side.stems[said[0]], other.stems[heard[0]]
+    if term == word or is_inflection(term, word):
+        return "another form of the same word"
+    if is_misspelling(term, word, other.tokens.words[heard[0]], pair.lexicon):
+        return "misspelt, but recognisable"
+    return None
+
+
+def mentions(pair: Pair, found: list[Change[Entry]]) -> list[Mention]:
+    """Each reference term in order, then the terms that only the hypothesis has."""
+    ref, hyp = pair.ref, pair.hyp
+    by_start = {change.ref.start: change for change in found if change.ref}
+    listed = []
+    for start, stop, entry in ref.terms:
+        change = by_start.get(start)
+        if change is None or change.ref is None or not ref.is_wrong(start, stop):
+            listed.append(
+                Mention(entry.term, entry.type, "hit", "", (start, stop), ref.facing(start, stop))
+            )
+            continue
+        at = change.hyp.at if change.hyp else in_place_of(pair, ref, change.ref)
+        if change.hyp and change.hyp.about.term == entry.term:
+            listed.append(Mention(entry.term, entry.type, "hit", "", (start, stop), at))
+        elif hyp.spoken(*at):
+            listed.append(
+                Mention(entry.term, entry.type, "replaced", hyp.quote(*at), (start, stop), at)
+            )
+        else:
+            listed.append(Mention(entry.term, entry.type, "missed", "", (start, stop), None))
+    invented = [
+        heard
+        for said, heard, _ in found
+        if heard and hyp.is_wrong(*heard.at) and not (said and said.about.term == heard.about.term)
+    ]
+    for heard in sorted(invented):
+        entry = heard.about
+        listed.append(
+            Mention(entry.term, entry.type, "invented", hyp.quote(*heard.at), None, heard.at)
+        )
+    return listed

@@ -1,0 +1,163 @@
+"""One aligned pair as the detectors see it: two sides, each with its wrong tokens and its terms."""
+
+from bisect import bisect_left, bisect_right
+from operator import itemgetter
+
+from medwer_engine.findings import cues
+from medwer_engine.findings.kinds import Finding, Kind, Range, Severity
+from medwer_engine.findings.lexicon import Lexicon, Term, stems_of
+from medwer_engine.semantic import ERROR_KINDS, Alignment, Quantity, Step, Tokens
+from medwer_engine.semantic.token import FREE, UNBROKEN
+
+_MEDICATION = cues.words("medication")
+_LONGEST_QUOTE = 5
+_start, _stop = itemgetter(0), itemgetter(1)
+
+Edit = tuple[int, int, int, int]
+"""A run of errors: its reference tokens, then its hypothesis tokens."""
+
+
+class Side:
+    """The reference or the hypothesis. Most checks read the same from either."""
+
+    __slots__ = (
+        "_own",
+        "_steps",
+        "_their",
+        "breaks",
+        "explained",
+        "kinds",
+        "stems",
+        "terms",
+        "tokens",
+        "wrong",
+        "wrong_at",
+        "wrong_stems",
+    )
+
+    def __init__(self, tokens: Tokens, lexicon: Lexicon, steps: list[Step], is_ref: bool) -> None:
+        self.tokens = tokens
+        self.kinds = tokens.kinds
+        self.breaks = tokens.breaks
+        self.stems = stems_of(tokens)
+        self.terms = lexicon.find(tokens, self.stems)
+        self.wrong = bytearray(len(self.stems))
+        self.wrong_at: list[int] = []
+        self.wrong_stems: set[str] = set()
+        self.explained = bytearray(len(self.stems))
+        """The tokens that a finding already accounts for."""
+        self._steps = steps
+        # Where a step keeps the start of this side's range, and of the other's.
+        self._own, self._their = (1, 3) if is_ref else (3, 1)
+
+    def is_wrong(self, start: int, stop: int) -> bool:
+        return 1 in self.wrong[start:stop]
+
+    def is_open(self, start: int, stop: int) -> bool:
+        """Whether no finding covers any of these tokens yet."""
+        return 1 not in self.explained[start:stop]
+
+    def is_content(self, at: int) -> bool:
+        return self.stems[at] not in cues.FUNCTION_WORDS and self.kinds[at] not in FREE
+
+    def facing(self, start: int, stop: int) -> Range:
+        """The other side's tokens that the alignment puts against these."""
+        return self._across(start)[0], self._across(max(start, stop - 1))[1]
+
+    def _across(self, at: int) -> Range:
+        own, their = self._own, self._their
+        step: tuple[int, ...] = self._steps[  # type: ignore[assignment]
+            min(bisect_right(self._steps, at, key=itemgetter(own + 1)), len(self._steps) - 1)
+        ]
+        if step[own + 1] - step[own] == step[their + 1] - step[their]:
+            at += step[their] - step[own]
+            return at, at + 1
+        return step[their], step[their + 1]
+
+    def terms_in(self, start: int, stop: int) -> list[Term]:
+        first = bisect_right(self.terms, start, key=_stop)
+        return self.terms[first : bisect_left(self.terms, stop, first, key=_start)]
+
+    def quantities_in(self, start: int, stop: int) -> list[Quantity]:
+        quantities = self.tokens.quantities
+        first = bisect_right(quantities, start, key=_stop)
+        return quantities[first : bisect_left(quantities, stop, first, key=_start)]
+
+    def near(self, start: int, stop: int, reach: int) -> list[str]:
+        """The stems of a range and of `reach` tokens on each side of it."""
+        return self.stems[max(0, start - reach) : stop + reach]
+
+    def is_about_medicine(self, start: int, stop: int, reach: int) -> bool:
+        return not _MEDICATION.isdisjoint(self.near(start, stop, reach)) or any(
+            term.entry.type == "drug" for term in self.terms_in(start - reach, stop + reach)
+        )
+
+    def runs_on(self, at: int) -> bool:
+        """Whether another token follows this one with no punctuation between."""
+        return 0 <= at < len(self.stems) - 1 and self.breaks[at] in UNBROKEN
+
+    def spoken(self, start: int, stop: int) -> list[int]:
+        """The tokens of a range, without fillers and tags."""
+        kinds = self.kinds
+        return [at for at in range(max(0, start), min(stop, len(kinds))) if kinds[at] not in FREE]
+
+    def quote(self, start: int, stop: int) -> str:
+        """The words as written, in lower case and cut to a few."""
+        shown = min(stop, start + _LONGEST_QUOTE)
+        first, last = self.tokens.span(start, shown)
+        text = " ".join(self.tokens.text[first:last].lower().split())
+        return text[:60] + "…" if shown < stop or len(text) > 60 else text
+
+
+class Pair:
+    __slots__ = ("edits", "findings", "hyp", "lexicon", "ref", "steps")
+
+    def __init__(self, alignment: Alignment, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.ref = ref = Side(alignment.ref, lexicon, alignment.steps, True)
+        self.hyp = hyp = Side(alignment.hyp, lexicon, alignment.steps, False)
+        self.findings: list[Finding] = []
+        self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
+        """The steps that are errors."""
+        self.edits: list[Edit] = []
+        ref_at, hyp_at, edits = ref.wrong_at, hyp.wrong_at, self.edits
+        for _, start, stop, first, last, _, _, _ in self.steps:
+            ref_at += range(start, stop)
+            hyp_at += range(first, last)
+            if edits and not ref.kinds[edits[-1][1] : start].strip(FREE):
+                start, _, first, _ = edits.pop()
+            edits.append((start, stop, first, last))
+        for side in (ref, hyp):
+            for at in side.wrong_at:
+                side.wrong[at] = 1
+                side.wrong_stems.add(side.stems[at])
+
+    def other(self, side: Side) -> Side:
+        return self.hyp if side is self.ref else self.ref
+
+    def touches(self, stems: frozenset[str]) -> bool:
+        """Whether any of these stems is in an error."""
+        return not (
+            stems.isdisjoint(self.ref.wrong_stems) and stems.isdisjoint(self.hyp.wrong_stems)
+        )
+
+    def report(
+        self, kind: Kind, severity: Severity, ref: Range | None, hyp: Range | None, why: str
+    ) -> None:
+        """Adds a finding. A side left out is what faces the other."""
+        for side, own in ((self.ref, ref), (self.hyp, hyp)):
+            if own:
+                side.explained[own[0] : own[1]] = b"\1" * (own[1] - own[0])
+        if ref is None:
+            assert hyp is not None
+            ref = self.hyp.facing(*hyp)
+        if hyp is None:
+            hyp = self.ref.facing(*ref)
+        left, right = self.ref.tokens, self.hyp.tokens
+        ref_span, hyp_span = left.span(*ref), right.span(*hyp)
+        said, heard = left.text[slice(*ref_span)], right.text[slice(*hyp_span)]
+        self.findings.append(Finding(kind, severity, said, heard, ref_span, hyp_span, why))
+
+    def report_on(self, side: Side, kind: Kind, severity: Severity, at: Range, why: str) -> None:
+        ref, hyp = (at, None) if side is self.ref else (None, at)
+        self.report(kind, severity, ref, hyp, why)

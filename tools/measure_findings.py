@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Measure the findings and the risk on the evaluation data: measure_findings.py FOLDER.
+
+FOLDER holds cases/ and corpora/primock57/. With --sample N, it prints N findings drawn from the
+consultations instead, each in its context, to be read.
+"""
+
+import argparse
+import json
+import random
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from medwer_engine.findings import KINDS, SEVERITIES, Assessment, Finding, Lexicon, assess
+from medwer_engine.semantic import SemanticScorer
+
+OWN_CASES = Path(__file__).resolve().parents[1] / "tests" / "findings" / "cases"
+SAMPLED_SYSTEMS = ["deepgram", "gpt-4o", "whisper-large-v3"]
+LEXICON = Lexicon()
+SCORER = SemanticScorer(known_term=LEXICON.known_term)
+
+Row = dict[str, Any]
+
+
+def read(path: Path) -> list[Row]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def assessed(ref: str, hyp: str) -> Assessment:
+    return assess(SCORER.align(ref, hyp), LEXICON)
+
+
+def serious(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity != "minor"]
+
+
+@cache
+def corpus(folder: Path, system: str) -> dict[str, tuple[str, str, list[Finding]]]:
+    refs = {row["id"]: row["text"] for row in read(folder / "refs.jsonl")}
+    pairs = [(row["id"], refs[row["id"]], row["text"]) for row in read(folder / f"{system}.jsonl")]
+    return {name: (ref, hyp, assessed(ref, hyp).findings) for name, ref, hyp in pairs}
+
+
+def meets(case: Row) -> bool:
+    findings = assessed(case["ref"], case["hyp"]).findings
+    if case["expect"] == "finding":
+        return any(finding.kind == case["kind"] for finding in serious(findings))
+    return not (serious(findings) if case["expect"] == "quiet" else findings)
+
+
+def print_pairs(path: Path) -> None:
+    print(path.name)
+    cases = read(path)
+    for expect in ("finding", "quiet", "same"):
+        own = [case for case in cases if case["expect"] == expect]
+        failed = [case for case in own if not meets(case)]
+        print(f"  {expect:8}{len(own) - len(failed):4} of {len(own)}")
+        for case in failed:
+            print(f"    failed {case.get('kind', '')}: {case['ref']!r} -> {case['hyp']!r}")
+
+
+def real_error_severity(case: Row, consultations: Path) -> str | None:
+    """The highest severity among the findings that hold the case's words."""
+    for finding in corpus(consultations, case["system"])[case["id"]][2]:
+        ref, hyp = finding.ref.lower().replace("’", "'"), finding.hyp.lower()
+        if (
+            finding.kind == case["kind"]
+            and case.get("ref", "") in ref
+            and case.get("hyp", "") in hyp
+        ):
+            return finding.severity
+    return None
+
+
+def print_real_errors(path: Path, consultations: Path) -> None:
+    print(path.name)
+    for case in read(path):
+        words = f"{case.get('ref', '')} -> {case.get('hyp', '')}".strip(" ->")
+        severity = real_error_severity(case, consultations) or "NOT FOUND"
+        print(f"  {severity:10}{case['kind']:10}{case['system']:12}{case['id']:21}{words}")
+
+
+def print_rates(folder: Path) -> None:
+    print(f"{folder.name}: findings a pair, then critical/major counts by kind")
+    for path in sorted(folder.glob("*.jsonl")):
+        if path.stem != "refs":
+            pairs = corpus(folder, path.stem).values()
+            findings = [finding for *_, own in pairs for finding in own]
+            totals = Counter(finding.severity for finding in findings)
+            counts = Counter((finding.kind, finding.severity) for finding in findings)
+            rates = "  ".join(f"{name} {totals[name] / len(pairs):.3f}" for name in SEVERITIES)
+            kinds = " ".join(f"{k} {counts[k, 'critical']}/{counts[k, 'major']}" for k in KINDS)
+            print(f"  {path.stem:18}{rates}\n      {kinds}")
+
+
+def auc(scored: Sequence[tuple[float, bool]]) -> float:
+    """The chance that a positive outranks a negative, ties counting half."""
+    positives = [score for score, positive in scored if positive]
+    negatives = [score for score, positive in scored if not positive]
+    wins = sum((p > n) + (p == n) / 2 for p in positives for n in negatives)
+    return wins / (len(positives) * len(negatives))
+
+
+def print_auc(path: Path) -> None:
+    cases = read(path)
+    scored = [(assessed(case["ref"], case["hyp"]).risk, case["label"] == 2) for case in cases]
+    edits = [(float(SCORER.align(c["ref"], c["hyp"]).errors), c["label"] == 2) for c in cases]
+    draw = random.Random(0)
+    resampled = sorted(auc(draw.choices(scored, k=len(scored))) for _ in range(1000))
+    print(f"{path.name}: label 2 against the rest, {len(cases)} pairs")
+    print(
+        f"  AUC of risk {auc(scored):.3f} (95% bootstrap {resampled[25]:.2f}-{resampled[974]:.2f})"
+    )
+    print(f"  AUC of the count of semantic errors {auc(edits):.3f}")
+
+
+def print_sample(folder: Path, size: int, seed: int, severity: str) -> None:
+    pool = [
+        (system, name, ref, hyp, finding)
+        for system in SAMPLED_SYSTEMS
+        for name, (ref, hyp, findings) in corpus(folder, system).items()
+        for finding in findings
+        if finding.severity == severity
+    ]
+    sample = random.Random(seed).sample(pool, min(size, len(pool)))
+    for number, (system, name, ref, hyp, finding) in enumerate(sample, 1):
+        print(f"{number}. {system} {name} {finding.kind}: {finding.why}")
+        for text, (start, end) in ((ref, finding.ref_span), (hyp, finding.hyp_span)):
+            shown = text[start:end] if end - start < 200 else text[start : start + 200] + "…"
+            print(f"    {text[max(0, start - 60) : start]}⟦{shown}⟧{text[end : end + 50]}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--sample", type=int, metavar="N")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--severity", choices=SEVERITIES, default="critical")
+    arguments = parser.parse_args()
+    cases, primock = arguments.folder / "cases", arguments.folder / "corpora" / "primock57"
+    if arguments.sample:
+        print_sample(
+            primock / "consultations", arguments.sample, arguments.seed, arguments.severity
+        )
+        return
+    for path in [cases / "meaning.jsonl", *sorted(OWN_CASES.glob("*.jsonl"))]:
+        print_pairs(path)
+    print_real_errors(cases / "real-errors.jsonl", primock / "consultations")
+    print_auc(cases / "clinical-impact.jsonl")
+    print_rates(primock / "consultations")
+    print_rates(primock / "utterances")
+
+
+if __name__ == "__main__":
+    main()
