@@ -1,0 +1,56 @@
+"""Scores medical transcripts: the MedWER protocol, semantic WER and clinical findings."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from medwer_engine.version import __version__
+
+if TYPE_CHECKING:
+    from medwer_engine.analysis import Analyzer, PairAnalysis, analyze
+    from medwer_engine.errors import InputError
+    from medwer_engine.evaluation import Evaluation, analyze_corpus, evaluate
+    from medwer_engine.protocol import Normalizer, Scorer
+    from medwer_engine.query import select
+    from medwer_engine.readers import ReadOptions, read_corpus
+    from medwer_engine.review import Review
+    from medwer_engine.settings import Settings
+    from medwer_engine.tally.summary import summarize
+
+__all__ = [
+    "Analyzer",
+    "Evaluation",
+    "InputError",
+    "Normalizer",
+    "PairAnalysis",
+    "ReadOptions",
+    "Review",
+    "Scorer",
+    "Settings",
+    "__version__",
+    "analyze",
+    "analyze_corpus",
+    "evaluate",
+    "read_corpus",
+    "select",
+    "summarize",
+]
+
+# Imported on first use: `score` and the explorer's first screen need only a few.
+_MODULES = {
+    "errors": ["InputError"],
+    "settings": ["Settings"],
+    "readers": ["ReadOptions", "read_corpus"],
+    "protocol": ["Normalizer", "Scorer"],
+    "review": ["Review"],
+    "analysis": ["Analyzer", "PairAnalysis", "analyze"],
+    "evaluation": ["Evaluation", "analyze_corpus", "evaluate"],
+    "query": ["select"],
+    "tally.summary": ["summarize"],
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,131 @@
+"""Results as plain JSON values: one record an exported row, and one for a report."""
+
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import fields, is_dataclass
+from functools import partial
+from typing import Any
+
+from medwer_engine.analysis import PairAnalysis, analyzer_for
+from medwer_engine.corpus import Fields
+from medwer_engine.evaluation import Evaluation
+from medwer_engine.metrics import Rate
+from medwer_engine.review import Mark, Review, finding_keys
+from medwer_engine.settings import Settings
+from medwer_engine.tally.figures import Figures
+from medwer_engine.tally.summary import Summary
+from medwer_engine.workers import batches, run_batches
+
+Record = dict[str, Any]
+Place = tuple[int, int]
+"""A system and a row."""
+
+_BATCHES_PER_WORKER = 2
+
+
+def pair_record(pair: PairAnalysis) -> Record:
+    protocol, semantic, counts = pair.protocol, pair.semantic, pair.protocol.counts
+    return {
+        "ref": pair.ref,
+        "hyp": pair.hyp,
+        "protocol": counts and counts._asdict(),
+        "semantic": {
+            "errors": semantic.errors,
+            "ref_words": semantic.ref_words,
+            "keyword_errors": pair.keywords.errors,
+            "keywords": pair.keywords.keywords,
+            "char_edits": semantic.char_edits,
+            "ref_chars": semantic.ref_chars,
+        },
+        "findings": [
+            {**finding._asdict(), "key": key}
+            for finding, key in zip(pair.findings, finding_keys(pair.findings), strict=True)
+        ],
+        "risk": pair.risk,
+        "risk_parts": pair.risk_parts,
+        "alignment": [
+            {
+                "type": step.kind,
+                "ref_span": semantic.ref.span(step.ref_start, step.ref_stop),
+                "hyp_span": semantic.hyp.span(step.hyp_start, step.hyp_stop),
+                "errors": step.errors,
+                "cer": step.cer,
+                "rule": step.rule or None,
+            }
+            for step in semantic.steps
+        ],
+        "terms": [term._asdict() for term in pair.terms],
+        "protocol_treatment": protocol.treatment,
+        "protocol_alignment": [
+            {
+                "type": "substitute" if tag == "replace" else tag,
+                "ref_span": protocol.ref.span(ref_start, ref_stop),
+                "hyp_span": protocol.hyp.span(hyp_start, hyp_stop),
+            }
+            for tag, ref_start, ref_stop, hyp_start, hyp_stop in protocol.opcodes.as_list()
+        ],
+        "protocol_terms": [term._asdict() for term in pair.protocol_terms],
+    }
+
+
+def export_records(
+    evaluation: Evaluation, places: Sequence[Place], review: Review, jobs: int = 1
+) -> Generator[Record, None, None]:
+    corpus, provenance = evaluation.corpus, evaluation.provenance()
+
+    def texts(cut: slice) -> list[tuple[str, str, Fields]]:
+        return [
+            (corpus.systems[system].refs[row], corpus.systems[system].hyps[row], corpus.fields[row])
+            for system, row in places[cut]
+        ]
+
+    cuts = batches(len(corpus.refs[row]) for _, row in places)
+    work = partial(_record_batch, evaluation.settings)
+    jobs = min(jobs, len(cuts) // _BATCHES_PER_WORKER)
+    with closing(run_batches(work, map(texts, cuts), jobs)) as results:
+        for cut, records in zip(cuts, results, strict=True):
+            for (system, row), record in zip(places[cut], records, strict=True):
+                mark = review.mark(system, row)
+                for finding in record["findings"]:
+                    finding["verdict"] = mark.verdict_on(finding["key"])
+                yield {
+                    "id": corpus.ids[row],
+                    "system": evaluation.names[system],
+                    **record,
+                    "review": mark.record(),
+                    "fields": dict(corpus.row_fields(system, row)),
+                    "settings": provenance,
+                }
+
+
+def summary_record(summary: Summary) -> Record:
+    record: Record = _plain(summary)
+    record["systems"] = [
+        {"name": system["name"], **system.pop("figures"), **system} for system in record["systems"]
+    ]
+    return record
+
+
+def _record_batch(settings: Settings, texts: Iterable[tuple[str, str, Fields]]) -> list[Record]:
+    return [pair_record(analyzer_for(settings).pair(*pair)) for pair in texts]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Figures):
+        return {
+            "utterances": value.utterances,
+            **{key: rate.value for key, rate in value.rates.items()},
+            "counts": {key: rate._asdict() for key, rate in value.rates.items()},
+            "findings": value.findings,
+        }
+    if isinstance(value, Mark):
+        return value.record()
+    if isinstance(value, Rate):
+        return {**value._asdict(), "rate": value.value}
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return value._asdict() if hasattr(value, "_asdict") else value

@@ -1,0 +1,114 @@
+"""The headline figures of one system, for a whole corpus or for a slice of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from medwer_engine.evaluation import Evaluation
+from medwer_engine.findings import KINDS, SEVERITIES
+from medwer_engine.metrics import METRICS, Rate
+from medwer_engine.scores import Column, Mask, SystemScores
+
+MOST_SLICES = 500
+_NOT_SLICES = ("medical_entities", "keywords", "start", "end", "offset", "duration")
+
+
+@dataclass(frozen=True)
+class Figures:
+    utterances: int
+    rates: dict[str, Rate]
+    findings: dict[str, int]
+    """By severity."""
+
+
+@dataclass(frozen=True)
+class Slice:
+    value: str
+    systems: list[Figures]
+
+
+@dataclass(frozen=True)
+class Band:
+    """Utterances whose WER is above `low` and at most `high`."""
+
+    low: float | None
+    high: float | None
+    utterances: int
+
+
+def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
+    return Figures(
+        len(scores.risk) if mask is None else int(mask.sum()),
+        {key: metric.rate(scores, mask) for key, metric in METRICS.items()},
+        {severity: scores.total(severity, mask) for severity in SEVERITIES},
+    )
+
+
+def slice_fields(evaluation: Evaluation) -> list[str]:
+    """The fields that divide the corpus, coarsest first."""
+    sizes = {
+        name: len(evaluation.field(name).values)
+        for name in evaluation.field_names
+        if name not in _NOT_SLICES
+    }
+    return sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)
+
+
+def slices(evaluation: Evaluation, field: str, mask: Mask | None = None) -> list[Slice]:
+    """Every figure for each value of a field, up to the `MOST_SLICES` commonest."""
+    rows = slice(None) if mask is None else mask
+    index = evaluation.field(field)
+    codes = index.codes[rows]
+    sizes = np.bincount(codes, minlength=len(index.values))
+    kept = np.argsort(-sizes, kind="stable")[: min(MOST_SLICES, int(np.count_nonzero(sizes)))]
+
+    def sums(column: Column) -> list[int]:
+        return [int(total) for total in np.bincount(codes, column[rows], len(sizes))[kept]]
+
+    def by_value(scores: SystemScores) -> list[Figures]:
+        rates = {
+            key: list(map(Rate, sums(scores[metric.numerator]), sums(scores[metric.denominator])))
+            for key, metric in METRICS.items()
+        }
+        found = {severity: sums(scores[severity]) for severity in SEVERITIES}
+        return [
+            Figures(
+                int(sizes[code]),
+                {key: column[at] for key, column in rates.items()},
+                {severity: column[at] for severity, column in found.items()},
+            )
+            for at, code in enumerate(kept)
+        ]
+
+    systems = zip(*map(by_value, evaluation.scores), strict=True)
+    return [Slice(index.values[code], list(row)) for code, row in zip(kept, systems, strict=True)]
+
+
+def wer_histogram(scores: SystemScores, mask: Mask | None = None) -> list[Band]:
+    edges = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1]
+    rates = METRICS["wer"].per_row(scores)[slice(None) if mask is None else mask]
+    counts = np.bincount(np.searchsorted(edges, rates[~np.isnan(rates)]), minlength=len(edges) + 1)
+    bounds = zip([None, *edges], [*edges, None], counts.tolist(), strict=True)
+    return [Band(*band) for band in bounds]
+
+
+def findings_by_kind(scores: SystemScores, mask: Mask | None = None) -> dict[str, dict[str, int]]:
+    counts: dict[str, dict[str, int]] = {kind: dict.fromkeys(SEVERITIES, 0) for kind in KINDS}
+    for finding, count in scores.findings.tally(mask):
+        counts[finding.kind][finding.severity] += count
+    return counts
+
+
+def keywords_by_category(scores: SystemScores, mask: Mask | None = None) -> dict[str, Rate]:
+    errors: Counter[str] = Counter()
+    keywords: Counter[str] = Counter()
+    for event, count in scores.keywords.tally(mask):
+        errors[event.category] += count * event.errors
+        keywords[event.category] += count * event.keywords
+    return {name: Rate(errors[name], total) for name, total in keywords.most_common()}
+
+
+def forgiven_by_rule(scores: SystemScores, mask: Mask | None = None) -> dict[str, int]:
+    counts = Counter({event.rule: count for event, count in scores.forgiven.tally(mask)})
+    return dict(counts.most_common())

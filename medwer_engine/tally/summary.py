@@ -1,0 +1,174 @@
+"""Every tally of an evaluation in one typed object: the source of every report."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from medwer_engine.evaluation import Evaluation
+from medwer_engine.findings import SEVERITIES
+from medwer_engine.metrics import METRICS, Rate
+from medwer_engine.review import VERDICTS, Mark, Review
+from medwer_engine.scores import Mask
+from medwer_engine.tally import figures as tally
+from medwer_engine.tally.bootstrap import Bootstrap, Comparison, Resampling
+from medwer_engine.tally.changes import Changes, changes
+from medwer_engine.tally.queue import FindingQueue
+from medwer_engine.tally.terms import (
+    ConfusionTally,
+    TermRow,
+    TermTally,
+    confusions,
+    term_grid,
+    term_tallies,
+    type_tallies,
+)
+
+TOP_CONFUSIONS = 200
+TOP_FINDINGS = 200
+_WORST_ROWS = 10
+_PROTOCOL_COUNTS = ("substitutions", "deletions", "insertions", "skipped")
+
+
+@dataclass(frozen=True)
+class TopFinding:
+    row: int
+    id: str
+    kind: str
+    severity: str
+    ref: str
+    hyp: str
+    why: str
+    repeats: int
+    risk: float
+    verdict: str | None
+    review: Mark
+
+
+@dataclass(frozen=True)
+class SystemSummary:
+    name: str
+    figures: tally.Figures
+    intervals: dict[str, tuple[float, float] | None]
+    protocol: dict[str, int]
+    wer_histogram: list[tally.Band]
+    findings_by_kind: dict[str, dict[str, int]]
+    terms_by_type: dict[str, TermTally]
+    missed_terms: list[TermTally]
+    missed_protocol_terms: list[TermTally]
+    keywords_by_category: dict[str, Rate]
+    forgiven: dict[str, int]
+    confusions: list[ConfusionTally]
+    top_findings: list[TopFinding]
+    """The head of the queue, minor findings aside."""
+    worst_rows: list[int]
+    review: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Summary:
+    settings: dict[str, Any]
+    resampling: Resampling
+    systems: list[SystemSummary]
+    comparisons: list[Comparison]
+    changes: list[Changes]
+    suspect_references: dict[str, int]
+    """Utterances that are `suspect`, and those of them that are `disputed` at a finding."""
+    terms: list[TermRow]
+    protocol_terms: list[TermRow]
+    slices: dict[str, list[tally.Slice]]
+
+
+def summarize(
+    evaluation: Evaluation,
+    mask: Mask | None = None,
+    group_by: str | None = None,
+    review: Review | None = None,
+) -> Summary:
+    bootstrap = Bootstrap(evaluation, mask, group_by)
+    systems = range(len(evaluation.names))
+    return Summary(
+        evaluation.provenance(),
+        bootstrap.resampling,
+        [summarize_system(evaluation, system, mask, bootstrap, review) for system in systems],
+        bootstrap.comparisons(),
+        [changes(evaluation, *pair, mask) for pair in combinations(systems, 2)],
+        suspect_references(evaluation, mask),
+        term_grid(evaluation, mask),
+        term_grid(evaluation, mask, protocol=True),
+        {name: tally.slices(evaluation, name, mask) for name in tally.slice_fields(evaluation)},
+    )
+
+
+def summarize_system(
+    evaluation: Evaluation,
+    system: int,
+    mask: Mask | None,
+    bootstrap: Bootstrap,
+    review: Review | None,
+) -> SystemSummary:
+    scores = evaluation.scores[system]
+    marks = dict(review.marks[system]) if review else {}
+    risk = scores.risk if mask is None else np.where(mask, scores.risk, 0)
+    return SystemSummary(
+        evaluation.names[system],
+        tally.figures(scores, mask),
+        {key: bootstrap.interval(system, metric) for key, metric in METRICS.items()},
+        {name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
+        tally.wer_histogram(scores, mask),
+        tally.findings_by_kind(scores, mask),
+        type_tallies(scores, mask),
+        [term for term in term_tallies(scores.terms, mask) if term.missed or term.invented],
+        [
+            term
+            for term in term_tallies(scores.protocol_terms, mask)
+            if term.missed or term.invented
+        ],
+        tally.keywords_by_category(scores, mask),
+        tally.forgiven_by_rule(scores, mask),
+        confusions(scores, mask, TOP_CONFUSIONS),
+        _top_findings(evaluation, system, mask, marks),
+        [row for row in np.argsort(-risk, kind="stable")[:_WORST_ROWS].tolist() if risk[row] > 0],
+        _review_counts([mark for row, mark in marks.items() if mask is None or mask[row]]),
+    )
+
+
+def suspect_references(evaluation: Evaluation, mask: Mask | None = None) -> dict[str, int]:
+    counts = {}
+    for name in ("suspect", "disputed"):
+        rows = np.any([scores[name] for scores in evaluation.scores], axis=0)
+        counts[name] = int(np.count_nonzero(rows if mask is None else rows & mask))
+    return counts
+
+
+def _top_findings(
+    evaluation: Evaluation, system: int, mask: Mask | None, marks: dict[int, Mark]
+) -> list[TopFinding]:
+    scores = evaluation.scores[system]
+    queue = FindingQueue(scores, mask, lambda finding: finding.severity != SEVERITIES[-1])
+    return [
+        TopFinding(
+            row,
+            evaluation.corpus.ids[row],
+            *finding,
+            repeats,
+            float(scores.risk[row]),
+            marks.get(row, Mark()).verdict_on(key),
+            marks.get(row, Mark()),
+        )
+        for row, finding, _, repeats, key in map(
+            queue.__getitem__, range(min(len(queue), TOP_FINDINGS))
+        )
+    ]
+
+
+def _review_counts(marks: list[Mark]) -> dict[str, int]:
+    verdicts = Counter(mark.verdict for mark in marks)
+    return {
+        "flagged": sum(mark.flagged for mark in marks),
+        **{verdict: verdicts[verdict] for verdict in VERDICTS},
+        "noted": sum(bool(mark.note) for mark in marks),
+        "stale": sum(mark.stale for mark in marks),
+    }

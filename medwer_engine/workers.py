@@ -1,0 +1,143 @@
+"""Spreads batches of work over processes, and gives the results back in order."""
+
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+_BATCH_CHARACTERS = 100_000
+_BATCH_ROWS = 2_000
+
+
+class WorkerError(RuntimeError):
+    """A worker crashed or was killed. The message holds no transcript text."""
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, 8)
+
+
+def batches(sizes: Iterable[int]) -> list[slice]:
+    """Consecutive rows, cut so that each batch is a fraction of a second's work."""
+    cuts, start, stop, filled = [], 0, 0, 0
+    for stop, size in enumerate(sizes, 1):
+        filled += size
+        if filled >= _BATCH_CHARACTERS or stop - start >= _BATCH_ROWS:
+            cuts.append(slice(start, stop))
+            start, filled = stop, 0
+    return [*cuts, slice(start, stop)] if start < stop else cuts
+
+
+def describe_crash(error: BaseException) -> str:
+    """The kind of error and where it arose. Its message and locals could hold patient text."""
+    if isinstance(error, WorkerError):
+        return str(error)
+    return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+
+
+def run_batches(
+    work: Callable[[Batch], Result], tasks: Iterable[Batch], jobs: int
+) -> Generator[Result, None, None]:
+    """`map(work, tasks)` on `jobs` spawned processes, which end when the generator does.
+
+    The standard pools either cannot be stopped mid-task or hang when a worker is killed.
+    """
+    if jobs <= 1:
+        yield from map(work, tasks)
+        return
+    import multiprocessing
+
+    context = multiprocessing.get_context("spawn")
+    processes, links = [], []
+    try:
+        # Spawning needs the real stderr, which a running Textual app has replaced.
+        with _interrupts_held(), redirect_stderr(sys.__stderr__):
+            for _ in range(jobs):
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(theirs,), daemon=True)
+                process.start()
+                theirs.close()
+                processes.append(process)
+                links.append(ours)
+        yield from _exchange(links, work, tasks)
+    finally:
+        for process in processes:
+            process.kill()
+            process.join()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so Ctrl-C cannot catch one halfway through its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Starting it later would lift the mask.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _exchange(links: Sequence[Any], work: object, tasks: Iterable[Batch]) -> Iterator[Any]:
+    from multiprocessing.connection import wait
+
+    numbered = enumerate(tasks)
+    busy: dict[Any, int] = {}
+    finished: dict[int, Any] = {}
+    due = 0
+
+    def hand_out(link: Any) -> None:
+        if (task := next(numbered, None)) is not None:
+            busy[link] = task[0]
+            link.send(task[1])
+
+    try:
+        for link in links:
+            link.send(work)
+        for link in links:
+            hand_out(link)
+        while busy:
+            ready: list[Any] = wait(list(busy))
+            for link in ready:
+                result = finished[busy.pop(link)] = link.recv()
+                if isinstance(result, WorkerError):
+                    raise result
+                hand_out(link)
+            while due in finished:
+                yield finished.pop(due)
+                due += 1
+    except (EOFError, ConnectionError):
+        raise WorkerError("A worker process was killed, perhaps for lack of memory") from None
+
+
+def _serve(link: "Connection") -> None:
+    import gc
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Scoring makes few cycles, and each full collection would walk every cache.
+    gc.set_threshold(100_000, 20, 100)
+    try:
+        work = link.recv()
+        while True:
+            task = link.recv()
+            try:
+                result = work(task)
+            except Exception as error:
+                result = WorkerError(describe_crash(error))
+            link.send(result)
+    except (EOFError, ConnectionError):
+        return  # The parent has gone.

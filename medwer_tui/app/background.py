@@ -1,0 +1,52 @@
+"""Keeps slow work off the thread that draws and reads keys."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from textual.dom import DOMNode
+
+Result = TypeVar("Result")
+
+
+async def in_thread(work: Callable[[], Result]) -> Result:
+    """Unlike `asyncio.to_thread`, this never holds up quitting."""
+    future: Future[Result] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class Latest:
+    """Runs one request at a time, and drops those that a newer one has overtaken."""
+
+    def __init__(self, node: DOMNode) -> None:
+        self._node = node
+        self._wanted: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
+        self.is_busy = False
+
+    def request(self, work: Callable[[], Result], show: Callable[[Result], object]) -> None:
+        self._wanted = work, show
+        if not self.is_busy:
+            self.is_busy = True
+            self._node.run_worker(self._serve(), description="background work")
+
+    def cancel(self) -> None:
+        self._wanted = None
+
+    async def _serve(self) -> None:
+        while request := self._wanted:
+            result = await in_thread(request[0])
+            if request is self._wanted:
+                self._wanted = None
+                request[1](result)
+        self.is_busy = False

@@ -1,0 +1,105 @@
+"""The three kinds of dialog: choose, type, read."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from rich.console import RenderableType
+from rich.table import Table
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+
+from medwer_tui.view.safe import safe
+from medwer_tui.view.styles import rich_text
+
+Answer = TypeVar("Answer")
+
+
+class _Dialog(ModalScreen[Answer | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "close")]
+
+    def __init__(self, title: str, hint: str) -> None:
+        super().__init__()
+        self._title = title
+        self._hint = hint
+
+    def on_mount(self) -> None:
+        box = self.query_one(".dialog")
+        box.border_title = rich_text([(self._title, "strong")])
+        box.border_subtitle = rich_text([(self._hint, "")])
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.dismiss(None)
+
+
+class Menu(_Dialog[int]):
+    """Gives the index of the chosen line."""
+
+    def __init__(self, title: str, choices: Sequence[str]) -> None:
+        super().__init__(title, "number or enter · esc cancels")
+        self._choices = choices
+
+    def compose(self) -> ComposeResult:
+        lines = (
+            rich_text([(f"{number if number < 10 else ' '}  ", "accent"), (choice, "")])
+            for number, choice in enumerate(self._choices, 1)
+        )
+        with Vertical(classes="dialog"):
+            yield OptionList(*lines)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key.isdecimal() and 1 <= int(event.key) <= len(self._choices):
+            event.stop()
+            self.dismiss(int(event.key) - 1)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(event.option_index)
+
+
+class Prompt(_Dialog[str]):
+    def __init__(self, title: str, value: str, about: str = "", replace: bool = False) -> None:
+        super().__init__(title, "enter saves · esc cancels")
+        self._input = Input(safe(value), compact=True, select_on_focus=replace)
+        self._about = about
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield self._input
+            if self._about:
+                yield Static(rich_text([(self._about, "muted")]), classes="about")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(event.value.strip())
+
+
+class Page(_Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,x,question_mark,enter", "dismiss(None)", "close")
+    ]
+
+    def __init__(
+        self, title: str, sections: Sequence[tuple[str, Sequence[tuple[str, str]]]]
+    ) -> None:
+        """Each section is a heading over names and what they mean."""
+        super().__init__(title, "↑↓ scroll · esc closes")
+        self._sections = sections
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog page"):
+            for heading, entries in self._sections:
+                if entries:
+                    yield Static(rich_text([(heading, "strong")]), classes="heading")
+                    yield Static(_definitions(entries))
+
+
+def _definitions(entries: Sequence[tuple[str, str]]) -> RenderableType:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(min_width=12, max_width=26, overflow="fold")
+    grid.add_column(overflow="fold")
+    for name, meaning in entries:
+        grid.add_row(rich_text([(name, "accent")]), rich_text([(meaning, "")]))
+    return grid

@@ -1,0 +1,102 @@
+"""The application: it opens at once, scores behind a progress screen, and ends cleanly."""
+
+import gc
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.console import Console
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.worker import WorkerFailed
+
+from medwer_engine.errors import InputError
+from medwer_tui.app.background import in_thread
+from medwer_tui.app.loading import LoadingScreen
+from medwer_tui.app.themes import THEMES
+from medwer_tui.job import Job
+from medwer_tui.view.styles import DARK, LIGHT
+
+if TYPE_CHECKING:
+    from medwer_tui.app.scene import Scene
+
+
+class Explorer(App[None]):
+    TITLE = "medwer-tui"
+    CSS_PATH = "explorer.tcss"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", "quit", show=False, priority=True, system=True)
+    ]
+
+    def __init__(self, job: Job, theme: str = "dark") -> None:
+        super().__init__()
+        self.job = job
+        self.failure: BaseException | None = None
+        self.cleanup = ExitStack()
+        # Textual prints a crash with its local variables, which hold patient text.
+        self.error_console = Console(quiet=True)
+        self.ansi_theme_dark, self.ansi_theme_light = DARK, LIGHT
+        for own in THEMES:
+            self.register_theme(own)
+        self.theme = f"ansi-{theme}" if self.no_color else f"medwer-{theme}"
+        self._loading = LoadingScreen(job.paths)
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._loading
+
+    def on_ready(self) -> None:
+        self.run_worker(self._open())
+
+    def on_unmount(self) -> None:
+        self.cleanup.close()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        from medwer_tui.app.help import live_keys
+
+        for key in live_keys(screen):
+            run = partial(self.run_action, key.binding.action, key.node)
+            yield SystemCommand(key.meaning.capitalize(), f"key: {key.name}", run)
+        yield SystemCommand("Change the theme", "dark, light and others", self.action_change_theme)
+
+    async def _open(self) -> None:
+        try:
+            scene = await in_thread(self._score)
+        except InputError as error:
+            self.failure = error
+            self.exit()
+            return
+        from medwer_tui.app.workspace import Workspace
+
+        await self.push_screen(Workspace(self.job, scene))
+
+    def _score(self) -> "Scene":
+        from medwer_engine.evaluation import evaluate
+        from medwer_engine.tally.bootstrap import resampling_field
+        from medwer_tui.app.scene import Scene
+
+        corpus, settings, review = self.job.read_all()
+        review.open()  # An unwritable file must fail now, not at the first flag.
+        self.cleanup.callback(review.close)
+        self._loading.total = len(corpus)
+        evaluation = evaluate(corpus, settings, self.job.jobs, self._loading.advance)
+        resampling_field(evaluation, self.job.group_by)
+        return Scene(evaluation, review, self.job.group_by, query=self.job.where).selected()
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.failure = self.failure or (error.error if isinstance(error, WorkerFailed) else error)
+        super()._handle_exception(error)
+
+
+def run_explorer(job: Job, theme: str) -> int:
+    # Background threads hand the interpreter back sooner, and collections rarely walk the corpus.
+    sys.setswitchinterval(0.001)
+    gc.set_threshold(20_000, 20, 1_000)
+    explorer = Explorer(job, theme)
+    explorer.run()
+    if explorer.failure:
+        raise explorer.failure
+    return explorer.return_code or 0

@@ -1,0 +1,103 @@
+"""The export dialogs: what to write, and where."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from textual.widget import Widget
+
+from medwer_engine.errors import InputError
+from medwer_engine.records import Place
+from medwer_tui.app.dialogs import Menu, Prompt
+from medwer_tui.app.lines import tell
+from medwer_tui.app.scene import Scene
+from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
+from medwer_tui.report.outputs import summarize_where, write_export, write_report, write_rules
+from medwer_tui.view.blocks import counted
+
+
+class _Offer(NamedTuple):
+    label: str
+    stem: str
+    suffixes: tuple[str, ...]
+    write: Callable[[Path], None] | None
+    """None when there is nothing to write."""
+
+
+async def export(widget: Widget, job: Job, scene: Scene) -> None:
+    ask = widget.app.push_screen_wait
+    offers = _offers(job, scene)
+    choice = await ask(Menu("Export", [offer.label for offer in offers]))
+    if choice is None:
+        return
+    _, stem, suffixes, write = offers[choice]
+    if write is None:
+        tell(widget, "There is nothing of that kind to export yet.", warning=True)
+        return
+    typed: str | None = _unused_name(stem, suffixes[0])
+    about = f"The ending chooses the format: {' '.join(suffixes)}"
+    while typed := await ask(Prompt("Export to", typed or "", about, replace=True)):
+        try:
+            path = Path(os.path.expanduser(typed))  # noqa: PTH111  Path's raises on ~nobody.
+            job.check_output(path, suffixes, scene.evaluation.corpus.sources)
+            if path.exists() and await ask(Menu(f"{path} exists", ["keep it", "replace it"])) != 1:
+                continue
+            tell(widget, f"Writing {path}…")
+            # Quitting waits for this thread, so no half-written file stays behind.
+            await asyncio.to_thread(write, path)
+        except InputError as error:
+            about = str(error)
+        else:
+            tell(widget, f"Wrote {path.absolute()}")
+            return
+
+
+def _offers(job: Job, scene: Scene) -> list[_Offer]:
+    evaluation, review = scene.evaluation, scene.review
+    marks = sorted(
+        (row, system, mark) for system, own in enumerate(review.marks) for row, mark in own.items()
+    )
+    flagged = [(system, row) for row, system, mark in marks if mark.flagged]
+    marked = [(system, row) for row, system, mark in marks if not mark.is_blank]
+    listed = scene.rows
+
+    def rows(label: str, stem: str, size: int, places: Callable[[], list[Place]]) -> _Offer:
+        def write(path: Path) -> None:
+            write_export(path, evaluation, places(), review, job.jobs)
+
+        return _Offer(
+            f"{label} ({counted(size, 'row')})", stem, EXPORT_SUFFIXES, write if size else None
+        )
+
+    def report(path: Path) -> None:
+        summary, mask = summarize_where(evaluation, review, "", scene.group_by)
+        write_report(path, evaluation, summary, review, mask)
+
+    return [
+        rows("flagged rows", "flagged", len(flagged), flagged.copy),
+        rows("rows with a flag, verdict or note", "reviewed", len(marked), marked.copy),
+        rows(
+            f"{'the filtered' if scene.query else 'all'} rows of {scene.name}",
+            "rows",
+            len(listed),
+            lambda: [(scene.system, row) for row in listed.tolist()],
+        ),
+        _Offer(
+            "the report on the whole corpus, with the review", "report", REPORT_SUFFIXES, report
+        ),
+        _Offer(
+            f"accepted equivalences as a GLM ({counted(len(review.rules), 'rule')})",
+            "equivalences",
+            RULE_SUFFIXES,
+            partial(write_rules, rules=review.rules) if review.rules else None,
+        ),
+    ]
+
+
+def _unused_name(stem: str, suffix: str) -> str:
+    names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in count(1))
+    return next(name for name in names if not Path(name).exists())

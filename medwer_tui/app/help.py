@@ -1,0 +1,66 @@
+"""Help and the command palette, both made from the keys that work right now."""
+
+from typing import Any, NamedTuple
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+from medwer_tui.app.dialogs import Page
+
+FILTER_EXAMPLES = (
+    ('chest "left arm"', "words or a phrase, on either side or in the id; ref: and hyp: narrow it"),
+    ("wer>0.3  risk>=5", "figures: wer, med, sem, kw, cer, risk, errors, words, critical, major"),
+    ("kind:drug,number", "findings of these kinds; also severity:critical"),
+    ("term:insulin", "a lexicon term occurs; also missed:, invented: and missed_type:drug"),
+    ("is:flagged", "also reviewed, unreviewed, noted, stale, suspect, disputed, fixed, broken"),
+    ("verdict:minor", "no_impact, minor, significant or reference_wrong; also note:TEXT"),
+    ("speaker:patient", "any field of the input; = wants the whole value"),
+    ("-kind:answer", "a minus excludes; 'or' gives alternatives"),
+)
+_MARKS = (
+    ("■ ▲ ·", "a critical, a major and a minor finding"),
+    ("⟦term⟧", "a term that was missed or invented"),
+    ("underlined", "an error; in italics, a near miss or the same word in another script"),
+    ("italics", "a term that came through, or a forgiven difference; ← → says why"),
+    ("∅", "nothing on this side"),
+    ("⚑ ✎ ↺ ?", "flagged, noted, stale; most systems dispute the reference at a finding"),
+    ("✓ ~ ! R", "verdicts: no impact, minor, significant, reference wrong"),
+)
+
+
+class LiveKey(NamedTuple):
+    name: str
+    meaning: str
+    binding: Binding
+    node: DOMNode
+
+
+def live_keys(screen: Screen[Any]) -> list[LiveKey]:
+    keys: dict[str, LiveKey] = {}
+    for node, binding, enabled, _ in screen.active_bindings.values():
+        # Textual's own bindings have capitalised descriptions, or none.
+        if enabled and not binding.system and binding.description[:1].islower():
+            meaning, name = (
+                binding.tooltip or binding.description,
+                screen.app.get_key_display(binding),
+            )
+            known = keys.get(meaning)
+            keys[meaning] = (
+                known._replace(name=f"{known.name} {name}")
+                if known
+                else LiveKey(name, meaning, binding, node)
+            )
+    return list(keys.values())
+
+
+def help_page(screen: Screen[Any]) -> Page:
+    here: list[tuple[str, str]] = []
+    anywhere: list[tuple[str, str]] = []
+    moving: list[tuple[str, str]] = []
+    for key in live_keys(screen):
+        group = anywhere if key.node is screen else moving if key.node is screen.focused else here
+        group.append((key.name, key.meaning))
+    anywhere += [("tab", "the next table or pane"), ("^p", "the command palette, with themes")]
+    sections = [("In this tab", here), ("Anywhere", anywhere), ("Moving", moving)]
+    return Page("Keys", [*sections, ("Filter", FILTER_EXAMPLES), ("Marks", _MARKS)])

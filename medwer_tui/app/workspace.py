@@ -1,0 +1,265 @@
+"""The main screen: the headline, the tabs and the filter, around whichever pane is open."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
+
+from medwer_engine.errors import InputError
+from medwer_engine.evaluation import evaluate
+from medwer_engine.tally.figures import Figures, figures
+from medwer_tui.app.background import Latest
+from medwer_tui.app.dialogs import Menu, Page
+from medwer_tui.app.exporting import export
+from medwer_tui.app.headline import headline
+from medwer_tui.app.help import help_page
+from medwer_tui.app.lines import Lines, tell
+from medwer_tui.app.pair_panes import ChangesPane, FindingsPane, PairPane, UtterancesPane
+from medwer_tui.app.pane import Pane
+from medwer_tui.app.reviewing import ReviewChanged, save, save_slowly
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.tally_panes import SlicesPane, SummaryPane, SystemsPane, TermsPane
+from medwer_tui.job import Job
+from medwer_tui.view.blocks import counted
+from medwer_tui.view.safe import safe
+
+_Panes = tuple[type[Pane[Any]], ...]
+_PANES: _Panes = (UtterancesPane, SummaryPane, FindingsPane, TermsPane, SlicesPane)
+_COMPARING_PANES: _Panes = (SystemsPane, ChangesPane)
+_FILTER_HINT = "words   wer>0.3   kind:drug   term:insulin   is:flagged   FIELD:value"
+_SECONDS_BETWEEN_REFRESHES = 1
+
+
+class Workspace(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (150, "-wide"), (195, "-very-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
+    AUTO_FOCUS = "RowTable"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(str(number), f"open({number - 1})", f"open the {pane.TITLE} tab", show=False)
+            for number, pane in enumerate((*_PANES, *_COMPARING_PANES), 1)
+        ),
+        Binding("slash", "filter", "filter", tooltip="filter as you type"),
+        Binding("escape", "back", "go back, or clear the filter", show=False),
+        Binding("t", "next_system(1)", "system", tooltip="view the next system"),
+        Binding("T", "next_system(-1)", "view the previous system", show=False),
+        Binding("u", "undo", "undo the last change to the review", show=False),
+        Binding("A", "rules", "list or withdraw accepted equivalences", show=False),
+        Binding("e", "export", "export", tooltip="export rows or the report"),
+        Binding("question_mark", "help", "help", tooltip="list the keys"),
+        Binding("q", "app.quit", "quit"),
+    ]
+
+    def __init__(self, job: Job, scene: Scene) -> None:
+        super().__init__()
+        self.scene = scene
+        self._job = job
+        self._wanted = scene
+        self._compares = len(scene.evaluation.names) > 1
+        self._panes: list[Pane[Any]] = [
+            pane() for pane in (*_PANES, *_COMPARING_PANES * self._compares)
+        ]
+        self.pane = self._panes[0]
+        self._figures: Figures | None = None
+        self._trail: list[tuple[Pane[Any], Scene]] = []
+        """Where each opened tally row came from, for Esc."""
+        self._input = Input(safe(scene.query), _FILTER_HINT, compact=True, select_on_focus=False)
+        self._filtering, self._rescoring, self._polling = Latest(self), Latest(self), Latest(self)
+        self._rules = scene.evaluation.settings.accepted
+
+    def compose(self) -> ComposeResult:
+        yield Lines(id="headline")
+        tabs = Tabs(
+            *(Tab(f"{n} {pane.TITLE}", id=f"tab-{n}") for n, pane in enumerate(self._panes, 1))
+        )
+        tabs.can_focus = False
+        yield tabs
+        with Horizontal(id="filter"):
+            yield Static("/")
+            yield self._input
+        yield Lines(id="problem")
+        yield Lines(id="notices")
+        yield ContentSwitcher(self.pane, initial=self.pane.id)
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self._show_filter(bool(self.scene.query))
+        self.query_one("#problem", Lines).show([])
+        self._change()
+        self.set_interval(_SECONDS_BETWEEN_REFRESHES, self._take_in_other_reviewers)
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._change())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "open":
+            return parameters[0] in range(len(self._panes))
+        return self._compares or action != "next_system"
+
+    # The scene
+
+    def _change(self, **changes: Any) -> None:
+        self._wanted = replace(self._wanted, **changes)
+        self._filtering.request(partial(_select, self._wanted), self._present)
+
+    def _present(self, result: tuple[Scene, Figures] | InputError) -> None:
+        problem = self.query_one("#problem", Lines)
+        if isinstance(result, InputError):
+            problem.show([[(str(result), "notice")]])
+            return
+        problem.show([])
+        self.scene, self._figures = result
+        self._draw_header()
+        self.pane.show(self.scene)
+
+    def _draw_header(self) -> None:
+        scene, evaluation = self.scene, self.scene.evaluation
+        if self._figures:
+            line = headline(scene.name, self._figures, len(evaluation), self.size.width - 2)
+            self.query_one("#headline", Lines).show([line])
+        notices = evaluation.notices()
+        if self._rules != evaluation.settings.accepted:
+            notices.insert(0, "Rescoring…")
+        elif self._rules:
+            notices.append(f"{counted(len(self._rules), 'accepted equivalence')}; A lists them.")
+        self.query_one("#notices", Lines).show(
+            [[("  ".join(notices), "notice")]] if notices else []
+        )
+
+    def on_resize(self) -> None:
+        self._draw_header()
+
+    def action_next_system(self, step: int) -> None:
+        self._change(system=(self._wanted.system + step) % len(self.scene.evaluation.names))
+
+    def action_next_baseline(self) -> None:
+        scene, size = self._wanted, len(self.scene.evaluation.names)
+        others = ((scene.before + step) % size for step in range(1, size + 1))
+        self._change(baseline=next(other for other in others if other != scene.system))
+
+    # Tabs
+
+    async def action_open(self, number: int) -> None:
+        await self._open(self._panes[number])
+
+    async def on_tabs_tab_activated(self) -> None:
+        await self._open(self._panes[int(self.query_one(Tabs).active.removeprefix("tab-")) - 1])
+
+    async def on_pane_wanted(self, event: Pane.Wanted) -> None:
+        self._trail.append((self.pane, self._wanted))
+        await self._go(self._panes[0], event.query, event.system)
+
+    async def _go(self, pane: Pane[Any], query: str, system: int) -> None:
+        with self._input.prevent(Input.Changed):
+            self._input.value = safe(query)
+        self._input.action_end()
+        self._show_filter(bool(query))
+        self._change(query=query, system=system)
+        await self._open(pane)
+
+    async def _open(self, pane: Pane[Any]) -> None:
+        if pane is self.pane:
+            return
+        self.pane, switcher = pane, self.query_one(ContentSwitcher)
+        if not pane.is_mounted:
+            await switcher.add_content(pane)
+        switcher.current = pane.id
+        self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
+        if isinstance(pane, ChangesPane) and self._wanted.system == self._wanted.baseline == 0:
+            self._change(system=1)  # Changes read from the first system to a later one.
+        if not self._filtering.is_busy:
+            pane.show(self.scene)
+        pane.redraw()
+        pane.take_focus()
+
+    # The filter
+
+    def action_filter(self) -> None:
+        self._show_filter(True)
+        self._input.focus()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value != safe(self._wanted.query):
+            self._trail.clear()
+            self._change(query=event.value)
+
+    def on_input_submitted(self) -> None:
+        self._change()  # Marks may have changed since is:flagged was applied.
+        self._show_filter(bool(self._input.value))
+        self.pane.take_focus()
+
+    async def action_back(self) -> None:
+        if isinstance(self.pane, PairPane) and self.pane.has_class("zoomed"):
+            self.pane.zoom(False)
+        elif self._trail:
+            pane, scene = self._trail.pop()
+            await self._go(pane, scene.query, scene.system)
+        else:
+            await self._go(self.pane, "", self._wanted.system)
+        self.pane.take_focus()
+
+    def _show_filter(self, shown: bool) -> None:
+        self.query_one("#filter").display = shown
+
+    # The review
+
+    def on_review_changed(self) -> None:
+        self.pane.redraw()
+        if self.scene.review.rules != self._rules:
+            self._rules, old = self.scene.review.rules, self.scene.evaluation
+            settings = replace(old.settings, accepted=self._rules)
+            rescore = partial(evaluate, old.corpus, settings, self._job.jobs)
+            self._rescoring.request(rescore, lambda new: self._change(evaluation=new))
+            self._draw_header()
+
+    def action_undo(self) -> None:
+        def undo() -> str:
+            undone = self.scene.review.undo()
+            return f"Undid the last {undone}." if undone else "Nothing to undo."
+
+        save_slowly(self, undo)
+
+    def action_rules(self) -> None:
+        review = self.scene.review
+        if not (rules := review.rules):
+            tell(self, "No equivalence is accepted yet. Press a on an error to accept one.")
+            return
+
+        def chosen(choice: int | None) -> None:
+            if choice is not None:
+                save(self, partial(review.withdraw, rules[choice]))
+
+        menu = Menu("Withdraw an accepted equivalence", [" = ".join(rule) for rule in rules])
+        self.app.push_screen(menu, chosen)
+
+    def _take_in_other_reviewers(self) -> None:
+        def refresh() -> bool:
+            try:
+                return self.scene.review.refresh()
+            except InputError:
+                return False  # The next save reports it.
+
+        if not self._polling.is_busy:
+            self._polling.request(
+                refresh, lambda changed: changed and self.post_message(ReviewChanged())
+            )
+
+    def action_export(self) -> None:
+        self.run_worker(export(self, self._job, self.scene))
+
+    def action_help(self) -> None:
+        self.app.push_screen(help_page(self))
+
+    def action_explain(self) -> None:
+        self.app.push_screen(Page("What these figures mean", self.pane.explanation()))
+
+
+def _select(scene: Scene) -> tuple[Scene, Figures] | InputError:
+    try:
+        scene = scene.selected()
+    except InputError as error:
+        return error
+    return scene, figures(scene.scores, scene.mask)

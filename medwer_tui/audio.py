@@ -1,0 +1,88 @@
+"""Plays the stretch of a local audio file that a row names."""
+
+import math
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from medwer_engine.corpus import Fields
+from medwer_engine.errors import InputError
+
+
+class Clip(NamedTuple):
+    path: Path
+    start: float
+    length: float | None
+
+
+def find_clip(fields: Fields, root: str) -> Clip:
+    named = fields.get("audio_filepath") or fields.get("audio")
+    if isinstance(named, dict):
+        named = named.get("path")
+    if not isinstance(named, str) or not named:
+        raise InputError("This row names no audio file in audio_filepath or audio.")
+    # An absolute path cannot be taken for an option or a URL.
+    path = Path(root, named).absolute()
+    try:
+        is_local = not named.startswith(("//", "\\\\")) and path.is_file()
+    except OSError:
+        is_local = False
+    if not is_local:
+        raise InputError(f"There is no local audio file at {path}.")
+    offset, start, end, duration = (
+        _seconds(fields, name) for name in ("offset", "start", "end", "duration")
+    )
+    start = offset if offset is not None else start or 0
+    length = end - start if end is not None and end > start else duration
+    return Clip(path, start, length or None)
+
+
+def player_command(clip: Clip) -> list[str]:
+    path, start, length = str(clip.path), f"{clip.start:.3f}", f"{clip.length or 0:.3f}"
+    if player := shutil.which("ffplay"):
+        # A playlist saved as a .wav must not send the player to the network.
+        quiet = ["-nodisp", "-autoexit", "-loglevel", "quiet", "-protocol_whitelist", "file"]
+        return [player, *quiet, "-ss", start, *(["-t", length] if clip.length else []), path]
+    if player := shutil.which("mpv"):
+        quiet = ["--no-video", "--no-terminal", "--access-references=no", f"--start={start}"]
+        return [player, *quiet, *([f"--length={length}"] if clip.length else []), path]
+    raise InputError("To hear audio, install ffplay (it comes with FFmpeg) or mpv.")
+
+
+class Player:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def play(self, clip: Clip) -> "subprocess.Popen[bytes]":
+        self.stop()
+        silent = subprocess.DEVNULL
+        try:
+            self._process = subprocess.Popen(
+                player_command(clip), stdin=silent, stdout=silent, stderr=silent
+            )
+        except OSError as error:
+            raise InputError(f"The audio player did not start: {error.strerror}.") from None
+        return self._process
+
+    def stop(self) -> bool:
+        """Whether something was playing."""
+        if self._process is None or self._process.poll() is not None:
+            return False
+        self._process.kill()
+        self._process.wait()
+        return True
+
+
+def _seconds(fields: Fields, name: str) -> float | None:
+    value = fields.get(name)
+    if value is None or value == "":
+        return None
+    try:
+        parts = str(value).replace(",", ".").split(":")
+        seconds = sum(float(part) * 60.0**power for power, part in enumerate(reversed(parts)))
+    except (ValueError, OverflowError):
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise InputError(f"This row's {name} is not a time in seconds.")
+    return seconds

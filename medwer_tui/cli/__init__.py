@@ -1,0 +1,55 @@
+"""The entry point: exit codes, and what reaches stderr when something goes wrong."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from medwer_engine.errors import InputError
+from medwer_engine.workers import describe_crash
+from medwer_tui.view.safe import safe
+
+BAD_INPUT = 2
+CRASHED = 70
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    from medwer_tui.cli.arguments import parse_arguments
+    from medwer_tui.cli.commands import COMMANDS
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    # numpy's idle threads would spin on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = 0
+    try:
+        command, options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
+        status = COMMANDS[command](options)
+        sys.stdout.flush()
+    except InputError as error:
+        say(f"medwer-tui: {error.lines[0]}", *error.lines[1:])
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _abandon_stdout()
+    except OSError as error:
+        _abandon_stdout()
+        say(f"medwer-tui: {error.filename or 'cannot write the output'}: {error.strerror}")
+        return BAD_INPUT
+    except Exception as error:
+        say("medwer-tui: internal error. No transcript text is shown below.")
+        say(*describe_crash(error).splitlines())
+        return CRASHED
+    return status
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(safe(line), file=sys.stderr)
+
+
+def _abandon_stdout() -> None:
+    # Python flushes stdout once more at exit, which would fail again and say so.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

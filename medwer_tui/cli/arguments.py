@@ -1,0 +1,185 @@
+"""The command line."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from medwer_engine.errors import InputError
+from medwer_engine.readers import FORMATS, ReadOptions
+from medwer_engine.resources import DATA
+from medwer_engine.settings import Settings
+from medwer_engine.version import __version__
+from medwer_engine.workers import default_jobs
+from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, Job
+
+_DESCRIPTIONS = {
+    "explore": "Explore errors in medical speech recognition; with no terminal, print a report.",
+    "score": "Print the MedWER protocol's figures for one system, as JSON.",
+    "report": "Print a report, or write it to a file.",
+    "export": "Print flagged, matching or all rows as JSON Lines, or write them to a file.",
+    "terms": "Turn a typed term list into one that --terms accepts.",
+}
+_OTHER_COMMANDS = """\
+other commands (each has its own --help):
+  medwer-tui score  REFS HYPS         the protocol's figures, as JSON
+  medwer-tui report REFS HYPS...      a report, on stdout or to -o FILE
+  medwer-tui export REFS HYPS...      flagged rows, on stdout or to -o FILE
+  medwer-tui terms normalize FILE     mend a typed list for --terms
+"""
+_DEMOS = ("english", "hindi")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message, details=[f"Try '{self.prog} --help'."])
+
+
+def parse_arguments(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    arguments = list(arguments)
+    # `--demo` needs no value, so people put it before the command as readily as after.
+    at = int(arguments[:1] == ["--demo"])
+    named = arguments[at:] and arguments[at] in _DESCRIPTIONS
+    command = arguments.pop(at) if named else "explore"
+    return command, _parser(command).parse_intermixed_args(arguments)
+
+
+def job_from(options: argparse.Namespace) -> Job:
+    reading = ReadOptions(
+        options.missing,
+        options.ref_format or options.format,
+        options.hyp_format or options.format,
+        options.id_column,
+        options.ref_column,
+        tuple(options.hyp_column),
+    )
+    names = ("terms", "fold_numbers", "glm", "lexicon", "cer_threshold", "match_cer", "review")
+    chosen = {name: getattr(options, name) for name in (*names, "group_by", "jobs")}
+    return Job(_paths(options), reading, where=getattr(options, "where", None) or "", **chosen)
+
+
+def _paths(options: argparse.Namespace) -> tuple[str, ...]:
+    paths = (*filter(None, [options.refs]), *options.files, *options.hyps)
+    if options.demo:
+        if paths:
+            raise InputError("--demo brings its own files; leave out either it or them")
+        files = sorted((DATA / "demo" / options.demo).glob("*.jsonl"))
+        return tuple(str(file) for file in sorted(files, key=lambda file: file.stem != "refs"))
+    if not paths:
+        raise InputError(
+            "give references and hypotheses, or one file that holds both",
+            details=["Try 'medwer-tui --demo' or 'medwer-tui --help'."],
+        )
+    return paths
+
+
+def _parser(command: str) -> _Parser:
+    parser = _Parser(
+        prog="medwer-tui" if command == "explore" else f"medwer-tui {command}",
+        usage="%(prog)s normalize FILE"
+        if command == "terms"
+        else "%(prog)s [options] (REFS HYPS [HYPS ...] | PAIRS | --demo)",
+        description=_DESCRIPTIONS[command],
+        epilog=_OTHER_COMMANDS if command == "explore" else None,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--version", action="version", version=f"medwer-tui {__version__}")
+    add(
+        "--no-fold-numbers",
+        dest="fold_numbers",
+        action="store_false",
+        help="leave out the protocol normaliser's number step",
+    )
+    if command == "terms":
+        add("action", choices=["normalize", "normalise"], metavar="normalize")
+        add("file", nargs="?", metavar="FILE", help="one term a line; - is standard input")
+        add("--demo", action="store_true", help="use the bundled example of a typed list")
+        add("-o", "--output", type=Path, metavar="FILE", help="write here instead of stdout")
+        return parser
+    _add_input_options(parser)
+    _add_scoring_options(parser)
+    if command == "explore":
+        add("--where", metavar="QUERY", help="open with this filter")
+        add("--theme", choices=["dark", "light"], default="dark", help="default: dark")
+    elif command == "report":
+        add("-o", "--output", type=Path, metavar="FILE", help=", ".join(REPORT_SUFFIXES))
+        add("--where", metavar="QUERY", help="report on the rows that match")
+        add(
+            "--fail-if",
+            action="append",
+            default=[],
+            metavar="EXPR",
+            help="exit 1 on, say, medical_wer>0.08, critical>0 or worse (than the first system)",
+        )
+    elif command == "export":
+        add("-o", "--output", type=Path, metavar="FILE", help=", ".join(EXPORT_SUFFIXES))
+        choose = parser.add_mutually_exclusive_group().add_argument
+        choose("--flagged", action="store_true", help="the flagged rows (the default)")
+        choose("--all", action="store_true", help="every row")
+        choose("--where", metavar="QUERY", help="the rows that match")
+        choose("--rules", action="store_true", help="the accepted equivalences, as a GLM")
+    return parser
+
+
+def _add_input_options(parser: _Parser) -> None:
+    add = parser.add_argument_group("input").add_argument
+    add("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
+    add("--refs", metavar="FILE", help="the references, by name rather than by place")
+    add("--hyps", metavar="FILE", action="append", default=[], help="one system's hypotheses")
+    add("--demo", nargs="?", const=_DEMOS[0], choices=_DEMOS, help="open a bundled example")
+    add(
+        "--missing",
+        choices=["error", "skip", "empty"],
+        default="error",
+        help="what to do with an unmatched id or a null hypothesis (default: error)",
+    )
+    for option, about in {
+        "--format": f"of both sides: {', '.join(FORMATS)}",
+        "--ref-format": "of the references",
+        "--hyp-format": "of the hypotheses",
+    }.items():
+        add(option, choices=FORMATS, type=str.lower, metavar="NAME", help=about)
+    add("--id-column", metavar="NAME", help="the column or key of the ids")
+    add("--ref-column", metavar="NAME", help="the column or key of the references")
+    add("--hyp-column", metavar="NAME", action="append", default=[], help="of each system")
+
+
+def _add_scoring_options(parser: _Parser) -> None:
+    add = parser.add_argument_group("scoring").add_argument
+    add("--terms", metavar="FILE", help="another term list for medical-WER")
+    add("--glm", metavar="FILE", help="your own equivalences, for semWER")
+    add("--lexicon", metavar="FILE", help="your own clinical terms, for findings and kwWER")
+    add(
+        "--cer-threshold",
+        type=_fraction,
+        default=Settings.cer_threshold,
+        metavar="RATE",
+        help="show a substitution within this CER as a near miss (default: %(default)s)",
+    )
+    add(
+        "--match-cer",
+        type=_fraction,
+        default=Settings.match_cer,
+        metavar="RATE",
+        help="forgive a substitution within this CER (default: %(default)s)",
+    )
+    add("--group-by", metavar="FIELD", help="the field that names recordings, or 'utterance'")
+    add("--review", metavar="FILE", help="keep the review here, not in your data folder")
+    add("--jobs", type=_jobs, default=default_jobs(), metavar="N", help="processes to score with")
+
+
+def _fraction(text: str) -> float:
+    try:
+        if 0 <= (value := float(text)) <= 1:
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError("must be a number from 0 to 1")
+
+
+def _jobs(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 256:
+        raise argparse.ArgumentTypeError("must be a whole number from 1 to 256")
+    return int(text)

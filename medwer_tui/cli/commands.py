@@ -1,0 +1,180 @@
+"""One function a command. Each imports only what it needs, so that it starts at once."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from medwer_engine.errors import InputError
+from medwer_engine.resources import DATA
+from medwer_tui.cli import say
+from medwer_tui.cli.arguments import job_from
+from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
+
+if TYPE_CHECKING:
+    from medwer_engine.evaluation import Evaluation
+    from medwer_engine.review import Review
+
+GATE_FAILED = 1
+
+
+def explore(options: Namespace) -> int:
+    job = job_from(options)
+    if not (sys.stdout.isatty() and _take_the_keyboard()):
+        return _report(job, None, [])
+    from medwer_tui.app.explorer import run_explorer
+
+    return run_explorer(job, options.theme)
+
+
+def score(options: Namespace) -> int:
+    from medwer_engine.protocol.batch import score_corpus
+    from medwer_engine.protocol.scorer import outside_protocol_notices
+
+    job = job_from(options)
+    terms, corpus = job.read_terms(), job.read_corpus()
+    system, *others = corpus.systems
+    if others and not options.demo:
+        names = ", ".join(system.name for system in corpus.systems)
+        raise InputError(f"score takes one system, but got {names}; use report, or --hyp-column")
+    totals = score_corpus(system.refs, system.hyps, terms, job.fold_numbers, job.jobs)
+    say(*corpus.notices, *outside_protocol_notices(totals.whole_words, totals.unfolded))
+    print(json.dumps(totals.figures()))
+    return 0
+
+
+def report(options: Namespace) -> int:
+    return _report(job_from(options), options.output, options.fail_if)
+
+
+def export(options: Namespace) -> int:
+    from medwer_engine.records import export_records
+    from medwer_tui.report.outputs import places_where, write_export
+    from medwer_tui.report.rows import write_jsonl
+    from medwer_tui.view.blocks import counted
+
+    job, output = job_from(options), options.output
+    if options.rules:
+        return _export_rules(job, output)
+    evaluation, review = _evaluate(job, output, EXPORT_SUFFIXES)
+    flagged = not options.all and options.where is None
+    places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
+    say(*evaluation.notices())
+    if flagged and not places:
+        say("No row is flagged. Press f in the explorer, or use --all or --where QUERY.")
+    if output:
+        write_export(output, evaluation, places, review, job.jobs)
+        say(f"Wrote {counted(len(places), 'row')} to {output}.")
+    else:
+        with closing(export_records(evaluation, places, review, job.jobs)) as records:
+            write_jsonl(records, sys.stdout)
+    return 0
+
+
+def terms(options: Namespace) -> int:
+    from medwer_engine.output_file import check_output
+    from medwer_engine.protocol import Normalizer
+    from medwer_engine.protocol.terms import normalize_term_list
+    from medwer_engine.textfile import read_text
+    from medwer_tui.view.safe import safe
+
+    path = DATA / "demo" / "typed-terms.txt" if options.demo else options.file
+    if path is None:
+        raise InputError("terms normalize needs a FILE")
+    if options.output:
+        check_output(options.output, [path])
+    text = read_text(path)
+    entries, problems = normalize_term_list(text, Normalizer(options.fold_numbers))
+    say(*(f"{path}: left out {problem}" for problem in problems))
+    lines = [*(f"# left out {problem}" for problem in problems), *entries]
+    _emit("".join(f"{safe(line)}\n" for line in lines), options.output)
+    return 0
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    command.__name__: command for command in (explore, score, report, export, terms)
+}
+
+
+def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
+    from medwer_engine.gate import parse_gate
+    from medwer_tui.report.document import BRIEF, report_document
+    from medwer_tui.report.outputs import summarize_where, write_report
+    from medwer_tui.report.terminal import as_terminal_text, as_text
+
+    gates = [gate for expression in fail_if for gate in parse_gate(expression)]
+    evaluation, review = _evaluate(job, output, REPORT_SUFFIXES)
+    summary, mask = summarize_where(evaluation, review, job.where, job.group_by)
+    failures = [failure for gate in gates for failure in gate.failures(summary)]
+    if output:
+        write_report(output, evaluation, summary, review, mask)
+        say(*evaluation.notices(), f"Wrote {output}.")
+    else:
+        document = report_document(evaluation, summary, review, mask, BRIEF)
+        # A reader that stops early must not turn a failed gate into a pass.
+        with suppress(BrokenPipeError):
+            sys.stdout.write((as_terminal_text if sys.stdout.isatty() else as_text)(document))
+    say(*(f"Gate failed. {failure}" for failure in failures))
+    return GATE_FAILED if failures else 0
+
+
+def _export_rules(job: Job, output: Path | None) -> int:
+    from medwer_tui.report.outputs import rules_text
+
+    corpus, _, review = job.read_all()
+    if output:
+        job.check_output(output, RULE_SUFFIXES, corpus.sources)
+    _emit(rules_text(review.rules), output)
+    return 0
+
+
+def _evaluate(
+    job: Job, output: Path | None, suffixes: tuple[str, ...]
+) -> "tuple[Evaluation, Review]":
+    from medwer_engine.evaluation import evaluate
+
+    corpus, settings, review = job.read_all()
+    if output:
+        job.check_output(output, suffixes, corpus.sources)
+    with _progress(len(corpus)) as on_progress:
+        return evaluate(corpus, settings, job.jobs, on_progress), review
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], object]]:
+    if not sys.stderr.isatty():
+        yield int
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("Scoring", total=total)
+        yield lambda done: progress.update(task, completed=done)
+
+
+def _emit(text: str, output: Path | None) -> None:
+    from medwer_engine.output_file import write_file
+
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        write_file(output, text)
+
+
+def _take_the_keyboard() -> bool:
+    """Puts the terminal on descriptor 0, where Textual reads keys. Piped input moves aside."""
+    if sys.stdin is not None and sys.stdin.isatty():
+        return True
+    try:
+        terminal = os.open("CONIN$" if sys.platform == "win32" else "/dev/tty", os.O_RDWR)
+    except OSError:
+        return False
+    sys.stdin = os.fdopen(os.dup(0))
+    os.dup2(terminal, 0)
+    os.close(terminal)
+    return True

@@ -1,0 +1,1 @@
+"""Reports and exports: one document model, and one writer for each medium."""

@@ -1,0 +1,71 @@
+"""Exported rows as JSON Lines and CSV, and the report as JSON."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+import orjson
+
+from medwer_engine.fields import field_text
+from medwer_engine.records import Record
+from medwer_tui.report.document import settings_lines
+from medwer_tui.view.safe import safe
+
+# JSON may hold these raw, but a terminal would act on them and a line reader would split at them.
+_BETTER_ESCAPED = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_COLUMNS = (
+    *("id", "system", "ref", "hyp", "risk", "findings", "missed_terms"),
+    *("flagged", "verdict", "note", "stale", "edits", "ref_words", "med_edits", "med_ref_words"),
+    *("sem_errors", "sem_words", "keyword_errors", "keywords", "settings"),
+)
+
+
+def as_json(record: Record, indent: bool = False) -> str:
+    text = orjson.dumps(record, option=orjson.OPT_INDENT_2 if indent else None).decode()
+    return _BETTER_ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+
+
+def write_jsonl(records: Iterable[Record], stream: TextIO) -> None:
+    stream.writelines(map(as_json, records))
+
+
+def write_csv(records: Iterable[Record], field_names: Sequence[str], stream: TextIO) -> None:
+    stream.write("\ufeff")  # Excel reads UTF-8 only after a byte-order mark.
+    writer = csv.writer(stream)
+    own_names = (f"field.{name}" if name.casefold() in _COLUMNS else name for name in field_names)
+    writer.writerow(map(_cell, [*_COLUMNS, *own_names]))
+    for record in records:
+        values = _flatten(record)
+        fields = (record["fields"].get(name) for name in field_names)
+        writer.writerow(map(_cell, [*map(values.get, _COLUMNS), *fields]))
+
+
+def _flatten(record: Record) -> Record:
+    semantic, settings = record["semantic"], record["settings"]
+    findings = (
+        "{severity} {kind}: {ref} → {hyp} ({why})".format_map(finding)
+        for finding in record["findings"]
+    )
+    missed = (term["term"] for term in record["terms"] if term["status"] in ("missed", "replaced"))
+    return {
+        **record,
+        **semantic,
+        "sem_errors": semantic["errors"],
+        "sem_words": semantic["ref_words"],
+        "ref_words": None,
+        **(record["protocol"] or {}),
+        **record["review"],
+        "findings": "; ".join(findings),
+        "missed_terms": "; ".join(missed),
+        "settings": " ".join([*settings_lines(settings), *settings["notices"]]),
+    }
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return field_text(value)
+    text = safe(value, one_line=False)
+    is_formula = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
+    return "'" + text if is_formula else text

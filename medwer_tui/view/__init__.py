@@ -1,0 +1,1 @@
+"""How results look, whatever shows them: shared by the explorer and the reports."""

@@ -1,0 +1,132 @@
+"""The pieces that screens and reports are made of, free of any one medium."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from medwer_tui.view.diff import Diff
+
+Fragment = tuple[str, str]
+"""Text and its role, a key of `styles.STYLES`."""
+Line = list[Fragment]
+
+CURSOR = " cursor"
+"""Added to a role for text under the cursor."""
+BAR_WIDTH = 20
+SEVERITY_MARKS = {"critical": "■", "major": "▲", "minor": "·"}
+NOTHING = "∅"
+
+
+class Bar(NamedTuple):
+    """A chart in a cell. All places are fractions of its width."""
+
+    value: float
+    interval: tuple[float, float] | None = None
+    zero: float | None = None
+    """Set for a difference, which is drawn as a point beside a zero line."""
+
+    def as_text(self, width: int = BAR_WIDTH) -> str:
+        if self.zero is None:
+            full, eighths = divmod(max(round(self.value * width * 8), self.value > 0), 8)
+            return "█" * full + " ▏▎▍▌▋▊▉"[eighths].strip()
+        low, high = self.interval or (self.value, self.value)
+        first, last, zero, point = (
+            round(place * (width - 1)) for place in (low, high, self.zero, self.value)
+        )
+        cells = ["─" if first <= at <= last else " " for at in range(width)]
+        cells[zero] = "┼" if low <= self.zero <= high else "│"
+        cells[point] = "●"
+        return "".join(cells)
+
+
+class Cell(NamedTuple):
+    text: str
+    role: str = ""
+    order: float | None = None
+    """What a numeric column sorts by."""
+    bar: Bar | None = None
+
+
+class Column(NamedTuple):
+    title: str
+    explanation: str = ""
+    numeric: bool = False
+    stretch: int = 0
+    """The column's share of spare width. A stretching column can also be squeezed."""
+    width: int = 0
+    """The width it would like, where the rows are too many to measure."""
+    optional: int = 0
+    """Columns leave a narrow screen in falling order of this; 0 always stays."""
+    keeps_end: bool = False
+    """Squeezing cuts the start, as suits ids."""
+
+
+class Row(NamedTuple):
+    cells: Sequence[Cell]
+    query: str | None = None
+    """The filter that opens the row's utterances."""
+    explanation: str = ""
+    system: int | None = None
+    """The system that the row is about, if it is not the one in view."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    note: str = ""
+    empty: str = "None."
+
+
+@dataclass(frozen=True)
+class Prose:
+    title: str
+    lines: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Part of a pair, aligned, with what a reader needs to judge it."""
+
+    heading: Line
+    context: str
+    diff: "Diff"
+    shown: list[range]
+    """The columns of `diff` to show; the rest fold."""
+    notes: list[Line] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Table | Prose | Passage]
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+
+
+def percent(rate: float | None, digits: int = 1) -> str:
+    return "–" if rate is None else f"{rate:.{digits}%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rate_cell(rate: float | None, role: str = "", digits: int = 1) -> Cell:
+    return Cell(percent(rate, digits), "muted" if rate is None else role, rate)
+
+
+def count_cell(number: int, role: str = "") -> Cell:
+    return Cell(f"{number:,}", role if number else "muted", number)
+
+
+def bar_cell(bar: Bar, role: str = "accent") -> Cell:
+    return Cell(bar.as_text(), role, bar.value, bar)

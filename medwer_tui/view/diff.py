@@ -1,0 +1,248 @@
+"""A reference and one or more hypotheses, in columns of tokens that stand for each other."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+from medwer_engine.analysis import PairAnalysis
+from medwer_engine.findings import SEVERITIES, Finding
+from medwer_engine.semantic import ERROR_KINDS, Step
+from medwer_engine.semantic.steps import StepKind
+from medwer_engine.spans import Mention, Span
+from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line
+from medwer_tui.view.side import Side
+
+BLANK = -1
+GAP = -2
+"""In a column, no token; a gap is also drawn, to show that something is missing."""
+
+_STEP_ROLES = {"free": "free", "match": "forgiven", "near": "near"}
+_PROTOCOL_KINDS: dict[str, StepKind] = {
+    "equal": "equal",
+    "replace": "substitute",
+    "delete": "delete",
+    "insert": "insert",
+}
+_FOLD_CONTEXT = 5
+_SHORTEST_FOLD = 6
+
+
+class Stop(NamedTuple):
+    """A place for the cursor: a finding, a run of other errors, or a forgiven difference."""
+
+    columns: range
+    ref: range
+    hyp: range
+    finding: Finding | None = None
+    step: Step | None = None
+
+    @property
+    def is_error(self) -> bool:
+        return self.step is None or self.step.kind in ERROR_KINDS
+
+
+class Diff:
+    """The last hypothesis is the one in view: the cursor and the reference's marks follow it."""
+
+    def __init__(
+        self, pairs: Sequence[PairAnalysis], labels: Sequence[str], protocol: bool = False
+    ) -> None:
+        self.pair = pair = pairs[-1]
+        self.is_protocol = protocol
+        self.ref_tokens = pair.protocol.ref if protocol else pair.semantic.ref
+        self.hyp_tokens = pair.protocol.hyp if protocol else pair.semantic.hyp
+        steps = [_protocol_steps(one) if protocol else one.semantic.steps for one in pairs]
+        if protocol:
+            ref = Side.normalised("reference", pair.protocol.ref.keys)
+            hyps = map(Side.normalised, labels, (one.protocol.hyp.keys for one in pairs))
+        else:
+            ref = Side.as_written("reference", pair.ref, pair.semantic.ref.spans)
+            spans = (one.semantic.hyp.spans for one in pairs)
+            hyps = map(Side.as_written, labels, (one.hyp for one in pairs), spans)
+        self.sides = [ref, *hyps]
+        self.columns = list(_columns(len(ref.words), steps))
+        self._column_of = [
+            [at for at, column in enumerate(self.columns) if column[side] >= 0] for side in (0, -1)
+        ]
+        for one, side, its_steps in zip(pairs, self.sides[1:], steps, strict=True):
+            mentions = one.protocol.mentions() if protocol else one.mentions
+            findings = [] if protocol else one.findings
+            _paint(one, ref if one is pair else None, side, its_steps, mentions, findings)
+        self.stops = self._find_stops(steps[-1], [] if protocol else pair.findings)
+
+    @cached_property
+    def widths(self) -> list[list[int]]:
+        """For each side, the width of each column."""
+        widths = []
+        for number, side in enumerate(self.sides):
+            own = [*side.widths(), 2, 0]  # GAP and BLANK index from the end.
+            widths.append([own[column[number]] for column in self.columns])
+        return widths
+
+    @property
+    def first_stop(self) -> int | None:
+        """The gravest finding, or else the first error."""
+        ranks = [
+            (SEVERITIES.index(stop.finding.severity) if stop.finding else len(SEVERITIES), at)
+            for at, stop in enumerate(self.stops)
+            if stop.is_error
+        ]
+        return min(ranks)[1] if ranks else None
+
+    def fragments(self, side: int, column: int) -> Line:
+        token = self.columns[column][side]
+        if token < 0:
+            return [(NOTHING, "muted"), (" ", "")] if token == GAP else []
+        return self.sides[side].fragments(token)
+
+    def texts(self, stop: Stop) -> tuple[str, str]:
+        """The two sides of a stop, as written."""
+        return (
+            self.pair.ref[slice(*self.ref_tokens.span(stop.ref.start, stop.ref.stop))],
+            self.pair.hyp[slice(*self.hyp_tokens.span(stop.hyp.start, stop.hyp.stop))],
+        )
+
+    def around(self, places: Iterable[range], context: int) -> list[range]:
+        """Ranges of columns that hold these places, too far apart to be worth joining."""
+        kept: list[range] = []
+        size = len(self.columns)
+        for place in sorted(places, key=lambda place: place.start):
+            start, stop = place.start - context, place.stop + context
+            if kept and start - kept[-1].stop < _SHORTEST_FOLD:
+                start, stop = kept[-1].start, max(stop, kept.pop().stop)
+            start = 0 if start < _SHORTEST_FOLD else start
+            kept.append(range(start, size if size - stop < _SHORTEST_FOLD else stop))
+        return kept
+
+    def folded(self) -> list[range]:
+        """Everything but the long stretches that every hypothesis has right."""
+        calm = ("", "term", "free", "forgiven")
+        sides = list(enumerate(self.sides))
+        eventful = (
+            range(at, at + 1)
+            for at, column in enumerate(self.columns)
+            if GAP in column
+            or any(column[n] >= 0 and side.roles[column[n]] not in calm for n, side in sides)
+        )
+        return self.around([range(1), *eventful], _FOLD_CONTEXT)
+
+    def _stop(
+        self, ref: range, hyp: range, finding: Finding | None = None, step: Step | None = None
+    ) -> Stop:
+        ends = [
+            column_of[token]
+            for column_of, tokens in zip(self._column_of, (ref, hyp), strict=True)
+            if tokens
+            for token in (tokens[0], tokens[-1])
+        ]
+        return Stop(range(min(ends, default=0), max(ends, default=-1) + 1), ref, hyp, finding, step)
+
+    def _find_stops(self, steps: Sequence[Step], findings: Sequence[Finding]) -> list[Stop]:
+        stops = [self._stop(*_finding_tokens(self.pair, finding), finding) for finding in findings]
+        claimed = {column for stop in stops for column in stop.columns}
+        previous = None
+        for step in steps:
+            if step.kind in ("equal", "free"):
+                previous = None
+                continue
+            ref, hyp = range(step.ref_start, step.ref_stop), range(step.hyp_start, step.hyp_stop)
+            stop = self._stop(ref, hyp, step=step)
+            if stop.is_error and claimed.issuperset(stop.columns):
+                previous = None
+                continue
+            if previous and stop.is_error:
+                ref, hyp = range(previous.ref.start, ref.stop), range(previous.hyp.start, hyp.stop)
+                stop = self._stop(ref, hyp)
+                stops.pop()
+            stops.append(stop)
+            previous = stop if stop.is_error else None
+        return sorted(stops, key=lambda stop: (stop.columns.start, -stop.columns.stop))
+
+
+def _protocol_steps(pair: PairAnalysis) -> list[Step]:
+    return [
+        Step(_PROTOCOL_KINDS[tag], start, stop, first, last, 0, 0, "")
+        for tag, start, stop, first, last in pair.protocol.opcodes.as_list()
+    ]
+
+
+def _columns(size: int, alignments: Sequence[Sequence[Step]]) -> Iterator[tuple[int, ...]]:
+    """One column a reference token, and one for each hypothesis token left over after it."""
+    partners: list[list[int]] = []
+    extras: dict[int, list[list[int]]] = {}
+    inserted: set[int] = set()
+    for number, steps in enumerate(alignments):
+        partners.append([BLANK] * size)
+        for at, (kind, start, stop, first, last, *_) in enumerate(steps):
+            # Beside another error, a gap is only part of a longer replacement.
+            alone = sum(step.kind in ERROR_KINDS for step in steps[max(at - 1, 0) : at + 2]) == 1
+            # Another system may have been given other trn alternatives, and a longer reference.
+            start, stop = min(start, size), min(stop, size)
+            paired = min(stop - start, last - first)
+            partners[-1][start : start + paired] = range(first, first + paired)
+            if alone and kind == "delete" and start < size:
+                partners[-1][start] = GAP
+            elif alone and kind == "insert":
+                inserted.add(stop)
+            if first + paired < last:
+                own = extras.setdefault(stop, [[] for _ in alignments])[number]
+                own += range(first + paired, last)
+    for token in range(size + 1):
+        for at, column in enumerate(zip_longest(*extras.get(token, ()), fillvalue=BLANK)):
+            yield GAP if at == 0 and token in inserted else BLANK, *column
+        if token < size:
+            yield token, *(own[token] for own in partners)
+
+
+def _finding_tokens(pair: PairAnalysis, finding: Finding) -> tuple[range, range]:
+    def tokens(spans: Sequence[Span], span: Span) -> range:
+        start = bisect_right(spans, span[0], key=lambda token: token[1])
+        stop = bisect_left(spans, span[1], key=lambda token: token[0])
+        return range(start, stop if span[0] < span[1] else start)
+
+    ref, hyp = pair.semantic.ref.spans, pair.semantic.hyp.spans
+    return tokens(ref, finding.ref_span), tokens(hyp, finding.hyp_span)
+
+
+def _paint(
+    pair: PairAnalysis,
+    ref: Side | None,
+    hyp: Side,
+    steps: Sequence[Step],
+    mentions: Sequence[Mention],
+    findings: Sequence[Finding],
+) -> None:
+    """Later marks cover earlier ones: differences, then terms, then the gravest findings."""
+
+    def places(*ranges: tuple[int, int] | None) -> list[tuple[Side, int, int]]:
+        return [(side, *at) for side, at in zip((ref, hyp), ranges, strict=True) if side and at]
+
+    for mention in mentions:
+        for side, start, stop in places(mention.ref, mention.hyp):
+            if mention.status == "hit":
+                side.paint(start, stop, "term")
+                side.keep_together(start, stop)
+    for step in steps:
+        if step.kind != "equal":
+            role = "script" if step.rule == "script" else _STEP_ROLES.get(step.kind, "error")
+            for side, start, stop in places(step[1:3], step[3:5]):
+                side.paint(start, stop, role)
+    bracketed = set()
+    for mention in mentions:
+        if mention.status != "hit":
+            hyp_term = mention.hyp if mention.status != "missed" else None
+            for side, start, stop in places(mention.ref, hyp_term):
+                if (side, start) not in bracketed:
+                    bracketed.add((side, start))
+                    side.paint(start, stop, "missed")
+                    side.keep_together(start, stop)
+                    side.enclose(start, stop, "⟦", "⟧")
+    serious = [finding for finding in findings if finding.severity != "minor"]
+    for finding in sorted(serious, key=lambda finding: finding.severity == "critical"):
+        ranges = [(tokens.start, tokens.stop) for tokens in _finding_tokens(pair, finding)]
+        for side, start, stop in places(*ranges):
+            side.paint(start, stop, f"in-{finding.severity}")
+            if start < stop:
+                side.signs[start] = SEVERITY_MARKS[finding.severity]

@@ -1,0 +1,139 @@
+"""Wraps a diff into lines, both sides in step. Lines are drawn only when asked for."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from medwer_tui.view.blocks import CURSOR, Line
+from medwer_tui.view.cells import cell_len, clip, pad
+from medwer_tui.view.diff import Diff
+
+DIVIDER = "│ "
+_LONGEST_LABEL = 12
+
+
+def items(diff: Diff, shown: Sequence[range]) -> Iterator[int]:
+    """The columns to show, in order. A negative number stands for that many folded ones."""
+    done = 0
+    for part in [*shown, range(len(diff.columns), 0)]:
+        if part.start > done:
+            yield done - part.start
+        yield from part
+        done = part.stop
+
+
+def item_fragments(diff: Diff, side: int, item: int) -> Line:
+    return diff.fragments(side, item) if item >= 0 else [(f"⋯ {-item:,} words ⋯ ", "muted")]
+
+
+def flowed(diff: Diff, shown: Sequence[range], side: int) -> Line:
+    """One side as running text, for media that wrap it themselves."""
+    return [piece for item in items(diff, shown) for piece in item_fragments(diff, side, item)]
+
+
+class Layout:
+    """Side by side, or stacked word over word."""
+
+    def __init__(self, diff: Diff, shown: Sequence[range], width: int, stacked: bool) -> None:
+        self.diff = diff
+        self.width = width
+        self.stacked = stacked or len(diff.sides) > 2
+        labels = [side.label for side in diff.sides]
+        self._gutter = min(max(map(cell_len, labels)), _LONGEST_LABEL) + 2 if self.stacked else 0
+        self.pane = max(4, width - self._gutter if self.stacked else (width - len(DIVIDER)) // 2)
+        self._height = len(diff.sides) + 1 if self.stacked else 1
+        self._widths = diff.widths
+        if self.stacked:
+            self._widths = [self._stacked_widths()]
+        self._rows = self._wrap(list(items(diff, shown)))
+        self._starts: list[int] = []
+        for row in self._rows:
+            first = next((item for item in row if item >= 0), None)
+            self._starts.append((self._starts or [0])[-1] if first is None else first)
+
+    def __len__(self) -> int:
+        return len(self._rows) * self._height - self.stacked
+
+    def lines_of(self, column: int) -> range:
+        row = max(0, bisect_right(self._starts, column) - 1)
+        return range(row * self._height, (row + 1) * self._height - self.stacked)
+
+    def column_at(self, x: int, y: int) -> int | None:
+        side = int(not self.stacked and x >= self.pane)
+        x -= self._gutter + side * (self.pane + len(DIVIDER))
+        for item in self._rows[y // self._height] if y < len(self) else ():
+            x -= self._width(side, item)
+            if x < 0:
+                return item
+        return None
+
+    def line(self, y: int, cursor: range = range(0)) -> Line:
+        row, side = divmod(y, self._height)
+        if not self.stacked:
+            return [*self._draw(row, 0, cursor), (DIVIDER, "muted"), *self._draw(row, 1, cursor)]
+        if side == len(self.diff.sides):
+            return []
+        label = pad(self.diff.sides[side].label, self._gutter - 2) + "  "
+        return [(label, "muted"), *self._draw(row, side, cursor)]
+
+    def _stacked_widths(self) -> list[int]:
+        """The widest token of each column, with a space even after the 500 of 500mg."""
+        widths = [list(own) for own in self.diff.widths]
+        for number, side in enumerate(self.diff.sides):
+            for at, column in enumerate(self.diff.columns):
+                if column[number] >= 0 and not side.tails[column[number]].endswith(" "):
+                    widths[number][at] += 1
+        return list(map(max, *widths))
+
+    def _width(self, side: int, item: int) -> int:
+        if item < 0:
+            return len(item_fragments(self.diff, side, item)[0][0])
+        return self._widths[0 if self.stacked else side][item]
+
+    def _wrap(self, sequence: list[int]) -> list[list[int]]:
+        rows: list[list[int]] = [[]]
+        sides = range(len(self._widths))
+        used = [0 for _ in sides]
+        for phrase in self._phrases(sequence):
+            needs = [sum(self._width(side, item) for item in phrase) for side in sides]
+            parts = [(phrase, needs)]
+            if max(needs) > self.pane:
+                parts = [([item], [self._width(side, item) for side in sides]) for item in phrase]
+            for part, needs in parts:
+                used = [have + need for have, need in zip(used, needs, strict=True)]
+                if max(used) > self.pane and rows[-1]:
+                    rows.append([])
+                    used = needs
+                rows[-1] += part
+        return rows
+
+    def _phrases(self, sequence: list[int]) -> Iterator[list[int]]:
+        """Runs of columns that should share a line."""
+        glued = {
+            at
+            for number, side in enumerate(self.diff.sides)
+            for at, column in enumerate(self.diff.columns)
+            if column[number] in side.unbroken
+        }
+        phrase = []
+        for item, following in zip_longest(sequence, sequence[1:]):
+            phrase.append(item)
+            if item not in glued or following is None:
+                yield phrase
+                phrase = []
+
+    def _draw(self, row: int, side: int, cursor: range) -> Line:
+        line: Line = []
+        used = 0
+        for item in self._rows[row]:
+            start = used
+            for text, role in item_fragments(self.diff, side, item):
+                text = clip(text, self.pane - used) if text != " " or used < self.pane else ""
+                used += cell_len(text)
+                under_cursor = item in cursor and (role or item + 1 in cursor)
+                line.append((text, role + CURSOR if under_cursor else role))
+            if self.stacked:
+                spaces = min(start + self._width(side, item), self.pane) - used
+                line.append((" " * spaces, ""))
+                used += max(spaces, 0)
+        return [*line, (" " * (self.pane - used), "")]

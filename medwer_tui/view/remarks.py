@@ -1,0 +1,111 @@
+"""One-line remarks on a pair: its findings, its differences and its review."""
+
+from collections.abc import Sequence
+
+from medwer_engine.analysis import PairAnalysis
+from medwer_engine.consensus import heard_at, suspicions
+from medwer_engine.findings import SEVERITIES, Finding
+from medwer_engine.review import VERDICTS, Mark, finding_keys
+from medwer_engine.semantic import RULES
+from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, counted, percent
+from medwer_tui.view.diff import Diff, Stop
+
+FLAG = "⚑"
+_LONGEST_QUOTE = 44
+
+
+def quoted(text: str) -> str:
+    words = " ".join(text[: 4 * _LONGEST_QUOTE].split())
+    return words[: _LONGEST_QUOTE - 1] + "…" if len(words) > _LONGEST_QUOTE else words or NOTHING
+
+
+def gravest_first(findings: Sequence[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
+    verdict = None
+    if mark.finding_verdicts:
+        verdict = mark.verdict_on(finding_keys(pair.findings)[pair.findings.index(finding)])
+    return [
+        (f"{SEVERITY_MARKS[finding.severity]} {finding.kind}  ", finding.severity),
+        (f"{quoted(finding.ref)} → {quoted(finding.hyp)}", "strong"),
+        (f": {finding.why}", ""),
+        (f"   verdict: {VERDICTS[verdict]}" if verdict else "", "good"),
+    ]
+
+
+def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
+    if stop.finding:
+        return finding_line(diff.pair, stop.finding, mark)
+    ref, hyp = map(quoted, diff.texts(stop))
+    step = stop.step
+    if step and step.kind == "match":
+        return [(f"{ref} = {hyp}", "forgiven"), (f": {RULES[step.rule]}", "")]
+    if diff.is_protocol:
+        why = "a protocol edit, shown here as written"
+    elif step and step.kind == "near":
+        why = f"a near miss (CER {percent(step.cer, 0)})"
+    else:
+        why = "replaced" if stop.ref and stop.hyp else "left out" if stop.ref else "added"
+    return [(f"{ref} → {hyp}", "strong"), (f": {why}", "")]
+
+
+def mark_line(mark: Mark) -> Line:
+    parts = [
+        (f"{FLAG} flagged", "accent", mark.flagged),
+        (f"verdict: {VERDICTS.get(mark.verdict or '')}", "good", mark.verdict),
+        ("stale: a text was edited after this mark", "notice", mark.stale),
+        (f"note: {mark.note}", "", mark.note),
+    ]
+    return [(text + "   ", role) for text, role, present in parts if present]
+
+
+def readings_line(diff: Diff, stop: Stop, pairs: Sequence[PairAnalysis], names: list[str]) -> Line:
+    """What every system heard at a stop, systems that agree together."""
+    start, end = stop.ref.start, stop.ref.stop
+    heard: dict[str, tuple[str, list[str]]] = {}
+    for name, pair in zip(names, pairs, strict=True):
+        text = quoted(pair.hyp[slice(*heard_at(pair.semantic, start, end))])
+        heard.setdefault(text.casefold(), (text, []))[1].append(name)
+    line: Line = []
+    for text, systems in heard.values():
+        line += [(", ".join(systems) + ": ", "muted"), (text + "   ", "")]
+    return line
+
+
+def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> list[Line]:
+    """Where most systems agree against these ranges of reference tokens."""
+    lines: list[Line] = []
+    for start, stop, systems, _ in suspicions(pairs):
+        # An insertion has no reference tokens, and counts at either edge of a place.
+        if any(max(start, at.start) < min(stop, at.stop) + (start == stop) for at in places):
+            pair = pairs[systems[0]]
+            said = quoted(pair.ref[slice(*pair.semantic.ref.span(start, stop))])
+            heard = quoted(pair.hyp[slice(*heard_at(pair.semantic, start, stop))])
+            votes = f"{len(systems)} of {counted(len(pairs), 'system')} agree on {said} → {heard}"
+            lines.append([("? reference suspect  ", "notice"), (votes, "")])
+    return lines
+
+
+def pair_figures(pair: PairAnalysis) -> list[tuple[str, list[tuple[str, str]]]]:
+    """How each of a pair's figures comes about, under headings."""
+
+    def ratio(part: int, whole: int, parts: str, wholes: str) -> str:
+        return f"{percent(part / whole if whole else None)}: {part:,} {parts} / {whole:,} {wholes}"
+
+    semantic, counts = pair.semantic, pair.protocol.counts
+    rates = [("WER", "skipped, as the reference normalises to nothing")]
+    if counts:
+        edits = "substituted {}, deleted {}, inserted {}".format(*counts[-3:])
+        rates = [
+            ("WER", f"{ratio(counts.edits, counts.ref_words, 'edits', 'words')} ({edits})"),
+            ("medical-WER", ratio(counts.med_edits, counts.med_ref_words, "edits", "terms")),
+        ]
+    rates += [
+        ("semWER", ratio(semantic.errors, semantic.ref_words, "errors", "words")),
+        ("kwWER", ratio(pair.keywords.errors, pair.keywords.keywords, "wrong", "keywords")),
+        ("weighted CER", ratio(semantic.char_edits, semantic.ref_chars, "edits", "characters")),
+    ]
+    parts = [(f"+{points:g}", name) for name, points in pair.risk_parts.items() if points]
+    return [("This utterance", rates), (f"Risk {pair.risk:g}", parts)]

@@ -1,0 +1,244 @@
+"""One system's tallies as tables."""
+
+from collections.abc import Sequence
+
+from medwer_engine.findings import SEVERITIES
+from medwer_engine.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric, Rate
+from medwer_engine.query import condition
+from medwer_engine.semantic import RULES
+from medwer_engine.tally.bootstrap import Resampling
+from medwer_engine.tally.figures import Band
+from medwer_engine.tally.summary import SystemSummary
+from medwer_engine.tally.terms import ConfusionTally, TermTally
+from medwer_tui.view.blocks import (
+    NOTHING,
+    SEVERITY_MARKS,
+    Bar,
+    Cell,
+    Column,
+    Row,
+    Table,
+    bar_cell,
+    count_cell,
+    counted,
+    percent,
+    rate_cell,
+)
+
+SEVERITY_MEANINGS = {
+    "critical": "As written, it gives another drug, dose, side or fact, or hides a passage.",
+    "major": "Clinical content is lost or garbled.",
+    "minor": "A plural, a recognisable misspelling, or a brand for its generic.",
+}
+KIND_MEANINGS = {
+    "drug": "A drug is lost, garbled, invented, or becomes another drug.",
+    "number": "A value, sign, range or comparator changes.",
+    "unit": "A unit changes or is lost, units of time included.",
+    "frequency": "A schedule changes, such as weekly to daily.",
+    "negation": "A negation is lost, added or moved, and a statement flips.",
+    "laterality": "Left and right swap, or a body part loses its side.",
+    "answer": "A yes or no answer flips or is lost.",
+    "term": "Another clinical term is lost, invented or replaced.",
+    "dropped": "A passage is missing.",
+    "loop": "The hypothesis repeats a passage that the reference does not.",
+    "invented": "There is speech where the reference has none.",
+}
+SAID = Column("said", "How often the references have it.", numeric=True)
+MISSED = Column("missed", "How often the hypothesis has other words there, or none.", numeric=True)
+INVENTED = Column("invented", "How often a hypothesis has it where it was not said.", numeric=True)
+RECALL = Column("recall", "The share of what was said that came through.", numeric=True)
+HEARD_AS = Column("heard as", f"What stood in its place; {NOTHING} is nothing.", stretch=2)
+CHART = Column("", optional=2)
+_PROTOCOL_ROWS = {
+    "substitutions": ("substitutions>0", "Reference words replaced by another word."),
+    "deletions": ("deletions>0", "Reference words with nothing in their place."),
+    "insertions": ("insertions>0", "Hypothesis words with no reference word."),
+    "skipped": (
+        "is:skipped",
+        "Pairs whose reference normalises to nothing. They count in no protocol figure, "
+        "but are still checked for invented speech.",
+    ),
+}
+
+
+def system_tables(system: SystemSummary, resampling: Resampling, most: int) -> list[Table]:
+    """The summary of one system, with at most `most` rows in each list of words."""
+    return [
+        _rates(system, resampling),
+        _findings(system),
+        _types(system),
+        missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented"),
+        _histogram(system.wer_histogram),
+        _protocol_edits(system),
+        _keywords(system.keywords_by_category),
+        _forgiven(system.forgiven),
+        missed_terms(
+            "Most missed protocol terms", system.missed_protocol_terms[:most], "protocol_missed"
+        ),
+        confusion_table(system.confusions[:most]),
+    ]
+
+
+def resampling_note(resampling: Resampling) -> str:
+    return f"95% intervals, resampled by {resampling.unit} ({resampling.units:,})"
+
+
+def interval_text(interval: tuple[float, float] | None) -> str:
+    return "–" if interval is None else f"{interval[0] * 100:.1f}–{interval[1] * 100:.1f}"
+
+
+def metric_query(metric: Metric) -> str:
+    """The rows that count against a metric."""
+    if metric is METRICS["medical_wer"]:
+        return "med_edits>0"
+    return f"{metric.key}>0" if metric in ERROR_RATES else f"{metric.key}<1"
+
+
+def heard_as(tally: TermTally, most: int = 4) -> str:
+    readings = list(tally.heard_as.items())[:most]
+    return ", ".join((text or NOTHING) + (f" ×{n}" if n > 1 else "") for text, n in readings)
+
+
+def severity_column(severity: str, optional: int = 0) -> Column:
+    title = f"{SEVERITY_MARKS[severity]} {severity}"
+    return Column(title, SEVERITY_MEANINGS[severity], numeric=True, optional=optional)
+
+
+def missed_terms(title: str, terms: Sequence[TermTally], *keys: str) -> Table:
+    rows = [
+        Row(
+            [
+                *(Cell(term.term), count_cell(term.missed), count_cell(term.said)),
+                *(count_cell(term.invented), Cell(heard_as(term), "muted")),
+            ],
+            " or ".join(condition(key, term.term) for key in keys),
+            f"'{term.term}' was said {counted(term.said, 'time')}, missed {term.missed:,} "
+            f"and invented {term.invented:,}.",
+        )
+        for term in terms
+    ]
+    columns = [Column("term", stretch=1), MISSED, SAID, INVENTED._replace(optional=1), HEARD_AS]
+    return Table(title, columns, rows, empty="No term was missed.")
+
+
+def confusion_table(confusions: Sequence[ConfusionTally]) -> Table:
+    rows = [
+        Row(
+            [count_cell(confusion.count), Cell(confusion.said), Cell(confusion.heard)],
+            f"{condition('said', confusion.said)} {condition('heard', confusion.heard)}",
+        )
+        for confusion in confusions
+    ]
+    columns = [
+        Column("times", "Substitutions of up to three words, clinical or not.", numeric=True),
+        Column("said", stretch=1),
+        Column("heard", stretch=1),
+    ]
+    return Table("Frequent confusions", columns, rows, empty="No word was replaced by another.")
+
+
+def _rates(system: SystemSummary, resampling: Resampling) -> Table:
+    rows = []
+    for metric in HEADLINE:
+        rate, interval = system.figures.rates[metric.key], system.intervals[metric.key]
+        cells = [
+            Cell(metric.label),
+            rate_cell(rate.value, "strong"),
+            Cell(interval_text(interval), "muted", interval and interval[0]),
+            Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted"),
+        ]
+        rows.append(Row(cells, metric_query(metric), metric.explanation))
+    columns = [
+        Column("metric"),
+        Column("rate", numeric=True),
+        Column("interval", resampling_note(resampling) + ".", numeric=True),
+        Column("count", stretch=1),
+    ]
+    return Table("Rates", columns, rows, resampling_note(resampling))
+
+
+def _findings(system: SystemSummary) -> Table:
+    def row(name: str, counts: dict[str, int], query: str, explanation: str) -> Row:
+        cells = [count_cell(counts[severity], severity) for severity in SEVERITIES]
+        return Row([Cell(name), *cells], query, explanation)
+
+    rows = [
+        row(kind, counts, f"kind:{kind}", KIND_MEANINGS[kind])
+        for kind, counts in system.findings_by_kind.items()
+        if any(counts.values())
+    ]
+    if rows:
+        everything = f"severity:{','.join(SEVERITIES)}"
+        rows.append(row("all", system.figures.findings, everything, "Findings of every kind."))
+    columns = [Column("kind", stretch=1), *map(severity_column, SEVERITIES)]
+    return Table("Findings", columns, rows, empty="No findings.")
+
+
+def _types(system: SystemSummary) -> Table:
+    rows = [
+        Row(
+            [
+                *(Cell(name), rate_cell(tally.recall, "strong")),
+                *map(count_cell, (tally.missed, tally.said, tally.invented)),
+            ],
+            condition("missed_type", name),
+            RECALLS[name].explanation,
+        )
+        for name, tally in system.terms_by_type.items()
+    ]
+    columns = [Column("type", stretch=1), RECALL, MISSED, SAID, INVENTED]
+    return Table("Terms by type", columns, rows, empty="No lexicon term occurs.")
+
+
+def _histogram(bands: Sequence[Band]) -> Table:
+    tallest = max(1, *(band.utterances for band in bands))
+    rows = []
+    for band in bands:
+        low, high = percent(band.low, 0), percent(band.high, 0)
+        if band.low is None:
+            name, query = "0%", "wer=0"
+        elif band.high is None:
+            name, query = f"over {low}", f"wer>{low}"
+        else:
+            name, query = f"{low[:-1]}–{high}", f"wer>{low} wer<={high}"
+        label = Cell(name, order=band.low if band.low is not None else -1)
+        cells = [label, count_cell(band.utterances), bar_cell(Bar(band.utterances / tallest))]
+        rows.append(Row(cells, query, f"Utterances whose own WER is {name}."))
+    columns = [Column("WER", numeric=True), Column("utterances", numeric=True), CHART]
+    return Table("WER by utterance", columns, rows)
+
+
+def _protocol_edits(system: SystemSummary) -> Table:
+    rows = [
+        Row([Cell(f"{name} pairs" if name == "skipped" else name), count_cell(count)], *about)
+        for name, count in system.protocol.items()
+        if (about := _PROTOCOL_ROWS[name])
+    ]
+    return Table("Protocol edits", [Column("kind", stretch=1), Column("count", numeric=True)], rows)
+
+
+def _keywords(categories: dict[str, Rate]) -> Table:
+    rows = [
+        Row(
+            [Cell(name), rate_cell(rate.value, "strong"), *map(count_cell, rate)],
+            condition("keyword_error", name),
+            METRICS["kw_wer"].explanation,
+        )
+        for name, rate in categories.items()
+    ]
+    numbers = (Column(title, numeric=True) for title in ("kwWER", "wrong", "keywords"))
+    columns = [Column("category", stretch=1), *numbers]
+    return Table("kwWER by category", columns, rows, empty="No keywords.")
+
+
+def _forgiven(counts: dict[str, int]) -> Table:
+    rows = [
+        Row(
+            [Cell(rule), count_cell(count), Cell(RULES[rule], "muted")],
+            condition("forgiven", rule),
+            f"Differences that semWER does not count: {RULES[rule]}.",
+        )
+        for rule, count in counts.items()
+    ]
+    columns = [Column("rule"), Column("times", numeric=True), Column("why", stretch=1)]
+    return Table("Forgiven differences", columns, rows, empty="Nothing was forgiven.")
