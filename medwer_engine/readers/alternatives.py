@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import accumulate, chain, product
 from math import prod
 from typing import Any
@@ -125,30 +126,43 @@ def _closest(slots: list[Slot], keys: list[str]) -> Iterator[str]:
 
     numbers: dict[str, int] = {}
     other = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
-    gaps = np.arange(len(keys) + 1, dtype=np.int64) * _GAP
 
     def extend(costs: Any, words: Words, against: Any) -> Any:
-        """From the cost of reaching each place in `against`, the cost after `words`."""
+        """From the cost of reaching each place in `against`, the cost after `words`.
+
+        A gap's cost is taken off for every word passed on either side, so only pairings add up.
+        """
         for word in words:
-            paired = costs[:-1] + (against != numbers.get(_key(word), -1)) * _SUBSTITUTION
-            costs = costs + _GAP
-            np.minimum(costs[1:], paired, out=costs[1:])
-            costs = np.minimum.accumulate(costs - gaps) + gaps
+            same = against == numbers.get(_key(word), -1)
+            paired = costs[:-1] + np.where(same, -2 * _GAP, _SUBSTITUTION - 2 * _GAP)
+            costs = costs.copy()
+            np.minimum(costs[1:], np.minimum.accumulate(paired), out=costs[1:])
         return costs
 
+    def options(costs: Any, slot: Slot, step: int) -> list[Any]:
+        if len(slot) == 1:
+            return [extend(costs, slot[0][::step], other[::step])]
+        # Readings differ in length, so each gets its gaps back before they are compared.
+        return [extend(costs, words[::step], other[::step]) + _GAP * len(words) for words in slot]
+
     # Backwards, the cheapest way to finish after each choice; then forwards, choosing.
+    choices = [index for index, slot in enumerate(slots) if len(slot) > 1]
+    if not choices:
+        yield from _first_words(slots)
+        return
     finishing = []
-    costs = gaps
-    for slot in reversed(slots):
+    costs = start = np.zeros(len(keys) + 1, dtype=np.int64)
+    for slot in reversed(slots[choices[0] :]):
         if len(slot) > 1:
             finishing.append(costs[::-1])
-        costs = np.minimum.reduce([extend(costs, words[::-1], other[::-1]) for words in slot])
-    costs = gaps
+        costs = reduce(np.minimum, options(costs, slot, -1))
+    costs = start
     for slot in slots:
-        reached = [extend(costs, words, other) for words in slot]
         best = 0
-        if len(slot) > 1:
-            finish = finishing.pop()
-            best = int(np.argmin([(option + finish).min() for option in reached]))
-        costs = reached[best]
+        if finishing:
+            reached = options(costs, slot, 1)
+            if len(slot) > 1:
+                finish = finishing.pop()
+                best = int(np.argmin([(option + finish).min() for option in reached]))
+            costs = reached[best]
         yield from slot[best]

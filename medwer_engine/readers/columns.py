@@ -23,6 +23,7 @@ TIME_FIELDS = ("offset", "duration", "start", "end")
 WELL_KNOWN_FIELDS = (*ANNOTATION_FIELDS, *TIME_FIELDS, "audio_filepath", "audio", "system")
 
 _ALL_ID_NAMES = (*ID_NAMES, *PATH_NAMES, *OTHER_ID_NAMES)
+_EXPORT_NAMES = {"id", "system", "ref", "hyp", "risk"}
 _NEMO_PREFIX = "pred_text_"
 _SYSTEM_PREFIXES = ("hyp_", "hypothesis_")
 _SEPARATOR = re.compile(r"[\s-]")
@@ -65,6 +66,9 @@ def choose_columns(
     `other_id` is the references' id column, which a hypothesis file then prefers.
     """
     spelled = {fold(name): name.strip() for name in sample}
+    if spelled.keys() >= _EXPORT_NAMES and not options.named_columns:
+        # An export carries its input's fields, which may have names such as `text`.
+        spelled = {name: spelled[name] for name in _EXPORT_NAMES}
     hyps = {} if role == "ref" else _hyp_columns(where, spelled, role, options)
     ref = None
     if role != "hyp":

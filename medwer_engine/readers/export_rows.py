@@ -7,9 +7,16 @@ from medwer_engine.corpus import Fields
 from medwer_engine.readers.table import Table
 from medwer_engine.readers.wording import counted
 
-# Scored afresh on reading, so the old figures must not pose as input fields.
-_COMPUTED = frozenset(("protocol", "semantic", "findings", "risk", "alignment", "terms", "fields"))
-_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
+# A CSV export's own columns. Its `keywords` is a count, and an input field by any of these names
+# is written as `field.NAME`.
+_RESULT_COLUMNS = frozenset(
+    (
+        *("risk", "findings", "missed_terms", "flagged", "verdict", "note", "stale", "settings"),
+        *("edits", "ref_words", "med_edits", "med_ref_words", "sem_errors", "sem_words"),
+        *("keyword_errors", "keywords"),
+    )
+)
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+@＝＋－＠-]|[\t\r])")
 
 
 def is_export(table: Table) -> bool:
@@ -19,19 +26,14 @@ def is_export(table: Table) -> bool:
 
 
 def restore_export(table: Table) -> None:
-    """Leave the table as the input was before it was scored and written."""
-    table.fields = list(map(_input_fields, table.fields))
-    if table.format in ("csv", "tsv"):
-        table.ids = list(map(_unguarded, table.ids))
-        for column, texts in table.texts.items():
-            table.texts[column] = [text and _unguarded(text) for text in texts]
-        table.fields = [
-            {
-                name: _unguarded(cell) if isinstance(cell, str) else cell
-                for name, cell in row.items()
-            }
-            for row in table.fields
-        ]
+    """Leave the input as it was: the figures are worked out afresh, and must not pose as fields."""
+    if table.format not in ("csv", "tsv"):
+        table.fields = list(map(_json_fields, table.fields))
+        return
+    table.ids = list(map(_unguarded, table.ids))
+    for column, texts in table.texts.items():
+        table.texts[column] = [text and _unguarded(text) for text in texts]
+    table.fields = list(map(_csv_fields, table.fields))
 
 
 def as_one_list(table: Table, notices: list[str]) -> None:
@@ -48,10 +50,32 @@ def as_one_list(table: Table, notices: list[str]) -> None:
     )
 
 
-def _input_fields(row: Fields) -> Fields:
-    nested = row.get("fields")
-    flat = {name: value for name, value in row.items() if name not in _COMPUTED}
-    return {**nested, **flat} if isinstance(nested, dict) else flat
+def _json_fields(row: Fields) -> Fields:
+    fields, review = (row.get(name) for name in ("fields", "review"))
+    return {
+        **(fields if isinstance(fields, dict) else {}),
+        **(_remarks(review) if isinstance(review, dict) else {}),
+        "system": row["system"],
+    }
+
+
+def _csv_fields(row: Fields) -> Fields:
+    cells = {
+        name: _unguarded(cell) if isinstance(cell, str) else cell
+        for name, cell in row.items()
+        if cell not in ("", None)
+    }
+    fields = {
+        name.removeprefix("field."): cell
+        for name, cell in cells.items()
+        if name not in _RESULT_COLUMNS
+    }
+    return {**fields, **_remarks(cells), "system": cells["system"]}
+
+
+def _remarks(review: Fields) -> Fields:
+    """What the sender made of the row, for the colleague to see and filter by."""
+    return {f"review_{name}": review[name] for name in ("verdict", "note") if review.get(name)}
 
 
 def _unguarded(cell: str) -> str:

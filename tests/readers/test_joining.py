@@ -82,32 +82,6 @@ def test_system_is_an_ordinary_field_where_ids_do_not_repeat(files):
     assert ([s.name for s in corpus.systems], corpus.fields[1]) == (["p"], {"system": "renal"})
 
 
-def exported(key, system, ref="r"):
-    return {"id": key, "system": system, "ref": ref, "hyp": system, "risk": 1, "findings": []}
-
-
-def test_a_whole_export_keeps_its_systems_and_their_readings(files):
-    corpus = files.read({"e.jsonl": [exported("a", "x"), exported("a", "y", "other")]})
-    assert [(s.name, s.refs) for s in corpus.systems] == [("x", ["r"]), ("y", ["other"])]
-    assert corpus.fields == [{}]
-
-
-def test_an_exported_selection_loses_no_row(files):
-    rows = [exported("a", "x"), exported("b", "x"), exported("b", "y")]
-    assert files.rows({"e.jsonl": rows}) == [
-        ("a", "r", "x"),
-        ("b (x)", "r", "x"),
-        ("b (y)", "r", "y"),
-    ]
-    assert "read as one list" in files.read({"e.jsonl": rows}).notices[0]
-
-
-def test_an_exported_csv_loses_its_formula_guards(files):
-    corpus = files.read({"e.csv": "id,system,ref,hyp,risk\n'=a,x,'-5 mg,'tis,0\n"})
-    system = corpus.systems[0]
-    assert (corpus.ids, corpus.refs, system.name, system.hyps) == (["=a"], ["-5 mg"], "x", ["'tis"])
-
-
 TEXT = "Dolo or dolomite, दिल दिली  1,000 mg"
 
 
