@@ -15,6 +15,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from medwer_engine.findings.forms import entry_key, stem
 
 DATA = Path(__file__).resolve().parents[1] / "data"
@@ -245,6 +248,29 @@ def build(dictionary: set[str], any_word: set[str]) -> list[Entry]:
     return merge(own, imported, dictionary)
 
 
+def lookalikes(entries: list[Entry], any_word: set[str]) -> set[str]:
+    """Rare but real words close to a common term, as palpation is to palpitation."""
+    by_initial = defaultdict(list)
+    for word in any_word:
+        by_initial[word[0]].append(word)
+    terms = {e.text.lower() for e in entries if e.source == "supplement" and e.text.isalpha()}
+    close = {
+        word
+        for term in terms
+        if len(term) >= 5
+        for word, _, _ in process.extract(
+            term,
+            by_initial[term[0]],
+            scorer=OSA.distance,
+            score_cutoff=1 + len(term) // 9,
+            limit=None,
+        )
+    }
+    plurals = {word + "s" for word in close} & any_word
+    keys = {entry_key(entry.text) for entry in entries}
+    return {word for word in close | plurals if stem(word) not in keys}
+
+
 def write_lines(path: Path, lines: list[str]) -> None:
     path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
@@ -256,10 +282,13 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=LEXICON)
     arguments = parser.parse_args()
     dictionary = read_dictionary(arguments.word_lists)
-    entries = build(dictionary, dictionary | read_dictionary([arguments.long_word_list]))
+    any_word = dictionary | read_dictionary([arguments.long_word_list])
+    entries = build(dictionary, any_word)
     rows = [("key", *Entry._fields), *((entry_key(entry.text), *entry) for entry in entries)]
     write_lines(arguments.output / "entries.tsv", ["\t".join(row) for row in rows])
-    write_lines(arguments.output / "everyday.txt", sorted(dictionary))
+    write_lines(
+        arguments.output / "everyday.txt", sorted(dictionary | lookalikes(entries, any_word))
+    )
     for (source, kind), count in sorted(Counter((e.source, e.type) for e in entries).items()):
         print(f"{source:12}{kind:18}{count:6}")
     print(f"{'all':30}{len(entries):6}")

@@ -7,7 +7,7 @@ from medwer_engine.findings.changes import Change, Item, changes
 from medwer_engine.findings.kinds import Range, Severity
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic import Quantity
-from medwer_engine.semantic.token import NUMBER, UNIT
+from medwer_engine.semantic.token import NUMBER, UNIT, WORD
 
 _PERIODS = cues.named("period")
 _PERIOD_WORDS = frozenset(_PERIODS)
@@ -16,6 +16,8 @@ _NUMBER_SOUNDS = cues.words("number sound")
 _RANGE_WORDS = cues.words("range word")
 _SAME_FORMS = cues.words("same form")
 _DOSE_UNITS = cues.words("dose unit")
+_MONTHS = cues.named("month")
+_DIGITS = re.compile("[0-9]+")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]{1,12})?")
 _ORDINAL = re.compile(r"(?<=[0-9])(st|nd|rd|th)\b")
 _TERM_REACH = 4
@@ -48,6 +50,8 @@ def _judge(pair: Pair, change: Change[Quantity]) -> None:
     hyp = hyp if hyp and pair.hyp.is_open(*hyp.at) else None
     if ref and hyp:
         said, heard = ref.about, hyp.about
+        if (said.vague or heard.vague) and _is_one_for_a(pair, ref, hyp):
+            return
         if _ORDINAL.sub("", said.value) != _ORDINAL.sub("", heard.value):
             _value_changed(pair, ref, hyp)
         elif said.comparator != heard.comparator:
@@ -58,6 +62,12 @@ def _judge(pair: Pair, change: Change[Quantity]) -> None:
         _one_sided(pair, pair.ref, ref, echoed)
     elif hyp and not change.ref:
         _one_sided(pair, pair.hyp, hyp, echoed)
+
+
+def _is_one_for_a(pair: Pair, ref: Amount, hyp: Amount) -> bool:
+    """`one second` against `a second`, which alone reads as an ordinal."""
+    last_words = pair.ref.tokens.words[ref.stop - 1], pair.hyp.tokens.words[hyp.stop - 1]
+    return last_words[0] == last_words[1] and "1" in (ref.about.value, hyp.about.value)
 
 
 def _shown(quantity: Quantity) -> str:
@@ -97,11 +107,37 @@ def _with_neighbours(side: Side, amount: Amount) -> Range:
 def _is_measured(side: Side, amount: Amount) -> bool:
     """A dose, a reading or a duration, unlike a house number or a date."""
     quantity = amount.about
+    if _is_in_a_code(side, amount):
+        return False
     if quantity.unit or quantity.form or quantity.comparator:
         return True
     follows = side.quantities_in(amount.stop, amount.stop + 1)
     terms = side.terms_in(amount.start - _TERM_REACH, amount.stop + 1)
-    return bool(terms) or any(q.schedule for q in follows)
+    is_given = side.is_about_medicine(amount.start, amount.start, 1)
+    return is_given or bool(terms) or any(q.schedule for q in follows)
+
+
+def _is_in_a_code(side: Side, amount: Amount) -> bool:
+    """After a letter or two that mean nothing, as in the postcode SW4 0NG."""
+    at = amount.start - 1
+    while at >= max(0, amount.start - 2) and side.kinds[at] == NUMBER:
+        at -= 1
+    if not side.runs_on(at) or side.kinds[at] != WORD or len(side.stems[at]) > 2:
+        return False
+    is_letters = side.stems[at].isascii() and side.is_content(at)
+    return is_letters and not side.terms_in(at - 1, at + 1)
+
+
+def _is_same_date(pair: Pair, ref: Range, hyp: Range) -> bool:
+    """`the 23rd of July 1995` against 07/23/1995."""
+    parts = []
+    for side, (start, stop) in ((pair.ref, ref), (pair.hyp, hyp)):
+        words = " ".join(side.tokens.keys[start:stop])
+        if "/" not in words and _MONTHS.keys().isdisjoint(words.split()):
+            return False
+        numbers = _DIGITS.findall(" ".join(_MONTHS.get(word, word) for word in words.split()))
+        parts.append(sorted(number[-2:].lstrip("0") for number in numbers))
+    return len(parts[0]) == 3 and parts[0] == parts[1]
 
 
 def _numbers(side: Side, start: int, stop: int) -> list[str]:
@@ -134,9 +170,13 @@ def _value_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
     is_measured = _is_measured(pair.ref, ref) or _is_measured(pair.hyp, hyp)
     severity: Severity = "critical" if is_measured and not (said.vague and heard.vague) else "major"
     ref_numbers, hyp_numbers = _numbers(pair.ref, *ref_at), _numbers(pair.hyp, *hyp_at)
-    if (ref_at, hyp_at) == (ref.at, hyp.at):
+    if _is_same_date(pair, ref_at, hyp_at):
+        severity, why = "minor", "the same date, written another way"
+    elif (ref_at, hyp_at) == (ref.at, hyp.at):
         why = f"{_shown(said)} becomes {_shown(heard)}: {_factor(said.value, heard.value)}"
     elif "".join(ref_numbers) == "".join(hyp_numbers):
+        if _is_in_a_code(pair.ref, ref) or _is_in_a_code(pair.hyp, hyp):
+            severity = "minor"
         fused = len(ref_numbers) > len(hyp_numbers)
         why = "separate numbers run together" if fused else "one number is split in parts"
     else:
@@ -216,15 +256,20 @@ def _one_sided(pair: Pair, side: Side, amount: Amount, echoed: bool) -> None:
     has_unit = bool(quantity.unit or quantity.form)
     severity: Severity = "major" if _is_measured(side, amount) else "minor"
     why = f"{_shown(quantity)} {'is lost' if is_lost else 'was not said'}"
+    # `a week` is one week.
+    opening = instead if start < stop else other.stems[max(0, start - 1) : start]
     if (
         has_unit
+        and len(opening) == 1
+        and opening[0] in _ARTICLES
         and not side.wrong[amount.stop - 1]
-        and not _ARTICLES.isdisjoint(instead or around[: _TERM_REACH + 1][-2:])
     ):
         if quantity.value == "1":
             return
         said, heard = (quantity.value, "1") if is_lost else ("1", quantity.value)
         severity, why = "critical", f"{said} becomes {heard}: {_factor(said, heard)}"
+    elif quantity.value == "1" and start == stop and quantity.unit not in _DOSE_UNITS:
+        severity = "minor"
     elif not is_lost and not has_unit and not _NUMBER_SOUNDS.isdisjoint(instead):
         severity = "minor"
     elif not is_lost and quantity.unit in _DOSE_UNITS:

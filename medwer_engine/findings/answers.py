@@ -17,10 +17,15 @@ from medwer_engine.semantic.token import (
 
 _ANSWERS = cues.named("answer")
 _AGREEMENT = cues.words("agreement")
+_LISTENING = cues.words("listening")
+_OPEN_QUESTIONS = cues.words("open question")
+_CLOSED_QUESTIONS = cues.words("closed question")
+_SUBJECTS = cues.words("subject")
 _AFTER_NO = cues.words("after no")
 _BACKWARDS = cues.words("negates backwards")
 _KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
 _REACH = 4
+_LONGEST_QUESTION = 12
 
 
 def polarity(side: Side, at: int) -> str | None:
@@ -48,14 +53,18 @@ def _is_aside(side: Side, at: int) -> bool:
     return side.kinds[at] in FREE or side.stems[at] in _AGREEMENT or bool(polarity(side, at))
 
 
-def _items(side: Side) -> list[Item[None]]:
+def _items(side: Side, other: Side) -> list[Item[None]]:
     return [
         Item(at, at + 1, name, "", None)
-        for at in range(len(side.stems))
-        if (side.kinds[at] in _KINDS or side.stems[at] in _ANSWERS)
-        and is_answer(side, at)
-        and (name := polarity(side, at))
+        for at, (kind, stem) in enumerate(zip(side.kinds, side.stems, strict=True))
+        if (name := _KINDS.get(kind) or _ANSWERS.get(stem))
+        and (is_answer(side, at) or _is_last_and_faces_yes(side, at, other))
     ]
+
+
+def _is_last_and_faces_yes(side: Side, at: int, other: Side) -> bool:
+    start, stop = side.facing(at, at + 1)
+    return not side.runs_on(at) and stop == start + 1 and polarity(other, start) == "yes"
 
 
 def detect(pair: Pair) -> None:
@@ -66,7 +75,7 @@ def detect(pair: Pair) -> None:
         if side.stems[at] in _ANSWERS or side.kinds[at] in _KINDS
     ):
         return
-    for ref, hyp, _ in changes(pair, _items(pair.ref), _items(pair.hyp)):
+    for ref, hyp, _ in changes(pair, _items(pair.ref, pair.hyp), _items(pair.hyp, pair.ref)):
         if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
             continue
         if ref and hyp:
@@ -85,12 +94,21 @@ def _may_matter(pair: Pair, side: Side, at: int) -> bool:
 
 def _is_reply(side: Side, at: int) -> bool:
     """It opens the text or follows a question, with at most other such words between."""
+    if _closes_a_question(side, at):
+        return True
     for before in range(at - 1, max(-1, at - 1 - _REACH), -1):
         if side.breaks[before] == QUESTION:
             return True
         if not _is_aside(side, before):
             return False
     return at <= _REACH
+
+
+def _closes_a_question(side: Side, at: int) -> bool:
+    """The last word of `any allergies yes`, in text without punctuation."""
+    if at != len(side.stems) - 1 or not _is_unpunctuated(side, at):
+        return False
+    return polarity(side, at) == "no" or side.stems[0] in _CLOSED_QUESTIONS
 
 
 def _is_unpunctuated(side: Side, at: int) -> bool:
@@ -148,18 +166,33 @@ def _flipped(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
 def _is_all_there_was(pair: Pair, side: Side, item: Item[None]) -> bool:
     """A reply that nothing else on the other side stands in for."""
     at = item.start
-    if side.kinds[at] == YES_SOUND:
+    if side.kinds[at] == YES_SOUND or not _is_reply(side, at):
         return False
-    closes = item.name == "no" and at == len(side.stems) - 1 and _is_unpunctuated(side, at)
-    if not (_is_reply(side, at) or closes):
+    if item.name == "no" and side.runs_on(at - 1) and polarity(side, at - 1) == "yes":
+        return False  # `Yeah no` only takes the turn.
+    if item.name == "yes" and not _is_a_plain_yes(side, at):
         return False
-    if item.name == "yes":
-        # At the start of a longer turn, or beside an okay, a yes only shows that one is listening.
-        around = side.near(at, at + 1, 1)
-        follows_question = QUESTION in side.breaks[max(0, at - _REACH) : at]
-        is_whole_turn = len(side.spoken(0, 2 * _REACH)) <= 2 and _AGREEMENT.isdisjoint(around)
-        if not _stands_alone(side, at) or not (follows_question or is_whole_turn):
-            return False
     if any(polarity(side, n) == item.name and side.explained[n] for n in side.spoken(at - 2, at)):
         return False
     return not _is_kept(pair.other(side), *side.facing(at, at + 1), item.name)
+
+
+def _is_a_plain_yes(side: Side, at: int) -> bool:
+    """The whole answer to a closed question. Any other yes may only show that one is listening."""
+    if not _stands_alone(side, at):
+        return False
+    asked = side.breaks.rfind(QUESTION, max(0, at - _REACH), at)
+    if asked < 0:
+        if _closes_a_question(side, at):
+            return True
+        turn = [side.stems[n] for n in side.spoken(0, 2 * _REACH)]
+        return len(turn) <= 2 and _AGREEMENT.isdisjoint(turn) and not _LISTENING.issuperset(turn)
+    floor = max(0, asked - _LONGEST_QUESTION)
+    opening = max(
+        floor - 1, *(side.breaks.rfind(end, floor, asked) for end in (SENTENCE, QUESTION))
+    )
+    if not _OPEN_QUESTIONS.isdisjoint(side.stems[opening + 1 : asked + 1]):
+        return False
+    following = [n for n in side.spoken(at + 1, at + 2 * _REACH) if polarity(side, n) != "yes"]
+    goes_on = any(polarity(side, n) or side.stems[n] in _SUBJECTS for n in following[:1])
+    return not goes_on or side.stems[at] not in _LISTENING

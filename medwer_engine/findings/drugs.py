@@ -6,26 +6,33 @@ from medwer_engine.findings.kinds import Severity
 from medwer_engine.findings.mentions import GUESSED, in_place_of, slight_difference
 from medwer_engine.findings.pair import Pair
 
+_REPEAT_REACH = 4
 
-def is_about_a_drug(change: Change[Entry]) -> bool:
+
+def _is_about_a_drug(change: Change[Entry]) -> bool:
     return any(item and item.group == "drug" for item in (change.ref, change.hyp))
 
 
 def detect(pair: Pair, found: list[Change[Entry]]) -> None:
-    in_passages: set[tuple[bool, str]] = set()
     said = {term.entry.meaning for term in pair.ref.terms}
-    for ref, hyp, echoed in filter(is_about_a_drug, found):
+    last_reported: dict[tuple[bool, str], int] = {}
+    for ref, hyp, echoed in filter(_is_about_a_drug, found):
         if ref and hyp and ref.group == hyp.group:
             _exchanged(pair, ref, hyp)
+            if ref.name != hyp.name:
+                last_reported[False, hyp.name] = hyp.start
             continue
         is_lost = ref is not None and ref.group == "drug"
         side, item = (pair.ref, ref) if is_lost else (pair.hyp, hyp)
         assert item is not None
-        if not side.is_open(*item.at):
-            # A passage already has its finding, so each drug in it is named once.
-            if (is_lost, item.name) in in_passages or (not is_lost and item.name in said):
-                continue
-            in_passages.add((is_lost, item.name))
+        # A drug is named once for a passage, and once for being said twice over.
+        in_passage = not side.is_open(*item.at)
+        before = last_reported.get((is_lost, item.name))
+        if before is not None and (in_passage or abs(item.start - before) <= _REPEAT_REACH):
+            continue
+        if in_passage and not is_lost and item.name in said:
+            continue
+        last_reported[is_lost, item.name] = item.start
         if is_lost:
             _lost(pair, item, hyp, echoed)
         else:

@@ -11,7 +11,7 @@ _WORD = re.compile(r"[a-z']+|[0-9]+")
 # Without their last letter these are everyday words or other terms.
 _PLURAL_ONLY = (
     "aids|hives|piles|shingles|bloods|sats|falls|chills|rigors|stitches|crutches|tums|herpes"
-    "|news|caries|rickets|crackles|floaters|yaws|does|lens|diabetes|rabies|mumps|has|was"
+    "|news|caries|rickets|crackles|floaters|yaws|does|lens|diabetes|rabies|mumps|has|was|ors"
 )
 _ENDINGS = re.compile(
     rf"\b(?P<kept>{_PLURAL_ONLY})\b"

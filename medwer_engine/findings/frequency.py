@@ -5,6 +5,7 @@ import re
 from medwer_engine.findings import cues
 from medwer_engine.findings.changes import Item, changes, phrases
 from medwer_engine.findings.kinds import Kind, Severity
+from medwer_engine.findings.likeness import is_inflection
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic.token import NUMBER, SCHEDULE, UNIT
 
@@ -15,6 +16,7 @@ _TRIGGERS = (
     - cues.FUNCTION_WORDS
 ) | cues.words("every")
 _ONCE = re.compile(r"^(1 times per|every 1|per) ")
+_ORDINAL = re.compile("[0-9]+(st|nd|rd|th) ")
 _SAME = {"at bedtime": "at night", "every night": "at night", "every other day": "every 2 day"}
 _TIME, _COUNT, _RATE = "time of day", "count", "rate"
 _REACH = 6
@@ -59,10 +61,10 @@ def _schedules(side: Side) -> list[Item[None]]:
             None,
         )
         for q in side.tokens.quantities
-        if q.schedule
+        if q.schedule and not _ORDINAL.match(q.schedule)
     ]
     items += [item._replace(name=_plain(item.name)) for item in phrases(side, _SCHEDULES, _RATE)]
-    items += phrases(side, _TIMES_OF_DAY, _TIME)
+    items += [item for item in phrases(side, _TIMES_OF_DAY, _TIME) if not side.terms_in(*item.at)]
     kept: list[Item[None]] = []
     for item in sorted(items, key=lambda item: (item.start, -item.stop)):
         if not kept or kept[-1].stop <= item.start:
@@ -99,7 +101,11 @@ def _one_sided(pair: Pair, side: Side, item: Item[None]) -> None:
     wrong = [at for at in range(*item.at) if side.wrong[at]]
     if not any(side.is_content(at) or side.stems[at] in _TRIGGERS for at in wrong):
         return
-    if set(side.stems[item.start : item.stop]) <= set(other.near(*side.facing(*item.at), 2)):
+    around = other.near(*side.facing(*item.at), 2)
+    if all(
+        any(is_inflection(side.stems[at], word) or side.stems[at] == word for word in around)
+        for at in wrong
+    ):
         return
     is_dosing = side.is_about_medicine(*item.at, _REACH)
     is_counted = NUMBER in side.kinds[max(0, item.start - 2) : item.stop] or "times" in item.name

@@ -20,14 +20,17 @@ _LONGEST_GARBLE = 4
 
 def term_changes(pair: Pair) -> list[Change[Entry]]:
     ref, hyp = pair.ref, pair.hyp
+    unusual = ref.wrong_stems - cues.FUNCTION_WORDS
     guessed = [
-        item
-        for at in ref.wrong_at
-        if len(ref.stems[at]) >= _SHORTEST_GUESS and (item := _guess(ref, at))
+        item for at in ref.wrong_at if ref.stems[at] in unusual and (item := _guess(ref, at))
     ]
-    if not (ref.terms or hyp.terms or guessed):
+    if not (guessed or _has_wrong_term(ref) or _has_wrong_term(hyp)):
         return []
     return changes(pair, sorted(_items(ref) + guessed), _items(hyp))
+
+
+def _has_wrong_term(side: Side) -> bool:
+    return any(1 in side.wrong[start:stop] for start, stop, _ in side.terms)
 
 
 def _items(side: Side) -> list[Item[Entry]]:
@@ -36,19 +39,26 @@ def _items(side: Side) -> list[Item[Entry]]:
 
 def _guess(ref: Side, at: int) -> Item[Entry] | None:
     word, stem = ref.tokens.words[at], ref.stems[at]
-    kind = type_by_ending(stem)
-    is_dosed = (
-        ref.kinds[at + 1 : at + 3] == NUMBER + UNIT and ref.tokens.keys[at + 2] in _DOSE_UNITS
-    )
-    if (is_dosed and ref.runs_on(at)) or (
-        ref.runs_on(at - 1) and ref.stems[at - 1] in _PRESCRIBED_FORMS and word.isascii()
-    ):
-        kind = "drug"
-    if kind is None or ref.kinds[at] != WORD or ref.terms_in(at, at + 1):
+    if ref.kinds[at] != WORD or not ref.is_content(at) or stem in _MEDICATION:
         return None
-    if word in everyday_words() or "'" in word or stem in _MEDICATION or not ref.is_content(at):
+    has_strength = ref.kinds.startswith(NUMBER, at + 1) and ref.runs_on(at)
+    follows_form = at > 0 and ref.stems[at - 1] in _PRESCRIBED_FORMS and _opens_a_line(ref, at - 1)
+    if follows_form and has_strength:
+        kind: str | None = "drug"  # Many brands are everyday words: Tab. Pan 40.
+    elif len(word) < _SHORTEST_GUESS or "'" in word or word in everyday_words():
+        return None
+    elif has_strength and ref.kinds.startswith(UNIT, at + 2):
+        kind = "drug" if ref.tokens.keys[at + 2] in _DOSE_UNITS else type_by_ending(stem)
+    else:
+        kind = "drug" if follows_form and word.isascii() else type_by_ending(stem)
+    if kind is None or ref.terms_in(at, at + 1):
         return None
     return Item(at, at + 1, word, kind, Entry(word, kind, GUESSED, word, word))
+
+
+def _opens_a_line(side: Side, at: int) -> bool:
+    """`Tab. Pan 40`, but not `one tablet every 4 hours`."""
+    return not side.runs_on(at - 1) or (side.kinds[at - 1] == WORD and side.is_content(at - 1))
 
 
 def in_place_of(pair: Pair, side: Side, item: Item[Entry]) -> Range:

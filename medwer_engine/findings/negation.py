@@ -1,16 +1,24 @@
 """A negation is lost, added or moved, and a statement flips."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from medwer_engine.findings import cues
 from medwer_engine.findings.answers import is_answer
-from medwer_engine.findings.kinds import Range, Severity
+from medwer_engine.findings.kinds import SEVERITIES, Severity
 from medwer_engine.findings.likeness import are_opposites, is_inflection
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.semantic.token import FREE, NEGATION, QUESTION, SENTENCE
+from medwer_engine.semantic.token import CLAUSE, FREE, NEGATION, QUESTION, SENTENCE
 
 _NEGATIONS = cues.words("negation")
-_BACKWARDS = cues.words("negates backwards")
+_TRAILING = cues.words("trailing negation")
+_UNMARKED = _NEGATIONS | _TRAILING
+"""The negations that the tokeniser takes for plain words."""
+_COPULAS = cues.words("copula")
+_CLIPPED = cues.words("clipped negation")
+_ALTERNATIVES = cues.words("alternative")
+_PRONOUN_OBJECTS = cues.words("object")
+_BACKWARDS = cues.words("negates backwards") | _TRAILING
 _TAGS = cues.words("tag")
 _SUBJECTS = cues.words("subject")
 _AUXILIARIES = cues.words("auxiliary")
@@ -24,43 +32,42 @@ _MOVE_REACH = 14
 
 
 class _Flip(NamedTuple):
-    side: Side
     at: int
-    about: str
+    words: str
     severity: Severity
 
 
 def is_negation(side: Side, at: int) -> bool:
+    if side.stems[at] in _TRAILING:
+        return side.runs_on(at - 1) and bool(side.terms_in(at - 1, at))
     return side.kinds[at] == NEGATION or side.stems[at] in _NEGATIONS
 
 
 def detect(pair: Pair) -> None:
-    ref, hyp = pair.ref, pair.hyp
-    if NEGATION not in ref.kinds and NEGATION not in hyp.kinds and not pair.touches(_NEGATIONS):
-        return
-    lost, added = (
-        {
-            at: flip
-            for at in side.wrong_at
-            if (side.kinds[at] == NEGATION or side.stems[at] in _NEGATIONS)
-            and not side.explained[at]
-            and (flip := _flip(pair, side, at))
-        }
-        for side in (ref, hyp)
-    )
+    lost, added = _flips(pair, pair.ref), _flips(pair, pair.hyp)
     for at, flip in lost.items():
-        place = ref.facing(at, at + 1)[0]
+        place = pair.ref.facing(at, at + 1)[0]
         near = range(place - _LONGEST_SCOPE, place + _LONGEST_SCOPE)
         if moved := next((added.pop(n) for n in near if n in added), None):
-            severity = min(flip.severity, moved.severity)
-            why = f"the negation moves from “{flip.about}” to “{moved.about}”"
+            severity = min(flip.severity, moved.severity, key=SEVERITIES.index)
+            why = f"the negation moves: “{flip.words}” becomes “{moved.words}”"
             pair.report("negation", severity, (at, at + 1), (moved.at, moved.at + 1), why)
         else:
-            why = f"a negation is lost, so “{flip.about}” is affirmed"
+            why = f"the negation is lost, which reverses “{flip.words}”"
             pair.report("negation", flip.severity, (at, at + 1), None, why)
     for at, flip in added.items():
-        why = f"a negation is added, so “{flip.about}” is denied"
+        why = f"a negation that was not said gives “{flip.words}”"
         pair.report("negation", flip.severity, None, (at, at + 1), why)
+
+
+def _flips(pair: Pair, side: Side) -> dict[int, _Flip]:
+    if NEGATION not in side.kinds and _UNMARKED.isdisjoint(side.wrong_stems):
+        return {}
+    return {
+        at: flip
+        for at in side.wrong_at
+        if is_negation(side, at) and not side.explained[at] and (flip := _flip(pair, side, at))
+    }
 
 
 def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
@@ -70,46 +77,51 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
         return None
     scope = _scope(side, at)
     content = [n for n in scope if side.is_content(n) or side.stems[n] in _CARE]
-    if _is_reworded(side, at, other, content) or _is_repeated(side, at, scope):
+    if _is_reworded(side, at, other, content):
         return None
-    kept = [n for n in content if _survives(side, n, other)]
     if not content:
         return _bare_flip(side, at, other, scope)
-    if not kept:
+    kept = [n for n in content if _survives(side, n, other)]
+    if not kept or _is_still_negated(other, side.facing(kept[0], kept[0] + 1)[0]):
         return None
     terms = [term for n in kept for term in side.terms_in(n, n + 1)]
-    opening = (
-        [side.stems[n] for n in scope[:2]]
-        if side.stems[at] not in _BACKWARDS
-        else side.near(at, at + 1, 1)
-    )
-    if not terms and not _CHAT.isdisjoint(opening):
+    if not terms and _is_chat(side, at, scope):
         return None
-    about: Range = (terms[0].start, terms[0].stop) if terms else (kept[0], kept[0] + 1)
+    start, stop = (terms[0].start, terms[0].stop) if terms else (kept[0], kept[0] + 1)
     is_care = bool(terms) or any(side.stems[n] in _CARE for n in kept)
-    is_asked = side.breaks[max(at, scope[-1])] == QUESTION
     is_plain = content[0] == kept[0] or side.stems[at] in _BACKWARDS
-    severity: Severity = "critical" if is_care and is_plain and not is_asked else "major"
-    return _Flip(side, at, side.quote(*about), severity)
+    severity: Severity = "critical" if is_care and is_plain else "major"
+    if _is_asked(side, at):
+        # `No fever?` and `Any fever?` ask the same.
+        is_opening = side.stems[at] == "no" and not side.runs_on(at - 1)
+        severity = "minor" if is_opening else "major"
+    return _Flip(at, side.quote(min(at, start), max(at + 1, stop), _LONGEST_SCOPE), severity)
+
+
+def _is_chat(side: Side, at: int, scope: list[int]) -> bool:
+    nearest = [at + 1, at - 1] if side.stems[at] in _BACKWARDS else scope[:2]
+    return any(n in scope and side.stems[n] in _CHAT for n in nearest)
+
+
+def _is_asked(side: Side, at: int) -> bool:
+    ends = side.breaks[at : at + _LONGEST_SCOPE]
+    return QUESTION in ends.partition(SENTENCE)[0]
 
 
 def _bare_flip(side: Side, at: int, other: Side, scope: list[int]) -> _Flip | None:
     """`I don't.` as `I do.` A false start that runs into another clause flips nothing."""
     last = max([at, *scope])
-    is_finished = last == len(side.stems) - 1 or side.breaks[last] == SENTENCE
-    if not is_finished or not _CHAT.isdisjoint(side.stems[n] for n in scope):
+    is_finished = not side.runs_on(last) and side.breaks[last] not in (CLAUSE, QUESTION)
+    if not is_finished or _is_chat(side, at, scope):
         return None
     start, stop = side.facing(at, at + 1)
-    is_kept = not _AUXILIARIES.isdisjoint(other.stems[start:stop]) or (
-        at > 0
-        and not side.wrong[at - 1]
-        and not side.is_wrong(at + 1, last + 1)
-        and start == stop
-        and side.runs_on(at - 1)
-    )
-    if not is_kept:
+    follows_verb = side.runs_on(at - 1) and side.stems[at - 1] in _AUXILIARIES | _SUBJECTS
+    is_cut_out = follows_verb and start == stop and not side.tokens.keys[at].endswith("n't")
+    if is_cut_out and not side.wrong[at - 1] and not side.is_wrong(at + 1, last + 1):
+        return _Flip(at, side.quote(at - 1, last + 1), "major")
+    if _AUXILIARIES.isdisjoint(other.stems[start:stop]):
         return None
-    return _Flip(side, at, other.quote(max(0, start - 1), stop + last - at), "major")
+    return _Flip(at, side.quote(at - side.runs_on(at - 1), last + 1), "major")
 
 
 def _is_tag(side: Side, at: int) -> bool:
@@ -136,33 +148,36 @@ def _is_tag(side: Side, at: int) -> bool:
 
 def _scope(side: Side, at: int) -> list[int]:
     """The tokens that a negation governs, nearest first, as far as its clause goes."""
-    stems, scope = side.stems, []
-    if stems[at] in _BACKWARDS:
-        before = at - 1
-        while (
-            side.runs_on(before) and at - before < _LONGEST_SCOPE and not _ends_scope(side, before)
-        ):
-            scope.append(before)
-            before -= 1
-    after, is_believed, has_content = at, False, False
-    while after - at < _LONGEST_SCOPE and after + 1 < len(stems):
-        # A pause does not end the clause before it has said anything: `no, um, fever`.
-        is_pause = side.breaks[after] not in (SENTENCE, QUESTION) and not has_content
-        if not side.runs_on(after) and not (
-            is_pause and side.kinds[after : after + 2].strip(FREE) != side.kinds[after : after + 2]
-        ):
+    if side.stems[at] not in _BACKWARDS:
+        return _scope_after(side, at)
+    scope: list[int] = []
+    before = at - 1
+    while side.runs_on(before) and at - before < _LONGEST_SCOPE and not _ends_scope(side, before):
+        if scope and side.stems[before] in _COPULAS:
             break
-        after += 1
-        is_new_clause = (
-            stems[after] in _SUBJECTS
-            and not is_believed
-            and stems[after] not in ("it", "that", "there", "you")
-        )
-        if _ends_scope(side, after) or is_new_clause:
+        scope.append(before)
+        before -= 1
+    # The verb follows, but a term that follows belongs to the next clause.
+    has_object = any(map(side.is_content, scope))
+    after = _scope_after(side, at)
+    return scope + list(takewhile(lambda n: not (has_object and side.terms_in(n, n + 1)), after))
+
+
+def _scope_after(side: Side, at: int) -> list[int]:
+    scope = []
+    is_believed = has_content = False
+    for after in range(at + 1, min(at + 1 + _LONGEST_SCOPE, len(side.stems))):
+        stem, is_filler = side.stems[after], side.kinds[after] in FREE
+        # A pause does not end the clause before it has said anything: `not, um, eating`.
+        is_pause = side.breaks[after - 1] == CLAUSE and (is_filler or side.kinds[after - 1] in FREE)
+        if not side.runs_on(after - 1) and (has_content or not is_pause):
             break
-        is_believed = is_believed or stems[after] in _BELIEVING
+        is_new_clause = stem in _SUBJECTS and stem not in _PRONOUN_OBJECTS and not is_believed
+        if is_new_clause or _ends_scope(side, after):
+            break
+        is_believed = is_believed or stem in _BELIEVING
         has_content = has_content or side.is_content(after)
-        if side.kinds[after] not in FREE:
+        if not is_filler:
             scope.append(after)
     return scope
 
@@ -184,6 +199,8 @@ def _survives(side: Side, at: int, other: Side) -> bool:
 def _is_reworded(side: Side, at: int, other: Side, content: list[int]) -> bool:
     """The other side has a negation of its own for the same words, here or where they moved to."""
     start, stop = side.facing(at, at + 1)
+    if not _CLIPPED.isdisjoint(other.near(start, stop, 1)):
+        return True
     head = side.stems[content[0]] if content else None
     if head and any(are_opposites(head, word) for word in other.near(start, stop, 1)):
         return True
@@ -199,23 +216,13 @@ def _is_reworded(side: Side, at: int, other: Side, content: list[int]) -> bool:
     return False
 
 
-def _is_repeated(side: Side, at: int, scope: list[int]) -> bool:
-    """A stutter or a restart: a correct negation close by governs the same words."""
-    own = {side.stems[n] for n in scope if side.is_content(n)}
-    for n in side.spoken(at - _LONGEST_SCOPE, at + _LONGEST_SCOPE):
-        if n == at or side.wrong[n] or not is_negation(side, n):
-            continue
-        between = range(min(n, at) + 1, max(n, at))
-        if QUESTION in side.breaks[min(n, at) : max(n, at)]:
-            continue
-        if not any(map(side.is_content, between)):
-            # `No, I don't smoke` as `No, I smoke` is no stutter.
-            if not is_answer(side, n) or n == at - 1:
+def _is_still_negated(side: Side, word: int) -> bool:
+    """A negation governs this word directly, as after a stutter, or through an `or`."""
+    for at in side.spoken(word - _LONGEST_SCOPE, word + _REWORDING_REACH):
+        if is_negation(side, at) and word in _scope(side, at):
+            between = range(min(at, word) + 1, max(at, word))
+            if not any(map(side.is_content, between)):
                 return True
-        elif (
-            own
-            and own <= {side.stems[k] for k in _scope(side, n)}
-            and not any(not side.wrong[k] and side.is_content(k) for k in scope)
-        ):
-            return True
+            if not _ALTERNATIVES.isdisjoint(side.stems[n] for n in between):
+                return True
     return False

@@ -101,9 +101,9 @@ class Side:
         kinds = self.kinds
         return [at for at in range(max(0, start), min(stop, len(kinds))) if kinds[at] not in FREE]
 
-    def quote(self, start: int, stop: int) -> str:
+    def quote(self, start: int, stop: int, most: int = _LONGEST_QUOTE) -> str:
         """The words as written, in lower case and cut to a few."""
-        shown = min(stop, start + _LONGEST_QUOTE)
+        shown = min(stop, start + most)
         first, last = self.tokens.span(start, shown)
         text = " ".join(self.tokens.text[first:last].lower().split())
         return text[:60] + "…" if shown < stop or len(text) > 60 else text

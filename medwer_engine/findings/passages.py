@@ -3,14 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from medwer_engine.findings import cues
 from medwer_engine.findings.kinds import Range, Severity
 from medwer_engine.findings.pair import Edit, Pair, Side
-from medwer_engine.semantic.token import FREE, NEGATION
+from medwer_engine.semantic.token import (
+    FREE,
+    NEGATION,
+    NO_SOUND,
+    QUESTION,
+    SENTENCE,
+    TAG,
+    YES_SOUND,
+)
 
+_ENDS = SENTENCE + QUESTION
+_SHORTEST_SENTENCE = 5
 _SHORTEST_PASSAGE = 7
 _LONG_PASSAGE = 20
 _SHORTEST_LOOP = 6
+_FAR_LOOP = 12
+_SURE_LOOP = 40
 _FEWEST_CONTENT_WORDS = 3
 _CHANCE_MATCH_COST = 1.5
 """In wrong words: what a correct word takes from the case that two errors are one passage."""
@@ -18,7 +29,6 @@ _LONGEST_CHANCE_MATCH = 5
 _LOOK_AHEAD = 30
 _MOVE_REACH = 30
 _RUN = 3
-_THANKS = cues.words("thanks")
 
 
 def detect(pair: Pair) -> None:
@@ -27,23 +37,35 @@ def detect(pair: Pair) -> None:
         _speech_in_silence(pair)
     elif not hyp.kinds.strip(FREE):
         _nothing_heard(pair)
-    elif len(ref.wrong_at) >= _SHORTEST_PASSAGE or len(hyp.wrong_at) >= _SHORTEST_LOOP:
-        repeats = None
+    elif max(len(ref.wrong_at), len(hyp.wrong_at)) >= _SHORTEST_SENTENCE:
+        anywhere = None
         for start, stop, first, last in _passages(pair.edits):
-            if max(stop - start, last - first) < _SHORTEST_LOOP:
+            if max(stop - start, last - first) < _SHORTEST_SENTENCE:
                 continue
             lost, extra = _wrong(ref, start, stop), _wrong(hyp, first, last)
-            if len(extra) >= _SHORTEST_LOOP:
-                repeats = repeats or _Repeats(ref, hyp)
-                if repeats.explain(extra):
-                    _loop(pair, (start, stop), (first, last), lost, extra)
-                    continue
-            if len(lost) >= _SHORTEST_PASSAGE and (
-                len(lost) >= 2 * len(extra) or min(len(lost), len(extra)) >= _LONG_PASSAGE
-            ):
+            if len(extra) >= _FAR_LOOP:
+                anywhere = anywhere or _Repeats(ref.stems, hyp.stems)
+                is_loop = anywhere.explain(hyp, extra)
+            else:
+                # A stock phrase recurs by chance, so a short loop must follow its first copy.
+                near = ref.near(start, stop, _FAR_LOOP), hyp.near(first, last, _FAR_LOOP)
+                is_loop = len(extra) >= _SHORTEST_LOOP and _Repeats(*near).explain(hyp, extra)
+            if is_loop:
+                _loop(pair, (start, stop), (first, last), lost, extra)
+            elif _outweighs(ref, lost, hyp, extra) or min(len(lost), len(extra)) >= _LONG_PASSAGE:
                 _one_sided(pair, ref, (start, stop), (first, last), lost)
-            elif len(extra) >= max(_SHORTEST_PASSAGE, 2 * len(lost)):
+            elif _outweighs(hyp, extra, ref, lost):
                 _one_sided(pair, hyp, (first, last), (start, stop), extra)
+
+
+def _outweighs(side: Side, own: list[int], other: Side, theirs: list[int]) -> bool:
+    """Whether `own` is a passage or a whole sentence, with little in its place."""
+    if len(own) < max(_SHORTEST_SENTENCE, 2 * sum(other.tokens.weights[at] for at in theirs)):
+        return False
+    if len(own) >= _SHORTEST_PASSAGE:
+        return True
+    is_whole = own[-1] - own[0] < _SHORTEST_PASSAGE and side.breaks[own[-1]] in _ENDS
+    return is_whole and not theirs and (own[0] == 0 or side.breaks[own[0] - 1] in _ENDS)
 
 
 def _wrong(side: Side, start: int, stop: int) -> list[int]:
@@ -71,17 +93,18 @@ def _passages(edits: list[Edit]) -> Iterator[Edit]:
 class _Repeats:
     """Which hypothesis tokens lie in a run of words that it says more often than the reference."""
 
-    def __init__(self, ref: Side, hyp: Side) -> None:
-        self._stems = hyp.stems
-        self._heard, self._said = Counter(_runs(hyp.stems)), Counter(_runs(ref.stems))
+    def __init__(self, said: list[str], heard: list[str]) -> None:
+        self._said, self._heard = Counter(_runs(said)), Counter(_runs(heard))
 
-    def explain(self, extra: list[int]) -> bool:
+    def explain(self, hyp: Side, extra: list[int]) -> bool:
         covered: set[int] = set()
         start = max(0, extra[0] - _RUN + 1)
-        for at, run in enumerate(_runs(self._stems[start : extra[-1] + _RUN]), start):
+        for at, run in enumerate(_runs(hyp.stems[start : extra[-1] + _RUN]), start):
             if self._heard[run] > max(1, self._said[run]):
                 covered.update(range(at, at + _RUN))
-        return len(covered.intersection(extra)) >= max(_SHORTEST_LOOP, 0.8 * len(extra))
+        repeated = len(covered.intersection(extra))
+        share = 0.5 if repeated >= _SURE_LOOP else 0.8
+        return repeated >= max(_SHORTEST_LOOP, share * len(extra))
 
 
 def _runs(stems: list[str]) -> Iterator[tuple[str, ...]]:
@@ -107,9 +130,11 @@ def _one_sided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[in
     content = {side.stems[at] for at in wrong if side.is_content(at)}
     missing = content - elsewhere
     terms = [term.entry.term for term in side.terms_in(*own) if side.stems[term.start] in missing]
-    if 2 * len(missing) <= len(content) or len(missing) + len(terms) < _FEWEST_CONTENT_WORDS:
+    is_most = 2 * len(wrong) > len(side.stems)
+    enough = _FEWEST_CONTENT_WORDS - is_most
+    if 2 * len(missing) <= len(content) or len(missing) + len(terms) < enough:
         return
-    is_long = len(wrong) >= _LONG_PASSAGE or 2 * len(wrong) > len(side.stems)
+    is_long = is_most or len(wrong) >= _LONG_PASSAGE
     severity: Severity = "critical" if is_long else "major"
     if side is pair.ref:
         why = f"{len(wrong):,} words are missing{_naming(terms)}"
@@ -145,16 +170,18 @@ def _nothing_heard(pair: Pair) -> None:
 def _speech_in_silence(pair: Pair) -> None:
     hyp = pair.hyp
     words = _wrong(hyp, 0, len(hyp.stems))
-    if not words:
-        return
+    is_answered = YES_SOUND in pair.ref.kinds and len(words) <= 2
+    if not words or (is_answered and (NEGATION in hyp.kinds or NO_SOUND in hyp.kinds)):
+        return  # A yes-sound that becomes a no is a flipped answer.
     own = words[0], words[-1] + 1
-    if len(words) >= _SHORTEST_LOOP and _Repeats(pair.ref, hyp).explain(words):
+    if len(words) >= _SHORTEST_LOOP and _Repeats([], hyp.stems).explain(hyp, words):
         _loop(pair, (0, 0), own, [], words)
         return
     severity: Severity = "minor"
     if _is_clinical(hyp):
         severity = "critical"
-    elif len(words) > 2 or any(hyp.is_content(at) or hyp.stems[at] in _THANKS for at in words):
+    elif len(words) > 2 or any(map(hyp.is_content, words)) or not pair.ref.kinds.strip(TAG):
+        # In place of an `um`, a short `and` or `okay` is a mishearing, not an invention.
         severity = "major"
     why = f"speech where the reference has none{_naming([t.entry.term for t in hyp.terms])}"
     pair.report("invented", severity, (0, 0), own, why)

@@ -88,10 +88,18 @@ def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry], echoed: bool) -> 
         severity = "minor" if echoed else "major"
         why = f"the {_noun(hyp)} gains a part that was not said"
     elif ref.group == hyp.group:
-        severity, why = "critical", f"another {_noun(ref)}"
+        # If both words are on both sides close by, the alignment may have paired the wrong ones.
+        is_muddle = _is_near(pair.ref, ref, pair.hyp) and _is_near(pair.hyp, hyp, pair.ref)
+        severity, why = "major" if is_muddle else "critical", f"another {_noun(ref)}"
     else:
         why = f"the {_noun(ref)} becomes an unrelated term"
     pair.report("term", severity, ref.at, hyp.at, why)
+
+
+def _is_near(side: Side, item: Item[Entry], other: Side) -> bool:
+    start, stop = side.facing(*item.at)
+    terms = other.terms_in(start - 2 * _CONTEXT_REACH, stop + 2 * _CONTEXT_REACH)
+    return any(term.entry.meaning == item.name and not other.wrong[term.start] for term in terms)
 
 
 def _slight(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> str | None:
