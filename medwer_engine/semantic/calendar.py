@@ -12,6 +12,7 @@ from medwer_engine.semantic.vocabulary import PART, ROLES
 
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
 _DAY = re.compile(r"0?([1-9]|[12]\d|3[01])(st|nd|rd|th)?")
+_MONTHS = {name[:3]: name for name in sorted(ROLES["month"], key=len)}
 _O_CLOCK = "o'clock"
 
 
@@ -95,6 +96,4 @@ def as_date(cursor: Cursor, start: int, number: Number) -> tuple[int, Number] | 
         return None
     if source[month].key in ROLES["verb-month"] and not day[2] and source[start].kind != DIGITS:
         return None
-    if not source[month].key.isascii():
-        return None
-    return first, Number(f"{day[1]} {source[month].key}", stop)
+    return first, Number(f"{day[1]} {_MONTHS[source[month].key[:3]]}", stop)

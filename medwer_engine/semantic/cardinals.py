@@ -23,6 +23,7 @@ Parsed = tuple[Value, int]
 
 _NOT_A_NUMBER = NumberWord(0, "none", "")
 _HUNDRED = 100
+_MOST_DOSES = 4
 _MOST_PLACES = 12
 
 
@@ -44,10 +45,23 @@ def below_hundred(cursor: Cursor, at: int) -> Parsed | None:
         following = cursor.past_fillers(at + 1)
         digit = word_at(cursor, following)
         fits = digit.role == PLAIN and digit.language == word.language and 1 <= digit.value <= 9
-        if following and fits:
+        if following and fits and not _starts_dosing(cursor, at, following):
             return word.value + digit.value, following + 1
         return word.value, at + 1
     return (word.value, at + 1) if word.role == PLAIN else None
+
+
+def _starts_dosing(cursor: Cursor, tens: int, digit: int) -> bool:
+    """Whether the digit after a strength such as `fifty` belongs to the dosing instead."""
+    value = word_at(cursor, digit).value
+    if value > _MOST_DOSES:
+        return False
+    if cursor.has(digit + 1, "times"):  # six fifty two times a day
+        return bool(word_at(cursor, tens - 1).language) and cursor.runs_on(tens)
+    if form := cursor.measure_after(digit + 1):  # forty one tablet
+        return value == 1 and form.kind == FORM and not form.plural
+    pattern = [word_at(cursor, at) for at in range(digit, digit + 4)]  # fifty one zero one
+    return [word.role == PLAIN and word.value <= 2 for word in pattern] == [True] * 3 + [False]
 
 
 def _multiplier(cursor: Cursor, at: int) -> Parsed | None:

@@ -10,6 +10,7 @@ from medwer_engine.semantic.numbers import Number, read_number
 from medwer_engine.semantic.token import (
     CUE,
     DIGITS,
+    FILLER,
     FORM,
     HYPHEN,
     JOINED,
@@ -191,7 +192,10 @@ def _link(cursor: Cursor, start: int) -> bool:
                 _rates(cursor)
                 return True
         elif role == "times":
-            if cursor.source[at].key == "x" or cursor.source[stop].key in ("10", "ten"):
+            raised = cursor.source[stop + 1].key.startswith("^") or cursor.phrase(
+                stop + 1, ROLES["power"]
+            )
+            if cursor.source[at].key == "x" or raised:
                 cursor.emit(at, stop, "times", LINK, ("by",) * (cursor.source[at].key == "x"))
                 return True
         elif role == "over":
@@ -251,6 +255,13 @@ def _cue(cursor: Cursor, at: int) -> None:
         alone = not (cursor.runs_on(at) or cursor.runs_on(at + 1))
         names_a_value = cursor.source[at + 1].kind in (DIGITS, NUMBER_WORD)
         cursor.emit(at, at + 1, key, WORD, ("okay",) if alone and not names_a_value else ())
+    elif key in ROLES["rough-count"]:
+        cursor.emit(at, at + 1, key, WORD)
+        if measure and cursor.source[at + 1].kind == FILLER:
+            _measure(cursor, at + 1)  # a few mm
+    elif key in ROLES["form-first"]:
+        opens = not cursor.runs_on(at)
+        cursor.emit(at, at + 1, key, WORD, (MEASURES[key].key,) if opens else ())
     elif key not in MEASURES or not _article_as_one(cursor, at):
         cursor.emit(at, at + 1, key, WORD)
         if key in ROLES["roman"] and cursor.runs_on(at + 1):
@@ -278,10 +289,12 @@ def _roman(cursor: Cursor, at: int) -> None:
             return  # at this stage I would wait
         tens = match[1].startswith("x")
         value = 10 * tens + _ROMAN_DIGITS.index(match[1][tens:])
-        cursor.emit(at, at + 1, f"{value} {match[2]}".strip(), NUMBER, (match[0],))
-        # stage II or III
-        if not (cursor.runs_on(at + 1) and source[at + 1].key in ROLES["roman-link"]):
+        key = f"{value} {match[2]}".strip()
+        dashed = source[at].after == HYPHEN
+        cursor.emit(at, at + 1, key, NUMBER, (match[0], f"{key} to") if dashed else (match[0],))
+        # stage II or III, stage II-III
+        if not (dashed or cursor.has(at + 1, "roman-link")):
             return
-        at += 2
+        at += 1 if dashed else 2
         if source[at].key == "i":
             return

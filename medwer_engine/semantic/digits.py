@@ -38,10 +38,13 @@ def meaning(written: str) -> Meaning:
     if match := _IS_ORDINAL.fullmatch(text):
         return ordinal(match[1]), DIGITS, ()
     if _IS_DATE.fullmatch(text):
-        return re.sub("[-.]", "/", text), NUMBER, ()
+        parts = re.split("[-/.]", text)
+        if "-" in text and max(map(len, parts)) < 4:  # Doses are written so too: 10-10-12 units.
+            return text, NUMBER, (" ".join(parts), " to ".join(parts))
+        return "/".join(parts), NUMBER, ()
     if "-" in text:
         doses = text.replace("1/2", "0.5").split("-")
-        return "-".join(doses), SCHEDULE, (" ".join(doses),)
+        return "-".join(doses), SCHEDULE, (" ".join(doses), " to ".join(doses))
     if ":" in text:
         hour, minute = text.split(":")
         ratio = (f"1 in {minute}", f"1 to {minute}") if hour == "1" else ()

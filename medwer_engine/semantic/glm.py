@@ -37,8 +37,10 @@ def read_glm(path: str | os.PathLike[str]) -> list[tuple[str, str]]:
     ]
     cells = [(number, _cells(text, f"{path}:{number}")) for number, text in lines]
     # Whatever stands above a heading is a title.
-    headings = [n for n, (_, row) in enumerate(cells[:3]) if _is_heading(row)]
-    for number, row in cells[headings[0] + 1 if headings else 0 :]:
+    first = next((n for n, (_, row) in enumerate(cells) if len(row) > 1), 0)
+    if cells and _is_heading(cells[first][1]):
+        cells = cells[first + 1 :]
+    for number, row in cells:
         if not row:
             continue
         source, *targets = row
@@ -114,6 +116,9 @@ def _sclite(line: str, where: str) -> list[str]:
 
 def format_glm(rules: Iterable[tuple[str, str]]) -> str:
     """Rules as lines that `read_glm` reads back."""
+    rules = list(rules)
+    if rules and _is_heading(list(rules[0])):
+        rules.insert(0, ("source", "target"))  # Or that rule would be taken for the heading.
     return "".join("\t".join(map(_quoted, rule)) + "\n" for rule in rules)
 
 

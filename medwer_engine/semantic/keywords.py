@@ -4,10 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
-from medwer_engine.semantic.token import FREE
+from medwer_engine.semantic.token import FORM, FREE
 from medwer_engine.semantic.tokens import Tokens
 from medwer_engine.spans import KeywordSpan
 
@@ -62,8 +63,7 @@ def _owners(ref: Tokens) -> list[int]:
     """For each token, a number that it shares with the rest of its written word or quantity."""
     weights = list(ref.weights)
     for quantity in ref.quantities:
-        if quantity.value:
-            weights[quantity.start + 1 : quantity.stop] = [0] * (quantity.stop - quantity.start - 1)
+        weights[quantity.start + 1 : quantity.stop] = [0] * (quantity.stop - quantity.start - 1)
     return list(accumulate(weights))
 
 
@@ -71,16 +71,13 @@ def _split_quantities(alignment: Alignment, owners: list[int]) -> Iterator[int]:
     """The words and quantities that an insertion changes: 5 mg heard as 5 to 10 mg, or as -5 mg."""
     hyp = alignment.hyp
     for step in alignment.steps:
-        if step.kind == "insert":
+        if step.kind == "insert" and hyp.kinds[step.hyp_start] != FORM:
             at = step.ref_start
-            for quantity in hyp.quantities[_first_after(hyp, step.hyp_start) :][:2]:
+            first = bisect_right(hyp.quantities, step.hyp_start, key=attrgetter("stop"))
+            for quantity in hyp.quantities[first : first + 2]:
                 if not quantity.value or quantity.start >= step.hyp_stop:
                     continue
                 if quantity.start < step.hyp_start and at:
                     yield owners[at - 1]
                 elif quantity.stop > step.hyp_stop and at < len(owners):
                     yield owners[at]
-
-
-def _first_after(tokens: Tokens, at: int) -> int:
-    return bisect_right(tokens.quantities, at, key=lambda quantity: quantity.stop)

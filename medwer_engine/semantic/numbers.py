@@ -7,7 +7,7 @@ from medwer_engine.semantic import cardinals
 from medwer_engine.semantic.cardinals import below_hundred, counts_something, word_at
 from medwer_engine.semantic.cursor import Cursor
 from medwer_engine.semantic.digits import clock, decimal, ordinal, show
-from medwer_engine.semantic.token import DIGITS, FORM, UNIT
+from medwer_engine.semantic.token import DIGITS, FORM, SPACE, UNIT
 from medwer_engine.semantic.vocabulary import (
     MEASURES,
     ORDINAL,
@@ -46,10 +46,19 @@ def read_number(cursor: Cursor, start: int) -> Number | None:
         return Number(ordinal(str(word.value)), start + 1) if word.role == ORDINAL else None
     value, stop = parsed
     if value.denominator != 1:
-        if token.kind == DIGITS and stop == start + 1:
-            return Number(token.key, stop, token.readings)
-        return _fraction_of(cursor, value, stop)
+        if token.kind != DIGITS or stop > start + 1:
+            return _fraction_of(cursor, value, stop)
+        if token.readings and (part := _fraction_of(cursor, value, stop)).stop > stop:
+            return part
+        return Number(token.key, stop, token.readings)
     number = Number(show(value), stop)
+    if token.kind == DIGITS and len(token.key) <= 3:
+        # 10 000 is one number, since 000 is none by itself.
+        while (
+            cursor.source[number.stop - 1].after == SPACE
+            and cursor.source[number.stop].key == "000"
+        ):
+            number = Number(number.key + "000", number.stop + 1)
     if token.kind != DIGITS:
         number = (
             _ordinal(cursor, int(value), stop)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from medwer_engine.semantic.tables import rows
-from medwer_engine.semantic.token import FREE, QUESTION, SENTENCE, Token
+from medwer_engine.semantic.token import FREE, NUMBER, QUESTION, SENTENCE, UNIT, Token
 from medwer_engine.semantic.tokens import tokenise
 
 Run = Sequence[Token]
@@ -46,10 +46,13 @@ class Phrases:
         found: dict[int, list[Range]] = {}
         prefixes = self._prefixes
         for start, token in enumerate(run):
+            # The IV of `stage IV` and the ng of `5 ng` abbreviate nothing else.
+            settled = token.kind in (NUMBER, UNIT) and self.rule != "glm"
             stop, keys, words = start + 1, token.key, token.word
             while keys in prefixes or words in prefixes:
                 for number in (*self.sets.get(keys, ()), *self.sets.get(words, ())):
-                    found.setdefault(number, []).append((start, stop))
+                    if stop > start + 1 or not settled:
+                        found.setdefault(number, []).append((start, stop))
                 if stop == len(run) or _ends_sentence(run[stop - 1]):
                     break
                 keys, words = f"{keys} {run[stop].key}", f"{words} {run[stop].word}"
@@ -74,5 +77,6 @@ def bundled_phrases() -> tuple[Phrases, ...]:
     tables = Phrases("abbreviation"), Phrases("compound")
     for table in tables:
         for row in rows(f"{table.rule}s"):
-            table.add([row.left, *row.items])
+            for phrase in row.left.split("; "):
+                table.add([phrase, *row.items])
     return tables

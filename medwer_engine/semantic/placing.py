@@ -4,7 +4,7 @@ from functools import partial
 
 from medwer_engine.semantic.moves import Move
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment, Step
-from medwer_engine.semantic.token import FREE, NUMBER, YES_SOUND
+from medwer_engine.semantic.token import FILLER, FREE, NUMBER, TAG, YES_SOUND
 from medwer_engine.semantic.tokens import Tokens
 
 _NEVER = 1 << 60
@@ -33,7 +33,7 @@ def place(
                     i, ref_skip = i + 1, next(ref_skips, _NEVER)
                 while j == hyp_skip:
                     j, hyp_skip = j + 1, next(hyp_skips, _NEVER)
-                steps.append(_step(("free", start, i, first, j, 0, 0.0, "filler")))
+                steps.append(_silent_step(ref, start, i, hyp, first, j))
             stop, last = i + ref_size, j + hyp_size
             if stop <= ref_skip and last <= hyp_skip:
                 ref_size = hyp_size = 0
@@ -62,11 +62,19 @@ def place(
             steps.append(_step((kind, i, stop, j, last, cost, cer, rule)))
             i, j = stop, last
     if i < len(ref.keys) or j < len(hyp.keys):
-        steps.append(_step(("free", i, len(ref.keys), j, len(hyp.keys), 0, 0.0, "filler")))
+        steps.append(_silent_step(ref, i, len(ref.keys), hyp, j, len(hyp.keys)))
     ref_words, ref_chars = _size(ref, ref_silent)
     if char_edits and (not ref_chars or not hyp.kinds.strip(FREE)):
         char_edits -= 1  # Each word was charged with a space, and there is one space fewer.
     return Alignment(ref, hyp, steps, errors, ref_words, char_edits, ref_chars)
+
+
+def _silent_step(ref: Tokens, start: int, stop: int, hyp: Tokens, first: int, last: int) -> Step:
+    words = ref.words[start:stop]
+    # Tags have no word, so two of them are never known to be equal.
+    if words == hyp.words[first:last] and "" not in words:
+        return _step(("equal", start, stop, first, last, 0, 0.0, ""))
+    return _step(("free", start, stop, first, last, 0, 0.0, "filler"))
 
 
 def _words(tokens: Tokens, start: int, stop: int, charged: int, numbers_as_one: bool) -> int:
@@ -86,7 +94,7 @@ def _words(tokens: Tokens, start: int, stop: int, charged: int, numbers_as_one: 
 def _size(ref: Tokens, silent: list[int]) -> tuple[int, int]:
     """The words and the characters of the reference, with a space between tokens."""
     kinds = ref.kinds
-    if YES_SOUND in kinds or len(silent) != kinds.count(FREE[0]) + kinds.count(FREE[1]):
+    if YES_SOUND in kinds or len(silent) != kinds.count(FILLER) + kinds.count(TAG):
         silent = [at for at, kind in enumerate(kinds) if kind in FREE]
     words, chars = sum(ref.weights), len("".join(ref.words)) + len(kinds)
     for at in silent:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from medwer_engine.semantic.token import (
     COMPARATOR,
+    FILLER,
     FORM,
     JOINED,
     LINK,
@@ -19,12 +20,14 @@ from medwer_engine.semantic.token import (
 from medwer_engine.semantic.vocabulary import COMPARATORS, MEASURES, PERIODS, ROLES
 
 _ANY = re.compile(f"[{NUMBER}{SCHEDULE}{UNIT}]")
-_RUN = re.compile(f"[{QUANTITY_KINDS}]+(?:_{{1,4}}[{UNIT}{FORM}][{QUANTITY_KINDS}]*)?")
+_RUN = re.compile(
+    f"[{QUANTITY_KINDS}]+(?:(?<={NUMBER}){FILLER}+[{UNIT}{FORM}][{QUANTITY_KINDS}]*)*"
+)
 _CLOCK_RATES = ("millisecond", "second", "minute", "hour")
 _VAGUE = frozenset({"1", "1st", "2nd", "0.5", "1 times"})
 _BOUND_WORDS = frozenset(word for phrase in COMPARATORS for word in phrase.split())
 _LONGEST_BOUND = 5
-_JOINERS = {"to": "-", "/": "/", ":": ":", "by": "x", "times": "x", "^": "^"}
+_JOINERS = {"to": "-", "/": "/", ":": ":", "by": "x", "times": "x", "^": "^", "plus": "+"}
 
 
 class Quantity(NamedTuple):
@@ -55,7 +58,7 @@ def find_quantities(tokens: list[Token], kinds: str) -> list[Quantity]:
         for run in _RUN.finditer(kinds):
             at, end = run.span()
             while at < end:
-                quantity = _read(tokens, at, end)
+                quantity = _Run(tokens, at, end).read()
                 if quantity is None:
                     at += 1
                 else:
@@ -65,60 +68,81 @@ def find_quantities(tokens: list[Token], kinds: str) -> list[Quantity]:
     return found
 
 
-def _read(tokens: list[Token], start: int, end: int) -> Quantity | None:
-    def kind(at: int) -> str:
-        if at >= end:
-            return ""
-        unbroken = at == start or tokens[at - 1].after in UNBROKEN or tokens[at].kind in "_u"
-        return tokens[at].kind if unbroken else ""
+class _Run:
+    """Reads one quantity from `start`, within a run of quantity tokens that stops at `end`."""
 
-    at, value, unit, form = start, "", "", ""
-    if tokens[at].key == "minus" and kind(at + 1) == NUMBER:
-        at, value = at + 1, "-"
-    if kind(at) == NUMBER:
-        at, value = at + 1, value + tokens[at].key
+    def __init__(self, tokens: list[Token], start: int, end: int) -> None:
+        self.tokens, self.start, self.end, self.at = tokens, start, end, start
+
+    def kind(self, ahead: int = 0) -> str:
+        """The kind of a token to come, or nothing if punctuation parts it from the quantity."""
+        at = self.at + ahead
+        if at >= self.end:
+            return ""
+        kind, before = self.tokens[at].kind, self.tokens[at - 1]
+        joined = at == self.start or before.after in UNBROKEN
+        return kind if joined or FILLER in (kind, before.kind) else ""
+
+    def key(self, ahead: int = 0) -> str:
+        return self.tokens[self.at + ahead].key if self.kind(ahead) else ""
+
+    def take(self, count: int = 1) -> str:
+        self.at += count
+        return " ".join([token.key for token in self.tokens[self.at - count : self.at]])
+
+    def read(self) -> Quantity | None:
+        value = self._value()
+        if self.kind() == SCHEDULE and (not value or self.key() == "times"):
+            schedule = f"{value} {self.take()}".lstrip()
+            if schedule.endswith("times") and self.key().startswith("per"):
+                schedule += " " + self.take(1 + (self.kind() == LINK and self.kind(1) == UNIT))
+            return Quantity(self.start, self.at, schedule=schedule)
+        if not value:
+            return self._period()
+        amount, _, unit = value.rpartition(" ")
+        if amount and unit in MEASURES:  # $5, an hour and a half
+            return Quantity(self.start, self.at, amount, unit)
+        while self.kind() == FILLER:
+            self.at += 1
+        unit = self._unit()
+        form = self.take() if self.kind() == FORM else ""
+        return Quantity(self.start, self.at, value, unit, form)
+
+    def _value(self) -> str:
+        signed = self.key() == "minus" and self.kind(1) == NUMBER
+        if self.kind(signed) != NUMBER:
+            return ""
+        self.at += signed
+        parts = ["-" * signed, self.take()]
         while True:
-            if kind(at) == LINK and tokens[at].key in _JOINERS and kind(at + 1) == NUMBER:
-                at, value = at + 2, value + _JOINERS[tokens[at].key] + tokens[at + 1].key
-            elif kind(at) == NUMBER and tokens[at].key[0] == "^":
-                at, value = at + 1, value + tokens[at].key.replace(" ", "")
+            if self.kind() == LINK and self.key() in _JOINERS and self.kind(1) == NUMBER:
+                parts += [_JOINERS[self.take()], self.take()]
+            elif self.kind() == LINK and self.key() == "plus":
+                self.at += 1
+                parts.append("+")
+            elif self.kind() == NUMBER and self.key().startswith("^"):
+                parts.append(self.take().replace(" ", ""))
             else:
+                return "".join(parts)
+
+    def _period(self) -> Quantity | None:
+        """per day, every week."""
+        at = self.at
+        if self.kind() == UNIT and at and self.tokens[at - 1].key == "every":
+            return Quantity(at - 1, at + 1, schedule=f"per {self.key()}")
+        if self.key() == "per" and self.key(1) in PERIODS:
+            return Quantity(at, at + 2, schedule=self.take(2))
+        return None
+
+    def _unit(self) -> str:
+        parts = [self.take()] if self.kind() == UNIT else []
+        while self.key() == "per":
+            size = 3 if self.kind(1) == NUMBER else 2
+            is_schedule = self.key(1) in PERIODS and self.key(1) not in _CLOCK_RATES
+            if self.kind(size - 1) != UNIT or is_schedule:
                 break
-        amount, _, last = value.rpartition(" ")
-        if amount and last in MEASURES:
-            value, unit = amount, last
-    if kind(at) == SCHEDULE and (not value or tokens[at].key == "times"):
-        words = [value, tokens[at].key] if value else [tokens[at].key]
-        at += 1
-        if words[-1].endswith("times"):
-            size = 2 if kind(at) == LINK and kind(at + 1) == UNIT else int(kind(at) == SCHEDULE)
-            if size and tokens[at].key.startswith("per"):
-                words += [token.key for token in tokens[at : at + size]]
-                at += size
-        return Quantity(start, at, schedule=" ".join(words))
-    if not value:
-        period = tokens[at + 1].key if kind(at + 1) == UNIT and tokens[at].key == "per" else ""
-        if not period and kind(at) == UNIT and at and tokens[at - 1].key == "every":
-            return Quantity(at - 1, at + 1, schedule=f"per {tokens[at].key}")
-        return Quantity(at, at + 2, schedule=f"per {period}") if period in PERIODS else None
-    if kind(at) == "_":
-        at = next(n for n in range(at, end) if tokens[n].kind != "_")
-        start_of_unit = at
-    else:
-        start_of_unit = at if kind(at) else -1
-    if at == start_of_unit and tokens[at].kind == UNIT:
-        at, unit = at + 1, tokens[at].key
-    while kind(at) == LINK and tokens[at].key == "per":
-        size = 3 if kind(at + 1) == NUMBER else 2
-        if kind(at + size - 1) != UNIT:
-            break
-        if size == 2 and tokens[at + 1].key in PERIODS and tokens[at + 1].key not in _CLOCK_RATES:
-            break
-        unit = " ".join([unit, *(token.key for token in tokens[at : at + size])]).strip()
-        at += size
-    if kind(at) == FORM or (at == start_of_unit and tokens[at].kind == FORM):
-        at, form = at + 1, tokens[at].key
-    return Quantity(start, at, value, unit, form)
+            parts.append(self.take(size))
+        return " ".join(parts)
 
 
 def _in_context(tokens: list[Token], quantity: Quantity, floor: int) -> Quantity:
@@ -143,6 +167,7 @@ def _in_context(tokens: list[Token], quantity: Quantity, floor: int) -> Quantity
     if stop == start + 1:
         token = tokens[start]
         in_name = before is not None and before.after == JOINED and before.kind == WORD
-        if in_name or (token.key in _VAGUE and not token.word[0].isnumeric()):
+        in_words = token.key in _VAGUE and not token.word[0].isnumeric()
+        if in_name or in_words or token.word in ROLES["number-or-word"]:
             return quantity._replace(vague=True)
     return quantity

@@ -58,7 +58,7 @@ _PART = re.compile(
     |(?P<slashed>(?<![\w/])(?i:[a-z]/[a-km-z])(?![\w/]))
     |(?P<word>{_LETTERS}(?:[{APOSTROPHES}]{_LETTERS})*)
     |(?P<symbol>(?i:[+-]ve\b)|\+/-|{_SYMBOL})
-    |(?P<link>[{DASHES}/:⁄]|(?<=\d)['’′](?=\d))""",
+    |(?P<link>[{DASHES}/:⁄]|(?<=\d)['’′—](?=\d))""",
     re.VERBOSE,
 )
 _COMPOUND = re.compile(rf"{_LETTERS}(?:[{DASHES}.॰]{_LETTERS})+")
@@ -190,6 +190,8 @@ def _link(chunk: str, at: int, before: Found | None) -> Meaning | None:
     start, _, word, (key, kind, _) = before
     if mark in APOSTROPHES:
         return "ft", UNIT, ()
+    if mark == "—":
+        return "to", LINK, ()
     if mark == ":":
         return (":", LINK, ("to", "in", "is to")) if kind == DIGITS and digit_next else None
     if mark not in DASHES:
@@ -199,7 +201,7 @@ def _link(chunk: str, at: int, before: Found | None) -> Meaning | None:
         is_rate = _is_measure(chunk, at + 1) or (measured and digit_next)
         return ("per", LINK, ()) if is_rate else None
     if digit_next:
-        if kind == DIGITS or (key in MEASURES and chunk[start - 1 : start].isdigit()):
+        if kind in (DIGITS, UNIT) or (key in MEASURES and chunk[start - 1 : start].isdigit()):
             return "to", LINK, ()
         return _symbol("-") if kind in (COMPARATOR, LINK) or mark == "−" else None
     if kind == DIGITS and rest[:1] in DASHES and digits.STARTS.match(rest[1:]):

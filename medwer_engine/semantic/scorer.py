@@ -19,7 +19,7 @@ _SILENT = re.compile(f"[{FILLER}{TAG}]")
 _CACHE_SIZE = 50_000
 _LONGEST_CACHED = 24
 _WEAK_ANCHOR = 1
-_LONGEST_WIDENED = 10
+_LONGEST_WIDENED = 12
 _BANDED_FROM = 2_000
 
 
@@ -47,7 +47,7 @@ class SemanticScorer:
             for key, reach in table.reach.items():
                 self._reach[key] = max(reach, self._reach.get(key, 0))
         self._own_words = frozenset(own.sets) - {""}
-        self._contested = ROLES["capitals"] | self._own_words
+        self._contested = ROLES["filler-or-word"] | self._own_words
         self._gaps = GapAligner(tables, cer_threshold, match_cer, known_term)
         self._short_gap = lru_cache(_CACHE_SIZE)(self._gaps.align)
         self._respelled = lru_cache(_CACHE_SIZE)(respelled)
@@ -68,7 +68,9 @@ class SemanticScorer:
         words = tokens.words
         if self._contested.isdisjoint([words[at] for at in silent]):
             return silent
-        kept = {token.word for token in other.items if token.kind not in FREE} & ROLES["capitals"]
+        kept = {token.word for token in other.items if token.kind not in FREE} & ROLES[
+            "filler-or-word"
+        ]
         return [at for at in silent if words[at] not in kept and words[at] not in self._own_words]
 
     def _moves(
@@ -119,7 +121,8 @@ class SemanticScorer:
                 before = gaps[-1]
                 anchor = start - before[1]
                 # A lone word may agree by chance, or lie inside a longer match.
-                if not anchor or (anchor <= _WEAK_ANCHOR and stop - before[0] <= _LONGEST_WIDENED):
+                size = stop - before[0] + last - before[2]
+                if not anchor or (anchor <= _WEAK_ANCHOR and size <= _LONGEST_WIDENED):
                     gaps[-1] = before[0], stop, before[2], last
                     continue
             gaps.append((start, stop, first, last))

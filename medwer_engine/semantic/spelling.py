@@ -43,10 +43,14 @@ def lower(written: str) -> str:
     return written.lower() if written.isascii() else written.lower().translate(_APOSTROPHE)
 
 
+def _is_letter(character: str) -> bool:
+    return character.isalpha() or unicodedata.category(character) == "Nl"
+
+
 def _by_rule(word: str) -> str:
     if not word.isascii():
         # Compatibility forms are folded one by one, since m² is not m2.
-        word = "".join(unicodedata.normalize("NFKD", c) if c.isalpha() else c for c in word)
+        word = "".join(unicodedata.normalize("NFKD", c) if _is_letter(c) else c for c in word)
         word = _DROPPED.sub("", word).casefold().translate(_LIGATURES)
         if is_devanagari(word):
             return _HINDI.apply(word)

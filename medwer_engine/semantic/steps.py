@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
     equal       the same words but for case and punctuation, token for token
     match       forgiven by `rule`
-    free        fillers, tags or yes-sounds, on either side or both
+    free        fillers, tags or yes-sounds that differ, on either side or both
     near        a substitution within the CER threshold, perhaps over several tokens
     substitute  one token for another
     delete, insert  a run of tokens on one side

@@ -79,8 +79,6 @@ class Tokens:
         self._merges: dict[int, int] | None = None
         if MAY_HOLD_TAGS.search(text):
             text = mask_tags(text)
-        if text.isupper() and text.count(" ") > 2 and len(folded := text.lower()) == len(text):
-            text = folded  # Where all is in capitals, they mark no acronym.
         self._scanned_text = text
         items = list(chain.from_iterable(map(_scanned, text.split())))
         columns = _columns(items)

@@ -40,7 +40,8 @@ _RESTORED = {
     if (bare := key.replace("'", "")) not in ROLES["homograph"] and key[0] != "'"
 } | {"cannot": "can't"}
 _COUNTED = {word for word, measure in MEASURES.items() if word == measure.key and len(word) > 2}
-_CUES = ROLES["roman"] | ROLES["every"] | ROLES["per"] | ROLES["clipped-okay"] | _COUNTED
+_CUE_ROLES = ("roman", "every", "per", "clipped-okay", "rough-count", "form-first")
+_CUES = _COUNTED.union(*(ROLES[role] for role in _CUE_ROLES))
 
 
 def sound(word: str) -> Meaning | None:

@@ -1,0 +1,49 @@
+"""Pairs that say the same thing, and pairs that do not, each both ways round."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from medwer_engine.semantic import SemanticScorer
+
+TESTS = Path(__file__).parents[1]
+SCORER = SemanticScorer()
+
+
+def read_rows(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def own_pairs(sign):
+    lines = (TESTS / "semantic/pairs.txt").read_text(encoding="utf-8").splitlines()
+    return [tuple(line.split(sign)) for line in lines if sign in line and line[0] != "#"]
+
+
+def meaning_pairs(*kinds):
+    rows = read_rows(TESTS / "cases/meaning.jsonl")
+    return [(row["ref"], row["hyp"]) for row in rows if row["expect"] in kinds]
+
+
+def errors(a, b):
+    return SCORER.align(a, b).errors, SCORER.align(b, a).errors
+
+
+@pytest.mark.parametrize("pairs", [meaning_pairs("same"), own_pairs(" == ")], ids=["cases", "own"])
+def test_equivalents_have_no_error(pairs):
+    assert len(pairs) > 50
+    assert [pair for pair in pairs if any(errors(*pair))] == []
+
+
+@pytest.mark.parametrize(
+    "pairs", [meaning_pairs("differs", "finding"), own_pairs(" != ")], ids=["cases", "own"]
+)
+def test_no_change_of_meaning_is_hidden(pairs):
+    assert len(pairs) > 50
+    assert [pair for pair in pairs if not all(errors(*pair))] == []
+
+
+def test_public_numbers_match_their_spoken_forms_only(shared):
+    for row in read_rows(shared / "cases/numbers.jsonl"):
+        assert errors(row["written"], row["spoken"]) == (0, 0), row
+        assert all(errors("7" + row["written"], row["spoken"])), row
