@@ -104,6 +104,8 @@ CONDITION_ENDINGS = re.compile(
     r"|phasia|plasia|trophy|megaly|pnea|ectasis|opia|cardia|philia|lysis|spasm|thorax)$"
 )
 PROCEDURE_ENDINGS = re.compile(r"..(ectomy|ostomy|otomy|plasty|centesis)$")
+ANATOMY_ENDINGS = re.compile(r"(eal|[dnrt]ial|ular|[bcmnrs]al|ium|ary)$")
+SITE_CHAPTERS = ("2", "19")
 SITE = re.compile(r"(?:neoplasm|fracture|injury|laceration) of (?:left |right )?([a-z]+)$")
 
 
@@ -121,7 +123,7 @@ def icd_titles() -> list[tuple[str, str]]:
 
 
 def icd_words(titles: list[tuple[str, str]], dictionary: set[str]) -> Iterator[Entry]:
-    """Words that are a whole title, a site of injury or cancer, or have a medical ending."""
+    """Words that are a whole title or that the dictionary lacks, typed by ending and chapter."""
     types: dict[str, Counter[str]] = defaultdict(Counter)
     for title, chapter in titles:
         kind = CHAPTER_TYPES.get(chapter)
@@ -136,6 +138,11 @@ def icd_words(titles: list[tuple[str, str]], dictionary: set[str]) -> Iterator[E
                 types[word]["procedure"] += 1
             elif kind and word not in dictionary and CONDITION_ENDINGS.search(word):
                 types[word]["symptom" if chapter == "18" else "diagnosis"] += 1
+            elif kind and word not in dictionary and not word.startswith("non"):
+                if ANATOMY_ENDINGS.search(word) and chapter in SITE_CHAPTERS:
+                    types[word]["anatomy"] += 5
+                elif len(word) >= 7 and chapter not in ("19", "20"):
+                    types[word]["anatomy" if ANATOMY_ENDINGS.search(word) else kind] += 1
     for word, votes in sorted(types.items()):
         yield Entry(word, max(sorted(votes), key=votes.__getitem__), "icd-10-cm")
 

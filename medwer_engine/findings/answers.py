@@ -24,6 +24,8 @@ _SUBJECTS = cues.words("subject")
 _AFTER_NO = cues.words("after no")
 _BACKWARDS = cues.words("negates backwards")
 _KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
+_NO_WORDS = frozenset(word for word, name in _ANSWERS.items() if name == "no")
+_YES_WORDS = frozenset(_ANSWERS) - _NO_WORDS
 _REACH = 4
 _LONGEST_QUESTION = 12
 
@@ -68,12 +70,7 @@ def _is_last_and_faces_yes(side: Side, at: int, other: Side) -> bool:
 
 
 def detect(pair: Pair) -> None:
-    if not any(
-        _may_matter(pair, side, at)
-        for side in (pair.ref, pair.hyp)
-        for at in side.wrong_at
-        if side.stems[at] in _ANSWERS or side.kinds[at] in _KINDS
-    ):
+    if not _may_matter(pair):
         return
     for ref, hyp, _ in changes(pair, _items(pair.ref, pair.hyp), _items(pair.hyp, pair.ref)):
         if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
@@ -87,9 +84,14 @@ def detect(pair: Pair) -> None:
             pair.report("answer", "major", None, hyp.at, "an answer no that was not given")
 
 
-def _may_matter(pair: Pair, side: Side, at: int) -> bool:
-    """Most lost words of this sort are a listener's `yeah`."""
-    return polarity(side, at) == "no" or (side is pair.ref and _is_reply(side, at))
+def _may_matter(pair: Pair) -> bool:
+    """Most errors of this sort are a listener's `yeah`, lost or added."""
+    ref = pair.ref
+    if pair.touches(_NO_WORDS) or NO_SOUND in pair.kinds_near:
+        return True
+    if YES not in ref.wrong_kinds and _YES_WORDS.isdisjoint(ref.wrong_stems):
+        return False
+    return any(polarity(ref, at) and _is_a_plain_yes(ref, at) for at in ref.wrong_at)
 
 
 def _is_reply(side: Side, at: int) -> bool:

@@ -1,31 +1,38 @@
 """Runs the detectors over one aligned pair."""
 
 from medwer_engine.findings import (
-    amounts,
     answers,
     drugs,
     frequency,
     laterality,
     negation,
+    numbers,
     passages,
     terms,
+    units,
 )
-from medwer_engine.findings.kinds import SEVERITIES, Assessment
+from medwer_engine.findings.kinds import SEVERITIES, Assessment, Finding
 from medwer_engine.findings.lexicon import Lexicon
 from medwer_engine.findings.mentions import mentions, term_changes
 from medwer_engine.findings.pair import Pair
 from medwer_engine.findings.risk import risk_parts
 from medwer_engine.semantic import Alignment
+from medwer_engine.spans import Span
 
 # In order: each leaves alone the tokens that an earlier one has explained.
 _DETECTORS = (
     frequency.detect,
-    amounts.detect,
+    numbers.detect,
+    units.detect,
     answers.detect,
     negation.detect,
     laterality.detect,
     terms.detect_opposites,
 )
+
+
+def _rank(finding: Finding) -> tuple[int, Span]:
+    return SEVERITIES.index(finding.severity), finding.ref_span
 
 
 def assess(alignment: Alignment, lexicon: Lexicon) -> Assessment:
@@ -39,8 +46,9 @@ def assess(alignment: Alignment, lexicon: Lexicon) -> Assessment:
         drugs.detect(pair, changed_terms)
     for detect in _DETECTORS:
         detect(pair)
-    terms.detect(pair, changed_terms)
-    pair.findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.ref_span))
+    if changed_terms:
+        terms.detect(pair, changed_terms)
+    pair.findings.sort(key=_rank)
     parts = risk_parts(pair)
     risk = round(sum(parts.values(), 0.0), 1)
     return Assessment(mentions(pair, changed_terms), pair.findings, risk, parts)

@@ -1,13 +1,14 @@
 """Pairs up the things of one sort (terms, quantities, sides) that the errors touch."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from itertools import compress, count
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from medwer_engine.findings import cues
 from medwer_engine.findings.kinds import Range
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import ECHO_REACH, Pair, Side
 
 T = TypeVar("T")
 
@@ -16,7 +17,6 @@ _MOVE_REACH = 14
 """How far overlapping speech may carry a word, in tokens."""
 _SLIP_REACH = 3
 """How far from its counterpart the alignment may leave a word."""
-_ECHO_REACH = 8
 _start, _stop = itemgetter(0), itemgetter(1)
 
 
@@ -48,14 +48,22 @@ def overlapping(items: list[Item[T]], start: int, stop: int) -> list[Item[T]]:
     return items[first : bisect_left(items, stop, first, key=_start)]
 
 
-def phrases(side: Side, table: Mapping[str, str], group: str = "") -> list[Item[None]]:
+class Phrases:
+    """The words and phrases of one role in the cue tables."""
+
+    def __init__(self, role: str) -> None:
+        self.names = cues.named(role)
+        self.firsts = frozenset(phrase.partition(" ")[0] for phrase in self.names)
+        self.words = frozenset(" ".join(self.names).split())
+
+
+def phrases(side: Side, table: Phrases, group: str = "") -> list[Item[None]]:
     """The table's words and phrases, of up to three words, in a side."""
     found = []
     stems, floor = side.stems, 0
-    firsts = {phrase.partition(" ")[0] for phrase in table}
-    for at in [at for at, stem in enumerate(stems) if stem in firsts]:
+    for at in compress(count(), map(table.firsts.__contains__, stems)):
         for stop in range(min(at + 3, len(stems)), at, -1):
-            if at >= floor and (name := table.get(" ".join(stems[at:stop]))):
+            if at >= floor and (name := table.names.get(" ".join(stems[at:stop]))):
                 found.append(Item(at, stop, name, group, None))
                 floor = stop
     return found
@@ -137,7 +145,7 @@ def _counterpart(
     side: Side, item: Item[T], other: Side, others: list[Item[T]]
 ) -> tuple[Item[T] | None, bool]:
     start, stop = side.facing(item.start, item.stop)
-    near = overlapping(others, start - _ECHO_REACH, stop + _ECHO_REACH)
+    near = overlapping(others, start - ECHO_REACH, stop + ECHO_REACH)
     parts = (i for i in near if i.start < stop and start < i.stop and start < stop)
     part = next((i for i in parts if not other.is_wrong(i.start, i.stop)), None)
     return part, any(i.name == item.name for i in near)

@@ -66,6 +66,8 @@ def _lost(pair: Pair, ref: Item[Entry], hyp: Item[Entry] | None, echoed: bool) -
     severity: Severity = "major"
     if not hyp and (slight := slight_difference(pair, pair.ref, ref.at, at)):
         severity, why = "minor", slight
+    elif not pair.ref.is_open(*ref.at):
+        why = "the drug is lost with its passage"
     elif not pair.hyp.spoken(*at):
         why = "the drug is lost"
         if echoed:

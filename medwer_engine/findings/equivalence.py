@@ -33,7 +33,7 @@ def refuse_equivalence(ref: str, hyp: str, lexicon: Lexicon) -> str | None:
 
 def _quantities(tokens: Tokens) -> tuple[list[tuple[str, ...]], list[str]]:
     amounts: list[tuple[str, ...]] = [
-        (q.comparator, q.value, q.schedule) for q in tokens.quantities
+        (q.comparator, q.value, q.form, q.schedule) for q in tokens.quantities
     ]
     units = [
         key if kind == UNIT else _PERIODS[stem]

@@ -3,29 +3,28 @@
 import re
 
 from medwer_engine.findings import cues
-from medwer_engine.findings.changes import Item, changes, phrases
+from medwer_engine.findings.changes import Item, Phrases, changes, phrases
 from medwer_engine.findings.kinds import Kind, Severity
 from medwer_engine.findings.likeness import is_inflection
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic.token import NUMBER, SCHEDULE, UNIT
 
-_SCHEDULES = cues.named("schedule")
-_TIMES_OF_DAY = cues.named("time of day")
-_TRIGGERS = (
-    frozenset(word for phrase in (*_SCHEDULES, *_TIMES_OF_DAY) for word in phrase.split())
-    - cues.FUNCTION_WORDS
-) | cues.words("every")
+_SCHEDULES = Phrases("schedule")
+_TIMES_OF_DAY = Phrases("time of day")
+_TRIGGERS = ((_SCHEDULES.words | _TIMES_OF_DAY.words) - cues.FUNCTION_WORDS) | cues.words("every")
 _ONCE = re.compile(r"^(1 times per|every 1|per) ")
 _ORDINAL = re.compile("[0-9]+(st|nd|rd|th) ")
 _SAME = {"at bedtime": "at night", "every night": "at night", "every other day": "every 2 day"}
 _TIME, _COUNT, _RATE = "time of day", "count", "rate"
 _REACH = 6
+_COUNT_REACH = 3
+_USUAL_COUNTS = ("0.5", "1", "2")
 
 
 def detect(pair: Pair) -> None:
-    if not (
-        pair.touches(_TRIGGERS) or _has_wrong_schedule(pair.ref) or _has_wrong_schedule(pair.hyp)
-    ):
+    is_near = SCHEDULE in pair.kinds_near or UNIT in pair.kinds_near
+    has_wrong = is_near and (_has_wrong_schedule(pair.ref) or _has_wrong_schedule(pair.hyp))
+    if not (has_wrong or pair.touches(_TRIGGERS)):
         return
     for ref, hyp, echoed in changes(pair, _schedules(pair.ref), _schedules(pair.hyp)):
         if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
@@ -33,15 +32,13 @@ def detect(pair: Pair) -> None:
         if ref and hyp:
             if ref.name != hyp.name:
                 _changed(pair, ref, hyp)
-        elif ref and not echoed:
-            _one_sided(pair, pair.ref, ref)
-        elif hyp and not echoed:
-            _one_sided(pair, pair.hyp, hyp)
+        elif ref:
+            _one_sided(pair, pair.ref, ref, echoed)
+        elif hyp:
+            _one_sided(pair, pair.hyp, hyp, echoed)
 
 
 def _has_wrong_schedule(side: Side) -> bool:
-    if SCHEDULE not in side.kinds and UNIT not in side.kinds:
-        return False
     return any(q.schedule and side.is_wrong(q.start, q.stop) for q in side.tokens.quantities)
 
 
@@ -81,8 +78,15 @@ def _readable(name: str) -> str:
     )
 
 
+def _is_dosing(side: Side, item: Item[None]) -> bool:
+    """Near a medicine, or after a bare count: `one at night`."""
+    before = side.quantities_in(item.start - _COUNT_REACH, item.start)
+    is_counted = any(q.value in _USUAL_COUNTS and not q.unit for q in before)
+    return (is_counted and item.group == _TIME) or side.is_about_medicine(*item.at, _REACH)
+
+
 def _changed(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
-    is_dosing = pair.ref.is_about_medicine(*ref.at, _REACH)
+    is_dosing = _is_dosing(pair.ref, ref)
     groups = {ref.group, hyp.group}
     kind: Kind = "frequency"
     severity: Severity = "critical"
@@ -96,7 +100,9 @@ def _changed(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
     pair.report(kind, severity, ref.at, hyp.at, why)
 
 
-def _one_sided(pair: Pair, side: Side, item: Item[None]) -> None:
+def _one_sided(pair: Pair, side: Side, item: Item[None], echoed: bool) -> None:
+    if echoed and not side.names_several("drug", *item.at):
+        return
     other = pair.other(side)
     wrong = [at for at in range(*item.at) if side.wrong[at]]
     if not any(side.is_content(at) or side.stems[at] in _TRIGGERS for at in wrong):
@@ -107,7 +113,7 @@ def _one_sided(pair: Pair, side: Side, item: Item[None]) -> None:
         for at in wrong
     ):
         return
-    is_dosing = side.is_about_medicine(*item.at, _REACH)
+    is_dosing = _is_dosing(side, item)
     is_counted = NUMBER in side.kinds[max(0, item.start - 2) : item.stop] or "times" in item.name
     # A lone `once` is mostly a conjunction, and `morning` a greeting.
     if item.name == "1 times" or not (is_dosing or (is_counted and item.group != _TIME)):

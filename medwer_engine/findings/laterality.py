@@ -1,11 +1,11 @@
 """Left and right swap, or a body part loses its side."""
 
 from medwer_engine.findings import cues
-from medwer_engine.findings.changes import Item, changes, phrases
+from medwer_engine.findings.changes import Item, Phrases, changes, phrases
 from medwer_engine.findings.pair import Pair, Side
 
-_SIDES = cues.named("side")
-_SIDE_WORDS = frozenset(_SIDES)
+_SIDES = Phrases("side")
+_SIDE_WORDS = _SIDES.words
 _SIDED = cues.words("sided")
 _POSITIONS = cues.words("position")
 _OWNERS = cues.words("owner") - _SIDE_WORDS
@@ -17,22 +17,29 @@ _FARTHEST_PART = 3
 def detect(pair: Pair) -> None:
     if not pair.touches(_SIDE_WORDS):
         return
-    ref_side, hyp_side = pair.ref, pair.hyp
-    for ref, hyp, echoed in changes(pair, phrases(ref_side, _SIDES), phrases(hyp_side, _SIDES)):
-        if (ref and not ref_side.is_open(*ref.at)) or (hyp and not hyp_side.is_open(*hyp.at)):
+    for ref, hyp, echoed in changes(pair, phrases(pair.ref, _SIDES), phrases(pair.hyp, _SIDES)):
+        if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
             continue
-        is_side = (ref and _names_a_side(ref_side, ref)) or (hyp and _names_a_side(hyp_side, hyp))
         if ref and hyp:
-            is_swap = {ref.name, hyp.name} == {"left", "right"}
-            if ref.name != hyp.name and (is_side or is_swap):
-                why = f"{ref.name} becomes {hyp.name}"
-                pair.report("laterality", "critical" if is_side else "major", ref.at, hyp.at, why)
-        elif is_side and ref and not (echoed and _is_stutter(ref_side, ref)):
+            _exchanged(pair, ref, hyp)
+        elif ref and _matters(pair.ref, ref, echoed):
             pair.report("laterality", "major", ref.at, None, f"the side ({ref.name}) is lost")
-        elif is_side and hyp and not (echoed and _is_stutter(hyp_side, hyp)) and hyp.name != "both":
-            pair.report(
-                "laterality", "major", None, hyp.at, f"a side ({hyp.name}) that was not said"
-            )
+        elif hyp and hyp.name != "both" and _matters(pair.hyp, hyp, echoed):
+            why = f"a side ({hyp.name}) that was not said"
+            pair.report("laterality", "major", None, hyp.at, why)
+
+
+def _exchanged(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
+    is_side = _names_a_side(pair.ref, ref) or _names_a_side(pair.hyp, hyp)
+    is_swap = {ref.name, hyp.name} == {"left", "right"}
+    if ref.name != hyp.name and (is_side or is_swap):
+        why = f"{ref.name} becomes {hyp.name}"
+        pair.report("laterality", "critical" if is_side else "major", ref.at, hyp.at, why)
+
+
+def _matters(side: Side, item: Item[None], echoed: bool) -> bool:
+    is_stutter = echoed and not side.names_several("anatomy", *item.at)
+    return not is_stutter and _names_a_side(side, item)
 
 
 def _names_a_side(side: Side, item: Item[None]) -> bool:
@@ -49,7 +56,8 @@ def _names_a_side(side: Side, item: Item[None]) -> bool:
             break
     is_owned = side.runs_on(item.start - 1) and side.stems[item.start - 1] in _OWNERS
     stands_alone = not side.runs_on(item.start) or side.stems[item.stop] in _LINKS
-    return is_owned and stands_alone and item.name != "both"
+    # `The right thing` is no side, but `the left` always is.
+    return is_owned and (item.name == "left" or (stands_alone and item.name == "right"))
 
 
 def _is_owned_or_first(side: Side, item: Item[None]) -> bool:
@@ -59,13 +67,3 @@ def _is_owned_or_first(side: Side, item: Item[None]) -> bool:
         or not side.runs_on(item.start - 1)
         or (side.stems[item.start - 1] in _OPENERS)
     )
-
-
-def _is_stutter(side: Side, item: Item[None]) -> bool:
-    """Said again with no other body part between: `the left, the left knee`."""
-    parts = {
-        term.entry.meaning
-        for term in side.terms_in(item.start - 8, item.stop + 8)
-        if term.entry.type == "anatomy"
-    }
-    return len(parts) <= 1

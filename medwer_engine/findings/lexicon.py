@@ -4,6 +4,8 @@ import hashlib
 import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import compress, count
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
@@ -21,8 +23,9 @@ _IDIOM = ""
 """The row of a phrase that hides a term's word: `keep an eye`."""
 _NUMBERS = re.compile(NUMBER)
 _DEVANAGARI_WORD = re.compile("[\u0900-\u097f]{4,40}")
+_LETTERS = frozenset(ascii_lowercase) - cues.FUNCTION_WORDS
 _LONGEST_ACRONYM = 6
-_SHORTEST_SOUNDED = 6
+_SHORTEST_RARE_NAME = 10
 _CACHE_SIZE = 50_000
 
 
@@ -70,6 +73,7 @@ class Lexicon:
             while " " in key:
                 key = key.partition(" ")[2]
                 self._tails.add(key)
+        self._words = _LETTERS.union(" ".join(self._rows).split()) - cues.FUNCTION_WORDS
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
         self._by_sound = lru_cache(_CACHE_SIZE)(self._sounded)
 
@@ -102,17 +106,22 @@ class Lexicon:
         marks = ("\tdrug\tsupplement\t", "\tdrug\tuser\t")
         return [k for k, row in self._rows.items() if " " not in k and any(m in row for m in marks)]
 
+    def has_any_word(self, stems: set[str]) -> bool:
+        """Whether an entry holds one of these stems, function words aside."""
+        return not self._words.isdisjoint(stems)
+
     def find(self, tokens: Tokens, stems: Sequence[str]) -> list[Term]:
         """The terms in order. They never overlap, and the longest phrase wins."""
         tails = self._tails
         found: list[Term] = []
         floor = len(stems)
-        for last in reversed([at for at, stem in enumerate(stems) if stem in tails]):
+        for last in reversed([*compress(count(), map(tails.__contains__, stems))]):
             if last >= floor:
                 continue
             key = stems[last]
             start, row, at = last, self._rows.get(key), last
-            while at and tokens.breaks[at - 1] in UNBROKEN:
+            # A full stop after a letter is an initial's: E. coli.
+            while at and (tokens.breaks[at - 1] in UNBROKEN or stems[at - 1] in _LETTERS):
                 at -= 1
                 key = f"{stems[at]} {key}"
                 if key not in tails:
@@ -124,7 +133,9 @@ class Lexicon:
                 if row and self._is_meant(entry := self._parsed(row), tokens, stems, start, last):
                     found.append(Term(start, last + 1, entry))
         found.reverse()
-        extra = self._in_parts(tokens)
+        extra = self._hyphenated(tokens) if HYPHEN in tokens.breaks else []
+        if not _LETTERS.isdisjoint(stems):
+            extra += self._spelled(tokens)
         if not tokens.text.isascii():
             extra += self._in_devanagari(tokens, stems)
         return _merged(found, extra) if extra else found
@@ -140,14 +151,19 @@ class Lexicon:
         # `im` is I'm far more often than it is IM.
         return start < last or ("'" in tokens.words[last] or "'" not in tokens.keys[last])
 
-    def _in_parts(self, tokens: Tokens) -> list[Term]:
-        """Terms that were hyphenated or spelled out: anti-histamine, E C G."""
+    def _hyphenated(self, tokens: Tokens) -> list[Term]:
+        """Terms written in two parts: anti-histamine."""
         words, found = tokens.words, []
         at = tokens.breaks.find(HYPHEN)
         while at >= 0:
             if row := self._rows.get(word_stem("".join(words[at : at + 2]))):
                 found.append(Term(at, min(at + 2, len(words)), self._parsed(row)))
             at = tokens.breaks.find(HYPHEN, at + 1)
+        return found
+
+    def _spelled(self, tokens: Tokens) -> list[Term]:
+        """Acronyms given letter by letter: E C G."""
+        words, found = tokens.words, []
         letters = [at for at, word in enumerate(words) if len(word) == 1]
         for n in range(len(letters) - 1):
             start = letters[n]
@@ -181,7 +197,8 @@ class Lexicon:
                 if entry.source in ("supplement", "user"):
                     wanted = len(name) >= 4 or entry.text.isupper()
                 else:
-                    wanted = entry.type == "drug" and len(name) > _SHORTEST_SOUNDED
+                    is_distinct = len(name) >= _SHORTEST_RARE_NAME or type_by_ending(name)
+                    wanted = entry.type == "drug" and bool(is_distinct)
                 if wanted:
                     names[name] = entry
         return LatinIndex(names), names

@@ -6,7 +6,7 @@ from medwer_engine.findings.entries import Entry, everyday_words, type_by_ending
 from medwer_engine.findings.kinds import Mention, Range
 from medwer_engine.findings.likeness import is_inflection, is_misspelling
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.semantic.token import NUMBER, UNIT, WORD
+from medwer_engine.semantic.token import HYPHEN, NUMBER, UNIT, WORD
 
 GUESSED = "guessed"
 """The source of a reference word that no list holds, but that has the look or place of a term."""
@@ -20,17 +20,34 @@ _LONGEST_GARBLE = 4
 
 def term_changes(pair: Pair) -> list[Change[Entry]]:
     ref, hyp = pair.ref, pair.hyp
-    unusual = ref.wrong_stems - cues.FUNCTION_WORDS
-    guessed = [
-        item for at in ref.wrong_at if ref.stems[at] in unusual and (item := _guess(ref, at))
-    ]
-    if not (guessed or _has_wrong_term(ref) or _has_wrong_term(hyp)):
-        return []
-    return changes(pair, sorted(_items(ref) + guessed), _items(hyp))
+    guessed = []
+    if unusual := ref.wrong_stems - cues.FUNCTION_WORDS:
+        # An everyday word is a guess only beside a number.
+        if NUMBER not in pair.kinds_near:
+            unusual = unusual.difference(everyday_words())
+        places = [at for at in ref.wrong_at if ref.stems[at] in unusual] if unusual else []
+        guessed = [item for at in places if (item := _guess(ref, at))]
+    if guessed or _has_wrong_term(ref) or (_may_invent_a_term(pair) and _has_wrong_term(hyp)):
+        return changes(pair, sorted(_items(ref) + guessed), _items(hyp))
+    return []
+
+
+def _may_invent_a_term(pair: Pair) -> bool:
+    """Spares most hypotheses the search for terms."""
+    hyp = pair.hyp
+    if not hyp.wrong_at:
+        return False
+    if HYPHEN in hyp.breaks or not hyp.tokens.text.isascii():
+        return True
+    # A letter may complete a term, as in vitamin A.
+    return pair.lexicon.has_any_word(hyp.wrong_stems) or (
+        bool(pair.ref.terms) and any(len(stem) == 1 for stem in hyp.wrong_stems)
+    )
 
 
 def _has_wrong_term(side: Side) -> bool:
-    return any(1 in side.wrong[start:stop] for start, stop, _ in side.terms)
+    wrong = side.wrong
+    return True in [1 in wrong[start:stop] for start, stop, _ in side.terms]
 
 
 def _items(side: Side) -> list[Item[Entry]]:
@@ -97,18 +114,20 @@ def slight_difference(pair: Pair, side: Side, own: Range, facing: Range) -> str 
 def mentions(pair: Pair, found: list[Change[Entry]]) -> list[Mention]:
     """Each reference term in order, then the terms that only the hypothesis has."""
     ref, hyp = pair.ref, pair.hyp
+    if not found:
+        return [
+            _hit(entry, (start, stop), ref.facing(start, stop)) for start, stop, entry in ref.terms
+        ]
     by_start = {change.ref.start: change for change in found if change.ref}
     listed = []
     for start, stop, entry in ref.terms:
         change = by_start.get(start)
         if change is None or change.ref is None or not ref.is_wrong(start, stop):
-            listed.append(
-                Mention(entry.term, entry.type, "hit", "", (start, stop), ref.facing(start, stop))
-            )
+            listed.append(_hit(entry, (start, stop), ref.facing(start, stop)))
             continue
         at = change.hyp.at if change.hyp else in_place_of(pair, ref, change.ref)
         if change.hyp and change.hyp.about.term == entry.term:
-            listed.append(Mention(entry.term, entry.type, "hit", "", (start, stop), at))
+            listed.append(_hit(entry, (start, stop), at))
         elif hyp.spoken(*at):
             listed.append(
                 Mention(entry.term, entry.type, "replaced", hyp.quote(*at), (start, stop), at)
@@ -126,3 +145,7 @@ def mentions(pair: Pair, found: list[Change[Entry]]) -> list[Mention]:
             Mention(entry.term, entry.type, "invented", hyp.quote(*heard.at), None, heard.at)
         )
     return listed
+
+
+def _hit(entry: Entry, ref: Range, hyp: Range) -> Mention:
+    return Mention(entry.term, entry.type, "hit", "", ref, hyp)

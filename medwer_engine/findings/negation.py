@@ -44,6 +44,8 @@ def is_negation(side: Side, at: int) -> bool:
 
 
 def detect(pair: Pair) -> None:
+    if NEGATION not in pair.ref.wrong_kinds + pair.hyp.wrong_kinds and not pair.touches(_UNMARKED):
+        return
     lost, added = _flips(pair, pair.ref), _flips(pair, pair.hyp)
     for at, flip in lost.items():
         place = pair.ref.facing(at, at + 1)[0]
@@ -61,8 +63,6 @@ def detect(pair: Pair) -> None:
 
 
 def _flips(pair: Pair, side: Side) -> dict[int, _Flip]:
-    if NEGATION not in side.kinds and _UNMARKED.isdisjoint(side.wrong_stems):
-        return {}
     return {
         at: flip
         for at in side.wrong_at

@@ -1,7 +1,8 @@
 """One aligned pair as the detectors see it: two sides, each with its wrong tokens and its terms."""
 
 from bisect import bisect_left, bisect_right
-from operator import itemgetter
+from itertools import compress
+from operator import attrgetter, itemgetter
 
 from medwer_engine.findings import cues
 from medwer_engine.findings.kinds import Finding, Kind, Range, Severity
@@ -10,8 +11,12 @@ from medwer_engine.semantic import ERROR_KINDS, Alignment, Quantity, Step, Token
 from medwer_engine.semantic.token import FREE, UNBROKEN
 
 _MEDICATION = cues.words("medication")
+ECHO_REACH = 8
+"""How many tokens apart a word and its repeat may be."""
 _LONGEST_QUOTE = 5
 _start, _stop = itemgetter(0), itemgetter(1)
+_REF, _HYP = 0, 1
+_STOPS = attrgetter("ref_stop"), attrgetter("hyp_stop")
 
 Edit = tuple[int, int, int, int]
 """A run of errors: its reference tokens, then its hypothesis tokens."""
@@ -21,34 +26,49 @@ class Side:
     """The reference or the hypothesis. Most checks read the same from either."""
 
     __slots__ = (
+        "_lexicon",
         "_own",
         "_steps",
-        "_their",
+        "_terms",
         "breaks",
         "explained",
         "kinds",
         "stems",
-        "terms",
         "tokens",
         "wrong",
         "wrong_at",
+        "wrong_kinds",
         "wrong_stems",
     )
 
-    def __init__(self, tokens: Tokens, lexicon: Lexicon, steps: list[Step], is_ref: bool) -> None:
+    def __init__(
+        self, tokens: Tokens, lexicon: Lexicon, steps: list[Step], own: int, wrong_at: list[int]
+    ) -> None:
         self.tokens = tokens
-        self.kinds = tokens.kinds
+        self.kinds = kinds = tokens.kinds
         self.breaks = tokens.breaks
-        self.stems = stems_of(tokens)
-        self.terms = lexicon.find(tokens, self.stems)
-        self.wrong = bytearray(len(self.stems))
-        self.wrong_at: list[int] = []
+        self.stems = stems = stems_of(tokens)
+        self._lexicon = lexicon
+        self._terms: list[Term] | None = None
+        self.wrong_at = wrong_at
+        self.wrong = wrong = bytearray(len(stems))
         self.wrong_stems: set[str] = set()
-        self.explained = bytearray(len(self.stems))
+        self.wrong_kinds = ""
+        for at in wrong_at:
+            wrong[at] = 1
+        if wrong_at:
+            self.wrong_stems.update(compress(stems, wrong))
+            self.wrong_kinds = "".join(compress(kinds, wrong))
+        self.explained = bytearray(len(stems))
         """The tokens that a finding already accounts for."""
         self._steps = steps
-        # Where a step keeps the start of this side's range, and of the other's.
-        self._own, self._their = (1, 3) if is_ref else (3, 1)
+        self._own = own
+
+    @property
+    def terms(self) -> list[Term]:
+        if self._terms is None:
+            self._terms = self._lexicon.find(self.tokens, self.stems)
+        return self._terms
 
     def is_wrong(self, start: int, stop: int) -> bool:
         return 1 in self.wrong[start:stop]
@@ -62,17 +82,19 @@ class Side:
 
     def facing(self, start: int, stop: int) -> Range:
         """The other side's tokens that the alignment puts against these."""
-        return self._across(start)[0], self._across(max(start, stop - 1))[1]
+        first = self._across(start)
+        return first if stop <= start + 1 else (first[0], self._across(stop - 1)[1])
 
     def _across(self, at: int) -> Range:
-        own, their = self._own, self._their
-        step: tuple[int, ...] = self._steps[  # type: ignore[assignment]
-            min(bisect_right(self._steps, at, key=itemgetter(own + 1)), len(self._steps) - 1)
-        ]
-        if step[own + 1] - step[own] == step[their + 1] - step[their]:
-            at += step[their] - step[own]
-            return at, at + 1
-        return step[their], step[their + 1]
+        steps = self._steps
+        step = steps[min(bisect_right(steps, at, key=_STOPS[self._own]), len(steps) - 1)]
+        if self._own == _REF:
+            _, start, stop, first, last, _, _, _ = step
+        else:
+            _, first, last, start, stop, _, _, _ = step
+        if stop - start == last - first:
+            return first + at - start, first + at - start + 1
+        return first, last
 
     def terms_in(self, start: int, stop: int) -> list[Term]:
         first = bisect_right(self.terms, start, key=_stop)
@@ -92,6 +114,11 @@ class Side:
             term.entry.type == "drug" for term in self.terms_in(start - reach, stop + reach)
         )
 
+    def names_several(self, kind: str, start: int, stop: int) -> bool:
+        """With two drugs or body parts close by, the same dose or side twice is no stutter."""
+        terms = self.terms_in(start - ECHO_REACH, stop + ECHO_REACH)
+        return len({term.entry.meaning for term in terms if term.entry.type == kind}) > 1
+
     def runs_on(self, at: int) -> bool:
         """Whether another token follows this one with no punctuation between."""
         return 0 <= at < len(self.stems) - 1 and self.breaks[at] in UNBROKEN
@@ -110,36 +137,38 @@ class Side:
 
 
 class Pair:
-    __slots__ = ("edits", "findings", "hyp", "lexicon", "ref", "steps")
+    __slots__ = ("edits", "findings", "hyp", "kinds_near", "lexicon", "ref", "steps", "wrong_stems")
 
     def __init__(self, alignment: Alignment, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.ref = ref = Side(alignment.ref, lexicon, alignment.steps, True)
-        self.hyp = hyp = Side(alignment.hyp, lexicon, alignment.steps, False)
         self.findings: list[Finding] = []
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
         """The steps that are errors."""
         self.edits: list[Edit] = []
-        ref_at, hyp_at, edits = ref.wrong_at, hyp.wrong_at, self.edits
+        edits, said, heard = self.edits, alignment.ref.kinds, alignment.hyp.kinds
+        ref_at: list[int] = []
+        hyp_at: list[int] = []
+        near = []
         for _, start, stop, first, last, _, _, _ in self.steps:
             ref_at += range(start, stop)
             hyp_at += range(first, last)
-            if edits and not ref.kinds[edits[-1][1] : start].strip(FREE):
+            near.append(said[start - 2 if start > 2 else 0 : stop + 3])
+            near.append(heard[first - 2 if first > 2 else 0 : last + 3])
+            if edits and not said[edits[-1][1] : start].strip(FREE):
                 start, _, first, _ = edits.pop()
             edits.append((start, stop, first, last))
-        for side in (ref, hyp):
-            for at in side.wrong_at:
-                side.wrong[at] = 1
-                side.wrong_stems.add(side.stems[at])
+        self.kinds_near = "".join(near)
+        """The kinds of the tokens in and around the errors, for a detector to rule a pair out."""
+        self.ref = Side(alignment.ref, lexicon, alignment.steps, _REF, ref_at)
+        self.hyp = Side(alignment.hyp, lexicon, alignment.steps, _HYP, hyp_at)
+        self.wrong_stems = self.ref.wrong_stems | self.hyp.wrong_stems
 
     def other(self, side: Side) -> Side:
         return self.hyp if side is self.ref else self.ref
 
     def touches(self, stems: frozenset[str]) -> bool:
         """Whether any of these stems is in an error."""
-        return not (
-            stems.isdisjoint(self.ref.wrong_stems) and stems.isdisjoint(self.hyp.wrong_stems)
-        )
+        return not stems.isdisjoint(self.wrong_stems)
 
     def report(
         self, kind: Kind, severity: Severity, ref: Range | None, hyp: Range | None, why: str

@@ -1,7 +1,7 @@
 """Errors that span a passage: dropped, loop and invented."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from medwer_engine.findings.kinds import Range, Severity
 from medwer_engine.findings.pair import Edit, Pair, Side
@@ -22,6 +22,8 @@ _LONG_PASSAGE = 20
 _SHORTEST_LOOP = 6
 _FAR_LOOP = 12
 _SURE_LOOP = 40
+_RUNAWAY_WORD = 16
+"""In characters."""
 _FEWEST_CONTENT_WORDS = 3
 _CHANCE_MATCH_COST = 1.5
 """In wrong words: what a correct word takes from the case that two errors are one passage."""
@@ -33,6 +35,8 @@ _RUN = 3
 
 def detect(pair: Pair) -> None:
     ref, hyp = pair.ref, pair.hyp
+    if hyp.wrong_stems and max(map(len, hyp.wrong_stems)) >= _RUNAWAY_WORD:
+        _runaway_words(pair)
     if not ref.kinds.strip(FREE):
         _speech_in_silence(pair)
     elif not hyp.kinds.strip(FREE):
@@ -64,12 +68,14 @@ def _outweighs(side: Side, own: list[int], other: Side, theirs: list[int]) -> bo
         return False
     if len(own) >= _SHORTEST_PASSAGE:
         return True
+    if not theirs and 4 * len(own) > 3 * len(side.stems):
+        return True
     is_whole = own[-1] - own[0] < _SHORTEST_PASSAGE and side.breaks[own[-1]] in _ENDS
     return is_whole and not theirs and (own[0] == 0 or side.breaks[own[0] - 1] in _ENDS)
 
 
 def _wrong(side: Side, start: int, stop: int) -> list[int]:
-    return [at for at in side.spoken(start, stop) if side.wrong[at]]
+    return [at for at in side.spoken(start, stop) if side.wrong[at] and not side.explained[at]]
 
 
 def _passages(edits: list[Edit]) -> Iterator[Edit]:
@@ -107,8 +113,17 @@ class _Repeats:
         return repeated >= max(_SHORTEST_LOOP, share * len(extra))
 
 
-def _runs(stems: list[str]) -> Iterator[tuple[str, ...]]:
+def _runs(stems: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return zip(*(stems[shift:] for shift in range(_RUN)), strict=False)
+
+
+def _runaway_words(pair: Pair) -> None:
+    """A loop within one token: thousands of digits, or `five five five` read as one number."""
+    for at in pair.hyp.wrong_at:
+        stem = pair.hyp.stems[at]
+        if len(stem) >= _RUNAWAY_WORD and 3 * len(set(_runs(stem))) <= len(stem):
+            why = f"the recogniser repeats itself for {len(stem):,} characters"
+            pair.report("loop", "critical", None, (at, at + 1), why)
 
 
 def _loop(pair: Pair, ref: Range, hyp: Range, lost: list[int], extra: list[int]) -> None:
@@ -131,7 +146,7 @@ def _one_sided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[in
     missing = content - elsewhere
     terms = [term.entry.term for term in side.terms_in(*own) if side.stems[term.start] in missing]
     is_most = 2 * len(wrong) > len(side.stems)
-    enough = _FEWEST_CONTENT_WORDS - is_most
+    enough = 1 if len(wrong) >= 2 * _LONG_PASSAGE else _FEWEST_CONTENT_WORDS - is_most
     if 2 * len(missing) <= len(content) or len(missing) + len(terms) < enough:
         return
     is_long = is_most or len(wrong) >= _LONG_PASSAGE

@@ -1,21 +1,19 @@
-"""A number or its unit changes, is lost or is invented."""
+"""A value, sign, range or comparator changes, or a number is lost or invented."""
 
 import re
 
-from medwer_engine.findings import cues
+from medwer_engine.findings import cues, units
 from medwer_engine.findings.changes import Change, Item, changes
 from medwer_engine.findings.kinds import Range, Severity
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic import Quantity
 from medwer_engine.semantic.token import NUMBER, UNIT, WORD
 
-_PERIODS = cues.named("period")
-_PERIOD_WORDS = frozenset(_PERIODS)
 _ARTICLES = cues.words("article")
 _NUMBER_SOUNDS = cues.words("number sound")
 _RANGE_WORDS = cues.words("range word")
-_SAME_FORMS = cues.words("same form")
-_DOSE_UNITS = cues.words("dose unit")
+_CLINICAL_LETTERS = cues.words("clinical letters")
+_PERIODS = frozenset(cues.named("period").values())
 _MONTHS = cues.named("month")
 _DIGITS = re.compile("[0-9]+")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]{1,12})?")
@@ -27,13 +25,11 @@ Amount = Item[Quantity]
 
 
 def detect(pair: Pair) -> None:
-    if NUMBER in pair.ref.kinds or NUMBER in pair.hyp.kinds:
+    if NUMBER in pair.kinds_near or UNIT in pair.kinds_near:
         found = changes(pair, _amounts(pair.ref), _amounts(pair.hyp))
         # Two-sided changes go first: they may take in a neighbour, as 25 does for `two five`.
         for change in sorted(found, key=lambda change: not (change.ref and change.hyp)):
             _judge(pair, change)
-    if pair.touches(_PERIOD_WORDS) or (UNIT in pair.ref.kinds and UNIT in pair.hyp.kinds):
-        _units_without_a_number(pair)
 
 
 def _amounts(side: Side) -> list[Amount]:
@@ -57,7 +53,7 @@ def _judge(pair: Pair, change: Change[Quantity]) -> None:
         elif said.comparator != heard.comparator:
             _bound_changed(pair, ref, hyp)
         if (said.unit, said.form) != (heard.unit, heard.form):
-            _unit_changed(pair, ref, hyp)
+            units.compare(pair, ref, hyp)
     elif ref and not change.hyp:
         _one_sided(pair, pair.ref, ref, echoed)
     elif hyp and not change.ref:
@@ -67,11 +63,14 @@ def _judge(pair: Pair, change: Change[Quantity]) -> None:
 def _is_one_for_a(pair: Pair, ref: Amount, hyp: Amount) -> bool:
     """`one second` against `a second`, which alone reads as an ordinal."""
     last_words = pair.ref.tokens.words[ref.stop - 1], pair.hyp.tokens.words[hyp.stop - 1]
-    return last_words[0] == last_words[1] and "1" in (ref.about.value, hyp.about.value)
+    return last_words[0] == last_words[1] and {ref.about.value, hyp.about.value} == {"1", "2nd"}
 
 
 def _shown(quantity: Quantity) -> str:
-    text = " ".join(filter(None, (quantity.comparator + quantity.value, quantity.unit)))
+    unit = quantity.unit
+    if unit in _PERIODS and quantity.value != "1":
+        unit += "s"
+    text = f"{quantity.comparator}{quantity.value} {unit}".rstrip()
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
 
 
@@ -124,8 +123,9 @@ def _is_in_a_code(side: Side, amount: Amount) -> bool:
         at -= 1
     if not side.runs_on(at) or side.kinds[at] != WORD or len(side.stems[at]) > 2:
         return False
-    is_letters = side.stems[at].isascii() and side.is_content(at)
-    return is_letters and not side.terms_in(at - 1, at + 1)
+    if side.stems[at] in _CLINICAL_LETTERS or side.terms_in(at - _TERM_REACH, amount.stop + 1):
+        return False
+    return side.stems[at].isascii() and side.is_content(at)
 
 
 def _is_same_date(pair: Pair, ref: Range, hyp: Range) -> bool:
@@ -197,40 +197,13 @@ def _bound_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
     pair.report("number", severity, ref.at, hyp.at, why)
 
 
-def _unit_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
-    said, heard = ref.about, hyp.about
-    if not (_has_wrong_unit(pair.ref, ref) or _has_wrong_unit(pair.hyp, hyp)):
-        return
-    before, after = said.unit or said.form, heard.unit or heard.form
-    if said.unit == heard.unit:
-        before, after = said.form, heard.form
-    severity: Severity = "major"
-    if before and after:
-        why = f"{before} becomes {after}"
-        if {before, after} <= _SAME_FORMS or _is_only_vaguer(before, after):
-            severity = "minor"
-        elif said.unit != heard.unit:
-            severity = "critical"
-    elif not pair.ref.is_open(*ref.at):
-        return
-    elif before:
-        why = f"the unit ({before}) is lost"
-        if said.unit == heard.unit != "" or before in pair.hyp.near(*hyp.at, 2):
-            severity = "minor"
-    else:
-        why = f"a unit ({after}) that was not said"
-        severity = "major" if after in _DOSE_UNITS and not said.vague else "minor"
-    pair.report("unit", severity, ref.at, hyp.at, why)
-
-
-def _has_wrong_unit(side: Side, amount: Amount) -> bool:
-    return any(side.wrong[at] and side.kinds[at] != NUMBER for at in range(*amount.at))
-
-
-def _is_only_vaguer(a: str, b: str) -> bool:
-    """`degrees` for °C, `years` for `years old`."""
+def _is_there_anyway(side: Side, at: int, other: Side) -> bool:
+    """The other side has this number too, grouped otherwise, or once for a stutter."""
+    start, stop = side.facing(at, at + 1)
+    is_stutter = side.near(at, at + 1, 2).count(side.stems[at]) > 1
     return any(
-        (x == "degree" and y.startswith("°")) or y == f"{x} old" for x, y in ((a, b), (b, a))
+        other.stems[n] == side.stems[at] and (other.wrong[n] or is_stutter)
+        for n in other.spoken(start - _TERM_REACH, stop + _TERM_REACH)
     )
 
 
@@ -238,55 +211,27 @@ def _one_sided(pair: Pair, side: Side, amount: Amount, echoed: bool) -> None:
     quantity, other = amount.about, pair.other(side)
     is_lost = side is pair.ref
     numbers = [at for at in range(*amount.at) if side.kinds[at] == NUMBER and side.wrong[at]]
-    if quantity.vague or echoed or not numbers:
+    if quantity.vague or not numbers or _is_there_anyway(side, numbers[0], other):
+        return
+    if echoed and not side.names_several("drug", *amount.at):
         return
     start, stop = side.facing(numbers[0], numbers[-1] + 1)
-    around = other.near(start, stop, _TERM_REACH)
-    if any(
-        other.wrong[at] and other.stems[at] == side.stems[numbers[0]]
-        for at in other.spoken(start - _TERM_REACH, stop + _TERM_REACH)
-    ):
-        return
-    if (
-        side.stems[numbers[0]] in around
-        and side.near(*amount.at, 2).count(side.stems[numbers[0]]) > 1
-    ):
-        return  # A stutter: `two, two tablets`.
     instead = other.stems[start:stop]
-    has_unit = bool(quantity.unit or quantity.form)
+    has_unit, is_dose = bool(quantity.unit or quantity.form), quantity.unit in units.DOSE_UNITS
+    # `a week` is one week.
+    opening = instead or other.stems[max(0, start - 1) : start]
+    has_article = len(opening) == 1 and opening[0] in _ARTICLES
+    is_implied = quantity.value == "1" and not instead and not is_dose
+    is_homophone = not is_lost and not has_unit and not _NUMBER_SOUNDS.isdisjoint(instead)
     severity: Severity = "major" if _is_measured(side, amount) else "minor"
     why = f"{_shown(quantity)} {'is lost' if is_lost else 'was not said'}"
-    # `a week` is one week.
-    opening = instead if start < stop else other.stems[max(0, start - 1) : start]
-    if (
-        has_unit
-        and len(opening) == 1
-        and opening[0] in _ARTICLES
-        and not side.wrong[amount.stop - 1]
-    ):
+    if has_unit and has_article and not side.wrong[amount.stop - 1]:
         if quantity.value == "1":
             return
         said, heard = (quantity.value, "1") if is_lost else ("1", quantity.value)
         severity, why = "critical", f"{said} becomes {heard}: {_factor(said, heard)}"
-    elif quantity.value == "1" and start == stop and quantity.unit not in _DOSE_UNITS:
+    elif is_implied or is_homophone:
         severity = "minor"
-    elif not is_lost and not has_unit and not _NUMBER_SOUNDS.isdisjoint(instead):
-        severity = "minor"
-    elif not is_lost and quantity.unit in _DOSE_UNITS:
+    elif is_dose and not is_lost:
         severity, why = "critical", f"a dose ({_shown(quantity)}) that was not said"
     pair.report_on(side, "number", severity, amount.at, why)
-
-
-def _units_without_a_number(pair: Pair) -> None:
-    """`a few days` as `a few years`."""
-    for _, start, stop, first, last, *_ in pair.steps:
-        if stop - start == last - first == 1 and pair.ref.is_open(start, stop):
-            said, heard = _unit(pair.ref, start), _unit(pair.hyp, first)
-            if said and heard and said != heard and pair.hyp.is_open(first, last):
-                pair.report(
-                    "unit", "critical", (start, stop), (first, last), f"{said} becomes {heard}"
-                )
-
-
-def _unit(side: Side, at: int) -> str | None:
-    return side.tokens.keys[at] if side.kinds[at] == UNIT else _PERIODS.get(side.stems[at])

@@ -1,0 +1,178 @@
+"""Severities, spans and reasons; one finding for one event; mentions and risk."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from medwer_engine.findings import KINDS, SEVERITIES, refuse_equivalence
+
+PASSAGE = (
+    "the rash began on my chest and spread to both arms so I took 10 mg of cetirizine but it "
+    "did not help and by the weekend I had a fever with a dreadful headache"
+)
+
+
+def summary(assessment):
+    return [(f.kind, f.severity, f.ref, f.hyp) for f in assessment.findings]
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "expected"),
+    [
+        ("on Ramipril.", "on lisinopril", ("drug", "critical", "Ramipril", "lisinopril")),
+        ("stop apixaban now", "stop a pixie ban now", ("drug", "major", "apixaban", "a pixie ban")),
+        ("take codeine now", "take now", ("drug", "major", "codeine", "")),
+        ("only rest", "only rest tramadol", ("drug", "critical", "", "tramadol")),
+        ("take Calpol", "take paracetamol", ("drug", "minor", "Calpol", "paracetamol")),
+        ("take naproxen", "take naproxin", ("drug", "minor", "naproxen", "naproxin")),
+        ("give 2 mg", "give twenty mg", ("number", "critical", "2 mg", "twenty mg")),
+        ("score one", "score minus one", ("number", "major", "one", "minus one")),
+        (
+            "aspirin 75 mg and clopidogrel 75 mg",
+            "aspirin 75 mg and clopidogrel",
+            ("number", "major", "75 mg", ""),
+        ),
+        ("flat 12", "flat 20", ("number", "major", "12", "20")),
+        ("born 3 May 1980", "born 05/03/1980", ("number", "minor", "3 May 1980", "05/03/1980")),
+        ("give 5 mcg", "give 5 mg", ("unit", "critical", "5 mcg", "5 mg")),
+        ("give 5 ml now", "give 5 now", ("unit", "major", "5 ml", "5")),
+        ("take it weekly", "take it daily", ("frequency", "critical", "weekly", "daily")),
+        ("I have no rash", "I have rash", ("negation", "critical", "no", "")),
+        ("no rash but a cough", "a rash but no cough", ("negation", "critical", "no", "no")),
+        ("my left hip", "my right hip", ("laterality", "critical", "left", "right")),
+        ("my left hip", "my hip", ("laterality", "major", "left", "")),
+        ("Any pain? No.", "Any pain? Yes.", ("answer", "critical", "No", "Yes")),
+        ("No, no.", "", ("answer", "major", "No", "")),
+        ("hypotonic", "hypertonic", ("term", "critical", "hypotonic", "hypertonic")),
+        ("I had a stroke", "I had a strike", ("term", "major", "stroke", "strike")),
+        ("my knees", "my knee", ("term", "minor", "knees", "knee")),
+        ("", "Thank you.", ("invented", "major", "", "Thank you")),
+    ],
+)
+def test_one_event_gives_one_finding(judge, ref, hyp, expected):
+    assert summary(judge(ref, hyp)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "why"),
+    [
+        ("give 5 mg", "give 50 mg", "5 mg becomes 50 mg: 10x too high"),
+        ("give 0.5 ml", "give 0.25 ml", "0.5 ml becomes 0.25 ml: 2x too low"),
+        ("score -2", "score 2", "-2 becomes 2: the sign changes"),
+        ("INR <2", "INR >2", "<2 becomes >2: the limit is reversed"),
+        ("take two five mg tablets", "take 25 mg tablets", "separate numbers run together"),
+        ("codeine TDS", "codeine BD", "3 times a day becomes 2 times a day"),
+        ("no chest pain", "chest pain", "the negation is lost, which reverses “no chest pain”"),
+    ],
+)
+def test_reasons(judge, ref, hyp, why):
+    assert [finding.why for finding in judge(ref, hyp).findings] == [why]
+
+
+def test_a_dropped_passage_is_one_finding_and_its_drug_another(judge):
+    found = summary(judge(f"Hello doctor, {PASSAGE}. Thanks.", "Hello doctor, and a thanks."))
+    assert [row[:2] for row in found] == [("dropped", "critical"), ("drug", "major")]
+    assert "rash" in found[0][2]
+    assert "headache" in found[0][2]
+    assert found[1][2] == "cetirizine"
+
+
+@pytest.mark.parametrize("period", [1, 2, 5, 13, 34])
+def test_a_loop_is_one_finding_at_any_period(judge, period):
+    repeated = " ".join(PASSAGE.split()[-period:])
+    found = summary(judge(PASSAGE, PASSAGE + f" {repeated}" * (40 // period)))
+    assert [row[:2] for row in found] == [("loop", "critical")]
+
+
+def test_a_repeat_that_was_said_is_no_loop(judge):
+    assert judge(f"{PASSAGE} {PASSAGE}", f"{PASSAGE} {PASSAGE}").findings == []
+
+
+@pytest.mark.parametrize("runaway", ["1" * 6000, "five " * 5000, "thank you " * 3000, "<3 " * 3000])
+def test_a_runaway_decoder_is_one_loop(judge, runaway):
+    assert [f.kind for f in judge("That is all.", f"That is all. {runaway}").findings] == ["loop"]
+
+
+def test_a_clipped_contraction_still_negates(judge):
+    assert judge("I don't smoke", "I don smoke").findings == []
+
+
+def test_mentions(judge):
+    found = judge(
+        "metformin for diabetes, and coughing with a rash. That is all of it",
+        "melatonin for diabetes, and cough with a. That is all of it asthma",
+    )
+    assert [(m.term, m.type, m.status, m.heard) for m in found.mentions] == [
+        ("metformin", "drug", "replaced", "melatonin"),
+        ("diabetes", "diagnosis", "hit", ""),
+        ("cough", "symptom", "hit", ""),
+        ("rash", "symptom", "missed", ""),
+        ("melatonin", "drug", "invented", "melatonin"),
+        ("asthma", "diagnosis", "invented", "asthma"),
+    ]
+
+
+def test_risk_follows_harm(judge):
+    ref = "I take warfarin 5 mg after my evening walk"
+    hyps = [
+        ref,
+        ref.replace("walk", "talk"),
+        ref.replace("warfarin", "warfare in"),
+        ref.replace("5", "50"),
+    ]
+    risks = [judge(ref, hyp).risk for hyp in hyps]
+    assert risks[0] == 0
+    assert risks == sorted(set(risks))
+
+
+WORDS = st.sampled_from(
+    [
+        *["no", "No.", "yes", "don't", "um", "mm-hmm", "left", "right", "my", "knee", "pain?"],
+        *["warfarin", "aspirin,", "5", "two", "mg", "days", "twice", "a", "day", "to", "<", "-"],
+        *["नहीं", "दर्द", "है", "[noise]", "free", "E", "C", "G", "anti-", "isn't", "it", "or"],
+    ]
+)
+TEXTS = st.lists(WORDS, max_size=14).map(" ".join)
+
+
+@settings(max_examples=400)
+@given(TEXTS, TEXTS)
+def test_any_pair_gives_sound_findings(judge, ref, hyp):
+    found = judge(ref, hyp)
+    for finding in found.findings:
+        assert finding.kind in KINDS
+        assert finding.severity in SEVERITIES
+        assert finding.ref == ref[slice(*finding.ref_span)]
+        assert finding.hyp == hyp[slice(*finding.hyp_span)]
+        assert finding.ref or finding.hyp
+    assert found.risk == pytest.approx(sum(found.risk_parts.values()))
+    own = [(m.term, m.ref) for m in found.mentions if m.ref]
+    assert own == [(m.term, m.ref) for m in judge(ref, ref).mentions]
+    assert judge(ref, ref).risk == 0
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "cause"),
+    [
+        ("15", "fifty", "quantity"),
+        ("mg", "mcg", "quantity"),
+        ("days", "weeks", "quantity"),
+        ("weekly", "daily", "quantity"),
+        ("can", "can't", "negation"),
+        ("no", "know", "negation"),
+        ("yes", "", "yes or no"),
+        ("Clenil", "Tylenol", "drugs"),
+        ("left", "right", "sides"),
+        ("hypertension", "hypotension", "opposites"),
+    ],
+)
+def test_refused_equivalences(lexicon, ref, hyp, cause):
+    assert cause in refuse_equivalence(ref, hyp, lexicon)
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp"),
+    [("Nurofen", "ibuprofen"), ("tummy", "stomach"), ("Clenil", "clennel"), ("nope", "no")],
+)
+def test_allowed_equivalences(lexicon, ref, hyp):
+    assert refuse_equivalence(ref, hyp, lexicon) is None
