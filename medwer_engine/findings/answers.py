@@ -80,7 +80,7 @@ def detect(pair: Pair) -> None:
                 _flipped(pair, ref, hyp)
         elif ref and _is_all_there_was(pair, pair.ref, ref):
             pair.report("answer", "major", ref.at, None, f"the answer {ref.name} is lost")
-        elif hyp and hyp.name == "no" and _is_all_there_was(pair, pair.hyp, hyp):
+        elif hyp and hyp.name == "no" and _is_invented(pair, hyp):
             pair.report("answer", "major", None, hyp.at, "an answer no that was not given")
 
 
@@ -177,6 +177,14 @@ def _is_all_there_was(pair: Pair, side: Side, item: Item[None]) -> bool:
     if any(polarity(side, n) == item.name and side.explained[n] for n in side.spoken(at - 2, at)):
         return False
     return not _is_kept(pair.other(side), *side.facing(at, at + 1), item.name)
+
+
+def _is_invented(pair: Pair, item: Item[None]) -> bool:
+    """Unless it is a negation of the reference, out of its place."""
+    start, stop = pair.hyp.facing(*item.at)
+    near = pair.ref.spoken(start - 2 * _REACH, stop + 2 * _REACH)
+    is_moved = any(pair.ref.wrong[at] and pair.ref.kinds[at] == NEGATION for at in near)
+    return not is_moved and _is_all_there_was(pair, pair.hyp, item)
 
 
 def _is_a_plain_yes(side: Side, at: int) -> bool:

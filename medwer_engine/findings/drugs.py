@@ -42,9 +42,11 @@ def detect(pair: Pair, found: list[Change[Entry]]) -> None:
 def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> None:
     said, heard = ref.about, hyp.about
     severity: Severity
-    if said.term == heard.term:
+    if said.term == heard.term and ref.name == hyp.name:
         return
-    if said.meaning == heard.meaning:
+    if said.meaning == heard.meaning and ref.name != hyp.name:
+        severity, why = "major", "the same drug, but not the same formulation"
+    elif said.meaning == heard.meaning:
         severity, why = "minor", f"another name for the same drug ({said.meaning})"
     elif said.source == GUESSED and (slight := slight_difference(pair, pair.hyp, hyp.at, ref.at)):
         severity, why = "minor", slight

@@ -6,6 +6,7 @@ from medwer_engine.semantic import respell
 
 _CACHE_SIZE = 200_000
 _LONGEST_CACHED = 64
+_HYPHEN = re.compile(r"(?<=\S)-(?=\S)")
 _WORD = re.compile(r"[a-z']+|[0-9]+")
 
 # Without their last letter these are everyday words or other terms.
@@ -55,4 +56,4 @@ word_stem = _Stems().__getitem__
 
 
 def phrase_stem(phrase: str) -> str:
-    return " ".join(map(word_stem, phrase.lower().replace("-", " ").split()))
+    return " ".join(map(word_stem, _HYPHEN.sub(" ", phrase.lower()).split()))

@@ -3,7 +3,7 @@
 from medwer_engine.findings import cues
 from medwer_engine.findings.changes import Change, Item, changes
 from medwer_engine.findings.entries import Entry, everyday_words, type_by_ending
-from medwer_engine.findings.kinds import Mention, Range
+from medwer_engine.findings.kinds import UNTYPED, Mention, Range
 from medwer_engine.findings.likeness import is_inflection, is_misspelling
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic.token import HYPHEN, NUMBER, UNIT, WORD
@@ -14,6 +14,11 @@ GUESSED = "guessed"
 _PRESCRIBED_FORMS = cues.words("prescribed form")
 _DOSE_UNITS = cues.words("dose unit")
 _MEDICATION = cues.words("medication") | frozenset(cues.named("time of day"))
+_ARTICLES = cues.words("article")
+_RELEASES = cues.words("release")
+_BEFORE_ALLERGEN = cues.words("before allergen")
+_AFTER_ALLERGEN = cues.words("after allergen")
+_ALLERGY_WORDS = _AFTER_ALLERGEN | {phrase.split()[0] for phrase in _BEFORE_ALLERGEN}
 _SHORTEST_GUESS = 6
 _LONGEST_GARBLE = 4
 
@@ -22,12 +27,13 @@ def term_changes(pair: Pair) -> list[Change[Entry]]:
     ref, hyp = pair.ref, pair.hyp
     guessed = []
     if unusual := ref.wrong_stems - cues.FUNCTION_WORDS:
-        # An everyday word is a guess only beside a number.
-        if NUMBER not in pair.kinds_near:
+        # An everyday word is a guess only beside a number or an allergy.
+        if NUMBER not in pair.kinds_near and _ALLERGY_WORDS.isdisjoint(ref.stems):
             unusual = unusual.difference(everyday_words())
         places = [at for at in ref.wrong_at if ref.stems[at] in unusual] if unusual else []
         guessed = [item for at in places if (item := _guess(ref, at))]
-    if guessed or _has_wrong_term(ref) or (_may_invent_a_term(pair) and _has_wrong_term(hyp)):
+    is_touched = guessed or pair.touches(_RELEASES) or _has_wrong_term(ref)
+    if is_touched or (_may_invent_a_term(pair) and _has_wrong_term(hyp)):
         return changes(pair, sorted(_items(ref) + guessed), _items(hyp))
     return []
 
@@ -51,7 +57,14 @@ def _has_wrong_term(side: Side) -> bool:
 
 
 def _items(side: Side) -> list[Item[Entry]]:
-    return [Item(start, stop, e.meaning, e.type, e) for start, stop, e in side.terms]
+    items = []
+    for start, stop, entry in side.terms:
+        name = entry.meaning
+        has_release = side.runs_on(stop - 1) and side.stems[stop] in _RELEASES
+        if entry.type == "drug" and has_release and side.kinds[stop] == WORD:
+            name, stop = f"{name} {side.stems[stop]}", stop + 1
+        items.append(Item(start, stop, name, entry.type, entry))
+    return items
 
 
 def _guess(ref: Side, at: int) -> Item[Entry] | None:
@@ -62,6 +75,8 @@ def _guess(ref: Side, at: int) -> Item[Entry] | None:
     follows_form = at > 0 and ref.stems[at - 1] in _PRESCRIBED_FORMS and _opens_a_line(ref, at - 1)
     if follows_form and has_strength:
         kind: str | None = "drug"  # Many brands are everyday words: Tab. Pan 40.
+    elif _is_allergen(ref, at):
+        kind = UNTYPED if word in everyday_words() else "drug"
     elif len(word) < _SHORTEST_GUESS or "'" in word or word in everyday_words():
         return None
     elif has_strength and ref.kinds.startswith(UNIT, at + 2):
@@ -71,6 +86,13 @@ def _guess(ref: Side, at: int) -> Item[Entry] | None:
     if kind is None or ref.terms_in(at, at + 1):
         return None
     return Item(at, at + 1, word, kind, Entry(word, kind, GUESSED, word, word))
+
+
+def _is_allergen(side: Side, at: int) -> bool:
+    if side.runs_on(at - 1) and " ".join(side.stems[max(0, at - 2) : at]) in _BEFORE_ALLERGEN:
+        return True
+    is_named = side.runs_on(at - 1) and side.stems[at - 1] in _ARTICLES
+    return is_named and side.runs_on(at) and side.stems[at + 1] in _AFTER_ALLERGEN
 
 
 def _opens_a_line(side: Side, at: int) -> bool:

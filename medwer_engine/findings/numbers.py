@@ -113,7 +113,10 @@ def _is_measured(side: Side, amount: Amount) -> bool:
     follows = side.quantities_in(amount.stop, amount.stop + 1)
     terms = side.terms_in(amount.start - _TERM_REACH, amount.stop + 1)
     is_given = side.is_about_medicine(amount.start, amount.start, 1)
-    return is_given or bool(terms) or any(q.schedule for q in follows)
+    is_labelled = (
+        side.runs_on(amount.start - 1) and side.stems[amount.start - 1] in _CLINICAL_LETTERS
+    )
+    return is_given or is_labelled or bool(terms) or any(q.schedule for q in follows)
 
 
 def _is_in_a_code(side: Side, amount: Amount) -> bool:
@@ -173,7 +176,10 @@ def _value_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
     if _is_same_date(pair, ref_at, hyp_at):
         severity, why = "minor", "the same date, written another way"
     elif (ref_at, hyp_at) == (ref.at, hyp.at):
-        why = f"{_shown(said)} becomes {_shown(heard)}: {_factor(said.value, heard.value)}"
+        why = f"{_shown(said)} becomes {_shown(heard)}"
+        # Across two units, the factor between the numbers is not that between the amounts.
+        if said.unit == heard.unit or not (said.unit and heard.unit):
+            why += f": {_factor(said.value, heard.value)}"
     elif "".join(ref_numbers) == "".join(hyp_numbers):
         if _is_in_a_code(pair.ref, ref) or _is_in_a_code(pair.hyp, hyp):
             severity = "minor"
