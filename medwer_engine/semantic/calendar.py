@@ -13,6 +13,9 @@ from medwer_engine.semantic.vocabulary import PART, ROLES
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
 _DAY = re.compile(r"0?([1-9]|[12]\d|3[01])(st|nd|rd|th)?")
 _MONTHS = {name[:3]: name for name in sorted(ROLES["month"], key=len)}
+_AFTER_MINUTES = frozenset().union(
+    *(ROLES[role] for role in ("clock", "minutes", "past", "before", "past-the-hour"))
+)
 _O_CLOCK = "o'clock"
 
 
@@ -31,6 +34,9 @@ def _whole(cursor: Cursor, at: int, below: int) -> tuple[int, int] | None:
 def as_time(cursor: Cursor, start: int, number: Number) -> Number | None:
     """The clock time that starts with `number`, if it is one."""
     key, stop, readings = number
+    plain = key.isdigit() and "." not in cursor.source[start].word
+    if plain and cursor.source[stop].key not in _AFTER_MINUTES:
+        return None
     named = cursor.has(stop, "clock")
     if key.endswith(":00"):
         hour = key[:-3]

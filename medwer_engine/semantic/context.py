@@ -60,7 +60,6 @@ def settle(source: list[Token], kinds: str) -> Cursor:
             cursor.keep(at + 1)
             if token.kind == NUMBER or token.key.endswith("times"):
                 _rates(cursor)
-    cursor.keep(cursor.size)
     return cursor
 
 

@@ -13,7 +13,7 @@ _LONGEST_PHRASE = 5
 class Cursor:
     """`source` is read up to `at`; `tokens` is what has been made of that part."""
 
-    __slots__ = ("at", "merges", "size", "source", "tokens")
+    __slots__ = ("at", "merges", "rewrites", "size", "source", "tokens")
 
     def __init__(self, source: list[Token]) -> None:
         self.size = len(source)
@@ -21,6 +21,8 @@ class Cursor:
         self.source = source + [_END] * 8
         self.at = 0
         self.tokens: list[Token] = []
+        self.rewrites: list[tuple[int, int, Token]] = []
+        """The ranges of `source` that became a new token."""
         self.merges: dict[int, int] = {}
         """For each token made of several, how many."""
 
@@ -43,7 +45,9 @@ class Cursor:
             weight = sum([part.weight for part in parts])
             after = self.source[stop - 1].after
             self.merges[len(self.tokens)] = stop - start
-        self.tokens.append(Token(word, key, kind, after, weight, readings))
+        token = Token(word, key, kind, after, weight, readings)
+        self.tokens.append(token)
+        self.rewrites.append((start, stop, token))
         self.at = stop
 
     def runs_on(self, at: int) -> bool:
@@ -64,6 +68,8 @@ class Cursor:
         With `commas`, the commas that set off a filler do not stop it.
         """
         source, stop = self.source, at
+        if source[at].kind not in (FILLER, TAG):
+            return at if self.runs_on(at) else None
         while source[stop].kind in (FILLER, TAG) and stop - at < _LONGEST_HESITATION:
             stop += 1
         if stop >= self.size:

@@ -1,6 +1,7 @@
 """Aligns the tokens between two equal stretches, by dynamic programming."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from operator import add
 
 from rapidfuzz.distance.Levenshtein import distance, normalized_distance
@@ -23,6 +24,8 @@ from medwer_engine.semantic.token import (
     NEGATION,
     NO_SOUND,
     QUANTITY_KINDS,
+    SENTENCE,
+    TAG,
     WORD,
     YES,
     YES_SOUND,
@@ -98,7 +101,7 @@ class GapAligner:
         if not middle:
             return self._search(ref, hyp, find_matches(ref, hyp, self._tables))
         # No span can take in this token, which stands for the middle.
-        ends = (*long[:seam], Token("", "\n", NO_SOUND, "?", 0), *long[-seam:])
+        ends = (*long[:seam], Token("\n", "\n", TAG, SENTENCE, 0), *long[-seam:])
         ref, hyp = (ends, hyp) if in_ref else (ref, ends)
         moves = self._search(ref, hyp, find_matches(ref, hyp, self._tables))
         at = taken = 0
@@ -130,7 +133,7 @@ class GapAligner:
             word, key = a.word, a.key
             plain = a.kind == WORD and not self._match_cer and word not in said and key not in said
             for j in range(columns - 1, -1, -1):
-                if plain and insertions[j] and words[j]:  # The usual case, without a call.
+                if plain and insertions[j]:  # The usual case, without a call.
                     lowest = below[j + 1] + 1 + _UNLIKENESS * normalized_distance(word, words[j])
                 else:
                     lowest = below[j + 1] + self._pairing_cost(a, hyp[j])
@@ -148,7 +151,8 @@ class GapAligner:
         while i < rows or j < columns:
             chosen = ways[i][j]
             if isinstance(chosen, Move):
-                moves.append(chosen)
+                left, right = ref[i : i + chosen.ref_size], hyp[j : j + chosen.hyp_size]
+                moves.append(paired(chosen.kind, left, right, chosen.rule))
             elif chosen == _DIAGONAL:
                 moves += self._pair(ref[i], hyp[j])
             else:
@@ -159,13 +163,7 @@ class GapAligner:
     def _spans(self, ref: Run, hyp: Run, matches: Matches) -> Spans:
         spans: Spans = {}
         for (i, j), ends in matches.items():
-            spans[i, j] = [
-                (
-                    _PER_MATCH * (stop - i + last - j) ** 2,
-                    paired("match", ref[i:stop], hyp[j:last], rule),
-                )
-                for (stop, last), rule in ends.items()
-            ]
+            spans[i, j] = [_match(stop - i, last - j, rule) for (stop, last), rule in ends.items()]
         near = [(i, i + 1, j, last) for i, j, last in _split_words(ref, hyp)]
         near += [(i, stop, j, j + 1) for j, i, stop in _split_words(hyp, ref)]
         for i, stop, j, last in near:
@@ -183,8 +181,6 @@ class GapAligner:
             return _PER_MATCH
         if ref_kind in FREE or hyp_kind in FREE:
             return 1 - _PER_MATCH if _flips_answer(ref, hyp) else _BARRED
-        if not left or not right:
-            return _BARRED
         if ref_kind != WORD and (
             ref_kind == hyp_kind or (ref_kind in _ANSWERS and hyp_kind in _ANSWERS)
         ):
@@ -217,6 +213,12 @@ class GapAligner:
             return True
         terms = self._known_term(ref.key), self._known_term(hyp.key)
         return None in terms or terms[0] == terms[1]
+
+
+@lru_cache(1024)
+def _match(ref_size: int, hyp_size: int, rule: str) -> tuple[float, Move]:
+    """Short matches cost less than a long one. The edits are counted once a move is chosen."""
+    return _PER_MATCH * (ref_size + hyp_size) ** 2, Move("match", ref_size, hyp_size, rule=rule)
 
 
 def _flips_answer(ref: Token, hyp: Token) -> bool:

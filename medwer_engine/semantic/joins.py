@@ -1,7 +1,7 @@
 """Matches by letters and by sound: compounds, spelled acronyms and words in the other script."""
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, product
 
 from medwer_engine.semantic.phrases import Range, Run
 from medwer_engine.semantic.script import same_word
@@ -101,23 +101,22 @@ def _merged(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range]]:
 
 def across_scripts(latin: Run, other: Run) -> Iterator[tuple[Range, Range]]:
     """An English word or compound, and one Devanagari word or spelled acronym."""
-    written = [
-        (start, stop, word)
-        for start, token in enumerate(other)
-        if is_devanagari(token.word)
-        for stop, word in _sounded(other, start)
-        if _is_spelled(other[start:stop]) or all(t.after == HYPHEN for t in other[start : stop - 1])
-    ]
-    if not written:
-        return
-    for start, token in enumerate(latin):
+    devanagari: dict[str, list[Range]] = {}
+    for start, token in enumerate(other):
         if is_devanagari(token.word):
-            continue
-        for stop, word in _sounded(latin, start):
-            if stop == start + 1 or _joins(latin[start:stop], token.kind):
-                for first, last, devanagari in written:
-                    if same_word(word, devanagari):
-                        yield (start, stop), (first, last)
+            for stop, word in _sounded(other, start):
+                parts = other[start:stop]
+                if all(part.after == HYPHEN for part in parts[:-1]) or _is_spelled(parts):
+                    devanagari.setdefault(word, []).append((start, stop))
+    english: dict[str, list[Range]] = {}
+    for start, token in enumerate(latin if devanagari else ()):
+        if not is_devanagari(token.word):
+            for stop, word in _sounded(latin, start):
+                if stop == start + 1 or _joins(latin[start:stop], token.kind):
+                    english.setdefault(word, []).append((start, stop))
+    for word, written in product(english, devanagari):
+        if same_word(word, written):
+            yield from product(english[word], devanagari[written])
 
 
 def _sounded(run: Run, start: int) -> Iterator[tuple[int, str]]:

@@ -149,13 +149,13 @@ class SemanticScorer:
 
 
 def _spoken(tokens: Tokens, silent: list[int]) -> tuple[list[Token], list[str], list[str]]:
-    items, keys, words = tokens.items, tokens.keys, list(tokens.words)
+    items, keys, words = tokens.items, tokens.keys, tokens.words
     if len(silent) > _BANDED_FROM:
         skipped = set(silent)
         items = [token for at, token in enumerate(items) if at not in skipped]
         return items, [token.key for token in items], [token.word for token in items]
     if silent:
-        items, keys = items[:], keys[:]
+        items, keys, words = items[:], keys[:], words[:]
         for at in reversed(silent):
             del items[at], keys[at], words[at]
     return items, keys, words

@@ -1,10 +1,14 @@
 """The tokens of a text as it was written."""
 
 import re
-from itertools import accumulate, chain
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+from itertools import accumulate
+from operator import iadd
 from typing import Any
 
 from medwer_engine.semantic.context import UNSETTLED, settle
+from medwer_engine.semantic.cursor import Cursor
 from medwer_engine.semantic.quantities import Quantity, find_quantities
 from medwer_engine.semantic.scanner import DASHES, MAY_HOLD_TAGS, mask_tags, scan
 from medwer_engine.semantic.token import (
@@ -20,20 +24,37 @@ from medwer_engine.semantic.token import (
 from medwer_engine.semantic.vocabulary import MEASURES
 from medwer_engine.spans import Span
 
-_CACHE_SIZE = 200_000
+_WORD, _KEY, _KIND, _AFTER, _WEIGHT, _STRIDE = range(1, 7)
+_CACHE_SIZE = 100_000
 _LONGEST_CACHED = 64
 _UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}]")
 _CHUNK = re.compile(r"\S+")
 
 
-class _Scanned(dict[str, tuple[Token, ...]]):
-    def __missing__(self, chunk: str) -> tuple[Token, ...]:
+class _Scanned(dict[str, list[Any]]):
+    """By written word, its tokens laid flat."""
+
+    def __missing__(self, chunk: str) -> list[Any]:
         tokens = scan(chunk)[0]
-        if len(chunk) <= _LONGEST_CACHED:
-            if len(self) >= _CACHE_SIZE:
-                self.clear()
-            self[chunk] = tokens
-        return tokens
+        if len(chunk) > _LONGEST_CACHED:
+            return _flat(tokens)
+        if len(self) >= _CACHE_SIZE:
+            self.clear()
+        flat = self[chunk] = _flat(
+            [Token(_shared(token.word), _shared(token.key), *token[2:]) for token in tokens]
+        )
+        return flat
+
+
+@lru_cache(_CACHE_SIZE)
+def _shared(text: str) -> str:
+    """One object for equal strings, which then compare by identity and stay in the CPU's cache."""
+    return text
+
+
+def _flat(tokens: Iterable[Token]) -> list[Any]:
+    """Each token followed by its fields, so that one slice gives a field of a whole text."""
+    return [cell for token in tokens for cell in (token, *token[: _STRIDE - 1])]
 
 
 _scanned = _Scanned().__getitem__
@@ -80,24 +101,24 @@ class Tokens:
         if MAY_HOLD_TAGS.search(text):
             text = mask_tags(text)
         self._scanned_text = text
-        items = list(chain.from_iterable(map(_scanned, text.split())))
-        columns = _columns(items)
-        kinds = "".join(columns[2])
+        flat: list[Any] = reduce(iadd, map(_scanned, text.split()), [])
+        kinds = "".join(flat[_KIND::_STRIDE])
         if _UNFINISHED.search(kinds):
+            items = flat[::_STRIDE]
             if PUNCTUATION in kinds:
                 items, self._dropped = _without_punctuation(items)
-                kinds = "".join([token.kind for token in items])
+                flat = _flat(items)
+                kinds = "".join(flat[_KIND::_STRIDE])
             cursor = settle(items, kinds)
-            items, self._merges = cursor.tokens, cursor.merges
-            columns = _columns(items)
-            kinds = "".join(columns[2])
-        self.items: list[Token] = items
+            self._merges = cursor.merges
+            flat = _rewritten(flat, cursor)
+            kinds = "".join(flat[_KIND::_STRIDE])
+        self.items: list[Token] = flat[::_STRIDE]
         self.kinds: str = kinds
-        words, keys, _, breaks, weights, _ = columns
-        self.words: tuple[str, ...] = words
-        self.keys: list[str] = list(keys)
-        self.breaks: str = "".join(breaks)
-        self.weights: tuple[int, ...] = weights
+        self.words: list[str] = flat[_WORD::_STRIDE]
+        self.keys: list[str] = flat[_KEY::_STRIDE]
+        self.breaks: str = "".join(flat[_AFTER::_STRIDE])
+        self.weights: list[int] = flat[_WEIGHT::_STRIDE]
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -127,9 +148,9 @@ class Tokens:
         spans: list[Span] = []
         for match in _CHUNK.finditer(self._scanned_text):
             chunk, at = match[0], match.start()
-            tokens = _scanned(chunk)
-            word = tokens[0].word
-            if len(tokens) == 1 and word and chunk.isascii() and chunk.lower().startswith(word):
+            flat = _scanned(chunk)
+            word = flat[_WORD]
+            if len(flat) == _STRIDE and word and chunk.isascii() and chunk.lower().startswith(word):
                 spans.append((at, at + len(word)))
             else:
                 spans += [(at + start, at + end) for start, end in scan(chunk)[1]]
@@ -142,8 +163,15 @@ class Tokens:
         return spans
 
 
-def _columns(items: list[Token]) -> list[tuple[Any, ...]]:
-    return list(zip(*items)) or [()] * len(Token._fields)  # noqa: B905 (the keyword costs time)
+def _rewritten(flat: list[Any], cursor: Cursor) -> list[Any]:
+    result: list[Any] = []
+    done = 0
+    for start, stop, token in cursor.rewrites:
+        result += flat[done * _STRIDE : start * _STRIDE]
+        result.append(token)
+        result += token[: _STRIDE - 1]
+        done = stop
+    return result + flat[done * _STRIDE :]
 
 
 def _without_punctuation(items: list[Token]) -> tuple[list[Token], set[int]]:

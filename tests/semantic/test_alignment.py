@@ -154,3 +154,10 @@ def test_without_spans_the_keywords_are_the_terms_and_quantities():
     counts = score_keywords(alignment, None, [(2, 3, "drug")])
     assert counts == (1, 2, {"drug": (0, 1), "quantity": (1, 1)})
     assert score_keywords(alignment, [], [(2, 3, "drug")]) == (0, 0, {})
+
+
+def test_a_match_beside_the_unsearched_middle_of_a_passage_keeps_its_place():
+    ref = "so " * 38 + "heart burn " + "so " * 300 + "then pain"
+    steps = differences(ref, "heartburn than pain")
+    assert ("compound", "heart burn", "heartburn") in steps
+    assert steps[-1] == ("near", "then", "than")
