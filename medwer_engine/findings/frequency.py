@@ -12,6 +12,7 @@ from medwer_engine.semantic.token import NUMBER, SCHEDULE, UNIT
 _SCHEDULES = Phrases("schedule")
 _TIMES_OF_DAY = Phrases("time of day")
 _TRIGGERS = ((_SCHEDULES.words | _TIMES_OF_DAY.words) - cues.FUNCTION_WORDS) | cues.words("every")
+_RANGE_WORDS = cues.words("range word")
 _ONCE = re.compile(r"^(1 times per|every 1|per) ")
 _ORDINAL = re.compile("[0-9]+(st|nd|rd|th) ")
 _SAME = {"at bedtime": "at night", "every night": "at night", "every other day": "every 2 day"}
@@ -30,7 +31,7 @@ def detect(pair: Pair) -> None:
         if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
             continue
         if ref and hyp:
-            if ref.name != hyp.name:
+            if ref.name != hyp.name and not _only_links_differ(pair, ref, hyp):
                 _changed(pair, ref, hyp)
         elif ref:
             _one_sided(pair, pair.ref, ref, echoed)
@@ -83,6 +84,13 @@ def _is_dosing(side: Side, item: Item[None]) -> bool:
     before = side.quantities_in(item.start - _COUNT_REACH, item.start)
     is_counted = any(q.value in _USUAL_COUNTS and not q.unit for q in before)
     return (is_counted and item.group == _TIME) or side.is_about_medicine(*item.at, _REACH)
+
+
+def _only_links_differ(pair: Pair, ref: Item[None], hyp: Item[None]) -> bool:
+    """`three or four times` against `three to four times`."""
+    said = [pair.ref.stems[at] for at in range(*ref.at) if pair.ref.wrong[at]]
+    heard = [pair.hyp.stems[at] for at in range(*hyp.at) if pair.hyp.wrong[at]]
+    return _RANGE_WORDS.issuperset(said + heard)
 
 
 def _changed(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:

@@ -2,6 +2,8 @@
 
 import csv
 import re
+from itertools import dropwhile
+from operator import not_
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
@@ -12,6 +14,7 @@ from medwer_engine.textfile import read_text
 
 REMOVE = "remove"
 _LONGEST_LINE = 1_000
+_LAST_HEADER_ROW = 5
 _TYPES = cues.named("type")
 _COLUMNS = cues.named("column")
 _PLAIN_COLUMNS = ["term", "type", "generic"]
@@ -40,15 +43,18 @@ def read_user_list(path: str) -> list[UserEntry]:
         if any(cells):
             rows.append((place, cells))
     columns, section, has_header = _PLAIN_COLUMNS, "", False
-    for at, (_, cells) in enumerate(rows):
+    for at, (_, cells) in enumerate(rows[:_LAST_HEADER_ROW]):
         if header := _header(cells):
             # What stands above a header is the sheet's title.
             columns, rows, has_header = header, rows[at + 1 :], True
+            section = _type(cells[header.index("term")])
             break
         if len(cells) > 1 and _type(cells[1]):
             break
     entries = []
     for place, cells in rows:
+        if not has_header:
+            cells = list(dropwhile(not_, cells))
         if not any(cells[1:]) and (heading := _type(cells[0].strip("[]: "))):
             section = heading
             continue
@@ -75,6 +81,8 @@ def _type(cell: str) -> str:
 
 def _header(cells: list[str]) -> list[str] | None:
     columns = [_COLUMNS.get(phrase_stem(cell.replace("_", " ")), "") for cell in cells]
+    if "term" not in columns and any(columns) and _type(cells[0]):
+        columns[0] = "term"  # Brand,Generic
     return columns if "term" in columns else None
 
 
@@ -83,7 +91,7 @@ def _entry(cells: dict[str, str], section: str, place: str) -> UserEntry:
     written = cells.get("type", "")
     if written and not _type(written):
         raise InputError(
-            f"{place}: the second column is not a type. Use {', '.join(TERM_TYPES)} or {REMOVE};"
+            f"{place}: {written!r} is not a type. Use {', '.join(TERM_TYPES)} or {REMOVE};"
             " give one term a line, in double quotes if it holds a comma"
         )
     kind = REMOVE if removed else _type(written) or section

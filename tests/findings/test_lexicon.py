@@ -100,6 +100,8 @@ def own(tmp_path, text, encoding="utf-8"):
         ("Term\tCategory\r\nZorvex\tmedicine\r\nblue spells\tsymptom\r\n", "utf-16"),
         ("Drugs:\n- Zorvex 20 mg\n[symptoms]\n1. blue spell\n", "utf-8"),
         ("Zorvex (drug)\nblue spell: symptom\n", "utf-8"),
+        ("| Zorvex | drug |\n| blue spell | symptom |\n", "utf-8"),
+        ("Brand,Generic\nZorvex,metformin\nSymptoms,\nblue spell,\n", "utf-8"),
         ("drug|Zorvex\nsymptom|blue spell\n", "utf-8"),
     ],
 )
@@ -133,7 +135,7 @@ def test_own_drugs_reach_the_findings(tmp_path, judge):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Zorvex\naspirin, codeine\n", r"own.txt:2: the second column is not a type"),
+        ("Zorvex\naspirin, codeine\n", r"own.txt:2: 'codeine' is not a type"),
         ("Zorvex\n???\n", r"own.txt:2: no term on this line"),
         ("# nothing yet\n", r"own.txt: no terms"),
         ("a " * 600, r"own.txt:1: over 1,000 characters"),
