@@ -1,7 +1,6 @@
 """How two words are related: opposites, forms of one word, or a word and its misspelling."""
 
 import re
-from functools import lru_cache
 from itertools import permutations
 
 from rapidfuzz import process
@@ -37,11 +36,12 @@ _SAME_SOUND = str.maketrans("ckqyz", "kkkis")
 _DOUBLED = re.compile(r"(.)\1|(?<=[rtk])h")
 
 
-@lru_cache(20_000)
 def are_opposites(a: str, b: str) -> bool:
     """For two stems: hyper- and hypo-, regular and irregular, -otomy and -ostomy."""
     if (a, b) in _OPPOSITES:
         return True
+    if a[-_SHORTEST_ROOT:] != b[-_SHORTEST_ROOT:] and a[:_SHORTEST_ROOT] != b[:_SHORTEST_ROOT]:
+        return False  # No root in common.
     short, long = sorted((a, b), key=len)
     is_adjective = len(short) > _SHORTEST_ROOT + 1 and short.endswith(_ADJECTIVE)
     if is_adjective and long.endswith(short) and long[: -len(short)] in _NEGATING:

@@ -10,6 +10,7 @@ from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic.token import NUMBER
 
 _MEALS = cues.words("meal")
+_PROCEDURE_ENDINGS = tuple(cues.named("rival ending"))
 _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED: "term"}
 _CONTEXT_REACH = 4
 _LONGEST_EDIT = 4
@@ -41,8 +42,7 @@ def _opposite(pair: Pair, said: int, heard: int) -> None:
     ref, hyp = _whole_term(pair.ref, said), _whole_term(pair.hyp, heard)
     if pair.ref.is_open(*ref) and pair.hyp.is_open(*hyp):
         a, b = pair.ref.stems[said], pair.hyp.stems[heard]
-        same_start = a[:_CONTEXT_REACH] == b[:_CONTEXT_REACH] and a[-3:] != b[-3:]
-        is_procedure = same_start or (a.endswith("tomy") and b.endswith("tomy"))
+        is_procedure = a.endswith(_PROCEDURE_ENDINGS) and b.endswith(_PROCEDURE_ENDINGS)
         why = "another procedure" if is_procedure else "the opposite meaning"
         pair.report("term", "critical", ref, hyp, why)
 
