@@ -144,21 +144,30 @@ def _is_kept(other: Side, start: int, stop: int, name: str) -> bool:
     return False
 
 
+def _has_beside(side: Side, at: int, name: str, reach: int) -> bool:
+    """Another answer `name` close by, with no question between."""
+    return any(
+        polarity(side, n) == name and QUESTION not in side.breaks[min(n, at) : max(n, at)]
+        for n in side.spoken(at - reach, at + reach + 1)
+    )
+
+
 def _flipped(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
     said, heard = pair.ref, pair.hyp
     is_reply = _is_reply(said, ref.start) or _is_unpunctuated(said, ref.start)
     is_alone = _stands_alone(said, ref.start)
-    # Beside other answers, one changed word leaves the reply unclear, not reversed.
-    is_mixed = any(
-        polarity(heard, at) == ref.name and heard.breaks[min(at, hyp.start)] != QUESTION
-        for at in heard.spoken(hyp.start - 1, hyp.stop + 1)
+    # Beside other answers, or after the asker's okay, one changed word reverses no reply.
+    is_mixed = _has_beside(heard, hyp.start, ref.name, 1) or _has_beside(
+        said, ref.start, hyp.name, 2
     )
+    is_late = (
+        ref.start > 1
+        and said.stems[ref.start - 1] in _AGREEMENT
+        and said.breaks[ref.start - 1] == SENTENCE
+    )
+    is_restated = not is_alone and _is_kept(heard, hyp.stop, hyp.stop, ref.name)
     severity: Severity = "minor"
-    if (
-        is_reply
-        and not is_mixed
-        and (is_alone or not _is_kept(heard, hyp.stop, hyp.stop, ref.name))
-    ):
+    if is_reply and not (is_mixed or is_late or is_restated):
         severity = "critical"
     elif is_reply or (is_alone and not is_mixed):
         severity = "major"

@@ -1,5 +1,7 @@
 """A drug is lost, garbled, invented, or becomes another drug."""
 
+from rapidfuzz.distance import Indel
+
 from medwer_engine.findings.changes import Change, Item
 from medwer_engine.findings.entries import Entry
 from medwer_engine.findings.kinds import Severity
@@ -7,6 +9,7 @@ from medwer_engine.findings.mentions import GUESSED, in_place_of, slight_differe
 from medwer_engine.findings.pair import Pair
 
 _REPEAT_REACH = 4
+_ALIKE = 0.75
 
 
 def _is_about_a_drug(change: Change[Entry]) -> bool:
@@ -50,6 +53,11 @@ def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> None:
         severity, why = "minor", f"another name for the same drug ({said.meaning})"
     elif said.source == GUESSED and (slight := slight_difference(pair, pair.hyp, hyp.at, ref.at)):
         severity, why = "minor", slight
+    elif (
+        said.source == GUESSED
+        and Indel.normalized_similarity(said.text, heard.text.lower()) >= _ALIKE
+    ):
+        severity, why = "major", "an unlisted name becomes a real drug that is spelt much like it"
     elif not pair.hyp.is_wrong(*hyp.at):
         severity, why = "major", "part of the drug's name is lost"
     elif not pair.ref.is_wrong(*ref.at):

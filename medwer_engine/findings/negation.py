@@ -90,7 +90,8 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
     start, stop = (terms[0].start, terms[0].stop) if terms else (kept[0], kept[0] + 1)
     is_care = bool(terms) or any(side.stems[n] in _CARE for n in kept)
     is_plain = content[0] == kept[0] or side.stems[at] in _BACKWARDS
-    severity: Severity = "critical" if is_care and is_plain else "major"
+    is_reversed = is_care and is_plain and not _follows_another(side, at)
+    severity: Severity = "critical" if is_reversed else "major"
     if _is_asked(side, at):
         # `No fever?` and `Any fever?` ask the same.
         is_opening = side.stems[at] == "no" and not side.runs_on(at - 1)
@@ -187,13 +188,22 @@ def _ends_scope(side: Side, at: int) -> bool:
 
 
 def _survives(side: Side, at: int, other: Side) -> bool:
+    """The word is correct, or is there in another form or a little out of place."""
     if not side.wrong[at]:
         return True
-    stem = side.stems[at]
-    return any(
-        stem == word or is_inflection(stem, word)
-        for word in other.near(*side.facing(at, at + 1), 2)
-    )
+    start, stop = side.facing(at, at + 1)
+    words = [other.stems[n] for n in other.spoken(start - 2, stop + 2) if other.wrong[n]]
+    return any(word == side.stems[at] or is_inflection(side.stems[at], word) for word in words)
+
+
+def _follows_another(side: Side, at: int) -> bool:
+    """In `no, like, no pain`, losing one of the two leaves it unclear, not reversed."""
+    for before in reversed(side.spoken(at - _REWORDING_REACH, at)):
+        if is_negation(side, before):
+            return not side.wrong[before] and side.breaks[before] not in (SENTENCE, QUESTION)
+        if side.is_content(before) or side.stems[before] in _SUBJECTS:
+            break
+    return False
 
 
 def _is_reworded(side: Side, at: int, other: Side, content: list[int]) -> bool:

@@ -82,7 +82,7 @@ def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry], echoed: bool) -> 
         why = "another form of the same word" if is_form else "another word for the same thing"
     elif slight := _slight(pair, ref, hyp):
         severity, why = "minor", slight
-    elif not pair.hyp.is_wrong(*hyp.at):
+    elif not pair.hyp.is_wrong(*hyp.at) or _is_part(pair.hyp, hyp, pair.ref, ref):
         severity, why = "minor" if echoed else "major", f"part of the {_noun(ref)} is lost"
     elif not pair.ref.is_wrong(*ref.at):
         severity = "minor" if echoed else "major"
@@ -96,10 +96,14 @@ def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry], echoed: bool) -> 
     pair.report("term", severity, ref.at, hyp.at, why)
 
 
+def _is_part(side: Side, item: Item[Entry], other: Side, whole: Item[Entry]) -> bool:
+    return set(side.stems[item.start : item.stop]) < set(other.stems[whole.start : whole.stop])
+
+
 def _is_near(side: Side, item: Item[Entry], other: Side) -> bool:
     start, stop = side.facing(*item.at)
     terms = other.terms_in(start - 2 * _CONTEXT_REACH, stop + 2 * _CONTEXT_REACH)
-    return any(term.entry.meaning == item.name and not other.wrong[term.start] for term in terms)
+    return any(term.entry.meaning == item.name for term in terms)
 
 
 def _slight(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> str | None:

@@ -56,12 +56,18 @@ def detect(pair: Pair) -> None:
     if UNIT not in pair.kinds_near and not pair.touches(_PERIOD_WORDS):
         return
     for _, start, stop, first, last, *_ in pair.steps:
-        if stop - start == last - first == 1 and pair.ref.is_open(start, stop):
+        if stop - start == last - first == 1:
             said, heard = _unit(pair.ref, start), _unit(pair.hyp, first)
-            if said and heard and said != heard and pair.hyp.is_open(first, last):
-                pair.report(
-                    "unit", "critical", (start, stop), (first, last), f"{said} becomes {heard}"
-                )
+            if not said or not heard or said == heard:
+                continue
+            is_open = pair.ref.is_open(start, stop) and pair.hyp.is_open(first, last)
+            if is_open and not (_is_counted(pair.ref, start) and _is_counted(pair.hyp, first)):
+                why = f"{said} becomes {heard}"
+                pair.report("unit", "critical", (start, stop), (first, last), why)
+
+
+def _is_counted(side: Side, at: int) -> bool:
+    return any(quantity.value for quantity in side.quantities_in(at, at + 1))
 
 
 def _unit(side: Side, at: int) -> str | None:
