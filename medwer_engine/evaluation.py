@@ -29,7 +29,7 @@ class Evaluation:
         self.settings = settings
         self.scores = scores
         self.names = [system.name for system in corpus.systems]
-        self._analyse = lru_cache(maxsize=64)(self._analyse_afresh)
+        self._analyse = lru_cache(maxsize=256)(self._analyse_afresh)
         self._fields: dict[tuple[str, int], FieldIndex] = {}
 
     def __len__(self) -> int:

@@ -29,6 +29,9 @@ class Metric(NamedTuple):
     def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
         return Rate(scores.total(self.numerator, mask), scores.total(self.denominator, mask))
 
+    def explained_under(self, title: str) -> str:
+        return self.explanation if title == self.label else f"{self.label}. {self.explanation}"
+
     def per_row(self, scores: SystemScores) -> Column:
         """NaN where a row has nothing to divide by."""
         whole = scores[self.denominator]

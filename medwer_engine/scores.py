@@ -34,6 +34,8 @@ class FindingEvent(NamedTuple):
     ref: str
     hyp: str
     why: str
+    disputed: bool
+    """Most systems agree with this one here, so the reference may be what is wrong."""
 
 
 class Confusion(NamedTuple):
@@ -136,6 +138,8 @@ class SystemScores:
     def _derive(self, name: str) -> Column:
         if name in SEVERITIES:
             return self.findings.per_row(lambda finding: finding.severity == name)
+        if name == "disputed":
+            return self.findings.per_row(lambda one: one.disputed and one.severity != "minor")
         outcome, _, term_type = name.partition(":")
         statuses = {
             "said": ("hit", "missed", "replaced"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from medwer_engine.analysis import PairAnalysis, analyzer_for
-from medwer_engine.consensus import suspicions
+from medwer_engine.consensus import disputed, suspicions
 from medwer_engine.corpus import Fields
 from medwer_engine.protocol import ProtocolCounts
 from medwer_engine.semantic import Tokens
@@ -19,7 +19,7 @@ COUNTS = (
     *ProtocolCounts._fields,
     *("skipped", "whole_words", "unfolded"),
     *("sem_errors", "sem_words", "char_edits", "ref_chars", "keyword_errors", "keywords"),
-    *("suspect", "disputed"),
+    "suspect",
 )
 _SKIPPED = ProtocolCounts(0, 0, 0, 0, 0, 0, 0)
 _LONGEST_CONFUSION = 3
@@ -48,7 +48,7 @@ class BatchScores:
     forgiven: EventLog = field(default_factory=EventLog)
     keywords: EventLog = field(default_factory=EventLog)
 
-    def add(self, row: int, pair: PairAnalysis, suspect: int, disputed: int) -> None:
+    def add(self, row: int, pair: PairAnalysis, suspect: int, doubts: list[bool]) -> None:
         protocol, semantic, keywords = pair.protocol.counts, pair.semantic, pair.keywords
         scored, treatment = protocol is not None, pair.protocol.treatment
         self.counts.extend(protocol or _SKIPPED)
@@ -57,7 +57,7 @@ class BatchScores:
                 *(not scored, scored and treatment == "whole_words"),
                 scored and treatment == "unfolded",
                 *(semantic.errors, semantic.ref_words, semantic.char_edits, semantic.ref_chars),
-                *(keywords.errors, keywords.keywords, suspect, disputed),
+                *(keywords.errors, keywords.keywords, suspect),
             )
         )
         self.risks.append(pair.risk)
@@ -66,9 +66,9 @@ class BatchScores:
         if scored:
             for mention in pair.protocol.mentions():
                 self.protocol_terms[mention[:4]].append(row)
-        for found in pair.findings:
+        for found, doubted in zip(pair.findings, doubts, strict=True):
             label = found.kind, found.severity, excerpt(found.ref), excerpt(found.hyp), found.why
-            self.findings[label].append(row)
+            self.findings[*label, doubted].append(row)
         for category, (errors, total) in keywords.by_category.items():
             self.keywords[category, total, errors].append(row)
         for kind, ref_start, ref_stop, hyp_start, hyp_stop, _, _, rule in semantic.steps:
@@ -96,8 +96,7 @@ def score_batch(settings: Settings, rows: Sequence[Row]) -> list[BatchScores]:
         pairs = [analyse(ref, hyp, fields) for ref, hyp in texts]
         suspect = suspicions(pairs)
         for system, pair in enumerate(pairs):
-            disputed = sum(system in place.serious for place in suspect) if suspect else 0
-            results[system].add(row, pair, len(suspect), disputed)
+            results[system].add(row, pair, len(suspect), disputed(pair, system, suspect))
     return results
 
 

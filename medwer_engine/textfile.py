@@ -106,31 +106,21 @@ def _encoding_of(block: bytes) -> str:
 
 
 def _decode(block: bytes, encoding: str, name: str, first_line: int) -> str:
-    if encoding == "cp1252" and _is_mostly_utf8(block):
-        encoding = "utf_8"  # Damaged or mixed: name the line instead of garbling every accent.
     try:
         text = block.decode(encoding)
     except UnicodeDecodeError as error:
-        if encoding == "utf_16" or b"\0" not in block:
-            line = first_line + block[: error.start].decode(encoding, "replace").count("\n")
-            raise InputError(
-                f"{name}:{line}: bytes that are not text: the file is binary, cut off, "
-                "or not all UTF-8, UTF-16 or Windows-1252"
-            ) from None
-        text = block.decode("latin_1")
-    if b"\0" in block and "\0" in text:
+        line = first_line + block.count(b"\n", 0, error.start)
+        raise InputError(
+            f"{name}:{line}: not a text file: it is binary, cut off, "
+            "or not UTF-8, UTF-16 or Windows-1252"
+        ) from None
+    if "\0" in text:
         line = first_line + text.count("\n", 0, text.index("\0"))
         raise InputError(
-            f"{name}:{line}: not a text file: it holds a NUL byte, "
-            "so it is binary, damaged, or UTF-16 without a byte-order mark"
+            f"{name}:{line}: not a text file: it holds NUL bytes, "
+            "so it is binary, or UTF-16 without a byte-order mark"
         )
     return text
-
-
-def _is_mostly_utf8(block: bytes) -> bool:
-    text = block.decode("utf_8", "replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return beyond_ascii >= 2 * text.count("\ufffd") > 0 or block.startswith(codecs.BOM_UTF8)
 
 
 def _stdin() -> IO[bytes]:

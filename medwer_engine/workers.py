@@ -61,7 +61,7 @@ def run_batches(
     processes, links = [], []
     try:
         # Spawning needs the real stderr, which a running Textual app has replaced.
-        with _interrupts_held(), redirect_stderr(sys.__stderr__):
+        with redirect_stderr(sys.__stderr__), _interrupts_held():
             for _ in range(jobs):
                 ours, theirs = context.Pipe()
                 process = context.Process(target=_serve, args=(theirs,), daemon=True)

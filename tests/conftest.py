@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,30 @@ settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
+# Speaker, reference, then three systems. None is a perfect copy. Model-written.
+CLINIC = [
+    (
+        "patient",
+        "I take metformin 500 mg daily.",
+        "I take melatonin five hundred mg daily.",
+        None,
+        None,
+    ),
+    ("doctor", "Any allergies?", None, "Any allergy?", None),
+    ("patient", "No.", "Yeah.", None, None),
+    (
+        "doctor",
+        "Use three puffs at night.",
+        "Use two puffs at night.",
+        "Use two puffs at night.",
+        None,
+    ),
+    ("patient", "The pain is in my left knee.", None, "The pain is in my right knee.", None),
+    ("doctor", "OK, see you at the surgery.", "Okay, see you at the clinic.", None, None),
+    ("patient", "Um.", "Warfarin.", None, None),
+    ("doctor", "Ring the surgery tomorrow.", "Ring the clinic tomorrow.", None, None),
+]
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -15,3 +40,53 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the evaluation data in ../shared")
     return SHARED
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="rewrite tests/golden")
+
+
+@pytest.fixture
+def golden(request):
+    def compare(name, text):
+        path = Path(__file__).parent / "golden" / name
+        if request.config.getoption("--update-golden"):
+            path.write_text(text, encoding="utf-8")
+        assert text == path.read_text(encoding="utf-8")
+
+    return compare
+
+
+@pytest.fixture(autouse=True)
+def private_surroundings(tmp_path_factory, monkeypatch):
+    """No test sees the developer's own reviews or colour settings."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def write_jsonl(tmp_path):
+    def write(name, rows):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return str(path)
+
+    return write
+
+
+@pytest.fixture
+def clinic(write_jsonl):
+    """The paths of a small corpus: references, then the systems alpha, beta and gamma."""
+    refs = [
+        {"id": f"u{n}", "text": texts[0], "speaker": speaker, "consultation": f"c{(n + 1) // 2}"}
+        for n, (speaker, *texts) in enumerate(CLINIC, 1)
+    ]
+    paths = [write_jsonl("refs.jsonl", refs)]
+    for column, name in enumerate(("alpha", "beta", "gamma"), 2):
+        rows = [{"id": f"u{n}", "text": row[column] or row[1]} for n, row in enumerate(CLINIC, 1)]
+        paths.append(write_jsonl(f"{name}.jsonl", rows))
+    return paths

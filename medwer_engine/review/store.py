@@ -58,7 +58,8 @@ class ReviewStore:
             self._db = sqlite3.connect(
                 path.absolute(), timeout=30, isolation_level=None, check_same_thread=False
             )
-            if not self._pragma("page_count"):
+            # SQLite takes a file of one byte for an empty database, too.
+            if not self._pragma("page_count") and not path.stat().st_size:
                 self._create()
             self._check()
 

@@ -24,7 +24,10 @@ class Queued(NamedTuple):
 
 
 class FindingQueue:
-    """Ranked by severity, then kind, then risk. Repeats of one error follow the first."""
+    """Ranked by severity, with disputed findings last, then by kind and by the pair's risk.
+
+    Repeats of one error follow the first.
+    """
 
     def __init__(
         self,
@@ -42,14 +45,17 @@ class FindingQueue:
         alike: dict[tuple[str, ...], int] = {}
         likeness = [
             alike.setdefault((kind, severity, plain_words(ref), plain_words(hyp)), len(alike))
-            for kind, severity, ref, hyp, _ in self._labels
+            for kind, severity, ref, hyp, *_ in self._labels
         ]
         severities = np.array([SEVERITIES.index(f.severity) for f in self._labels], int)[codes]
         kinds = np.array([KINDS.index(f.kind) for f in self._labels], int)[codes]
         groups = np.array(likeness, int)[codes]
         worst = np.zeros(len(alike))
         np.maximum.at(worst, groups, scores.risk[rows])
-        order = np.lexsort((rows, -scores.risk[rows], groups, -worst[groups], kinds, severities))
+        undisputed = np.zeros(len(alike), bool)
+        undisputed[groups[~events.where(lambda finding: finding.disputed)[chosen]]] = True
+        by_group = groups, -worst[groups], kinds, ~undisputed[groups], severities
+        order = np.lexsort((rows, -scores.risk[rows], *by_group))
 
         self.rows: Column = rows[order]
         totals = np.bincount(severities, minlength=len(SEVERITIES)).tolist()

@@ -41,6 +41,7 @@ class TopFinding:
     ref: str
     hyp: str
     why: str
+    disputed: bool
     repeats: int
     risk: float
     verdict: str | None

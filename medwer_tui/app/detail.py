@@ -8,6 +8,7 @@ from textual.containers import Vertical
 
 from medwer_engine.analysis import PairAnalysis
 from medwer_engine.fields import field_text
+from medwer_engine.query import matching_places
 from medwer_engine.review import finding_keys
 from medwer_tui.app.background import Latest
 from medwer_tui.app.diff_view import DiffView, Look, lay_out
@@ -131,7 +132,7 @@ class Detail(Vertical):
             title = [(clip_start(name, 40), "strong"), *((f" · {v}", "muted") for v in short[:3])]
             title += [(" · protocol view", "notice")] * look.protocol
             context = scene.evaluation.preceding(row)
-        self.border_title = rich_text(title)
+        self.border_title = rich_text([(" ", ""), *title, (" ", "")] if title else [])
         room = max(self.size.width - 8, 1)
         self._preceding.show(
             [[(f"after: {clip_start(context, room)}" if context else " ", "muted")]]
@@ -141,12 +142,13 @@ class Detail(Vertical):
         (scene, row, *_), _, pairs, wrapped = aligned
         diff, stop = wrapped.diff, self.view.stop
         mark = scene.review.mark(scene.system, row)
-        lines = [remarks.stop_line(diff, stop, mark) if stop else [("No errors.", "muted")]]
+        calm = "No errors." + " → says why each difference is forgiven." * bool(diff.stops)
+        lines = [remarks.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
         lines.append(remarks.mark_line(mark))
         if stop and len(pairs) > 1 and not diff.is_protocol:
             if all(pair.ref == diff.pair.ref for pair in pairs):
                 lines.append(remarks.readings_line(diff, stop, pairs, scene.evaluation.names))
-            lines += remarks.suspect_lines(pairs, [stop.ref])[:1]
+            lines += remarks.suspect_lines(pairs, [diff.reach(stop)])[:1]
         others = [
             f
             for f in remarks.gravest_first(diff.pair.findings)
@@ -156,7 +158,7 @@ class Detail(Vertical):
         listed = others if len(others) <= room else others[: max(room - 1, 0)]
         lines += [remarks.finding_line(diff.pair, finding, mark) for finding in listed]
         if rest := len(others) - len(listed):
-            lines.append([(f"and {counted(rest, 'more finding')}; n goes to the next", "muted")])
+            lines.append([(f"and {counted(rest, 'more finding')}; ] goes to the next", "muted")])
         return lines
 
 
@@ -166,6 +168,7 @@ def _align(subject: Subject, look: Look, width: int, earlier: _Aligned | None) -
     if earlier and earlier.look.protocol == look.protocol:
         diff = earlier.wrapped.diff
     else:
+        matches = matching_places(pairs[subject.scene.system], subject.scene.query)
         labels = [evaluation.names[system] for system in subject.systems]
-        diff = Diff([pairs[system] for system in subject.systems], labels, look.protocol)
+        diff = Diff([pairs[system] for system in subject.systems], labels, look.protocol, matches)
     return _Aligned(subject, look, pairs, lay_out(diff, look, width))

@@ -7,11 +7,12 @@ from rich.console import RenderableType
 from rich.table import Table
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from medwer_tui.app.keys import key
 from medwer_tui.view.safe import safe
 from medwer_tui.view.styles import rich_text
 
@@ -19,7 +20,7 @@ Answer = TypeVar("Answer")
 
 
 class _Dialog(ModalScreen[Answer | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [key("escape", "dismiss(None)", "close")]
 
     def __init__(self, title: str, hint: str) -> None:
         super().__init__()
@@ -27,6 +28,7 @@ class _Dialog(ModalScreen[Answer | None]):
         self._hint = hint
 
     def on_mount(self) -> None:
+        self.focus_next()
         box = self.query_one(".dialog")
         box.border_title = rich_text([(self._title, "strong")])
         box.border_subtitle = rich_text([(self._hint, "")])
@@ -38,6 +40,10 @@ class _Dialog(ModalScreen[Answer | None]):
 
 class Menu(_Dialog[int]):
     """Gives the index of the chosen line."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key(str(index + 1), f"choose({index})", "choose") for index in range(9)
+    ]
 
     def __init__(self, title: str, choices: Sequence[str]) -> None:
         super().__init__(title, "number or enter · esc cancels")
@@ -51,10 +57,9 @@ class Menu(_Dialog[int]):
         with Vertical(classes="dialog"):
             yield OptionList(*lines)
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key.isdecimal() and 1 <= int(event.key) <= len(self._choices):
-            event.stop()
-            self.dismiss(int(event.key) - 1)
+    def action_choose(self, index: int) -> None:
+        if index < len(self._choices):
+            self.dismiss(index)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(event.option_index)
@@ -78,7 +83,7 @@ class Prompt(_Dialog[str]):
 
 class Page(_Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q,x,question_mark,enter", "dismiss(None)", "close")
+        key("q,x,question_mark,enter", "dismiss(None)", "close")
     ]
 
     def __init__(

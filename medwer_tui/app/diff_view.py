@@ -1,14 +1,16 @@
 """The aligned texts, drawn a line at a time, with a cursor that moves between differences."""
 
+from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from medwer_tui.app.keys import key
 from medwer_tui.app.lines import strip
 from medwer_tui.view.blocks import Line
 from medwer_tui.view.cells import pad
@@ -16,6 +18,12 @@ from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.layout import DIVIDER, Layout
 
 _FOLDS_FROM = 80
+_WANTED: dict[str, Callable[[Stop], bool]] = {
+    "difference": lambda stop: True,
+    "error": lambda stop: stop.is_error,
+    "match": lambda stop: stop.is_match,
+    "finding": lambda stop: stop.finding is not None,
+}
 
 
 class Look(NamedTuple):
@@ -32,8 +40,8 @@ def lay_out(diff: Diff, look: Look, width: int) -> Layout:
 
 class DiffView(ScrollView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "scroll_down", "scroll down", show=False),
-        Binding("up,k", "scroll_up", "scroll up", show=False),
+        key("down,j", "scroll_down", "scroll down"),
+        key("up,k", "scroll_up", "scroll up"),
     ]
 
     class Moved(Message):
@@ -56,12 +64,12 @@ class DiffView(ScrollView, can_focus=True):
         self.scroll_to(y=0, animate=False, immediate=True, force=True)
         self._place(cursor)
 
-    def step(self, direction: int, errors_only: bool) -> None:
+    def step(self, direction: int, wanted: str) -> None:
         stops = self.wrapped.diff.stops if self.wrapped else []
         start = self._cursor if self._cursor is not None else -1 if direction > 0 else 0
         for distance in range(1, len(stops) + 1):
             at = (start + direction * distance) % len(stops)
-            if stops[at].is_error or not errors_only:
+            if _WANTED[wanted](stops[at]):
                 self._place(at)
                 return
 

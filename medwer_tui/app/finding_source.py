@@ -96,7 +96,7 @@ class FindingSource(PairSource):
         scene = self.scene
         row, finding, group, repeats, key = self.queue[place]
         mark = scene.review.mark(scene.system, row)
-        marks = marks_cell(mark, mark.verdict_on(key), bool(scene.scores["disputed"][row]))
+        marks = marks_cell(mark, mark.verdict_on(key), finding.disputed)
         label = Cell(f"{SEVERITY_MARKS[finding.severity]} {finding.kind}", finding.severity)
         times = Cell("", order=repeats)
         if place != self.queue.firsts[group]:

@@ -39,10 +39,9 @@ class LiveKey(NamedTuple):
 def live_keys(screen: Screen[Any]) -> list[LiveKey]:
     keys: dict[str, LiveKey] = {}
     for node, binding, enabled, _ in screen.active_bindings.values():
-        # Textual's own bindings have capitalised descriptions, or none.
-        if enabled and not binding.system and binding.description[:1].islower():
+        if enabled and binding.priority and node is not screen.app:
             meaning, name = (
-                binding.tooltip or binding.description,
+                binding.tooltip,
                 screen.app.get_key_display(binding),
             )
             known = keys.get(meaning)

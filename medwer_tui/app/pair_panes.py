@@ -3,12 +3,13 @@
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
 from medwer_engine.tally.changes import changes
 from medwer_tui.app.detail import Detail, Subject
 from medwer_tui.app.diff_view import Look
 from medwer_tui.app.finding_source import FindingSource
+from medwer_tui.app.keys import key
 from medwer_tui.app.lines import Lines
 from medwer_tui.app.pane import Explanation, Pane
 from medwer_tui.app.reviewing import Reviewer
@@ -23,23 +24,24 @@ _LONG_RECORDING = 1_500
 
 class PairPane(Pane[tuple[PairSource, Line]]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "step(1, True)", "next error"),
-        Binding("N", "step(-1, True)", "previous error", show=False),
-        Binding(
-            "right", "step(1, False)", "next difference, forgiven or not", False, priority=True
-        ),
-        Binding("left", "step(-1, False)", "previous difference", False, priority=True),
-        Binding("f", "review('flag')", "flag", tooltip="flag or unflag the row"),
-        Binding("F", "review('flag_all')", "flag every row of the filter", show=False),
-        Binding("v", "review('judge')", "verdict", tooltip="give a verdict"),
-        Binding("c", "review('annotate')", "write a note", show=False),
-        Binding("a", "review('accept')", "accept the difference as equivalent", show=False),
-        Binding("y", "review('copy')", "copy the pair to the clipboard", show=False),
-        Binding("space", "review('listen')", "play or stop the audio", show=False),
-        Binding("w", "switch('stacked')", "word over word, or side by side", show=False),
-        Binding("p", "switch('protocol')", "the protocol's tokens, or the text", show=False),
-        Binding("z", "switch('folded')", "fold or unfold correct stretches", show=False),
-        Binding("x", "screen.explain", "explain the row's figures", show=False),
+        key("n", "step(1, 'error')", "next error", footer="next"),
+        key("N", "step(-1, 'error')", "previous error"),
+        key("right", "step(1, 'difference')", "next difference, forgiven or not"),
+        key("left", "step(-1, 'difference')", "previous difference"),
+        key("right_square_bracket", "step(1, 'finding')", "next finding"),
+        key("left_square_bracket", "step(-1, 'finding')", "previous finding"),
+        key("m", "step(1, 'match')", "next place that matches the filter"),
+        key("f", "review('flag')", "flag or unflag the row", footer="flag"),
+        key("F", "review('flag_all')", "flag every row of the filter"),
+        key("v", "review('judge')", "give a verdict", footer="verdict"),
+        key("c", "review('annotate')", "write a note"),
+        key("a", "review('accept')", "accept the difference as equivalent"),
+        key("y", "review('copy')", "copy the pair to the clipboard"),
+        key("space", "review('listen')", "play or stop the audio"),
+        key("w", "switch('stacked')", "word over word, or side by side"),
+        key("p", "switch('protocol')", "the protocol's tokens, or the text"),
+        key("z", "switch('folded')", "fold or unfold correct stretches"),
+        key("x", "screen.explain", "explain the row's figures"),
     ]
 
     def __init__(self) -> None:
@@ -94,7 +96,7 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         self.take_focus()
 
     def take_focus(self) -> None:
-        (self.detail.view if self.has_class("zoomed") else self.table).focus()
+        self.screen.set_focus(self.detail.view if self.has_class("zoomed") else self.table)
 
     def explanation(self) -> Explanation:
         if (subject := self.subject) is None:
@@ -103,6 +105,9 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         return [*pair_figures(pair), *super().explanation()]
 
     def on_row_table_moved(self) -> None:
+        self._show_detail()
+
+    def _show_detail(self) -> None:
         self.detail.show(self.subject, self._look)
 
     def on_row_table_chosen(self) -> None:
@@ -114,16 +119,18 @@ class PairPane(Pane[tuple[PairSource, Line]]):
     def on_unmount(self) -> None:
         self._reviewer.player.stop()
 
-    def action_step(self, direction: int, errors_only: bool) -> None:
-        self.detail.view.step(direction, errors_only)
+    def action_step(self, direction: int, wanted: str) -> None:
+        self._show_detail()
+        self.detail.view.step(direction, wanted)
 
     def action_switch(self, name: str) -> None:
         self._look = self._look._replace(**{name: not getattr(self._look, name)})
-        self.on_row_table_moved()
+        self._show_detail()
 
-    def action_review(self, deed: str) -> None:
-        if subject := self.subject:
-            getattr(self._reviewer, deed)(subject)
+    async def action_review(self, deed: str) -> None:
+        self._show_detail()
+        if (subject := self.subject) and (opening := getattr(self._reviewer, deed)(subject)):
+            await opening  # The next key must reach the dialog.
 
 
 class UtterancesPane(PairPane):
@@ -164,7 +171,7 @@ class FindingsPane(PairPane):
 class ChangesPane(PairPane):
     TITLE = "Changes"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("b", "screen.next_baseline", "compare with the next system", show=False)
+        key("b", "screen.next_baseline", "compare with the next system")
     ]
 
     def systems(self, scene: Scene) -> tuple[int, ...]:
@@ -176,7 +183,7 @@ class ChangesPane(PairPane):
         caption = [(f"{tally.before} → {tally.after}  ", "title"), (counts, "")]
         return ChangeSource(scene, self.table.order), [
             *caption,
-            ("   b and t change them", "muted"),
+            ("   b: baseline", "muted"),
         ]
 
 

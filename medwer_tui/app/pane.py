@@ -49,7 +49,7 @@ class Pane(Vertical, Generic[Prepared]):
         raise NotImplementedError
 
     def take_focus(self) -> None:
-        self.table.focus()
+        self.screen.set_focus(self.table, scroll_visible=False)
 
     def redraw(self) -> None:
         """The review or the theme has changed."""

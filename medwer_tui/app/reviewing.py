@@ -1,7 +1,7 @@
 """What a reviewer can do to the pair under the cursor."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -61,7 +61,7 @@ class Reviewer:
         flagged = review.mark(system, subject.row).flagged
         save(self._pane, partial(review.flag, system, [subject.row], not flagged))
 
-    def flag_all(self, subject: Subject) -> None:
+    def flag_all(self, subject: Subject) -> Awaitable[None]:
         scene, rows = subject.scene, self._pane.listed_rows()
         many = counted(len(rows), "row")
 
@@ -74,28 +74,30 @@ class Reviewer:
                 save_slowly(self._pane, partial(change, choice == 0))
 
         menu = Menu("Every row listed", [f"flag {many}", f"unflag {many}"])
-        self._pane.app.push_screen(menu, chosen)
+        return self._pane.app.push_screen(menu, chosen)
 
-    def judge(self, subject: Subject) -> None:
+    def judge(self, subject: Subject) -> Awaitable[None]:
         review, system = subject.scene.review, subject.scene.system
-        key, title = None, "Verdict on the utterance"
+        judged, title = None, "Verdict on the utterance"
         if subject.finding:
-            key, title = subject.finding, "Verdict on the finding"
+            judged, title = subject.finding, "Verdict on the finding"
             if (place := self._pane.detail.place) and (finding := place[1].finding):
                 findings = place[0].pair.findings
-                key = finding_keys(findings)[findings.index(finding)]
+                judged = finding_keys(findings)[findings.index(finding)]
                 title = f"Verdict on {quoted(finding.ref)} → {quoted(finding.hyp)}"
 
         def chosen(choice: int | None) -> None:
             if choice is not None:
                 verdict = [*VERDICTS, None][choice]
-                saved = save(self._pane, partial(review.judge, system, subject.row, verdict, key))
+                saved = save(
+                    self._pane, partial(review.judge, system, subject.row, verdict, judged)
+                )
                 if saved and verdict:
                     self._pane.advance()
 
-        self._pane.app.push_screen(Menu(title, [*VERDICTS.values(), "no verdict"]), chosen)
+        return self._pane.app.push_screen(Menu(title, [*VERDICTS.values(), "no verdict"]), chosen)
 
-    def annotate(self, subject: Subject) -> None:
+    def annotate(self, subject: Subject) -> Awaitable[None]:
         review, system = subject.scene.review, subject.scene.system
         old = review.mark(system, subject.row).note
 
@@ -104,7 +106,7 @@ class Reviewer:
                 save(self._pane, partial(review.annotate, system, subject.row, note, old))
 
         name = subject.scene.evaluation.corpus.ids[subject.row]
-        self._pane.app.push_screen(Prompt(f"Note on {name}", old), typed)
+        return self._pane.app.push_screen(Prompt(f"Note on {name}", old), typed)
 
     def accept(self, subject: Subject) -> None:
         scene, place = subject.scene, self._pane.detail.place

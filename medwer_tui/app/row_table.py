@@ -5,13 +5,14 @@ from functools import partial
 from typing import ClassVar
 
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from medwer_tui.app.background import Latest
+from medwer_tui.app.keys import key
 from medwer_tui.app.lines import strip
 from medwer_tui.app.sources import Order, Source, TableSource
 from medwer_tui.view.blocks import Cell, Column, Line, Row, Table
@@ -19,22 +20,22 @@ from medwer_tui.view.cells import cell_len, clip_start, pad
 from medwer_tui.view.styles import rich_text
 
 _GAP = 2
-_SQUEEZED = 12
+_SQUEEZED, _SQUEEZED_STEP = 7, 4
 _FAR = 10**9
 
 
 class RowTable(ScrollView, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"row-table--cursor", "row-table--header"}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)", "next row", show=False),
-        Binding("up,k", "move(-1)", "previous row", show=False),
-        Binding("pagedown", "page(1)", "page down", show=False),
-        Binding("pageup", "page(-1)", "page up", show=False),
-        Binding("home,g", f"move({-_FAR})", "first row", show=False),
-        Binding("end,G", f"move({_FAR})", "last row", show=False),
-        Binding("enter", "choose", "open the row", show=False),
-        Binding("s", "sort_next", "sort", tooltip="sort by the next column"),
-        Binding("S", "sort_reverse", "reverse the sort", show=False),
+        key("down,j", "move(1)", "next row"),
+        key("up,k", "move(-1)", "previous row"),
+        key("pagedown", "page(1)", "page down"),
+        key("pageup", "page(-1)", "page up"),
+        key("home,g", f"move({-_FAR})", "first row"),
+        key("end,G", f"move({_FAR})", "last row"),
+        key("enter", "choose", "open the row"),
+        key("s", "sort_next", "sort by the next column", footer="sort"),
+        key("S", "sort_reverse", "reverse the sort"),
     ]
 
     class Moved(Message):
@@ -160,7 +161,7 @@ class RowTable(ScrollView, can_focus=True):
         self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
     def _fit(self) -> None:
-        room = self.size.width - 1 - (not self.has_class("tile"))
+        room = self.size.width - 2
         self._widths = fit(self.source.columns, room)
         width = 1 + _total(self._widths) if self.size.width else 0
         self.virtual_size = Size(width, max(1, len(self.source)) + 1)
@@ -192,7 +193,9 @@ def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
     """Widths by column. Stretching ones are squeezed first; then optional ones are left out."""
     wanted = [max(column.width, cell_len(column.title) + 1) for column in columns]
     widths = {
-        at: min(wanted[at], _SQUEEZED) if column.stretch else wanted[at]
+        at: min(wanted[at], _SQUEEZED + _SQUEEZED_STEP * column.stretch)
+        if column.stretch
+        else wanted[at]
         for at, column in enumerate(columns)
     }
     for at in sorted(widths, key=lambda at: -columns[at].optional):

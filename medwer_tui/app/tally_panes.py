@@ -4,7 +4,7 @@ from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.geometry import Region
 
@@ -14,6 +14,7 @@ from medwer_engine.tally.changes import changes
 from medwer_engine.tally.figures import slice_fields, slices
 from medwer_engine.tally.summary import suspect_references
 from medwer_engine.tally.terms import confusions, term_grid
+from medwer_tui.app.keys import key
 from medwer_tui.app.lines import Lines
 from medwer_tui.app.pane import Pane
 from medwer_tui.app.row_table import RowTable
@@ -32,7 +33,7 @@ _MOST_CONFUSIONS = 5_000
 
 class _TallyPane(Pane[Prepared]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("x", "screen.explain", "explain", tooltip="explain these figures")
+        key("x", "screen.explain", "explain these figures", footer="explain")
     ]
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
@@ -52,6 +53,7 @@ class _Board(_TallyPane[tuple[list[Line], list[Table]]]):
     """Many small tables, in as many columns as fit."""
 
     TILES: ClassVar[int]
+    TILE_WIDTH: ClassVar[int]
 
     def __init__(self) -> None:
         super().__init__()
@@ -80,14 +82,21 @@ class _Board(_TallyPane[tuple[list[Line], list[Table]]]):
         for tile, table in zip(self._tiles, tables, strict=True):
             tile.border_title = rich_text([(table.title, "strong")])
             tile.border_subtitle = rich_text([(table.note, "")])
-            tile.styles.height = max(len(table.rows), 1) + 3
             tile.show(TableSource(table, tile.order), tile.cursor)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        abreast = max(1, min(3, self.size.width // self.TILE_WIDTH))
+        heights = [max(len(tile.source), 1) + 3 for tile in self._tiles]
+        rows = [max(heights[at : at + abreast]) for at in range(0, len(heights), abreast)]
+        self._grid.set_styles(grid_size_columns=abreast, grid_rows=rows)
 
     def on_row_table_left(self, event: RowTable.Left) -> None:
         at = self._current + event.step
         if 0 <= at < len(self._tiles):
-            tile = self._tiles[at].focus(scroll_visible=False)
-            tile.move_to(0 if event.step > 0 else len(tile.source))
+            self._current = at
+            self.take_focus()
+            self.table.move_to(0 if event.step > 0 else len(self.table.source))
 
     def on_row_table_moved(self) -> None:
         tile = self.table
@@ -99,7 +108,7 @@ class _Board(_TallyPane[tuple[list[Line], list[Table]]]):
 
 class SummaryPane(_Board):
     TITLE = "Summary"
-    TILES = 10
+    TILES, TILE_WIDTH = 9, 64
 
     def prepare(self, scene: Scene) -> tuple[list[Line], list[Table]]:
         summary = scene.summary(scene.system)
@@ -108,9 +117,9 @@ class SummaryPane(_Board):
 
 class SystemsPane(_Board):
     TITLE = "Systems"
-    TILES = 4 + len(HEADLINE)
+    TILES, TILE_WIDTH = 4 + len(HEADLINE), 78
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("b", "screen.next_baseline", "baseline", tooltip="compare with the next system")
+        key("b", "screen.next_baseline", "compare with the next system", footer="baseline")
     ]
 
     def prepare(self, scene: Scene) -> tuple[list[Line], list[Table]]:
@@ -131,7 +140,7 @@ class _Sheet(_TallyPane[tuple[list[str], TableSource]]):
     """One long table, chosen from several."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("o", "other", "other list", tooltip="show the next list")
+        key("o", "other", "show the next list", footer="other list")
     ]
 
     def __init__(self) -> None:
@@ -164,7 +173,8 @@ class _Sheet(_TallyPane[tuple[list[str], TableSource]]):
             else (f"{name}   ", "muted")
             for at, name in enumerate(choices)
         ]
-        self.query_one(".caption", Lines).show([[*caption, (source.table.note, "muted")]])
+        note = f"│ {source.table.note}" if source.table.note else ""
+        self.query_one(".caption", Lines).show([[*caption, (note, "muted")]])
         self.table.show(source)
 
     def action_other(self) -> None:

@@ -125,9 +125,7 @@ class UtteranceSource(PairSource):
         metric, scores = METRICS[key], self.scene.scores
         part, whole = scores[metric.numerator], scores[metric.denominator]
         return _Spec(
-            Column(
-                title, f"{metric.label}: {metric.explanation}", True, width=4, optional=optional
-            ),
+            Column(title, metric.explained_under(title), True, width=4, optional=optional),
             lambda row: _percent_cell(part[row] / whole[row] if whole[row] else None),
             lambda: metric.per_row(scores),
         )
@@ -136,7 +134,7 @@ class UtteranceSource(PairSource):
         metric, scores = METRICS[key], self.scene.scores
         part, whole = scores[metric.numerator], scores[metric.denominator]
         width = len(f"{part.max(initial=0)}/{whole.max(initial=0)}")
-        column = Column(title, f"{metric.label}: {metric.explanation}", True, 0, width, optional)
+        column = Column(title, metric.explained_under(title), True, 0, width, optional)
         return _Spec(
             column,
             lambda row: Cell(

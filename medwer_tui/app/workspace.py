@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
@@ -18,6 +18,7 @@ from medwer_tui.app.dialogs import Menu, Page
 from medwer_tui.app.exporting import export
 from medwer_tui.app.headline import headline
 from medwer_tui.app.help import help_page
+from medwer_tui.app.keys import key
 from medwer_tui.app.lines import Lines, tell
 from medwer_tui.app.pair_panes import ChangesPane, FindingsPane, PairPane, UtterancesPane
 from medwer_tui.app.pane import Pane
@@ -36,23 +37,22 @@ _SECONDS_BETWEEN_REFRESHES = 1
 
 
 class Workspace(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (150, "-wide"), (195, "-very-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     AUTO_FOCUS = "RowTable"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            Binding(str(number), f"open({number - 1})", f"open the {pane.TITLE} tab", show=False)
+            key(str(number), f"open({number - 1})", f"open the {pane.TITLE} tab")
             for number, pane in enumerate((*_PANES, *_COMPARING_PANES), 1)
         ),
-        Binding("slash", "filter", "filter", tooltip="filter as you type"),
-        Binding("escape", "back", "go back, or clear the filter", show=False),
-        Binding("t", "next_system(1)", "system", tooltip="view the next system"),
-        Binding("T", "next_system(-1)", "view the previous system", show=False),
-        Binding("u", "undo", "undo the last change to the review", show=False),
-        Binding("A", "rules", "list or withdraw accepted equivalences", show=False),
-        Binding("e", "export", "export", tooltip="export rows or the report"),
-        Binding("question_mark", "help", "help", tooltip="list the keys"),
-        Binding("q", "app.quit", "quit"),
+        key("slash", "filter", "filter as you type", footer="filter"),
+        key("escape", "back", "go back, or clear the filter"),
+        key("t", "next_system(1)", "view the next system", footer="system"),
+        key("T", "next_system(-1)", "view the previous system"),
+        key("u", "undo", "undo the last change to the review"),
+        key("A", "rules", "list or withdraw accepted equivalences"),
+        key("e", "export", "export rows or the report", footer="export"),
+        key("question_mark", "help", "list the keys", footer="help"),
+        key("q", "app.quit", "quit", footer="quit"),
     ]
 
     def __init__(self, job: Job, scene: Scene) -> None:
@@ -179,7 +179,7 @@ class Workspace(Screen[None]):
 
     def action_filter(self) -> None:
         self._show_filter(True)
-        self._input.focus()
+        self.set_focus(self._input)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value != safe(self._wanted.query):

@@ -40,7 +40,7 @@ def score(options: Namespace) -> int:
     system, *others = corpus.systems
     if others and not options.demo:
         names = ", ".join(system.name for system in corpus.systems)
-        raise InputError(f"score takes one system, but got {names}; use report, or --hyp-column")
+        raise InputError(f"score takes one system, but got {names}; report scores several")
     totals = score_corpus(system.refs, system.hyps, terms, job.fold_numbers, job.jobs)
     say(*corpus.notices, *outside_protocol_notices(totals.whole_words, totals.unfolded))
     print(json.dumps(totals.figures()))

@@ -41,7 +41,7 @@ def passage(
     notes = [finding_line(pair, finding, mark) for finding in listed]
     if len(findings) > len(listed):
         notes.append([(f"and {counted(len(findings) - len(listed), 'more finding')}", "muted")])
-    notes += suspect_lines(evaluation.pairs(row), [stop.ref for stop in stops])[:_MOST_SUSPICIONS]
+    notes += suspect_lines(evaluation.pairs(row), list(map(diff.reach, stops)))[:_MOST_SUSPICIONS]
     if not mark.is_blank:
         notes.append(mark_line(mark))
     heading = [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {pair.risk:g}", "muted")]

@@ -42,7 +42,7 @@ _BEST = "★ "
 
 def metric_column(metric: Metric, optional: int = 0) -> Column:
     title = _SHORT_LABELS.get(metric.key, metric.label.removesuffix(" recall"))
-    return Column(title, f"{metric.label}: {metric.explanation}", numeric=True, optional=optional)
+    return Column(title, metric.explained_under(title), numeric=True, optional=optional)
 
 
 def leaderboard(systems: Sequence[SystemSummary]) -> Table:

@@ -1,6 +1,6 @@
 """A reference and one or more hypotheses, in columns of tokens that stand for each other."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from medwer_engine.analysis import PairAnalysis
 from medwer_engine.findings import SEVERITIES, Finding
+from medwer_engine.query import Place
 from medwer_engine.semantic import ERROR_KINDS, Step
 from medwer_engine.semantic.steps import StepKind
-from medwer_engine.spans import Mention, Span
-from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line
+from medwer_tui.view.blocks import NOTHING, Line
+from medwer_tui.view.painting import finding_tokens, paint, tokens_in
 from medwer_tui.view.side import Side
 
 BLANK = -1
 GAP = -2
 """In a column, no token; a gap is also drawn, to show that something is missing."""
 
-_STEP_ROLES = {"free": "free", "match": "forgiven", "near": "near"}
 _PROTOCOL_KINDS: dict[str, StepKind] = {
     "equal": "equal",
     "replace": "substitute",
@@ -30,24 +30,28 @@ _SHORTEST_FOLD = 6
 
 
 class Stop(NamedTuple):
-    """A place for the cursor: a finding, a run of other errors, or a forgiven difference."""
+    """A place for the cursor: a finding, a run of other errors, a forgiven difference,
+    or words that match the filter.
+    """
 
     columns: range
     ref: range
     hyp: range
     finding: Finding | None = None
     step: Step | None = None
-
-    @property
-    def is_error(self) -> bool:
-        return self.step is None or self.step.kind in ERROR_KINDS
+    is_error: bool = True
+    is_match: bool = False
 
 
 class Diff:
     """The last hypothesis is the one in view: the cursor and the reference's marks follow it."""
 
     def __init__(
-        self, pairs: Sequence[PairAnalysis], labels: Sequence[str], protocol: bool = False
+        self,
+        pairs: Sequence[PairAnalysis],
+        labels: Sequence[str],
+        protocol: bool = False,
+        matches: Sequence[Place] = (),
     ) -> None:
         self.pair = pair = pairs[-1]
         self.is_protocol = protocol
@@ -69,8 +73,9 @@ class Diff:
         for one, side, its_steps in zip(pairs, self.sides[1:], steps, strict=True):
             mentions = one.protocol.mentions() if protocol else one.mentions
             findings = [] if protocol else one.findings
-            _paint(one, ref if one is pair else None, side, its_steps, mentions, findings)
+            paint(one, ref if one is pair else None, side, its_steps, mentions, findings)
         self.stops = self._find_stops(steps[-1], [] if protocol else pair.findings)
+        self._add_matches(matches)
 
     @cached_property
     def widths(self) -> list[list[int]]:
@@ -83,13 +88,18 @@ class Diff:
 
     @property
     def first_stop(self) -> int | None:
-        """The gravest finding, or else the first error."""
+        """The gravest place, among those that match the filter if any does."""
         ranks = [
-            (SEVERITIES.index(stop.finding.severity) if stop.finding else len(SEVERITIES), at)
+            (
+                not stop.is_match,
+                SEVERITIES.index(stop.finding.severity) if stop.finding else len(SEVERITIES),
+                not stop.is_error,
+                at,
+            )
             for at, stop in enumerate(self.stops)
-            if stop.is_error
+            if stop.is_error or stop.is_match
         ]
-        return min(ranks)[1] if ranks else None
+        return min(ranks)[-1] if ranks else None
 
     def fragments(self, side: int, column: int) -> Line:
         token = self.columns[column][side]
@@ -102,6 +112,12 @@ class Diff:
         return (
             self.pair.ref[slice(*self.ref_tokens.span(stop.ref.start, stop.ref.stop))],
             self.pair.hyp[slice(*self.hyp_tokens.span(stop.hyp.start, stop.hyp.stop))],
+        )
+
+    def reach(self, stop: Stop) -> range:
+        """The reference tokens in a stop's columns, or the place between two."""
+        return range(
+            *(bisect_left(self._column_of[0], at) for at in (stop.columns.start, stop.columns.stop))
         )
 
     def around(self, places: Iterable[range], context: int) -> list[range]:
@@ -126,7 +142,12 @@ class Diff:
             if GAP in column
             or any(column[n] >= 0 and side.roles[column[n]] not in calm for n, side in sides)
         )
-        return self.around([range(1), *eventful], _FOLD_CONTEXT)
+        findings = (
+            range(stop.columns.start - _FOLD_CONTEXT * 2, stop.columns.stop + _FOLD_CONTEXT)
+            for stop in self.stops
+            if stop.finding or stop.is_match
+        )
+        return self.around([range(1), *eventful, *findings], _FOLD_CONTEXT)
 
     def _stop(
         self, ref: range, hyp: range, finding: Finding | None = None, step: Step | None = None
@@ -137,10 +158,30 @@ class Diff:
             if tokens
             for token in (tokens[0], tokens[-1])
         ]
-        return Stop(range(min(ends, default=0), max(ends, default=-1) + 1), ref, hyp, finding, step)
+        columns = range(min(ends, default=0), max(ends, default=-1) + 1)
+        return Stop(columns, ref, hyp, finding, step, step is None or step.kind in ERROR_KINDS)
+
+    def _add_matches(self, matches: Sequence[Place]) -> None:
+        """Marks the narrowest stop at each match, or adds one where the texts agree."""
+        for ref, hyp in matches:
+            new = self._stop(
+                tokens_in(self.ref_tokens.spans, ref), tokens_in(self.hyp_tokens.spans, hyp)
+            )
+            there = [
+                (stop.columns != new.columns, len(stop.columns), at)
+                for at, stop in enumerate(self.stops)
+                if max(stop.columns.start, new.columns.start)
+                < min(stop.columns.stop, new.columns.stop)
+            ]
+            if there:
+                at = min(there)[-1]
+                self.stops[at] = self.stops[at]._replace(is_match=True)
+            elif new.columns:
+                self.stops.append(new._replace(is_error=False, is_match=True))
+        self.stops.sort(key=lambda stop: (stop.columns.start, -stop.columns.stop))
 
     def _find_stops(self, steps: Sequence[Step], findings: Sequence[Finding]) -> list[Stop]:
-        stops = [self._stop(*_finding_tokens(self.pair, finding), finding) for finding in findings]
+        stops = [self._stop(*finding_tokens(self.pair, finding), finding) for finding in findings]
         claimed = {column for stop in stops for column in stop.columns}
         previous = None
         for step in steps:
@@ -158,7 +199,7 @@ class Diff:
                 stops.pop()
             stops.append(stop)
             previous = stop if stop.is_error else None
-        return sorted(stops, key=lambda stop: (stop.columns.start, -stop.columns.stop))
+        return stops
 
 
 def _protocol_steps(pair: PairAnalysis) -> list[Step]:
@@ -194,55 +235,3 @@ def _columns(size: int, alignments: Sequence[Sequence[Step]]) -> Iterator[tuple[
             yield GAP if at == 0 and token in inserted else BLANK, *column
         if token < size:
             yield token, *(own[token] for own in partners)
-
-
-def _finding_tokens(pair: PairAnalysis, finding: Finding) -> tuple[range, range]:
-    def tokens(spans: Sequence[Span], span: Span) -> range:
-        start = bisect_right(spans, span[0], key=lambda token: token[1])
-        stop = bisect_left(spans, span[1], key=lambda token: token[0])
-        return range(start, stop if span[0] < span[1] else start)
-
-    ref, hyp = pair.semantic.ref.spans, pair.semantic.hyp.spans
-    return tokens(ref, finding.ref_span), tokens(hyp, finding.hyp_span)
-
-
-def _paint(
-    pair: PairAnalysis,
-    ref: Side | None,
-    hyp: Side,
-    steps: Sequence[Step],
-    mentions: Sequence[Mention],
-    findings: Sequence[Finding],
-) -> None:
-    """Later marks cover earlier ones: differences, then terms, then the gravest findings."""
-
-    def places(*ranges: tuple[int, int] | None) -> list[tuple[Side, int, int]]:
-        return [(side, *at) for side, at in zip((ref, hyp), ranges, strict=True) if side and at]
-
-    for mention in mentions:
-        for side, start, stop in places(mention.ref, mention.hyp):
-            if mention.status == "hit":
-                side.paint(start, stop, "term")
-                side.keep_together(start, stop)
-    for step in steps:
-        if step.kind != "equal":
-            role = "script" if step.rule == "script" else _STEP_ROLES.get(step.kind, "error")
-            for side, start, stop in places(step[1:3], step[3:5]):
-                side.paint(start, stop, role)
-    bracketed = set()
-    for mention in mentions:
-        if mention.status != "hit":
-            hyp_term = mention.hyp if mention.status != "missed" else None
-            for side, start, stop in places(mention.ref, hyp_term):
-                if (side, start) not in bracketed:
-                    bracketed.add((side, start))
-                    side.paint(start, stop, "missed")
-                    side.keep_together(start, stop)
-                    side.enclose(start, stop, "⟦", "⟧")
-    serious = [finding for finding in findings if finding.severity != "minor"]
-    for finding in sorted(serious, key=lambda finding: finding.severity == "critical"):
-        ranges = [(tokens.start, tokens.stop) for tokens in _finding_tokens(pair, finding)]
-        for side, start, stop in places(*ranges):
-            side.paint(start, stop, f"in-{finding.severity}")
-            if start < stop:
-                side.signs[start] = SEVERITY_MARKS[finding.severity]

@@ -42,6 +42,11 @@ def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
     step = stop.step
     if step and step.kind == "match":
         return [(f"{ref} = {hyp}", "forgiven"), (f": {RULES[step.rule]}", "")]
+    if not stop.is_error:
+        return [
+            (ref if stop.ref else hyp, "strong"),
+            (": matches the filter; m goes to the next", ""),
+        ]
     if diff.is_protocol:
         why = "a protocol edit, shown here as written"
     elif step and step.kind == "near":
@@ -63,10 +68,10 @@ def mark_line(mark: Mark) -> Line:
 
 def readings_line(diff: Diff, stop: Stop, pairs: Sequence[PairAnalysis], names: list[str]) -> Line:
     """What every system heard at a stop, systems that agree together."""
-    start, end = stop.ref.start, stop.ref.stop
+    place = diff.reach(stop)
     heard: dict[str, tuple[str, list[str]]] = {}
     for name, pair in zip(names, pairs, strict=True):
-        text = quoted(pair.hyp[slice(*heard_at(pair.semantic, start, end))])
+        text = quoted(pair.hyp[slice(*heard_at(pair.semantic, place.start, place.stop))])
         heard.setdefault(text.casefold(), (text, []))[1].append(name)
     line: Line = []
     for text, systems in heard.values():
@@ -77,13 +82,14 @@ def readings_line(diff: Diff, stop: Stop, pairs: Sequence[PairAnalysis], names: 
 def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> list[Line]:
     """Where most systems agree against these ranges of reference tokens."""
     lines: list[Line] = []
-    for start, stop, systems, _ in suspicions(pairs):
+    for start, stop, steps in suspicions(pairs):
         # An insertion has no reference tokens, and counts at either edge of a place.
         if any(max(start, at.start) < min(stop, at.stop) + (start == stop) for at in places):
-            pair = pairs[systems[0]]
-            said = quoted(pair.ref[slice(*pair.semantic.ref.span(start, stop))])
-            heard = quoted(pair.hyp[slice(*heard_at(pair.semantic, start, stop))])
-            votes = f"{len(systems)} of {counted(len(pairs), 'system')} agree on {said} → {heard}"
+            system, step = next(iter(steps.items()))
+            ref, hyp = pairs[system].semantic.ref, pairs[system].semantic.hyp
+            said = quoted(ref.text[slice(*ref.span(start, stop))])
+            heard = quoted(hyp.text[slice(*hyp.span(step.hyp_start, step.hyp_stop))])
+            votes = f"{len(steps)} of {len(pairs)} systems agree on {said} → {heard}"
             lines.append([("? reference suspect  ", "notice"), (votes, "")])
     return lines
 
@@ -92,20 +98,21 @@ def pair_figures(pair: PairAnalysis) -> list[tuple[str, list[tuple[str, str]]]]:
     """How each of a pair's figures comes about, under headings."""
 
     def ratio(part: int, whole: int, parts: str, wholes: str) -> str:
-        return f"{percent(part / whole if whole else None)}: {part:,} {parts} / {whole:,} {wholes}"
+        rate = percent(part / whole if whole else None)
+        return f"{rate} = {counted(part, parts)} / {counted(whole, wholes)}"
 
     semantic, counts = pair.semantic, pair.protocol.counts
     rates = [("WER", "skipped, as the reference normalises to nothing")]
     if counts:
         edits = "substituted {}, deleted {}, inserted {}".format(*counts[-3:])
         rates = [
-            ("WER", f"{ratio(counts.edits, counts.ref_words, 'edits', 'words')} ({edits})"),
-            ("medical-WER", ratio(counts.med_edits, counts.med_ref_words, "edits", "terms")),
+            ("WER", f"{ratio(counts.edits, counts.ref_words, 'edit', 'word')} ({edits})"),
+            ("medical-WER", ratio(counts.med_edits, counts.med_ref_words, "edit", "term")),
         ]
     rates += [
-        ("semWER", ratio(semantic.errors, semantic.ref_words, "errors", "words")),
-        ("kwWER", ratio(pair.keywords.errors, pair.keywords.keywords, "wrong", "keywords")),
-        ("weighted CER", ratio(semantic.char_edits, semantic.ref_chars, "edits", "characters")),
+        ("semWER", ratio(semantic.errors, semantic.ref_words, "error", "word")),
+        ("kwWER", ratio(pair.keywords.errors, pair.keywords.keywords, "error", "keyword")),
+        ("weighted CER", ratio(semantic.char_edits, semantic.ref_chars, "edit", "character")),
     ]
     parts = [(f"+{points:g}", name) for name, points in pair.risk_parts.items() if points]
     return [("This utterance", rates), (f"Risk {pair.risk:g}", parts)]

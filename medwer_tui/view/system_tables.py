@@ -68,14 +68,13 @@ def system_tables(system: SystemSummary, resampling: Resampling, most: int) -> l
         _findings(system),
         _types(system),
         missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented"),
-        _histogram(system.wer_histogram),
-        _protocol_edits(system),
-        _keywords(system.keywords_by_category),
-        _forgiven(system.forgiven),
+        confusion_table(system.confusions[:most]),
         missed_terms(
             "Most missed protocol terms", system.missed_protocol_terms[:most], "protocol_missed"
         ),
-        confusion_table(system.confusions[:most]),
+        _histogram(system.wer_histogram),
+        _keywords(system.keywords_by_category),
+        _forgiven(system.forgiven),
     ]
 
 
@@ -148,6 +147,7 @@ def _rates(system: SystemSummary, resampling: Resampling) -> Table:
             Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted"),
         ]
         rows.append(Row(cells, metric_query(metric), metric.explanation))
+    rows[1:1] = _protocol_edits(system)
     columns = [
         Column("metric"),
         Column("rate", numeric=True),
@@ -208,13 +208,16 @@ def _histogram(bands: Sequence[Band]) -> Table:
     return Table("WER by utterance", columns, rows)
 
 
-def _protocol_edits(system: SystemSummary) -> Table:
-    rows = [
-        Row([Cell(f"{name} pairs" if name == "skipped" else name), count_cell(count)], *about)
-        for name, count in system.protocol.items()
-        if (about := _PROTOCOL_ROWS[name])
-    ]
-    return Table("Protocol edits", [Column("kind", stretch=1), Column("count", numeric=True)], rows)
+def _protocol_edits(system: SystemSummary) -> list[Row]:
+    rows = []
+    for name, count in system.protocol.items():
+        share = Rate(count, system.figures.rates["wer"].whole)
+        label, rate = f"  {name}", rate_cell(share.value)
+        if name == "skipped":
+            label, rate = "  skipped pairs", Cell("")
+        cells = [Cell(label), rate, Cell(""), Cell(f"{count:,}", "muted")]
+        rows.append(Row(cells, *_PROTOCOL_ROWS[name]))
+    return rows
 
 
 def _keywords(categories: dict[str, Rate]) -> Table:

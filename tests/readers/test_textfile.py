@@ -69,12 +69,11 @@ def test_line_ends_become_line_feeds_and_nothing_else_does(read):
         (b"RIFF\0\0\0\0WAVE", ":1: not a text file"),
         (bytes(range(256)), "not a text file"),
         ("one\ntwo".encode("utf-16-le"), "UTF-16 without a byte-order mark"),
-        ("it’s\n5 µg\nit’".encode()[:-1], ":3: bytes that are not text"),
-        ("café naïve\n".encode() + "café".encode("cp1252"), ":2: bytes that are not text"),
+        ("दर्द\nबुखार\nदर्द".encode()[:-1], ":3: not a text file"),
         (gzip.compress(b"words " * 100)[:-12], "gzip data is cut off"),
         (b"\x1f\x8bsecret words", "gzip data is damaged"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_what_is_not_text_is_refused(read, content, message):
     with pytest.raises(InputError, match=message):

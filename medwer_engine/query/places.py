@@ -1,0 +1,68 @@
+"""Where in one pair a query's conditions hold, so that a long recording can open there."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from medwer_engine.analysis import PairAnalysis
+from medwer_engine.query.keys import EVENT_KEYS, FINDING_KEYS, choose, key_of, word_test
+from medwer_engine.query.syntax import Condition, parse
+from medwer_engine.scores import TermEvent
+from medwer_engine.scoring import plain_words
+from medwer_engine.semantic import RULES
+from medwer_engine.spans import Span
+
+_MOST_PLACES = 500
+_NOWHERE = (0, 0)
+
+
+class Place(NamedTuple):
+    ref: Span
+    hyp: Span
+
+
+def matching_places(pair: PairAnalysis, query: str) -> list[Place]:
+    conditions = (one for part in parse(query) for one in part if one.values and not one.negated)
+    places = (place for condition in conditions for place in _places(pair, condition))
+    return list(dict.fromkeys(islice(places, _MOST_PLACES)))
+
+
+def _places(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
+    key = key_of(condition)
+    if key in ("", "ref", "hyp"):
+        pattern = re.compile(
+            "|".join(map(re.escape, filter(None, condition.values))), re.IGNORECASE
+        )
+        if key != "hyp":
+            yield from (Place(match.span(), _NOWHERE) for match in pattern.finditer(pair.ref))
+        if key != "ref":
+            yield from (Place(_NOWHERE, match.span()) for match in pattern.finditer(pair.hyp))
+    elif key in FINDING_KEYS:
+        names = choose(condition, FINDING_KEYS[key])
+        yield from (
+            Place(f.ref_span, f.hyp_span) for f in pair.findings if getattr(f, key) in names
+        )
+    elif key in ("said", "forgiven"):
+        yield from _steps(pair, condition)
+    elif (spec := EVENT_KEYS.get(key)) and spec.events.endswith("terms"):
+        named = word_test(condition)
+        for term in getattr(pair, spec.events):
+            if spec.only(TermEvent(*term[:4])) and named(getattr(term, spec.attribute)):
+                yield Place(term.ref_span or _NOWHERE, term.hyp_span or _NOWHERE)
+
+
+def _steps(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
+    rules = choose(condition, RULES) if key_of(condition) == "forgiven" else None
+    named, ref, hyp = word_test(condition), pair.semantic.ref, pair.semantic.hyp
+    for step in pair.semantic.steps:
+        place = Place(
+            ref.span(step.ref_start, step.ref_stop), hyp.span(step.hyp_start, step.hyp_stop)
+        )
+        if rules is None:
+            if step.kind in ("near", "substitute") and named(
+                plain_words(pair.ref[slice(*place.ref)])
+            ):
+                yield place
+        elif step.rule in rules:
+            yield place

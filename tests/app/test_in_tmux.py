@@ -1,0 +1,98 @@
+"""What only a real terminal and a real process can show."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from medwer_engine import Review, read_corpus
+
+pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+PROGRAM = shlex.join([sys.executable, "-m", "medwer_tui"])
+
+
+class Tmux:
+    def __init__(self, socket):
+        self._socket = socket
+
+    def __call__(self, *arguments):
+        command = ["tmux", "-u", "-f", os.devnull, "-S", self._socket, *arguments]
+        environment = {**os.environ, "LC_ALL": "C.UTF-8"}
+        return subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=environment
+        ).stdout
+
+    def start(self, name, script):
+        self("new-session", "-d", "-s", name, "-x", "100", "-y", "30", "bash", "-c", script)
+
+    def wait_for(self, name, text):
+        for _ in range(600):
+            if text in (screen := self("capture-pane", "-p", "-t", name)):
+                return screen
+            time.sleep(0.1)
+        pytest.fail(f"never saw {text!r} in:\n{screen}")
+
+
+@pytest.fixture
+def tmux():
+    with tempfile.TemporaryDirectory() as folder:  # Socket paths must be short.
+        server = Tmux(str(Path(folder, "s")))
+        yield server
+        server("kill-server")
+
+
+def test_two_explorers_and_a_kill_lose_nothing(tmux, clinic):
+    for name, row in {"a": "u1", "b": "u3"}.items():
+        tmux.start(name, f"exec {PROGRAM} {shlex.join(clinic)} --where id={row}")
+    for name in "ab":
+        tmux.wait_for(name, "gamma:")
+    for name in "ab":
+        tmux("send-keys", "-t", name, "f")
+    for name in "ab":
+        tmux.wait_for(name, "⚑ flagged")
+        os.kill(int(tmux("display", "-p", "-t", name, "#{pane_pid}")), signal.SIGKILL)
+    assert sorted(Review(read_corpus(clinic)).marks[0]) == [0, 2]
+
+
+def test_keys_work_after_piped_input_and_ctrl_c_restores_the_terminal(tmux, clinic):
+    tmux.start("a", f"cat {clinic[1]} | {PROGRAM} <(cat {clinic[0]}) -; stty -a; echo ended; cat")
+    tmux.wait_for("a", "■ drug")
+    tmux("send-keys", "-t", "a", "2")
+    tmux.wait_for("a", "Rates")
+    tmux("send-keys", "-t", "a", "C-c")
+    assert {"icanon", "echo"} <= set(tmux.wait_for("a", "ended").split())
+
+
+def test_a_crash_prints_no_transcript(tmux, clinic):
+    script = (
+        "import sys; from medwer_tui.app.reviewing import Reviewer; "
+        "from medwer_tui.cli import main;"
+        "Reviewer.flag = lambda _, subject: {}[subject.scene.evaluation.corpus.refs[0]];"
+        "sys.exit(main())"
+    )
+    tmux.start("a", f"{shlex.join([sys.executable, '-c', script, *clinic])}; echo ended $?; cat")
+    tmux.wait_for("a", "gamma:")
+    tmux("send-keys", "-t", "a", "f")
+    assert "KeyError\nended 70" in tmux.wait_for("a", "ended")
+    assert "metformin" not in tmux("capture-pane", "-p", "-S", "-", "-t", "a")
+
+
+def test_hindi_columns_line_up(tmux):
+    tmux.start("a", f"{PROGRAM} --demo hindi --where 'है words>6'")
+    screen = tmux.wait_for("a", "│ simulated")
+    starts = [line.partition("│")[0] for line in screen.splitlines() if "│" in line]
+    assert any("ा" in start for start in starts)
+    # Printing each line's start again lets tmux itself say which column the divider is in.
+    columns = set()
+    for number, start in enumerate(starts):
+        tmux.start(f"line{number}", f"printf '%s│' {shlex.quote(start)}; cat")
+        tmux.wait_for(f"line{number}", "│")
+        columns.add(tmux("display", "-p", "-t", f"line{number}", "#{cursor_x}"))
+    assert len(columns) == 1

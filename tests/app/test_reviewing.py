@@ -1,0 +1,106 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from medwer_engine import InputError, Review, read_corpus
+from medwer_tui.audio import Clip, find_clip
+
+
+async def test_marks_are_there_on_the_next_start_and_in_the_export(explore, clinic):
+    async with explore(clinic, where="id=u1") as user:
+        await user.type("fv3cWrong drug")
+        await user.press("enter")
+    async with explore(clinic, where="is:flagged") as user:
+        assert "⚑ flagged   verdict: significant   note: Wrong drug" in user.screen
+        await user.press("e", "1", "enter")
+        assert json.loads(Path("flagged.jsonl").read_text())["review"]["verdict"] == "significant"
+        await user.press("e", "4", "enter")
+        assert "Wrong drug" in Path("report.html").read_text(encoding="utf-8")
+
+
+async def test_export_asks_before_replacing_and_never_replaces_an_input(explore, clinic):
+    Path("old.csv").write_text("old")
+    async with explore(clinic) as user:
+        await user.press("e", "3")
+        await user.type("refs.jsonl")
+        await user.press("enter")
+        assert "never overwritten" in user.screen
+        await user.type("old.csv")
+        await user.press("enter", "1")
+        assert Path("old.csv").read_text() == "old"
+        await user.press("enter", "2")
+        assert "melatonin" in Path("old.csv").read_text(encoding="utf-8")
+
+
+async def test_flagging_a_whole_filter_and_undoing_it(explore, clinic):
+    async with explore(clinic, where="speaker:doctor") as user:
+        await user.press("F", "1")
+        assert sorted(Review(read_corpus(clinic)).marks[0]) == [1, 3, 5, 7]
+        await user.press("u")
+        assert Review(read_corpus(clinic)).marks[0] == {}
+
+
+async def test_the_queue_shows_the_question_groups_repeats_and_counts_progress(
+    explore, write_jsonl
+):
+    rows = [{"ref": question, "hyp": question} for question in ("Any bleeding?", "Any fever?")]
+    answer = {"ref": "No.", "hyp": "Yes."}
+    async with explore([write_jsonl("p.jsonl", [rows[0], answer, rows[1], answer])]) as user:
+        await user.press("3")
+        assert ("+2" in user.cursor_line, "after: Any bleeding?" in user.screen) == (True, True)
+        await user.press("v", "3")
+        assert ("again" in user.cursor_line, "after: Any fever?" in user.screen) == (True, True)
+        assert "1/2 critical" in user.screen
+
+
+async def test_accepting_a_difference_rescores_but_not_for_two_drugs(explore, clinic):
+    async with explore(clinic, where="id=u8,u1") as user:
+        await user.press("a")
+        assert "different drugs" in user.told
+        await user.press("j", "a", "right")
+        assert "surgery = clinic: your GLM" in user.screen
+        await user.press("A", "1")
+        assert "surgery → clinic" in user.screen
+
+
+async def test_another_reviewers_mark_appears(explore, clinic):
+    async with explore(clinic, where="id=u1") as user:
+        Review(read_corpus(clinic)).annotate(0, 0, "from next door")
+        for _ in range(100):
+            if "from next door" not in user.screen:
+                await user.pilot.pause(0.1)
+        assert "from next door" in user.screen
+
+
+async def test_copy(explore, clinic):
+    async with explore(clinic, where="id=u3") as user:
+        await user.press("y")
+        assert user.app.clipboard.startswith("u3\nreference: No.\nalpha: Yeah.\n■ answer")
+
+
+async def test_audio_goes_to_a_player_without_a_shell(explore, write_jsonl, tmp_path, monkeypatch):
+    name = "-a; touch b.wav"
+    (tmp_path / name).touch()
+    pairs = write_jsonl(
+        "p.jsonl", [{"ref": "a", "hyp": "b", "audio": name, "start": 2.5, "end": 4}]
+    )
+    monkeypatch.setenv("PATH", str(tmp_path))
+    async with explore([pairs]) as user:
+        await user.press("space")
+        assert "install ffplay" in user.told
+        (tmp_path / "ffplay").write_text('#!/bin/sh\nprintf "%s\\n" "$@" > played\n')
+        (tmp_path / "ffplay").chmod(0o700)
+        await user.press("space")
+    played = (tmp_path / "played").read_text().splitlines()
+    assert played[-5:] == ["-ss", "2.500", "-t", "1.500", str(tmp_path / name)]
+    assert not Path("b.wav").exists()
+
+
+def test_clips(tmp_path):
+    (tmp_path / "a.wav").touch()
+    fields = {"audio_filepath": "a.wav", "offset": "1:02.5", "duration": "3"}
+    assert find_clip(fields, str(tmp_path)) == Clip(tmp_path / "a.wav", 62.5, 3)
+    for bad in ({}, {"audio": "http://h.invalid/a.wav"}, {"audio": "a.wav", "start": "soon"}):
+        with pytest.raises(InputError):
+            find_clip(bad, str(tmp_path))

@@ -1,0 +1,161 @@
+import shutil
+import sqlite3
+import stat
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from medwer_engine import InputError, Review, analyze, read_corpus
+from medwer_engine.findings import Lexicon
+from medwer_engine.review import Mark, finding_keys
+
+LEXICON = Lexicon()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "review.sqlite"
+
+
+def edit(file, old, new):
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+
+
+def test_reading_makes_no_file_and_writing_makes_a_private_one(clinic, path):
+    review = Review(read_corpus(clinic), path)
+    assert not path.exists()
+    review.flag(0, [0])
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert b"metformin" not in path.read_bytes()
+
+
+def test_a_mark_follows_its_texts_not_their_files(clinic, path, tmp_path):
+    Review(read_corpus(clinic[:2]), path).flag(0, [0])
+    moved = shutil.move(clinic[1], tmp_path / "renamed.jsonl")
+    review = Review(read_corpus([clinic[0], clinic[2], str(moved)]), path)
+    assert review.marks == [{}, {0: Mark(flagged=True)}]
+
+
+def test_systems_with_the_same_words_share_a_mark(clinic, path):
+    review = Review(read_corpus(clinic), path)
+    review.flag(0, [3])
+    assert [3 in marks for marks in review.marks] == [True, True, False]
+    assert Review(review.corpus, path).marks == review.marks
+
+
+@pytest.mark.parametrize(("side", "renamed"), [(0, False), (1, False), (1, True)])
+def test_an_edit_makes_a_mark_stale_and_keeps_it(clinic, path, tmp_path, side, renamed):
+    files = clinic[:2]
+    Review(read_corpus(files), path).annotate(0, 0, "wrong drug")
+    if renamed:
+        files[1] = str(shutil.move(files[1], tmp_path / "second-try.jsonl"))
+    edit(files[side], "I take", "I took")
+    review = Review(read_corpus(files), path)
+    assert review.mark(0, 0) == Mark(note="wrong drug", stale=True)
+    review.flag(0, [0])
+    assert review.mark(0, 0) == Mark(flagged=True, note="wrong drug")
+    edit(files[side], "I took", "I take")
+    assert Review(read_corpus(files), path).mark(0, 0) == Mark(note="wrong drug")
+
+
+def test_another_vendor_alone_inherits_nothing(clinic, path):
+    Review(read_corpus(clinic[:2]), path).flag(0, [0])
+    assert Review(read_corpus([clinic[0], clinic[2]]), path).marks == [{}]
+
+
+def test_two_reviewers_lose_nothing(clinic, path):
+    corpus = read_corpus(clinic[:2])
+    one, other = Review(corpus, path), Review(corpus, path)
+    one.flag(0, [0])
+    other.judge(0, 0, "significant")
+    one.annotate(0, 0, "mine")
+    other.annotate(0, 0, "theirs")
+    assert one.refresh()
+    assert not one.refresh()
+    assert one.mark(0, 0) == Mark(True, "significant", "mine | theirs")
+    assert [one.undo(), one.undo(), one.undo()] == ["note", "flag", None]
+    assert one.mark(0, 0) == Mark(False, "significant", "mine | theirs")
+
+
+def test_undo_restores_each_row_of_a_bulk_change(clinic, path):
+    review = Review(read_corpus(clinic[:2]), path)
+    review.flag(0, [1])
+    review.flag(0, range(8))
+    review.undo()
+    assert Review(review.corpus, path).marks == review.marks == [{1: Mark(flagged=True)}]
+
+
+def test_findings_in_one_pair_are_judged_apart(clinic, path):
+    review = Review(read_corpus(clinic[:2]), path)
+    review.judge(0, 0, "significant", "first")
+    review.judge(0, 0, "no_impact", "second")
+    mark = Review(review.corpus, path).mark(0, 0)
+    assert mark.verdict == "significant"
+    assert [*map(mark.verdict_on, ["first", "second", "third"])] == [
+        "significant",
+        "no_impact",
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    "rule", [("5 mg", "50 mg"), ("no pain", "pain"), ("metformin", "melatonin"), ("the", "")]
+)
+def test_dangerous_equivalences_are_refused(clinic, path, rule):
+    review = Review(read_corpus(clinic), path)
+    with pytest.raises(InputError):
+        review.accept(rule, 0, 0, LEXICON)
+    assert review.rules == ()
+
+
+def test_rules_in_the_default_file_stay_with_their_corpus(clinic, write_jsonl):
+    review = Review(read_corpus(clinic))
+    review.accept(("surgery", "clinic"), 0, 5, LEXICON)
+    other = write_jsonl("other.jsonl", [{"id": "u6", "ref": "knee surgery", "hyp": "knee clinic"}])
+    assert Review(read_corpus(clinic[:2])).rules == (("surgery", "clinic"),)
+    assert Review(read_corpus([other])).rules == ()
+    review.withdraw(("surgery", "clinic"))
+    assert review.rules == ()
+    review.undo()
+    assert review.rules == (("surgery", "clinic"),)
+
+
+def sql(statement):
+    def spoil(path):
+        with closing(sqlite3.connect(path)) as db:
+            db.execute(statement)
+
+    return spoil
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (sql("PRAGMA user_version = 99"), "newer"),
+        (sql("PRAGMA application_id = 1"), "not a medwer-tui review"),
+        (lambda path: path.write_text("id,text\n" * 50), "not a database"),
+        (lambda path: path.write_text("x"), "not a"),
+        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "malformed|damaged"),
+    ],
+)
+def test_an_unusable_file_is_refused_and_left_alone(clinic, path, spoil, cause):
+    review = Review(read_corpus(clinic), path)
+    review.flag(0, [0])
+    review.close()
+    spoil(path)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=cause):
+        Review(review.corpus, path)
+    assert path.read_bytes() == before
+
+
+def test_format_1_opens_whole(clinic, path):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript((Path(__file__).parent / "review_format_1.sql").read_text())
+    review = Review(read_corpus(clinic), path)
+    assert review.rules == (("surgery", "clinic"),)
+    assert review.mark(0, 2) == Mark(verdict="minor")
+    assert review.mark(0, 0)[:3] == (True, "significant", "दवा बदल गई")
+    (key,) = finding_keys(analyze(review.corpus.refs[0], review.corpus.systems[0].hyps[0]).findings)
+    assert review.mark(0, 0).finding_verdicts == ((key, "significant"),)

@@ -1,0 +1,121 @@
+import random
+
+import pytest
+
+from medwer_engine import Scorer, analyze, analyze_corpus, evaluate, read_corpus, select, summarize
+from medwer_engine.consensus import heard_at, suspicions
+from medwer_engine.metrics import METRICS
+from medwer_engine.records import summary_record
+from medwer_engine.review import finding_keys
+from medwer_engine.tally.bootstrap import Bootstrap
+from medwer_engine.tally.queue import FindingQueue
+
+WER = METRICS["wer"]
+
+
+def test_the_summary_agrees_with_the_protocol_and_with_each_pair(evaluation):
+    alpha, system = summarize(evaluation).systems[0], evaluation.corpus.systems[0]
+    expected = Scorer().corpus(system.refs, system.hyps)
+    assert alpha.figures.rates["wer"].value == expected["wer"]
+    assert alpha.figures.rates["medical_wer"].value == expected["medical_wer"]
+    pairs = list(map(analyze, system.refs, system.hyps))
+    assert alpha.figures.rates["sem_wer"].part == sum(pair.semantic.errors for pair in pairs)
+    assert sum(alpha.figures.findings.values()) == sum(len(pair.findings) for pair in pairs)
+    assert sum(band.utterances for band in alpha.wer_histogram) == expected["utts"]
+    assert alpha.protocol == {"substitutions": 6, "deletions": 0, "insertions": 0, "skipped": 1}
+
+
+def test_terms_changes_and_slices(evaluation):
+    summary = summarize(evaluation)
+    metformin = next(row for row in summary.terms if row.term == "metformin")
+    assert [tally.recall for tally in metformin.systems] == [0, 1, 1]
+    assert metformin.systems[0].heard_as == {"melatonin": 1}
+    assert summary.changes[0].utterances == {"fixed": 5, "better": 0, "worse": 0, "broken": 2}
+    assert ("metformin", 1, 0) in [(c.term, c.fixed, c.broken) for c in summary.changes[0].terms]
+    assert summary.systems[0].confusions[0].count == 2
+    for part in summary.slices["speaker"]:
+        mask = select(evaluation, f"speaker={part.value}").mask
+        assert part.systems == [system.figures for system in summarize(evaluation, mask).systems]
+
+
+def test_no_rows_give_null_rates(evaluation):
+    record = summary_record(summarize(evaluation, select(evaluation, "wer>9").mask))
+    assert record["systems"][0]["wer"] is None
+    assert record["comparisons"][0]["difference"] is None
+
+
+def test_most_systems_can_outvote_the_reference(evaluation):
+    pairs = evaluation.pairs(3)
+    (suspect,) = suspicions(pairs)
+    assert list(suspect.steps) == [0, 1]
+    heard = [pair.hyp[slice(*heard_at(pair.semantic, *suspect[:2]))] for pair in pairs]
+    assert heard == ["two", "two", "three"]
+    assert suspicions(pairs[:2]) == suspicions(evaluation.pairs(0)) == []
+
+
+def test_a_stutter_that_all_systems_drop_is_not_suspect():
+    assert suspicions([analyze("I I think so", "I think so")] * 3) == []
+
+
+def test_the_queue_ranks_groups_and_keys_findings():
+    twice = "the headaches are back and, as I said before, the headaches hurt"
+    scored = analyze_corpus(
+        [twice, "start metformin", "No.", "Start Metformin."],
+        [twice.replace("headaches", "headache"), "start melatonin", "Yes.", "Start melatonin."],
+    )
+    queue = FindingQueue(scored.scores[0])
+    queued = [queue[place] for place in range(len(queue))]
+    assert [(one.row, one.finding.kind, one.repeats) for one in queued] == [
+        *[(1, "drug", 2), (3, "drug", 2), (2, "answer", 1), (0, "term", 2), (0, "term", 2)]
+    ]
+    assert [one.key for one in queued[3:]] == finding_keys(scored.pair(0, 0).findings)
+
+
+def clustered(order=list):
+    """One system is far worse in 2 recordings of 20, and the same elsewhere."""
+    rows = order((n // 20, n) for n in range(400))
+    refs = ["the cat sat down"] * 400
+    bad = ["a dog ran off" if recording < 2 else refs[0] for recording, _ in rows]
+    fields = [{"Recording": recording} for recording, _ in rows]
+    return analyze_corpus(refs, {"good": refs, "bad": bad}, fields)
+
+
+def test_whole_recordings_are_resampled_by_default():
+    scored = clustered()
+    by_recording, by_utterance = Bootstrap(scored), Bootstrap(scored, group_by="utterance")
+    assert (by_recording.resampling.unit, by_recording.resampling.units) == ("Recording", 20)
+    wide, narrow = by_recording.compare(0, 1, WER), by_utterance.compare(0, 1, WER)
+    assert wide.difference == narrow.difference == pytest.approx(-0.1)
+    assert (wide.better, narrow.better) == (None, "good")
+    assert wide.low < narrow.low < narrow.high < wide.high
+
+
+def test_intervals_do_not_depend_on_the_order_of_rows():
+    shuffled = clustered(lambda rows: random.Random(1).sample(list(rows), 400))
+    assert Bootstrap(shuffled).compare(0, 1, WER) == Bootstrap(clustered()).compare(0, 1, WER)
+
+
+def test_pooling_many_units_keeps_the_interval():
+    size = 6_000
+    scored = analyze_corpus(["cat"] * size, ["dog" if n % 5 else "cat" for n in range(size)])
+    low, high = Bootstrap(scored).interval(0, WER)
+    assert high - low == pytest.approx(2 * 1.96 * (0.8 * 0.2 / size) ** 0.5, rel=0.1)
+
+
+def test_a_gap_on_a_handful_of_units_is_never_called_real():
+    scored = analyze_corpus(["cat"] * 3, {"good": ["cat"] * 3, "bad": ["dog"] * 3})
+    assert Bootstrap(scored).compare(0, 1, WER).better is None
+
+
+def test_primock57_vendors(shared):
+    folder = shared / "corpora/primock57/consultations"
+    scored = evaluate(
+        read_corpus([str(folder / f"{n}.jsonl") for n in ("refs", "deepgram", "assemblyai")])
+    )
+    bootstrap = Bootstrap(scored)
+    wer, medical = (bootstrap.compare(0, 1, METRICS[key]) for key in ("wer", "medical_wer"))
+    assert (wer.difference, wer.low, wer.high) == pytest.approx(
+        (-0.004, -0.0073, -0.0007), abs=5e-4
+    )
+    assert (medical.low, medical.high) == pytest.approx((-0.008, 0.015), abs=2e-3)
+    assert (wer.better, medical.better) == ("deepgram", None)
