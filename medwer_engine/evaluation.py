@@ -1,7 +1,7 @@
 """A scored corpus: counts for every row, and the full analysis of any row on demand."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
@@ -98,7 +98,6 @@ class Evaluation:
     def provenance(self) -> dict[str, Any]:
         """The versions, options and lists behind every figure."""
         settings, terms = self.settings, self.analyzer.protocol.terms
-        glm = "".join(f"{source}\t{target}\n" for source, target in settings.glm)
         return {
             "versions": {
                 "medwer-tui": __version__,
@@ -114,7 +113,7 @@ class Evaluation:
                 "terms": terms.sha256,
                 "lexicon": self.analyzer.lexicon.sha256,
                 "own_lexicon": _sha256(settings.lexicon),
-                "glm": _sha256(glm),
+                "glm": _sha256(settings.glm),
             },
             "term_list": {"bundled": settings.terms is None, "entries": len(terms)},
             "accepted_equivalences": [list(rule) for rule in settings.accepted],
@@ -174,5 +173,7 @@ def _ending(text: str) -> str:
     return text if len(text) <= _CONTEXT else "…" + text[-_CONTEXT:].partition(" ")[2]
 
 
-def _sha256(text: str | None) -> str | None:
+def _sha256(rows: Iterable[Sequence[str]]) -> str | None:
+    """Of a list as it was understood, so that comments and layout do not count."""
+    text = "".join("\t".join(row) + "\n" for row in rows)
     return hashlib.sha256(text.encode()).hexdigest() if text else None

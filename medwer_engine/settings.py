@@ -1,6 +1,10 @@
 """Everything besides the transcripts that decides a score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from medwer_engine.findings import UserEntry
 
 Rule = tuple[str, str]
 
@@ -15,7 +19,22 @@ class Settings:
     glm: tuple[Rule, ...] = ()
     accepted: tuple[Rule, ...] = ()
     """Differences that a reviewer accepted as equivalent."""
-    lexicon: str | None = None
-    """The text of a clinic's own lexicon."""
+    lexicon: "tuple[UserEntry, ...]" = ()
+    """A clinic's own terms."""
     cer_threshold: float = 0.4
     match_cer: float = 0.0
+
+    def with_files(
+        self, terms: str | None = None, glm: str | None = None, lexicon: str | None = None
+    ) -> "Settings":
+        """These settings with the lists at these paths, read and checked."""
+        from medwer_engine.findings import read_user_list
+        from medwer_engine.protocol.terms import read_term_list
+        from medwer_engine.semantic import read_glm
+
+        return replace(
+            self,
+            terms=self.terms if terms is None else read_term_list(terms, self.fold_numbers),
+            glm=self.glm if glm is None else tuple(read_glm(glm)),
+            lexicon=self.lexicon if lexicon is None else tuple(read_user_list(lexicon)),
+        )

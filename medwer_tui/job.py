@@ -1,6 +1,6 @@
 """What the user asked to open. Nothing is read, or imported, until it is needed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,12 +21,10 @@ RULE_SUFFIXES = (".glm", ".tsv", ".txt")
 class Job:
     paths: tuple[str, ...]
     reading: "ReadOptions | None" = None
+    settings: Settings = field(default_factory=Settings)
     terms: str | None = None
-    fold_numbers: bool = True
     glm: str | None = None
     lexicon: str | None = None
-    cer_threshold: float = Settings.cer_threshold
-    match_cer: float = Settings.match_cer
     review: str | None = None
     group_by: str | None = None
     where: str = ""
@@ -37,27 +35,10 @@ class Job:
 
         return read_corpus(self.paths, self.reading or ReadOptions())
 
-    def read_terms(self) -> str | None:
-        from medwer_engine.protocol.terms import read_term_list
-
-        return None if self.terms is None else read_term_list(self.terms, self.fold_numbers)
-
     def read_all(self) -> "tuple[Corpus, Settings, Review]":
-        from medwer_engine.findings import Lexicon
         from medwer_engine.review import Review
-        from medwer_engine.semantic import read_glm
-        from medwer_engine.textfile import read_text
 
-        settings = Settings(
-            terms=self.read_terms(),
-            fold_numbers=self.fold_numbers,
-            glm=() if self.glm is None else tuple(read_glm(self.glm)),
-            lexicon=None if self.lexicon is None else read_text(self.lexicon),
-            cer_threshold=self.cer_threshold,
-            match_cer=self.match_cer,
-        )
-        if self.lexicon is not None:
-            Lexicon(settings.lexicon, self.lexicon)  # Here, its faults can name the file.
+        settings = self.settings.with_files(self.terms, self.glm, self.lexicon)
         corpus = self.read_corpus()
         review = Review(corpus, self.review)
         return corpus, replace(settings, accepted=review.rules), review

@@ -9,10 +9,10 @@ from medwer_engine.findings.kinds import (
     Assessment,
     Finding,
     Kind,
-    Mention,
     Severity,
 )
 from medwer_engine.findings.lexicon import Lexicon
+from medwer_engine.findings.user_list import UserEntry, read_user_list
 
 __all__ = [
     "KINDS",
@@ -22,8 +22,9 @@ __all__ = [
     "Finding",
     "Kind",
     "Lexicon",
-    "Mention",
     "Severity",
+    "UserEntry",
     "assess",
+    "read_user_list",
     "refuse_equivalence",
 ]

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from medwer_engine.spans import Span, TermStatus
+from medwer_engine.spans import Mention, Span
 
 Kind = Literal[
     "drug",
@@ -48,17 +48,6 @@ class Finding(NamedTuple):
     ref_span: Span
     hyp_span: Span
     why: str
-
-
-class Mention(NamedTuple):
-    """What became of one term. `heard` is empty for a hit or a deletion."""
-
-    term: str
-    type: str
-    status: TermStatus
-    heard: str
-    ref: Range | None
-    hyp: Range | None
 
 
 class Assessment(NamedTuple):

@@ -8,12 +8,11 @@ from itertools import compress, count
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from medwer_engine.errors import InputError
 from medwer_engine.findings import cues
 from medwer_engine.findings.entries import Entry, parse_entry, type_by_ending
 from medwer_engine.findings.forms import phrase_stem, word_stem
 from medwer_engine.findings.kinds import UNTYPED
-from medwer_engine.findings.user_list import REMOVE, UserEntry, read_user_list
+from medwer_engine.findings.user_list import REMOVE, UserEntry
 from medwer_engine.semantic import Tokens, tokenise
 from medwer_engine.semantic.script import LatinIndex
 from medwer_engine.semantic.token import HYPHEN, NUMBER, UNBROKEN, WORD
@@ -61,11 +60,11 @@ def _bundled_rows() -> dict[str, str]:
 
 
 class Lexicon:
-    """The bundled terms, changed by the user's list at `path`."""
+    """The bundled terms, changed by the user's own entries."""
 
-    def __init__(self, path: str | None = None) -> None:
+    def __init__(self, own: Sequence[UserEntry] = ()) -> None:
         self._rows = dict(_bundled_rows())
-        for entry in read_user_list(path) if path is not None else ():
+        for entry in own:
             self._apply(entry)
         # Phrases are sought from their last word, which is rarer than their first.
         self._tails = set(self._rows)
@@ -212,8 +211,6 @@ class Lexicon:
     def _apply(self, own: UserEntry) -> None:
         tokens = tokenise(own.text)
         stems = stems_of(tokens)
-        if WORD not in tokens.kinds:
-            raise InputError(f"{own.place}: no term on this line")
         if own.type == REMOVE:
             self._remove(" ".join(stems))
             return

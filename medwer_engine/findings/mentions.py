@@ -3,10 +3,11 @@
 from medwer_engine.findings import cues
 from medwer_engine.findings.changes import Change, Item, changes
 from medwer_engine.findings.entries import Entry, everyday_words, type_by_ending
-from medwer_engine.findings.kinds import UNTYPED, Mention, Range
+from medwer_engine.findings.kinds import UNTYPED, Range
 from medwer_engine.findings.likeness import is_inflection, is_misspelling
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic.token import HYPHEN, NUMBER, UNIT, WORD
+from medwer_engine.spans import Mention
 
 GUESSED = "guessed"
 """The source of a reference word that no list holds, but that has the look or place of a term."""

@@ -10,6 +10,8 @@ from medwer_engine.errors import InputError
 from medwer_engine.findings import cues
 from medwer_engine.findings.forms import phrase_stem
 from medwer_engine.findings.kinds import TERM_TYPES
+from medwer_engine.semantic import tokenise
+from medwer_engine.semantic.token import WORD
 from medwer_engine.textfile import read_text
 
 REMOVE = "remove"
@@ -29,8 +31,6 @@ class UserEntry(NamedTuple):
     type: str
     """A term type, REMOVE, or empty."""
     generic: str
-    place: str
-    """FILE:LINE."""
 
 
 def read_user_list(path: str) -> list[UserEntry]:
@@ -94,5 +94,7 @@ def _entry(cells: dict[str, str], section: str, place: str) -> UserEntry:
             f"{place}: {written!r} is not a type. Use {', '.join(TERM_TYPES)} or {REMOVE};"
             " give one term a line, in double quotes if it holds a comma"
         )
+    if WORD not in tokenise(text).kinds:
+        raise InputError(f"{place}: no term on this line")
     kind = REMOVE if removed else _type(written) or section
-    return UserEntry(" ".join(text.split()), kind, cells.get("generic", ""), place)
+    return UserEntry(" ".join(text.split()), kind, cells.get("generic", ""))

@@ -133,9 +133,9 @@ class Detail(Vertical):
             title += [(" · protocol view", "notice")] * look.protocol
             context = scene.evaluation.preceding(row)
         self.border_title = rich_text([(" ", ""), *title, (" ", "")] if title else [])
-        room = max(self.size.width - 8, 1)
+        room = max(self.size.width - 11, 1)
         self._preceding.show(
-            [[(f"after: {clip_start(context, room)}" if context else " ", "muted")]]
+            [[(f"previous: {clip_start(context, room)}" if context else " ", "muted")]]
         )
 
     def _remark_lines(self, aligned: _Aligned) -> list[Line]:

@@ -53,9 +53,16 @@ def job_from(options: argparse.Namespace) -> Job:
         options.ref_column,
         tuple(options.hyp_column),
     )
-    names = ("terms", "fold_numbers", "glm", "lexicon", "cer_threshold", "match_cer", "review")
-    chosen = {name: getattr(options, name) for name in (*names, "group_by", "jobs")}
-    return Job(_paths(options), reading, where=getattr(options, "where", None) or "", **chosen)
+    settings = Settings(
+        fold_numbers=options.fold_numbers,
+        cer_threshold=options.cer_threshold,
+        match_cer=options.match_cer,
+    )
+    names = ("terms", "glm", "lexicon", "review", "group_by", "jobs")
+    chosen = {name: getattr(options, name) for name in names}
+    return Job(
+        _paths(options), reading, settings, where=getattr(options, "where", None) or "", **chosen
+    )
 
 
 def _paths(options: argparse.Namespace) -> tuple[str, ...]:

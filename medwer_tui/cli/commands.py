@@ -34,14 +34,17 @@ def explore(options: Namespace) -> int:
 def score(options: Namespace) -> int:
     from medwer_engine.protocol.batch import score_corpus
     from medwer_engine.protocol.scorer import outside_protocol_notices
+    from medwer_engine.protocol.terms import read_term_list
 
     job = job_from(options)
-    terms, corpus = job.read_terms(), job.read_corpus()
+    fold_numbers = job.settings.fold_numbers
+    terms = None if job.terms is None else read_term_list(job.terms, fold_numbers)
+    corpus = job.read_corpus()
     system, *others = corpus.systems
     if others and not options.demo:
         names = ", ".join(system.name for system in corpus.systems)
         raise InputError(f"score takes one system, but got {names}; report scores several")
-    totals = score_corpus(system.refs, system.hyps, terms, job.fold_numbers, job.jobs)
+    totals = score_corpus(system.refs, system.hyps, terms, fold_numbers, job.jobs)
     say(*corpus.notices, *outside_protocol_notices(totals.whole_words, totals.unfolded))
     print(json.dumps(totals.figures()))
     return 0

@@ -26,7 +26,7 @@ from medwer_tui.view.blocks import (
     counted,
     percent,
 )
-from medwer_tui.view.system_tables import SEVERITY_MEANINGS, system_tables
+from medwer_tui.view.system_tables import SEVERITY_MEANINGS, resampling_note, system_tables
 
 _CAUTION = (
     "Findings and risk come from fixed rules. They are a triage aid, not a clinical judgement, "
@@ -132,7 +132,7 @@ def _verdict(summary: Summary) -> Section:
     blocks.append(across.leaderboard(summary.systems))
     if len(names) > 1:
         blocks += [across.metric_chart(summary.systems, metric) for metric in HEADLINE]
-    return Section("Verdict", blocks)
+    return Section("Verdict", blocks, f"{resampling_note(summary.resampling)}.")
 
 
 def _critical(

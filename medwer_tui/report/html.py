@@ -56,7 +56,7 @@ def _block(block: Table | Prose | Passage) -> str:
         f"<div><h4>{_escape(side.label)}</h4>{_inline(flowed(block.diff, block.shown, n))}</div>"
         for n, side in enumerate(block.diff.sides)
     )
-    context = f'<p class="context">after: {_escape(block.context)}</p>' if block.context else ""
+    context = f'<p class="context">previous: {_escape(block.context)}</p>' if block.context else ""
     return (
         f"<article><h3>{_inline(block.heading)}</h3>{_paragraphs(block.notes)}"
         f'{context}<div class="pair">{sides}</div></article>'

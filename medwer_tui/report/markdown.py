@@ -26,7 +26,7 @@ def as_markdown(document: Document) -> str:
 def _paragraphs(block: Table | Prose | Passage) -> Iterator[str]:
     if isinstance(block, Passage):
         yield "### " + _escape("".join(text for text, _ in block.heading))
-        lines = [f"after: {_escape(block.context)}"] if block.context else []
+        lines = [f"previous: {_escape(block.context)}"] if block.context else []
         lines += [
             f"{_escape(side.label)}: {_inline(flowed(block.diff, block.shown, number))}"
             for number, side in enumerate(block.diff.sides)

@@ -69,7 +69,7 @@ def _parts(block: Table | Prose | Passage, width: int) -> Iterator[RenderableTyp
     if isinstance(block, Passage):
         yield rich_text(block.heading)
         if block.context:
-            yield rich_text([(f"after: {block.context}", "muted")])
+            yield rich_text([(f"previous: {block.context}", "muted")])
         layout = Layout(block.diff, block.shown, width, stacked=False)
         yield from (rich_text(layout.line(y)) for y in range(len(layout)))
         yield from map(rich_text, block.notes)

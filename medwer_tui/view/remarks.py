@@ -31,7 +31,7 @@ def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
         (f"{SEVERITY_MARKS[finding.severity]} {finding.kind}  ", finding.severity),
         (f"{quoted(finding.ref)} → {quoted(finding.hyp)}", "strong"),
         (f": {finding.why}", ""),
-        (f"   verdict: {VERDICTS[verdict]}" if verdict else "", "good"),
+        (f"   verdict: {VERDICTS[verdict]}" if verdict else "", "title"),
     ]
 
 
@@ -58,8 +58,8 @@ def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
 
 def mark_line(mark: Mark) -> Line:
     parts = [
-        (f"{FLAG} flagged", "accent", mark.flagged),
-        (f"verdict: {VERDICTS.get(mark.verdict or '')}", "good", mark.verdict),
+        (f"{FLAG} flagged", "title", mark.flagged),
+        (f"verdict: {VERDICTS.get(mark.verdict or '')}", "title", mark.verdict),
         ("stale: a text was edited after this mark", "notice", mark.stale),
         (f"note: {mark.note}", "", mark.note),
     ]

@@ -3,7 +3,7 @@
 import pytest
 
 from medwer_engine.errors import InputError
-from medwer_engine.findings import TERM_TYPES, Lexicon
+from medwer_engine.findings import TERM_TYPES, Lexicon, read_user_list
 from medwer_engine.findings.cues import FUNCTION_WORDS, LEXICON_DATA
 from medwer_engine.findings.forms import entry_key
 from medwer_engine.findings.lexicon import stems_of
@@ -88,7 +88,7 @@ def test_known_term(lexicon):
 def own(tmp_path, text, encoding="utf-8"):
     path = tmp_path / "own.txt"
     path.write_bytes(text.encode(encoding))
-    return Lexicon(str(path))
+    return Lexicon(read_user_list(str(path)))
 
 
 @pytest.mark.parametrize(
