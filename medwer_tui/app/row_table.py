@@ -16,7 +16,7 @@ from medwer_tui.app.keys import key
 from medwer_tui.app.lines import strip
 from medwer_tui.app.sources import Order, Source, TableSource
 from medwer_tui.view.blocks import Cell, Column, Line, Row, Table
-from medwer_tui.view.cells import cell_len, clip_start, pad
+from medwer_tui.view.cells import cell_len, clip, clip_start, pad
 from medwer_tui.view.styles import rich_text
 
 _GAP = 2
@@ -141,7 +141,7 @@ class RowTable(ScrollView, can_focus=True):
         line: Line = []
         if y == 0:
             style = self.get_component_rich_style("row-table--header")
-            line = self._line(" ", [self._title(at) for at in range(len(self.source.columns))])
+            line = self._header()
         elif index < len(self.source):
             is_current = index == self.cursor and (self.has_focus or not self.has_class("tile"))
             if is_current:
@@ -166,11 +166,19 @@ class RowTable(ScrollView, can_focus=True):
         width = 1 + _total(self._widths) if self.size.width else 0
         self.virtual_size = Size(width, max(1, len(self.source)) + 1)
 
-    def _title(self, at: int) -> Cell:
-        title, order = self.source.columns[at].title, self.source.order
-        if order and order.column == at:
-            return Cell(title + ("▾" if order.descending else "▴"), "strong")
-        return Cell(title)
+    def _header(self) -> Line:
+        """The sort arrow stands in the gap after its column, and takes no room."""
+        line, order = [(" ", "")], self.source.order
+        for at, width in self._widths.items():
+            column = self.source.columns[at]
+            arrow = ("▾" if order.descending else "▴") if order and order.column == at else ""
+            title = (
+                pad(column.title, width, right=True)
+                if column.numeric
+                else clip(column.title, width)
+            )
+            line.append((pad(title + arrow, width + _GAP), "strong" if arrow else ""))
+        return line
 
     def _line(self, marker: str, cells: Sequence[Cell]) -> Line:
         line = [(marker, "accent")]
@@ -191,7 +199,7 @@ class RowTable(ScrollView, can_focus=True):
 
 def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
     """Widths by column. Stretching ones are squeezed first; then optional ones are left out."""
-    wanted = [max(column.width, cell_len(column.title) + 1) for column in columns]
+    wanted = [max(column.width, cell_len(column.title)) for column in columns]
     widths = {
         at: min(wanted[at], _SQUEEZED + _SQUEEZED_STEP * column.stretch)
         if column.stretch

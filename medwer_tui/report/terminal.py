@@ -62,6 +62,10 @@ def as_terminal_text(document: Document) -> str:
 def as_svg(document: Document) -> str:
     console = Console(file=io.StringIO(), width=PAGE_WIDTH, record=True)
     _print(document, console)
+    return recorded_svg(console)
+
+
+def recorded_svg(console: Console) -> str:
     return console.export_svg(title="medwer-tui", theme=DARK, code_format=_SVG, unique_id="report")
 
 

@@ -28,8 +28,8 @@ class Bar(NamedTuple):
 
     def as_text(self, width: int = BAR_WIDTH) -> str:
         if self.zero is None:
-            full, eighths = divmod(max(round(self.value * width * 8), self.value > 0), 8)
-            return "█" * full + " ▏▎▍▌▋▊▉"[eighths].strip()
+            full, half = divmod(max(round(self.value * width * 2), self.value > 0), 2)
+            return "━" * full + "╸" * half
         low, high = self.interval or (self.value, self.value)
         first, last, zero, point = (
             round(place * (width - 1)) for place in (low, high, self.zero, self.value)

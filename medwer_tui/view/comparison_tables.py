@@ -11,6 +11,7 @@ from medwer_engine.tally.figures import Slice
 from medwer_engine.tally.summary import SystemSummary
 from medwer_engine.tally.terms import TermRow
 from medwer_tui.view.blocks import (
+    SEVERITY_MARKS,
     Bar,
     Cell,
     Column,
@@ -29,11 +30,11 @@ from medwer_tui.view.system_tables import (
     INVENTED,
     RECALL,
     SAID,
+    SEVERITY_MEANINGS,
     heard_as,
     interval_text,
     metric_query,
     resampling_note,
-    severity_column,
 )
 
 _SHORT_LABELS = {"medical_wer": "med-WER", "weighted_cer": "wCER", "drug_recall": "drugs"}
@@ -46,13 +47,14 @@ def metric_column(metric: Metric, optional: int = 0) -> Column:
 
 
 def leaderboard(systems: Sequence[SystemSummary]) -> Table:
-    columns = [*map(metric_column, HEADLINE), *map(severity_column, SEVERITIES, (0, 1, 2))]
+    columns = [*map(metric_column, HEADLINE), *map(_mark_column, SEVERITIES, (0, 0, 1))]
     figures = [_ranked_rates(systems, metric) for metric in HEADLINE]
     figures += [
         [count_cell(system.figures.findings[severity], severity) for system in systems]
         for severity in SEVERITIES
     ]
-    return _by_system("Leaderboard", systems, columns, figures, "★ best; drugs is recall")
+    note = "★ best; drugs is recall; ■ critical, ▲ major, · minor findings"
+    return _by_system("Leaderboard", systems, columns, figures, note)
 
 
 def recall_by_type(systems: Sequence[SystemSummary]) -> Table:
@@ -206,8 +208,8 @@ def slice_table(field: str, slices: Sequence[Slice], names: Sequence[str]) -> Ta
         Column("rows", "Utterances in the slice.", numeric=True),
         Column("words", "Reference words in the slice.", numeric=True, optional=4),
         *(metric_column(metric, 2 * (metric is ERROR_RATES[-1])) for metric in HEADLINE),
-        Column("■", "Critical findings.", numeric=True),
-        Column("▲", "Major findings.", numeric=True, optional=3),
+        _mark_column("critical"),
+        _mark_column("major", optional=3),
     ]
     return Table(f"By {field}", columns, rows, "drugs is recall", "No rows.")
 
@@ -240,6 +242,11 @@ def changed_terms_table(changes: Changes, most: int | None = None) -> Table:
     ]
     title = f"Terms from {changes.before} to {changes.after}"
     return Table(title, columns, rows, empty="Both systems miss the same terms.")
+
+
+def _mark_column(severity: str, optional: int = 0) -> Column:
+    about = f"{severity.capitalize()} findings. {SEVERITY_MEANINGS[severity]}"
+    return Column(SEVERITY_MARKS[severity], about, numeric=True, optional=optional)
 
 
 def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:

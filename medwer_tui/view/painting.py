@@ -10,6 +10,7 @@ from medwer_engine.spans import Mention, Span
 from medwer_tui.view.blocks import SEVERITY_MARKS
 from medwer_tui.view.side import Side
 
+_LONGEST_UNBROKEN = 4
 _STEP_ROLES = {"free": "free", "match": "forgiven", "near": "near"}
 
 
@@ -62,5 +63,7 @@ def paint(
         ranges = [(tokens.start, tokens.stop) for tokens in finding_tokens(pair, finding)]
         for side, start, stop in places(*ranges):
             side.paint(start, stop, f"in-{finding.severity}")
+            if stop - start <= _LONGEST_UNBROKEN:
+                side.keep_together(start, stop)
             if start < stop:
                 side.signs[start] = SEVERITY_MARKS[finding.severity]

@@ -98,11 +98,6 @@ def heard_as(tally: TermTally, most: int = 4) -> str:
     return ", ".join((text or NOTHING) + (f" ×{n}" if n > 1 else "") for text, n in readings)
 
 
-def severity_column(severity: str, optional: int = 0) -> Column:
-    title = f"{SEVERITY_MARKS[severity]} {severity}"
-    return Column(title, SEVERITY_MEANINGS[severity], numeric=True, optional=optional)
-
-
 def missed_terms(title: str, terms: Sequence[TermTally], *keys: str) -> Table:
     rows = [
         Row(
@@ -170,7 +165,10 @@ def _findings(system: SystemSummary) -> Table:
     if rows:
         everything = f"severity:{','.join(SEVERITIES)}"
         rows.append(row("all", system.figures.findings, everything, "Findings of every kind."))
-    columns = [Column("kind", stretch=1), *map(severity_column, SEVERITIES)]
+    columns = [Column("kind", stretch=1)] + [
+        Column(f"{SEVERITY_MARKS[name]} {name}", SEVERITY_MEANINGS[name], numeric=True)
+        for name in SEVERITIES
+    ]
     return Table("Findings", columns, rows, empty="No findings.")
 
 
