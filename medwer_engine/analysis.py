@@ -54,17 +54,24 @@ class Analyzer:
 
     def pair(self, ref: str, hyp: str, fields: Fields | None = None) -> PairAnalysis:
         """`fields` may hold the reference's `medical_entities` or `keywords`."""
-        semantic = self.semantic.align(ref, hyp)
-        mentions, findings, risk, risk_parts = assess(semantic, self.lexicon)
-        keywords = score_keywords(
-            semantic,
-            keyword_spans(ref, fields) if fields else None,
-            [(*mention.ref, mention.type) for mention in mentions if mention.ref],
-        )
-        protocol = self.protocol.align(ref, hyp)
-        return PairAnalysis(
-            ref, hyp, protocol, semantic, keywords, mentions, findings, risk, risk_parts
-        )
+        return self.pairs([(ref, hyp, fields)])[0]
+
+    def pairs(self, texts: Sequence[tuple[str, str, Fields | None]]) -> list[PairAnalysis]:
+        """Takes all through one stage before the next, which keeps each in the CPU's caches."""
+        protocols = [self.protocol.align(ref, hyp) for ref, hyp, _ in texts]
+        semantics = [self.semantic.align(ref, hyp) for ref, hyp, _ in texts]
+        assessments = [assess(semantic, self.lexicon) for semantic in semantics]
+        analyses = []
+        for (ref, hyp, fields), protocol, semantic, assessment in zip(
+            texts, protocols, semantics, assessments, strict=True
+        ):
+            keywords = score_keywords(
+                semantic,
+                keyword_spans(ref, fields) if fields else None,
+                [(*mention.ref, mention.type) for mention in assessment.mentions if mention.ref],
+            )
+            analyses.append(PairAnalysis(ref, hyp, protocol, semantic, keywords, *assessment))
+        return analyses
 
 
 @lru_cache(maxsize=2)

@@ -15,10 +15,8 @@ from medwer_engine.scores import SystemScores
 from medwer_engine.scoring import Row, score_batch
 from medwer_engine.settings import Settings
 from medwer_engine.version import __version__
-from medwer_engine.workers import batches, run_batches
+from medwer_engine.workers import batches, jobs_worth_starting, run_batches
 
-# Fewer batches than this are scored sooner than a worker starts.
-_BATCHES_PER_WORKER = 3
 _CONTEXT = 160
 _LONGEST_TURN = 2_000
 
@@ -142,7 +140,7 @@ def evaluate(
         return list(zip(corpus.fields[cut], zip(*texts, strict=True), strict=True))
 
     scores = [SystemScores(len(corpus)) for _ in systems]
-    jobs = min(jobs, len(cuts) // _BATCHES_PER_WORKER)
+    jobs = jobs_worth_starting(jobs, cuts)
     with closing(run_batches(partial(score_batch, settings), map(rows, cuts), jobs)) as results:
         for cut, result in zip(cuts, results, strict=True):
             for system_scores, batch in zip(scores, result, strict=True):

@@ -13,10 +13,13 @@ class Memo(dict[Key, Value]):
     def __init__(self, compute: Callable[[Key], Value], limit: int = 200_000) -> None:
         super().__init__()
         self._compute = compute
-        self._limit = limit
+        self._limit = self._room = limit
 
     def __missing__(self, key: Key) -> Value:
-        if len(self) >= self._limit:
+        if self._room <= 0:
             self.clear()
+            self._room = self._limit
+        # A runaway decoder's endless words count by their length.
+        self._room -= 1 + len(key) // 16 if isinstance(key, str) else 1
         value = self[key] = self._compute(key)
         return value

@@ -1,6 +1,6 @@
 """Results as plain JSON values: one record an exported row, and one for a report."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import fields, is_dataclass
 from functools import partial
@@ -14,13 +14,11 @@ from medwer_engine.review import Mark, Review, finding_keys
 from medwer_engine.settings import Settings
 from medwer_engine.tally.figures import Figures
 from medwer_engine.tally.summary import Summary
-from medwer_engine.workers import batches, run_batches
+from medwer_engine.workers import batches, jobs_worth_starting, run_batches
 
 Record = dict[str, Any]
 Place = tuple[int, int]
 """A system and a row."""
-
-_BATCHES_PER_WORKER = 2
 
 
 def pair_record(pair: PairAnalysis) -> Record:
@@ -81,7 +79,7 @@ def export_records(
 
     cuts = batches(len(corpus.refs[row]) for _, row in places)
     work = partial(_record_batch, evaluation.settings)
-    jobs = min(jobs, len(cuts) // _BATCHES_PER_WORKER)
+    jobs = jobs_worth_starting(jobs, cuts)
     with closing(run_batches(work, map(texts, cuts), jobs)) as results:
         for cut, records in zip(cuts, results, strict=True):
             for (system, row), record in zip(places[cut], records, strict=True):
@@ -106,8 +104,8 @@ def summary_record(summary: Summary) -> Record:
     return record
 
 
-def _record_batch(settings: Settings, texts: Iterable[tuple[str, str, Fields]]) -> list[Record]:
-    return [pair_record(analyzer_for(settings).pair(*pair)) for pair in texts]
+def _record_batch(settings: Settings, texts: Sequence[tuple[str, str, Fields]]) -> list[Record]:
+    return list(map(pair_record, analyzer_for(settings).pairs(texts)))
 
 
 def _plain(value: Any) -> Any:

@@ -1,15 +1,16 @@
 """Boils batches of pairs down to counts and labelled events, small enough to keep for millions."""
 
 from array import array
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from medwer_engine.analysis import PairAnalysis, analyzer_for
 from medwer_engine.consensus import disputed, suspicions
 from medwer_engine.corpus import Fields
 from medwer_engine.protocol import ProtocolCounts
-from medwer_engine.semantic import Tokens
 from medwer_engine.settings import Settings
 
 Row = tuple[Fields, Sequence[tuple[str, str]]]
@@ -24,15 +25,11 @@ COUNTS = (
 _SKIPPED = ProtocolCounts(0, 0, 0, 0, 0, 0, 0)
 _LONGEST_CONFUSION = 3
 _LONGEST_EXCERPT = 160
-_EDGE_PUNCTUATION = ' .,;:!?"“”…।'
 
 
-class EventLog(dict[tuple[Any, ...], list[int]]):
-    """For each label, the rows where it occurred, once for each time."""
-
-    def __missing__(self, label: tuple[Any, ...]) -> list[int]:
-        rows = self[label] = []
-        return rows
+EventLog = defaultdict[tuple[Any, ...], list[int]]
+"""For each label, the rows where it occurred, once for each time."""
+_new_log: Callable[[], EventLog] = partial(defaultdict, list)
 
 
 @dataclass
@@ -41,12 +38,12 @@ class BatchScores:
 
     counts: "array[int]" = field(default_factory=lambda: array("i"))
     risks: "array[float]" = field(default_factory=lambda: array("d"))
-    terms: EventLog = field(default_factory=EventLog)
-    protocol_terms: EventLog = field(default_factory=EventLog)
-    findings: EventLog = field(default_factory=EventLog)
-    confusions: EventLog = field(default_factory=EventLog)
-    forgiven: EventLog = field(default_factory=EventLog)
-    keywords: EventLog = field(default_factory=EventLog)
+    terms: EventLog = field(default_factory=_new_log)
+    protocol_terms: EventLog = field(default_factory=_new_log)
+    findings: EventLog = field(default_factory=_new_log)
+    confusions: EventLog = field(default_factory=_new_log)
+    forgiven: EventLog = field(default_factory=_new_log)
+    keywords: EventLog = field(default_factory=_new_log)
 
     def add(self, row: int, pair: PairAnalysis, suspect: int, doubts: list[bool]) -> None:
         protocol, semantic, keywords = pair.protocol.counts, pair.semantic, pair.keywords
@@ -64,8 +61,8 @@ class BatchScores:
         for mention in pair.mentions:
             self.terms[mention[:4]].append(row)
         if scored:
-            for mention in pair.protocol.mentions():
-                self.protocol_terms[mention[:4]].append(row)
+            for outcome in pair.protocol.outcomes():
+                self.protocol_terms[outcome].append(row)
         for found, doubted in zip(pair.findings, doubts, strict=True):
             label = found.kind, found.severity, excerpt(found.ref), excerpt(found.hyp), found.why
             self.findings[*label, doubted].append(row)
@@ -77,29 +74,23 @@ class BatchScores:
             if kind in ("match", "free"):
                 self.forgiven[(rule,)].append(row)
             elif 0 < ref_stop - ref_start <= _LONGEST_CONFUSION >= hyp_stop - hyp_start > 0:
-                said = _words(semantic.ref, ref_start, ref_stop)
-                self.confusions[said, _words(semantic.hyp, hyp_start, hyp_stop)].append(row)
+                said = excerpt(semantic.ref.phrase(ref_start, ref_stop))
+                self.confusions[said, excerpt(semantic.hyp.phrase(hyp_start, hyp_stop))].append(row)
 
 
 def excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
 
 
-def plain_words(text: str) -> str:
-    return text.lower().strip(_EDGE_PUNCTUATION)
-
-
 def score_batch(settings: Settings, rows: Sequence[Row]) -> list[BatchScores]:
-    analyse = analyzer_for(settings).pair
-    results = [BatchScores() for _ in rows[0][1]]
-    for row, (fields, texts) in enumerate(rows):
-        pairs = [analyse(ref, hyp, fields) for ref, hyp in texts]
+    analyzer = analyzer_for(settings)
+    by_system = [
+        analyzer.pairs([(*texts[system], fields) for fields, texts in rows])
+        for system in range(len(rows[0][1]))
+    ]
+    results = [BatchScores() for _ in by_system]
+    for row, pairs in enumerate(zip(*by_system, strict=True)):
         suspect = suspicions(pairs)
         for system, pair in enumerate(pairs):
             results[system].add(row, pair, len(suspect), disputed(pair, system, suspect))
     return results
-
-
-def _words(tokens: Tokens, start: int, stop: int) -> str:
-    first, last = tokens.span(start, stop)
-    return plain_words(excerpt(tokens.text[first:last]))

@@ -1,5 +1,6 @@
 """Spreads batches of work over processes, and gives the results back in order."""
 
+import gc
 import os
 import signal
 import sys
@@ -14,8 +15,10 @@ if TYPE_CHECKING:
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
-_BATCH_CHARACTERS = 100_000
-_BATCH_ROWS = 2_000
+_BATCH_CHARACTERS = 40_000
+_ROW_OVERHEAD = 20
+# Fewer batches than this are done sooner than a worker starts.
+_BATCHES_PER_WORKER = 6
 
 
 class WorkerError(RuntimeError):
@@ -27,15 +30,27 @@ def default_jobs() -> int:
     return min(cores, 8)
 
 
-def batches(sizes: Iterable[int]) -> list[slice]:
-    """Consecutive rows, cut so that each batch is a fraction of a second's work."""
+def batches(sizes: Iterable[int], speed: int = 1) -> list[slice]:
+    """Consecutive rows, about a tenth of a second's full analysis to a batch.
+
+    `speed` says how many times as fast the work in hand is.
+    """
     cuts, start, stop, filled = [], 0, 0, 0
     for stop, size in enumerate(sizes, 1):
-        filled += size
-        if filled >= _BATCH_CHARACTERS or stop - start >= _BATCH_ROWS:
+        filled += size + _ROW_OVERHEAD
+        if filled >= _BATCH_CHARACTERS * speed:
             cuts.append(slice(start, stop))
             start, filled = stop, 0
     return [*cuts, slice(start, stop)] if start < stop else cuts
+
+
+def jobs_worth_starting(jobs: int, cuts: Sequence[slice]) -> int:
+    return min(jobs, len(cuts) // _BATCHES_PER_WORKER)
+
+
+def collect_garbage_rarely() -> None:
+    """Scoring makes few cycles, and each full collection would walk the corpus and the caches."""
+    gc.set_threshold(50_000, 20, 1_000)
 
 
 def describe_crash(error: BaseException) -> str:
@@ -125,11 +140,8 @@ def _exchange(links: Sequence[Any], work: object, tasks: Iterable[Batch]) -> Ite
 
 
 def _serve(link: "Connection") -> None:
-    import gc
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Scoring makes few cycles, and each full collection would walk every cache.
-    gc.set_threshold(100_000, 20, 100)
+    collect_garbage_rarely()
     try:
         work = link.recv()
         while True:

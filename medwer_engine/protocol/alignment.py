@@ -87,10 +87,14 @@ class ProtocolAlignment:
     def opcodes(self) -> Opcodes:
         return self._word_edits.as_opcodes()
 
+    def outcomes(self) -> list[tuple[str, str, TermStatus, str]]:
+        """The mentions without their places, which most pairs then need not work out."""
+        if self.ref.terms == self.hyp.terms:
+            return [(term, "", "hit", "") for term in self.ref.terms]
+        return [mention[:4] for mention in self.mentions()]
+
     def mentions(self) -> list[Mention]:
         """Hits come from the term alignment, and what was heard from the word alignment."""
-        if not self.ref.terms and not self.hyp.terms:
-            return []
         ref_ranges, hyp_ranges = self.ref.term_ranges(), self.hyp.term_ranges()
         hits = {
             block.a + offset: block.b + offset

@@ -6,10 +6,7 @@ from functools import cached_property
 
 from medwer_engine.protocol.scorer import ProtocolTotals, Scorer
 from medwer_engine.protocol.terms import TermList
-from medwer_engine.workers import batches, run_batches
-
-# Fewer batches than this are scored sooner than a worker starts.
-_BATCHES_PER_WORKER = 12
+from medwer_engine.workers import batches, jobs_worth_starting, run_batches
 
 
 @dataclass
@@ -28,7 +25,7 @@ class _ScoreBatch:
 def score_corpus(
     refs: Sequence[str], hyps: Sequence[str], terms: str | None, fold_numbers: bool, jobs: int
 ) -> ProtocolTotals:
-    cuts = batches(map(len, refs))
+    cuts = batches(map(len, refs), speed=6)
     tasks = ((refs[cut], hyps[cut]) for cut in cuts)
-    jobs = min(jobs, len(cuts) // _BATCHES_PER_WORKER)
+    jobs = jobs_worth_starting(jobs, cuts)
     return sum(run_batches(_ScoreBatch(terms, fold_numbers), tasks, jobs), ProtocolTotals())

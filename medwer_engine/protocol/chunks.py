@@ -7,10 +7,11 @@ from medwer_engine.spans import Span
 
 # Each pattern with the characters that can close it, in the pinned normaliser's order.
 _BRACKETS = ((re.compile(r"[<\[][^>\]]*[>\]]"), ">]"), (re.compile(r"\([^)]+\)"), ")"))
-_WORD = re.compile(r"\S+")
-_PARTICIPLES = ("been", "gone", "done", "got")
-# A quick test for words that must be joined. Every filler ends in m or h.
-_MAY_JOIN = re.compile(rf"'(?:[sd] (?:{'|'.join(_PARTICIPLES)})|(?<=[\smh]'))")
+# The rules for `it's been` and its like read across one space.
+_CHUNK = re.compile(r"\S+(?:(?<='[sd]) (?=been|gone|done|got)\S+)*")
+_READS_ON = re.compile("'[sd] (?:been|gone|done|got)")
+# An apostrophe after a space, or after a filler: each of those ends in m or h.
+_MAY_REACH_BACK = re.compile(r"'(?<=[\smh]')")
 
 
 def _outside(pattern: re.Pattern[str], closers: str, text: str) -> list[slice]:
@@ -43,7 +44,7 @@ def drop_brackets_with_origins(text: str, origins: Sequence[int]) -> tuple[str, 
 def chunk_spans(text: str, filler: re.Pattern[str]) -> list[Span]:
     """Words, joined where a rule reads across a space: `he 's`, `it's been`."""
     spans: list[Span] = []
-    for match in _WORD.finditer(text):
+    for match in _CHUNK.finditer(text):
         start, end = match.span()
         lead, apostrophe, _ = match[0].partition("'")
         if apostrophe and (not lead or filler.fullmatch(lead)):
@@ -52,13 +53,14 @@ def chunk_spans(text: str, filler: re.Pattern[str]) -> list[Span]:
                 start, previous_end = spans.pop()
                 if not filler.fullmatch(text, start, previous_end):
                     break
-        elif match[0].startswith(_PARTICIPLES) and text.endswith(("'s ", "'d "), 0, start):
-            start = spans.pop()[0]
         spans.append((start, end))
     return spans
 
 
 def chunks(text: str, filler: re.Pattern[str]) -> list[str]:
-    if "'" in text and _MAY_JOIN.search(text):
-        return [text[start:end] for start, end in chunk_spans(text, filler)]
+    if "'" in text:
+        if _MAY_REACH_BACK.search(text):
+            return [text[start:end] for start, end in chunk_spans(text, filler)]
+        if _READS_ON.search(text):
+            return _CHUNK.findall(text)
     return text.split()

@@ -9,7 +9,6 @@ from medwer_engine.analysis import PairAnalysis
 from medwer_engine.query.keys import EVENT_KEYS, FINDING_KEYS, choose, key_of, word_test
 from medwer_engine.query.syntax import Condition, parse
 from medwer_engine.scores import TermEvent
-from medwer_engine.scoring import plain_words
 from medwer_engine.semantic import RULES
 from medwer_engine.spans import Span
 
@@ -61,7 +60,7 @@ def _steps(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
         )
         if rules is None:
             if step.kind in ("near", "substitute") and named(
-                plain_words(pair.ref[slice(*place.ref)])
+                ref.phrase(step.ref_start, step.ref_stop)
             ):
                 yield place
         elif step.rule in rules:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from operator import iadd
 from typing import Any
 
+from medwer_engine.memo import Memo
 from medwer_engine.semantic.context import UNSETTLED, settle
 from medwer_engine.semantic.cursor import Cursor
 from medwer_engine.semantic.quantities import Quantity, find_quantities
@@ -26,24 +27,24 @@ from medwer_engine.spans import Span
 
 _WORD, _KEY, _KIND, _AFTER, _WEIGHT, _STRIDE = range(1, 7)
 _CACHE_SIZE = 100_000
-_LONGEST_CACHED = 64
 _UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}]")
-_CHUNK = re.compile(r"\S+")
+_SPACED_CHUNK = re.compile(r"\S+\s*")
 
 
-class _Scanned(dict[str, list[Any]]):
-    """By written word, its tokens laid flat."""
+def _scan_flat(chunk: str) -> list[Any]:
+    """A written word's tokens, laid flat."""
+    return _flat(Token(_shared(one.word), _shared(one.key), *one[2:]) for one in scan(chunk)[0])
 
-    def __missing__(self, chunk: str) -> list[Any]:
-        tokens = scan(chunk)[0]
-        if len(chunk) > _LONGEST_CACHED:
-            return _flat(tokens)
-        if len(self) >= _CACHE_SIZE:
-            self.clear()
-        flat = self[chunk] = _flat(
-            [Token(_shared(token.word), _shared(token.key), *token[2:]) for token in tokens]
-        )
-        return flat
+
+def _measure(spaced_chunk: str) -> list[int]:
+    """Three lengths a token, which add up to the chunk's: before it, itself and after it."""
+    strides: list[int] = []
+    at = 0
+    for start, end in scan(spaced_chunk.rstrip())[1]:
+        strides += start - at, end - start, 0
+        at = end
+    strides[-1] = len(spaced_chunk) - at
+    return strides
 
 
 @lru_cache(_CACHE_SIZE)
@@ -57,7 +58,8 @@ def _flat(tokens: Iterable[Token]) -> list[Any]:
     return [cell for token in tokens for cell in (token, *token[: _STRIDE - 1])]
 
 
-_scanned = _Scanned().__getitem__
+_scanned = Memo(_scan_flat).__getitem__
+_strides = Memo(_measure).__getitem__
 
 
 class Tokens:
@@ -144,16 +146,15 @@ class Tokens:
         at = spans[start][0] if start < len(spans) else spans[-1][1] if spans else 0
         return at, at
 
+    def phrase(self, start: int, stop: int) -> str:
+        """The words of a range, in lower case and without punctuation."""
+        return " ".join(filter(None, self.words[start:stop]))
+
     def _locate(self) -> list[Span]:
-        spans: list[Span] = []
-        for match in _CHUNK.finditer(self._scanned_text):
-            chunk, at = match[0], match.start()
-            flat = _scanned(chunk)
-            word = flat[_WORD]
-            if len(flat) == _STRIDE and word and chunk.isascii() and chunk.lower().startswith(word):
-                spans.append((at, at + len(word)))
-            else:
-                spans += [(at + start, at + end) for start, end in scan(chunk)[1]]
+        text = self._scanned_text
+        strides: list[int] = reduce(iadd, map(_strides, _SPACED_CHUNK.findall(text)), [])
+        edges = list(accumulate(strides, initial=len(text) - len(text.lstrip())))
+        spans = list(zip(edges[1::3], edges[2::3], strict=True))
         if self._dropped:
             spans = [span for n, span in enumerate(spans) if n not in self._dropped]
         if self._merges:

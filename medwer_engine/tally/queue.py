@@ -10,7 +10,8 @@ from medwer_engine.findings import KINDS, SEVERITIES
 from medwer_engine.metrics import Rate
 from medwer_engine.review.marks import Mark, finding_key
 from medwer_engine.scores import Column, FindingEvent, Mask, SystemScores
-from medwer_engine.scoring import plain_words
+
+_EDGE_PUNCTUATION = ' .,;:!?"“”…।'
 
 
 class Queued(NamedTuple):
@@ -44,7 +45,7 @@ class FindingQueue:
 
         alike: dict[tuple[str, ...], int] = {}
         likeness = [
-            alike.setdefault((kind, severity, plain_words(ref), plain_words(hyp)), len(alike))
+            alike.setdefault((kind, severity, _plain(ref), _plain(hyp)), len(alike))
             for kind, severity, ref, hyp, *_ in self._labels
         ]
         severities = np.array([SEVERITIES.index(f.severity) for f in self._labels], int)[codes]
@@ -90,3 +91,7 @@ class FindingQueue:
             if judged[one.row].verdict_on(one.key)
         )
         return {name: Rate(done[name], total) for name, total in self._totals.items()}
+
+
+def _plain(text: str) -> str:
+    return text.lower().strip(_EDGE_PUNCTUATION)

@@ -1,6 +1,5 @@
 """The application: it opens at once, scores behind a progress screen, and ends cleanly."""
 
-import gc
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -92,9 +91,8 @@ class Explorer(App[None]):
 
 
 def run_explorer(job: Job, theme: str) -> int:
-    # Background threads hand the interpreter back sooner, and collections rarely walk the corpus.
+    # Background threads hand the interpreter back sooner.
     sys.setswitchinterval(0.001)
-    gc.set_threshold(20_000, 20, 1_000)
     explorer = Explorer(job, theme)
     explorer.run()
     if explorer.failure:

@@ -2,11 +2,12 @@
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
 from medwer_engine.errors import InputError
-from medwer_engine.workers import describe_crash
+from medwer_engine.workers import collect_garbage_rarely, describe_crash
 from medwer_tui.view.safe import safe
 
 BAD_INPUT = 2
@@ -22,8 +23,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     # numpy's idle threads would spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_rarely()
     status = 0
     try:
+        if arguments is None:
+            # Being asked to stop must remove an output's draft, as Ctrl-C does.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         command, options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         status = COMMANDS[command](options)
         sys.stdout.flush()

@@ -13,7 +13,8 @@ from medwer_engine.workers import WorkerError, run_batches
 def test_results_are_the_same_for_any_number_of_jobs(clinic, monkeypatch):
     corpus = read_corpus(clinic)
     alone = summary_record(summarize(evaluate(corpus)))
-    monkeypatch.setattr(workers, "_BATCH_ROWS", 1)
+    monkeypatch.setattr(workers, "_BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(workers, "_BATCHES_PER_WORKER", 1)
     assert summary_record(summarize(evaluate(corpus, jobs=2))) == alone
     refs, hyps = corpus.refs * 4, corpus.systems[0].hyps * 4
     assert score_corpus(refs, hyps, None, True, jobs=2) == Scorer().totals(refs, hyps)
