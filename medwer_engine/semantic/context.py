@@ -6,7 +6,7 @@ from medwer_engine.semantic.calendar import as_date, as_time
 from medwer_engine.semantic.cardinals import below_hundred, fraction, word_at
 from medwer_engine.semantic.cursor import Cursor
 from medwer_engine.semantic.digits import show, value_of
-from medwer_engine.semantic.numbers import Number, read_number
+from medwer_engine.semantic.numbers import Number, read_number, with_shared_scale
 from medwer_engine.semantic.token import (
     CUE,
     DIGITS,
@@ -25,7 +25,13 @@ from medwer_engine.semantic.token import (
     WORD,
     Token,
 )
-from medwer_engine.semantic.vocabulary import MEASURES, PERIODS, ROLES, UNITS_ANYWHERE
+from medwer_engine.semantic.vocabulary import (
+    MEASURES,
+    PERIODS,
+    ROLES,
+    UNIT_LETTERS,
+    UNITS_ANYWHERE,
+)
 
 UNSETTLED = DIGITS + NUMBER_WORD + CUE + UNIT + SCHEDULE + LINK + NUMBER
 
@@ -35,7 +41,7 @@ _LINKS = ("range", "over", "by", "power", "range-or-number", "times")
 _LINK_STARTS = frozenset(phrase.split()[0] for role in _LINKS for phrase in ROLES[role])
 _ROMAN = re.compile(r"(x?(?:ix|iv|v?i{0,3}))([abc]?)")
 _ROMAN_DIGITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_LOWEST_BARE_TEMPERATURE = 30  # 38 C is a temperature; 3c is a stage.
+_BARE_TEMPERATURES = 30, 115  # 38 C is a temperature; 3c is a stage and 405c a flat.
 _CURRENCIES = {"$": "dollar", "€": "euro", "₹": "rupee", "rs": "rupee"}
 
 
@@ -100,6 +106,8 @@ def _quantity(cursor: Cursor, at: int) -> None:
         readings = ("to",)
     if _is_rough_range(cursor, start, number):
         readings = (*readings, f"{key} to")
+    elif source[stop].key in ROLES["range"] or source[stop].key in ROLES["roman-link"]:
+        readings = (*readings, *with_shared_scale(cursor, number))
     cursor.emit(start, stop, key, NUMBER, readings)
     # The 1 of HbA1c and the 2 of H2O measure nothing.
     in_name = source[start - 1].after == JOINED and source[start - 1].kind == WORD
@@ -166,7 +174,8 @@ def _after_number(cursor: Cursor, start: int) -> None:
         return
     if source[at].key in ROLES["temperature"] and cursor.runs_on(at):
         value = value_of(cursor.tokens[-1].key)
-        if value and value >= _LOWEST_BARE_TEMPERATURE and not cursor.measure(at):
+        low, high = _BARE_TEMPERATURES
+        if value and low <= value <= high and not cursor.measure(at):
             cursor.emit(at, at + 1, f"°{source[at].key}", UNIT)
             return
     if cursor.has(at, "times"):
@@ -175,6 +184,8 @@ def _after_number(cursor: Cursor, start: int) -> None:
         following = cursor.past_fillers(at, commas=True)
         if following is not None and following > at:
             _measure(cursor, following)
+        elif source[at].key in UNIT_LETTERS:
+            _unit_letter(cursor, at)
     _rates(cursor)
 
 
@@ -216,6 +227,14 @@ def _measure(cursor: Cursor, at: int) -> bool:
     return found is not None
 
 
+def _unit_letter(cursor: Cursor, at: int) -> None:
+    """The d of `3 d`. The `in` of `2 in the morning` and `1 in 10` is no inch."""
+    token = cursor.source[at]
+    goes_on = cursor.has(at + 1, "determiner") or _is_number(cursor, at + 1)
+    if cursor.runs_on(at) and not (goes_on and token.key in ROLES["dissolved"]):
+        cursor.emit(at, at + 1, token.key, token.kind, tuple(UNIT_LETTERS[token.key]))
+
+
 def _rates(cursor: Cursor) -> None:
     """What follows a number or a unit: a dose form, `per kilo`, `a day`."""
     while cursor.runs_on(at := cursor.at):
@@ -229,14 +248,28 @@ def _rates(cursor: Cursor) -> None:
             if not (between_units or is_period):
                 return
             _per(cursor, at, stop)
+        elif token.key in ROLES["dissolved"] and _is_a_volume(cursor, at + 1):
+            if last.kind == UNIT and last.key not in PERIODS:
+                cursor.emit(at, at + 1, "per", LINK, (token.key,))
+            return
         elif last.kind == UNIT and (form := MEASURES.get(token.key)) and form.kind == FORM:
             cursor.emit(at, at + 1, form.key, FORM)
         else:
             return
 
 
+def _is_a_volume(cursor: Cursor, at: int) -> bool:
+    """The end of `250 mg in 5 ml`."""
+    number = read_number(cursor, at) if _is_number(cursor, at) else None
+    measure = cursor.measure_after(number.stop) if number else None
+    return measure is not None and measure.key in ROLES["volume"]
+
+
 def _per(cursor: Cursor, start: int, stop: int) -> bool:
     cursor.emit(start, stop, "per", LINK)
+    if cursor.source[stop].key in ROLES["period-letter"] and cursor.runs_on(stop):
+        cursor.emit(stop, stop + 1, UNIT_LETTERS[cursor.source[stop].key][0], UNIT)
+        return True
     return cursor.runs_on(stop) and _measure(cursor, stop)
 
 

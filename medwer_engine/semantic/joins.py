@@ -55,6 +55,8 @@ def _compound_rule(whole: Token, parts: Run) -> str | None:
         return "quantity" if dialled and len(whole.key) >= _SHORTEST_DIALLED else None
     if whole.kind in (NO_SOUND, LINK) or not _joins(parts, whole.kind):
         return None
+    if whole.word in ROLES["other-if-hyphenated"]:
+        return None
     return "abbreviation" if _is_spelled(parts) else "compound"
 
 

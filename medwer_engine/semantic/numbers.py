@@ -6,8 +6,8 @@ from typing import NamedTuple
 from medwer_engine.semantic import cardinals
 from medwer_engine.semantic.cardinals import below_hundred, counts_something, word_at
 from medwer_engine.semantic.cursor import Cursor
-from medwer_engine.semantic.digits import clock, decimal, ordinal, show
-from medwer_engine.semantic.token import DIGITS, FORM, SPACE, UNIT
+from medwer_engine.semantic.digits import clock, decimal, ordinal, show, value_of
+from medwer_engine.semantic.token import DIGITS, FORM, JOINED, SPACE, UNIT
 from medwer_engine.semantic.vocabulary import (
     MEASURES,
     ORDINAL,
@@ -45,9 +45,16 @@ def read_number(cursor: Cursor, start: int) -> Number | None:
         word = word_at(cursor, start)
         return Number(ordinal(str(word.value)), start + 1) if word.role == ORDINAL else None
     value, stop = parsed
+    if token.after == JOINED and cursor.source[stop].key in ROLES["thousands"]:
+        return Number(show(value * 1000), stop + 1, (f"{token.key} {cursor.source[stop].key}",))
     if value.denominator != 1:
         if token.kind != DIGITS or stop > start + 1:
-            return _fraction_of(cursor, value, stop)
+            part = _fraction_of(cursor, value, stop)
+            is_proper = value < 1 and part.stop == start + 2 and word_at(cursor, start).value > 0
+            if is_proper and word_at(cursor, start + 1).role == PART:  # two fifths is 2/5
+                over = f"{word_at(cursor, start).value} / {word_at(cursor, start + 1).value}"
+                return part._replace(readings=(over,))
+            return part
         if token.readings and (part := _fraction_of(cursor, value, stop)).stop > stop:
             return part
         return Number(token.key, stop, token.readings)
@@ -66,6 +73,16 @@ def read_number(cursor: Cursor, start: int) -> Number | None:
             or number
         )
     return _maybe_decimal(cursor, number)
+
+
+def with_shared_scale(cursor: Cursor, first: Number) -> tuple[str, ...]:
+    """The two of `two to three hundred` may be 200."""
+    at, low = first.stop + 1, value_of(first.key)
+    second = below_hundred(cursor, at) if cursor.runs_on(at - 1) and cursor.runs_on(at) else None
+    if not low or second is None or low >= second[0] or not cursor.runs_on(second[1]):
+        return ()
+    scale = word_at(cursor, second[1])
+    return (show(low * scale.value),) if scale.role == SCALE else ()
 
 
 def _written(cursor: Cursor, at: int) -> Number:

@@ -184,6 +184,8 @@ def _link(chunk: str, at: int, before: Found | None) -> Meaning | None:
     mark, rest = chunk[at], chunk[at + 1 : at + 3]
     digit_next = digits.STARTS.match(rest) is not None
     if before is None or before[1] != at:
+        if chunk == "−":  # Unlike a hyphen, a true minus sign is never punctuation.
+            return _symbol("-")
         if mark in DASHES and digit_next and (at == 0 or chunk[at - 1] not in DASHES):
             return _symbol("-")
         return ("per", LINK, ()) if mark == "/" and _is_measure(chunk, at + 1) else None
@@ -198,7 +200,8 @@ def _link(chunk: str, at: int, before: Found | None) -> Meaning | None:
         if kind == DIGITS and digit_next:
             return "/", LINK, ()
         measured = kind == DIGITS or key in MEASURES
-        is_rate = _is_measure(chunk, at + 1) or (measured and digit_next)
+        is_period = rest.rstrip(".,;)") in ROLES["period-letter"]
+        is_rate = _is_measure(chunk, at + 1) or (measured and (digit_next or is_period))
         return ("per", LINK, ()) if is_rate else None
     if digit_next:
         if kind in (DIGITS, UNIT) or (key in MEASURES and chunk[start - 1 : start].isdigit()):

@@ -11,7 +11,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from medwer_engine.semantic.script_sounds import fold, openings, word_sounds
-from medwer_engine.semantic.script_tables import Reading, as_letters, as_word, native_words
+from medwer_engine.semantic.script_tables import (
+    Reading,
+    as_letters,
+    as_word,
+    native_endings,
+    native_words,
+)
 
 # In characters. A longer word, in either script, matches nothing.
 LONGEST_WORD = 64
@@ -133,7 +139,8 @@ class _Heard:
         folded = fold(devanagari)
         sounds = word_sounds(folded)
         # Where the tables settle the matter, the only English words that this one can be.
-        self.only = native_words().get(folded) if sounds else []
+        is_open = sounds and not folded.endswith(native_endings())
+        self.only = native_words().get(folded) if is_open else []
         self.as_word = _Lattice(sounds, as_word())
         self.as_letters = _Lattice(sounds, as_letters())
 

@@ -73,6 +73,12 @@ def native_words() -> dict[str, list[str]]:
     return {fold(word): english.split() for word, english in _rows("script_native.tsv", 2)}
 
 
+@cache
+def native_endings() -> tuple[str, ...]:
+    """Inflections that no English word ends in."""
+    return tuple(fold(ending) for (ending,) in _rows("script_endings.tsv", 1))
+
+
 def _any_before(rules: list[Rule]) -> re.Pattern[str] | None:
     """What must precede a spelling for any of these rules to fit; None if anything may."""
     patterns = [rule.before.pattern for rule in rules if rule.before]

@@ -82,6 +82,7 @@ MEASURE_PREFIXES = frozenset(
 )
 PERIODS = frozenset(row.left for row in rows("periods"))
 SCHEDULES = _readings("schedules")
+UNIT_LETTERS = _readings("unit_letters")
 SYMBOLS = {item: row.left.split("; ") for row in rows("symbols") for item in row.items}
 CONTRACTIONS = {row.left: tuple(row.items) for row in rows("contractions")}
 COMPARATORS = {respell_phrase(item): row.left for row in rows("comparators") for item in row.items}
