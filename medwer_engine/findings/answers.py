@@ -22,6 +22,7 @@ _OPEN_QUESTIONS = cues.words("open question")
 _CLOSED_QUESTIONS = cues.words("closed question")
 _SUBJECTS = cues.words("subject")
 _AFTER_NO = cues.words("after no")
+_DENIALS = cues.words("denial")
 _BACKWARDS = cues.words("negates backwards")
 _KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
 _NO_WORDS = frozenset(word for word, name in _ANSWERS.items() if name == "no")
@@ -69,7 +70,30 @@ def _is_last_and_faces_yes(side: Side, at: int, other: Side) -> bool:
     return not side.runs_on(at) and stop == start + 1 and polarity(other, start) == "yes"
 
 
+def _denials(pair: Pair, side: Side) -> None:
+    """`Never.` or `Not really.` against a yes."""
+    other = pair.other(side)
+    if YES not in other.wrong_kinds or _DENIALS.isdisjoint(side.wrong_stems):
+        return
+    for at in side.wrong_at:
+        if side.stems[at] not in _DENIALS or side.explained[at] or not _is_reply(side, at):
+            continue
+        is_short = not side.runs_on(at) or not (side.runs_on(at + 1) or side.is_content(at + 1))
+        start, stop = side.facing(at, at + 1)
+        is_flipped = stop == start + 1 and other.kinds[start] == YES and other.wrong[start]
+        is_repeat = _has_beside(side, at, "no", 2) or _is_kept(other, start, stop, "no")
+        if is_short and is_flipped and not is_repeat:
+            own, facing = (at, at + 1), (start, stop)
+            if side is pair.ref:
+                pair.report("answer", "critical", own, facing, "no becomes yes")
+            else:
+                pair.report("answer", "critical", facing, own, "yes becomes no")
+
+
 def detect(pair: Pair) -> None:
+    if pair.touches(_DENIALS):
+        _denials(pair, pair.ref)
+        _denials(pair, pair.hyp)
     if not _may_matter(pair):
         return
     for ref, hyp, _ in changes(pair, _items(pair.ref, pair.hyp), _items(pair.hyp, pair.ref)):
@@ -166,6 +190,12 @@ def _flipped(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
         and said.breaks[ref.start - 1] == SENTENCE
     )
     is_restated = not is_alone and _is_kept(heard, hyp.stop, hyp.stop, ref.name)
+    # `Yeah, it's not` and `No, it's not` agree.
+    clause = heard.spoken(hyp.stop, hyp.stop + _REACH - 1)
+    is_restated |= not is_alone and any(
+        heard.kinds[at] == NEGATION and not heard.wrong[at] and not is_answer(heard, at)
+        for at in clause
+    )
     severity: Severity = "minor"
     if is_reply and not (is_mixed or is_late or is_restated):
         severity = "critical"

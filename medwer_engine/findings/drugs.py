@@ -3,13 +3,15 @@
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.changes import Change, Item
-from medwer_engine.findings.entries import Entry
-from medwer_engine.findings.kinds import Severity
+from medwer_engine.findings.entries import Entry, everyday_words
+from medwer_engine.findings.kinds import Range, Severity
+from medwer_engine.findings.likeness import differs_only_in_vowels
 from medwer_engine.findings.mentions import GUESSED, in_place_of, slight_difference
 from medwer_engine.findings.pair import Pair
 
 _REPEAT_REACH = 4
 _ALIKE = 0.75
+_UNLISTED = "an unlisted name becomes a real drug that is spelt much like it"
 
 
 def _is_about_a_drug(change: Change[Entry]) -> bool:
@@ -21,7 +23,7 @@ def detect(pair: Pair, found: list[Change[Entry]]) -> None:
     last_reported: dict[tuple[bool, str], int] = {}
     for ref, hyp, echoed in filter(_is_about_a_drug, found):
         if ref and hyp and ref.group == hyp.group:
-            _exchanged(pair, ref, hyp)
+            _exchanged(pair, ref, hyp, hyp.name in said)
             if ref.name != hyp.name:
                 last_reported[False, hyp.name] = hyp.start
             continue
@@ -42,7 +44,7 @@ def detect(pair: Pair, found: list[Change[Entry]]) -> None:
             _invented(pair, item, ref, echoed, item.name in said)
 
 
-def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> None:
+def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry], is_said: bool) -> None:
     said, heard = ref.about, hyp.about
     severity: Severity
     if said.term == heard.term and ref.name == hyp.name:
@@ -57,11 +59,13 @@ def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> None:
         said.source == GUESSED
         and Indel.normalized_similarity(said.text, heard.text.lower()) >= _ALIKE
     ):
-        severity, why = "major", "an unlisted name becomes a real drug that is spelt much like it"
+        severity, why = "major", _UNLISTED
     elif not pair.hyp.is_wrong(*hyp.at):
         severity, why = "major", "part of the drug's name is lost"
     elif not pair.ref.is_wrong(*ref.at):
         severity, why = "major", "the drug's name gains a part that was not said"
+    elif is_said and _is_misspelt_beside(pair, ref, hyp):
+        severity, why = "major", "the drug is misspelt, beside one that was said elsewhere"
     elif (said.note == "class") != (heard.note == "class"):
         severity, why = "major", "a drug and a class of drugs change places"
     elif said.note == "class":
@@ -69,6 +73,11 @@ def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> None:
     else:
         severity, why = "critical", "another real drug"
     pair.report("drug", severity, ref.at, hyp.at, why)
+
+
+def _is_misspelt_beside(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> bool:
+    beside = pair.hyp.spoken(hyp.start - 1, hyp.start) + pair.hyp.spoken(hyp.stop, hyp.stop + 1)
+    return any(slight_difference(pair, pair.ref, ref.at, (at, at + 1)) for at in beside)
 
 
 def _lost(pair: Pair, ref: Item[Entry], hyp: Item[Entry] | None, echoed: bool) -> None:
@@ -98,8 +107,18 @@ def _invented(
         severity, why = "minor", "the drug's name is repeated"
     elif is_said:
         why = "a drug that was said elsewhere, but not here"
+    elif not ref and _was_misspelt(pair, at, hyp):
+        why = _UNLISTED
     elif hyp.about.note == "class":
         why = "a kind of drug that was not said"
     else:
         severity, why = "critical", "a drug that was not said"
     pair.report("drug", severity, at, hyp.at, why)
+
+
+def _was_misspelt(pair: Pair, at: Range, hyp: Item[Entry]) -> bool:
+    """The reference has no real word there, but one that reads like this drug."""
+    if at[1] - at[0] != 1 or pair.ref.tokens.words[at[0]] in everyday_words():
+        return False
+    said, heard = pair.ref.stems[at[0]], pair.hyp.stems[hyp.start]
+    return differs_only_in_vowels(said, heard) or Indel.normalized_similarity(said, heard) >= _ALIKE

@@ -17,7 +17,7 @@ _PLURAL_ONLY = (
 _ENDINGS = re.compile(
     rf"\b(?P<kept>{_PLURAL_ONLY})\b"
     r"|(?<=[a-z])(?P<possessive>'s|')(?![a-z])"
-    r"|(?<=[a-z]{2})(?P<ies>ies)\b"
+    r"|(?<=[a-z]{2})(?P<ies>ies?)\b"
     r"|(?<=[a-z]{3})(?P<oses>oses)\b"
     r"|(?P<plural>(?<=ch)es?|(?<=sh|ss)es|(?<=x)es|(?<=[a-z]{3}us)es|(?<=[a-z][a-hj-rtv-z])s)\b"
 )

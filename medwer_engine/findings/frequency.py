@@ -11,7 +11,8 @@ from medwer_engine.semantic.token import NUMBER, SCHEDULE, UNIT
 
 _SCHEDULES = Phrases("schedule")
 _TIMES_OF_DAY = Phrases("time of day")
-_TRIGGERS = ((_SCHEDULES.words | _TIMES_OF_DAY.words) - cues.FUNCTION_WORDS) | cues.words("every")
+_EVERY = cues.words("every")
+_TRIGGERS = ((_SCHEDULES.words | _TIMES_OF_DAY.words) - cues.FUNCTION_WORDS) | _EVERY
 _RANGE_WORDS = cues.words("range word")
 _ONCE = re.compile(r"^(1 times per|every 1|per) ")
 _ORDINAL = re.compile("[0-9]+(st|nd|rd|th) ")
@@ -98,7 +99,8 @@ def _changed(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
     groups = {ref.group, hyp.group}
     kind: Kind = "frequency"
     severity: Severity = "critical"
-    if _TIME in groups and not is_dosing:
+    is_habit = not _EVERY.isdisjoint(pair.ref.stems[max(0, ref.start - 1) : ref.start])
+    if _TIME in groups and not (is_dosing or is_habit):
         return
     if groups == {_COUNT} and not is_dosing:
         kind = "number"

@@ -3,6 +3,7 @@
 from medwer_engine.findings import cues
 from medwer_engine.findings.changes import Item, Phrases, changes, phrases
 from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.semantic.token import WORD
 
 _SIDES = Phrases("side")
 _SIDE_WORDS = _SIDES.words
@@ -17,7 +18,7 @@ _FARTHEST_PART = 3
 def detect(pair: Pair) -> None:
     if not pair.touches(_SIDE_WORDS):
         return
-    for ref, hyp, echoed in changes(pair, phrases(pair.ref, _SIDES), phrases(pair.hyp, _SIDES)):
+    for ref, hyp, echoed in changes(pair, _sides(pair.ref), _sides(pair.hyp)):
         if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
             continue
         if ref and hyp:
@@ -27,6 +28,21 @@ def detect(pair: Pair) -> None:
         elif hyp and hyp.name != "both" and _matters(pair.hyp, hyp, echoed):
             why = f"a side ({hyp.name}) that was not said"
             pair.report("laterality", "major", None, hyp.at, why)
+
+
+def _sides(side: Side) -> list[Item[None]]:
+    """L and R are sides only straight before a body part, and never as a unit."""
+    return [
+        item
+        for item in phrases(side, _SIDES)
+        if len(side.stems[item.start]) > 1
+        or (side.kinds[item.start] == WORD and _is_before_a_part(side, item.start))
+    ]
+
+
+def _is_before_a_part(side: Side, at: int) -> bool:
+    terms = side.terms_in(at + 1, at + 2) if side.runs_on(at) else []
+    return any(term.entry.type == "anatomy" and term.start > at for term in terms)
 
 
 def _exchanged(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:

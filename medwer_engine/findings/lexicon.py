@@ -18,6 +18,7 @@ from medwer_engine.semantic.script import LatinIndex
 from medwer_engine.semantic.token import HYPHEN, NUMBER, UNBROKEN, WORD
 
 _OWNERS = cues.words("owner")
+_PRESCRIBING = cues.words("medication") | cues.words("time of day") | cues.words("taking")
 _IDIOM = ""
 """The row of a phrase that hides a term's word: `keep an eye`."""
 _NUMBERS = re.compile(NUMBER)
@@ -25,6 +26,8 @@ _DEVANAGARI_WORD = re.compile("[\u0900-\u097f]{4,40}")
 _LETTERS = frozenset(ascii_lowercase) - cues.FUNCTION_WORDS
 _LONGEST_ACRONYM = 6
 _SHORTEST_RARE_NAME = 10
+_SHORTEST_DISTINCT_BRAND = 8
+_CONTEXT_REACH = 5
 _CACHE_SIZE = 50_000
 
 
@@ -183,6 +186,7 @@ class Lexicon:
             and _DEVANAGARI_WORD.fullmatch(word)
             and stems[at] not in cues.FUNCTION_WORDS
             and (entry := self._by_sound(word))
+            and (not _is_short_brand(entry) or _is_prescribed(tokens, stems, at))
         ]
 
     @cached_property
@@ -237,6 +241,18 @@ class Lexicon:
             for other in [k for k, row in self._rows.items() if term in row]:
                 if parse_entry(self._rows[other]).term == term:
                     del self._rows[other]
+
+
+def _is_short_brand(entry: Entry) -> bool:
+    """Such a name sounds like some Hindi word, loanword or person's name."""
+    is_brand = entry.type == "drug" and entry.text[0].isupper() and entry.source != "user"
+    return is_brand and len(entry.text) < _SHORTEST_DISTINCT_BRAND
+
+
+def _is_prescribed(tokens: Tokens, stems: Sequence[str], at: int) -> bool:
+    """Whether a strength follows the word, or the words around it speak of medicine."""
+    around = stems[max(0, at - _CONTEXT_REACH) : at + 1 + _CONTEXT_REACH]
+    return tokens.kinds.startswith(NUMBER, at + 1) or not _PRESCRIBING.isdisjoint(around)
 
 
 def _merged(found: list[Term], extra: list[Term]) -> list[Term]:

@@ -32,7 +32,8 @@ _RIVAL_ENDINGS = list(permutations(sorted(cues.words("rival ending")), 2))
 _INFLECTIONS = cues.words("inflection")
 _SHORTEST_ROOT = 4
 _LONGEST_WORD = 40
-_SAME_SOUND = str.maketrans("ckqyz", "kkkis")
+_SAME_SOUND = str.maketrans({"c": "k", "q": "k", "y": "i", "z": "s", "x": "ks"})
+_VOWELS = re.compile("(?<=.)[aeiou]+")
 _DOUBLED = re.compile(r"(.)\1|(?<=[rtk])h")
 
 
@@ -82,6 +83,12 @@ def is_misspelling(term: str, word: str, written: str, lexicon: Lexicon) -> bool
     names = [term, *(name for name, _, _ in rivals)]
     meanings = {entry.meaning for name in names if (entry := lexicon.entry(name))}
     return len(meanings) <= 1
+
+
+def differs_only_in_vowels(a: str, b: str) -> bool:
+    """Laxepro and Lexapro."""
+    consonants = _VOWELS.sub("", _sound(a))
+    return len(consonants) >= _SHORTEST_ROOT and consonants == _VOWELS.sub("", _sound(b))
 
 
 def _sound(word: str) -> str:

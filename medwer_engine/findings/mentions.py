@@ -1,12 +1,16 @@
 """What became of each term."""
 
+from itertools import pairwise
+
+from rapidfuzz.distance import Indel
+
 from medwer_engine.findings import cues
 from medwer_engine.findings.changes import Change, Item, changes
 from medwer_engine.findings.entries import Entry, everyday_words, type_by_ending
 from medwer_engine.findings.kinds import UNTYPED, Range
 from medwer_engine.findings.likeness import is_inflection, is_misspelling
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.semantic.token import HYPHEN, NUMBER, UNIT, WORD
+from medwer_engine.semantic.token import HYPHEN, NUMBER, QUESTION, SENTENCE, UNIT, WORD
 from medwer_engine.spans import Mention
 
 GUESSED = "guessed"
@@ -17,6 +21,8 @@ _DOSE_UNITS = cues.words("dose unit")
 _MEDICATION = cues.words("medication") | frozenset(cues.named("time of day"))
 _ARTICLES = cues.words("article")
 _RELEASES = cues.words("release")
+_COMBINATIONS = cues.words("combination")
+_NAME_ENDINGS = _RELEASES | _COMBINATIONS
 _BEFORE_ALLERGEN = cues.words("before allergen")
 _AFTER_ALLERGEN = cues.words("after allergen")
 _ALLERGY_WORDS = _AFTER_ALLERGEN | {phrase.split()[0] for phrase in _BEFORE_ALLERGEN}
@@ -33,7 +39,7 @@ def term_changes(pair: Pair) -> list[Change[Entry]]:
             unusual = unusual.difference(everyday_words())
         places = [at for at in ref.wrong_at if ref.stems[at] in unusual] if unusual else []
         guessed = [item for at in places if (item := _guess(ref, at))]
-    is_touched = guessed or pair.touches(_RELEASES) or _has_wrong_term(ref)
+    is_touched = guessed or (ref.terms and (pair.touches(_NAME_ENDINGS) or _has_wrong_term(ref)))
     if is_touched or (_may_invent_a_term(pair) and _has_wrong_term(hyp)):
         return changes(pair, sorted(_items(ref) + guessed), _items(hyp))
     return []
@@ -61,18 +67,27 @@ def _items(side: Side) -> list[Item[Entry]]:
     items = []
     for start, stop, entry in side.terms:
         name = entry.meaning
-        has_release = side.runs_on(stop - 1) and side.stems[stop] in _RELEASES
-        if entry.type == "drug" and has_release and side.kinds[stop] == WORD:
+        if entry.type == "drug" and _ends_a_name(side, stop, entry.text[0].isupper()):
             name, stop = f"{name} {side.stems[stop]}", stop + 1
         items.append(Item(start, stop, name, entry.type, entry))
     return items
+
+
+def _ends_a_name(side: Side, at: int, is_brand: bool) -> bool:
+    """The SR of diltiazem SR, the H of Telma H."""
+    if not side.runs_on(at - 1) or side.kinds[at] != WORD or side.terms_in(at, at + 1):
+        return False
+    return side.stems[at] in (_NAME_ENDINGS if is_brand else _RELEASES) and (
+        "'" not in side.tokens.words[at]
+    )
 
 
 def _guess(ref: Side, at: int) -> Item[Entry] | None:
     word, stem = ref.tokens.words[at], ref.stems[at]
     if ref.kinds[at] != WORD or not ref.is_content(at) or stem in _MEDICATION:
         return None
-    has_strength = ref.kinds.startswith(NUMBER, at + 1) and ref.runs_on(at)
+    last = at + _ends_a_name(ref, at + 1, is_brand=True)
+    has_strength = ref.kinds.startswith(NUMBER, last + 1) and ref.runs_on(last)
     follows_form = at > 0 and ref.stems[at - 1] in _PRESCRIBED_FORMS and _opens_a_line(ref, at - 1)
     if follows_form and has_strength:
         kind: str | None = "drug"  # Many brands are everyday words: Tab. Pan 40.
@@ -80,8 +95,8 @@ def _guess(ref: Side, at: int) -> Item[Entry] | None:
         kind = UNTYPED if word in everyday_words() else "drug"
     elif len(word) < _SHORTEST_GUESS or "'" in word or word in everyday_words():
         return None
-    elif has_strength and ref.kinds.startswith(UNIT, at + 2):
-        kind = "drug" if ref.tokens.keys[at + 2] in _DOSE_UNITS else type_by_ending(stem)
+    elif has_strength and ref.kinds.startswith(UNIT, last + 2):
+        kind = "drug" if ref.tokens.keys[last + 2] in _DOSE_UNITS else type_by_ending(stem)
     else:
         kind = "drug" if follows_form and word.isascii() else type_by_ending(stem)
     if kind is None or ref.terms_in(at, at + 1):
@@ -116,7 +131,18 @@ def in_place_of(pair: Pair, side: Side, item: Item[Entry]) -> Range:
             while last - stop < _LONGEST_GARBLE and other.is_wrong(last, last + 1):
                 last += 1
             stop = last if last - stop < _LONGEST_GARBLE else stop
-    return start, stop
+    return _within_a_sentence(other, start, stop, "".join(side.stems[item.start : item.stop]))
+
+
+def _within_a_sentence(side: Side, start: int, stop: int, name: str) -> Range:
+    """Of words that run past a full stop, the sentence's worth that is most like `name`."""
+    cuts = [at + 1 for at in range(start, stop - 1) if side.breaks[at] in (SENTENCE, QUESTION)]
+    if not cuts:
+        return start, stop
+    return max(
+        pairwise([start, *cuts, stop]),
+        key=lambda part: Indel.normalized_similarity(name, "".join(side.stems[slice(*part)])),
+    )
 
 
 def slight_difference(pair: Pair, side: Side, own: Range, facing: Range) -> str | None:

@@ -2,20 +2,18 @@
 
 import re
 
-from medwer_engine.findings import cues, units
+from medwer_engine.findings import cues, dates, units
 from medwer_engine.findings.changes import Change, Item, changes
 from medwer_engine.findings.kinds import Range, Severity
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.semantic import Quantity
-from medwer_engine.semantic.token import NUMBER, UNIT, WORD
+from medwer_engine.semantic.token import CLAUSE, NUMBER, UNIT, WORD
 
 _ARTICLES = cues.words("article")
 _NUMBER_SOUNDS = cues.words("number sound")
 _RANGE_WORDS = cues.words("range word")
 _CLINICAL_LETTERS = cues.words("clinical letters")
 _PERIODS = frozenset(cues.named("period").values())
-_MONTHS = cues.named("month")
-_DIGITS = re.compile("[0-9]+")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]{1,12})?")
 _ORDINAL = re.compile(r"(?<=[0-9])(st|nd|rd|th)\b")
 _TERM_REACH = 4
@@ -26,6 +24,7 @@ Amount = Item[Quantity]
 
 def detect(pair: Pair) -> None:
     if NUMBER in pair.kinds_near or UNIT in pair.kinds_near:
+        dates.detect(pair)
         found = changes(pair, _amounts(pair.ref), _amounts(pair.hyp))
         # Two-sided changes go first: they may take in a neighbour, as 25 does for `two five`.
         for change in sorted(found, key=lambda change: not (change.ref and change.hyp)):
@@ -33,11 +32,11 @@ def detect(pair: Pair) -> None:
 
 
 def _amounts(side: Side) -> list[Amount]:
-    return [
-        Item(q.start, q.stop, f"{q.comparator}{q.value} {q.unit} {q.form}", "", q)
-        for q in side.tokens.quantities
-        if q.value
-    ]
+    return [Item(q.start, q.stop, _name(q), "", q) for q in side.tokens.quantities if q.value]
+
+
+def _name(quantity: Quantity) -> str:
+    return f"{quantity.comparator}{quantity.value} {quantity.unit} {quantity.form}"
 
 
 def _judge(pair: Pair, change: Change[Quantity]) -> None:
@@ -47,6 +46,10 @@ def _judge(pair: Pair, change: Change[Quantity]) -> None:
     if ref and hyp:
         said, heard = ref.about, hyp.about
         if (said.vague or heard.vague) and _is_one_for_a(pair, ref, hyp):
+            return
+        if _is_corrected(pair.ref, ref, hyp.name):
+            why = f"{_shown(said)} is lost, but the speaker goes on to say {_shown(heard)}"
+            pair.report("number", "major", ref.at, hyp.at, why)
             return
         if _ORDINAL.sub("", said.value) != _ORDINAL.sub("", heard.value):
             _value_changed(pair, ref, hyp)
@@ -58,6 +61,18 @@ def _judge(pair: Pair, change: Change[Quantity]) -> None:
         _one_sided(pair, pair.ref, ref, echoed)
     elif hyp and not change.ref:
         _one_sided(pair, pair.hyp, hyp, echoed)
+
+
+def _is_corrected(side: Side, slip: Amount, heard: str) -> bool:
+    """`four years, four hours ago` as `four hours ago`: only the slip is lost."""
+    if slip.name == heard or not slip.about.unit or side.breaks[slip.stop - 1] != CLAUSE:
+        return False
+    following = side.spoken(slip.stop, slip.stop + _TERM_REACH)[:1]
+    return any(
+        q.value == slip.about.value and _name(q) == heard and side.is_wrong(q.start, q.stop)
+        for at in following
+        for q in side.quantities_in(at, at + 1)
+    )
 
 
 def _is_one_for_a(pair: Pair, ref: Amount, hyp: Amount) -> bool:
@@ -131,18 +146,6 @@ def _is_in_a_code(side: Side, amount: Amount) -> bool:
     return side.stems[at].isascii() and side.is_content(at)
 
 
-def _is_same_date(pair: Pair, ref: Range, hyp: Range) -> bool:
-    """`the 23rd of July 1995` against 07/23/1995."""
-    parts = []
-    for side, (start, stop) in ((pair.ref, ref), (pair.hyp, hyp)):
-        words = " ".join(side.tokens.keys[start:stop])
-        if "/" not in words and _MONTHS.keys().isdisjoint(words.split()):
-            return False
-        numbers = _DIGITS.findall(" ".join(_MONTHS.get(word, word) for word in words.split()))
-        parts.append(sorted(number[-2:].lstrip("0") for number in numbers))
-    return len(parts[0]) == 3 and parts[0] == parts[1]
-
-
 def _numbers(side: Side, start: int, stop: int) -> list[str]:
     return [
         side.stems[at]
@@ -163,6 +166,12 @@ def _only_links_differ(pair: Pair, side: Side, amount: Amount) -> bool:
     ) and _numbers(side, *amount.at) == _numbers(other, start, stop)
 
 
+def _is_cut_short(side: Side, amount: Amount, whole: Quantity) -> bool:
+    """`seven to days` is plainly a broken range, so no one takes it for seven."""
+    is_linked = side.runs_on(amount.stop - 1) and side.stems[amount.stop] in _RANGE_WORDS
+    return is_linked and not amount.about.unit and whole.value.startswith(f"{amount.about.value}-")
+
+
 def _value_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
     said, heard = ref.about, hyp.about
     longer = (pair.ref, ref) if ref.stop - ref.start >= hyp.stop - hyp.start else (pair.hyp, hyp)
@@ -172,10 +181,10 @@ def _value_changed(pair: Pair, ref: Amount, hyp: Amount) -> None:
     ref_at, hyp_at = _with_neighbours(pair.ref, ref), _with_neighbours(pair.hyp, hyp)
     is_measured = _is_measured(pair.ref, ref) or _is_measured(pair.hyp, hyp)
     severity: Severity = "critical" if is_measured and not (said.vague and heard.vague) else "major"
+    if _is_cut_short(pair.ref, ref, heard) or _is_cut_short(pair.hyp, hyp, said):
+        severity = "major"
     ref_numbers, hyp_numbers = _numbers(pair.ref, *ref_at), _numbers(pair.hyp, *hyp_at)
-    if _is_same_date(pair, ref_at, hyp_at):
-        severity, why = "minor", "the same date, written another way"
-    elif (ref_at, hyp_at) == (ref.at, hyp.at):
+    if (ref_at, hyp_at) == (ref.at, hyp.at):
         why = f"{_shown(said)} becomes {_shown(heard)}"
         # Across two units, the factor between the numbers is not that between the amounts.
         if said.unit == heard.unit or not (said.unit and heard.unit):

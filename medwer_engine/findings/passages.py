@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from medwer_engine.findings import cues
 from medwer_engine.findings.kinds import Range, Severity
 from medwer_engine.findings.pair import Edit, Pair, Side
 from medwer_engine.semantic.token import (
@@ -15,6 +16,7 @@ from medwer_engine.semantic.token import (
     YES_SOUND,
 )
 
+_COURTESIES = cues.words("courtesy")
 _ENDS = SENTENCE + QUESTION
 _SHORTEST_SENTENCE = 5
 _SHORTEST_PASSAGE = 7
@@ -149,7 +151,7 @@ def _one_sided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[in
     enough = 1 if len(wrong) >= 2 * _LONG_PASSAGE else _FEWEST_CONTENT_WORDS - is_most
     if 2 * len(missing) <= len(content) or len(missing) + len(terms) < enough:
         return
-    is_long = is_most or len(wrong) >= _LONG_PASSAGE
+    is_long = (is_most and not content <= _COURTESIES) or len(wrong) >= _LONG_PASSAGE
     severity: Severity = "critical" if is_long else "major"
     if side is pair.ref:
         why = f"{len(wrong):,} words are missing{_naming(terms)}"
@@ -177,6 +179,7 @@ def _nothing_heard(pair: Pair) -> None:
     is_clinical = _is_clinical(ref)
     if len(words) > 2 and len(content) >= (1 if is_clinical else 2):
         is_long = len(words) >= _SHORTEST_PASSAGE and len(content) >= _FEWEST_CONTENT_WORDS
+        is_long = is_long and not content <= _COURTESIES
         why = f"all {len(words):,} words are missing{_naming([t.entry.term for t in ref.terms])}"
         severity: Severity = "critical" if is_long or is_clinical else "major"
         pair.report("dropped", severity, (words[0], words[-1] + 1), (0, 0), why)

@@ -23,7 +23,7 @@ def failures(path, judge):
     ]
 
 
-@pytest.mark.parametrize("name", ["first", "second", "third", "further"])
+@pytest.mark.parametrize("name", ["first", "second", "third", "fourth", "further"])
 def test_own_cases(name, judge):
     assert failures(Path(__file__).parent / "cases" / f"{name}.jsonl", judge) == []
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medwer_engine.findings import KINDS, SEVERITIES, refuse_equivalence
+from medwer_engine.findings import KINDS, SEVERITIES, assess, refuse_equivalence
+from medwer_engine.semantic import SemanticScorer
 
 PASSAGE = (
     "the rash began on my chest and spread to both arms so I took 10 mg of cetirizine but it "
@@ -176,3 +177,42 @@ def test_refused_equivalences(lexicon, ref, hyp, cause):
 )
 def test_allowed_equivalences(lexicon, ref, hyp):
     assert refuse_equivalence(ref, hyp, lexicon) is None
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp"),
+    [
+        ("take Zorblex 20 mg daily", "take zorblax 20 mg daily"),
+        ("allergic to Zorblex", "allergic to sore blacks"),
+        ("it's called Dioralyte and it helps", "it's called dire light. So and it helps"),
+    ],
+)
+def test_a_rule_made_of_a_findings_words_removes_it(ref, hyp, lexicon):
+    (finding,) = assess(SemanticScorer().align(ref, hyp), lexicon).findings
+    scorer = SemanticScorer(((finding.ref, finding.hyp),))
+    assert assess(scorer.align(ref, hyp), lexicon).findings == []
+
+
+def test_a_short_brand_is_heard_in_devanagari_only_where_medicine_is_spoken_of(judge):
+    assert [finding.kind for finding in judge("ज़ोकोर रात को लें", "रात को लें").findings] == ["drug"]
+    assert judge("वो रेनी से मिला", "वो से मिला").findings == []
+
+
+def test_lost_courtesies_are_not_critical(judge):
+    findings = judge("My pleasure. All the best, take care now. Bye.", "").findings
+    assert [(finding.kind, finding.severity) for finding in findings] == [("dropped", "major")]
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp"),
+    [
+        ("it lasts three to five days", "it lasts three to days"),
+        ("takes Sirtraleen", "takes sertraline"),
+        ("for six weeks, six days now", "for six days now"),
+        ("ramipril, and also atenolol", "ramipril, and also ramipril atenelol"),
+    ],
+)
+def test_what_a_reader_would_not_be_misled_by_is_below_critical(ref, hyp, judge):
+    severities = {finding.severity for finding in judge(ref, hyp).findings}
+    assert severities
+    assert "critical" not in severities

@@ -22,6 +22,7 @@ def own_pairs(sign):
 
 def meaning_pairs(*kinds):
     rows = read_rows(TESTS / "cases/meaning.jsonl")
+    rows += read_rows(TESTS / "findings/cases/fourth.jsonl")
     return [(row["ref"], row["hyp"]) for row in rows if row["expect"] in kinds]
 
 
