@@ -70,11 +70,8 @@ def _is_last_and_faces_yes(side: Side, at: int, other: Side) -> bool:
     return not side.runs_on(at) and stop == start + 1 and polarity(other, start) == "yes"
 
 
-def _denials(pair: Pair, side: Side) -> None:
+def _denials(pair: Pair, side: Side, other: Side) -> None:
     """`Never.` or `Not really.` against a yes."""
-    other = pair.other(side)
-    if YES not in other.wrong_kinds or _DENIALS.isdisjoint(side.wrong_stems):
-        return
     for at in side.wrong_at:
         if side.stems[at] not in _DENIALS or side.explained[at] or not _is_reply(side, at):
             continue
@@ -91,9 +88,9 @@ def _denials(pair: Pair, side: Side) -> None:
 
 
 def detect(pair: Pair) -> None:
-    if pair.touches(_DENIALS):
-        _denials(pair, pair.ref)
-        _denials(pair, pair.hyp)
+    for side, other in ((pair.ref, pair.hyp), (pair.hyp, pair.ref)):
+        if NEGATION in side.wrong_kinds and YES in other.wrong_kinds:
+            _denials(pair, side, other)
     if not _may_matter(pair):
         return
     for ref, hyp, _ in changes(pair, _items(pair.ref, pair.hyp), _items(pair.hyp, pair.ref)):

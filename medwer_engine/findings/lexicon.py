@@ -21,7 +21,6 @@ _OWNERS = cues.words("owner")
 _PRESCRIBING = cues.words("medication") | cues.words("time of day") | cues.words("taking")
 _IDIOM = ""
 """The row of a phrase that hides a term's word: `keep an eye`."""
-_NUMBERS = re.compile(NUMBER)
 _DEVANAGARI_WORD = re.compile("[\u0900-\u097f]{4,40}")
 _LETTERS = frozenset(ascii_lowercase) - cues.FUNCTION_WORDS
 _LONGEST_ACRONYM = 6
@@ -42,9 +41,10 @@ class Term(NamedTuple):
 def stems_of(tokens: Tokens) -> list[str]:
     """One stem a token. A number's is its value, so `B twelve` is B12."""
     stems = list(map(word_stem, tokens.words))
-    if NUMBER in tokens.kinds:
-        for number in _NUMBERS.finditer(tokens.kinds):
-            stems[number.start()] = tokens.keys[number.start()]
+    kinds, at = tokens.kinds, -1
+    if NUMBER in kinds:
+        while (at := kinds.find(NUMBER, at + 1)) >= 0:
+            stems[at] = tokens.keys[at]
     return stems
 
 
