@@ -21,9 +21,11 @@ class Threshold:
         for system in summary.systems:
             rate = system.figures.rates.get(self.figure)
             value = rate.value if rate else system.figures.findings[self.figure]
-            if value is None:
+            if value is None or not system.figures.utterances:
                 # A gate that cannot be checked must not pass.
-                failures.append(f"{system.name}: {self.figure} has nothing to be measured on.")
+                failures.append(
+                    f"{system.name}: {self.figure} has no rows or terms to be measured on."
+                )
             elif COMPARISONS[self.operator](value, self.limit):
                 failures.append(
                     f"{system.name}: {self.figure} is {value:.6g} {self.operator} {self.limit:g}."

@@ -1,6 +1,7 @@
 """Plays the stretch of a local audio file that a row names."""
 
 import math
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import NamedTuple
 
 from medwer_engine.corpus import Fields
 from medwer_engine.errors import InputError
+
+_FAILURE = re.compile("fail|invalid|could not|denied", re.IGNORECASE)
 
 
 class Clip(NamedTuple):
@@ -42,7 +45,7 @@ def player_command(clip: Clip) -> list[str]:
     path, start, length = str(clip.path), f"{clip.start:.3f}", f"{clip.length or 0:.3f}"
     if player := shutil.which("ffplay"):
         # A playlist saved as a .wav must not send the player to the network.
-        quiet = ["-nodisp", "-autoexit", "-loglevel", "quiet", "-protocol_whitelist", "file"]
+        quiet = ["-nodisp", "-autoexit", "-loglevel", "error", "-protocol_whitelist", "file"]
         return [player, *quiet, "-ss", start, *(["-t", length] if clip.length else []), path]
     if player := shutil.which("mpv"):
         quiet = ["--no-video", "--no-terminal", "--access-references=no", f"--start={start}"]
@@ -59,7 +62,7 @@ class Player:
         silent = subprocess.DEVNULL
         try:
             self._process = subprocess.Popen(
-                player_command(clip), stdin=silent, stdout=silent, stderr=silent
+                player_command(clip), stdin=silent, stdout=silent, stderr=subprocess.PIPE
             )
         except OSError as error:
             raise InputError(f"The audio player did not start: {error.strerror}.") from None
@@ -72,6 +75,14 @@ class Player:
         self._process.kill()
         self._process.wait()
         return True
+
+
+def wait_for_failure(process: "subprocess.Popen[bytes]") -> str | None:
+    """The player's last words, if it could not play. ffplay exits with 0 even then."""
+    lines = process.communicate()[1].decode(errors="replace").strip().splitlines() or [""]
+    if process.returncode > 0 or (process.returncode == 0 and _FAILURE.search(lines[-1])):
+        return lines[-1][-120:]
+    return None
 
 
 def _seconds(fields: Fields, name: str) -> float | None:

@@ -48,6 +48,7 @@ class Job:
         from medwer_engine.review import default_review_path
 
         own = filter(None, (self.terms, self.glm, self.lexicon, self.review))
-        check_output(path, [*self.paths, *sources, *own, default_review_path()])
+        given = ("/dev/stdin" if name == "-" else name for name in self.paths)
+        check_output(path, [*given, *sources, *own, default_review_path()])
         if path.suffix.lower() not in suffixes:
             raise InputError(f"{path}: the name must end in one of {', '.join(suffixes)}")

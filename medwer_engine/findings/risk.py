@@ -4,6 +4,7 @@ from math import sqrt
 
 from medwer_engine.findings.cues import FUNCTION_WORDS
 from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.wording import counted
 
 _POINTS = {"critical": 10.0, "major": 3.0, "minor": 0.2}
 _LOST_WORD = 2.0
@@ -14,14 +15,14 @@ def risk_parts(pair: Pair) -> dict[str, float]:
     """Words count by their square root, so that length alone does not outrank a wrong drug."""
     parts = {}
     if pair.findings:
-        severities = [finding.severity for finding in pair.findings]
+        severities: list[str] = [finding.severity for finding in pair.findings]
         for severity, points in _POINTS.items():
-            if count := severities.count(severity):  # type: ignore[arg-type]
-                parts[_counted(count, f"{severity} finding")] = round(points * count, 1)
+            if count := severities.count(severity):
+                parts[counted(count, f"{severity} finding")] = round(points * count, 1)
     if lost := _absent(pair.ref, pair.hyp):
-        parts[_counted(lost, "content word") + " lost"] = round(_LOST_WORD * sqrt(lost), 1)
+        parts[counted(lost, "content word") + " lost"] = round(_LOST_WORD * sqrt(lost), 1)
     if added := _absent(pair.hyp, pair.ref):
-        parts[_counted(added, "content word") + " added"] = round(_ADDED_WORD * sqrt(added), 1)
+        parts[counted(added, "content word") + " added"] = round(_ADDED_WORD * sqrt(added), 1)
     return parts
 
 
@@ -29,7 +30,3 @@ def _absent(side: Side, other: Side) -> int:
     """How many different wrong content words the other side has nowhere."""
     content = side.wrong_stems - FUNCTION_WORDS
     return len(content.difference(other.stems)) if content else 0
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

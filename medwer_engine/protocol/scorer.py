@@ -11,6 +11,7 @@ from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Tr
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
 from medwer_engine.protocol.normalizer import Normalizer
 from medwer_engine.protocol.terms import TermList, read_term_list
+from medwer_engine.wording import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ def outside_protocol_notices(whole_words: int, unfolded: int) -> list[str]:
         (unfolded, "that the normaliser cannot read, scored without number folding"),
     )
     return [
-        f"Outside the protocol: {count:,} {'pair' if count == 1 else 'pairs'} {cause}."
+        f"Outside the protocol: {counted(count, 'pair')} {cause}."
         for count, cause in causes
         if count
     ]

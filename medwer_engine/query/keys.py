@@ -24,7 +24,7 @@ COUNT_KEYS: dict[str, str] = {
 }
 MARK_STATES: dict[str, Callable[[Mark], object]] = {
     "flagged": lambda mark: mark.flagged,
-    "reviewed": lambda mark: mark.verdict and not mark.stale,
+    "reviewed": lambda mark: mark.is_reviewed,
     "noted": lambda mark: mark.note,
     "marked": lambda mark: not mark.is_blank,
     "stale": lambda mark: mark.stale,

@@ -1,5 +1,6 @@
 """Applies a query to one system's rows."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -25,6 +26,8 @@ from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
 from medwer_engine.review import VERDICTS, Mark, Review
 from medwer_engine.scores import Column, Events, FindingEvent, Mask, SystemScores
 from medwer_engine.tally.changes import outcomes
+
+_PLAIN = re.compile("[a-z0-9 ]+")
 
 
 class Selection(NamedTuple):
@@ -143,8 +146,12 @@ class _Rows:
             return np.full(len(corpus), passes(system.name))
         columns = {"id": corpus.ids, "ref": system.refs, "hyp": system.hyps}
         found = np.zeros(len(corpus), bool)
+        # Most searches are for one plain word, which needs none of the folding.
+        needle = needles[0]
+        is_plain = condition.operator == ":" and len(needles) == 1 and _PLAIN.fullmatch(needle)
         for texts in [columns[key]] if key else columns.values():
-            found |= np.fromiter(map(passes, texts), bool, len(corpus))
+            hits = (needle in text.lower() for text in texts) if is_plain else map(passes, texts)
+            found |= np.fromiter(hits, bool, len(corpus))
         return found
 
     def _choice(self, condition: Condition) -> Mask:

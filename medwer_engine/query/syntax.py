@@ -42,6 +42,12 @@ def parse(query: str) -> list[list[Condition]]:
     return list(filter(None, alternatives))
 
 
+def check_finished(query: str) -> None:
+    """For a query that will not be typed any further."""
+    for unfinished in (one for part in parse(query) for one in part if not one.values):
+        raise InputError(f"'{unfinished.key}{unfinished.operator}' needs a value after it")
+
+
 def narrowed(query: str, extra: str) -> str:
     """The query for rows that match both."""
     ours, theirs = ([[m[0] for m in part] for part in _alternatives(q)] for q in (query, extra))

@@ -5,7 +5,7 @@ from collections import Counter
 
 from medwer_engine.corpus import Fields
 from medwer_engine.readers.table import Table
-from medwer_engine.readers.wording import counted
+from medwer_engine.wording import counted
 
 # A CSV export's own columns. Its `keywords` is a count, and an input field by any of these names
 # is written as `field.NAME`.

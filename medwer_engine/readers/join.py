@@ -8,7 +8,8 @@ from medwer_engine.corpus import NO_FIELDS, Corpus, System
 from medwer_engine.errors import InputError
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.sides import Side
-from medwer_engine.readers.wording import counted, listed, quoted
+from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.wording import counted
 
 _Value = TypeVar("_Value")
 _SPELLING_OF_ID = re.compile(r"(?<!\d)0+(?=\d)|\.0$|\.[a-z]\w{1,3}$")

@@ -1,5 +1,6 @@
 """The steps from paths to a corpus."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,22 +20,27 @@ from medwer_engine.readers.sides import (
     reference_side,
     without_annotations,
 )
-from medwer_engine.readers.wording import counted
+from medwer_engine.textfile import shown_path
+from medwer_engine.wording import counted
 
 _DEFAULTS = ReadOptions()
+_NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)
 
 
-def read_corpus(paths: Sequence[str], options: ReadOptions = _DEFAULTS) -> Corpus:
+def read_corpus(
+    files: Sequence[str | Path] | str | Path, options: ReadOptions = _DEFAULTS
+) -> Corpus:
     """Read one file of pairs, or references and then each system's hypotheses.
 
     A path may be a file, a folder, a pipe, or `-` for standard input.
     """
+    paths = list(map(str, [files] if isinstance(files, str | Path) else files))
     if not paths:
         raise InputError("no input: give references and hypotheses, or one file with both")
-    if list(paths).count("-") > 1:
+    if paths.count("-") > 1:
         raise InputError("stdin: it can be read only once; use <(command) for the other input")
     notices: list[str] = []
-    tables, files = load_tables(paths, options, notices)
+    tables, sources = load_tables(paths, options, notices)
     if len(tables) == 1:
         ref, hyps = paired_sides(tables[0], file_names(paths)[0], notices)
     else:
@@ -43,14 +49,26 @@ def read_corpus(paths: Sequence[str], options: ReadOptions = _DEFAULTS) -> Corpu
         hyps = [side for table, name in named for side in hypothesis_sides(table, name, ref)]
     for side, name in zip(hyps, distinct([side.system for side in hyps]), strict=True):
         side.system = name
+    _check_order(paths, notices)
     _check_keywords(ref, notices)
     settle_ids(ref, hyps, options, notices)
     corpus = join(ref, hyps, options, notices)
     _choose_alternatives(corpus, ref, hyps)
-    corpus.sources = files
+    corpus.sources = sources
     corpus.notices = list(dict.fromkeys(notices))
     corpus.audio_root = _audio_root(paths[0])
     return corpus
+
+
+def _check_order(paths: list[str], notices: list[str]) -> None:
+    """A glob such as *.jsonl puts the references in their alphabetical place."""
+    names = [Path(shown_path(path)).name for path in paths]
+    likely = [name for name in names if _NAMED_AS_REFERENCES.match(name)]
+    if likely and names[0] not in likely and Path(paths[0]).is_file():
+        notices.append(
+            f"The references are {names[0]}, since it comes first, "
+            f"and {likely[0]} is scored as a system."
+        )
 
 
 def _check_keywords(ref: Side, notices: list[str]) -> None:

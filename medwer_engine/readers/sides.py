@@ -9,7 +9,8 @@ from medwer_engine.readers.columns import ANNOTATION_FIELDS, PATH_NAMES
 from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export
 from medwer_engine.readers.records import BATCH_ROWS
 from medwer_engine.readers.table import Table
-from medwer_engine.readers.wording import counted, listed, quoted
+from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.wording import counted
 
 
 @dataclass(slots=True)

@@ -14,10 +14,6 @@ _JSON_TYPES = {
 }
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(name: str) -> str:
     """An id or a column name, cut short and on one line."""
     return repr(name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "…")

@@ -1,15 +1,16 @@
 """A review file seen from one corpus: which marks belong to which rows, and changes to them."""
 
 import os
+import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from medwer_engine.corpus import Corpus
 from medwer_engine.errors import InputError
-from medwer_engine.findings import Lexicon, refuse_equivalence
-from medwer_engine.review.marks import VERDICTS, Mark, Output, PairKey, text_hash
+from medwer_engine.findings import Finding, Lexicon, refuse_equivalence
+from medwer_engine.review.marks import VERDICTS, Mark, Output, PairKey, finding_keys, text_hash
 from medwer_engine.review.store import ReviewStore, StoredRule, default_review_path
 from medwer_engine.settings import Rule
 
@@ -28,10 +29,12 @@ class Review:
         # The default file serves every corpus, so a rule there holds only where it was accepted.
         self._all_rules_apply = path is not None
         self._rules: list[StoredRule] = []
-        self._outputs = [Output.of(system) for system in corpus.systems]
+        self._outputs = [Output.of(corpus.ids, system) for system in corpus.systems]
         self._store: ReviewStore | None = None
         self._revision: int | None = None
         self._history: list[tuple[str, Callable[[], None]]] = []
+        # Marks are loaded in the background, and must not undo a change made meanwhile.
+        self._lock = threading.RLock()
         self.refresh()
 
     @property
@@ -61,11 +64,20 @@ class Review:
     def flag(self, system: int, rows: Iterable[int], flagged: bool = True) -> None:
         self._edit("flag", system, rows, lambda mark: mark._replace(flagged=flagged))
 
-    def judge(self, system: int, row: int, verdict: str | None, finding: str | None = None) -> None:
-        """Gives a verdict on the pair, or on the finding with this key from `finding_keys`."""
-        if verdict is not None and verdict not in VERDICTS:
-            raise InputError(f"a verdict is one of {', '.join(VERDICTS)}")
-        self._edit("verdict", system, [row], lambda mark: mark.judged(verdict, finding))
+    def judge(self, system: int, row: int, verdict: str | None) -> None:
+        _check(verdict)
+        self._edit("verdict", system, [row], lambda mark: mark.judged(verdict))
+
+    def judge_finding(
+        self, system: int, row: int, verdict: str | None, findings: Sequence[Finding], index: int
+    ) -> None:
+        """Gives a verdict on one of the pair's `findings`."""
+        _check(verdict)
+        keys = finding_keys(findings)
+        serious = [key for key, one in zip(keys, findings, strict=True) if one.severity != "minor"]
+        self._edit(
+            "verdict", system, [row], lambda mark: mark.judged_on(keys[index], verdict, serious)
+        )
 
     def annotate(self, system: int, row: int, note: str, replacing: str = "") -> None:
         """Replaces the note `replacing`. One that someone else has saved meanwhile is kept."""
@@ -123,15 +135,16 @@ class Review:
             return Mark._make(old if now == mine else now for old, mine, now in parts)
 
         update = partial(self.open().update, places, self._outputs[system])
-        update(change)
-        self._history.append((name, partial(update, take_back)))
-        chosen = self.corpus.systems[system]
-        for other, marks in zip(self.corpus.systems, self.marks, strict=True):
-            marks.update(
-                (row, changes[key][1])
-                for key, row in places.items()
-                if other.hyps[row] == chosen.hyps[row] and other.refs[row] == chosen.refs[row]
-            )
+        with self._lock:
+            update(change)
+            self._history.append((name, partial(update, take_back)))
+            chosen = self.corpus.systems[system]
+            for other, marks in zip(self.corpus.systems, self.marks, strict=True):
+                marks.update(
+                    (row, changes[key][1])
+                    for key, row in places.items()
+                    if other.hyps[row] == chosen.hyps[row] and other.refs[row] == chosen.refs[row]
+                )
 
     def _change_rules(self, rules: list[StoredRule], present: bool) -> None:
         self.open().set_rules(rules, present)
@@ -139,6 +152,10 @@ class Review:
         self._load()
 
     def _load(self) -> None:
+        with self._lock:
+            self.marks, self._rules = self._read()
+
+    def _read(self) -> tuple[list[dict[int, Mark]], list[StoredRule]]:
         by_id: defaultdict[str, list[tuple[PairKey, Mark, Output]]] = defaultdict(list)
         for stored in self.open().marks():
             by_id[stored[0].id].append(stored)
@@ -151,30 +168,40 @@ class Review:
         }
         marks: list[dict[int, Mark]] = [{} for _ in self.marks]
         for name, row in rows.items():
-            for system, key in enumerate(keys[name]):
-                if found := _find(by_id[name], key, keys[name], self._outputs[system]):
-                    marks[system][row] = found
-        self.marks = marks
-        self._rules = [
+            for system, own in enumerate(marks):
+                if found := self._find(system, row, by_id[name], keys[name]):
+                    own[row] = found
+        return marks, [
             rule
             for rule in rules
             if self._all_rules_apply
             or any(_share_a_text(rule.accepted_at, k) for k in keys.get(rule.accepted_at.id, ()))
         ]
 
+    def _find(
+        self,
+        system: int,
+        row: int,
+        stored: list[tuple[PairKey, Mark, Output]],
+        loaded: list[PairKey],
+    ) -> Mark | None:
+        """The pair's own mark, or else the latest one left on an earlier state of its texts."""
+        key, texts, earlier = loaded[system], self.corpus.systems[system], None
+        for its_key, mark, its_output in stored:
+            if its_key == key:
+                return mark
+            if its_key not in loaded and _share_a_text(its_key, key):
+                same_ref = its_key.ref_hash == key.ref_hash
+                shared = (texts.refs if same_ref else texts.hyps)[row]
+                if self._outputs[system].is_edit_of(its_output, same_ref, shared):
+                    earlier = mark
+        return None if earlier is None or earlier.is_blank else earlier._replace(stale=True)
+
 
 def _share_a_text(one: PairKey, other: PairKey) -> bool:
     return one.ref_hash == other.ref_hash or one.hyp_hash == other.hyp_hash
 
 
-def _find(
-    stored: list[tuple[PairKey, Mark, Output]], key: PairKey, loaded: list[PairKey], output: Output
-) -> Mark | None:
-    """The pair's own mark, or else the latest one left on an earlier state of its texts."""
-    earlier = None
-    for its_key, mark, its_output in stored:
-        if its_key == key:
-            return mark
-        if its_key not in loaded and _share_a_text(its_key, key) and output.resembles(its_output):
-            earlier = mark
-    return None if earlier is None or earlier.is_blank else earlier._replace(stale=True)
+def _check(verdict: str | None) -> None:
+    if verdict is not None and verdict not in VERDICTS:
+        raise InputError(f"a verdict is one of {', '.join(VERDICTS)}")

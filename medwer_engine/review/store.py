@@ -18,8 +18,8 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"MWER")
 _SCHEMA = (
     """CREATE TABLE outputs (
-        number INTEGER PRIMARY KEY, name TEXT NOT NULL, sample TEXT NOT NULL,
-        UNIQUE (name, sample))""",
+        number INTEGER PRIMARY KEY, name TEXT NOT NULL, refs TEXT NOT NULL, hyps TEXT NOT NULL,
+        UNIQUE (name, refs, hyps))""",
     """CREATE TABLE marks (
         id TEXT NOT NULL, ref_hash TEXT NOT NULL, hyp_hash TEXT NOT NULL,
         flagged INTEGER NOT NULL, verdict TEXT, note TEXT NOT NULL,
@@ -76,10 +76,10 @@ class ReviewStore:
         """Every mark, oldest first."""
         with self._errors_explained():
             rows = self._db.execute(
-                f"SELECT id, ref_hash, hyp_hash, {_MARK}, name, sample FROM marks"
+                f"SELECT id, ref_hash, hyp_hash, {_MARK}, name, refs, hyps FROM marks"
                 " JOIN outputs ON output = number ORDER BY marks.rowid"
             )
-            outputs: dict[tuple[str, str], Output] = {}
+            outputs: dict[tuple[str, ...], Output] = {}
             return [
                 (PairKey(*row[:3]), _mark(row[3:7]), outputs.setdefault(row[7:], Output(*row[7:])))
                 for row in rows
@@ -94,8 +94,8 @@ class ReviewStore:
         """Applies `change` to each mark as stored now, so that no other writer's work is lost."""
         with self._transaction():
             run = self._db.execute
-            run("INSERT OR IGNORE INTO outputs (name, sample) VALUES (?, ?)", output)
-            found = run("SELECT number FROM outputs WHERE name = ? AND sample = ?", output)
+            run("INSERT OR IGNORE INTO outputs (name, refs, hyps) VALUES (?, ?, ?)", output)
+            found = run("SELECT number FROM outputs WHERE (name, refs, hyps) = (?, ?, ?)", output)
             (number,) = found.fetchone()
             for key in keys:
                 row = run(f"SELECT {_MARK} FROM marks {_WHERE_PAIR}", key).fetchone()

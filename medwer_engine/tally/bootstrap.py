@@ -40,6 +40,7 @@ class Comparison:
     high: float | None
     better: str | None
     """The better system, if the gap is real."""
+    enough_data: bool
     sentence: str
 
 
@@ -86,9 +87,10 @@ class Bootstrap:
         interval = self._middle(self._draws(a, metric) - self._draws(b, metric))
         low, high = interval or (None, None)
         better = None
+        enough = interval is not None and self.resampling.units >= FEWEST_UNITS
         if difference is None:
             sentence = f"{metric.label}: there are no {metric.unit} to compare on."
-        elif interval is None or self.resampling.units < FEWEST_UNITS:
+        elif interval is None or not enough:
             sentence = f"{metric.label}: too little data to tell {names[a]} from {names[b]}."
         else:
             gap = (
@@ -100,7 +102,9 @@ class Bootstrap:
                 sentence = f"{metric.label}: {better} is better, and the gap is real; {gap}."
             else:
                 sentence = f"{metric.label}: the gap could be chance; {gap}."
-        return Comparison(names[a], names[b], metric.key, difference, low, high, better, sentence)
+        return Comparison(
+            names[a], names[b], metric.key, difference, low, high, better, enough, sentence
+        )
 
     def comparisons(self) -> list[Comparison]:
         pairs = combinations(range(len(self._evaluation.names)), 2)

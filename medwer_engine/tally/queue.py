@@ -83,7 +83,11 @@ class FindingQueue:
 
     def reviewed(self, marks: Mapping[int, Mark]) -> dict[str, Rate]:
         """For each severity, how many of its findings have a verdict."""
-        judged = {row: mark for row, mark in dict(marks).items() if mark.verdict and not mark.stale}
+        judged = {
+            row: mark
+            for row, mark in dict(marks).items()
+            if (mark.verdict or mark.finding_verdicts) and not mark.stale
+        }
         places = np.flatnonzero(np.isin(self.rows, list(judged))).tolist() if judged else []
         done = Counter(
             one.finding.severity

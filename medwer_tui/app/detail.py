@@ -10,13 +10,14 @@ from medwer_engine.analysis import PairAnalysis
 from medwer_engine.fields import field_text
 from medwer_engine.query import matching_places
 from medwer_engine.review import finding_keys
+from medwer_engine.wording import counted
 from medwer_tui.app.background import Latest
 from medwer_tui.app.diff_view import DiffView, Look, lay_out
 from medwer_tui.app.lines import Lines
 from medwer_tui.app.scene import Scene
 from medwer_tui.view import remarks
-from medwer_tui.view.blocks import Line, counted
-from medwer_tui.view.cells import clip_start
+from medwer_tui.view.blocks import Line
+from medwer_tui.view.cells import clip_middle, clip_start
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.layout import Layout
 from medwer_tui.view.styles import rich_text
@@ -129,7 +130,7 @@ class Detail(Vertical):
             short = [
                 v for v in values if len(v) <= _LONGEST_FIELD and v[:1].isalpha() and v not in name
             ]
-            title = [(clip_start(name, 40), "strong"), *((f" · {v}", "muted") for v in short[:3])]
+            title = [(clip_middle(name, 40), "strong"), *((f" · {v}", "muted") for v in short[:3])]
             title += [(" · protocol view", "notice")] * look.protocol
             context = scene.evaluation.preceding(row)
         self.border_title = rich_text([(" ", ""), *title, (" ", "")] if title else [])
@@ -147,17 +148,19 @@ class Detail(Vertical):
         lines.append(remarks.mark_line(mark))
         if stop and len(pairs) > 1 and not diff.is_protocol:
             if all(pair.ref == diff.pair.ref for pair in pairs):
-                lines.append(remarks.readings_line(diff, stop, pairs, scene.evaluation.names))
+                lines += remarks.readings_lines(
+                    diff, stop, pairs, scene.evaluation.names, self.size.width
+                )
             lines += remarks.suspect_lines(pairs, [diff.reach(stop)])[:1]
         others = [
             f
             for f in remarks.gravest_first(diff.pair.findings)
             if not stop or f is not stop.finding
         ]
-        room = max(0, self._remarks.size.height - len(list(filter(None, lines))))
+        room = max(0, (6 if self.screen.has_class("-tall") else 4) - len(list(filter(None, lines))))
         listed = others if len(others) <= room else others[: max(room - 1, 0)]
         lines += [remarks.finding_line(diff.pair, finding, mark) for finding in listed]
-        if rest := len(others) - len(listed):
+        if room and (rest := len(others) - len(listed)):
             lines.append([(f"and {counted(rest, 'more finding')}; ] goes to the next", "muted")])
         return lines
 

@@ -1,5 +1,6 @@
 """The application: it opens at once, scores behind a progress screen, and ends cleanly."""
 
+import os
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -28,11 +29,12 @@ class Explorer(App[None]):
     CSS_PATH = "explorer.tcss"
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c", "quit", "quit", show=False, priority=True, system=True)
+        Binding("ctrl+c", "interrupt", "quit", show=False, priority=True, system=True)
     ]
 
     def __init__(self, job: Job, theme: str = "dark") -> None:
-        super().__init__()
+        # Under NO_COLOR, Textual keeps the terminal's own colours only if told so at the start.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.job = job
         self.failure: BaseException | None = None
         self.cleanup = ExitStack()
@@ -60,6 +62,13 @@ class Explorer(App[None]):
             run = partial(self.run_action, key.binding.action, key.node)
             yield SystemCommand(key.meaning.capitalize(), f"key: {key.name}", run)
         yield SystemCommand("Change the theme", "dark, light and others", self.action_change_theme)
+
+    def action_interrupt(self) -> None:
+        if self.screen.is_modal:
+            self.screen.dismiss(None)
+        else:
+            self.failure = KeyboardInterrupt()
+            self.exit()
 
     async def _open(self) -> None:
         try:

@@ -12,12 +12,12 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.records import Place
+from medwer_engine.wording import counted
 from medwer_tui.app.dialogs import Menu, Prompt
 from medwer_tui.app.lines import tell
 from medwer_tui.app.scene import Scene
 from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
 from medwer_tui.report.outputs import summarize_where, write_export, write_report, write_rules
-from medwer_tui.view.blocks import counted
 
 
 class _Offer(NamedTuple):
@@ -59,7 +59,9 @@ async def export(widget: Widget, job: Job, scene: Scene) -> None:
 def _offers(job: Job, scene: Scene) -> list[_Offer]:
     evaluation, review = scene.evaluation, scene.review
     marks = sorted(
-        (row, system, mark) for system, own in enumerate(review.marks) for row, mark in own.items()
+        (row, system, mark)
+        for system, own in enumerate(review.marks)
+        for row, mark in dict(own).items()
     )
     flagged = [(system, row) for row, system, mark in marks if mark.flagged]
     marked = [(system, row) for row, system, mark in marks if not mark.is_blank]

@@ -35,8 +35,13 @@ class FindingSource(PairSource):
             Column("finding", _SEVERITIES, width=12),
             Column("said", "The reference's words.", stretch=2, width=30),
             Column("heard", "The hypothesis's words.", stretch=2, width=30),
-            Column("times", "Repeats of the same error. Enter unfolds them.", True, width=5),
-            Column("why", stretch=3, width=64, optional=1),
+            Column(
+                "times",
+                "Repeats of the same error. Enter unfolds them.",
+                True,
+                width=len(f"▸ ×{self.queue.sizes.max(initial=0):,}"),
+            ),
+            Column("why", stretch=2, width=64, optional=1),
             RISK._replace(optional=2),
             id_column(scene.evaluation.corpus.ids, optional=3),
         ]
@@ -102,7 +107,7 @@ class FindingSource(PairSource):
         if place != self.queue.firsts[group]:
             label = Cell("  └ again", "muted")
         elif repeats > 1:
-            times = Cell(f"{'−' if self._unfolded[group] else '+'}{repeats:,}", "accent", repeats)
+            times = Cell(f"{'▾' if self._unfolded[group] else '▸'} ×{repeats:,}", "accent", repeats)
         return [
             marks._replace(order=None if mark.is_blank else -mark.flagged),
             label,

@@ -2,7 +2,8 @@
 
 from medwer_engine.metrics import ERROR_RATES
 from medwer_engine.tally.figures import Figures
-from medwer_tui.view.blocks import SEVERITY_MARKS, Line, counted, percent
+from medwer_engine.wording import counted
+from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent
 from medwer_tui.view.cells import cell_len, clip
 
 _SHORT = {"medical_wer": "med", "sem_wer": "sem", "kw_wer": "kw"}
@@ -10,7 +11,7 @@ _SHORT = {"medical_wer": "med", "sem_wer": "sem", "kw_wer": "kw"}
 
 def headline(name: str, figures: Figures, total: int, width: int) -> Line:
     """The fullest of several wordings that fits."""
-    for detail in range(4, -1, -1):
+    for detail in range(4, -2, -1):
         line = _worded(name, figures, total, detail)
         if sum(cell_len(text) for text, _ in line) <= width:
             break
@@ -21,8 +22,12 @@ def _worded(name: str, figures: Figures, total: int, detail: int) -> Line:
     gap = "   " if detail > 2 else "  "
     size = counted(total, "utterance" if detail > 1 else "row")
     if figures.utterances != total:
-        size = f"{figures.utterances:,} of {size}" if detail else counted(figures.utterances, "row")
-    line = [(clip(name, 30 if detail else 12), "title"), (f"  {size}", "muted")]
+        size = (
+            f"{figures.utterances:,} of {size}"
+            if detail > 0
+            else counted(figures.utterances, "row")
+        )
+    line = [(clip(name, 30 if detail >= 0 else 12), "title"), (f"  {size}", "muted")]
     for metric in ERROR_RATES[: 5 if detail > 3 else 4]:
         label = metric.label if detail > 1 else _SHORT.get(metric.key, metric.label)
         line += [(f"{gap}{label} ", "muted"), (percent(figures.rates[metric.key].value), "strong")]

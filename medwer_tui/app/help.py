@@ -25,7 +25,7 @@ _MARKS = (
     ("italics", "a term that came through, or a forgiven difference; ← → says why"),
     ("∅", "nothing on this side"),
     ("⚑ ✎ ↺ ?", "flagged, noted, stale; most systems dispute the reference at a finding"),
-    ("✓ ~ ! R", "verdicts: no impact, minor, significant, reference wrong"),
+    ("✓ ~ ! R …", "no impact, minor, significant, reference wrong; more to judge"),
 )
 
 

@@ -10,12 +10,12 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.review import VERDICTS, finding_keys
+from medwer_engine.wording import counted
 from medwer_tui.app.background import in_thread
 from medwer_tui.app.detail import Subject
 from medwer_tui.app.dialogs import Menu, Prompt
 from medwer_tui.app.lines import tell
-from medwer_tui.audio import Player, find_clip
-from medwer_tui.view.blocks import counted
+from medwer_tui.audio import Player, find_clip, wait_for_failure
 from medwer_tui.view.remarks import finding_line, quoted
 from medwer_tui.view.safe import safe
 
@@ -78,21 +78,22 @@ class Reviewer:
 
     def judge(self, subject: Subject) -> Awaitable[None]:
         review, system = subject.scene.review, subject.scene.system
-        judged, title = None, "Verdict on the utterance"
+        row, title = subject.row, "Verdict on the utterance"
+        record: Callable[[str | None], None] = partial(review.judge, system, row)
         if subject.finding:
-            judged, title = subject.finding, "Verdict on the finding"
-            if (place := self._pane.detail.place) and (finding := place[1].finding):
-                findings = place[0].pair.findings
-                judged = finding_keys(findings)[findings.index(finding)]
-                title = f"Verdict on {quoted(finding.ref)} → {quoted(finding.hyp)}"
+            findings = subject.scene.evaluation.pair(system, row).findings
+            keys, place = finding_keys(findings), self._pane.detail.place
+            # The cursor may have moved on to another finding of the same pair.
+            finding = (place and place[1].finding) or findings[keys.index(subject.finding)]
+            title = f"Verdict on {quoted(finding.ref)} → {quoted(finding.hyp)}"
+            record = partial(
+                review.judge_finding, system, row, findings=findings, index=findings.index(finding)
+            )
 
         def chosen(choice: int | None) -> None:
             if choice is not None:
                 verdict = [*VERDICTS, None][choice]
-                saved = save(
-                    self._pane, partial(review.judge, system, subject.row, verdict, judged)
-                )
-                if saved and verdict:
+                if save(self._pane, partial(record, verdict)) and verdict:
                     self._pane.advance()
 
         return self._pane.app.push_screen(Menu(title, [*VERDICTS.values(), "no verdict"]), chosen)
@@ -145,7 +146,7 @@ class Reviewer:
         tell(self._pane, f"Playing {clip.path.name}; space stops it.")
 
         async def watch() -> None:
-            if await in_thread(process.wait) > 0:
-                tell(self._pane, f"The player could not play {clip.path.name}.", warning=True)
+            if (why := await in_thread(partial(wait_for_failure, process))) is not None:
+                tell(self._pane, f"The player could not play {clip.path.name}. {why}", warning=True)
 
         self._pane.run_worker(watch())

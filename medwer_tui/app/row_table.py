@@ -16,7 +16,7 @@ from medwer_tui.app.keys import key
 from medwer_tui.app.lines import strip
 from medwer_tui.app.sources import Order, Source, TableSource
 from medwer_tui.view.blocks import Cell, Column, Line, Row, Table
-from medwer_tui.view.cells import cell_len, clip, clip_start, pad
+from medwer_tui.view.cells import cell_len, clip, clip_middle, pad
 from medwer_tui.view.styles import rich_text
 
 _GAP = 2
@@ -86,6 +86,7 @@ class RowTable(ScrollView, can_focus=True):
         else:
             self.order = Order(column, self.source.columns[column].numeric)
         self._sorting.request(partial(self.source.sorted, self.order), self.show)
+        self.refresh()
 
     def action_move(self, step: int) -> None:
         if abs(step) == 1 and not 0 <= self.cursor + step < len(self.source):
@@ -171,12 +172,15 @@ class RowTable(ScrollView, can_focus=True):
         line, order = [(" ", "")], self.source.order
         for at, width in self._widths.items():
             column = self.source.columns[at]
-            arrow = ("▾" if order.descending else "▴") if order and order.column == at else ""
-            title = (
-                pad(column.title, width, right=True)
-                if column.numeric
-                else clip(column.title, width)
+            name = (
+                column.title
+                if cell_len(column.title) <= width
+                else column.short_title or column.title
             )
+            arrow = ("▾" if order.descending else "▴") if order and order.column == at else ""
+            if self.order and self.order != order and self.order.column == at:
+                arrow = "⋯"
+            title = pad(name, width, right=True) if column.numeric else clip(name, width)
             line.append((pad(title + arrow, width + _GAP), "strong" if arrow else ""))
         return line
 
@@ -184,7 +188,7 @@ class RowTable(ScrollView, can_focus=True):
         line = [(marker, "accent")]
         for at, width in self._widths.items():
             column, (text, role, *_) = self.source.columns[at], cells[at]
-            text = clip_start(text, width) if column.keeps_end else text
+            text = clip_middle(text, width) if column.is_name else text
             line += [(pad(text, width, right=column.numeric), role), (" " * _GAP, "")]
         return line
 
@@ -198,7 +202,7 @@ class RowTable(ScrollView, can_focus=True):
 
 
 def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
-    """Widths by column. Stretching ones are squeezed first; then optional ones are left out."""
+    """Widths by column. First text is squeezed, then titles; then optional columns go."""
     wanted = [max(column.width, cell_len(column.title)) for column in columns]
     widths = {
         at: min(wanted[at], _SQUEEZED + _SQUEEZED_STEP * column.stretch)
@@ -206,13 +210,17 @@ def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
         else wanted[at]
         for at, column in enumerate(columns)
     }
+    if _total(widths) > room:
+        for at, column in enumerate(columns):
+            if column.short_title:
+                widths[at] = max(column.width, cell_len(column.short_title))
     for at in sorted(widths, key=lambda at: -columns[at].optional):
         if columns[at].optional and _total(widths) > room:
             del widths[at]
     spare = room - _total(widths)
     while spare > 0 and (hungry := [at for at in widths if widths[at] < wanted[at]]):
         for at in hungry:
-            given = min(columns[at].stretch, wanted[at] - widths[at], spare)
+            given = min(columns[at].stretch or 1, wanted[at] - widths[at], spare)
             widths[at] += given
             spare -= given
     return widths

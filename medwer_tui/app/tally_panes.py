@@ -33,8 +33,13 @@ _MOST_CONFUSIONS = 5_000
 
 class _TallyPane(Pane[Prepared]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("x", "screen.explain", "explain these figures", footer="explain")
+        key("x", "screen.explain", "explain these figures", footer="explain"),
+        key("right", "pan(1)", "scroll a wide table to the right"),
+        key("left", "pan(-1)", "scroll it to the left"),
     ]
+
+    def action_pan(self, direction: int) -> None:
+        self.table.scroll_relative(x=direction * self.table.size.width // 2, animate=False)
 
     def on_row_table_chosen(self, event: RowTable.Chosen) -> None:
         row = event.row
@@ -45,7 +50,11 @@ class _TallyPane(Pane[Prepared]):
 
     def on_row_table_moved(self) -> None:
         row = self.table.current
-        about = (row.explanation or "Enter opens its utterances.") if row else " "
+        about = (
+            (row.explanation or "Enter opens its utterances." * (row.query is not None) + " ")
+            if row
+            else " "
+        )
         self.query_one(".hint", Lines).show([[(about, "muted")]])
 
 
@@ -117,7 +126,7 @@ class SummaryPane(_Board):
 
 class SystemsPane(_Board):
     TITLE = "Systems"
-    TILES, TILE_WIDTH = 4 + len(HEADLINE), 78
+    TILES, TILE_WIDTH = 4 + len(HEADLINE), 80
     BINDINGS: ClassVar[list[BindingType]] = [
         key("b", "screen.next_baseline", "compare with the next system", footer="baseline")
     ]
@@ -127,7 +136,9 @@ class SystemsPane(_Board):
         systems = [scene.summary(system) for system in range(len(evaluation.names))]
         gaps = [bootstrap.compare(scene.system, scene.before, metric) for metric in HEADLINE]
         lead = across.verdict_lines(evaluation.names, gaps)
-        return lead + across.suspect_summary(suspect_references(evaluation, scene.mask)), [
+        return lead + across.suspect_summary(
+            suspect_references(evaluation, scene.mask), "Filter by is:suspect or is:disputed."
+        ), [
             across.leaderboard(systems),
             across.gap_table(gaps, bootstrap.resampling),
             across.recall_by_type(systems),

@@ -21,11 +21,18 @@ from medwer_tui.view.remarks import FLAG
 MARKS = Column(
     FLAG,
     f"{FLAG} flagged. Verdicts: ✓ no impact, ~ minor, ! significant, R reference wrong. "
-    "✎ a note. ↺ stale. ? most systems agree against the reference at a finding.",
+    "… findings still to judge. ✎ a note. ↺ stale. "
+    "? most systems agree against the reference at a finding.",
     width=3,
 )
 RISK = Column("risk", "Points for findings and lost content; a triage aid.", True, width=4)
-_VERDICT_MARKS = {"no_impact": "✓", "minor": "~", "significant": "!", "reference_wrong": "R"}
+_VERDICT_MARKS = {
+    "no_impact": "✓",
+    "minor": "~",
+    "significant": "!",
+    "reference_wrong": "R",
+    "owed": "…",
+}
 _SAMPLED_IDS = 1_000
 
 
@@ -146,7 +153,9 @@ class UtteranceSource(PairSource):
 
     def _marks(self, row: int) -> Cell:
         mark = self.scene.review.mark(self.scene.system, row)
-        return marks_cell(mark, mark.verdict, bool(self.scene.scores["disputed"][row]))
+        return marks_cell(
+            mark, "owed" if mark.owed else mark.verdict, bool(self.scene.scores["disputed"][row])
+        )
 
     def _mark_ranks(self) -> Figures:
         ranks = -(self.scene.scores["disputed"] > 0).astype(int)
@@ -215,7 +224,7 @@ class ChangeSource(UtteranceSource):
 def id_column(ids: list[str], optional: int = 0) -> Column:
     sample = ids[:_SAMPLED_IDS] + ids[-_SAMPLED_IDS:]
     width = min(40, max(map(cell_len, sample), default=0))
-    return Column("id", stretch=1, width=width, optional=optional, keeps_end=True)
+    return Column("id", stretch=1, width=width, optional=optional, is_name=True)
 
 
 def risk_cell(risk: float) -> Cell:

@@ -13,6 +13,7 @@ from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation import evaluate
 from medwer_engine.tally.figures import Figures, figures
+from medwer_engine.wording import counted
 from medwer_tui.app.background import Latest
 from medwer_tui.app.dialogs import Menu, Page
 from medwer_tui.app.exporting import export
@@ -26,7 +27,6 @@ from medwer_tui.app.reviewing import ReviewChanged, save, save_slowly
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.tally_panes import SlicesPane, SummaryPane, SystemsPane, TermsPane
 from medwer_tui.job import Job
-from medwer_tui.view.blocks import counted
 from medwer_tui.view.safe import safe
 
 _Panes = tuple[type[Pane[Any]], ...]
@@ -68,6 +68,7 @@ class Workspace(Screen[None]):
         self._figures: Figures | None = None
         self._trail: list[tuple[Pane[Any], Scene]] = []
         """Where each opened tally row came from, for Esc."""
+        self._prompt = Static("/")
         self._input = Input(safe(scene.query), _FILTER_HINT, compact=True, select_on_focus=False)
         self._filtering, self._rescoring, self._polling = Latest(self), Latest(self), Latest(self)
         self._rules = scene.evaluation.settings.accepted
@@ -80,7 +81,7 @@ class Workspace(Screen[None]):
         tabs.can_focus = False
         yield tabs
         with Horizontal(id="filter"):
-            yield Static("/")
+            yield self._prompt
             yield self._input
         yield Lines(id="problem")
         yield Lines(id="notices")
@@ -103,9 +104,11 @@ class Workspace(Screen[None]):
 
     def _change(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
+        self._prompt.update("⋯", layout=False)
         self._filtering.request(partial(_select, self._wanted), self._present)
 
     def _present(self, result: tuple[Scene, Figures] | InputError) -> None:
+        self._prompt.update("/", layout=False)
         problem = self.query_one("#problem", Lines)
         if isinstance(result, InputError):
             problem.show([[(str(result), "notice")]])
@@ -168,8 +171,6 @@ class Workspace(Screen[None]):
             await switcher.add_content(pane)
         switcher.current = pane.id
         self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
-        if isinstance(pane, ChangesPane) and self._wanted.system == self._wanted.baseline == 0:
-            self._change(system=1)  # Changes read from the first system to a later one.
         if not self._filtering.is_busy:
             pane.show(self.scene)
         pane.redraw()

@@ -28,7 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments is None:
             # Being asked to stop must remove an output's draft, as Ctrl-C does.
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            for stop in signal.Signals:
+                if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
+                    signal.signal(stop, signal.default_int_handler)
         command, options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         status = COMMANDS[command](options)
         sys.stdout.flush()

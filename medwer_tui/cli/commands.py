@@ -56,9 +56,9 @@ def report(options: Namespace) -> int:
 
 def export(options: Namespace) -> int:
     from medwer_engine.records import export_records
+    from medwer_engine.wording import counted
     from medwer_tui.report.outputs import places_where, write_export
     from medwer_tui.report.rows import write_jsonl
-    from medwer_tui.view.blocks import counted
 
     job, output = job_from(options), options.output
     if options.rules:
@@ -67,8 +67,11 @@ def export(options: Namespace) -> int:
     flagged = not options.all and options.where is None
     places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
     say(*evaluation.notices())
-    if flagged and not places:
-        say("No row is flagged. Press f in the explorer, or use --all or --where QUERY.")
+    if not places and not flagged:
+        say("No row matches.")
+    elif not places:
+        why = "Press f in the explorer" if review.path.exists() else f"There is no {review.path}"
+        say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
     if output:
         write_export(output, evaluation, places, review, job.jobs)
         say(f"Wrote {counted(len(places), 'row')} to {output}.")
@@ -139,7 +142,9 @@ def _evaluate(
     job: Job, output: Path | None, suffixes: tuple[str, ...]
 ) -> "tuple[Evaluation, Review]":
     from medwer_engine.evaluation import evaluate
+    from medwer_engine.query.syntax import check_finished
 
+    check_finished(job.where)
     corpus, settings, review = job.read_all()
     if output:
         job.check_output(output, suffixes, corpus.sources)

@@ -11,6 +11,7 @@ from medwer_engine.review import VERDICTS, Review
 from medwer_engine.scores import Mask
 from medwer_engine.tally.queue import FindingQueue
 from medwer_engine.tally.summary import Summary, SystemSummary
+from medwer_engine.wording import counted
 from medwer_tui.report.passages import passage
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import (
@@ -23,7 +24,6 @@ from medwer_tui.view.blocks import (
     Section,
     Table,
     count_cell,
-    counted,
     percent,
 )
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS, resampling_note, system_tables
@@ -53,11 +53,11 @@ def report_document(
 ) -> Document:
     numbered = list(enumerate(summary.systems))
     sections = [_verdict(summary)]
+    if len(numbered) > 1:
+        sections.append(_comparison(summary, evaluation.names, depth))
     if any(any(system.review.values()) for system in summary.systems):
         sections.append(_review(evaluation, summary, review, mask, depth))
     sections += [_critical(evaluation, review, mask, depth, *system) for system in numbered]
-    if len(numbered) > 1:
-        sections.append(_comparison(summary, evaluation.names, depth))
     for number, system in numbered:
         tables = system_tables(system, summary.resampling, depth.words)
         sections.append(Section(f"Figures: {system.name}", tables))
@@ -172,7 +172,7 @@ def _review(
     marked = [
         (mark.verdict != "significant", not mark.flagged, -scores.risk[row], system, row)
         for system, scores in enumerate(evaluation.scores)
-        for row, mark in review.marks[system].items()
+        for row, mark in dict(review.marks[system]).items()
         if not mark.is_blank and (mask is None or mask[row])
     ]
     passages = [

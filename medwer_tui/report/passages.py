@@ -5,7 +5,8 @@ from collections.abc import Callable
 from medwer_engine.evaluation import Evaluation
 from medwer_engine.findings import Finding
 from medwer_engine.review import Mark
-from medwer_tui.view.blocks import Passage, counted
+from medwer_engine.wording import counted
+from medwer_tui.view.blocks import Passage
 from medwer_tui.view.diff import Diff
 from medwer_tui.view.remarks import finding_line, gravest_first, mark_line, suspect_lines
 

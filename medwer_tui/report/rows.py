@@ -46,6 +46,7 @@ def _flatten(record: Record) -> Record:
     semantic, settings = record["semantic"], record["settings"]
     findings = (
         "{severity} {kind}: {ref} → {hyp} ({why})".format_map(finding)
+        + (f" [{finding['verdict']}]" if finding["verdict"] else "")
         for finding in record["findings"]
     )
     missed = (term["term"] for term in record["terms"] if term["status"] in ("missed", "replaced"))
@@ -64,8 +65,8 @@ def _flatten(record: Record) -> Record:
 
 
 def _cell(value: object) -> str:
-    if not isinstance(value, str):
+    if isinstance(value, int | float):
         return field_text(value)
-    text = safe(value, one_line=False)
+    text = safe(value if isinstance(value, str) else field_text(value), one_line=False)
     is_formula = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
     return "'" + text if is_formula else text

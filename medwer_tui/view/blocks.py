@@ -58,8 +58,10 @@ class Column(NamedTuple):
     """The width it would like, where the rows are too many to measure."""
     optional: int = 0
     """Columns leave a narrow screen in falling order of this; 0 always stays."""
-    keeps_end: bool = False
-    """Squeezing cuts the start, as suits ids."""
+    is_name: bool = False
+    """Names differ at their ends, so squeezing cuts the middle."""
+    short_title: str = ""
+    """For a narrow screen."""
 
 
 class Row(NamedTuple):
@@ -114,10 +116,6 @@ class Document:
 
 def percent(rate: float | None, digits: int = 1) -> str:
     return "–" if rate is None else f"{rate:.{digits}%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def rate_cell(rate: float | None, role: str = "", digits: int = 1) -> Cell:

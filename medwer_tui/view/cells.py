@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 
 from medwer_tui.view.safe import safe
 
-__all__ = ["cell_len", "clip", "clip_start", "pad"]
+__all__ = ["cell_len", "clip", "clip_middle", "clip_start", "pad"]
 
 _rich_cell_size = rich.cells.get_character_cell_size
 
@@ -36,6 +36,13 @@ def clip(text: str, width: int) -> str:
 
 def clip_start(text: str, width: int) -> str:
     return clip(safe(text[-4 * width - 8 :])[::-1], width)[::-1]
+
+
+def clip_middle(text: str, width: int) -> str:
+    if cell_len(safe(text[: 4 * width + 8])) <= width:
+        return clip(text, width)
+    head = clip(text, width // 2 - 1)[:-1]
+    return head + clip_start(text[len(head) :], width - cell_len(head))
 
 
 def pad(text: str, width: int, right: bool = False) -> str:

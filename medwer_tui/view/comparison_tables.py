@@ -1,6 +1,7 @@
 """Tallies across systems and slices, as tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric
@@ -10,6 +11,7 @@ from medwer_engine.tally.changes import OUTCOMES, Changes
 from medwer_engine.tally.figures import Slice
 from medwer_engine.tally.summary import SystemSummary
 from medwer_engine.tally.terms import TermRow
+from medwer_engine.wording import counted
 from medwer_tui.view.blocks import (
     SEVERITY_MARKS,
     Bar,
@@ -20,7 +22,6 @@ from medwer_tui.view.blocks import (
     Table,
     bar_cell,
     count_cell,
-    counted,
     percent,
     rate_cell,
 )
@@ -28,6 +29,7 @@ from medwer_tui.view.system_tables import (
     CHART,
     HEARD_AS,
     INVENTED,
+    MISSED,
     RECALL,
     SAID,
     SEVERITY_MEANINGS,
@@ -53,26 +55,30 @@ def leaderboard(systems: Sequence[SystemSummary]) -> Table:
         [count_cell(system.figures.findings[severity], severity) for system in systems]
         for severity in SEVERITIES
     ]
-    note = "★ best; drugs is recall; ■ critical, ▲ major, · minor findings"
+    note = "★ best; drugs is recall"
     return _by_system("Leaderboard", systems, columns, figures, note)
 
 
 def recall_by_type(systems: Sequence[SystemSummary]) -> Table:
-    metrics = [metric for metric in RECALLS.values() if systems[0].figures.rates[metric.key].whole]
-    rows = [
-        Row(
-            [
-                Cell(metric.label.removesuffix(" recall") if metric is not RECALLS[""] else "all"),
-                count_cell(systems[0].figures.rates[metric.key].whole),
-                *_ranked_rates(systems, metric),
-            ],
-            metric_query(metric),
+    said = {metric: systems[0].figures.rates[metric.key].whole for metric in RECALLS.values()}
+    metrics = [metric for metric, count in said.items() if count]
+    # Where there is no room for every type, the rarest go first.
+    rarity = sorted(metrics, key=lambda metric: -said[metric])
+    columns = [
+        Column(
+            "all" if metric is RECALLS[""] else metric.label.split()[0],
             metric.explanation,
+            numeric=True,
+            optional=0 if metric is RECALLS["drug"] else 1 + rarity.index(metric),
         )
         for metric in metrics
     ]
-    names = (Column(system.name, RECALL.explanation, numeric=True) for system in systems)
-    return Table("Recall by term type", [Column("type"), SAID, *names], rows, empty="No terms.")
+    figures = [_ranked_rates(systems, metric) for metric in metrics]
+    table = _by_system("Recall by term type", systems, columns, figures, "", "missed>0")
+    totals = Row(
+        [Cell("times said", "muted"), *(count_cell(said[one], "muted") for one in metrics)]
+    )
+    return replace(table, rows=[*table.rows, totals] if metrics else [], empty="No terms.")
 
 
 def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> list[Line]:
@@ -80,26 +86,29 @@ def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> li
     lines: list[Line] = []
     for a, b in dict.fromkeys((comparison.a, comparison.b) for comparison in comparisons):
         wins: dict[str | None, list[str]] = {name: [] for name in (*names, None)}
+        unknown: list[str] = []
         for comparison in _headline(comparisons):
             if (comparison.a, comparison.b) == (a, b):
-                wins[comparison.better].append(METRICS[comparison.metric].label)
+                label = METRICS[comparison.metric].label
+                (wins[comparison.better] if comparison.enough_data else unknown).append(label)
         line: Line = [(f"{a} against {b}: ", "muted")]
         for name in (a, b):
             if wins[name]:
                 line += [(name, "strong"), (f" is better on {_listed(wins[name])}. ", "")]
         if wins[None]:
-            where = _listed(wins[None]) if wins[a] or wins[b] else "any headline metric"
-            line.append((f"This data shows no real gap in {where}.", ""))
+            line.append((f"The gap could be chance in {_listed(wins[None])}. ", ""))
+        if unknown:
+            line.append((f"There is too little data to compare {_listed(unknown)}.", ""))
         lines.append(line)
     return lines
 
 
-def suspect_summary(counts: dict[str, int]) -> list[Line]:
+def suspect_summary(counts: dict[str, int], hint: str = "") -> list[Line]:
     sentence = (
-        f"Most systems agree against the reference in {counted(counts['suspect'], 'utterance')} "
-        f"(is:suspect), in {counts['disputed']:,} at a serious finding (is:disputed)."
+        f"Most systems agree against the reference in {counted(counts['suspect'], 'utterance')}, "
+        f"{counts['disputed']:,} of them at a critical or major finding. "
     )
-    return [[(sentence, "")]] if counts["suspect"] else []
+    return [[(sentence, ""), (hint, "muted")]] if counts["suspect"] else []
 
 
 def gap_table(
@@ -176,15 +185,23 @@ def term_table(
         )
         query = condition("protocol_term" if protocol else "term", term.term)
         rows.append(Row(cells[:1] + cells[1 + protocol :], query, explanation))
-    columns = [Column("term", stretch=1), *([] if protocol else [Column("type", optional=2)]), SAID]
+    columns = [Column("term", stretch=1), *([] if protocol else [Column("type", optional=3)]), SAID]
     columns += [
-        Column(name if len(names) > 1 else "missed", f"How often {name} missed it.", numeric=True)
+        Column(name, f"How often {name} missed it.", numeric=True, short_title=name[:4])
+        if len(names) > 1
+        else MISSED
         for name in names
     ]
     if in_view is not None:
-        columns += [RECALL, INVENTED._replace(optional=3)]
+        columns += [RECALL._replace(optional=2), INVENTED._replace(optional=4)]
     title = "Protocol terms" if protocol else "Lexicon terms"
-    return Table(title, [*columns, HEARD_AS], rows, "misses by system", "No terms occur here.")
+    return Table(
+        title,
+        [*columns, HEARD_AS._replace(optional=1)],
+        rows,
+        "misses by system",
+        "No terms occur here.",
+    )
 
 
 def slice_table(field: str, slices: Sequence[Slice], names: Sequence[str]) -> Table:
@@ -245,8 +262,9 @@ def changed_terms_table(changes: Changes, most: int | None = None) -> Table:
 
 
 def _mark_column(severity: str, optional: int = 0) -> Column:
+    mark = SEVERITY_MARKS[severity]
     about = f"{severity.capitalize()} findings. {SEVERITY_MEANINGS[severity]}"
-    return Column(SEVERITY_MARKS[severity], about, numeric=True, optional=optional)
+    return Column(f"{mark} {severity}", about, numeric=True, optional=optional, short_title=mark)
 
 
 def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:

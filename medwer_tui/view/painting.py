@@ -51,7 +51,11 @@ def paint(
     bracketed = set()
     for mention in mentions:
         if mention.status != "hit":
-            hyp_term = mention.hyp if mention.status != "missed" else None
+            # A lexicon term in another's place has its own mention; a protocol term has none.
+            is_term = mention.status == "invented" or (
+                mention.status == "replaced" and not mention.type
+            )
+            hyp_term = mention.hyp if is_term else None
             for side, start, stop in places(mention.ref, hyp_term):
                 if (side, start) not in bracketed:
                     bracketed.add((side, start))

@@ -7,7 +7,9 @@ from medwer_engine.consensus import heard_at, suspicions
 from medwer_engine.findings import SEVERITIES, Finding
 from medwer_engine.review import VERDICTS, Mark, finding_keys
 from medwer_engine.semantic import RULES
-from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, counted, percent
+from medwer_engine.wording import counted
+from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent
+from medwer_tui.view.cells import cell_len
 from medwer_tui.view.diff import Diff, Stop
 
 FLAG = "⚑"
@@ -60,23 +62,29 @@ def mark_line(mark: Mark) -> Line:
     parts = [
         (f"{FLAG} flagged", "title", mark.flagged),
         (f"verdict: {VERDICTS.get(mark.verdict or '')}", "title", mark.verdict),
+        (f"{counted(mark.owed, 'finding')} still to judge", "notice", mark.owed),
         ("stale: a text was edited after this mark", "notice", mark.stale),
         (f"note: {mark.note}", "", mark.note),
     ]
     return [(text + "   ", role) for text, role, present in parts if present]
 
 
-def readings_line(diff: Diff, stop: Stop, pairs: Sequence[PairAnalysis], names: list[str]) -> Line:
+def readings_lines(
+    diff: Diff, stop: Stop, pairs: Sequence[PairAnalysis], names: list[str], width: int
+) -> list[Line]:
     """What every system heard at a stop, systems that agree together."""
     place = diff.reach(stop)
     heard: dict[str, tuple[str, list[str]]] = {}
     for name, pair in zip(names, pairs, strict=True):
         text = quoted(pair.hyp[slice(*heard_at(pair.semantic, place.start, place.stop))])
         heard.setdefault(text.casefold(), (text, []))[1].append(name)
-    line: Line = []
+    lines: list[Line] = [[]]
     for text, systems in heard.values():
-        line += [(", ".join(systems) + ": ", "muted"), (text + "   ", "")]
-    return line
+        reading = [(", ".join(systems) + ": ", "muted"), (text, ""), ("   ", "")]
+        if lines[-1] and sum(cell_len(part) for part, _ in lines[-1] + reading[:2]) > width:
+            lines.append([])
+        lines[-1] += reading
+    return lines
 
 
 def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> list[Line]:

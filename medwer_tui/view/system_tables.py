@@ -10,6 +10,7 @@ from medwer_engine.tally.bootstrap import Resampling
 from medwer_engine.tally.figures import Band
 from medwer_engine.tally.summary import SystemSummary
 from medwer_engine.tally.terms import ConfusionTally, TermTally
+from medwer_engine.wording import counted
 from medwer_tui.view.blocks import (
     NOTHING,
     SEVERITY_MARKS,
@@ -20,7 +21,6 @@ from medwer_tui.view.blocks import (
     Table,
     bar_cell,
     count_cell,
-    counted,
     percent,
     rate_cell,
 )

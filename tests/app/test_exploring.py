@@ -55,6 +55,11 @@ async def test_the_filter_works_as_you_type_and_the_summary_follows(explore, cli
         assert len(ids(user)) == 8
 
 
+async def test_a_filter_longer_than_the_screen_stays_visible(explore, clinic):
+    async with explore(clinic, size=(80, 24), where="wer>0 " * 15 + "melatonin") as user:
+        assert "wer>0 wer>0" in user.screen
+
+
 async def test_an_empty_result_survives_every_key(explore, clinic):
     async with explore(clinic, where="zebra") as user:
         assert "No utterance matches" in user.screen

@@ -1,6 +1,7 @@
 """What only a real terminal and a real process can show."""
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -82,6 +83,14 @@ def test_a_crash_prints_no_transcript(tmux, clinic):
     tmux("send-keys", "-t", "a", "f")
     assert "KeyError\nended 70" in tmux.wait_for("a", "ended")
     assert "metformin" not in tmux("capture-pane", "-p", "-S", "-", "-t", "a")
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_no_color_leaves_the_terminals_own_colours(tmux, clinic, theme):
+    tmux.start("a", f"NO_COLOR=1 {PROGRAM} {shlex.join(clinic)} --theme {theme}")
+    tmux.wait_for("a", "gamma:")
+    codes = re.findall(r"\x1b\[([\d;]+)m", tmux("capture-pane", "-p", "-e", "-t", "a"))
+    assert set(";".join(codes).split(";")) <= {"0", "1", "2", "3", "4", "7", "39", "49"}
 
 
 def test_hindi_columns_line_up(tmux):

@@ -48,7 +48,7 @@ async def test_the_queue_shows_the_question_groups_repeats_and_counts_progress(
     answer = {"ref": "No.", "hyp": "Yes."}
     async with explore([write_jsonl("p.jsonl", [rows[0], answer, rows[1], answer])]) as user:
         await user.press("3")
-        assert ("+2" in user.cursor_line, "previous: Any bleeding?" in user.screen) == (True, True)
+        assert ("×2" in user.cursor_line, "previous: Any bleeding?" in user.screen) == (True, True)
         await user.press("v", "3")
         assert ("again" in user.cursor_line, "previous: Any fever?" in user.screen) == (True, True)
         assert "1/2 critical" in user.screen

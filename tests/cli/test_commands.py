@@ -142,6 +142,18 @@ def test_thresholds(run, clinic, gate, status):
     assert (result.status, "Gate failed" in result.err) == (status, status == 1)
 
 
+def test_a_gate_on_no_rows_fails(run, clinic):
+    assert run("report", *clinic, "--where", "speaker:nurse", "--fail-if", "critical>0").status == 1
+
+
+def test_four_recordings_are_too_few_for_a_verdict(run, clinic):
+    assert "There is too little data to compare WER" in run("report", *clinic).out
+
+
+def test_references_in_the_wrong_place_are_pointed_out(run, clinic):
+    assert "refs.jsonl is scored as a system" in run("score", clinic[1], clinic[0]).err
+
+
 def test_a_significantly_worse_candidate_fails_the_gate(run, clinic):
     refs, alpha, _, gamma = clinic
     options = "--group-by", "utterance", "--fail-if"
@@ -181,6 +193,7 @@ def test_every_output_says_how_many_pairs_were_special(run, write_jsonl, tmp_pat
         (["report", "@0", "@1", "-o", "r.pdf"], "must end in"),
         (["report", "@0", "@1", "-o", "no/such/r.html"], "there is no folder"),
         (["export", "@0", "@1", "--where", "kind:zzz"], "not one of"),
+        (["export", "@0", "@1", "--where", "wer>"], "needs a value"),
         (["export", "@0", "@1", "--all", "-o", "@1"], "never overwritten"),
         (["export", "@0", "@1", "--review", "@0"], "left as it was"),
     ],

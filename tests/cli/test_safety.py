@@ -23,7 +23,7 @@ ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 def hostile(write_jsonl):
     refs = [
         {"id": HOSTILE, "text": f"{HOSTILE} metformin", HOSTILE: HOSTILE},
-        {"id": "-2", "text": "+ no pain", HOSTILE: "@x"},
+        {"id": "-2", "text": "+ no pain", HOSTILE: "@x", "list": [HOSTILE]},
     ]
     hyps = [{"id": HOSTILE, "text": f"melatonin {HOSTILE[::-1]}"}, {"id": "-2", "text": "pain"}]
     files = [write_jsonl("refs.jsonl", refs), write_jsonl("<script>[b]\x1b\u202e|.jsonl", hyps)]

@@ -11,9 +11,9 @@ CREATE TABLE marks (
 INSERT INTO "marks" VALUES('u1','b6fe5722bddbdbb5bf245a2f73bf0e04','9c415c57c46a79fbcce91cfb484bd0e7',1,'significant','दवा बदल गई','{"drug:c18f8cce:e419d889:0": "significant"}',1);
 INSERT INTO "marks" VALUES('u3','38178a20b470cfd18299fb1593dd4ba7','85fec70372b092bb42d021a6d1b37308',0,'minor','','{}',1);
 CREATE TABLE outputs (
-        number INTEGER PRIMARY KEY, name TEXT NOT NULL, sample TEXT NOT NULL,
-        UNIQUE (name, sample));
-INSERT INTO "outputs" VALUES(1,'alpha','cab4c020 cb61f789 c73e10e1 848064f6 4430a5fe 42b7034c 4ceb38d2 7db13854');
+        number INTEGER PRIMARY KEY, name TEXT NOT NULL, refs TEXT NOT NULL, hyps TEXT NOT NULL,
+        UNIQUE (name, refs, hyps));
+INSERT INTO "outputs" VALUES(1,'alpha','592dfcee bd520312 e8298ad4 de1bd3a4 f4ecabe4 0d3dddac 3fec0207 71df97c0','aa5d4650 bd520312 1ea91d98 984a9f10 f4ecabe4 b6ca284e 23d241b8 fc39e6af');
 CREATE TABLE rules (
         ref TEXT NOT NULL, hyp TEXT NOT NULL,
         id TEXT NOT NULL, ref_hash TEXT NOT NULL, hyp_hash TEXT NOT NULL,

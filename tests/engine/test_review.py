@@ -86,17 +86,36 @@ def test_undo_restores_each_row_of_a_bulk_change(clinic, path):
     assert Review(review.corpus, path).marks == review.marks == [{1: Mark(flagged=True)}]
 
 
-def test_findings_in_one_pair_are_judged_apart(clinic, path):
+@pytest.mark.parametrize(
+    ("first", "meanwhile", "second", "finally_"),
+    [
+        ("no_impact", None, "minor", "minor"),
+        ("significant", "significant", "no_impact", "significant"),
+    ],
+)
+def test_a_pair_is_reviewed_only_when_each_serious_finding_is(
+    clinic, path, first, meanwhile, second, finally_
+):
+    findings = analyze("take warfarin 5 mg", "take heparin 50 mg").findings
     review = Review(read_corpus(clinic[:2]), path)
-    review.judge(0, 0, "significant", "first")
-    review.judge(0, 0, "no_impact", "second")
+    review.judge_finding(0, 0, first, findings, 0)
+    assert (review.mark(0, 0).verdict, review.mark(0, 0).is_reviewed) == (meanwhile, False)
+    review.judge_finding(0, 0, second, findings, 1)
     mark = Review(review.corpus, path).mark(0, 0)
-    assert mark.verdict == "significant"
-    assert [*map(mark.verdict_on, ["first", "second", "third"])] == [
-        "significant",
-        "no_impact",
-        None,
-    ]
+    assert (mark.verdict, mark.is_reviewed) == (finally_, True)
+    assert list(map(mark.verdict_on, finding_keys(findings))) == [first, second]
+    for index in (0, 1):
+        review.judge_finding(0, 0, None, findings, index)
+    assert review.mark(0, 0).is_blank
+
+
+@pytest.mark.parametrize("row", [{"ref": "No.", "hyp": "Nope."}, {"ref": "Sure.", "hyp": "Yeah."}])
+def test_an_unrelated_corpus_with_the_same_id_and_short_text_inherits_nothing(
+    clinic, path, write_jsonl, row
+):
+    Review(read_corpus(clinic[:2]), path).annotate(0, 2, "Mrs Jones")
+    other = write_jsonl("other/alpha.jsonl", [{"id": "u3", **row}])
+    assert Review(read_corpus(other), path).marks == [{}]
 
 
 @pytest.mark.parametrize(

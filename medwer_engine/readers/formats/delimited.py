@@ -10,8 +10,9 @@ from medwer_engine.readers.columns import fold, is_id_column, is_text_column
 from medwer_engine.readers.header import Header, find_header, numbered_header
 from medwer_engine.readers.records import Records, Row, batched
 from medwer_engine.readers.source import Source, split_lines
-from medwer_engine.readers.wording import counted, quoted
+from medwer_engine.readers.wording import quoted
 from medwer_engine.textfile import MAX_LINE_BYTES
+from medwer_engine.wording import counted
 
 Cells = Iterator[tuple[int, list[str]]]
 
