@@ -2,10 +2,9 @@
 
 import re
 
+from medwer_engine.memo import Memo
 from medwer_engine.semantic import respell
 
-_CACHE_SIZE = 200_000
-_LONGEST_CACHED = 64
 _HYPHEN = re.compile(r"(?<=\S)-(?=\S)")
 _WORD = re.compile(r"[a-z']+|[0-9]+")
 
@@ -41,17 +40,7 @@ def entry_key(text: str) -> str:
     return stem(" ".join(_WORD.findall(text.lower()))) if text.isascii() else ""
 
 
-class _Stems(dict[str, str]):
-    def __missing__(self, word: str) -> str:
-        found = stem(word if word.isascii() else respell(word))
-        if len(word) <= _LONGEST_CACHED:
-            if len(self) >= _CACHE_SIZE:
-                self.clear()
-            self[word] = found
-        return found
-
-
-word_stem = _Stems().__getitem__
+word_stem = Memo[str, str](lambda word: stem(word if word.isascii() else respell(word))).__getitem__
 """The stem of one lower-case word in either script."""
 
 

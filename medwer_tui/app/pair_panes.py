@@ -183,7 +183,7 @@ class ChangesPane(PairPane):
         caption = [(f"{tally.before} → {tally.after}  ", "title"), (counts, "")]
         return ChangeSource(scene, self.table.order), [
             *caption,
-            ("   t and b change them", "muted"),
+            ("   b: baseline", "muted"),
         ]
 
 
