@@ -98,9 +98,6 @@ def export_records(
 
 def summary_record(summary: Summary) -> Record:
     record: Record = _plain(summary)
-    record["systems"] = [
-        {"name": system["name"], **system.pop("figures"), **system} for system in record["systems"]
-    ]
     return record
 
 
@@ -121,7 +118,10 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Rate):
         return {**value._asdict(), "rate": value.value}
     if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        record = {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        # A system's figures, and a finding's words, stand beside its name or id.
+        inner = record.pop("figures", {}) | record.pop("finding", {})
+        return record | inner
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list):

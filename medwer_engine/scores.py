@@ -36,6 +36,8 @@ class FindingEvent(NamedTuple):
     why: str
     disputed: bool
     """Most systems agree with this one here, so the reference may be what is wrong."""
+    earlier: int
+    """How many identical findings come before it in its pair."""
 
 
 class Confusion(NamedTuple):

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from medwer_engine.analysis import PairAnalysis, analyzer_for
 from medwer_engine.consensus import disputed, suspicions
 from medwer_engine.corpus import Fields
+from medwer_engine.findings import Finding
 from medwer_engine.protocol import ProtocolCounts
 from medwer_engine.settings import Settings
 
@@ -63,9 +64,12 @@ class BatchScores:
         if scored:
             for outcome in pair.protocol.outcomes():
                 self.protocol_terms[outcome].append(row)
-        for found, doubted in zip(pair.findings, doubts, strict=True):
-            label = found.kind, found.severity, excerpt(found.ref), excerpt(found.hyp), found.why
-            self.findings[*label, doubted].append(row)
+        if pair.findings:
+            labels = zip(pair.findings, identities(pair.findings), doubts, strict=True)
+            for found, (kind, ref, hyp, earlier), doubted in labels:
+                self.findings[kind, found.severity, ref, hyp, found.why, doubted, earlier].append(
+                    row
+                )
         for category, (errors, total) in keywords.by_category.items():
             self.keywords[category, total, errors].append(row)
         for kind, ref_start, ref_stop, hyp_start, hyp_stop, _, _, rule in semantic.steps:
@@ -80,6 +84,15 @@ class BatchScores:
 
 def excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
+
+
+def identities(findings: Iterable[Finding]) -> Iterator[tuple[str, str, str, int]]:
+    """Each finding's kind and words, and how many just like it come earlier in its pair."""
+    seen: dict[tuple[str, str, str], int] = {}
+    for finding in findings:
+        what = finding.kind, excerpt(finding.ref), excerpt(finding.hyp)
+        seen[what] = seen.get(what, -1) + 1
+        yield *what, seen[what]
 
 
 def score_batch(settings: Settings, rows: Sequence[Row]) -> list[BatchScores]:

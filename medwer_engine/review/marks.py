@@ -2,13 +2,12 @@
 
 import hashlib
 import zlib
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from medwer_engine.corpus import System
 from medwer_engine.findings import Finding
-from medwer_engine.scoring import excerpt
+from medwer_engine.scoring import identities
 
 VERDICTS = {
     "no_impact": "no impact",
@@ -106,18 +105,12 @@ def _overlap(checksums: str, others: str) -> tuple[int, int]:
 
 
 def finding_key(kind: str, ref: str, hyp: str, earlier: int) -> str:
-    """Names a finding within its pair. `earlier` counts the identical ones before it."""
-    return f"{kind}:{text_hash(excerpt(ref))[:8]}:{text_hash(excerpt(hyp))[:8]}:{earlier}"
+    """Names a finding within its pair, from its identity."""
+    return f"{kind}:{text_hash(ref)[:8]}:{text_hash(hyp)[:8]}:{earlier}"
 
 
 def finding_keys(findings: Iterable[Finding]) -> list[str]:
-    seen: Counter[tuple[str, str, str]] = Counter()
-    keys = []
-    for finding in findings:
-        what = finding.kind, excerpt(finding.ref), excerpt(finding.hyp)
-        keys.append(finding_key(*what, seen[what]))
-        seen[what] += 1
-    return keys
+    return [finding_key(*identity) for identity in identities(findings)]
 
 
 def text_hash(text: str) -> str:

@@ -50,13 +50,14 @@ class FindingQueue:
         ]
         severities = np.array([SEVERITIES.index(f.severity) for f in self._labels], int)[codes]
         kinds = np.array([KINDS.index(f.kind) for f in self._labels], int)[codes]
+        earlier = np.array([f.earlier for f in self._labels], int)[codes]
         groups = np.array(likeness, int)[codes]
         worst = np.zeros(len(alike))
         np.maximum.at(worst, groups, scores.risk[rows])
         undisputed = np.zeros(len(alike), bool)
         undisputed[groups[~events.where(lambda finding: finding.disputed)[chosen]]] = True
         by_group = groups, -worst[groups], kinds, ~undisputed[groups], severities
-        order = np.lexsort((rows, -scores.risk[rows], *by_group))
+        order = np.lexsort((earlier, rows, -scores.risk[rows], *by_group))
 
         self.rows: Column = rows[order]
         totals = np.bincount(severities, minlength=len(SEVERITIES)).tolist()
@@ -73,12 +74,8 @@ class FindingQueue:
 
     def __getitem__(self, place: int) -> Queued:
         group = int(self.groups[place])
-        row, code = int(self.rows[place]), self._codes[place]
-        first = place
-        while first and self.rows[first - 1] == row and self._codes[first - 1] == code:
-            first -= 1
-        finding = self._labels[code]
-        key = finding_key(finding.kind, finding.ref, finding.hyp, place - first)
+        row, finding = int(self.rows[place]), self._labels[self._codes[place]]
+        key = finding_key(finding.kind, finding.ref, finding.hyp, finding.earlier)
         return Queued(row, finding, group, int(self.sizes[group]), key)
 
     def reviewed(self, marks: Mapping[int, Mark]) -> dict[str, Rate]:

@@ -11,7 +11,7 @@ from medwer_engine.evaluation import Evaluation
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.metrics import METRICS, Rate
 from medwer_engine.review import VERDICTS, Mark, Review
-from medwer_engine.scores import Mask
+from medwer_engine.scores import FindingEvent, Mask
 from medwer_engine.tally import figures as tally
 from medwer_engine.tally.bootstrap import Bootstrap, Comparison, Resampling
 from medwer_engine.tally.changes import Changes, changes
@@ -36,12 +36,7 @@ _PROTOCOL_COUNTS = ("substitutions", "deletions", "insertions", "skipped")
 class TopFinding:
     row: int
     id: str
-    kind: str
-    severity: str
-    ref: str
-    hyp: str
-    why: str
-    disputed: bool
+    finding: FindingEvent
     repeats: int
     risk: float
     verdict: str | None
@@ -153,7 +148,7 @@ def _top_findings(
         TopFinding(
             row,
             evaluation.corpus.ids[row],
-            *finding,
+            finding,
             repeats,
             float(scores.risk[row]),
             marks.get(row, Mark()).verdict_on(key),

@@ -17,10 +17,14 @@ from medwer_tui.view.styles import STYLES, rich_text
 class Lines(Static):
     """A few lines of text. With none, it takes no room."""
 
+    _count = 0
+
     def show(self, lines: Iterable[Line]) -> None:
         texts = [rich_text(line) for line in lines if line]
-        self.display = bool(texts)
-        self.update(Text("\n").join(texts), layout=self.styles.is_auto_height)
+        # Laying the screen out again would be most of the cost of moving the cursor.
+        same_height = len(texts) == self._count and self.styles.text_wrap == "nowrap"
+        self._count, self.display = len(texts), bool(texts)
+        self.update(Text("\n").join(texts), layout=self.styles.is_auto_height and not same_height)
 
 
 def strip(line: Line, base: Style) -> Strip:

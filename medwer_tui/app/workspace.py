@@ -27,6 +27,7 @@ from medwer_tui.app.reviewing import ReviewChanged, save, save_slowly
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.tally_panes import SlicesPane, SummaryPane, SystemsPane, TermsPane
 from medwer_tui.job import Job
+from medwer_tui.view.blocks import Line
 from medwer_tui.view.safe import safe
 
 _Panes = tuple[type[Pane[Any]], ...]
@@ -109,12 +110,12 @@ class Workspace(Screen[None]):
 
     def _present(self, result: tuple[Scene, Figures] | InputError) -> None:
         self._prompt.update("/", layout=False)
-        problem = self.query_one("#problem", Lines)
+        problem: Line = []
         if isinstance(result, InputError):
-            problem.show([[(str(result), "notice")]])
-            return
-        problem.show([])
-        self.scene, self._figures = result
+            problem = [(str(result), "notice")]
+        else:
+            self.scene, self._figures = result
+        self.query_one("#problem", Lines).show([problem])
         self._draw_header()
         self.pane.show(self.scene)
 
@@ -167,10 +168,10 @@ class Workspace(Screen[None]):
         if pane is self.pane:
             return
         self.pane, switcher = pane, self.query_one(ContentSwitcher)
+        self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
         if not pane.is_mounted:
             await switcher.add_content(pane)
         switcher.current = pane.id
-        self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
         if not self._filtering.is_busy:
             pane.show(self.scene)
         pane.redraw()

@@ -71,6 +71,15 @@ def test_keys_work_after_piped_input_and_ctrl_c_restores_the_terminal(tmux, clin
     assert {"icanon", "echo"} <= set(tmux.wait_for("a", "ended").split())
 
 
+def test_keys_typed_in_one_burst_keep_their_order(tmux, clinic):
+    tmux.start("a", f"{PROGRAM} {shlex.join(clinic)} --where id=u1,u3")
+    tmux.wait_for("a", "gamma:")
+    tmux("send-keys", "-l", "-t", "a", "Gfv2cquite new\r")
+    tmux.wait_for("a", "⚑ flagged   verdict: minor   note: quite new")
+    tmux("send-keys", "-l", "-t", "a", "2345672")
+    assert "substitutions" in tmux.wait_for("a", "Rates")
+
+
 def test_a_crash_prints_no_transcript(tmux, clinic):
     script = (
         "import sys; from medwer_tui.app.reviewing import Reviewer; "

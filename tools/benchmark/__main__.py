@@ -118,7 +118,10 @@ class Benchmark:
             with self._explorer(self.load(size)) as terminal:
                 terminal.wait_for(SEEN_WHEN_SCORED)
                 terminal.settle(1)
-                costs.append({name: terminal.latency(keys) for name, keys in KEYS.items()})
+                # Few enough pages that the small table does not run out.
+                costs.append(
+                    {name: terminal.latency(keys, times=40) for name, keys in KEYS.items()}
+                )
                 stalls.append(_longest_stall(terminal))
         for name in KEYS:
             yield against(f"{name}, 1,000,000 rows", "1,000 rows", *(c[name] for c in costs), "ms")

@@ -46,6 +46,6 @@ class Terminal:
         self.settle(0.06)
         return waited if answered else 0
 
-    def latency(self, keys: str, times: int = 100) -> float:
+    def latency(self, keys: str, times: int) -> float:
         """The median, in milliseconds."""
         return statistics.median(filter(None, (self.press(keys) for _ in range(times)))) * 1000
