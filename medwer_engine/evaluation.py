@@ -133,7 +133,10 @@ def evaluate(
 ) -> Evaluation:
     """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
     settings, systems = settings or Settings(), corpus.systems
-    cuts = batches(len(ref) * len(systems) for ref in corpus.refs)
+    cuts = batches(
+        max(map(len, texts)) * len(systems)
+        for texts in zip(corpus.refs, *(s.hyps for s in systems), strict=True)
+    )
 
     def rows(cut: slice) -> list[Row]:
         texts = (zip(system.refs[cut], system.hyps[cut], strict=True) for system in systems)
