@@ -22,7 +22,7 @@ from medwer_engine.semantic.token import (
     UNBROKEN,
     Token,
 )
-from medwer_engine.semantic.vocabulary import MEASURES
+from medwer_engine.semantic.vocabulary import MEASURES, ROLES
 from medwer_engine.spans import Span
 
 _WORD, _KEY, _KIND, _AFTER, _WEIGHT, _STRIDE = range(1, 7)
@@ -184,6 +184,8 @@ def _without_punctuation(items: list[Token]) -> tuple[list[Token], set[int]]:
             kept.append(token)
         elif kept and n + 1 < len(items) and (key := _link(kept[-1], token.key, items[n + 1])):
             kept.append(Token(RANGE_DASH if key == "to" else token.word, key, LINK, SPACE, 0))
+        elif kept and n + 1 == len(items) and token.key == "-" and kept[-1].key in ROLES["signed"]:
+            kept.append(scan("−")[0][0]._replace(weight=0))  # Rh -
         else:
             dropped.add(n)
             if kept and token.after != SPACE and kept[-1].after in UNBROKEN + ",":

@@ -83,10 +83,10 @@ class FindingSource(PairSource):
 
     def _sort(self, order: Order) -> None:
         queue = self.queue
-        firsts = (self._cells(place)[order.column] for place in queue.firsts.tolist())
         if order.column == 1:
             ranks = np.arange(len(queue.firsts)) * (-1 if order.descending else 1)
         else:
+            firsts = [self._cells(place)[order.column] for place in queue.firsts.tolist()]
             ranks = np.argsort(sort_cells(firsts, order.descending))
         self.order = order
         self._sequence = np.argsort(ranks[queue.groups], kind="stable")

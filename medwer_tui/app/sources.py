@@ -1,16 +1,21 @@
 """What a table widget draws from: rows on demand, in an order."""
 
-import heapq
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from itertools import count, islice
+from itertools import islice
 from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from medwer_tui.view.blocks import Cell, Column, Row, Table
 from medwer_tui.view.cells import cell_len
 
+Places = NDArray[Any]
+
 _RUN = 5_000
+_KEY_BYTES = 160
 _DIGITS = re.compile("[0-9]+")
 
 
@@ -46,7 +51,7 @@ class TableSource(Source):
         self._rows = table.rows
         if order and order.column < len(table.columns):
             self.order = order
-            places = sort_cells((row.cells[order.column] for row in table.rows), order.descending)
+            places = sort_cells([row.cells[order.column] for row in table.rows], order.descending)
             self._rows = [table.rows[place] for place in places]
 
     def __len__(self) -> int:
@@ -59,21 +64,34 @@ class TableSource(Source):
         return type(self)(self.table, order)
 
 
-def text_key(text: str) -> str:
-    """Ignores case, and puts 9 before 10."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(12), text[:200].casefold())
+def sort_texts(texts: Iterable[str], descending: bool) -> Places:
+    """The texts' places in order: case aside, 9 before 10, and blanks last.
+
+    numpy sorts bytes without holding the interpreter; `sorted` would freeze the screen.
+    """
+    blank = b"" if descending else b"\xff"
+    keys = (
+        _DIGITS.sub(_padded, text[:_KEY_BYTES].casefold()).encode()[:_KEY_BYTES] or blank
+        for text in texts
+    )
+    runs = [np.array(run) for run in iter(lambda: list(islice(keys, _RUN)), [])]
+    column = np.concatenate(runs or [np.array([], bytes)])
+    if not descending:
+        return np.argsort(column, kind="stable")
+    # Reversing twice keeps ties in their order.
+    return len(column) - 1 - np.argsort(column[::-1].copy(), kind="stable")[::-1]
 
 
-def sort_cells(cells: Iterable[Cell], descending: bool) -> list[int]:
-    """The cells' places in order, with those that have no figure last."""
-    last = -1 if descending else 1
-    keys = ((last, text_key(c.text)) if c.order is None else (0, c.order) for c in cells)
-    return sort_places(keys, descending)
+def sort_figures(figures: NDArray[Any], descending: bool) -> Places:
+    """NaN goes last either way."""
+    return np.argsort(-figures if descending else figures, kind="stable")
 
 
-def sort_places(keys: Iterable[Any], descending: bool) -> list[int]:
-    """Sorts in short runs and merges them, since one long sort would freeze the screen."""
-    step = -1 if descending else 1  # Ties keep their order either way.
-    numbered = zip(keys, count(0, step), strict=False)
-    runs = iter(lambda: sorted(islice(numbered, _RUN), reverse=descending), [])
-    return [place * step for _, place in heapq.merge(*runs, reverse=descending)]
+def sort_cells(cells: Sequence[Cell], descending: bool) -> Places:
+    by_text = sort_texts((cell.text for cell in cells), descending)
+    figures = np.array([np.nan if cell.order is None else cell.order for cell in cells])
+    return by_text[sort_figures(figures[by_text], descending)]
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(12)

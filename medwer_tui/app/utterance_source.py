@@ -13,7 +13,7 @@ from medwer_engine.review import Mark
 from medwer_engine.scores import Column as Figures
 from medwer_engine.tally.changes import outcomes
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.sources import Order, Source, sort_places, text_key
+from medwer_tui.app.sources import Order, Source, sort_figures, sort_texts
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, Row, rate_cell
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.remarks import FLAG
@@ -93,13 +93,9 @@ class UtteranceSource(PairSource):
     def _sort(self, order: Order) -> None:
         spec, rows = self._specs[order.column], self._by_risk
         if spec.figures:
-            figures = spec.figures()[rows]
-            places = np.argsort(-figures if order.descending else figures, kind="stable")
+            places = sort_figures(spec.figures()[rows], order.descending)
         else:
-            # Blank cells go last, whichever way the rest runs.
-            blank = "" if order.descending else "\U0010ffff"
-            texts = (text_key(spec.cell(row).text) or blank for row in rows.tolist())
-            places = np.array(sort_places(texts, order.descending), int)
+            places = sort_texts((spec.cell(row).text for row in rows), order.descending)
         self.order, self._rows = order, rows[places]
 
     def _choose_rows(self) -> Figures:

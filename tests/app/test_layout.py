@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medwer_engine import analyze
+from medwer_tui.app.sources import sort_texts
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.diff import Diff
 from medwer_tui.view.layout import Layout, flowed
@@ -54,3 +55,10 @@ def test_a_phrase_is_one_highlight_on_one_line():
     roles = [role for _, role in layout.line(1)[:3]]
     assert "insulin glargine⟧" in "".join(text for text, _ in layout.line(1))
     assert len(set(roles)) == 1
+
+
+def test_text_sorts_naturally_with_blanks_last_and_ties_in_place():
+    texts = ["b10", "", "B9", "a", "b9"]
+    assert sort_texts(texts, descending=False).tolist() == [3, 2, 4, 0, 1]
+    assert sort_texts(texts, descending=True).tolist() == [0, 2, 4, 3, 1]
+    assert sort_texts([], descending=True).tolist() == []
