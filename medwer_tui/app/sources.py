@@ -3,7 +3,6 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,7 +13,6 @@ from medwer_tui.view.cells import cell_len
 
 Places = NDArray[Any]
 
-_RUN = 5_000
 _KEY_BYTES = 160
 _DIGITS = re.compile("[0-9]+")
 
@@ -70,16 +68,12 @@ def sort_texts(texts: Iterable[str], descending: bool) -> Places:
     numpy sorts bytes without holding the interpreter; `sorted` would freeze the screen.
     """
     blank = b"" if descending else b"\xff"
-    keys = (
-        _DIGITS.sub(_padded, text[:_KEY_BYTES].casefold()).encode()[:_KEY_BYTES] or blank
-        for text in texts
-    )
-    runs = [np.array(run) for run in iter(lambda: list(islice(keys, _RUN)), [])]
-    column = np.concatenate(runs or [np.array([], bytes)])
+    keys = (_DIGITS.sub(_padded, text[:_KEY_BYTES].casefold()).encode() or blank for text in texts)
+    column = np.fromiter(keys, f"S{_KEY_BYTES}")
     if not descending:
         return np.argsort(column, kind="stable")
     # Reversing twice keeps ties in their order.
-    return len(column) - 1 - np.argsort(column[::-1].copy(), kind="stable")[::-1]
+    return len(column) - 1 - np.argsort(column[::-1], kind="stable")[::-1]
 
 
 def sort_figures(figures: NDArray[Any], descending: bool) -> Places:
