@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from medwer_engine.analysis import PairAnalysis
 from medwer_engine.fields import field_text
 from medwer_engine.query import matching_places
-from medwer_engine.review import finding_keys
+from medwer_engine.review import Mark, finding_keys
 from medwer_engine.wording import counted
 from medwer_tui.app.background import Latest
 from medwer_tui.app.diff_view import DiffView, Look, lay_out
@@ -140,7 +140,7 @@ class Detail(Vertical):
         )
 
     def _remark_lines(self, aligned: _Aligned) -> list[Line]:
-        (scene, row, *_), _, pairs, wrapped = aligned
+        (scene, row, _, systems), _, pairs, wrapped = aligned
         diff, stop = wrapped.diff, self.view.stop
         mark = scene.review.mark(scene.system, row)
         calm = "No errors." + " → says why each difference is forgiven." * bool(diff.stops)
@@ -152,6 +152,13 @@ class Detail(Vertical):
                     diff, stop, pairs, scene.evaluation.names, self.size.width
                 )
             lines += remarks.suspect_lines(pairs, [diff.reach(stop)])[:1]
+        for baseline in systems[:-1]:
+            before = pairs[baseline]
+            for finding in remarks.gravest_first(before.findings)[:1]:
+                name = scene.evaluation.names[baseline]
+                lines.append(
+                    [(f"{name} had  ", "muted"), *remarks.finding_line(before, finding, Mark())]
+                )
         others = [
             f
             for f in remarks.gravest_first(diff.pair.findings)

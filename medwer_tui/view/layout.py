@@ -9,7 +9,7 @@ from medwer_tui.view.cells import cell_len, clip, pad
 from medwer_tui.view.diff import Diff
 
 DIVIDER = "│ "
-_LONGEST_LABEL = 12
+_LONGEST_LABEL = 16
 
 
 def items(diff: Diff, shown: Sequence[range]) -> Iterator[int]:
