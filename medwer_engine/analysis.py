@@ -24,6 +24,7 @@ class PairAnalysis:
     keywords: KeywordCounts
     mentions: list[Mention]
     findings: list[Finding]
+    """The gravest first."""
     risk: float
     risk_parts: dict[str, float]
 

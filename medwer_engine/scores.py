@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.scoring import COUNTS, BatchScores, EventLog
-from medwer_engine.spans import TermStatus
+from medwer_engine.spans import MISSES, TermStatus
 
 Column = NDArray[Any]
 Mask = NDArray[np.bool_]
@@ -25,7 +25,7 @@ class TermEvent(NamedTuple):
 
     @property
     def is_miss(self) -> bool:
-        return self.status in ("missed", "replaced")
+        return self.status in MISSES
 
 
 class FindingEvent(NamedTuple):
@@ -144,9 +144,9 @@ class SystemScores:
             return self.findings.per_row(lambda one: one.disputed and one.severity != "minor")
         outcome, _, term_type = name.partition(":")
         statuses = {
-            "said": ("hit", "missed", "replaced"),
+            "said": ("hit", *MISSES),
             "hit": ("hit",),
-            "missed": ("missed", "replaced"),
+            "missed": MISSES,
             "invented": ("invented",),
         }[outcome]
         return self.terms.per_row(

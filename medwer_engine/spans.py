@@ -6,6 +6,7 @@ Span = tuple[int, int]
 """Character offsets into the original text, end exclusive."""
 
 TermStatus = Literal["hit", "replaced", "missed", "invented"]
+MISSES: tuple[TermStatus, ...] = ("missed", "replaced")
 
 
 class KeywordSpan(NamedTuple):

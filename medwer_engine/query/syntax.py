@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 from operator import eq, ge, gt, le, lt
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ _QUOTED = r'"(?:[^"]|"")*"?'
 _CONDITION = re.compile(
     rf"""(?P<negated>-(?=[^\s\d]))?
     (?:(?P<key>[^\W\d][^\s:<>=!"]*|{_QUOTED})
-       (?:(?P<colon>:)|\s*(?P<operator>[<>!=]=|[<>=]))\s*)?
+       (?::|\s*(?P<operator>[<>!=]=|[<>=]))\s*)?
     (?P<value>(?:{_QUOTED}|[^\s"])*)""",
     re.VERBOSE,
 )
@@ -44,8 +45,9 @@ def parse(query: str) -> list[list[Condition]]:
 
 def check_finished(query: str) -> None:
     """For a query that will not be typed any further."""
-    for unfinished in (one for part in parse(query) for one in part if not one.values):
-        raise InputError(f"'{unfinished.key}{unfinished.operator}' needs a value after it")
+    for key, operator, values, _ in chain.from_iterable(parse(query)):
+        if not values:
+            raise InputError(f"'{key}{operator}' needs a value after it")
 
 
 def narrowed(query: str, extra: str) -> str:

@@ -154,16 +154,12 @@ class Detail(Vertical):
             lines += remarks.suspect_lines(pairs, [diff.reach(stop)])[:1]
         for baseline in systems[:-1]:
             before = pairs[baseline]
-            for finding in remarks.gravest_first(before.findings)[:1]:
+            for finding in before.findings[:1]:
                 name = scene.evaluation.names[baseline]
                 lines.append(
                     [(f"{name} had  ", "muted"), *remarks.finding_line(before, finding, Mark())]
                 )
-        others = [
-            f
-            for f in remarks.gravest_first(diff.pair.findings)
-            if not stop or f is not stop.finding
-        ]
+        others = [f for f in diff.pair.findings if not stop or f is not stop.finding]
         room = max(0, (6 if self.screen.has_class("-tall") else 4) - len(list(filter(None, lines))))
         listed = others if len(others) <= room else others[: max(room - 1, 0)]
         lines += [remarks.finding_line(diff.pair, finding, mark) for finding in listed]

@@ -1,8 +1,5 @@
 """The findings queue as table rows, with repeats folded under the first of each group."""
 
-from copy import copy
-from typing import Self
-
 import numpy as np
 
 from medwer_engine.tally.queue import FindingQueue
@@ -53,11 +50,6 @@ class FindingSource(PairSource):
 
     def row(self, index: int) -> Row:
         return Row(self._cells(int(self._visible[index])))
-
-    def sorted(self, order: Order) -> Self:
-        other = copy(self)
-        other._sort(order)
-        return other
 
     def pair_at(self, index: int) -> tuple[int, str | None]:
         queued = self.queue[int(self._visible[index])]

@@ -41,6 +41,14 @@ class PairSource(Source):
 
     scene: Scene
 
+    def sorted(self, order: Order) -> Self:
+        other = copy(self)
+        other._sort(order)
+        return other
+
+    @abstractmethod
+    def _sort(self, order: Order) -> None: ...
+
     @abstractmethod
     def pair_at(self, index: int) -> tuple[int, str | None]:
         """The corpus row, and the key of the finding that is meant, if one is."""
@@ -75,11 +83,6 @@ class UtteranceSource(PairSource):
     def row(self, index: int) -> Row:
         row = int(self._rows[index])
         return Row([spec.cell(row) for spec in self._specs])
-
-    def sorted(self, order: Order) -> Self:
-        other = copy(self)
-        other._sort(order)
-        return other
 
     def pair_at(self, index: int) -> tuple[int, str | None]:
         return int(self._rows[index]), None

@@ -8,7 +8,7 @@ from medwer_engine.review import Mark
 from medwer_engine.wording import counted
 from medwer_tui.view.blocks import Passage
 from medwer_tui.view.diff import Diff
-from medwer_tui.view.remarks import finding_line, gravest_first, mark_line, suspect_lines
+from medwer_tui.view.remarks import finding_line, mark_line, suspect_lines
 
 _CONTEXT_COLUMNS = 14
 _WHOLE_UP_TO = 70
@@ -28,7 +28,7 @@ def passage(
     """The pair around its wanted findings. With `whole`, around every error."""
     pair, name = evaluation.pair(system, row), evaluation.names[system]
     diff = Diff([pair], [name])
-    findings = gravest_first(list(filter(wanted, pair.findings)))
+    findings = list(filter(wanted, pair.findings))
     listed = findings if whole else findings[:_MOST_FINDINGS]
     stops = [stop for stop in diff.stops if stop.finding in listed]
     if len(diff.columns) <= _WHOLE_UP_TO:

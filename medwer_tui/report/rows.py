@@ -9,6 +9,7 @@ import orjson
 
 from medwer_engine.fields import field_text
 from medwer_engine.records import Record
+from medwer_engine.spans import MISSES
 from medwer_tui.report.document import settings_lines
 from medwer_tui.view.safe import safe
 
@@ -49,7 +50,7 @@ def _flatten(record: Record) -> Record:
         + (f" [{finding['verdict']}]" if finding["verdict"] else "")
         for finding in record["findings"]
     )
-    missed = (term["term"] for term in record["terms"] if term["status"] in ("missed", "replaced"))
+    missed = (term["term"] for term in record["terms"] if term["status"] in MISSES)
     return {
         **record,
         **semantic,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from medwer_engine.analysis import PairAnalysis
 from medwer_engine.consensus import heard_at, suspicions
-from medwer_engine.findings import SEVERITIES, Finding
+from medwer_engine.findings import Finding
 from medwer_engine.review import VERDICTS, Mark, finding_keys
 from medwer_engine.semantic import RULES
 from medwer_engine.wording import counted
@@ -19,10 +19,6 @@ _LONGEST_QUOTE = 44
 def quoted(text: str) -> str:
     words = " ".join(text[: 4 * _LONGEST_QUOTE].split())
     return words[: _LONGEST_QUOTE - 1] + "…" if len(words) > _LONGEST_QUOTE else words or NOTHING
-
-
-def gravest_first(findings: Sequence[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
