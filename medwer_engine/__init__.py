@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from medwer_engine.version import __version__
+from medwer_engine.support.version import __version__
 
 if TYPE_CHECKING:
-    from medwer_engine.analysis import Analyzer, PairAnalysis, analyze
     from medwer_engine.errors import InputError
-    from medwer_engine.evaluation import Evaluation, analyze_corpus, evaluate
+    from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, analyze
+    from medwer_engine.evaluation.evaluation import Evaluation, analyze_corpus, evaluate
     from medwer_engine.protocol import Normalizer, Scorer
     from medwer_engine.query import select
     from medwer_engine.readers import ReadOptions, read_corpus
@@ -42,8 +42,8 @@ _MODULES = {
     "readers": ["ReadOptions", "read_corpus"],
     "protocol": ["Normalizer", "Scorer"],
     "review": ["Review"],
-    "analysis": ["Analyzer", "PairAnalysis", "analyze"],
-    "evaluation": ["Evaluation", "analyze_corpus", "evaluate"],
+    "evaluation.analysis": ["Analyzer", "PairAnalysis", "analyze"],
+    "evaluation.evaluation": ["Evaluation", "analyze_corpus", "evaluate"],
     "query": ["select"],
     "tally.summary": ["summarize"],
 }

@@ -6,15 +6,14 @@ from dataclasses import fields, is_dataclass
 from functools import partial
 from typing import Any
 
-from medwer_engine.analysis import PairAnalysis, analyzer_for
-from medwer_engine.corpus import Fields
-from medwer_engine.evaluation import Evaluation
-from medwer_engine.metrics import Rate
+from medwer_engine.evaluation.analysis import PairAnalysis, Texts, analyzer_for
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import Rate
 from medwer_engine.review import Mark, Review, finding_keys
 from medwer_engine.settings import Settings
+from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.tally.figures import Figures
 from medwer_engine.tally.summary import Summary
-from medwer_engine.workers import batches, jobs_worth_starting, run_batches
 
 Record = dict[str, Any]
 Place = tuple[int, int]
@@ -71,9 +70,13 @@ def export_records(
 ) -> Generator[Record, None, None]:
     corpus, provenance = evaluation.corpus, evaluation.provenance()
 
-    def texts(cut: slice) -> list[tuple[str, str, Fields]]:
+    def texts(cut: slice) -> list[Texts]:
         return [
-            (corpus.systems[system].refs[row], corpus.systems[system].hyps[row], corpus.fields[row])
+            Texts(
+                corpus.systems[system].refs[row],
+                corpus.systems[system].hyps[row],
+                corpus.fields[row],
+            )
             for system, row in places[cut]
         ]
 
@@ -101,7 +104,7 @@ def summary_record(summary: Summary) -> Record:
     return record
 
 
-def _record_batch(settings: Settings, texts: Sequence[tuple[str, str, Fields]]) -> list[Record]:
+def _record_batch(settings: Settings, texts: Sequence[Texts]) -> list[Record]:
     return list(map(pair_record, analyzer_for(settings).pairs(texts)))
 
 

@@ -23,6 +23,8 @@ class Settings:
     """A clinic's own terms."""
     cer_threshold: float = 0.4
     match_cer: float = 0.0
+    language: str | None = None
+    """The code of the rows that have no `language` field. None leaves it to their text."""
 
     def with_files(
         self, terms: str | None = None, glm: str | None = None, lexicon: str | None = None

@@ -8,9 +8,9 @@ from medwer_engine.errors import InputError
 from medwer_engine.settings import Settings
 
 if TYPE_CHECKING:
-    from medwer_engine.corpus import Corpus
     from medwer_engine.readers import ReadOptions
     from medwer_engine.review import Review
+    from medwer_engine.transcript.corpus import Corpus
 
 REPORT_SUFFIXES = (".html", ".svg", ".txt", ".md", ".json")
 EXPORT_SUFFIXES = (".jsonl", ".csv", ".md", ".html")
@@ -44,8 +44,8 @@ class Job:
         return corpus, replace(settings, accepted=review.rules), review
 
     def check_output(self, path: Path, suffixes: tuple[str, ...], sources: list[str]) -> None:
-        from medwer_engine.output_file import check_output
         from medwer_engine.review import default_review_path
+        from medwer_engine.support.output_file import check_output
 
         own = filter(None, (self.terms, self.glm, self.lexicon, self.review))
         given = ("/dev/stdin" if name == "-" else name for name in self.paths)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from medwer_engine import analyze
-from medwer_engine.resources import DATA
+from medwer_engine.support.resources import DATA
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

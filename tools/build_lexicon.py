@@ -18,7 +18,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from medwer_engine.findings.forms import entry_key, stem
+from medwer_engine.language.stems import entry_key, stem
 
 DATA = Path(__file__).resolve().parents[1] / "data"
 LEXICON = DATA / "lexicon"

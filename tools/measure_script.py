@@ -9,7 +9,7 @@ import random
 import time
 from pathlib import Path
 
-from medwer_engine.semantic.script import LatinIndex, same_word
+from medwer_engine.language.scripts.matching import LatinIndex, same_word
 
 RANDOM_PAIRINGS = 200_000
 

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from medwer_engine.semantic import SemanticScorer, score_keywords
-from medwer_engine.spans import KeywordSpan
+from medwer_engine.support.spans import KeywordSpan
 
 OWN_CASES = Path(__file__).resolve().parents[1] / "tests/semantic/pairs.txt"
 SCORER = SemanticScorer()

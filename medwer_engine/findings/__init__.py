@@ -1,8 +1,8 @@
 """The findings reading: the errors that could change care, the terms behind them, and a risk."""
 
-from medwer_engine.findings.assessment import assess
+from medwer_engine.findings.driver import assess
 from medwer_engine.findings.equivalence import refuse_equivalence
-from medwer_engine.findings.kinds import (
+from medwer_engine.findings.finding import (
     KINDS,
     SEVERITIES,
     TERM_TYPES,
@@ -11,8 +11,8 @@ from medwer_engine.findings.kinds import (
     Kind,
     Severity,
 )
-from medwer_engine.findings.lexicon import Lexicon
-from medwer_engine.findings.user_list import UserEntry, read_user_list
+from medwer_engine.lexicon.search import Lexicon
+from medwer_engine.lexicon.user_list import UserEntry, read_user_list
 
 __all__ = [
     "KINDS",

@@ -6,9 +6,9 @@ from itertools import compress, count
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
-from medwer_engine.findings import cues
-from medwer_engine.findings.kinds import Range
+from medwer_engine.findings.finding import Range
 from medwer_engine.findings.pair import ECHO_REACH, Pair, Side
+from medwer_engine.language import cues
 
 T = TypeVar("T")
 

@@ -1,10 +1,10 @@
 """The differences that a reviewer may not wave through as equivalent."""
 
-from medwer_engine.findings import cues
-from medwer_engine.findings.lexicon import Lexicon, stems_of
-from medwer_engine.findings.likeness import are_opposites
+from medwer_engine.language import cues
+from medwer_engine.lexicon.likeness import are_opposites
+from medwer_engine.lexicon.search import Lexicon, stems_of
 from medwer_engine.semantic import Tokens, tokenise
-from medwer_engine.semantic.token import NEGATION, NO_SOUND, UNIT, YES, YES_SOUND
+from medwer_engine.tokens.kinds import NEGATION, NO_SOUND, UNIT, YES, YES_SOUND
 
 _NEGATIONS = cues.words("negation")
 _ANSWERS = cues.named("answer")

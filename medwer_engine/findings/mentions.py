@@ -4,14 +4,14 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
-from medwer_engine.findings import cues
 from medwer_engine.findings.changes import Change, Item, changes
-from medwer_engine.findings.entries import Entry, everyday_words, type_by_ending
-from medwer_engine.findings.kinds import UNTYPED, Range
-from medwer_engine.findings.likeness import is_inflection, is_misspelling
+from medwer_engine.findings.finding import UNTYPED, Range
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.semantic.token import HYPHEN, NUMBER, QUESTION, SENTENCE, UNIT, WORD
-from medwer_engine.spans import Mention
+from medwer_engine.language import cues
+from medwer_engine.lexicon.entries import Entry, everyday_words, type_by_ending
+from medwer_engine.lexicon.likeness import is_inflection, is_misspelling
+from medwer_engine.support.spans import Mention
+from medwer_engine.tokens.kinds import HYPHEN, NUMBER, QUESTION, SENTENCE, UNIT, WORD
 
 GUESSED = "guessed"
 """The source of a reference word that no list holds, but that has the look or place of a term."""

@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from itertools import compress
 from operator import attrgetter, itemgetter
 
-from medwer_engine.findings import cues
-from medwer_engine.findings.kinds import Finding, Kind, Range, Severity
-from medwer_engine.findings.lexicon import Lexicon, Term, stems_of
+from medwer_engine.findings.finding import Finding, Kind, Range, Severity
+from medwer_engine.language import cues
+from medwer_engine.lexicon.search import Lexicon, Term, stems_of
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Quantity, Step, Tokens
-from medwer_engine.semantic.token import FREE, UNBROKEN
+from medwer_engine.tokens.kinds import FREE, UNBROKEN
 
 _MEDICATION = cues.words("medication")
 ECHO_REACH = 8
@@ -185,7 +185,7 @@ class Pair:
         left, right = self.ref.tokens, self.hyp.tokens
         ref_span, hyp_span = left.span(*ref), right.span(*hyp)
         said, heard = left.text[slice(*ref_span)], right.text[slice(*hyp_span)]
-        self.findings.append(Finding(kind, severity, said, heard, ref_span, hyp_span, why))
+        self.findings.append(Finding(kind, severity, said, heard, ref_span, hyp_span, why, kind))
 
     def report_on(self, side: Side, kind: Kind, severity: Severity, at: Range, why: str) -> None:
         ref, hyp = (at, None) if side is self.ref else (None, at)

@@ -2,9 +2,9 @@
 
 from math import sqrt
 
-from medwer_engine.findings.cues import FUNCTION_WORDS
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.wording import counted
+from medwer_engine.language.cues import FUNCTION_WORDS
+from medwer_engine.support.wording import counted
 
 _POINTS = {"critical": 10.0, "major": 3.0, "minor": 0.2}
 _LOST_WORD = 2.0

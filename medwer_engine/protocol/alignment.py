@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein, Opcodes
 
 from medwer_engine.protocol.normalizer import Located
 from medwer_engine.protocol.terms import TermList
-from medwer_engine.spans import Mention, Span, TermStatus
+from medwer_engine.support.spans import Mention, Span, TermStatus
 
 Treatment = Literal["protocol", "whole_words", "unfolded"]
 """How a pair was normalised: by the protocol, or in one of the two ways outside it."""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from medwer_engine.protocol.scorer import ProtocolTotals, Scorer
 from medwer_engine.protocol.terms import TermList
-from medwer_engine.workers import batches, jobs_worth_starting, run_batches
+from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 
 
 @dataclass

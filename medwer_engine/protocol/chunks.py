@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from medwer_engine.spans import Span
+from medwer_engine.support.spans import Span
 
 # Each pattern with the characters that can close it, in the pinned normaliser's order.
 _BRACKETS = ((re.compile(r"[<\[][^>\]]*[>\]]"), ">]"), (re.compile(r"\([^)]+\)"), ")"))

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from medwer_engine.memo import Memo
 from medwer_engine.protocol.normalizer import Located
+from medwer_engine.support.memo import Memo
 
 _INDIC = re.compile("[\u0900-\u0dff]")
 _WORD = re.compile(r"(?:[^\s.]|(?<=\d)\.(?=\d))+")

@@ -7,7 +7,6 @@ number step can change are marked, and it runs once more for each distinct run o
 import re
 from collections.abc import Iterator, Sequence
 
-from medwer_engine.memo import Memo
 from medwer_engine.protocol.chunks import (
     chunk_spans,
     chunks,
@@ -15,7 +14,8 @@ from medwer_engine.protocol.chunks import (
     drop_brackets_with_origins,
 )
 from medwer_engine.protocol.pinned import PinnedStages
-from medwer_engine.spans import Span
+from medwer_engine.support.memo import Memo
+from medwer_engine.support.spans import Span
 
 Located = tuple[str, Span]
 

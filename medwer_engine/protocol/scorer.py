@@ -11,7 +11,7 @@ from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Tr
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
 from medwer_engine.protocol.normalizer import Normalizer
 from medwer_engine.protocol.terms import TermList, read_term_list
-from medwer_engine.wording import counted
+from medwer_engine.support.wording import counted
 
 
 @dataclass(frozen=True, slots=True)

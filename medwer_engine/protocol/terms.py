@@ -11,8 +11,8 @@ import ahocorasick
 from medwer_engine.errors import InputError
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
 from medwer_engine.protocol.normalizer import Normalizer
-from medwer_engine.resources import DATA
-from medwer_engine.textfile import read_text
+from medwer_engine.support.resources import DATA
+from medwer_engine.support.textfile import read_text
 
 BUNDLED_TERMS = DATA / "protocol" / "medical_terms.txt"
 

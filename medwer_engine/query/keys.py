@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from medwer_engine.errors import InputError
-from medwer_engine.fields import bare_name
+from medwer_engine.evaluation.metrics import ALIASES
 from medwer_engine.findings import KINDS, SEVERITIES, TERM_TYPES
-from medwer_engine.metrics import ALIASES
 from medwer_engine.query.syntax import Condition
 from medwer_engine.review import Mark
 from medwer_engine.semantic import RULES
 from medwer_engine.tally.changes import OUTCOMES
+from medwer_engine.transcript.fields import bare_name
 
 COUNT_KEYS: dict[str, str] = {
     "errors": "sem_errors",

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from medwer_engine.analysis import PairAnalysis
+from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.evaluation.columns import TermEvent
 from medwer_engine.query.keys import EVENT_KEYS, FINDING_KEYS, choose, key_of, word_test
 from medwer_engine.query.syntax import Condition, parse
-from medwer_engine.scores import TermEvent
 from medwer_engine.semantic import RULES
-from medwer_engine.spans import Span
+from medwer_engine.support.spans import Span
 
 _MOST_PLACES = 500
 _NOWHERE = (0, 0)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation import Evaluation
-from medwer_engine.metrics import METRICS
+from medwer_engine.evaluation.columns import Column, Events, FindingEvent, Mask, SystemScores
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.query.keys import (
     COUNT_KEYS,
     EVENT_KEYS,
@@ -24,7 +25,6 @@ from medwer_engine.query.keys import (
 )
 from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
 from medwer_engine.review import VERDICTS, Mark, Review
-from medwer_engine.scores import Column, Events, FindingEvent, Mask, SystemScores
 from medwer_engine.tally.changes import outcomes
 
 _PLAIN = re.compile("[a-z0-9 ]+")

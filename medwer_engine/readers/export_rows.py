@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from medwer_engine.corpus import Fields
 from medwer_engine.readers.table import Table
-from medwer_engine.wording import counted
+from medwer_engine.support.wording import counted
+from medwer_engine.transcript.corpus import Fields
 
 # A CSV export's own columns. Its `keywords` is a count, and an input field by any of these names
 # is written as `field.NAME`.

@@ -12,8 +12,8 @@ from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import Records
 from medwer_engine.readers.source import open_source, split_name
 from medwer_engine.readers.wording import listed
-from medwer_engine.textfile import shown_path
-from medwer_engine.wording import counted
+from medwer_engine.support.textfile import shown_path
+from medwer_engine.support.wording import counted
 
 _RECORDINGS = [name for name, known in KNOWN.items() if known.shape == "recording"]
 _NEVER_SPEECH = ("readme", "license", "licence", "notice", "changelog", "requirements")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar, cast
 
-from medwer_engine.corpus import NO_FIELDS, Corpus, System
 from medwer_engine.errors import InputError
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.sides import Side
 from medwer_engine.readers.wording import listed, quoted
-from medwer_engine.wording import counted
+from medwer_engine.support.wording import counted
+from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, System
 
 _Value = TypeVar("_Value")
 _SPELLING_OF_ID = re.compile(r"(?<!\d)0+(?=\d)|\.0$|\.[a-z]\w{1,3}$")

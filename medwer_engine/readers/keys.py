@@ -12,7 +12,7 @@ from medwer_engine.readers.sides import Side
 from medwer_engine.readers.source import split_name
 from medwer_engine.readers.table import FOLDER
 from medwer_engine.readers.wording import quoted
-from medwer_engine.wording import counted
+from medwer_engine.support.wording import counted
 
 _BOUNDARY = re.compile(r"[_.\s-]")
 _DIGITS = re.compile(r"\d+")

@@ -14,7 +14,7 @@ from medwer_engine.readers.records import Records
 from medwer_engine.readers.source import Source, open_source
 from medwer_engine.readers.table import FOLDER, Table, collect
 from medwer_engine.readers.wording import quoted
-from medwer_engine.textfile import shown_path
+from medwer_engine.support.textfile import shown_path
 
 
 class Loaded(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from medwer_engine.readers.source import split_name
-from medwer_engine.textfile import shown_path
+from medwer_engine.support.textfile import shown_path
 
 _PIPE_FOLDERS = ("/dev/fd/", "/proc/self/fd/")
 

@@ -12,6 +12,7 @@ class ReadOptions:
     id_column: str | None = None
     ref_column: str | None = None
     hyp_columns: tuple[str, ...] = ()
+    encoding: str | None = None
 
     @property
     def named_columns(self) -> list[str]:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from medwer_engine.annotations import check_annotations
-from medwer_engine.corpus import Corpus
 from medwer_engine.errors import InputError
 from medwer_engine.readers.alternatives import closest_reading, first_reading, has_markup
 from medwer_engine.readers.join import join
@@ -20,8 +18,10 @@ from medwer_engine.readers.sides import (
     reference_side,
     without_annotations,
 )
-from medwer_engine.textfile import shown_path
-from medwer_engine.wording import counted
+from medwer_engine.support.textfile import shown_path
+from medwer_engine.support.wording import counted
+from medwer_engine.transcript.annotations import check_annotations
+from medwer_engine.transcript.corpus import Corpus
 
 _DEFAULTS = ReadOptions()
 _NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)

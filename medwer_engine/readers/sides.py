@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from medwer_engine.corpus import NO_FIELDS, Fields
 from medwer_engine.errors import InputError
 from medwer_engine.readers.columns import ANNOTATION_FIELDS, PATH_NAMES
 from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export
 from medwer_engine.readers.records import BATCH_ROWS
 from medwer_engine.readers.table import Table
 from medwer_engine.readers.wording import listed, quoted
-from medwer_engine.wording import counted
+from medwer_engine.support.wording import counted
+from medwer_engine.transcript.corpus import NO_FIELDS, Fields
 
 
 @dataclass(slots=True)

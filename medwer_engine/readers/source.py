@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import IO
 
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.textfile import open_bytes, shown_path, text_blocks, unify_line_ends
+from medwer_engine.support.textfile import open_bytes, shown_path, text_blocks, unify_line_ends
 
 _HEAD_LINES = 100
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any
 
-from medwer_engine.corpus import NO_FIELDS, Fields
 from medwer_engine.errors import InputError
 from medwer_engine.readers.columns import (
     ID_NAMES,
@@ -25,7 +24,8 @@ from medwer_engine.readers.formats import KNOWN
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import MAX_NESTING, MAX_UTTERANCE_CHARS, Records
 from medwer_engine.readers.wording import quoted, type_of
-from medwer_engine.textfile import shown_path
+from medwer_engine.support.textfile import shown_path
+from medwer_engine.transcript.corpus import NO_FIELDS, Fields
 
 FOLDER = "folder"
 """The format of a table whose rows are files."""

@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from medwer_engine.corpus import System
+from medwer_engine.evaluation.batch import identities
 from medwer_engine.findings import Finding
-from medwer_engine.scoring import identities
+from medwer_engine.transcript.corpus import System
 
 VERDICTS = {
     "no_impact": "no impact",

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from medwer_engine.corpus import Corpus
 from medwer_engine.errors import InputError
 from medwer_engine.findings import Finding, Lexicon, refuse_equivalence
 from medwer_engine.review.marks import VERDICTS, Mark, Output, PairKey, finding_keys, text_hash
 from medwer_engine.review.store import ReviewStore, StoredRule, default_review_path
 from medwer_engine.settings import Rule
+from medwer_engine.transcript.corpus import Corpus
 
 _UNMARKED = Mark()
 _LONGEST_RULE = 6

@@ -7,7 +7,8 @@ from operator import add
 from rapidfuzz.distance.Levenshtein import distance, normalized_distance
 from rapidfuzz.process import extract
 
-from medwer_engine.semantic.equivalence import Matches, find_matches
+from medwer_engine.language.vocabulary import ROLES
+from medwer_engine.semantic.matches import Matches, find_matches
 from medwer_engine.semantic.moves import (
     BOTH_FREE,
     EQUAL,
@@ -19,7 +20,7 @@ from medwer_engine.semantic.moves import (
     with_runs_joined,
 )
 from medwer_engine.semantic.phrases import Phrases, Range, Run
-from medwer_engine.semantic.token import (
+from medwer_engine.tokens.kinds import (
     FREE,
     NEGATION,
     NO_SOUND,
@@ -31,7 +32,6 @@ from medwer_engine.semantic.token import (
     YES_SOUND,
     Token,
 )
-from medwer_engine.semantic.vocabulary import ROLES
 
 _WINDOW = 20
 _SHORTEST_SPLIT = 5

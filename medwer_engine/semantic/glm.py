@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 
 from medwer_engine.errors import InputError
-from medwer_engine.semantic.token import FREE
-from medwer_engine.semantic.tokens import tokenise
-from medwer_engine.textfile import read_text
+from medwer_engine.support.textfile import read_text
+from medwer_engine.tokens.kinds import FREE
+from medwer_engine.tokens.text import tokenise
 
 LONGEST_PHRASE = 16
 

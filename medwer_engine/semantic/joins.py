@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import accumulate, product
 
+from medwer_engine.language.scripts.matching import same_word
+from medwer_engine.language.spelling import is_devanagari
+from medwer_engine.language.vocabulary import ROLES
 from medwer_engine.semantic.phrases import Range, Run
-from medwer_engine.semantic.script import same_word
-from medwer_engine.semantic.spelling import is_devanagari
-from medwer_engine.semantic.token import (
+from medwer_engine.tokens.kinds import (
     HYPHEN,
     JOINED,
     LINK,
@@ -19,7 +20,6 @@ from medwer_engine.semantic.token import (
     YES_SOUND,
     Token,
 )
-from medwer_engine.semantic.vocabulary import ROLES
 
 _LONGEST_COMPOUND = 4
 _LONGEST_ACRONYM = 12

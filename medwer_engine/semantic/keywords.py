@@ -8,9 +8,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
-from medwer_engine.semantic.token import FORM, FREE
-from medwer_engine.semantic.tokens import Tokens
-from medwer_engine.spans import KeywordSpan
+from medwer_engine.support.spans import KeywordSpan
+from medwer_engine.tokens.kinds import FORM, FREE
+from medwer_engine.tokens.text import Tokens
 
 Term = tuple[int, int, str]
 """A range of reference tokens and its category."""

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from medwer_engine.semantic.equivalence import rule_between
+from medwer_engine.semantic.matches import rule_between
 from medwer_engine.semantic.phrases import Run
 from medwer_engine.semantic.steps import StepKind
-from medwer_engine.semantic.token import FREE, Token
+from medwer_engine.tokens.kinds import FREE, Token
 
 
 class Move(NamedTuple):

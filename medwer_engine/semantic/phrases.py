@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from medwer_engine.semantic.tables import rows
-from medwer_engine.semantic.token import FREE, NUMBER, QUESTION, SENTENCE, UNIT, Token
-from medwer_engine.semantic.tokens import tokenise
+from medwer_engine.language.tables import rows
+from medwer_engine.tokens.kinds import FREE, NUMBER, QUESTION, SENTENCE, UNIT, Token
+from medwer_engine.tokens.text import tokenise
 
 Run = Sequence[Token]
 Range = tuple[int, int]

@@ -4,8 +4,8 @@ from functools import partial
 
 from medwer_engine.semantic.moves import Move
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment, Step
-from medwer_engine.semantic.token import FILLER, FREE, NUMBER, TAG, YES_SOUND
-from medwer_engine.semantic.tokens import Tokens
+from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, TAG, YES_SOUND
+from medwer_engine.tokens.text import Tokens
 
 _NEVER = 1 << 60
 _RUNS = frozenset({"equal", "delete", "insert"})

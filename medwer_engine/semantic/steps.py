@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from medwer_engine.semantic.tokens import Tokens
+from medwer_engine.tokens.text import Tokens
 
 StepKind = Literal["equal", "match", "free", "near", "substitute", "delete", "insert"]
 

@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation import Evaluation
-from medwer_engine.metrics import METRICS, Metric
-from medwer_engine.scores import Column, Mask
+from medwer_engine.evaluation.columns import Column, Mask
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import METRICS, Metric
 
 RESAMPLES = 2_000
 SEED = 0

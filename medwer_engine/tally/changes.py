@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from medwer_engine.evaluation import Evaluation
-from medwer_engine.scores import Mask, SystemScores
+from medwer_engine.evaluation.columns import Mask, SystemScores
+from medwer_engine.evaluation.evaluation import Evaluation
 
 OUTCOMES = {
     "fixed": "had errors, and now has none",

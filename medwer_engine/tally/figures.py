@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medwer_engine.evaluation import Evaluation
+from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import KINDS, SEVERITIES
-from medwer_engine.metrics import METRICS, Rate
-from medwer_engine.scores import Column, Mask, SystemScores
 
 MOST_SLICES = 500
 _NOT_SLICES = ("medical_entities", "keywords", "start", "end", "offset", "duration")

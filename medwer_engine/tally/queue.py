@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from medwer_engine.evaluation.columns import Column, FindingEvent, Mask, SystemScores
+from medwer_engine.evaluation.metrics import Rate
 from medwer_engine.findings import KINDS, SEVERITIES
-from medwer_engine.metrics import Rate
 from medwer_engine.review.marks import Mark, finding_key
-from medwer_engine.scores import Column, FindingEvent, Mask, SystemScores
 
 _EDGE_PUNCTUATION = ' .,;:!?"“”…।'
 

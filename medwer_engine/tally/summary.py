@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from medwer_engine.evaluation import Evaluation
+from medwer_engine.evaluation.columns import FindingEvent, Mask
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import SEVERITIES
-from medwer_engine.metrics import METRICS, Rate
 from medwer_engine.review import VERDICTS, Mark, Review
-from medwer_engine.scores import FindingEvent, Mask
 from medwer_engine.tally import figures as tally
 from medwer_engine.tally.bootstrap import Bootstrap, Comparison, Resampling
 from medwer_engine.tally.changes import Changes, changes

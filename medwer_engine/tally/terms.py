@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from medwer_engine.evaluation import Evaluation
-from medwer_engine.scores import Events, Mask, SystemScores, TermEvent
+from medwer_engine.evaluation.columns import Events, Mask, SystemScores, TermEvent
+from medwer_engine.evaluation.evaluation import Evaluation
 
 
 @dataclass

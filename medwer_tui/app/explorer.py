@@ -82,7 +82,7 @@ class Explorer(App[None]):
         await self.push_screen(Workspace(self.job, scene))
 
     def _score(self) -> "Scene":
-        from medwer_engine.evaluation import evaluate
+        from medwer_engine.evaluation.evaluation import evaluate
         from medwer_engine.tally.bootstrap import resampling_field
         from medwer_tui.app.scene import Scene
 

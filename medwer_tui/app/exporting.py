@@ -12,10 +12,10 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.records import Place
-from medwer_engine.wording import counted
-from medwer_tui.app.dialogs import Menu, Prompt
-from medwer_tui.app.lines import tell
+from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
+from medwer_tui.app.widgets.dialogs import Menu, Prompt
+from medwer_tui.app.widgets.lines import tell
 from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
 from medwer_tui.report.outputs import summarize_where, write_export, write_report, write_rules
 

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from medwer_tui.app.dialogs import Page
+from medwer_tui.app.widgets.dialogs import Page
 
 FILTER_EXAMPLES = (
     ('chest "left arm"', "words or a phrase, on either side or in the id; ref: and hyp: narrow it"),

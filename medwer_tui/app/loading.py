@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from medwer_tui.app.lines import Lines
+from medwer_tui.app.widgets.lines import Lines
 
 _BAR = 44
 

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from medwer_engine.evaluation import Evaluation
+from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
 from medwer_engine.review import Review
-from medwer_engine.scores import Column, Mask, SystemScores
 from medwer_engine.tally.bootstrap import Bootstrap
 from medwer_engine.tally.summary import SystemSummary, summarize_system
 

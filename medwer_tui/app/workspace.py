@@ -11,21 +11,21 @@ from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation import evaluate
+from medwer_engine.evaluation.evaluation import evaluate
+from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures, figures
-from medwer_engine.wording import counted
 from medwer_tui.app.background import Latest
-from medwer_tui.app.dialogs import Menu, Page
 from medwer_tui.app.exporting import export
-from medwer_tui.app.headline import headline
 from medwer_tui.app.help import help_page
 from medwer_tui.app.keys import key
-from medwer_tui.app.lines import Lines, tell
-from medwer_tui.app.pair_panes import ChangesPane, FindingsPane, PairPane, UtterancesPane
-from medwer_tui.app.pane import Pane
-from medwer_tui.app.reviewing import ReviewChanged, save, save_slowly
+from medwer_tui.app.panes.pairs import ChangesPane, FindingsPane, PairPane, UtterancesPane
+from medwer_tui.app.panes.pane import Pane
+from medwer_tui.app.panes.reviewing import ReviewChanged, save, save_slowly
+from medwer_tui.app.panes.tallies import SlicesPane, SummaryPane, SystemsPane, TermsPane
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.tally_panes import SlicesPane, SummaryPane, SystemsPane, TermsPane
+from medwer_tui.app.widgets.dialogs import Menu, Page
+from medwer_tui.app.widgets.headline import headline
+from medwer_tui.app.widgets.lines import Lines, tell
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
 from medwer_tui.view.safe import safe

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from medwer_engine.errors import InputError
-from medwer_engine.workers import collect_garbage_rarely, describe_crash
+from medwer_engine.support.workers import collect_garbage_rarely, describe_crash
 from medwer_tui.view.safe import safe
 
 BAD_INPUT = 2

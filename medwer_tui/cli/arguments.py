@@ -7,10 +7,10 @@ from typing import NoReturn
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers import FORMATS, ReadOptions
-from medwer_engine.resources import DATA
 from medwer_engine.settings import Settings
-from medwer_engine.version import __version__
-from medwer_engine.workers import default_jobs
+from medwer_engine.support.resources import DATA
+from medwer_engine.support.version import __version__
+from medwer_engine.support.workers import default_jobs
 from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, Job
 
 _DESCRIPTIONS = {
@@ -52,6 +52,7 @@ def job_from(options: argparse.Namespace) -> Job:
         options.id_column,
         options.ref_column,
         tuple(options.hyp_column),
+        options.encoding,
     )
     settings = Settings(
         fold_numbers=options.fold_numbers,
@@ -151,6 +152,7 @@ def _add_input_options(parser: _Parser) -> None:
     add("--id-column", metavar="NAME", help="the column or key of the ids")
     add("--ref-column", metavar="NAME", help="the column or key of the references")
     add("--hyp-column", metavar="NAME", action="append", default=[], help="of each system")
+    add("--encoding", metavar="NAME", help="of the transcripts, such as cp1252 or mac_roman")
 
 
 def _add_scoring_options(parser: _Parser) -> None:

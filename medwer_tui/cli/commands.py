@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from medwer_engine.errors import InputError
-from medwer_engine.resources import DATA
+from medwer_engine.support.resources import DATA
 from medwer_tui.cli import say
 from medwer_tui.cli.arguments import job_from
 from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
 
 if TYPE_CHECKING:
-    from medwer_engine.evaluation import Evaluation
+    from medwer_engine.evaluation.evaluation import Evaluation
     from medwer_engine.review import Review
 
 GATE_FAILED = 1
@@ -56,7 +56,7 @@ def report(options: Namespace) -> int:
 
 def export(options: Namespace) -> int:
     from medwer_engine.records import export_records
-    from medwer_engine.wording import counted
+    from medwer_engine.support.wording import counted
     from medwer_tui.report.outputs import places_where, write_export
     from medwer_tui.report.rows import write_jsonl
 
@@ -82,10 +82,10 @@ def export(options: Namespace) -> int:
 
 
 def terms(options: Namespace) -> int:
-    from medwer_engine.output_file import check_output
     from medwer_engine.protocol import Normalizer
     from medwer_engine.protocol.terms import normalize_term_list
-    from medwer_engine.textfile import read_text
+    from medwer_engine.support.output_file import check_output
+    from medwer_engine.support.textfile import read_text
     from medwer_tui.view.safe import safe
 
     path = DATA / "demo" / "typed-terms.txt" if options.demo else options.file
@@ -107,7 +107,7 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
 
 
 def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
-    from medwer_engine.gate import parse_gate
+    from medwer_engine.query.gate import parse_gate
     from medwer_tui.report.document import BRIEF, report_document
     from medwer_tui.report.outputs import summarize_where, write_report
     from medwer_tui.report.terminal import as_terminal_text, as_text
@@ -141,7 +141,7 @@ def _export_rules(job: Job, output: Path | None) -> int:
 def _evaluate(
     job: Job, output: Path | None, suffixes: tuple[str, ...]
 ) -> "tuple[Evaluation, Review]":
-    from medwer_engine.evaluation import evaluate
+    from medwer_engine.evaluation.evaluation import evaluate
     from medwer_engine.query.syntax import check_finished
 
     check_finished(job.where)
@@ -166,7 +166,7 @@ def _progress(total: int) -> Iterator[Callable[[int], object]]:
 
 
 def _emit(text: str, output: Path | None) -> None:
-    from medwer_engine.output_file import write_file
+    from medwer_engine.support.output_file import write_file
 
     if output is None:
         sys.stdout.write(text)

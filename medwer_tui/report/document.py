@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from medwer_engine.evaluation import Evaluation
-from medwer_engine.metrics import HEADLINE
+from medwer_engine.evaluation.columns import Mask
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import HEADLINE
 from medwer_engine.records import Place
 from medwer_engine.review import VERDICTS, Review
-from medwer_engine.scores import Mask
+from medwer_engine.support.wording import counted
 from medwer_engine.tally.queue import FindingQueue
 from medwer_engine.tally.summary import Summary, SystemSummary
-from medwer_engine.wording import counted
 from medwer_tui.report.passages import passage
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import (

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from medwer_engine.evaluation import Evaluation
-from medwer_engine.output_file import replace_file, write_file
+from medwer_engine.evaluation.columns import Mask
+from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import select
 from medwer_engine.records import Place, export_records, summary_record
 from medwer_engine.review import Review
-from medwer_engine.scores import Mask
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
+from medwer_engine.support.output_file import replace_file, write_file
 from medwer_engine.tally.summary import Summary, summarize
 from medwer_tui.report.document import BRIEF, FULL, export_document, report_document
 from medwer_tui.report.html import as_html

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from medwer_engine.evaluation import Evaluation
+from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.findings import Finding
 from medwer_engine.review import Mark
-from medwer_engine.wording import counted
+from medwer_engine.support.wording import counted
 from medwer_tui.view.blocks import Passage
 from medwer_tui.view.diff import Diff
 from medwer_tui.view.remarks import finding_line, mark_line, suspect_lines

@@ -7,9 +7,9 @@ from typing import TextIO
 
 import orjson
 
-from medwer_engine.fields import field_text
 from medwer_engine.records import Record
-from medwer_engine.spans import MISSES
+from medwer_engine.support.spans import MISSES
+from medwer_engine.transcript.fields import field_text
 from medwer_tui.report.document import settings_lines
 from medwer_tui.view.safe import safe
 

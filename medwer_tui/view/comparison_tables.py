@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from medwer_engine.evaluation.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric
 from medwer_engine.findings import SEVERITIES
-from medwer_engine.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric
 from medwer_engine.query import condition
+from medwer_engine.support.wording import counted
 from medwer_engine.tally.bootstrap import Comparison, Resampling
 from medwer_engine.tally.changes import OUTCOMES, Changes
 from medwer_engine.tally.figures import Slice
 from medwer_engine.tally.summary import SystemSummary
 from medwer_engine.tally.terms import TermRow
-from medwer_engine.wording import counted
 from medwer_tui.view.blocks import (
     SEVERITY_MARKS,
     Bar,

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from medwer_engine.analysis import PairAnalysis
+from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.findings import SEVERITIES, Finding
 from medwer_engine.query import Place
 from medwer_engine.semantic import ERROR_KINDS, Step

@@ -3,10 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from medwer_engine.analysis import PairAnalysis
+from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.findings import Finding
 from medwer_engine.semantic import Step
-from medwer_engine.spans import Mention, Span
+from medwer_engine.support.spans import Mention, Span
 from medwer_tui.view.blocks import SEVERITY_MARKS
 from medwer_tui.view.side import Side
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from medwer_engine.analysis import PairAnalysis
-from medwer_engine.consensus import heard_at, suspicions
+from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.findings import Finding
 from medwer_engine.review import VERDICTS, Mark, finding_keys
 from medwer_engine.semantic import RULES
-from medwer_engine.wording import counted
+from medwer_engine.support.wording import counted
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.diff import Diff, Stop

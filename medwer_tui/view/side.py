@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from medwer_engine.spans import Span
+from medwer_engine.support.spans import Span
 from medwer_tui.view.blocks import Line
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.safe import safe

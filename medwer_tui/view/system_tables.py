@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from medwer_engine.evaluation.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric, Rate
 from medwer_engine.findings import SEVERITIES
-from medwer_engine.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric, Rate
 from medwer_engine.query import condition
 from medwer_engine.semantic import RULES
+from medwer_engine.support.wording import counted
 from medwer_engine.tally.bootstrap import Resampling
 from medwer_engine.tally.figures import Band
 from medwer_engine.tally.summary import SystemSummary
 from medwer_engine.tally.terms import ConfusionTally, TermTally
-from medwer_engine.wording import counted
 from medwer_tui.view.blocks import (
     NOTHING,
     SEVERITY_MARKS,

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from medwer_engine import InputError
-from medwer_tui.app.row_table import RowTable
+from medwer_tui.app.widgets.row_table import RowTable
 
 
 def ids(user):

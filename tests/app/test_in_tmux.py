@@ -82,7 +82,7 @@ def test_keys_typed_in_one_burst_keep_their_order(tmux, clinic):
 
 def test_a_crash_prints_no_transcript(tmux, clinic):
     script = (
-        "import sys; from medwer_tui.app.reviewing import Reviewer; "
+        "import sys; from medwer_tui.app.panes.reviewing import Reviewer; "
         "from medwer_tui.cli import main;"
         "Reviewer.flag = lambda _, subject: {}[subject.scene.evaluation.corpus.refs[0]];"
         "sys.exit(main())"

@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from medwer_engine import Review, read_corpus, scoring
+from medwer_engine import Review, read_corpus
+from medwer_engine.evaluation import batch
 from medwer_tui.report import outputs
 
 HOSTILE = (
@@ -83,7 +84,7 @@ def test_a_crash_shows_no_transcript(run, clinic, monkeypatch):
     def crash(self, row, pair, *_):
         raise KeyError(pair.ref)
 
-    monkeypatch.setattr(scoring.BatchScores, "add", crash)
+    monkeypatch.setattr(batch.BatchScores, "add", crash)
     result = run("report", *clinic)
     assert (result.status, "KeyError" in result.err, "metformin" in result.err) == (70, True, False)
 

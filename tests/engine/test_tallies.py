@@ -3,8 +3,8 @@ import random
 import pytest
 
 from medwer_engine import Scorer, analyze, analyze_corpus, evaluate, read_corpus, select, summarize
-from medwer_engine.consensus import heard_at, suspicions
-from medwer_engine.metrics import METRICS
+from medwer_engine.evaluation.consensus import heard_at, suspicions
+from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.records import summary_record
 from medwer_engine.review import finding_keys
 from medwer_engine.tally.bootstrap import Bootstrap

@@ -4,10 +4,11 @@ from functools import partial
 
 import pytest
 
-from medwer_engine import Scorer, evaluate, read_corpus, summarize, workers
+from medwer_engine import Scorer, evaluate, read_corpus, summarize
 from medwer_engine.protocol.batch import score_corpus
 from medwer_engine.records import summary_record
-from medwer_engine.workers import WorkerError, run_batches
+from medwer_engine.support import workers
+from medwer_engine.support.workers import WorkerError, run_batches
 
 
 def test_results_are_the_same_for_any_number_of_jobs(clinic, monkeypatch):

@@ -4,9 +4,9 @@ import pytest
 
 from medwer_engine.errors import InputError
 from medwer_engine.findings import TERM_TYPES, Lexicon, read_user_list
-from medwer_engine.findings.cues import FUNCTION_WORDS, LEXICON_DATA
-from medwer_engine.findings.forms import entry_key
-from medwer_engine.findings.lexicon import stems_of
+from medwer_engine.language.cues import FUNCTION_WORDS, LEXICON_DATA
+from medwer_engine.language.stems import entry_key
+from medwer_engine.lexicon.search import stems_of
 from medwer_engine.semantic import tokenise
 
 ROWS = [

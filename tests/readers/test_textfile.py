@@ -4,9 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from medwer_engine import textfile
 from medwer_engine.errors import InputError
-from medwer_engine.textfile import read_text
+from medwer_engine.support import textfile
+from medwer_engine.support.textfile import read_text
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from medwer_engine.semantic import SemanticScorer, score_keywords, tokenise
-from medwer_engine.spans import KeywordSpan
+from medwer_engine.support.spans import KeywordSpan
 
 SCORER = SemanticScorer()
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from medwer_engine.language.tables import rows
 from medwer_engine.semantic import ERROR_KINDS, RULES, SemanticScorer, score_keywords, tokenise
-from medwer_engine.semantic.tables import rows
 
 SCORER = SemanticScorer([("heart attack", "MI")])
 

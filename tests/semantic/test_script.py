@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medwer_engine.semantic.script import LONGEST_WORD, LatinIndex, same_word
-from medwer_engine.semantic.script_tables import as_letters, as_word, native_words
+from medwer_engine.language.scripts.matching import LONGEST_WORD, LatinIndex, same_word
+from medwer_engine.language.scripts.readings import as_letters, as_word, native_words
 
 ROWS = [
     line.split("\t")

@@ -11,8 +11,8 @@ from medwer_engine.readers.header import Header, find_header, numbered_header
 from medwer_engine.readers.records import Records, Row, batched
 from medwer_engine.readers.source import Source, split_lines
 from medwer_engine.readers.wording import quoted
-from medwer_engine.textfile import MAX_LINE_BYTES
-from medwer_engine.wording import counted
+from medwer_engine.support.textfile import MAX_LINE_BYTES
+from medwer_engine.support.wording import counted
 
 Cells = Iterator[tuple[int, list[str]]]
 

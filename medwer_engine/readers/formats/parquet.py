@@ -11,7 +11,7 @@ from medwer_engine.readers.columns import fold
 from medwer_engine.readers.records import Records, Row
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import quoted
-from medwer_engine.textfile import MAX_FILE_BYTES, MAX_LINES
+from medwer_engine.support.textfile import MAX_FILE_BYTES, MAX_LINES
 
 MAGIC = b"PAR1"
 _BATCH_ROWS = 256

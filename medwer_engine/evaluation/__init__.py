@@ -1,0 +1,1 @@
+"""Pairs analysed, and a corpus of them kept as columns of counts."""

@@ -1,0 +1,186 @@
+"""A scored corpus: counts for every row, and the full analysis of any row on demand."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import cached_property, lru_cache, partial
+from importlib.metadata import version
+from typing import Any
+
+from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, analyzer_for
+from medwer_engine.evaluation.batch import Row, score_batch
+from medwer_engine.evaluation.columns import SystemScores
+from medwer_engine.protocol.scorer import outside_protocol_notices
+from medwer_engine.settings import Settings
+from medwer_engine.support.version import __version__
+from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
+from medwer_engine.transcript.corpus import Corpus, Fields, System
+from medwer_engine.transcript.fields import (
+    RECORDING_FIELDS,
+    FieldIndex,
+    bare_name,
+    field_names,
+    index_field,
+)
+
+_CONTEXT = 160
+_LONGEST_TURN = 2_000
+
+
+class Evaluation:
+    def __init__(self, corpus: Corpus, settings: Settings, scores: list[SystemScores]) -> None:
+        self.corpus = corpus
+        self.settings = settings
+        self.scores = scores
+        self.names = [system.name for system in corpus.systems]
+        self._analyse = lru_cache(maxsize=256)(self._analyse_afresh)
+        self._fields: dict[tuple[str, int], FieldIndex] = {}
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    @property
+    def analyzer(self) -> Analyzer:
+        return analyzer_for(self.settings)
+
+    def pair(self, system: int, row: int) -> PairAnalysis:
+        return self._analyse(system, row)
+
+    def pairs(self, row: int) -> list[PairAnalysis]:
+        return [self.pair(system, row) for system in range(len(self.names))]
+
+    def warm_up(self, system: int) -> None:
+        """Builds the lists and indexes that looking at a single row needs."""
+        scores = self.scores[system]
+        _ = self.analyzer, self.recording_field, scores.terms.by_row, scores.findings.by_row
+
+    @cached_property
+    def field_names(self) -> list[str]:
+        return field_names(self.corpus)
+
+    def field_named(self, typed: str) -> str | None:
+        """The input field that someone means by `typed`, whatever its case or spacing."""
+        if typed in self.field_names:
+            return typed
+        return next(
+            (name for name in self.field_names if bare_name(name) == bare_name(typed)), None
+        )
+
+    def field(self, name: str, system: int = 0) -> FieldIndex:
+        if (name, system) not in self._fields:
+            values = (self.corpus.row_fields(system, row).get(name) for row in range(len(self)))
+            self._fields[name, system] = index_field(name, values)
+        return self._fields[name, system]
+
+    @cached_property
+    def recording_field(self) -> str | None:
+        """The first field that, by its name and its repeats, divides the rows into recordings."""
+        names = filter(None, map(self.field_named, RECORDING_FIELDS))
+        return next((name for name in names if 1 < len(self.field(name).values) < len(self)), None)
+
+    def preceding(self, row: int) -> str:
+        """The end of the reference before this one, unless a field puts it in another recording."""
+        fields = self.corpus.fields
+        if isinstance(given := fields[row].get("context"), str):
+            return _ending(given)
+        if row == 0 or len(self.corpus.refs[row]) > _LONGEST_TURN:
+            return ""
+        if (name := self.recording_field) and fields[row].get(name) != fields[row - 1].get(name):
+            return ""
+        return _ending(self.corpus.refs[row - 1])
+
+    def outside_protocol(self) -> dict[str, int]:
+        """How many pairs, over all systems, each of the two exceptions touched."""
+        return {
+            name: sum(scores.total(name) for scores in self.scores)
+            for name in ("whole_words", "unfolded")
+        }
+
+    def notices(self) -> list[str]:
+        return [*self.corpus.notices, *outside_protocol_notices(**self.outside_protocol())]
+
+    def provenance(self) -> dict[str, Any]:
+        """The versions, options and lists behind every figure."""
+        settings, terms = self.settings, self.analyzer.protocol.terms
+        return {
+            "versions": {
+                "medwer-tui": __version__,
+                "protocol": "MedWER 1.0.0",
+                "whisper-normalizer": version("whisper-normalizer"),
+            },
+            "options": {
+                "fold_numbers": settings.fold_numbers,
+                "cer_threshold": settings.cer_threshold,
+                "match_cer": settings.match_cer,
+            },
+            "hashes": {
+                "terms": terms.sha256,
+                "lexicon": self.analyzer.lexicon.sha256,
+                "own_lexicon": _sha256(settings.lexicon),
+                "glm": _sha256(settings.glm),
+            },
+            "term_list": {"bundled": settings.terms is None, "entries": len(terms)},
+            "accepted_equivalences": [list(rule) for rule in settings.accepted],
+            "missing_pairs": self.corpus.missing_pairs,
+            "outside_protocol": self.outside_protocol(),
+            "notices": self.notices(),
+        }
+
+    def _analyse_afresh(self, system: int, row: int) -> PairAnalysis:
+        texts = self.corpus.systems[system]
+        return self.analyzer.pair(texts.refs[row], texts.hyps[row], self.corpus.fields[row])
+
+
+def evaluate(
+    corpus: Corpus,
+    settings: Settings | None = None,
+    jobs: int = 1,
+    on_progress: Callable[[int], object] = int,
+) -> Evaluation:
+    """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
+    settings, systems = settings or Settings(), corpus.systems
+    cuts = batches(
+        max(map(len, texts)) * len(systems)
+        for texts in zip(corpus.refs, *(s.hyps for s in systems), strict=True)
+    )
+
+    def rows(cut: slice) -> list[Row]:
+        texts = (zip(system.refs[cut], system.hyps[cut], strict=True) for system in systems)
+        return list(zip(corpus.fields[cut], zip(*texts, strict=True), strict=True))
+
+    scores = [SystemScores(len(corpus)) for _ in systems]
+    jobs = jobs_worth_starting(jobs, cuts)
+    with closing(run_batches(partial(score_batch, settings), map(rows, cuts), jobs)) as results:
+        for cut, result in zip(cuts, results, strict=True):
+            for system_scores, batch in zip(scores, result, strict=True):
+                system_scores.fill(cut, batch)
+            on_progress(cut.stop)
+    return Evaluation(corpus, settings, scores)
+
+
+def analyze_corpus(
+    refs: Sequence[str],
+    hyps: Sequence[str] | Mapping[str, Sequence[str]],
+    fields: Sequence[Fields] | None = None,
+    settings: Settings | None = None,
+    jobs: int = 1,
+) -> Evaluation:
+    """`evaluate` for texts in memory. `hyps` is one system's list, or a list for each name."""
+    named = hyps if isinstance(hyps, Mapping) else {"hyps": hyps}
+    references = list(refs)
+    rows: list[Fields] = [{}] * len(refs) if fields is None else list(fields)
+    if any(len(column) != len(refs) for column in (rows, *named.values())):
+        raise ValueError("references, hypotheses and fields must be equally long")
+    systems = [System(name, list(texts), references) for name, texts in named.items()]
+    ids = [str(number) for number in range(1, len(refs) + 1)]
+    return evaluate(Corpus(ids, references, rows, systems), settings, jobs)
+
+
+def _ending(text: str) -> str:
+    return text if len(text) <= _CONTEXT else "…" + text[-_CONTEXT:].partition(" ")[2]
+
+
+def _sha256(rows: Iterable[Sequence[str]]) -> str | None:
+    """Of a list as it was understood, so that comments and layout do not count."""
+    text = "".join("\t".join(row) + "\n" for row in rows)
+    return hashlib.sha256(text.encode()).hexdigest() if text else None

@@ -1,0 +1,94 @@
+"""Each rate: what it divides by what, and what that means."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.findings import TERM_TYPES
+
+
+class Rate(NamedTuple):
+    part: int
+    whole: int
+
+    @property
+    def value(self) -> float | None:
+        return self.part / self.whole if self.whole else None
+
+
+class Metric(NamedTuple):
+    key: str
+    label: str
+    numerator: str
+    denominator: str
+    unit: str
+    explanation: str
+    higher_is_better: bool = False
+
+    def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
+        return Rate(scores.total(self.numerator, mask), scores.total(self.denominator, mask))
+
+    def explained_under(self, title: str) -> str:
+        return self.explanation if title == self.label else f"{self.label}. {self.explanation}"
+
+    def per_row(self, scores: SystemScores) -> Column:
+        """NaN where a row has nothing to divide by."""
+        whole = scores[self.denominator]
+        rates = np.full(len(whole), np.nan)
+        np.divide(scores[self.numerator], whole, out=rates, where=whole > 0)
+        return rates
+
+
+def _recall(term_type: str) -> Metric:
+    name = term_type or "term"
+    subject = f"{term_type} terms" if term_type else "lexicon terms"
+    return Metric(
+        f"{name.replace(' ', '_')}_recall",
+        f"{name} recall",
+        f"hit:{term_type}",
+        f"said:{term_type}",
+        "terms",
+        f"The share of the reference's {subject} that the hypothesis got right.",
+        higher_is_better=True,
+    )
+
+
+ERROR_RATES = (
+    Metric(
+        *("wer", "WER", "edits", "ref_words", "words"),
+        "Word edits over reference words, after Whisper's normaliser. The figure to publish; "
+        "it charges for form, such as ok against okay.",
+    ),
+    Metric(
+        *("medical_wer", "medical-WER", "med_edits", "med_ref_words", "terms"),
+        "Edits between the two sides' term-list entries, over the reference's entries. "
+        "A phrase is one unit. Doses, sides and negations are not on the list.",
+    ),
+    Metric(
+        *("sem_wer", "semWER", "sem_errors", "sem_words", "words"),
+        "Errors over reference words as written, once number forms, units, spelling, script "
+        "and fillers are forgiven.",
+    ),
+    Metric(
+        *("kw_wer", "kwWER", "keyword_errors", "keywords", "keywords"),
+        "Wrong words inside keyword spans, over all words there. Keywords are the input's own "
+        "annotations, or else lexicon terms and quantities.",
+    ),
+    Metric(
+        *("weighted_cer", "weighted CER", "char_edits", "ref_chars", "characters"),
+        "Character edits in the semantic errors, over reference characters. A near miss costs "
+        "less than an unrelated word.",
+    ),
+)
+RECALLS = {term_type: _recall(term_type) for term_type in ("", *TERM_TYPES)}
+HEADLINE = (*ERROR_RATES, RECALLS["drug"])
+METRICS = {metric.key: metric for metric in (*ERROR_RATES, *RECALLS.values())}
+ALIASES = {
+    "med": "medical_wer",
+    "sem": "sem_wer",
+    "semwer": "sem_wer",
+    "kw": "kw_wer",
+    "kwwer": "kw_wer",
+    "cer": "weighted_cer",
+}

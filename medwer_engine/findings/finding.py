@@ -1,0 +1,61 @@
+"""What the findings reading gives back."""
+
+from typing import Literal, NamedTuple, get_args
+
+from medwer_engine.support.spans import Mention, Span
+
+Kind = Literal[
+    "drug",
+    "number",
+    "unit",
+    "frequency",
+    "negation",
+    "laterality",
+    "answer",
+    "term",
+    "dropped",
+    "loop",
+    "invented",
+]
+Severity = Literal["critical", "major", "minor"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+UNTYPED = "other"
+"""The type of a user's entry that gives none and is not already known."""
+TERM_TYPES = (
+    "drug",
+    "diagnosis",
+    "symptom",
+    "injury mechanism",
+    "anatomy",
+    "procedure",
+    "test",
+    UNTYPED,
+)
+
+Range = tuple[int, int]
+"""Tokens [start, stop)."""
+
+
+class Finding(NamedTuple):
+    """An error that could change care. A side that has nothing is an empty span at its place."""
+
+    kind: Kind
+    severity: Severity
+    ref: str
+    hyp: str
+    ref_span: Span
+    hyp_span: Span
+    why: str
+    rule: str
+    """A stable name for what raised it: `number.value`."""
+
+
+class Assessment(NamedTuple):
+    mentions: list[Mention]
+    findings: list[Finding]
+    """The most severe first, then in the order of the reference."""
+    risk: float
+    risk_parts: dict[str, float]
+    """The points that add up to `risk`, by what gave them."""

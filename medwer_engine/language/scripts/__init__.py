@@ -1,0 +1,1 @@
+"""English words as another script writes them."""

@@ -1,0 +1,1 @@
+"""The typed clinical terms, and how words resemble them."""

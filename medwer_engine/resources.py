@@ -1,7 +1,0 @@
-"""Where the bundled data lives."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).parent
-# A wheel holds the data inside the package; a checkout keeps it at the top level.
-DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"

@@ -1,0 +1,166 @@
+"""The semantic aligner: anchors on equal stretches and searches only between them."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+from medwer_engine.language.vocabulary import ROLES, SYMBOLS
+from medwer_engine.semantic.gaps import GapAligner
+from medwer_engine.semantic.moves import Move, respelled
+from medwer_engine.semantic.phrases import Phrases, bundled_phrases
+from medwer_engine.semantic.placing import place
+from medwer_engine.semantic.steps import Alignment
+from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, TAG, Token
+from medwer_engine.tokens.text import Tokens
+
+_SILENT = re.compile(f"[{FILLER}{TAG}]")
+_CACHE_SIZE = 50_000
+_LONGEST_CACHED = 24
+_WEAK_ANCHOR = 1
+_LONGEST_WIDENED = 12
+_BANDED_FROM = 2_000
+
+
+class SemanticScorer:
+    """Aligns pairs of texts by what they say.
+
+    `equivalences` are the user's GLM rules. `known_term` gives the lexicon's term for a key; two
+    different terms never match through `match_cer`.
+    """
+
+    def __init__(
+        self,
+        equivalences: Sequence[tuple[str, str]] = (),
+        cer_threshold: float = 0.4,
+        match_cer: float = 0.0,
+        known_term: Callable[[str], str | None] | None = None,
+    ) -> None:
+        own = Phrases("glm")
+        for rule in equivalences:
+            own.add(rule)
+        tables = [table for table in (*bundled_phrases(), own) if table.sets]
+        # The words for a comparator may stand after its number and unit.
+        self._reach = {SYMBOLS[sign][0]: 4 for sign in "<>≤≥"}
+        for table in tables:
+            for key, reach in table.reach.items():
+                self._reach[key] = max(reach, self._reach.get(key, 0))
+        self._own_words = frozenset(own.sets) - {""}
+        self._contested = ROLES["filler-or-word"] | self._own_words
+        self._gaps = GapAligner(tables, cer_threshold, match_cer, known_term)
+        self._short_gap = lru_cache(_CACHE_SIZE)(self._gaps.align)
+        self._respelled = lru_cache(_CACHE_SIZE)(respelled)
+
+    def align(self, ref: str, hyp: str) -> Alignment:
+        left = Tokens(ref)
+        right = left if hyp == ref else Tokens(hyp)
+        ref_silent, hyp_silent = self._silent(left, right), self._silent(right, left)
+        moves = self._moves(*_spoken(left, ref_silent), *_spoken(right, hyp_silent))
+        return place(left, right, moves, ref_silent, hyp_silent)
+
+    def _silent(self, tokens: Tokens, other: Tokens) -> list[int]:
+        """The fillers and tags to align without: all but those that may be words, as `er` is ER."""
+        kinds = tokens.kinds
+        if FILLER not in kinds and TAG not in kinds:
+            return []
+        silent = [match.start() for match in _SILENT.finditer(kinds)]
+        words = tokens.words
+        if self._contested.isdisjoint([words[at] for at in silent]):
+            return silent
+        kept = {token.word for token in other.items if token.kind not in FREE} & ROLES[
+            "filler-or-word"
+        ]
+        return [at for at in silent if words[at] not in kept and words[at] not in self._own_words]
+
+    def _moves(
+        self,
+        ref: list[Token],
+        ref_keys: list[str],
+        ref_words: list[str],
+        hyp: list[Token],
+        hyp_keys: list[str],
+        hyp_words: list[str],
+    ) -> list[Move]:
+        moves: list[Move] = []
+        done = 0
+        end = len(ref), len(ref), len(hyp), len(hyp)
+        gaps = self._find_gaps(ref_keys, hyp_keys) if ref_keys != hyp_keys else []
+        for start, stop, first, last in (*gaps, end):
+            if start > done and ref[start - 1].kind == NUMBER and (stop > start or last > first):
+                start, first = start - 1, first - 1  # The 2 of `2 3 days` may read `2 to`.
+            if size := start - done:
+                shift = first - start
+                if ref_words[done:start] != hyp_words[done + shift : first]:
+                    for at in range(done, start):
+                        if ref_words[at] != hyp_words[at + shift]:
+                            if at > done:
+                                moves.append(_equal(at - done))
+                            moves.append(self._respelled(ref[at], hyp[at + shift]))
+                            done = at + 1
+                    size = start - done
+                if size:
+                    moves.append(_equal(size))
+            if tokens := stop - start + last - first:
+                align = self._short_gap if tokens <= _LONGEST_CACHED else self._gaps.align
+                moves += align(tuple(ref[start:stop]), tuple(hyp[first:last]))
+            done = stop
+        return moves
+
+    def _find_gaps(self, ref: list[str], hyp: list[str]) -> list[tuple[int, int, int, int]]:
+        """The token ranges that lie between the anchors."""
+        hint = len(ref) // 8 if len(ref) > _BANDED_FROM else None
+        gaps: list[tuple[int, int, int, int]] = []
+        reach = self._reach
+        for tag, start, stop, first, last in Levenshtein.opcodes(
+            ref, hyp, score_hint=hint
+        ).as_list():
+            if tag == "equal":
+                continue
+            if gaps:
+                before = gaps[-1]
+                anchor = start - before[1]
+                # A lone word may agree by chance, or lie inside a longer match.
+                size = stop - before[0] + last - before[2]
+                if not anchor or (anchor <= _WEAK_ANCHOR and size <= _LONGEST_WIDENED):
+                    gaps[-1] = before[0], stop, before[2], last
+                    continue
+            gaps.append((start, stop, first, last))
+        for start, stop, first, last in gaps:
+            if not reach.keys().isdisjoint(ref[start:stop] + hyp[first:last]):
+                return self._widened(gaps, ref, hyp)
+        return gaps
+
+    def _widened(
+        self, gaps: list[tuple[int, int, int, int]], ref: list[str], hyp: list[str]
+    ) -> list[tuple[int, int, int, int]]:
+        """Gaps with room for equivalent phrases that have words in common."""
+        wide: list[tuple[int, int, int, int]] = []
+        for n, (start, stop, first, last) in enumerate(gaps):
+            reach = max(self._reach.get(key, 0) for key in ref[start:stop] + hyp[first:last])
+            back = min(reach, start - (wide[-1][1] if wide else 0))
+            ahead = min(reach, (gaps[n + 1][0] if n + 1 < len(gaps) else len(ref)) - stop)
+            gap = start - back, stop + ahead, first - back, last + ahead
+            if wide and wide[-1][1] == gap[0]:
+                before = wide.pop()
+                gap = before[0], gap[1], before[2], gap[3]
+            wide.append(gap)
+        return wide
+
+
+def _spoken(tokens: Tokens, silent: list[int]) -> tuple[list[Token], list[str], list[str]]:
+    items, keys, words = tokens.items, tokens.keys, tokens.words
+    if len(silent) > _BANDED_FROM:
+        skipped = set(silent)
+        items = [token for at, token in enumerate(items) if at not in skipped]
+        return items, [token.key for token in items], [token.word for token in items]
+    if silent:
+        items, keys, words = items[:], keys[:], words[:]
+        for at in reversed(silent):
+            del items[at], keys[at], words[at]
+    return items, keys, words
+
+
+@lru_cache(256)
+def _equal(size: int) -> Move:
+    return Move("equal", size, size)

@@ -1,0 +1,1 @@
+"""What every part needs: spans, memos, workers, files in and out, wording."""

@@ -1,0 +1,1 @@
+"""A text cut into tokens, with its quantities and clauses."""

@@ -1,0 +1,332 @@
+"""Settles the tokens that depend on their neighbours: numbers, units, links and schedules."""
+
+import re
+
+from medwer_engine.language.vocabulary import (
+    MEASURES,
+    PERIODS,
+    ROLES,
+    UNIT_LETTERS,
+    UNITS_ANYWHERE,
+)
+from medwer_engine.tokens.calendar import as_date, as_time
+from medwer_engine.tokens.cardinals import below_hundred, fraction, word_at
+from medwer_engine.tokens.cursor import Cursor
+from medwer_engine.tokens.digits import show, value_of
+from medwer_engine.tokens.kinds import (
+    CUE,
+    DIGITS,
+    FILLER,
+    FORM,
+    HYPHEN,
+    JOINED,
+    LINK,
+    NEGATION,
+    NUMBER,
+    NUMBER_WORD,
+    RANGE_DASH,
+    SCHEDULE,
+    SENTENCE,
+    UNIT,
+    WORD,
+    Token,
+)
+from medwer_engine.tokens.numbers import Number, read_number, with_shared_scale
+
+UNSETTLED = DIGITS + NUMBER_WORD + CUE + UNIT + SCHEDULE + LINK + NUMBER
+
+_UNSETTLED = re.compile(f"[{UNSETTLED}]")
+_LEADS = ROLES["article"] | ROLES["point"] | ROLES["oh"] | ROLES["double"] | ROLES["triple"]
+_LINKS = ("range", "over", "by", "power", "range-or-number", "times")
+_LINK_STARTS = frozenset(phrase.split()[0] for role in _LINKS for phrase in ROLES[role])
+_ROMAN = re.compile(r"(x?(?:ix|iv|v?i{0,3}))([abc]?)")
+_ROMAN_DIGITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_BARE_TEMPERATURES = 30, 115  # 38 C is a temperature; 3c is a stage and 405c a flat.
+_CURRENCIES = {"$": "dollar", "€": "euro", "₹": "rupee", "rs": "rupee"}
+
+
+def settle(source: list[Token], kinds: str) -> Cursor:
+    cursor = Cursor(source)
+    for match in _UNSETTLED.finditer(kinds):
+        at = match.start()
+        if at < cursor.at:
+            continue
+        token = source[at]
+        if token.kind in (DIGITS, NUMBER_WORD):
+            _quantity(cursor, at)
+        elif token.kind == CUE:
+            _cue(cursor, at)
+        elif token.kind == UNIT:
+            if not _article_as_one(cursor, at):
+                cursor.emit(at, at + 1, UNITS_ANYWHERE.get(token.key, token.key), UNIT)
+            _rates(cursor)
+        elif token.key == "per":
+            _per(cursor, at, at + 1)
+        else:
+            cursor.keep(at + 1)
+            if token.kind == NUMBER or token.key.endswith("times"):
+                _rates(cursor)
+    return cursor
+
+
+def _is_number(cursor: Cursor, at: int) -> bool:
+    return cursor.source[at].kind in (DIGITS, NUMBER_WORD) and cursor.runs_on(at)
+
+
+def _quantity(cursor: Cursor, at: int) -> None:
+    source = cursor.source
+    start = at
+    while start > cursor.at and at - start < 2 and source[start - 1].key in _LEADS:
+        if not cursor.runs_on(start):
+            break
+        start -= 1
+    while (number := read_number(cursor, start)) is None or number.stop <= at:
+        if start == at:
+            cursor.emit(at, at + 1, source[at].key, WORD)
+            return
+        start += 1
+    if date := as_date(cursor, start, number):
+        cursor.emit(date[0], date[1].stop, date[1].key, NUMBER)
+        return
+    number = as_time(cursor, start, number) or number
+    key, stop, readings = number
+    if start > cursor.at:
+        if (currency := _CURRENCIES.get(source[start - 1].key)) and source[start - 1].after != ",":
+            cursor.emit(start - 1, stop, f"{key} {currency}", NUMBER)
+            return
+        _before_number(cursor, start)
+    if cursor.has(stop, "hourly") or (source[stop].key == "per hour" and cursor.runs_on(stop)):
+        cursor.emit(start, stop + 1, f"every {key} hour", SCHEDULE)
+        return
+    if _and_a_half(cursor, start, number):
+        return
+    if source[start].key in MEASURES and stop == start + 1:
+        readings = (MEASURES[source[start].key].key,)  # wait a second
+    elif source[start].key in ROLES["range-or-number"] and stop == start + 1:
+        readings = ("to",)
+    if _is_rough_range(cursor, start, number):
+        readings = (*readings, f"{key} to")
+    elif source[stop].key in ROLES["range"] or source[stop].key in ROLES["roman-link"]:
+        readings = (*readings, *with_shared_scale(cursor, number))
+    cursor.emit(start, stop, key, NUMBER, readings)
+    # The 1 of HbA1c and the 2 of H2O measure nothing.
+    in_name = source[start - 1].after == JOINED and source[start - 1].kind == WORD
+    if not (in_name and len(source[stop].key) == 1 and source[start - 1].key not in ROLES["times"]):
+        _after_number(cursor, start)
+
+
+def _before_number(cursor: Cursor, start: int) -> None:
+    before = cursor.source[start - 1]
+    if cursor.follows(start, "minus"):
+        kind = LINK if before.key == "minus" else WORD
+        cursor.emit(start - 1, start, before.key, kind, ("minus",))
+    elif before.key == "x" and cursor.runs_on(start):
+        cursor.emit(start - 1, start, "times", LINK, ("x", "for"))
+    elif (
+        before.word in ROLES["number-sign"]
+        and before.after == SENTENCE
+        and cursor.source[start].kind == DIGITS
+        and cursor.runs_on(start - 1)
+    ):
+        cursor.emit(start - 1, start, before.key, NEGATION, ("number",))  # bed no. 5
+
+
+def _and_a_half(cursor: Cursor, start: int, number: Number) -> bool:
+    """two weeks and a half."""
+    stop = number.stop
+    if not cursor.has(stop + 1, "and"):
+        return False
+    measure, value = cursor.measure_after(stop), value_of(number.key)
+    part = fraction(cursor, stop + 2) if cursor.has(stop + 2, "article") else None
+    if not (measure and value and part) or cursor.measure_after(part[1]):
+        return False
+    if cursor.has(part[1], "of") or cursor.has(part[1], "article"):
+        return False
+    cursor.emit(start, part[1], f"{show(value + part[0])} {measure.key}", NUMBER)
+    return True
+
+
+def _is_rough_range(cursor: Cursor, start: int, number: Number) -> bool:
+    """`two, three days` and `दो-तीन गोली` are ranges said without `to`."""
+    after = cursor.source[number.stop - 1].after
+    second = below_hundred(cursor, number.stop) if after in " -," else None
+    if second is None or not number.key.isdigit() or len(number.key) > 2:
+        return False
+    first = int(number.key)
+    if not first < second[0] <= max(2 * first, first + 1):
+        return False
+    measure = cursor.measure_after(second[1])
+    if after == HYPHEN or cursor.has(second[1], "times"):
+        return True
+    if measure is None:
+        return False
+    return measure.key in PERIODS or (
+        measure.kind == FORM and word_at(cursor, start).language == "hi"
+    )
+
+
+def _after_number(cursor: Cursor, start: int) -> None:
+    source, at = cursor.source, cursor.at
+    if source[at].word == RANGE_DASH and cursor.follows(start, "between"):
+        cursor.emit(at, at + 1, source[at].key, LINK, ("and",))
+        return
+    if source[at].key in _LINK_STARTS and _link(cursor, start):
+        return
+    if source[at].key in ROLES["temperature"] and cursor.runs_on(at):
+        value = value_of(cursor.tokens[-1].key)
+        low, high = _BARE_TEMPERATURES
+        if value and low <= value <= high and not cursor.measure(at):
+            cursor.emit(at, at + 1, f"°{source[at].key}", UNIT)
+            return
+    if cursor.has(at, "times"):
+        cursor.emit(at, at + 1, "times", SCHEDULE)
+    elif not (cursor.runs_on(at) and _measure(cursor, at)):
+        following = cursor.past_fillers(at, commas=True)
+        if following is not None and following > at:
+            _measure(cursor, following)
+        elif source[at].key in UNIT_LETTERS:
+            _unit_letter(cursor, at)
+    _rates(cursor)
+
+
+def _link(cursor: Cursor, start: int) -> bool:
+    """The words between two numbers: 5 to 10, 120 over 80, 2 by 3."""
+    at = cursor.at
+    for role in ("power", *_LINKS):
+        stop = cursor.phrase(at, ROLES[role])
+        if stop is None or not _is_number(cursor, stop):
+            continue
+        if role == "power":
+            if cursor.tokens[-1].key == "10" and (power := read_number(cursor, stop)):
+                cursor.emit(at, power.stop, f"^ {power.key.rstrip('stndrh')}", NUMBER)
+                _rates(cursor)
+                return True
+        elif role == "times":
+            raised = cursor.source[stop + 1].key.startswith("^") or cursor.phrase(
+                stop + 1, ROLES["power"]
+            )
+            if cursor.source[at].key == "x" or raised:
+                cursor.emit(at, stop, "times", LINK, ("by",) * (cursor.source[at].key == "x"))
+                return True
+        elif role == "over":
+            cursor.emit(at, stop, "/", LINK)
+            return True
+        elif role == "by":
+            cursor.emit(at, stop, "by", LINK, ("/",))
+            return True
+        elif role == "range" or word_at(cursor, start).language == "en":
+            cursor.emit(at, stop, "to", LINK, ("2",) * (role != "range"))
+            return True
+    return False
+
+
+def _measure(cursor: Cursor, at: int) -> bool:
+    found = cursor.measure(at)
+    if found:
+        cursor.emit(at, found[1], found[0].key, found[0].kind)
+    return found is not None
+
+
+def _unit_letter(cursor: Cursor, at: int) -> None:
+    """The d of `3 d`. The `in` of `2 in the morning` and `1 in 10` is no inch."""
+    token = cursor.source[at]
+    goes_on = cursor.has(at + 1, "determiner") or _is_number(cursor, at + 1)
+    if cursor.runs_on(at) and not (goes_on and token.key in ROLES["dissolved"]):
+        cursor.emit(at, at + 1, token.key, token.kind, tuple(UNIT_LETTERS[token.key]))
+
+
+def _rates(cursor: Cursor) -> None:
+    """What follows a number or a unit: a dose form, `per kilo`, `a day`."""
+    while cursor.runs_on(at := cursor.at):
+        token, last = cursor.source[at], cursor.tokens[-1]
+        if token.key in ROLES["per"]:
+            if not _per(cursor, at, at + 1):
+                return
+        elif (stop := cursor.phrase(at, ROLES["each"])) and (measure := cursor.measure_after(stop)):
+            between_units = last.kind == UNIT and last.key not in PERIODS and measure.kind == UNIT
+            is_period = measure.key in PERIODS and last.key not in PERIODS and token.key.isascii()
+            if not (between_units or is_period):
+                return
+            _per(cursor, at, stop)
+        elif token.key in ROLES["dissolved"] and _is_a_volume(cursor, at + 1):
+            if last.kind == UNIT and last.key not in PERIODS:
+                cursor.emit(at, at + 1, "per", LINK, (token.key,))
+            return
+        elif last.kind == UNIT and (form := MEASURES.get(token.key)) and form.kind == FORM:
+            cursor.emit(at, at + 1, form.key, FORM)
+        else:
+            return
+
+
+def _is_a_volume(cursor: Cursor, at: int) -> bool:
+    """The end of `250 mg in 5 ml`."""
+    number = read_number(cursor, at) if _is_number(cursor, at) else None
+    measure = cursor.measure_after(number.stop) if number else None
+    return measure is not None and measure.key in ROLES["volume"]
+
+
+def _per(cursor: Cursor, start: int, stop: int) -> bool:
+    cursor.emit(start, stop, "per", LINK)
+    if cursor.source[stop].key in ROLES["period-letter"] and cursor.runs_on(stop):
+        cursor.emit(stop, stop + 1, UNIT_LETTERS[cursor.source[stop].key][0], UNIT)
+        return True
+    return cursor.runs_on(stop) and _measure(cursor, stop)
+
+
+def _cue(cursor: Cursor, at: int) -> None:
+    key = cursor.source[at].key
+    measure = cursor.measure_after(at + 1)
+    if key in ROLES["per"] and measure:
+        _per(cursor, at, at + 1)
+        _rates(cursor)
+    elif key in ROLES["every"] and (_is_number(cursor, at + 1) or measure):
+        cursor.emit(at, at + 1, "every", WORD, (key,) * (key != "every"))
+        if measure and measure.key in PERIODS and not _is_number(cursor, at + 1):
+            _measure(cursor, at + 1)
+    elif key in ROLES["clipped-okay"]:
+        alone = not (cursor.runs_on(at) or cursor.runs_on(at + 1))
+        names_a_value = cursor.source[at + 1].kind in (DIGITS, NUMBER_WORD)
+        cursor.emit(at, at + 1, key, WORD, ("okay",) if alone and not names_a_value else ())
+    elif key in ROLES["rough-count"]:
+        cursor.emit(at, at + 1, key, WORD)
+        if measure and cursor.source[at + 1].kind == FILLER:
+            _measure(cursor, at + 1)  # a few mm
+    elif key in ROLES["form-first"]:
+        opens = not cursor.runs_on(at)
+        cursor.emit(at, at + 1, key, WORD, (MEASURES[key].key,) if opens else ())
+    elif key not in MEASURES or not _article_as_one(cursor, at):
+        cursor.emit(at, at + 1, key, WORD)
+        if key in ROLES["roman"] and cursor.runs_on(at + 1):
+            _roman(cursor, at + 1)
+
+
+def _article_as_one(cursor: Cursor, at: int) -> bool:
+    """`a week` is also 1 week, or per week after `ten cigarettes`. True if `at` was consumed."""
+    if at <= cursor.at or not cursor.follows(at, "article"):
+        return False
+    if _and_a_half(cursor, at - 1, Number("1", at)):
+        return True
+    counted = at - 2 == cursor.at and cursor.tokens and cursor.tokens[-1].kind == NUMBER
+    is_rate = (
+        counted and cursor.source[at].key in PERIODS and cursor.source[at - 2].word[-1:] == "s"
+    )
+    cursor.emit(at - 1, at, cursor.source[at - 1].key, WORD, ("per",) if is_rate else ("1",))
+    return False
+
+
+def _roman(cursor: Cursor, at: int) -> None:
+    source = cursor.source
+    while (match := _ROMAN.fullmatch(source[at].key)) and match[1]:
+        if match[0] == "via" or (match[0] == "i" and cursor.follows(at - 1, "determiner")):
+            return  # at this stage I would wait
+        tens = match[1].startswith("x")
+        value = 10 * tens + _ROMAN_DIGITS.index(match[1][tens:])
+        key = f"{value} {match[2]}".strip()
+        dashed = source[at].after == HYPHEN
+        cursor.emit(at, at + 1, key, NUMBER, (match[0], f"{key} to") if dashed else (match[0],))
+        # stage II or III, stage II-III
+        if not (dashed or cursor.has(at + 1, "roman-link")):
+            return
+        at += 1 if dashed else 2
+        if source[at].key == "i":
+            return

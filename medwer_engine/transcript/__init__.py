@@ -1,0 +1,1 @@
+"""What was said and what was heard, as read from files."""

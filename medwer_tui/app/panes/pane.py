@@ -1,0 +1,61 @@
+"""What every tab has in common."""
+
+from functools import partial
+from typing import ClassVar, Generic, TypeVar
+
+from textual.containers import Vertical
+from textual.message import Message
+
+from medwer_tui.app.background import Latest
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.widgets.row_table import RowTable
+
+Prepared = TypeVar("Prepared")
+Explanation = list[tuple[str, list[tuple[str, str]]]]
+
+
+class Pane(Vertical, Generic[Prepared]):
+    """Works out what a scene looks like in the background, then draws it."""
+
+    TITLE: ClassVar[str]
+
+    class Wanted(Message):
+        """Asks to see one system's utterances under a filter."""
+
+        def __init__(self, query: str, system: int) -> None:
+            super().__init__()
+            self.query = query
+            self.system = system
+
+    def __init__(self) -> None:
+        super().__init__(id=self.TITLE.lower())
+        self.scene: Scene | None = None
+        self._preparing = Latest(self)
+
+    @property
+    def table(self) -> RowTable:
+        """The table that the keys act on."""
+        return self.query_one(RowTable)
+
+    def show(self, scene: Scene, again: bool = False) -> None:
+        if again or scene is not self.scene:
+            self.scene = scene
+            self._preparing.request(partial(self.prepare, scene), self.present)
+
+    def prepare(self, scene: Scene) -> Prepared:
+        raise NotImplementedError
+
+    def present(self, prepared: Prepared) -> None:
+        raise NotImplementedError
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.table, scroll_visible=False)
+
+    def redraw(self) -> None:
+        """The review or the theme has changed."""
+
+    def explanation(self) -> Explanation:
+        table, row = self.table, self.table.current
+        columns = [(c.title, c.explanation) for c in table.source.columns if c.explanation]
+        own = [(row.cells[0].text, row.explanation)] if row and row.explanation else []
+        return [("This row", own), ("Columns", columns)]

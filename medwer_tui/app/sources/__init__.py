@@ -1,0 +1,1 @@
+"""What tables draw from: rows on demand, in an order."""

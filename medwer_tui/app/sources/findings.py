@@ -1,0 +1,110 @@
+"""The findings queue as table rows, with repeats folded under the first of each group."""
+
+import numpy as np
+
+from medwer_engine.tally.queue import FindingQueue
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.sources.source import Order, sort_cells
+from medwer_tui.app.sources.utterances import (
+    MARKS,
+    RISK,
+    PairSource,
+    id_column,
+    marks_cell,
+    risk_cell,
+)
+from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, Row
+from medwer_tui.view.remarks import quoted
+from medwer_tui.view.system_tables import SEVERITY_MEANINGS
+
+_SEVERITIES = " ".join(
+    f"{SEVERITY_MARKS[name]} {name}: {why}" for name, why in SEVERITY_MEANINGS.items()
+)
+
+
+class FindingSource(PairSource):
+    def __init__(self, scene: Scene, order: Order | None) -> None:
+        self.scene = scene
+        self.queue = FindingQueue(scene.scores, scene.mask, scene.selection.wants)
+        self.empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
+        self.columns = [
+            MARKS,
+            Column("finding", _SEVERITIES, width=12),
+            Column("said", "The reference's words.", stretch=2, width=30),
+            Column("heard", "The hypothesis's words.", stretch=2, width=30),
+            Column(
+                "times",
+                "Repeats of the same error. Enter unfolds them.",
+                True,
+                width=len(f"▸ ×{self.queue.sizes.max(initial=0):,}"),
+            ),
+            Column("why", stretch=2, width=64, optional=1),
+            RISK._replace(optional=2),
+            id_column(scene.evaluation.corpus.ids, optional=3),
+        ]
+        self._unfolded = np.zeros(len(self.queue.firsts), bool)
+        self._sort(order or Order(1, descending=False))
+
+    def __len__(self) -> int:
+        return len(self._visible)
+
+    def row(self, index: int) -> Row:
+        return Row(self._cells(int(self._visible[index])))
+
+    def pair_at(self, index: int) -> tuple[int, str | None]:
+        queued = self.queue[int(self._visible[index])]
+        return queued.row, queued.key
+
+    def index_of(self, row: int) -> int:
+        return int(np.argmax(self.queue.rows[self._visible] == row)) if len(self) else 0
+
+    def corpus_rows(self) -> list[int]:
+        return list(np.unique(self.queue.rows).tolist())
+
+    def repeats(self, index: int) -> int:
+        return self.queue[int(self._visible[index])].repeats
+
+    def unfold(self, index: int, toggle: bool) -> int:
+        """Opens or closes the row's group, and gives the index where the cursor belongs."""
+        group = self.queue.groups[self._visible[index]]
+        self._unfolded[group] = not (toggle and self._unfolded[group])
+        if not self._unfolded[group]:
+            index -= int(self._visible[index] - self.queue.firsts[group])
+        self._fold()
+        return index
+
+    def _sort(self, order: Order) -> None:
+        queue = self.queue
+        if order.column == 1:
+            ranks = np.arange(len(queue.firsts)) * (-1 if order.descending else 1)
+        else:
+            firsts = [self._cells(place)[order.column] for place in queue.firsts.tolist()]
+            ranks = np.argsort(sort_cells(firsts, order.descending))
+        self.order = order
+        self._sequence = np.argsort(ranks[queue.groups], kind="stable")
+        self._fold()
+
+    def _fold(self) -> None:
+        groups = self.queue.groups[self._sequence]
+        is_first = self.queue.firsts[groups] == self._sequence
+        self._visible = self._sequence[is_first | self._unfolded[groups]]
+
+    def _cells(self, place: int) -> list[Cell]:
+        scene = self.scene
+        row, finding, group, repeats, key = self.queue[place]
+        mark = scene.review.mark(scene.system, row)
+        marks = marks_cell(mark, mark.verdict_on(key), finding.disputed)
+        label = Cell(f"{SEVERITY_MARKS[finding.severity]} {finding.kind}", finding.severity)
+        times = Cell("", order=repeats)
+        if place != self.queue.firsts[group]:
+            label = Cell("  └ again", "muted")
+        elif repeats > 1:
+            times = Cell(f"{'▾' if self._unfolded[group] else '▸'} ×{repeats:,}", "accent", repeats)
+        return [
+            marks._replace(order=None if mark.is_blank else -mark.flagged),
+            label,
+            *(Cell(quoted(finding.ref)), Cell(quoted(finding.hyp)), times),
+            Cell(finding.why, "muted"),
+            risk_cell(scene.scores.risk[row]),
+            Cell(scene.evaluation.corpus.ids[row], "muted"),
+        ]

@@ -1,0 +1,244 @@
+"""The utterance table: an order over the rows, with cells made when they come into view."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from copy import copy
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from medwer_engine.evaluation.columns import Column as Figures
+from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.findings import SEVERITIES
+from medwer_engine.review import Mark
+from medwer_engine.tally.changes import outcomes
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.sources.source import Order, Source, sort_figures, sort_texts
+from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, Row, rate_cell
+from medwer_tui.view.cells import cell_len
+from medwer_tui.view.remarks import FLAG
+
+MARKS = Column(
+    FLAG,
+    f"{FLAG} flagged. Verdicts: ✓ no impact, ~ minor, ! significant, R reference wrong. "
+    "… findings still to judge. ✎ a note. ↺ stale. "
+    "? most systems agree against the reference at a finding.",
+    width=3,
+)
+RISK = Column("risk", "Points for findings and lost content; a triage aid.", True, width=4)
+_VERDICT_MARKS = {
+    "no_impact": "✓",
+    "minor": "~",
+    "significant": "!",
+    "reference_wrong": "R",
+    "owed": "…",
+}
+_SAMPLED_IDS = 1_000
+
+
+class PairSource(Source):
+    """Rows that each stand for a pair, which the detail pane can show."""
+
+    scene: Scene
+
+    def sorted(self, order: Order) -> Self:
+        other = copy(self)
+        other._sort(order)
+        return other
+
+    @abstractmethod
+    def _sort(self, order: Order) -> None: ...
+
+    @abstractmethod
+    def pair_at(self, index: int) -> tuple[int, str | None]:
+        """The corpus row, and the key of the finding that is meant, if one is."""
+
+    @abstractmethod
+    def index_of(self, row: int) -> int: ...
+
+    @abstractmethod
+    def corpus_rows(self) -> list[int]: ...
+
+
+class _Spec(NamedTuple):
+    column: Column
+    cell: Callable[[int], Cell]
+    figures: Callable[[], Figures] | None = None
+    """What to sort by; without it, the cell's text."""
+
+
+class UtteranceSource(PairSource):
+    def __init__(self, scene: Scene, order: Order | None) -> None:
+        self.scene = scene
+        self.empty = "No utterance matches. Esc clears the filter."
+        self._specs = self._choose_columns()
+        self.columns = [spec.column for spec in self._specs]
+        rows = self._choose_rows()
+        self._by_risk = rows[np.argsort(-scene.scores.risk[rows], kind="stable")]
+        self._sort(order or Order(2, descending=True))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def row(self, index: int) -> Row:
+        row = int(self._rows[index])
+        return Row([spec.cell(row) for spec in self._specs])
+
+    def pair_at(self, index: int) -> tuple[int, str | None]:
+        return int(self._rows[index]), None
+
+    def index_of(self, row: int) -> int:
+        return int(np.argmax(self._rows == row)) if len(self) else 0
+
+    def corpus_rows(self) -> list[int]:
+        return list(self._rows.tolist())
+
+    def _sort(self, order: Order) -> None:
+        spec, rows = self._specs[order.column], self._by_risk
+        if spec.figures:
+            places = sort_figures(spec.figures()[rows], order.descending)
+        else:
+            places = sort_texts((spec.cell(row).text for row in rows), order.descending)
+        self.order, self._rows = order, rows[places]
+
+    def _choose_rows(self) -> Figures:
+        return self.scene.rows
+
+    def _choose_columns(self) -> list[_Spec]:
+        scene, scores = self.scene, self.scene.scores
+        ids, refs = scene.evaluation.corpus.ids, scene.evaluation.corpus.systems[scene.system].refs
+        critical, major, minor = (scores[severity] for severity in SEVERITIES)
+        return [
+            _Spec(MARKS, self._marks, self._mark_ranks),
+            _Spec(id_column(ids), lambda row: Cell(ids[row], "muted")),
+            _Spec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk),
+            self._rate("wer", "WER"),
+            self._rate("sem_wer", "sem", optional=2),
+            self._count("medical_wer", "med", optional=3),
+            self._count("kw_wer", "kw", optional=4),
+            _Spec(
+                Column("findings", "Kinds of finding, gravest first.", stretch=1, width=24),
+                self._findings,
+                lambda: -(critical * 1e8 + major * 1e4 + minor),
+            ),
+            _Spec(Column("missed", "Lexicon terms missed.", stretch=1, width=28), self._missed),
+            _Spec(
+                Column("reference", stretch=3, width=400), lambda row: Cell(refs[row] or NOTHING)
+            ),
+        ]
+
+    def _rate(self, key: str, title: str, optional: int = 0) -> _Spec:
+        metric, scores = METRICS[key], self.scene.scores
+        part, whole = scores[metric.numerator], scores[metric.denominator]
+        return _Spec(
+            Column(title, metric.explained_under(title), True, width=4, optional=optional),
+            lambda row: _percent_cell(part[row] / whole[row] if whole[row] else None),
+            lambda: metric.per_row(scores),
+        )
+
+    def _count(self, key: str, title: str, optional: int) -> _Spec:
+        metric, scores = METRICS[key], self.scene.scores
+        part, whole = scores[metric.numerator], scores[metric.denominator]
+        width = len(f"{part.max(initial=0)}/{whole.max(initial=0)}")
+        column = Column(title, metric.explained_under(title), True, 0, width, optional)
+        return _Spec(
+            column,
+            lambda row: Cell(
+                f"{part[row]}/{whole[row]}" if part[row] or whole[row] else "–",
+                "" if part[row] else "muted",
+            ),
+            lambda: part,
+        )
+
+    def _marks(self, row: int) -> Cell:
+        mark = self.scene.review.mark(self.scene.system, row)
+        return marks_cell(
+            mark, "owed" if mark.owed else mark.verdict, bool(self.scene.scores["disputed"][row])
+        )
+
+    def _mark_ranks(self) -> Figures:
+        ranks = -(self.scene.scores["disputed"] > 0).astype(int)
+        for row, mark in dict(self.scene.review.marks[self.scene.system]).items():
+            ranks[row] -= 8 * mark.flagged + 4 * bool(mark.verdict) + 2 * bool(mark.note)
+        return ranks
+
+    def _findings(self, row: int) -> Cell:
+        found = sorted(
+            {(SEVERITIES.index(f.severity), f.kind) for f in self.scene.scores.findings.at(row)}
+        )
+        if not found:
+            return Cell("")
+        text = " ".join(f"{SEVERITY_MARKS[SEVERITIES[rank]]} {kind}" for rank, kind in found)
+        return Cell(text, SEVERITIES[found[0][0]])
+
+    def _missed(self, row: int) -> Cell:
+        if not self.scene.scores["missed:"][row]:
+            return Cell("")
+        missed = [event for event in self.scene.scores.terms.at(row) if event.is_miss]
+        drugs_first = sorted({(event.type != "drug", event.term) for event in missed})
+        return Cell(", ".join(term for _, term in drugs_first), "lost")
+
+
+class ChangeSource(UtteranceSource):
+    """The utterances where the system in view and the baseline differ in errors."""
+
+    def __init__(self, scene: Scene, order: Order | None) -> None:
+        self._before = scene.evaluation.scores[scene.before]
+        self._outcomes = outcomes(self._before, scene.scores)
+        super().__init__(scene, order)
+        self.empty = "No utterance differs in its errors."
+
+    def _choose_rows(self) -> Figures:
+        rows = self.scene.rows
+        return rows.compress((self._before["sem_errors"] != self.scene.scores["sem_errors"])[rows])
+
+    def _choose_columns(self) -> list[_Spec]:
+        marks, ids, *_, missed, reference = super()._choose_columns()
+        before, after = self._before["sem_errors"], self.scene.scores["sem_errors"]
+        shift = self.scene.scores.risk - self._before.risk
+
+        def outcome(row: int) -> Cell:
+            name = next(name for name, rows in self._outcomes.items() if rows[row])
+            return Cell(name, "good" if after[row] < before[row] else "critical")
+
+        return [
+            marks,
+            ids,
+            _Spec(
+                Column("risk", "The change in risk. It sorts by size, up or down.", True, width=6),
+                lambda row: Cell(f"{shift[row]:+.1f}", "" if shift[row] else "muted"),
+                lambda: np.abs(shift),
+            ),
+            _Spec(Column("outcome", "Judged by the count of semantic errors."), outcome),
+            _Spec(
+                Column("errors", "Semantic errors, before and after.", True, width=9),
+                lambda row: Cell(f"{before[row]} → {after[row]}"),
+                lambda: after - before,
+            ),
+            missed._replace(column=missed.column._replace(optional=1)),
+            reference,
+        ]
+
+
+def id_column(ids: list[str], optional: int = 0) -> Column:
+    sample = ids[:_SAMPLED_IDS] + ids[-_SAMPLED_IDS:]
+    width = min(40, max(map(cell_len, sample), default=0))
+    return Column("id", stretch=1, width=width, optional=optional, is_name=True)
+
+
+def risk_cell(risk: float) -> Cell:
+    return Cell(f"{risk:.{1 if risk < 99.95 else 0}f}", "" if risk else "muted", risk)
+
+
+def marks_cell(mark: Mark, verdict: str | None, disputed: bool) -> Cell:
+    aside = "↺" if mark.stale else "✎" if mark.note else " "
+    judged = _VERDICT_MARKS.get(verdict or "", "?" if disputed else " ")
+    return Cell(
+        (FLAG if mark.flagged else " ") + judged + aside, "muted" if mark.is_blank else "title"
+    )
+
+
+def _percent_cell(rate: float | None) -> Cell:
+    if rate is not None and rate >= 9.995:
+        return Cell(f"{min(rate, 999):.0f}×")
+    return rate_cell(rate, "" if rate else "muted", digits=0)

@@ -1,0 +1,230 @@
+"""A sortable table that draws only the rows in view."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from medwer_tui.app.background import Latest
+from medwer_tui.app.keys import key
+from medwer_tui.app.sources.source import Order, Source, TableSource
+from medwer_tui.app.widgets.lines import strip
+from medwer_tui.view.blocks import Cell, Column, Line, Row, Table
+from medwer_tui.view.cells import cell_len, clip, clip_middle, pad
+from medwer_tui.view.styles import rich_text
+
+_GAP = 2
+_SQUEEZED, _SQUEEZED_STEP = 7, 4
+_FAR = 10**9
+
+
+class RowTable(ScrollView, can_focus=True):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"row-table--cursor", "row-table--header"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down,j", "move(1)", "next row"),
+        key("up,k", "move(-1)", "previous row"),
+        key("pagedown", "page(1)", "page down"),
+        key("pageup", "page(-1)", "page up"),
+        key("home,g", f"move({-_FAR})", "first row"),
+        key("end,G", f"move({_FAR})", "last row"),
+        key("enter", "choose", "open the row"),
+        key("s", "sort_next", "sort by the next column", footer="sort"),
+        key("S", "sort_reverse", "reverse the sort"),
+    ]
+
+    class Moved(Message):
+        pass
+
+    class Chosen(Message):
+        def __init__(self, row: Row) -> None:
+            super().__init__()
+            self.row = row
+
+    class Left(Message):
+        """The cursor was pushed past the first or the last row."""
+
+        def __init__(self, step: int) -> None:
+            super().__init__()
+            self.step = step
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.source: Source = TableSource(Table("", [], [], empty=""))
+        self.cursor = 0
+        self.order: Order | None = None
+        """The order last asked for, which the source may not have reached yet."""
+        self._widths: dict[int, int] = {}
+        self._sorting = Latest(self)
+
+    @property
+    def current(self) -> Row | None:
+        return self.source.row(self.cursor) if len(self.source) else None
+
+    def show(self, source: Source, cursor: int = 0) -> None:
+        self._sorting.cancel()
+        self.source, self.order = source, source.order
+        self._fit()
+        self.move_to(cursor)
+        self.refresh()
+
+    def move_to(self, index: int) -> None:
+        self.refresh_line(self.cursor + 1)
+        self.cursor = max(0, min(index, len(self.source) - 1))
+        self.refresh_line(self.cursor + 1)
+        self._reveal_cursor()
+        self.post_message(self.Moved())
+
+    def sort_by(self, column: int) -> None:
+        if self.order and self.order.column == column:
+            self.order = Order(column, not self.order.descending)
+        else:
+            self.order = Order(column, self.source.columns[column].numeric)
+        self._sorting.request(partial(self.source.sorted, self.order), self.show)
+        self.refresh()
+
+    def action_move(self, step: int) -> None:
+        if abs(step) == 1 and not 0 <= self.cursor + step < len(self.source):
+            self.post_message(self.Left(step))
+        else:
+            self.move_to(self.cursor + step)
+
+    def action_page(self, step: int) -> None:
+        self.move_to(self.cursor + step * self._page)
+
+    def action_choose(self) -> None:
+        if row := self.current:
+            self.post_message(self.Chosen(row))
+
+    def action_sort_next(self) -> None:
+        if shown := list(self._widths):
+            later = [at for at in shown if self.order and at > self.order.column]
+            self.sort_by((later or shown)[0])
+
+    def action_sort_reverse(self) -> None:
+        if self._widths:
+            self.sort_by(self.order.column if self.order else min(self._widths))
+
+    def on_resize(self) -> None:
+        self._fit()
+        self._reveal_cursor()
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is None:
+            return
+        if offset.y == 0:
+            if (column := self._column_at(offset.x)) is not None:
+                self.sort_by(column)
+        elif (index := self.scroll_offset.y + offset.y - 1) < len(self.source):
+            self.move_to(index)
+            if event.chain > 1:
+                self.action_choose()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        offset = event.get_content_offset(self)
+        column = self._column_at(offset.x) if offset and offset.y == 0 else None
+        about = "" if column is None else self.source.columns[column].explanation
+        self.tooltip = rich_text([(about, "")]) if about else None
+
+    def render_line(self, y: int) -> Strip:
+        index, style = self.scroll_offset.y + y - 1, self.rich_style
+        line: Line = []
+        if y == 0:
+            style = self.get_component_rich_style("row-table--header")
+            line = self._header()
+        elif index < len(self.source):
+            is_current = index == self.cursor and (self.has_focus or not self.has_class("tile"))
+            if is_current:
+                style = self.get_component_rich_style("row-table--cursor")
+            line = self._line("▌" if is_current else " ", self.source.row(index).cells)
+        elif index == 0:
+            line = [(f" {self.source.empty}", "muted")]
+        left = self.scroll_offset.x
+        return strip(line, style).crop_extend(left, left + self.size.width, style)
+
+    @property
+    def _page(self) -> int:
+        return max(1, self.scrollable_content_region.height - 1)
+
+    def _reveal_cursor(self) -> None:
+        top = min(max(self.scroll_offset.y, self.cursor - self._page + 1), self.cursor)
+        self.scroll_to(y=top, animate=False, immediate=True, force=True)
+
+    def _fit(self) -> None:
+        room = self.size.width - 2
+        self._widths = fit(self.source.columns, room)
+        width = 1 + _total(self._widths) if self.size.width else 0
+        self.virtual_size = Size(width, max(1, len(self.source)) + 1)
+
+    def _header(self) -> Line:
+        """The sort arrow stands in the gap after its column, and takes no room."""
+        line, order = [(" ", "")], self.source.order
+        for at, width in self._widths.items():
+            column = self.source.columns[at]
+            name = (
+                column.title
+                if cell_len(column.title) <= width
+                else column.short_title or column.title
+            )
+            arrow = ("▾" if order.descending else "▴") if order and order.column == at else ""
+            if self.order and self.order != order and self.order.column == at:
+                arrow = "⋯"
+            title = pad(name, width, right=True) if column.numeric else clip(name, width)
+            line.append((pad(title + arrow, width + _GAP), "strong" if arrow else ""))
+        return line
+
+    def _line(self, marker: str, cells: Sequence[Cell]) -> Line:
+        line = [(marker, "accent")]
+        for at, width in self._widths.items():
+            column, (text, role, *_) = self.source.columns[at], cells[at]
+            text = clip_middle(text, width) if column.is_name else text
+            line += [(pad(text, width, right=column.numeric), role), (" " * _GAP, "")]
+        return line
+
+    def _column_at(self, x: int) -> int | None:
+        x += self.scroll_offset.x
+        for at, width in self._widths.items():
+            x -= width + _GAP
+            if x < 0:
+                return at
+        return None
+
+
+def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
+    """Widths by column. First text is squeezed, then titles; then optional columns go."""
+    wanted = [max(column.width, cell_len(column.title)) for column in columns]
+    widths = {
+        at: min(wanted[at], _SQUEEZED + _SQUEEZED_STEP * column.stretch)
+        if column.stretch
+        else wanted[at]
+        for at, column in enumerate(columns)
+    }
+    if _total(widths) > room:
+        for at, column in enumerate(columns):
+            if column.short_title:
+                widths[at] = max(column.width, cell_len(column.short_title))
+    for at in sorted(widths, key=lambda at: -columns[at].optional):
+        if columns[at].optional and _total(widths) > room:
+            del widths[at]
+    spare = room - _total(widths)
+    while spare > 0 and (hungry := [at for at in widths if widths[at] < wanted[at]]):
+        for at in hungry:
+            given = min(columns[at].stretch or 1, wanted[at] - widths[at], spare)
+            widths[at] += given
+            spare -= given
+    return widths
+
+
+def _total(widths: dict[int, int]) -> int:
+    return sum(widths.values()) + _GAP * (len(widths) - 1)
