@@ -71,14 +71,7 @@ def export_records(
     corpus, provenance = evaluation.corpus, evaluation.provenance()
 
     def texts(cut: slice) -> list[Texts]:
-        return [
-            Texts(
-                corpus.systems[system].refs[row],
-                corpus.systems[system].hyps[row],
-                corpus.fields[row],
-            )
-            for system, row in places[cut]
-        ]
+        return [evaluation.texts(*place) for place in places[cut]]
 
     cuts = batches(len(corpus.refs[row]) for _, row in places)
     work = partial(_record_batch, evaluation.settings)

@@ -3,66 +3,29 @@
 from array import array
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from medwer_engine.evaluation.batch import COUNTS, BatchScores, EventLog
+from medwer_engine.evaluation.batch import BatchScores, EventLog
+from medwer_engine.evaluation.counts import COUNTS
+from medwer_engine.evaluation.events import EVENTS, FindingEvent, TermEvent
 from medwer_engine.findings import SEVERITIES
-from medwer_engine.support.spans import MISSES, TermStatus
+from medwer_engine.support.spans import MISSES
 
 Column = NDArray[Any]
 Mask = NDArray[np.bool_]
 Label = TypeVar("Label")
 
 
-class TermEvent(NamedTuple):
-    term: str
-    type: str
-    status: TermStatus
-    heard: str
-
-    @property
-    def is_miss(self) -> bool:
-        return self.status in MISSES
-
-
-class FindingEvent(NamedTuple):
-    kind: str
-    severity: str
-    ref: str
-    hyp: str
-    why: str
-    disputed: bool
-    """Most systems agree with this one here, so the reference may be what is wrong."""
-    earlier: int
-    """How many identical findings come before it in its pair."""
-
-
-class Confusion(NamedTuple):
-    said: str
-    heard: str
-
-
-class Forgiveness(NamedTuple):
-    rule: str
-
-
-class KeywordEvent(NamedTuple):
-    category: str
-    keywords: int
-    errors: int
-
-
 class Events(Generic[Label]):
     """Things that happened in rows: each distinct label once, and two numbers an occurrence."""
 
-    def __init__(self, label_type: Callable[..., Label], size: int) -> None:
+    def __init__(self, size: int) -> None:
         self.labels: list[Label] = []
-        self._label_type = label_type
         self._size = size
-        self._numbers: dict[Any, int] = {}
+        self._numbers: dict[Label, int] = {}
         self._rows = array("i")
         self._codes = array("i")
 
@@ -76,11 +39,9 @@ class Events(Generic[Label]):
         return np.frombuffer(self._codes, np.intc)
 
     def extend(self, log: EventLog, first_row: int) -> None:
-        for values, rows in log.items():
-            code = self._numbers.get(values)
-            if code is None:
-                label = self._label_type(*values)
-                code = self._numbers[label] = len(self.labels)
+        for label, rows in log.items():
+            code = self._numbers.setdefault(label, len(self.labels))
+            if code == len(self.labels):
                 self.labels.append(label)
             self._rows.extend([first_row + row for row in rows])
             self._codes.extend([code] * len(rows))
@@ -113,20 +74,20 @@ class Events(Generic[Label]):
 class SystemScores:
     def __init__(self, size: int) -> None:
         self.risk = np.zeros(size)
-        self.terms = Events(TermEvent, size)
-        self.protocol_terms = Events(TermEvent, size)
-        self.findings = Events(FindingEvent, size)
-        self.confusions = Events(Confusion, size)
-        self.forgiven = Events(Forgiveness, size)
-        self.keywords = Events(KeywordEvent, size)
-        self._counts = np.zeros((len(COUNTS), size), np.intc)
-        self._columns: dict[str, Column] = dict(zip(COUNTS, self._counts, strict=True))
+        self._columns: dict[str, Column] = {name: np.zeros(size, np.intc) for name in COUNTS}
+        self._events: dict[type, Events[Any]] = {label_type: Events(size) for label_type in EVENTS}
+        self.terms = self.events(TermEvent)
+        self.findings = self.events(FindingEvent)
 
     def fill(self, rows: slice, batch: BatchScores) -> None:
-        self._counts[:, rows] = np.frombuffer(batch.counts, np.intc).reshape(-1, len(COUNTS)).T
         self.risk[rows] = batch.risks
-        for name in ("terms", "protocol_terms", "findings", "confusions", "forgiven", "keywords"):
-            getattr(self, name).extend(getattr(batch, name), rows.start)
+        for name, counts in batch.counts.items():
+            self._columns[name][rows] = counts
+        for label_type, log in batch.events.items():
+            self._events[label_type].extend(log, rows.start)
+
+    def events(self, label_type: type[Label]) -> Events[Label]:
+        return self._events[label_type]
 
     def __getitem__(self, name: str) -> Column:
         """A count for each row: one of `COUNTS`, a severity, or terms as in `hit:drug`."""

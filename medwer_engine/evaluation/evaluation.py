@@ -7,9 +7,11 @@ from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from typing import Any
 
-from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, analyzer_for
-from medwer_engine.evaluation.batch import Row, score_batch
+from medwer_engine.errors import InputError, checked_texts
+from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, Texts, analyzer_for
+from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.columns import SystemScores
+from medwer_engine.evaluation.surroundings import languages_around
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
 from medwer_engine.support.version import __version__
@@ -28,12 +30,12 @@ _LONGEST_TURN = 2_000
 
 
 class Evaluation:
-    def __init__(self, corpus: Corpus, settings: Settings, scores: list[SystemScores]) -> None:
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self.corpus = corpus
         self.settings = settings
-        self.scores = scores
+        self.scores = [SystemScores(len(corpus)) for _ in corpus.systems]
         self.names = [system.name for system in corpus.systems]
-        self._analyse = lru_cache(maxsize=256)(self._analyse_afresh)
+        self._analyse = lru_cache(maxsize=64)(self._analyse_afresh)
         self._fields: dict[tuple[str, int], FieldIndex] = {}
 
     def __len__(self) -> int:
@@ -43,11 +45,16 @@ class Evaluation:
     def analyzer(self) -> Analyzer:
         return analyzer_for(self.settings)
 
+    def texts(self, system: int, row: int) -> Texts:
+        """What the analyser is given, whether for scoring, a screen or an export."""
+        own = self.corpus.systems[system]
+        return Texts(own.refs[row], own.hyps[row], self.corpus.fields[row], self._around[row])
+
     def pair(self, system: int, row: int) -> PairAnalysis:
-        return self._analyse(system, row)
+        return self._analyse((system,), row)[0]
 
     def pairs(self, row: int) -> list[PairAnalysis]:
-        return [self.pair(system, row) for system in range(len(self.names))]
+        return list(self._analyse(range(len(self.names)), row))
 
     def warm_up(self, system: int) -> None:
         """Builds the lists and indexes that looking at a single row needs."""
@@ -126,9 +133,13 @@ class Evaluation:
             "notices": self.notices(),
         }
 
-    def _analyse_afresh(self, system: int, row: int) -> PairAnalysis:
-        texts = self.corpus.systems[system]
-        return self.analyzer.pair(texts.refs[row], texts.hyps[row], self.corpus.fields[row])
+    @cached_property
+    def _around(self) -> list[str | None]:
+        name = self.recording_field
+        return languages_around(self.corpus.refs, self.field(name) if name else None)
+
+    def _analyse_afresh(self, systems: Sequence[int], row: int) -> list[PairAnalysis]:
+        return self.analyzer.pairs([self.texts(system, row) for system in systems])
 
 
 def evaluate(
@@ -138,24 +149,24 @@ def evaluate(
     on_progress: Callable[[int], object] = int,
 ) -> Evaluation:
     """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
-    settings, systems = settings or Settings(), corpus.systems
+    evaluation, systems = Evaluation(corpus, settings or Settings()), corpus.systems
     cuts = batches(
         max(map(len, texts)) * len(systems)
         for texts in zip(corpus.refs, *(s.hyps for s in systems), strict=True)
     )
 
-    def rows(cut: slice) -> list[Row]:
-        texts = (zip(system.refs[cut], system.hyps[cut], strict=True) for system in systems)
-        return list(zip(corpus.fields[cut], zip(*texts, strict=True), strict=True))
+    def texts(cut: slice) -> list[Texts]:
+        rows, numbers = range(cut.start, cut.stop), range(len(systems))
+        return [evaluation.texts(system, row) for row in rows for system in numbers]
 
-    scores = [SystemScores(len(corpus)) for _ in systems]
+    work = partial(score_batch, evaluation.settings, len(systems))
     jobs = jobs_worth_starting(jobs, cuts)
-    with closing(run_batches(partial(score_batch, settings), map(rows, cuts), jobs)) as results:
+    with closing(run_batches(work, map(texts, cuts), jobs)) as results:
         for cut, result in zip(cuts, results, strict=True):
-            for system_scores, batch in zip(scores, result, strict=True):
+            for system_scores, batch in zip(evaluation.scores, result, strict=True):
                 system_scores.fill(cut, batch)
             on_progress(cut.stop)
-    return Evaluation(corpus, settings, scores)
+    return evaluation
 
 
 def analyze_corpus(
@@ -167,11 +178,14 @@ def analyze_corpus(
 ) -> Evaluation:
     """`evaluate` for texts in memory. `hyps` is one system's list, or a list for each name."""
     named = hyps if isinstance(hyps, Mapping) else {"hyps": hyps}
-    references = list(refs)
+    references = checked_texts(refs, "refs")
+    systems = [
+        System(name, checked_texts(texts, f"hyps[{name!r}]" if named is hyps else name), references)
+        for name, texts in named.items()
+    ]
     rows: list[Fields] = [{}] * len(refs) if fields is None else list(fields)
     if any(len(column) != len(refs) for column in (rows, *named.values())):
-        raise ValueError("references, hypotheses and fields must be equally long")
-    systems = [System(name, list(texts), references) for name, texts in named.items()]
+        raise InputError("references, hypotheses and fields must be equally long")
     ids = [str(number) for number in range(1, len(refs) + 1)]
     return evaluate(Corpus(ids, references, rows, systems), settings, jobs)
 

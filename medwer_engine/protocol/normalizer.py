@@ -7,6 +7,7 @@ number step can change are marked, and it runs once more for each distinct run o
 import re
 from collections.abc import Iterator, Sequence
 
+from medwer_engine.errors import check_text
 from medwer_engine.protocol.chunks import (
     chunk_spans,
     chunks,
@@ -37,6 +38,7 @@ class Normalizer:
         self._runs: Memo[tuple[str, bool, bool], str] = Memo(self._finish_run)
 
     def __call__(self, text: str) -> str:
+        check_text(text, "text")
         return self.padded(text)[1:-1]
 
     def padded(self, text: str) -> str:
@@ -49,6 +51,7 @@ class Normalizer:
 
     def locate(self, text: str) -> list[Located]:
         """Each normalised token with the span of `text` that it came from."""
+        check_text(text, "text")
         words = list(self._locate_words(text))
         marked = _mark_halves(f" {' '.join(word for word, _ in words)} ")
         tokens: list[Located] = []

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
+from medwer_engine.errors import InputError, check_text, checked_texts
 from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Treatment
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
 from medwer_engine.protocol.normalizer import Normalizer
@@ -65,8 +66,9 @@ class Scorer:
         return self.totals(refs, hyps).figures()
 
     def totals(self, refs: Sequence[str], hyps: Sequence[str]) -> ProtocolTotals:
+        refs, hyps = checked_texts(refs, "refs"), checked_texts(hyps, "hyps")
         if len(refs) != len(hyps):
-            raise ValueError(f"{len(refs)} references but {len(hyps)} hypotheses")
+            raise InputError(f"{len(refs)} references but {len(hyps)} hypotheses")
         find, distance = self.terms.find, Levenshtein.distance
         utts = edits = ref_words = med_edits = med_ref_words = 0
         treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
@@ -87,6 +89,8 @@ class Scorer:
         return ProtocolTotals(utts, edits, ref_words, med_edits, med_ref_words, *outside)
 
     def align(self, ref: str, hyp: str) -> ProtocolAlignment:
+        check_text(ref, "ref")
+        check_text(hyp, "hyp")
         padded_ref, padded_hyp, treatment = self._normalise(ref, hyp)
         locate = self._normaliser_for(treatment).locate
         return ProtocolAlignment(

@@ -6,6 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from medwer_engine.errors import InputError
+from medwer_engine.evaluation.events import (
+    Confusion,
+    Forgiveness,
+    KeywordEvent,
+    ProtocolTermEvent,
+    TermEvent,
+)
 from medwer_engine.evaluation.metrics import ALIASES
 from medwer_engine.findings import KINDS, SEVERITIES, TERM_TYPES
 from medwer_engine.query.syntax import Condition
@@ -44,25 +51,25 @@ FINDING_KEYS = {"kind": KINDS, "severity": SEVERITIES}
 
 @dataclass(frozen=True)
 class _EventKey:
-    events: str
+    label_type: type
     attribute: str
     only: Callable[[Any], object] = bool
     choices: Collection[str] = ()
 
 
 EVENT_KEYS = {
-    "term": _EventKey("terms", "term"),
-    "missed": _EventKey("terms", "term", lambda event: event.is_miss),
-    "invented": _EventKey("terms", "term", lambda event: event.status == "invented"),
-    "changed_term": _EventKey("terms", "term", lambda event: event.is_miss),
-    "term_type": _EventKey("terms", "type", choices=TERM_TYPES),
-    "missed_type": _EventKey("terms", "type", lambda event: event.is_miss, TERM_TYPES),
-    "protocol_term": _EventKey("protocol_terms", "term"),
-    "protocol_missed": _EventKey("protocol_terms", "term", lambda event: event.status != "hit"),
-    "said": _EventKey("confusions", "said"),
-    "heard": _EventKey("confusions", "heard"),
-    "forgiven": _EventKey("forgiven", "rule", choices=RULES),
-    "keyword_error": _EventKey("keywords", "category", lambda event: event.errors),
+    "term": _EventKey(TermEvent, "term"),
+    "missed": _EventKey(TermEvent, "term", lambda event: event.is_miss),
+    "invented": _EventKey(TermEvent, "term", lambda event: event.status == "invented"),
+    "changed_term": _EventKey(TermEvent, "term", lambda event: event.is_miss),
+    "term_type": _EventKey(TermEvent, "type", choices=TERM_TYPES),
+    "missed_type": _EventKey(TermEvent, "type", lambda event: event.is_miss, TERM_TYPES),
+    "protocol_term": _EventKey(ProtocolTermEvent, "term"),
+    "protocol_missed": _EventKey(ProtocolTermEvent, "term", lambda event: event.status != "hit"),
+    "said": _EventKey(Confusion, "said"),
+    "heard": _EventKey(Confusion, "heard"),
+    "forgiven": _EventKey(Forgiveness, "rule", choices=RULES),
+    "keyword_error": _EventKey(KeywordEvent, "category", lambda event: event.errors),
 }
 TEXT_KEYS = ("id", "ref", "hyp", "system", "note")
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from medwer_engine.evaluation.analysis import PairAnalysis
-from medwer_engine.evaluation.columns import TermEvent
+from medwer_engine.evaluation.events import TermEvent
 from medwer_engine.query.keys import EVENT_KEYS, FINDING_KEYS, choose, key_of, word_test
 from medwer_engine.query.syntax import Condition, parse
 from medwer_engine.semantic import RULES
@@ -44,10 +44,11 @@ def _places(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
         )
     elif key in ("said", "forgiven"):
         yield from _steps(pair, condition)
-    elif (spec := EVENT_KEYS.get(key)) and spec.events.endswith("terms"):
+    elif (spec := EVENT_KEYS.get(key)) and issubclass(spec.label_type, TermEvent):
         named = word_test(condition)
-        for term in getattr(pair, spec.events):
-            if spec.only(TermEvent(*term[:4])) and named(getattr(term, spec.attribute)):
+        for term in pair.terms if spec.label_type is TermEvent else pair.protocol_terms:
+            event = TermEvent(term.term, term.type, term.status, term.heard)
+            if spec.only(event) and named(getattr(event, spec.attribute)):
                 yield Place(term.ref_span or _NOWHERE, term.hyp_span or _NOWHERE)
 
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.columns import Column, Events, FindingEvent, Mask, SystemScores
+from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.events import FindingEvent, TermEvent
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.query.keys import (
     COUNT_KEYS,
@@ -45,7 +46,7 @@ def select(
     baseline: int = 0,
 ) -> Selection:
     """`baseline` is the system that `is:fixed` and its like compare with."""
-    rows = _Rows(evaluation, system, review, baseline)
+    rows = _Matcher(evaluation, system, review, baseline)
     alternatives = parse(query)
     tests = [_finding_test(conditions) for conditions in alternatives]
     mask = np.zeros(len(evaluation), bool)
@@ -65,7 +66,7 @@ def select(
     )
 
 
-class _Rows:
+class _Matcher:
     def __init__(
         self, evaluation: Evaluation, system: int, review: Review | None, baseline: int
     ) -> None:
@@ -118,13 +119,13 @@ class _Rows:
 
     def _count_events(self, condition: Condition, scores: SystemScores) -> Column:
         spec = EVENT_KEYS[key_of(condition)]
-        events: Events[Any] = getattr(scores, spec.events)
+        events: Events[Any] = scores.events(spec.label_type)
         if spec.choices:
             names = choose(condition, spec.choices)
         else:
             present = {getattr(label, spec.attribute) for label in events.labels}
             names = set(filter(word_test(condition), present))
-            if spec.events == "terms":
+            if spec.label_type is TermEvent:
                 known_term = self._evaluation.analyzer.lexicon.known_term
                 names.update(filter(None, (known_term(fold(v)) for v in condition.values)))
         return events.per_row(lambda e: getattr(e, spec.attribute) in names and spec.only(e))

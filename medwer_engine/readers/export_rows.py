@@ -7,15 +7,12 @@ from medwer_engine.readers.table import Table
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Fields
 
-# A CSV export's own columns. Its `keywords` is a count, and an input field by any of these names
-# is written as `field.NAME`.
-_RESULT_COLUMNS = frozenset(
-    (
-        *("risk", "findings", "missed_terms", "flagged", "verdict", "note", "stale", "settings"),
-        *("edits", "ref_words", "med_edits", "med_ref_words", "sem_errors", "sem_words"),
-        *("keyword_errors", "keywords"),
-    )
+CSV_COLUMNS = (
+    *("id", "system", "ref", "hyp", "risk", "findings", "missed_terms"),
+    *("flagged", "verdict", "note", "stale", "edits", "ref_words", "med_edits", "med_ref_words"),
+    *("sem_errors", "sem_words", "keyword_errors", "keywords", "settings"),
 )
+"""A CSV export's own columns. An input field by any of these names is written as `field.NAME`."""
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+@＝＋－＠-]|[\t\r])")
 
 
@@ -66,9 +63,7 @@ def _csv_fields(row: Fields) -> Fields:
         if cell not in ("", None)
     }
     fields = {
-        name.removeprefix("field."): cell
-        for name, cell in cells.items()
-        if name not in _RESULT_COLUMNS
+        name.removeprefix("field."): cell for name, cell in cells.items() if name not in CSV_COLUMNS
     }
     return {**fields, **_remarks(cells), "system": cells["system"]}
 

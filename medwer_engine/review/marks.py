@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from medwer_engine.evaluation.batch import identities
+from medwer_engine.evaluation.events import identities
 from medwer_engine.findings import Finding
 from medwer_engine.transcript.corpus import System
 

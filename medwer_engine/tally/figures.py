@@ -7,6 +7,7 @@ import numpy as np
 
 from medwer_engine.evaluation.columns import Column, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.events import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import KINDS, SEVERITIES
 
@@ -103,12 +104,12 @@ def findings_by_kind(scores: SystemScores, mask: Mask | None = None) -> dict[str
 def keywords_by_category(scores: SystemScores, mask: Mask | None = None) -> dict[str, Rate]:
     errors: Counter[str] = Counter()
     keywords: Counter[str] = Counter()
-    for event, count in scores.keywords.tally(mask):
+    for event, count in scores.events(KeywordEvent).tally(mask):
         errors[event.category] += count * event.errors
         keywords[event.category] += count * event.keywords
     return {name: Rate(errors[name], total) for name, total in keywords.most_common()}
 
 
 def forgiven_by_rule(scores: SystemScores, mask: Mask | None = None) -> dict[str, int]:
-    counts = Counter({event.rule: count for event, count in scores.forgiven.tally(mask)})
+    counts = Counter({event.rule: count for event, count in scores.events(Forgiveness).tally(mask)})
     return dict(counts.most_common())

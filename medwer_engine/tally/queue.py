@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Column, FindingEvent, Mask, SystemScores
+from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.evaluation.events import FindingEvent
 from medwer_engine.evaluation.metrics import Rate
 from medwer_engine.findings import KINDS, SEVERITIES
 from medwer_engine.review.marks import Mark, finding_key
@@ -45,8 +46,8 @@ class FindingQueue:
 
         alike: dict[tuple[str, ...], int] = {}
         likeness = [
-            alike.setdefault((kind, severity, _plain(ref), _plain(hyp)), len(alike))
-            for kind, severity, ref, hyp, *_ in self._labels
+            alike.setdefault((f.kind, f.severity, _plain(f.ref), _plain(f.hyp)), len(alike))
+            for f in self._labels
         ]
         severities = np.array([SEVERITIES.index(f.severity) for f in self._labels], int)[codes]
         kinds = np.array([KINDS.index(f.kind) for f in self._labels], int)[codes]

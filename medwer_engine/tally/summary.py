@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import FindingEvent, Mask
+from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.events import FindingEvent, ProtocolTermEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.review import VERDICTS, Mark, Review
@@ -119,7 +120,7 @@ def summarize_system(
         [term for term in term_tallies(scores.terms, mask) if term.missed or term.invented],
         [
             term
-            for term in term_tallies(scores.protocol_terms, mask)
+            for term in term_tallies(scores.events(ProtocolTermEvent), mask)
             if term.missed or term.invented
         ],
         tally.keywords_by_category(scores, mask),

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
-from medwer_engine.evaluation.columns import Events, Mask, SystemScores, TermEvent
+from medwer_engine.evaluation.columns import Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.events import Confusion, ProtocolTermEvent, TermEvent
 
 
 @dataclass
@@ -44,7 +46,7 @@ class ConfusionTally:
     count: int
 
 
-def term_tallies(events: Events[TermEvent], mask: Mask | None = None) -> list[TermTally]:
+def term_tallies(events: Events[Any], mask: Mask | None = None) -> list[TermTally]:
     """Most missed first."""
     tallies: dict[str, TermTally] = {}
     for event, count in sorted(events.tally(mask), key=lambda item: (-item[1], item[0])):
@@ -69,7 +71,7 @@ def term_grid(
     columns = [
         {
             tally.term: tally
-            for tally in term_tallies(s.protocol_terms if protocol else s.terms, mask)
+            for tally in term_tallies(s.events(ProtocolTermEvent if protocol else TermEvent), mask)
         }
         for s in evaluation.scores
     ]
@@ -85,5 +87,5 @@ def confusions(
     scores: SystemScores, mask: Mask | None = None, most: int | None = None
 ) -> list[ConfusionTally]:
     """Substitutions of up to three words, commonest first."""
-    counts = Counter(dict(scores.confusions.tally(mask)))
+    counts = Counter(dict(scores.events(Confusion).tally(mask)))
     return [ConfusionTally(*confusion, count) for confusion, count in counts.most_common(most)]

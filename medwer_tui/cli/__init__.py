@@ -1,6 +1,5 @@
 """The entry point: exit codes, and what reaches stderr when something goes wrong."""
 
-import io
 import os
 import signal
 import sys
@@ -8,7 +7,7 @@ from collections.abc import Sequence
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.workers import collect_garbage_rarely, describe_crash
-from medwer_tui.view.safe import safe
+from medwer_tui.cli.streams import prepare_streams, say
 
 BAD_INPUT = 2
 CRASHED = 70
@@ -19,8 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from medwer_tui.cli.arguments import parse_arguments
     from medwer_tui.cli.commands import COMMANDS
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    prepare_streams()
     # numpy's idle threads would spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()
@@ -50,11 +48,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(*describe_crash(error).splitlines())
         return CRASHED
     return status
-
-
-def say(*lines: str) -> None:
-    for line in lines:
-        print(safe(line), file=sys.stderr)
 
 
 def _abandon_stdout() -> None:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.resources import DATA
-from medwer_tui.cli import say
 from medwer_tui.cli.arguments import job_from
+from medwer_tui.cli.streams import say
 from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
 
 if TYPE_CHECKING:

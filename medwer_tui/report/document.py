@@ -12,17 +12,16 @@ from medwer_engine.review import VERDICTS, Review
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.queue import FindingQueue
 from medwer_engine.tally.summary import Summary, SystemSummary
+from medwer_tui.report.outline import Document, Section
 from medwer_tui.report.passages import passage
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import (
     Cell,
     Column,
-    Document,
     Line,
     Prose,
-    Row,
-    Section,
     Table,
+    TableRow,
     count_cell,
     percent,
 )
@@ -167,7 +166,8 @@ def _review(
 ) -> Section:
     columns = [Column(VERDICTS.get(name, name), numeric=True) for name in summary.systems[0].review]
     rows = [
-        Row([Cell(s.name, "strong"), *map(count_cell, s.review.values())]) for s in summary.systems
+        TableRow([Cell(s.name, "strong"), *map(count_cell, s.review.values())])
+        for s in summary.systems
     ]
     marked = [
         (mark.verdict != "significant", not mark.flagged, -scores.risk[row], system, row)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from importlib.resources import files
 from itertools import groupby
 
-from medwer_tui.view.blocks import Bar, Cell, Document, Line, Passage, Prose, Section, Table
+from medwer_tui.report.outline import Document, Passage, Section
+from medwer_tui.view.blocks import Bar, Cell, Line, Prose, Table
 from medwer_tui.view.layout import flowed
 from medwer_tui.view.safe import safe
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from medwer_tui.view.blocks import Document, Line, Passage, Prose, Table
+from medwer_tui.report.outline import Document, Passage
+from medwer_tui.view.blocks import Line, Prose, Table
 from medwer_tui.view.layout import flowed
 from medwer_tui.view.safe import safe
 

@@ -18,9 +18,9 @@ from medwer_engine.tally.summary import Summary, summarize
 from medwer_tui.report.document import BRIEF, FULL, export_document, report_document
 from medwer_tui.report.html import as_html
 from medwer_tui.report.markdown import as_markdown
+from medwer_tui.report.outline import Document
 from medwer_tui.report.rows import as_json, write_csv, write_jsonl
 from medwer_tui.report.terminal import as_svg, as_text
-from medwer_tui.view.blocks import Document
 from medwer_tui.view.safe import safe
 
 _WRITERS: dict[str, Callable[[Document], str]] = {

@@ -6,7 +6,7 @@ from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.findings import Finding
 from medwer_engine.review import Mark
 from medwer_engine.support.wording import counted
-from medwer_tui.view.blocks import Passage
+from medwer_tui.report.outline import Passage
 from medwer_tui.view.diff import Diff
 from medwer_tui.view.remarks import finding_line, mark_line, suspect_lines
 
@@ -26,7 +26,8 @@ def passage(
     whole: bool = False,
 ) -> Passage:
     """The pair around its wanted findings. With `whole`, around every error."""
-    pair, name = evaluation.pair(system, row), evaluation.names[system]
+    pairs = evaluation.pairs(row)
+    pair, name = pairs[system], evaluation.names[system]
     diff = Diff([pair], [name])
     findings = list(filter(wanted, pair.findings))
     listed = findings if whole else findings[:_MOST_FINDINGS]
@@ -42,7 +43,7 @@ def passage(
     notes = [finding_line(pair, finding, mark) for finding in listed]
     if len(findings) > len(listed):
         notes.append([(f"and {counted(len(findings) - len(listed), 'more finding')}", "muted")])
-    notes += suspect_lines(evaluation.pairs(row), list(map(diff.reach, stops)))[:_MOST_SUSPICIONS]
+    notes += suspect_lines(pairs, list(map(diff.reach, stops)))[:_MOST_SUSPICIONS]
     if not mark.is_blank:
         notes.append(mark_line(mark))
     heading = [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {pair.risk:g}", "muted")]

@@ -7,6 +7,7 @@ from typing import TextIO
 
 import orjson
 
+from medwer_engine.readers.export_rows import CSV_COLUMNS
 from medwer_engine.records import Record
 from medwer_engine.support.spans import MISSES
 from medwer_engine.transcript.fields import field_text
@@ -16,11 +17,6 @@ from medwer_tui.view.safe import safe
 # JSON may hold these raw, but a terminal would act on them and a line reader would split at them.
 _BETTER_ESCAPED = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
-_COLUMNS = (
-    *("id", "system", "ref", "hyp", "risk", "findings", "missed_terms"),
-    *("flagged", "verdict", "note", "stale", "edits", "ref_words", "med_edits", "med_ref_words"),
-    *("sem_errors", "sem_words", "keyword_errors", "keywords", "settings"),
-)
 
 
 def as_json(record: Record, indent: bool = False) -> str:
@@ -35,12 +31,14 @@ def write_jsonl(records: Iterable[Record], stream: TextIO) -> None:
 def write_csv(records: Iterable[Record], field_names: Sequence[str], stream: TextIO) -> None:
     stream.write("\ufeff")  # Excel reads UTF-8 only after a byte-order mark.
     writer = csv.writer(stream)
-    own_names = (f"field.{name}" if name.casefold() in _COLUMNS else name for name in field_names)
-    writer.writerow(map(_cell, [*_COLUMNS, *own_names]))
+    own_names = (
+        f"field.{name}" if name.casefold() in CSV_COLUMNS else name for name in field_names
+    )
+    writer.writerow(map(_cell, [*CSV_COLUMNS, *own_names]))
     for record in records:
         values = _flatten(record)
         fields = (record["fields"].get(name) for name in field_names)
-        writer.writerow(map(_cell, [*map(values.get, _COLUMNS), *fields]))
+        writer.writerow(map(_cell, [*map(values.get, CSV_COLUMNS), *fields]))
 
 
 def _flatten(record: Record) -> Record:

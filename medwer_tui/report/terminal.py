@@ -8,7 +8,8 @@ from rich.console import Console, RenderableType
 from rich.rule import Rule
 from rich.table import Table as RichTable
 
-from medwer_tui.view.blocks import Document, Passage, Prose, Table
+from medwer_tui.report.outline import Document, Passage
+from medwer_tui.view.blocks import Prose, Table
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.layout import Layout
 from medwer_tui.view.styles import DARK, rich_text

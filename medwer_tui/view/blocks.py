@@ -1,11 +1,8 @@
 """The pieces that screens and reports are made of, free of any one medium."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from medwer_tui.view.diff import Diff
+from dataclasses import dataclass
+from typing import NamedTuple
 
 Fragment = tuple[str, str]
 """Text and its role, a key of `styles.STYLES`."""
@@ -64,7 +61,7 @@ class Column(NamedTuple):
     """For a narrow screen."""
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     cells: Sequence[Cell]
     query: str | None = None
     """The filter that opens the row's utterances."""
@@ -77,7 +74,7 @@ class Row(NamedTuple):
 class Table:
     title: str
     columns: Sequence[Column]
-    rows: Sequence[Row]
+    rows: Sequence[TableRow]
     note: str = ""
     empty: str = "None."
 
@@ -86,32 +83,6 @@ class Table:
 class Prose:
     title: str
     lines: Sequence[Line]
-
-
-@dataclass(frozen=True)
-class Passage:
-    """Part of a pair, aligned, with what a reader needs to judge it."""
-
-    heading: Line
-    context: str
-    diff: "Diff"
-    shown: list[range]
-    """The columns of `diff` to show; the rest fold."""
-    notes: list[Line] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    blocks: Sequence[Table | Prose | Passage]
-    lead: str = ""
-
-
-@dataclass(frozen=True)
-class Document:
-    title: str
-    subtitle: str
-    sections: Sequence[Section]
 
 
 def percent(rate: float | None, digits: int = 1) -> str:

@@ -18,8 +18,8 @@ from medwer_tui.view.blocks import (
     Cell,
     Column,
     Line,
-    Row,
     Table,
+    TableRow,
     bar_cell,
     count_cell,
     percent,
@@ -75,7 +75,7 @@ def recall_by_type(systems: Sequence[SystemSummary]) -> Table:
     ]
     figures = [_ranked_rates(systems, metric) for metric in metrics]
     table = _by_system("Recall by term type", systems, columns, figures, "", "missed>0")
-    totals = Row(
+    totals = TableRow(
         [Cell("times said", "muted"), *(count_cell(said[one], "muted") for one in metrics)]
     )
     return replace(table, rows=[*table.rows, totals] if metrics else [], empty="No terms.")
@@ -132,7 +132,7 @@ def gap_table(
                 bar = Bar(place(difference), (place(low), place(high)), zero=0.5)
                 cells[3] = bar_cell(bar, "good" if comparison.better else "muted")
         winner = Cell(comparison.better, "good") if comparison.better else Cell("unclear", "muted")
-        rows.append(Row([*cells, winner], metric_query(metric), comparison.sentence, system))
+        rows.append(TableRow([*cells, winner], metric_query(metric), comparison.sentence, system))
     columns = [
         Column("metric"),
         Column("points", "The first system's rate minus the second's.", numeric=True),
@@ -184,7 +184,7 @@ def term_table(
             for name, tally in zip(names, term.systems, strict=True)
         )
         query = condition("protocol_term" if protocol else "term", term.term)
-        rows.append(Row(cells[:1] + cells[1 + protocol :], query, explanation))
+        rows.append(TableRow(cells[:1] + cells[1 + protocol :], query, explanation))
     columns = [Column("term", stretch=1), *([] if protocol else [Column("type", optional=3)]), SAID]
     columns += [
         Column(name, f"How often {name} missed it.", numeric=True, short_title=name[:4])
@@ -218,7 +218,7 @@ def slice_table(field: str, slices: Sequence[Slice], names: Sequence[str]) -> Ta
                 "{} {:,}/{:,}".format(metric.label, *figures.rates[metric.key])
                 for metric in HEADLINE
             )
-            rows.append(Row(cells, condition(f"field.{field}", part.value), counts, system))
+            rows.append(TableRow(cells, condition(f"field.{field}", part.value), counts, system))
     columns = [
         Column(field, stretch=1),
         *[Column("system")] * (len(names) > 1),
@@ -233,7 +233,7 @@ def slice_table(field: str, slices: Sequence[Slice], names: Sequence[str]) -> Ta
 
 def outcome_table(changes: Changes) -> Table:
     rows = [
-        Row([Cell(name), count_cell(count), Cell(OUTCOMES[name], "muted")], f"is:{name}")
+        TableRow([Cell(name), count_cell(count), Cell(OUTCOMES[name], "muted")], f"is:{name}")
         for name, count in changes.utterances.items()
     ]
     columns = [Column("outcome"), Column("utterances", numeric=True), Column("", stretch=1)]
@@ -242,7 +242,7 @@ def outcome_table(changes: Changes) -> Table:
 
 def changed_terms_table(changes: Changes, most: int | None = None) -> Table:
     rows = [
-        Row(
+        TableRow(
             [
                 *(Cell(change.term), Cell(change.type, "muted")),
                 *(count_cell(change.fixed, "good"), count_cell(change.broken, "critical")),
@@ -294,7 +294,7 @@ def _by_system(
     query: str = "",
 ) -> Table:
     rows = [
-        Row([Cell(system.name, "strong"), *cells], query, system=number)
+        TableRow([Cell(system.name, "strong"), *cells], query, system=number)
         for number, (system, *cells) in enumerate(zip(systems, *figures, strict=True))
     ]
     return Table(title, [Column("system", stretch=1), *columns], rows, note)

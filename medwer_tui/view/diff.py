@@ -13,7 +13,7 @@ from medwer_engine.semantic import ERROR_KINDS, Step
 from medwer_engine.semantic.steps import StepKind
 from medwer_tui.view.blocks import NOTHING, Line
 from medwer_tui.view.painting import finding_tokens, paint, tokens_in
-from medwer_tui.view.side import Side
+from medwer_tui.view.shown_text import ShownText
 
 BLANK = -1
 GAP = -2
@@ -59,12 +59,12 @@ class Diff:
         self.hyp_tokens = pair.protocol.hyp if protocol else pair.semantic.hyp
         steps = [_protocol_steps(one) if protocol else one.semantic.steps for one in pairs]
         if protocol:
-            ref = Side.normalised("reference", pair.protocol.ref.keys)
-            hyps = map(Side.normalised, labels, (one.protocol.hyp.keys for one in pairs))
+            ref = ShownText.normalised("reference", pair.protocol.ref.keys)
+            hyps = map(ShownText.normalised, labels, (one.protocol.hyp.keys for one in pairs))
         else:
-            ref = Side.as_written("reference", pair.ref, pair.semantic.ref.spans)
+            ref = ShownText.as_written("reference", pair.ref, pair.semantic.ref.spans)
             spans = (one.semantic.hyp.spans for one in pairs)
-            hyps = map(Side.as_written, labels, (one.hyp for one in pairs), spans)
+            hyps = map(ShownText.as_written, labels, (one.hyp for one in pairs), spans)
         self.sides = [ref, *hyps]
         self.columns = list(_columns(len(ref.words), steps))
         self._column_of = [

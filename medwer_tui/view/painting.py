@@ -8,7 +8,7 @@ from medwer_engine.findings import Finding
 from medwer_engine.semantic import Step
 from medwer_engine.support.spans import Mention, Span
 from medwer_tui.view.blocks import SEVERITY_MARKS
-from medwer_tui.view.side import Side
+from medwer_tui.view.shown_text import ShownText
 
 _LONGEST_UNBROKEN = 4
 _STEP_ROLES = {"free": "free", "match": "forgiven", "near": "near"}
@@ -27,15 +27,15 @@ def finding_tokens(pair: PairAnalysis, finding: Finding) -> tuple[range, range]:
 
 def paint(
     pair: PairAnalysis,
-    ref: Side | None,
-    hyp: Side,
+    ref: ShownText | None,
+    hyp: ShownText,
     steps: Sequence[Step],
     mentions: Sequence[Mention],
     findings: Sequence[Finding],
 ) -> None:
     """Later marks cover earlier ones: differences, then terms, then the gravest findings."""
 
-    def places(*ranges: tuple[int, int] | None) -> list[tuple[Side, int, int]]:
+    def places(*ranges: tuple[int, int] | None) -> list[tuple[ShownText, int, int]]:
         return [(side, *at) for side, at in zip((ref, hyp), ranges, strict=True) if side and at]
 
     for mention in mentions:

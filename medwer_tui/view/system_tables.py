@@ -17,8 +17,8 @@ from medwer_tui.view.blocks import (
     Bar,
     Cell,
     Column,
-    Row,
     Table,
+    TableRow,
     bar_cell,
     count_cell,
     percent,
@@ -100,7 +100,7 @@ def heard_as(tally: TermTally, most: int = 4) -> str:
 
 def missed_terms(title: str, terms: Sequence[TermTally], *keys: str) -> Table:
     rows = [
-        Row(
+        TableRow(
             [
                 *(Cell(term.term), count_cell(term.missed), count_cell(term.said)),
                 *(count_cell(term.invented), Cell(heard_as(term), "muted")),
@@ -117,7 +117,7 @@ def missed_terms(title: str, terms: Sequence[TermTally], *keys: str) -> Table:
 
 def confusion_table(confusions: Sequence[ConfusionTally]) -> Table:
     rows = [
-        Row(
+        TableRow(
             [count_cell(confusion.count), Cell(confusion.said), Cell(confusion.heard)],
             f"{condition('said', confusion.said)} {condition('heard', confusion.heard)}",
         )
@@ -141,7 +141,7 @@ def _rates(system: SystemSummary, resampling: Resampling) -> Table:
             Cell(interval_text(interval), "muted", interval and interval[0]),
             Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted"),
         ]
-        rows.append(Row(cells, metric_query(metric), metric.explanation))
+        rows.append(TableRow(cells, metric_query(metric), metric.explanation))
     rows[1:1] = _protocol_edits(system)
     columns = [
         Column("metric"),
@@ -153,9 +153,9 @@ def _rates(system: SystemSummary, resampling: Resampling) -> Table:
 
 
 def _findings(system: SystemSummary) -> Table:
-    def row(name: str, counts: dict[str, int], query: str, explanation: str) -> Row:
+    def row(name: str, counts: dict[str, int], query: str, explanation: str) -> TableRow:
         cells = [count_cell(counts[severity], severity) for severity in SEVERITIES]
-        return Row([Cell(name), *cells], query, explanation)
+        return TableRow([Cell(name), *cells], query, explanation)
 
     rows = [
         row(kind, counts, f"kind:{kind}", KIND_MEANINGS[kind])
@@ -174,7 +174,7 @@ def _findings(system: SystemSummary) -> Table:
 
 def _types(system: SystemSummary) -> Table:
     rows = [
-        Row(
+        TableRow(
             [
                 *(Cell(name), rate_cell(tally.recall, "strong")),
                 *map(count_cell, (tally.missed, tally.said, tally.invented)),
@@ -201,12 +201,12 @@ def _histogram(bands: Sequence[Band]) -> Table:
             name, query = f"{low[:-1]}–{high}", f"wer>{low} wer<={high}"
         label = Cell(name, order=band.low if band.low is not None else -1)
         cells = [label, count_cell(band.utterances), bar_cell(Bar(band.utterances / tallest))]
-        rows.append(Row(cells, query, f"Utterances whose own WER is {name}."))
+        rows.append(TableRow(cells, query, f"Utterances whose own WER is {name}."))
     columns = [Column("WER", numeric=True), Column("utterances", numeric=True), CHART]
     return Table("WER by utterance", columns, rows)
 
 
-def _protocol_edits(system: SystemSummary) -> list[Row]:
+def _protocol_edits(system: SystemSummary) -> list[TableRow]:
     rows = []
     for name, count in system.protocol.items():
         share = Rate(count, system.figures.rates["wer"].whole)
@@ -214,13 +214,13 @@ def _protocol_edits(system: SystemSummary) -> list[Row]:
         if name == "skipped":
             label, rate = "  skipped pairs", Cell("")
         cells = [Cell(label), rate, Cell(""), Cell(f"{count:,}", "muted")]
-        rows.append(Row(cells, *_PROTOCOL_ROWS[name]))
+        rows.append(TableRow(cells, *_PROTOCOL_ROWS[name]))
     return rows
 
 
 def _keywords(categories: dict[str, Rate]) -> Table:
     rows = [
-        Row(
+        TableRow(
             [Cell(name), rate_cell(rate.value, "strong"), *map(count_cell, rate)],
             condition("keyword_error", name),
             METRICS["kw_wer"].explanation,
@@ -234,7 +234,7 @@ def _keywords(categories: dict[str, Rate]) -> Table:
 
 def _forgiven(counts: dict[str, int]) -> Table:
     rows = [
-        Row(
+        TableRow(
             [Cell(rule), count_cell(count), Cell(RULES[rule], "muted")],
             condition("forgiven", rule),
             f"Differences that semWER does not count: {RULES[rule]}.",

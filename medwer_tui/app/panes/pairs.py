@@ -50,7 +50,7 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         self._table = RowTable()
         self._caption = Lines(classes="caption")
         self._look = Look()
-        self._reviewer = Reviewer(self)
+        self._reviewer = Reviewer(self, self.detail, self.listed_rows, self.advance)
 
     def compose(self) -> ComposeResult:
         yield self._caption
@@ -101,8 +101,7 @@ class PairPane(Pane[tuple[PairSource, Line]]):
     def explanation(self) -> Explanation:
         if (subject := self.subject) is None:
             return super().explanation()
-        pair = subject.scene.evaluation.pair(subject.scene.system, subject.row)
-        return [*pair_figures(pair), *super().explanation()]
+        return [*pair_figures(subject.pair), *super().explanation()]
 
     def on_row_table_moved(self) -> None:
         self._show_detail()

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.message import Message
 from textual.widget import Widget
@@ -12,15 +11,12 @@ from medwer_engine.errors import InputError
 from medwer_engine.review import VERDICTS, finding_keys
 from medwer_engine.support.wording import counted
 from medwer_tui.app.background import in_thread
-from medwer_tui.app.widgets.detail import Subject
+from medwer_tui.app.widgets.detail import Detail, Subject
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell
 from medwer_tui.audio import Player, find_clip, wait_for_failure
 from medwer_tui.view.remarks import finding_line, quoted
 from medwer_tui.view.safe import safe
-
-if TYPE_CHECKING:
-    from medwer_tui.app.panes.pairs import PairPane
 
 
 class ReviewChanged(Message):
@@ -52,9 +48,18 @@ def save_slowly(widget: Widget, change: Callable[[], str]) -> None:
 
 
 class Reviewer:
-    def __init__(self, pane: "PairPane") -> None:
+    def __init__(
+        self,
+        pane: Widget,
+        detail: Detail,
+        listed_rows: Callable[[], list[int]],
+        advance: Callable[[], None],
+    ) -> None:
         self.player = Player()
         self._pane = pane
+        self._detail = detail
+        self._listed_rows = listed_rows
+        self._advance = advance
 
     def flag(self, subject: Subject) -> None:
         review, system = subject.scene.review, subject.scene.system
@@ -62,7 +67,7 @@ class Reviewer:
         save(self._pane, partial(review.flag, system, [subject.row], not flagged))
 
     def flag_all(self, subject: Subject) -> Awaitable[None]:
-        scene, rows = subject.scene, self._pane.listed_rows()
+        scene, rows = subject.scene, self._listed_rows()
         many = counted(len(rows), "row")
 
         def change(flagged: bool) -> str:
@@ -81,8 +86,8 @@ class Reviewer:
         row, title = subject.row, "Verdict on the utterance"
         record: Callable[[str | None], None] = partial(review.judge, system, row)
         if subject.finding:
-            findings = subject.scene.evaluation.pair(system, row).findings
-            keys, place = finding_keys(findings), self._pane.detail.place
+            findings = subject.pair.findings
+            keys, place = finding_keys(findings), self._detail.place
             # The cursor may have moved on to another finding of the same pair.
             finding = (place and place[1].finding) or findings[keys.index(subject.finding)]
             title = f"Verdict on {quoted(finding.ref)} → {quoted(finding.hyp)}"
@@ -94,7 +99,7 @@ class Reviewer:
             if choice is not None:
                 verdict = [*VERDICTS, None][choice]
                 if save(self._pane, partial(record, verdict)) and verdict:
-                    self._pane.advance()
+                    self._advance()
 
         return self._pane.app.push_screen(Menu(title, [*VERDICTS.values(), "no verdict"]), chosen)
 
@@ -110,7 +115,7 @@ class Reviewer:
         return self._pane.app.push_screen(Prompt(f"Note on {name}", old), typed)
 
     def accept(self, subject: Subject) -> None:
-        scene, place = subject.scene, self._pane.detail.place
+        scene, place = subject.scene, self._detail.place
         if place is None or not place[1].is_error or place[0].is_protocol:
             tell(self._pane, "Put the cursor on an error first, outside the protocol view.", True)
             return
@@ -120,7 +125,7 @@ class Reviewer:
 
     def copy(self, subject: Subject) -> None:
         scene, row = subject.scene, subject.row
-        pair, mark = scene.evaluation.pair(scene.system, row), scene.review.mark(scene.system, row)
+        pair, mark = subject.pair, scene.review.mark(scene.system, row)
         findings = (finding_line(pair, finding, mark) for finding in pair.findings)
         lines = [
             scene.evaluation.corpus.ids[row],

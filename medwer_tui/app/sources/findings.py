@@ -13,7 +13,7 @@ from medwer_tui.app.sources.utterances import (
     marks_cell,
     risk_cell,
 )
-from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, Row
+from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
 from medwer_tui.view.remarks import quoted
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS
 
@@ -48,8 +48,8 @@ class FindingSource(PairSource):
     def __len__(self) -> int:
         return len(self._visible)
 
-    def row(self, index: int) -> Row:
-        return Row(self._cells(int(self._visible[index])))
+    def row(self, index: int) -> TableRow:
+        return TableRow(self._cells(int(self._visible[index])))
 
     def pair_at(self, index: int) -> tuple[int, str | None]:
         queued = self.queue[int(self._visible[index])]

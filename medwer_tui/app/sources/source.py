@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from medwer_tui.view.blocks import Cell, Column, Row, Table
+from medwer_tui.view.blocks import Cell, Column, Table, TableRow
 from medwer_tui.view.cells import cell_len
 
 Places = NDArray[Any]
@@ -31,7 +31,7 @@ class Source(ABC):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def row(self, index: int) -> Row: ...
+    def row(self, index: int) -> TableRow: ...
 
     @abstractmethod
     def sorted(self, order: Order) -> Self:
@@ -55,7 +55,7 @@ class TableSource(Source):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def row(self, index: int) -> Row:
+    def row(self, index: int) -> TableRow:
         return self._rows[index]
 
     def sorted(self, order: Order) -> Self:

@@ -14,7 +14,7 @@ from medwer_engine.review import Mark
 from medwer_engine.tally.changes import outcomes
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.source import Order, Source, sort_figures, sort_texts
-from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, Row, rate_cell
+from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, TableRow, rate_cell
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.remarks import FLAG
 
@@ -80,9 +80,9 @@ class UtteranceSource(PairSource):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def row(self, index: int) -> Row:
+    def row(self, index: int) -> TableRow:
         row = int(self._rows[index])
-        return Row([spec.cell(row) for spec in self._specs])
+        return TableRow([spec.cell(row) for spec in self._specs])
 
     def pair_at(self, index: int) -> tuple[int, str | None]:
         return int(self._rows[index]), None

@@ -34,6 +34,10 @@ class Subject(NamedTuple):
     systems: tuple[int, ...]
     """Whose hypotheses to show, the one in view last."""
 
+    @property
+    def pair(self) -> PairAnalysis:
+        return self.scene.evaluation.pairs(self.row)[self.scene.system]
+
 
 class _Aligned(NamedTuple):
     subject: Subject

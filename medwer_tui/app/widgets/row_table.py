@@ -15,7 +15,7 @@ from medwer_tui.app.background import Latest
 from medwer_tui.app.keys import key
 from medwer_tui.app.sources.source import Order, Source, TableSource
 from medwer_tui.app.widgets.lines import strip
-from medwer_tui.view.blocks import Cell, Column, Line, Row, Table
+from medwer_tui.view.blocks import Cell, Column, Line, Table, TableRow
 from medwer_tui.view.cells import cell_len, clip, clip_middle, pad
 from medwer_tui.view.styles import rich_text
 
@@ -42,7 +42,7 @@ class RowTable(ScrollView, can_focus=True):
         pass
 
     class Chosen(Message):
-        def __init__(self, row: Row) -> None:
+        def __init__(self, row: TableRow) -> None:
             super().__init__()
             self.row = row
 
@@ -63,7 +63,7 @@ class RowTable(ScrollView, can_focus=True):
         self._sorting = Latest(self)
 
     @property
-    def current(self) -> Row | None:
+    def current(self) -> TableRow | None:
         return self.source.row(self.cursor) if len(self.source) else None
 
     def show(self, source: Source, cursor: int = 0) -> None:

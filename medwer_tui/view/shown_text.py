@@ -11,7 +11,7 @@ _LONGEST_WORD = 60
 _LONGEST_GAP = 16
 
 
-class Side:
+class ShownText:
     def __init__(self, label: str, words: list[str], tails: list[str]) -> None:
         self.label = label
         self.words = words
@@ -27,7 +27,7 @@ class Side:
         self._highlighted_tails: set[int] = set()
 
     @classmethod
-    def as_written(cls, label: str, text: str, spans: Sequence[Span]) -> "Side":
+    def as_written(cls, label: str, text: str, spans: Sequence[Span]) -> "ShownText":
         side = cls(label, [_shown(text[start:end], _LONGEST_WORD) for start, end in spans], [])
         if spans and (opening := _shown(text[: spans[0][0]], _LONGEST_GAP).lstrip()):
             side.heads[0] = opening
@@ -46,7 +46,7 @@ class Side:
         return side
 
     @classmethod
-    def normalised(cls, label: str, keys: Sequence[str]) -> "Side":
+    def normalised(cls, label: str, keys: Sequence[str]) -> "ShownText":
         return cls(label, [_shown(key, _LONGEST_WORD) for key in keys], [" "] * len(keys))
 
     def paint(self, start: int, stop: int, role: str) -> None:

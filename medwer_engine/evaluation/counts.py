@@ -1,0 +1,46 @@
+"""The numbers that are kept for every pair, each under the name that metrics and filters use."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import NamedTuple
+
+from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.protocol import ProtocolCounts
+
+_SKIPPED = ProtocolCounts._make(0 for _ in ProtocolCounts._fields)
+
+
+class ScoredPair(NamedTuple):
+    """A pair's analysis, and what the other systems make of it."""
+
+    pair: PairAnalysis
+    protocol: ProtocolCounts
+    """All zero if the protocol skips the pair."""
+    treatment: str
+    """The protocol's, or `skipped`."""
+    suspect: int
+    """At how many places most systems agree against the reference."""
+    disputed: list[bool]
+    """For each finding, whether it is at such a place."""
+
+    @classmethod
+    def of(cls, pair: PairAnalysis, suspect: int, disputed: list[bool]) -> "ScoredPair":
+        counts = pair.protocol.counts
+        treatment = pair.protocol.treatment if counts else "skipped"
+        return cls(pair, counts or _SKIPPED, treatment, suspect, disputed)
+
+
+COUNTS: dict[str, Callable[[ScoredPair], int]] = {
+    **{name: attrgetter(f"protocol.{name}") for name in ProtocolCounts._fields},
+    "skipped": lambda scored: scored.treatment == "skipped",
+    "whole_words": lambda scored: scored.treatment == "whole_words",
+    "unfolded": lambda scored: scored.treatment == "unfolded",
+    "sem_errors": attrgetter("pair.semantic.errors"),
+    "sem_words": attrgetter("pair.semantic.ref_words"),
+    "char_edits": attrgetter("pair.semantic.char_edits"),
+    "ref_chars": attrgetter("pair.semantic.ref_chars"),
+    "keyword_errors": attrgetter("pair.keywords.errors"),
+    "keywords": attrgetter("pair.keywords.keywords"),
+    "suspect": attrgetter("suspect"),
+    "unchecked": lambda scored: scored.pair.language is None,
+}
