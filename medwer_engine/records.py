@@ -8,7 +8,7 @@ from typing import Any
 
 from medwer_engine.evaluation.analysis import PairAnalysis, Texts, analyzer_for
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.metrics import Rate
+from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.review import Mark, Review, finding_keys
 from medwer_engine.settings import Settings
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
@@ -19,12 +19,20 @@ Record = dict[str, Any]
 Place = tuple[int, int]
 """A system and a row."""
 
+_CHECKED_TALLIES = (
+    *("findings_by_kind", "findings_by_rule", "top_findings", "worst_rows"),
+    *("terms_by_type", "missed_terms", "keywords_by_category"),
+)
+# Read again as `language`, a recogniser's own guess would declare the reference's language.
+_GUESSED_LANGUAGE = "hyp_language"
+
 
 def pair_record(pair: PairAnalysis) -> Record:
     protocol, semantic, counts = pair.protocol, pair.semantic, pair.protocol.counts
-    return {
+    record: Record = {
         "ref": pair.ref,
         "hyp": pair.hyp,
+        "language": pair.language,
         "protocol": counts and counts._asdict(),
         "semantic": {
             "errors": semantic.errors,
@@ -63,6 +71,10 @@ def pair_record(pair: PairAnalysis) -> Record:
         ],
         "protocol_terms": [term._asdict() for term in pair.protocol_terms],
     }
+    if pair.language is None:
+        record |= dict.fromkeys(("findings", "risk", "risk_parts", "terms"))
+        record["semantic"] |= dict.fromkeys(("keyword_errors", "keywords"))
+    return record
 
 
 def export_records(
@@ -80,21 +92,44 @@ def export_records(
         for cut, records in zip(cuts, results, strict=True):
             for (system, row), record in zip(places[cut], records, strict=True):
                 mark = review.mark(system, row)
-                for finding in record["findings"]:
+                for finding in record["findings"] or ():
                     finding["verdict"] = mark.verdict_on(finding["key"])
                 yield {
                     "id": corpus.ids[row],
                     "system": evaluation.names[system],
                     **record,
                     "review": mark.record(),
-                    "fields": dict(corpus.row_fields(system, row)),
+                    "fields": _exported_fields(evaluation, system, row),
                     "settings": provenance,
                 }
 
 
 def summary_record(summary: Summary) -> Record:
+    """With null, not zero or an empty list, for what was not checked."""
     record: Record = _plain(summary)
+    for number, system in enumerate(record["systems"]):
+        if system["findings"] is None:
+            system |= dict.fromkeys(_CHECKED_TALLIES)
+            for term in record["terms"]:
+                term["systems"][number] = None
+    if all(system["findings"] is None for system in record["systems"]):
+        record["terms"] = None
     return record
+
+
+def exported_field_names(evaluation: Evaluation) -> list[str]:
+    """Every key that the `fields` of an exported row may have."""
+    own = (fields for system in evaluation.corpus.systems for fields in system.fields.values())
+    is_guessed = any(evaluation.language_field in fields for fields in own)
+    return list(dict.fromkeys([*evaluation.field_names, *[_GUESSED_LANGUAGE] * is_guessed]))
+
+
+def _exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
+    corpus, name = evaluation.corpus, evaluation.language_field
+    given = dict(corpus.row_fields(system, row))
+    if name and name in given and name not in corpus.fields[row]:
+        given[_GUESSED_LANGUAGE] = given.pop(name)
+    return given
 
 
 def _record_batch(settings: Settings, texts: Sequence[Texts]) -> list[Record]:
@@ -103,10 +138,13 @@ def _record_batch(settings: Settings, texts: Sequence[Texts]) -> list[Record]:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Figures):
+        unknown = [key for key, metric in METRICS.items() if metric.needs_tables]
+        counts = {key: rate._asdict() for key, rate in value.rates.items()}
         return {
             "utterances": value.utterances,
+            "unchecked": value.unchecked,
             **{key: rate.value for key, rate in value.rates.items()},
-            "counts": {key: rate._asdict() for key, rate in value.rates.items()},
+            "counts": counts | dict.fromkeys(unknown) if value.findings is None else counts,
             "findings": value.findings,
         }
     if isinstance(value, Mark):

@@ -32,6 +32,16 @@ CLINIC = [
     ("patient", "Um.", "Warfarin.", None, None),
     ("doctor", "Ring the surgery tomorrow.", "Ring the clinic tomorrow.", None, None),
 ]
+# Ward, reference, then two systems. Model-written.
+TAMIL = [
+    (ward, *texts)
+    for ward in ("north", "south")
+    for texts in (
+        ("எனக்கு நெஞ்சு வலி இல்லை", "எனக்கு நெஞ்சு வலி இருக்கு", "எனக்கு நெஞ்சு வலி இல்லை"),
+        ("இடது கால் வலிக்கிறது", "வலது கால் வலிக்கிறது", "வலது கால் வலிக்கிறது"),
+        ("இரண்டு மாத்திரை சாப்பிடுங்கள்", "இரண்டு மாத்திரை சாப்பிடுங்கள்", "பத்து மாத்திரை"),
+    )
+]
 
 
 @pytest.fixture(scope="session")
@@ -90,3 +100,32 @@ def clinic(write_jsonl):
         rows = [{"id": f"u{n}", "text": row[column] or row[1]} for n, row in enumerate(CLINIC, 1)]
         paths.append(write_jsonl(f"{name}.jsonl", rows))
     return paths
+
+
+def _pairs(write_jsonl, folder, rows):
+    def fields(ward):
+        return {"ward": ward} | ({"language": "en"} if ward == "west" else {})
+
+    return [
+        write_jsonl(
+            f"{folder}/{name}.jsonl",
+            [
+                {"id": f"u{n}", "text": texts[side]} | ({} if side else fields(ward))
+                for n, (ward, *texts) in enumerate(rows, 1)
+            ],
+        )
+        for side, name in enumerate(("refs", "alpha", "beta"))
+    ]
+
+
+@pytest.fixture
+def tamil(write_jsonl):
+    """References and two systems, in a language without tables."""
+    return _pairs(write_jsonl, "tamil", TAMIL)
+
+
+@pytest.fixture
+def mixed(write_jsonl):
+    """The same six rows, then six declared as English that have no error."""
+    english = [("west", *["Take metformin 500 mg in the morning."] * 3)] * 6
+    return _pairs(write_jsonl, "mixed", TAMIL + english)

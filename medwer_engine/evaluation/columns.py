@@ -1,9 +1,9 @@
 """One system's results for a whole corpus, as columns that numpy can filter and add up."""
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +71,15 @@ class Events(Generic[Label]):
         return [(label, count) for label, count in zip(self.labels, counts, strict=True) if count]
 
 
+class Coverage(NamedTuple):
+    """How far findings, risk, kwWER and recall reach over some rows."""
+
+    unchecked: int
+    """Rows in a language without tables."""
+    is_blind: bool
+    """None was checked, so there is no such figure, not even zero."""
+
+
 class SystemScores:
     def __init__(self, size: int) -> None:
         self.risk = np.zeros(size)
@@ -98,6 +107,14 @@ class SystemScores:
     def total(self, name: str, mask: Mask | None = None) -> int:
         return int((self[name] if mask is None else self[name][mask]).sum(dtype=np.int64))
 
+    @property
+    def checked(self) -> Mask:
+        return np.equal(self["unchecked"], 0)
+
+    def where_checked(self, column: Column) -> Column:
+        """With NaN for unchecked rows, which then pass no comparison and sort last."""
+        return np.where(self.checked, column, np.nan)
+
     def _derive(self, name: str) -> Column:
         if name in SEVERITIES:
             return self.findings.per_row(lambda finding: finding.severity == name)
@@ -113,3 +130,12 @@ class SystemScores:
         return self.terms.per_row(
             lambda event: event.status in statuses and term_type in ("", event.type)
         )
+
+
+def coverage(systems: Sequence[SystemScores], mask: Mask | None = None) -> Coverage:
+    """A row counts as checked only if it was for each of these systems."""
+    checked = np.logical_and.reduce([scores.checked for scores in systems])
+    chosen = checked if mask is None else checked[mask]
+    # A filter on findings leaves no rows of an unchecked corpus, and that is no all-clear.
+    telling = chosen if len(chosen) else checked
+    return Coverage(int(np.count_nonzero(~chosen)), len(telling) > 0 and not telling.any())

@@ -15,6 +15,7 @@ from medwer_engine.evaluation.surroundings import languages_around
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
 from medwer_engine.support.version import __version__
+from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.transcript.corpus import Corpus, Fields, System
 from medwer_engine.transcript.fields import (
@@ -47,8 +48,10 @@ class Evaluation:
 
     def texts(self, system: int, row: int) -> Texts:
         """What the analyser is given, whether for scoring, a screen or an export."""
-        own = self.corpus.systems[system]
-        return Texts(own.refs[row], own.hyps[row], self.corpus.fields[row], self._around[row])
+        own, fields = self.corpus.systems[system], self.corpus.fields[row]
+        if (name := self.language_field) and name != "language":
+            fields = {**fields, "language": fields.get(name)}
+        return Texts(own.refs[row], own.hyps[row], fields, self._around[row])
 
     def pair(self, system: int, row: int) -> PairAnalysis:
         return self._analyse((system,), row)[0]
@@ -85,6 +88,10 @@ class Evaluation:
         names = filter(None, map(self.field_named, RECORDING_FIELDS))
         return next((name for name in names if 1 < len(self.field(name).values) < len(self)), None)
 
+    @cached_property
+    def language_field(self) -> str | None:
+        return self.field_named("language")
+
     def preceding(self, row: int) -> str:
         """The end of the reference before this one, unless a field puts it in another recording."""
         fields = self.corpus.fields
@@ -103,8 +110,19 @@ class Evaluation:
             for name in ("whole_words", "unfolded")
         }
 
+    def unchecked_pairs(self) -> int:
+        return sum(scores.total("unchecked") for scores in self.scores)
+
     def notices(self) -> list[str]:
-        return [*self.corpus.notices, *outside_protocol_notices(**self.outside_protocol())]
+        notices = [*self.corpus.notices, *outside_protocol_notices(**self.outside_protocol())]
+        if unchecked := self.unchecked_pairs():
+            pairs = counted(len(self) * len(self.names), "pair")
+            notices.insert(
+                0,
+                f"Not checked: {unchecked:,} of {pairs}, in a language without tables. "
+                "Findings, risk, kwWER and recall leave them out.",
+            )
+        return notices
 
     def provenance(self) -> dict[str, Any]:
         """The versions, options and lists behind every figure."""
@@ -119,6 +137,7 @@ class Evaluation:
                 "fold_numbers": settings.fold_numbers,
                 "cer_threshold": settings.cer_threshold,
                 "match_cer": settings.match_cer,
+                "language": settings.language,
             },
             "hashes": {
                 "terms": terms.sha256,
@@ -129,6 +148,7 @@ class Evaluation:
             "term_list": {"bundled": settings.terms is None, "entries": len(terms)},
             "accepted_equivalences": [list(rule) for rule in settings.accepted],
             "missing_pairs": self.corpus.missing_pairs,
+            "unchecked_pairs": self.unchecked_pairs(),
             "outside_protocol": self.outside_protocol(),
             "notices": self.notices(),
         }

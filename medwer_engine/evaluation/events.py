@@ -1,6 +1,7 @@
 """The things that can happen in a pair any number of times, and how each is read from it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from medwer_engine.evaluation.counts import ScoredPair
@@ -57,6 +58,12 @@ class KeywordEvent(NamedTuple):
     errors: int
 
 
+class LanguageEvent(NamedTuple):
+    """One for each pair that was checked."""
+
+    code: str
+
+
 def excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
 
@@ -107,16 +114,24 @@ def _confusions(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Confusion]]:
 
 
 def _forgiven(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Forgiveness]]:
+    label = cache(Forgiveness)
     for row, scored in enumerate(batch):
         for step in scored.pair.semantic.steps:
             if step.kind in ("match", "free"):
-                yield row, Forgiveness(step.rule)
+                yield row, label(step.rule)
 
 
 def _keywords(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, KeywordEvent]]:
     for row, scored in enumerate(batch):
         for category, (errors, keywords) in scored.pair.keywords.by_category.items():
             yield row, KeywordEvent(category, keywords, errors)
+
+
+def _languages(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, LanguageEvent]]:
+    label = cache(LanguageEvent)
+    for row, scored in enumerate(batch):
+        if code := scored.pair.language:
+            yield row, label(code)
 
 
 EVENTS: dict[type, Callable[[Sequence[ScoredPair]], Iterator[tuple[int, Any]]]] = {
@@ -126,5 +141,6 @@ EVENTS: dict[type, Callable[[Sequence[ScoredPair]], Iterator[tuple[int, Any]]]] 
     Confusion: _confusions,
     Forgiveness: _forgiven,
     KeywordEvent: _keywords,
+    LanguageEvent: _languages,
 }
 """For each type of label, what gives its occurrences in a batch, with their rows."""

@@ -25,6 +25,8 @@ class Metric(NamedTuple):
     unit: str
     explanation: str
     higher_is_better: bool = False
+    needs_tables: bool = False
+    """Unchecked pairs count in neither its numerator nor its denominator."""
 
     def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
         return Rate(scores.total(self.numerator, mask), scores.total(self.denominator, mask))
@@ -51,6 +53,7 @@ def _recall(term_type: str) -> Metric:
         "terms",
         f"The share of the reference's {subject} that the hypothesis got right.",
         higher_is_better=True,
+        needs_tables=True,
     )
 
 
@@ -74,6 +77,7 @@ ERROR_RATES = (
         *("kw_wer", "kwWER", "keyword_errors", "keywords", "keywords"),
         "Wrong words inside keyword spans, over all words there. Keywords are the input's own "
         "annotations, or else lexicon terms and quantities.",
+        needs_tables=True,
     ),
     Metric(
         *("weighted_cer", "weighted CER", "char_edits", "ref_chars", "characters"),

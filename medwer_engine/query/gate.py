@@ -1,11 +1,20 @@
-"""`--fail-if`: conditions on a summary that should stop a build."""
+"""`--fail-if`: conditions on a summary that should stop a build.
 
+A gate that cannot be checked must not pass.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from medwer_engine.errors import InputError
+from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import ALIASES, HEADLINE, METRICS
 from medwer_engine.findings import SEVERITIES
-from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
+from medwer_engine.query.keys import limit_for
+from medwer_engine.query.select import undecided
+from medwer_engine.query.syntax import COMPARISONS, Condition, parse
+from medwer_engine.review import Review
+from medwer_engine.support.wording import counted
 from medwer_engine.tally.bootstrap import FEWEST_UNITS
 from medwer_engine.tally.summary import Summary
 
@@ -16,20 +25,24 @@ class Threshold:
     operator: str
     limit: float
 
+    @property
+    def needs_tables(self) -> bool:
+        return self.figure not in METRICS or METRICS[self.figure].needs_tables
+
     def failures(self, summary: Summary) -> list[str]:
         failures = []
         for system in summary.systems:
-            rate = system.figures.rates.get(self.figure)
-            value = rate.value if rate else system.figures.findings[self.figure]
-            if value is None or not system.figures.utterances:
-                # A gate that cannot be checked must not pass.
-                failures.append(
-                    f"{system.name}: {self.figure} has no rows or terms to be measured on."
-                )
-            elif COMPARISONS[self.operator](value, self.limit):
-                failures.append(
-                    f"{system.name}: {self.figure} is {value:.6g} {self.operator} {self.limit:g}."
-                )
+            figures, subject = system.figures, f"{system.name}: {self.figure}"
+            rate = figures.rates.get(self.figure)
+            value = rate.value if rate else (figures.findings or {}).get(self.figure)
+            unchecked = figures.unchecked if self.needs_tables else 0
+            if unchecked:
+                failures.append(f"{subject} {_not_checked(unchecked)}")
+            if value is not None and figures.utterances:
+                if COMPARISONS[self.operator](value, self.limit):
+                    failures.append(f"{subject} is {value:.6g} {self.operator} {self.limit:g}.")
+            elif not unchecked:
+                failures.append(f"{subject} has no rows or terms to be measured on.")
         return failures
 
 
@@ -38,6 +51,12 @@ class Regression:
     """A later system is significantly worse than the first, on any of these metrics."""
 
     metrics: tuple[str, ...]
+    are_named: bool
+    """Each named metric must be measurable. Of the headline's, one that is will do."""
+
+    @property
+    def needs_tables(self) -> bool:
+        return any(METRICS[key].needs_tables for key in self.metrics)
 
     def failures(self, summary: Summary) -> list[str]:
         if len(summary.systems) < 2:
@@ -46,11 +65,38 @@ class Regression:
             units = f"{summary.resampling.units} {summary.resampling.unit} units"
             return [f"{units} are too few to compare systems on; {FEWEST_UNITS} are needed."]
         baseline = summary.systems[0].name
-        return [
-            comparison.sentence
-            for comparison in summary.comparisons
-            if comparison.a == baseline == comparison.better and comparison.metric in self.metrics
-        ]
+        failures = []
+        for candidate in summary.systems[1:]:
+            gaps = [
+                gap
+                for gap in summary.comparisons
+                if (gap.a, gap.b) == (baseline, candidate.name) and gap.metric in self.metrics
+            ]
+            must_measure = self.are_named or not any(gap.enough_data for gap in gaps)
+            for gap in gaps:
+                subject = f"{candidate.name} against {baseline}: {gap.metric}"
+                if gap.better == baseline:
+                    failures.append(gap.sentence)
+                elif gap.unchecked:
+                    failures.append(f"{subject} {_not_checked(gap.unchecked)}")
+                elif must_measure and not gap.enough_data:
+                    failures.append(
+                        f"{subject} has no {METRICS[gap.metric].unit} to be measured on."
+                    )
+        return failures
+
+
+def filter_failures(
+    gates: Sequence[Threshold | Regression], evaluation: Evaluation, where: str, review: Review
+) -> list[str]:
+    """A filter such as `kind:drug` must not get unchecked rows past a gate by leaving them out."""
+    if not any(gate.needs_tables for gate in gates):
+        return []
+    return [
+        f"{name}: the filter {_not_checked(rows)}"
+        for system, name in enumerate(evaluation.names)
+        if (rows := int(undecided(evaluation, where, system, review).sum()))
+    ]
 
 
 def parse_gate(expression: str) -> list[Threshold | Regression]:
@@ -65,15 +111,17 @@ def _gate(condition: Condition) -> Threshold | Regression:
     key, operator, values, negated = condition
     if not negated and (key or values[0]).casefold() == "worse":
         named = [_figure(value, tuple(METRICS)) for value in values] if key else []
-        return Regression(tuple(named or (metric.key for metric in HEADLINE)))
+        return Regression(tuple(named or (metric.key for metric in HEADLINE)), bool(named))
     if negated or operator not in COMPARISONS or len(values) != 1:
         raise InputError(
             "--fail-if takes a condition such as medical_wer>0.08, critical>0 or worse"
         )
-    figure, limit = _figure(key, (*METRICS, *SEVERITIES)), number(values[0])
-    if figure in METRICS and limit > 1 and not values[0].endswith("%"):
-        raise InputError(f"--fail-if: rates are fractions; write {limit:g}% or {limit / 100:g}")
-    return Threshold(figure, operator, limit)
+    figure = _figure(key, (*METRICS, *SEVERITIES))
+    return Threshold(figure, operator, limit_for(figure, values[0]))
+
+
+def _not_checked(rows: int) -> str:
+    return f"was not checked in {counted(rows, 'row')}, in a language without tables."
 
 
 def _figure(typed: str, choices: tuple[str, ...]) -> str:

@@ -3,19 +3,21 @@
 import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.events import (
     Confusion,
+    FindingEvent,
     Forgiveness,
     KeywordEvent,
     ProtocolTermEvent,
     TermEvent,
 )
-from medwer_engine.evaluation.metrics import ALIASES
-from medwer_engine.findings import KINDS, SEVERITIES, TERM_TYPES
-from medwer_engine.query.syntax import Condition
+from medwer_engine.evaluation.metrics import ALIASES, METRICS
+from medwer_engine.findings import KINDS, SEVERITIES, TERM_TYPES, Finding
+from medwer_engine.query.syntax import Condition, number
 from medwer_engine.review import Mark
 from medwer_engine.semantic import RULES
 from medwer_engine.tally.changes import OUTCOMES
@@ -42,11 +44,14 @@ STATES = (
     "suspect",
     "disputed",
     "skipped",
+    "unchecked",
     "correct",
     "changed",
     *OUTCOMES,
 )
-FINDING_KEYS = {"kind": KINDS, "severity": SEVERITIES}
+CHECKED_KEYS = ("risk", "missed", "invented", *SEVERITIES)
+"""Figures that an unchecked row does not have."""
+FINDING_KEYS = ("kind", "severity", "rule")
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,18 @@ def key_of(condition: Condition) -> str:
     return ALIASES.get(key, key)
 
 
+def needs_tables(condition: Condition) -> bool:
+    """Whether an unchecked row can neither meet the condition nor be said to miss it."""
+    key = key_of(condition)
+    if key in METRICS:
+        return METRICS[key].needs_tables
+    if key in EVENT_KEYS:
+        return EVENT_KEYS[key].label_type in (TermEvent, KeywordEvent)
+    if key == "is":
+        return "disputed" in choose(condition, STATES)
+    return key in (*CHECKED_KEYS, *FINDING_KEYS)
+
+
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
@@ -91,6 +108,24 @@ def word_test(condition: Condition) -> Callable[[str], bool]:
     if condition.operator == "=":
         return lambda text: fold(text) in needles
     return lambda text: any(f" {needle}" in f" {fold(text)}" for needle in needles)
+
+
+def finding_test(condition: Condition) -> Callable[[Finding | FindingEvent], bool]:
+    """For a condition on one of `FINDING_KEYS`."""
+    key = key_of(condition)
+    if key == "rule":
+        named = cache(word_test(condition))
+        return lambda finding: named(finding.rule)
+    names = choose(condition, KINDS if key == "kind" else SEVERITIES)
+    return lambda finding: getattr(finding, key) in names
+
+
+def limit_for(figure: str, typed: str) -> float:
+    """What a filter or a gate compares a figure with. `wer>30` surely means 30%, but may not."""
+    limit = number(typed)
+    if figure in METRICS and limit > 1 and not typed.endswith("%"):
+        raise InputError(f"{figure}: rates are fractions; write {limit:g}% or {limit / 100:g}")
+    return limit
 
 
 def choose(condition: Condition, choices: Collection[str]) -> set[str]:

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.events import TermEvent
-from medwer_engine.query.keys import EVENT_KEYS, FINDING_KEYS, choose, key_of, word_test
+from medwer_engine.query.keys import (
+    EVENT_KEYS,
+    FINDING_KEYS,
+    choose,
+    finding_test,
+    key_of,
+    word_test,
+)
 from medwer_engine.query.syntax import Condition, parse
 from medwer_engine.semantic import RULES
 from medwer_engine.support.spans import Span
@@ -38,10 +45,8 @@ def _places(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
         if key != "ref":
             yield from (Place(_NOWHERE, match.span()) for match in pattern.finditer(pair.hyp))
     elif key in FINDING_KEYS:
-        names = choose(condition, FINDING_KEYS[key])
-        yield from (
-            Place(f.ref_span, f.hyp_span) for f in pair.findings if getattr(f, key) in names
-        )
+        found = filter(finding_test(condition), pair.findings)
+        yield from (Place(finding.ref_span, finding.hyp_span) for finding in found)
     elif key in ("said", "forgiven"):
         yield from _steps(pair, condition)
     elif (spec := EVENT_KEYS.get(key)) and issubclass(spec.label_type, TermEvent):

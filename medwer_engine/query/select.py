@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +11,10 @@ import numpy as np
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.events import FindingEvent, TermEvent
+from medwer_engine.evaluation.events import FindingEvent, LanguageEvent, TermEvent
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.query.keys import (
+    CHECKED_KEYS,
     COUNT_KEYS,
     EVENT_KEYS,
     FINDING_KEYS,
@@ -20,22 +22,27 @@ from medwer_engine.query.keys import (
     STATES,
     TEXT_KEYS,
     choose,
+    finding_test,
     fold,
     key_of,
+    limit_for,
+    needs_tables,
     word_test,
 )
 from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
 from medwer_engine.review import VERDICTS, Mark, Review
 from medwer_engine.tally.changes import outcomes
+from medwer_engine.transcript.fields import index_field
 
 _PLAIN = re.compile("[a-z0-9 ]+")
+_NO_LANGUAGE = frozenset(("none", "null", "unchecked"))
 
 
 class Selection(NamedTuple):
     mask: Mask | None
     """Which rows pass; None when the query is empty."""
     wants: Callable[[FindingEvent], bool]
-    """Whether a finding is of a kind and severity that the query asks for."""
+    """Whether a finding is of a kind, severity and rule that the query asks for."""
 
 
 def select(
@@ -48,14 +55,10 @@ def select(
     """`baseline` is the system that `is:fixed` and its like compare with."""
     rows = _Matcher(evaluation, system, review, baseline)
     alternatives = parse(query)
-    tests = [_finding_test(conditions) for conditions in alternatives]
+    tests = [_one_finding_test(conditions) for conditions in alternatives]
     mask = np.zeros(len(evaluation), bool)
     for conditions, test in zip(alternatives, tests, strict=True):
-        passing = np.ones(len(evaluation), bool)
-        for condition in conditions:
-            found = rows.matching(condition)
-            if found is not None:
-                passing &= ~found if condition.negated else found
+        passing = rows.meeting(conditions)
         if test:
             # `kind:drug severity:critical` speaks of one finding, not of two in one row.
             passing &= rows.scores.findings.per_row(test) > 0
@@ -64,6 +67,16 @@ def select(
         mask if alternatives else None,
         lambda finding: not tests or any(test is None or test(finding) for test in tests),
     )
+
+
+def undecided(evaluation: Evaluation, query: str, system: int, review: Review | None) -> Mask:
+    """The unchecked rows that might have matched, had they been checked."""
+    rows = _Matcher(evaluation, system, review, baseline=0)
+    mask = np.zeros(len(evaluation), bool)
+    for conditions in parse(query):
+        if any(map(needs_tables, conditions)):
+            mask |= rows.meeting(one for one in conditions if not needs_tables(one))
+    return mask & ~rows.scores.checked
 
 
 class _Matcher:
@@ -76,10 +89,13 @@ class _Matcher:
         self._baseline = baseline
         self._marks = dict(review.marks[system]) if review else {}
 
-    def matching(self, condition: Condition) -> Mask | None:
-        """None for a condition whose value has not been typed yet."""
-        match = self._matcher(condition)
-        return match(condition) if condition.values else None
+    def meeting(self, conditions: Iterable[Condition]) -> Mask:
+        passing = np.ones(len(self._evaluation), bool)
+        for condition in conditions:
+            match = self._matcher(condition)
+            if condition.values:  # Otherwise it is still being typed.
+                passing &= match(condition) ^ condition.negated
+        return passing
 
     def _matcher(self, condition: Condition) -> Callable[[Condition], Mask]:
         key = key_of(condition)
@@ -92,10 +108,12 @@ class _Matcher:
             return self._text
         if by_text and key in ("is", "verdict", *FINDING_KEYS):
             return self._choice
+        if by_text and key == "language":
+            return self._language
         if self._field_name(condition):
             return self._field
         known = [*METRICS, *COUNT_KEYS, *EVENT_KEYS, *TEXT_KEYS, *FINDING_KEYS]
-        known += ["risk", "is", "verdict", *self._evaluation.field_names]
+        known += ["risk", "is", "verdict", "language", *self._evaluation.field_names]
         if key in known:
             raise InputError(f"'{condition.key}' is not a figure; follow it with a colon")
         near = get_close_matches(key, known, n=1)
@@ -105,16 +123,30 @@ class _Matcher:
     def _figure(self, condition: Condition) -> Mask:
         key = key_of(condition)
         if key in METRICS:
-            return _compare(METRICS[key].per_row(self.scores), condition)
-        return _compare(
-            self.scores.risk if key == "risk" else self.scores[COUNT_KEYS[key]], condition
-        )
+            column = METRICS[key].per_row(self.scores)
+        else:
+            column = self.scores.risk if key == "risk" else self.scores[COUNT_KEYS[key]]
+        if key in CHECKED_KEYS:
+            column = self.scores.where_checked(column)
+        return _compare(column, condition, partial(limit_for, key))
+
+    def _language(self, condition: Condition) -> Mask:
+        """The language that a pair was read in, or the one declared, which may have no tables."""
+        named, option = word_test(condition), self._evaluation.settings.language
+        found = self.scores.events(LanguageEvent).per_row(lambda event: named(event.code)) > 0
+        if not _NO_LANGUAGE.isdisjoint(map(fold, condition.values)):
+            found |= ~self.scores.checked
+        name = self._evaluation.language_field or ""
+        values = (fields.get(name) or option for fields in self._evaluation.corpus.fields)
+        declared = index_field(name, values)
+        return _any([found, np.fromiter(map(named, declared.values), bool)[declared.codes]])
 
     def _events(self, condition: Condition) -> Mask:
         counts = self._count_events(condition, self.scores)
         if key_of(condition) == "changed_term":
-            before = self._count_events(condition, self._evaluation.scores[self._baseline])
-            return np.not_equal(counts, before)
+            baseline = self._evaluation.scores[self._baseline]
+            differs = np.not_equal(counts, self._count_events(condition, baseline))
+            return np.logical_and(differs, baseline.checked & self.scores.checked)
         return counts > 0
 
     def _count_events(self, condition: Condition, scores: SystemScores) -> Column:
@@ -161,8 +193,7 @@ class _Matcher:
             verdicts = choose(condition, VERDICTS)
             return self._marked(lambda mark: mark.verdict in verdicts)
         if key in FINDING_KEYS:
-            names = choose(condition, FINDING_KEYS[key])
-            return self.scores.findings.per_row(lambda finding: getattr(finding, key) in names) > 0
+            return self.scores.findings.per_row(finding_test(condition)) > 0
         return _any(map(self._state, choose(condition, STATES)))
 
     def _state(self, name: str) -> Mask:
@@ -172,7 +203,7 @@ class _Matcher:
             return ~self._state("reviewed")
         if name == "correct":
             return ~self.scores["sem_errors"].astype(bool)
-        if name in ("suspect", "disputed", "skipped"):
+        if name in ("suspect", "disputed", "skipped", "unchecked"):
             return self.scores[name] > 0
         changed = outcomes(self._evaluation.scores[self._baseline], self.scores)
         return _any(changed.values()) if name == "changed" else changed[name]
@@ -213,9 +244,9 @@ def _are_numbers(condition: Condition) -> bool:
     return all(value.isdigit() for value in condition.values)
 
 
-def _compare(column: Column, condition: Condition) -> Mask:
+def _compare(column: Column, condition: Condition, read: Callable[[str], float] = number) -> Mask:
     holds = COMPARISONS.get(condition.operator, COMPARISONS["="])
-    return _any(holds(column, number(value)) for value in condition.values)
+    return _any(holds(column, read(value)) for value in condition.values)
 
 
 def _whole_or_started(values: Sequence[str], condition: Condition) -> Mask:
@@ -223,17 +254,17 @@ def _whole_or_started(values: Sequence[str], condition: Condition) -> Mask:
     return whole if whole.any() else np.fromiter(map(word_test(condition), values), bool)
 
 
-def _finding_test(conditions: list[Condition]) -> Callable[[FindingEvent], bool] | None:
-    wanted: list[tuple[str, set[Any]]] = [
-        (key, choose(condition, FINDING_KEYS[key]))
+def _one_finding_test(conditions: list[Condition]) -> Callable[[FindingEvent], bool] | None:
+    tests: list[Callable[[FindingEvent], bool]] = [
+        finding_test(condition)
         for condition in conditions
-        if (key := key_of(condition)) in FINDING_KEYS and condition.values and not condition.negated
+        if key_of(condition) in FINDING_KEYS and condition.values and not condition.negated
     ]
-    wanted += [
-        ("disputed", {not condition.negated})
+    disputed = {
+        not condition.negated
         for condition in conditions
         if key_of(condition) == "is" and choose(condition, STATES) == {"disputed"}
-    ]
-    if all(names == {False} for _, names in wanted):
+    }
+    if not tests and True not in disputed:
         return None
-    return lambda finding: all(getattr(finding, key) in names for key, names in wanted)
+    return lambda finding: disputed <= {finding.disputed} and all(test(finding) for test in tests)

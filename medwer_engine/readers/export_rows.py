@@ -8,7 +8,7 @@ from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Fields
 
 CSV_COLUMNS = (
-    *("id", "system", "ref", "hyp", "risk", "findings", "missed_terms"),
+    *("id", "system", "ref", "hyp", "language", "risk", "findings", "missed_terms"),
     *("flagged", "verdict", "note", "stale", "edits", "ref_words", "med_edits", "med_ref_words"),
     *("sem_errors", "sem_words", "keyword_errors", "keywords", "settings"),
 )

@@ -7,9 +7,10 @@ from itertools import combinations
 import numpy as np
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.columns import Column, Mask
+from medwer_engine.evaluation.columns import Column, Coverage, Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS, Metric
+from medwer_engine.support.wording import counted
 
 RESAMPLES = 2_000
 SEED = 0
@@ -42,6 +43,10 @@ class Comparison:
     """The better system, if the gap is real."""
     enough_data: bool
     sentence: str
+    unchecked: int
+    """Rows that this metric leaves out, for either system."""
+    checked: bool
+    """False if it leaves out every row."""
 
 
 def resampling_field(evaluation: Evaluation, group_by: str | None) -> str | None:
@@ -88,7 +93,13 @@ class Bootstrap:
         low, high = interval or (None, None)
         better = None
         enough = interval is not None and self.resampling.units >= FEWEST_UNITS
-        if difference is None:
+        unchecked, is_blind = Coverage(0, False)
+        if metric.needs_tables:
+            unchecked, is_blind = coverage([scores[a], scores[b]], self._mask)
+        if is_blind:
+            difference, low, high, enough = None, None, None, False
+            sentence = f"{metric.label}: not checked."
+        elif difference is None:
             sentence = f"{metric.label}: there are no {metric.unit} to compare on."
         elif interval is None or not enough:
             sentence = f"{metric.label}: too little data to tell {names[a]} from {names[b]}."
@@ -102,8 +113,11 @@ class Bootstrap:
                 sentence = f"{metric.label}: {better} is better, and the gap is real; {gap}."
             else:
                 sentence = f"{metric.label}: the gap could be chance; {gap}."
+        if unchecked and not is_blind:
+            sentence += f" {counted(unchecked, 'row')} not checked."
         return Comparison(
-            names[a], names[b], metric.key, difference, low, high, better, enough, sentence
+            *(names[a], names[b], metric.key, difference, low, high),
+            *(better, enough, sentence, unchecked, not is_blind),
         )
 
     def comparisons(self) -> list[Comparison]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from medwer_engine.evaluation.columns import Mask, SystemScores
+from medwer_engine.evaluation.columns import Mask, SystemScores, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 
 OUTCOMES = {
@@ -28,7 +28,9 @@ class Changes:
     after: str
     utterances: dict[str, int]
     """By outcome."""
-    terms: list[TermChange]
+    terms: list[TermChange] | None
+    """In the rows that were checked for both systems. None if there is no such row."""
+    unchecked: int
 
 
 def outcomes(before: SystemScores, after: SystemScores) -> dict[str, Mask]:
@@ -44,12 +46,17 @@ def outcomes(before: SystemScores, after: SystemScores) -> dict[str, Mask]:
 
 def changes(evaluation: Evaluation, before: int, after: int, mask: Mask | None = None) -> Changes:
     old, new = evaluation.scores[before], evaluation.scores[after]
-    old_misses, new_misses = _misses(old, mask), _misses(new, mask)
+    checked = old.checked & new.checked
+    if mask is not None:
+        checked &= mask
+    old_misses, new_misses = _misses(old, checked), _misses(new, checked)
+    unchecked, is_blind = coverage([old, new], mask)
     fixed, broken = (
         Counter(term for term, _ in misses.elements())
         for misses in (old_misses - new_misses, new_misses - old_misses)
     )
     terms = [TermChange(*term, fixed[term], broken[term]) for term in fixed | broken]
+    terms.sort(key=lambda change: (-change.fixed - change.broken, change.term))
     return Changes(
         evaluation.names[before],
         evaluation.names[after],
@@ -57,14 +64,13 @@ def changes(evaluation: Evaluation, before: int, after: int, mask: Mask | None =
             name: int((rows if mask is None else rows & mask).sum())
             for name, rows in outcomes(old, new).items()
         },
-        sorted(terms, key=lambda change: (-change.fixed - change.broken, change.term)),
+        None if is_blind else terms,
+        unchecked,
     )
 
 
-def _misses(scores: SystemScores, mask: Mask | None) -> Counter[tuple[tuple[str, str], int]]:
+def _misses(scores: SystemScores, mask: Mask) -> Counter[tuple[tuple[str, str], int]]:
     events = scores.terms
-    chosen = events.where(lambda event: event.is_miss)
-    if mask is not None:
-        chosen &= mask[events.rows]
+    chosen = events.where(lambda event: event.is_miss) & mask[events.rows]
     places = zip(events.codes[chosen].tolist(), events.rows[chosen].tolist(), strict=True)
     return Counter((events.labels[code][:2], row) for code, row in places)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
@@ -19,8 +19,13 @@ _NOT_SLICES = ("medical_entities", "keywords", "start", "end", "offset", "durati
 class Figures:
     utterances: int
     rates: dict[str, Rate]
-    findings: dict[str, int]
-    """By severity."""
+    findings: dict[str, int] | None
+    """By severity. None if no row was checked."""
+    unchecked: int
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(self.unchecked, self.findings is None)
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,12 @@ class Band:
 
 
 def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
+    unchecked, is_blind = coverage([scores], mask)
     return Figures(
         len(scores.risk) if mask is None else int(mask.sum()),
         {key: metric.rate(scores, mask) for key, metric in METRICS.items()},
-        {severity: scores.total(severity, mask) for severity in SEVERITIES},
+        None if is_blind else {severity: scores.total(severity, mask) for severity in SEVERITIES},
+        unchecked,
     )
 
 
@@ -73,11 +80,15 @@ def slices(evaluation: Evaluation, field: str, mask: Mask | None = None) -> list
             for key, metric in METRICS.items()
         }
         found = {severity: sums(scores[severity]) for severity in SEVERITIES}
+        unchecked = sums(scores["unchecked"])
         return [
             Figures(
                 int(sizes[code]),
                 {key: column[at] for key, column in rates.items()},
-                {severity: column[at] for severity, column in found.items()},
+                {severity: column[at] for severity, column in found.items()}
+                if unchecked[at] < sizes[code]
+                else None,
+                unchecked[at],
             )
             for at, code in enumerate(kept)
         ]
@@ -99,6 +110,14 @@ def findings_by_kind(scores: SystemScores, mask: Mask | None = None) -> dict[str
     for finding, count in scores.findings.tally(mask):
         counts[finding.kind][finding.severity] += count
     return counts
+
+
+def findings_by_rule(scores: SystemScores, mask: Mask | None = None) -> dict[str, dict[str, int]]:
+    """The rules that raised any, those with the most of the gravest first."""
+    counts: dict[str, dict[str, int]] = {}
+    for finding, count in scores.findings.tally(mask):
+        counts.setdefault(finding.rule, dict.fromkeys(SEVERITIES, 0))[finding.severity] += count
+    return dict(sorted(counts.items(), key=lambda item: ([-n for n in item[1].values()], item[0])))
 
 
 def keywords_by_category(scores: SystemScores, mask: Mask | None = None) -> dict[str, Rate]:

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Mask
+from medwer_engine.evaluation.columns import Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import FindingEvent, ProtocolTermEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
@@ -52,6 +52,7 @@ class SystemSummary:
     protocol: dict[str, int]
     wer_histogram: list[tally.Band]
     findings_by_kind: dict[str, dict[str, int]]
+    findings_by_rule: dict[str, dict[str, int]]
     terms_by_type: dict[str, TermTally]
     missed_terms: list[TermTally]
     missed_protocol_terms: list[TermTally]
@@ -64,6 +65,13 @@ class SystemSummary:
     review: dict[str, int]
 
 
+class SuspectCounts(TypedDict):
+    suspect: int
+    """Utterances where most systems agree against the reference."""
+    disputed: int | None
+    """Those where they do so at a finding. None if none of them was checked."""
+
+
 @dataclass(frozen=True)
 class Summary:
     settings: dict[str, Any]
@@ -71,8 +79,7 @@ class Summary:
     systems: list[SystemSummary]
     comparisons: list[Comparison]
     changes: list[Changes]
-    suspect_references: dict[str, int]
-    """Utterances that are `suspect`, and those of them that are `disputed` at a finding."""
+    suspect_references: SuspectCounts
     terms: list[TermRow]
     protocol_terms: list[TermRow]
     slices: dict[str, list[tally.Slice]]
@@ -116,6 +123,7 @@ def summarize_system(
         {name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
         tally.wer_histogram(scores, mask),
         tally.findings_by_kind(scores, mask),
+        tally.findings_by_rule(scores, mask),
         type_tallies(scores, mask),
         [term for term in term_tallies(scores.terms, mask) if term.missed or term.invented],
         [
@@ -132,12 +140,15 @@ def summarize_system(
     )
 
 
-def suspect_references(evaluation: Evaluation, mask: Mask | None = None) -> dict[str, int]:
-    counts = {}
-    for name in ("suspect", "disputed"):
-        rows = np.any([scores[name] for scores in evaluation.scores], axis=0)
-        counts[name] = int(np.count_nonzero(rows if mask is None else rows & mask))
-    return counts
+def suspect_references(evaluation: Evaluation, mask: Mask | None = None) -> SuspectCounts:
+    def rows(name: str) -> Mask:
+        found = np.asarray(np.any([scores[name] for scores in evaluation.scores], axis=0))
+        return found if mask is None else found & mask
+
+    suspect = rows("suspect")
+    is_blind = all(coverage([scores], suspect).is_blind for scores in evaluation.scores)
+    disputed = None if is_blind else int(rows("disputed").sum())
+    return {"suspect": int(suspect.sum()), "disputed": disputed}
 
 
 def _top_findings(

@@ -1,5 +1,6 @@
 """The application: it opens at once, scores behind a progress screen, and ends cleanly."""
 
+import codecs
 import os
 import sys
 from collections.abc import Iterable
@@ -63,6 +64,19 @@ class Explorer(App[None]):
             yield SystemCommand(key.meaning.capitalize(), f"key: {key.name}", run)
         yield SystemCommand("Change the theme", "dark, light and others", self.action_change_theme)
 
+    def action_command_palette(self) -> None:
+        from medwer_tui.app.widgets.dialogs import Palette
+
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette())
+
+    def search_themes(self) -> None:
+        from textual.theme import ThemeProvider
+
+        from medwer_tui.app.widgets.dialogs import Palette
+
+        self.push_screen(Palette(providers=[ThemeProvider], placeholder="Search for themes…"))
+
     def action_interrupt(self) -> None:
         if self.screen.is_modal:
             self.screen.dismiss(None)
@@ -99,9 +113,19 @@ class Explorer(App[None]):
         super()._handle_exception(error)
 
 
+def _read_keys_in(encoding: str) -> None:
+    """Textual takes keys for UTF-8, ends at the first that is not, and offers no hook."""
+    if sys.platform != "win32":
+        from textual.drivers import linux_driver
+
+        decoder = partial(codecs.getincrementaldecoder(encoding), "replace")
+        vars(linux_driver)["getincrementaldecoder"] = lambda _: decoder
+
+
 def run_explorer(job: Job, theme: str) -> int:
     # Background threads hand the interpreter back sooner.
     sys.setswitchinterval(0.001)
+    _read_keys_in(sys.stdout.encoding)
     explorer = Explorer(job, theme)
     explorer.run()
     if explorer.failure:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
 from medwer_engine.review import Review
@@ -53,6 +53,11 @@ class Scene:
     @property
     def rows(self) -> Column:
         return np.arange(len(self.evaluation)) if self.mask is None else np.flatnonzero(self.mask)
+
+    @cached_property
+    def coverages(self) -> list[Coverage]:
+        """By system."""
+        return [coverage([scores], self.mask) for scores in self.evaluation.scores]
 
     @cached_property
     def bootstrap(self) -> Bootstrap:

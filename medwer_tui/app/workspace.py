@@ -1,5 +1,6 @@
 """The main screen: the headline, the tabs and the filter, around whichever pane is open."""
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
@@ -66,6 +67,7 @@ class Workspace(Screen[None]):
             pane() for pane in (*_PANES, *_COMPARING_PANES * self._compares)
         ]
         self.pane = self._panes[0]
+        self._opening = asyncio.Lock()
         self._figures: Figures | None = None
         self._trail: list[tuple[Pane[Any], Scene]] = []
         """Where each opened tally row came from, for Esc."""
@@ -167,10 +169,13 @@ class Workspace(Screen[None]):
     async def _open(self, pane: Pane[Any]) -> None:
         if pane is self.pane:
             return
-        self.pane, switcher = pane, self.query_one(ContentSwitcher)
+        switcher = self.query_one(ContentSwitcher)
+        # A pane becomes the open one only once it is mounted, since results arrive meanwhile.
+        async with self._opening:
+            if not pane.is_mounted:
+                await switcher.add_content(pane)
+        self.pane = pane
         self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
-        if not pane.is_mounted:
-            await switcher.add_content(pane)
         switcher.current = pane.id
         if not self._filtering.is_busy:
             pane.show(self.scene)

@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -58,6 +59,7 @@ def job_from(options: argparse.Namespace) -> Job:
         fold_numbers=options.fold_numbers,
         cer_threshold=options.cer_threshold,
         match_cer=options.match_cer,
+        language=options.language,
     )
     names = ("terms", "glm", "lexicon", "review", "group_by", "jobs")
     chosen = {name: getattr(options, name) for name in names}
@@ -157,6 +159,12 @@ def _add_input_options(parser: _Parser) -> None:
 
 def _add_scoring_options(parser: _Parser) -> None:
     add = parser.add_argument_group("scoring").add_argument
+    add(
+        "--language",
+        type=_language,
+        metavar="CODE",
+        help="of rows with no language field, such as en or hi (default: told from the text)",
+    )
     add("--terms", metavar="FILE", help="another term list for medical-WER")
     add("--glm", metavar="FILE", help="your own equivalences, for semWER")
     add("--lexicon", metavar="FILE", help="your own clinical terms, for findings and kwWER")
@@ -186,6 +194,13 @@ def _fraction(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError("must be a number from 0 to 1")
+
+
+def _language(text: str) -> str:
+    if not re.fullmatch("[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*", text):
+        raise argparse.ArgumentTypeError("must be a language code, such as en, hi or pt-BR")
+    language, *rest = re.split("[-_]", text)
+    return "-".join([language.lower(), *rest])
 
 
 def _jobs(text: str) -> int:

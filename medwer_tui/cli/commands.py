@@ -107,7 +107,7 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
 
 
 def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
-    from medwer_engine.query.gate import parse_gate
+    from medwer_engine.query.gate import filter_failures, parse_gate
     from medwer_tui.report.document import BRIEF, report_document
     from medwer_tui.report.outputs import summarize_where, write_report
     from medwer_tui.report.terminal import as_terminal_text, as_text
@@ -116,6 +116,7 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
     evaluation, review = _evaluate(job, output, REPORT_SUFFIXES)
     summary, mask = summarize_where(evaluation, review, job.where, job.group_by)
     failures = [failure for gate in gates for failure in gate.failures(summary)]
+    failures += filter_failures(gates, evaluation, job.where, review)
     if output:
         write_report(output, evaluation, summary, review, mask)
         say(*evaluation.notices(), f"Wrote {output}.")

@@ -25,6 +25,13 @@ from medwer_tui.view.blocks import (
     count_cell,
     percent,
 )
+from medwer_tui.view.breakdown_tables import (
+    changed_terms_table,
+    outcome_table,
+    slice_table,
+    term_table,
+)
+from medwer_tui.view.coverage import UNCHECKED_CELL, WHY_NOT_CHECKED, if_empty, unchecked_note
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS, resampling_note, system_tables
 
 _CAUTION = (
@@ -66,8 +73,10 @@ def report_document(
         ]
         if worst:
             sections.append(Section(f"Worst utterances: {system.name}", worst, "By risk."))
+        if system.figures.unchecked:
+            sections.append(_unchecked(evaluation, review, mask, depth, number))
     slices = [
-        across.slice_table(field, parts, evaluation.names)
+        slice_table(field, parts, evaluation.names)
         for field, parts in summary.slices.items()
         if len(parts) <= depth.slices
     ]
@@ -116,22 +125,44 @@ def _notices(settings: dict[str, Any]) -> list[Prose]:
 def _verdict(summary: Summary) -> Section:
     names = [system.name for system in summary.systems]
     lines = across.verdict_lines(names, summary.comparisons)
-    for system in summary.systems:
-        drugs, found = system.figures.rates["drug_recall"], system.figures.findings
-        line: Line = [
-            (system.name, "strong"),
-            (f" has {found['critical']:,} critical and {found['major']:,} major findings", ""),
-        ]
-        if drugs.whole:
-            missed = f"{drugs.whole - drugs.part:,} of {counted(drugs.whole, 'drug mention')}"
-            line.append((f", and missed {missed} (recall {percent(drugs.value)})", ""))
-        lines.append([*line, (".", "")])
+    lines += map(_standing, summary.systems)
     lines += across.suspect_summary(summary.suspect_references)
     blocks: list[Prose | Table] = [Prose("", lines), *_notices(summary.settings)]
     blocks.append(across.leaderboard(summary.systems))
     if len(names) > 1:
         blocks += [across.metric_chart(summary.systems, metric) for metric in HEADLINE]
     return Section("Verdict", blocks, f"{resampling_note(summary.resampling)}.")
+
+
+def _standing(system: SystemSummary) -> Line:
+    drugs, found = system.figures.rates["drug_recall"], system.figures.findings
+    name = (system.name, "strong")
+    if found is None:
+        return [name, (" was not checked for findings or drug recall.", "notice")]
+    line = [
+        name,
+        (f" has {found['critical']:,} critical and {found['major']:,} major findings", ""),
+    ]
+    if drugs.whole:
+        missed = f"{drugs.whole - drugs.part:,} of {counted(drugs.whole, 'drug mention')}"
+        line.append((f", and missed {missed} (recall {percent(drugs.value)})", ""))
+    if note := unchecked_note(system.figures.unchecked):
+        line.append((f"; {note}", "notice"))
+    return [*line, (".", "")]
+
+
+def _unchecked(
+    evaluation: Evaluation, review: Review, mask: Mask | None, depth: Depth, number: int
+) -> Section:
+    scores = evaluation.scores[number]
+    errors = scores["sem_errors"] * scores["unchecked"] * (1 if mask is None else mask)
+    worst = [row for row in (-errors).argsort(kind="stable")[: depth.worst].tolist() if errors[row]]
+    lead = (
+        f"{counted(scores.total('unchecked', mask), 'utterance')}, {(errors > 0).sum():,} with "
+        "semantic errors. Those with the most follow (export --where is:unchecked has all)."
+    )
+    passages = [passage(evaluation, number, row, review.mark(number, row)) for row in worst]
+    return Section(f"Not checked: {evaluation.names[number]}", passages, lead)
 
 
 def _critical(
@@ -152,9 +183,11 @@ def _critical(
         passage(evaluation, number, row, review.mark(number, row), is_critical)
         for row in rows[: depth.passages]
     ]
-    lead = "None."
-    if rows:
-        lead = f"{system.figures.findings['critical']:,} in {counted(len(rows), 'utterance')}"
+    lead = if_empty("None.", system.figures.coverage)
+    if rows and (found := system.figures.findings):
+        lead = f"{found['critical']:,} in {counted(len(rows), 'utterance')}"
+        if note := unchecked_note(system.figures.unchecked):
+            lead += f", with {note}"
         if len(rows) > len(passages):
             lead += f"; the first {len(passages)} follow (export --where severity:critical has all)"
         lead += f". {_LEGEND}"
@@ -191,9 +224,10 @@ def _comparison(summary: Summary, names: list[str], depth: Depth) -> Section:
         for _, comparisons in groupby(summary.comparisons, lambda one: (one.a, one.b))
     ]
     tables.append(across.recall_by_type(summary.systems))
-    tables.append(across.term_table(summary.terms[: 2 * depth.words], names, None))
+    coverages = [system.figures.coverage for system in summary.systems]
+    tables.append(term_table(summary.terms[: 2 * depth.words], names, None, coverages))
     for changes in summary.changes[: len(names) - 1]:
-        tables += [across.outcome_table(changes), across.changed_terms_table(changes, depth.words)]
+        tables += [outcome_table(changes), changed_terms_table(changes, depth.words)]
     lead = "A gap is called real when its paired 95% interval leaves out zero."
     return Section("Comparison", tables, lead)
 
@@ -201,6 +235,8 @@ def _comparison(summary: Summary, names: list[str], depth: Depth) -> Section:
 def _method(settings: dict[str, Any]) -> Section:
     meanings = [(metric.label, metric.explanation) for metric in HEADLINE]
     meanings += SEVERITY_MEANINGS.items()
+    if settings["unchecked_pairs"]:
+        meanings.append((UNCHECKED_CELL.short, WHY_NOT_CHECKED))
     return Section(
         "Method",
         [

@@ -9,7 +9,7 @@ import numpy as np
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import select
-from medwer_engine.records import Place, export_records, summary_record
+from medwer_engine.records import Place, export_records, exported_field_names, summary_record
 from medwer_engine.review import Review
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
@@ -80,6 +80,6 @@ def write_export(
         if suffix == ".jsonl":
             write_jsonl(records, stream)
         elif suffix == ".csv":
-            write_csv(records, evaluation.field_names, stream)
+            write_csv(records, exported_field_names(evaluation), stream)
         else:
             stream.write(_WRITERS[suffix](export_document(evaluation, places, review)))

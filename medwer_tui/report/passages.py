@@ -7,8 +7,9 @@ from medwer_engine.findings import Finding
 from medwer_engine.review import Mark
 from medwer_engine.support.wording import counted
 from medwer_tui.report.outline import Passage
+from medwer_tui.view.coverage import NOT_CHECKED
 from medwer_tui.view.diff import Diff
-from medwer_tui.view.remarks import finding_line, mark_line, suspect_lines
+from medwer_tui.view.remarks import finding_line, mark_line, suspect_lines, unchecked_lines
 
 _CONTEXT_COLUMNS = 14
 _WHOLE_UP_TO = 70
@@ -40,11 +41,12 @@ def passage(
         places = [stop.columns for stop in stops or diff.stops if stop.is_error][:_MOST_FINDINGS]
         ends = [end for place in places for end in (place[:_PASSAGE_ENDS], place[-1:])]
         shown = diff.around(ends or [range(1)], _CONTEXT_COLUMNS)
-    notes = [finding_line(pair, finding, mark) for finding in listed]
+    notes = [*unchecked_lines(pair), *(finding_line(pair, finding, mark) for finding in listed)]
     if len(findings) > len(listed):
         notes.append([(f"and {counted(len(findings) - len(listed), 'more finding')}", "muted")])
     notes += suspect_lines(pairs, list(map(diff.reach, stops)))[:_MOST_SUSPICIONS]
     if not mark.is_blank:
         notes.append(mark_line(mark))
-    heading = [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {pair.risk:g}", "muted")]
+    risk = f"{pair.risk:g}" if pair.language else NOT_CHECKED
+    heading = [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {risk}", "muted")]
     return Passage(heading, evaluation.preceding(row), diff, shown, notes)

@@ -12,11 +12,13 @@ from medwer_engine.records import Record
 from medwer_engine.support.spans import MISSES
 from medwer_engine.transcript.fields import field_text
 from medwer_tui.report.document import settings_lines
+from medwer_tui.view.coverage import NOT_CHECKED
 from medwer_tui.view.safe import safe
 
 # JSON may hold these raw, but a terminal would act on them and a line reader would split at them.
 _BETTER_ESCAPED = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_CHECKED_COLUMNS = ("risk", "findings", "missed_terms", "keyword_errors", "keywords")
 
 
 def as_json(record: Record, indent: bool = False) -> str:
@@ -44,12 +46,12 @@ def write_csv(records: Iterable[Record], field_names: Sequence[str], stream: Tex
 def _flatten(record: Record) -> Record:
     semantic, settings = record["semantic"], record["settings"]
     findings = (
-        "{severity} {kind}: {ref} → {hyp} ({why})".format_map(finding)
+        "{severity} {kind}: {ref} → {hyp} ({why}; {rule})".format_map(finding)
         + (f" [{finding['verdict']}]" if finding["verdict"] else "")
-        for finding in record["findings"]
+        for finding in record["findings"] or ()
     )
-    missed = (term["term"] for term in record["terms"] if term["status"] in MISSES)
-    return {
+    missed = (term["term"] for term in record["terms"] or () if term["status"] in MISSES)
+    flat = {
         **record,
         **semantic,
         "sem_errors": semantic["errors"],
@@ -61,6 +63,7 @@ def _flatten(record: Record) -> Record:
         "missed_terms": "; ".join(missed),
         "settings": " ".join([*settings_lines(settings), *settings["notices"]]),
     }
+    return flat if record["language"] else flat | dict.fromkeys(_CHECKED_COLUMNS, NOT_CHECKED)
 
 
 def _cell(value: object) -> str:

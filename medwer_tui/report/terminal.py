@@ -88,10 +88,15 @@ def _parts(block: Table | Prose | Passage, width: int) -> Iterator[RenderableTyp
 
 
 def _table(block: Table, width: int) -> RichTable:
-    needs = {
-        at: max(cell_len(column.title), *(cell_len(row.cells[at].text) for row in block.rows)) + 2
-        for at, column in enumerate(block.columns)
-    }
+    def widths(shorten: bool) -> dict[int, int]:
+        return {
+            at: 2
+            + max(cell_len(column.title), *(row.cells[at].width(shorten) for row in block.rows))
+            for at, column in enumerate(block.columns)
+        }
+
+    shorten = sum(widths(False).values()) > width
+    needs = widths(shorten)
     for at in sorted(needs, key=lambda at: -block.columns[at].optional):
         if block.columns[at].optional and sum(needs.values()) > width:
             del needs[at]
@@ -111,5 +116,5 @@ def _table(block: Table, width: int) -> RichTable:
             overflow="fold",
         )
     for row in block.rows:
-        table.add_row(*(rich_text([row.cells[at][:2]]) for at in needs))
+        table.add_row(*(rich_text([row.cells[at].fragment(needs[at] - 2)]) for at in needs))
     return table

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from medwer_tui.view.cells import cell_len
+
 Fragment = tuple[str, str]
 """Text and its role, a key of `styles.STYLES`."""
 Line = list[Fragment]
@@ -43,6 +45,14 @@ class Cell(NamedTuple):
     order: float | None = None
     """What a numeric column sorts by."""
     bar: Bar | None = None
+    short: str = ""
+    """For a column too narrow for the text."""
+
+    def width(self, shorten: bool = False) -> int:
+        return cell_len((shorten and self.short) or self.text)
+
+    def fragment(self, room: int) -> Fragment:
+        return self.short if self.short and self.width() > room else self.text, self.role
 
 
 class Column(NamedTuple):
@@ -59,6 +69,8 @@ class Column(NamedTuple):
     """Names differ at their ends, so squeezing cuts the middle."""
     short_title: str = ""
     """For a narrow screen."""
+    short_width: int = 0
+    """The width of its cells' short forms, if any has one."""
 
 
 class TableRow(NamedTuple):

@@ -10,6 +10,7 @@ from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent
 from medwer_tui.view.cells import cell_len
+from medwer_tui.view.coverage import NOT_CHECKED, WHY_NOT_CHECKED
 from medwer_tui.view.diff import Diff, Stop
 
 FLAG = "⚑"
@@ -30,7 +31,13 @@ def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
         (f"{quoted(finding.ref)} → {quoted(finding.hyp)}", "strong"),
         (f": {finding.why}", ""),
         (f"   verdict: {VERDICTS[verdict]}" if verdict else "", "title"),
+        (f"   [{finding.rule}]", "muted"),
     ]
+
+
+def unchecked_lines(pair: PairAnalysis) -> list[Line]:
+    """What stands in place of the findings of a pair that was not checked."""
+    return [] if pair.language else [[(WHY_NOT_CHECKED, "notice")]]
 
 
 def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
@@ -113,10 +120,14 @@ def pair_figures(pair: PairAnalysis) -> list[tuple[str, list[tuple[str, str]]]]:
             ("WER", f"{ratio(counts.edits, counts.ref_words, 'edit', 'word')} ({edits})"),
             ("medical-WER", ratio(counts.med_edits, counts.med_ref_words, "edit", "term")),
         ]
+    keywords = ratio(pair.keywords.errors, pair.keywords.keywords, "error", "keyword")
     rates += [
         ("semWER", ratio(semantic.errors, semantic.ref_words, "error", "word")),
-        ("kwWER", ratio(pair.keywords.errors, pair.keywords.keywords, "error", "keyword")),
+        ("kwWER", keywords if pair.language else NOT_CHECKED),
         ("weighted CER", ratio(semantic.char_edits, semantic.ref_chars, "edit", "character")),
     ]
     parts = [(f"+{points:g}", name) for name, points in pair.risk_parts.items() if points]
+    if pair.language is None:
+        return [("This utterance", [*rates, ("findings, risk", WHY_NOT_CHECKED)])]
+    rates.append(("language", pair.language))
     return [("This utterance", rates), (f"Risk {pair.risk:g}", parts)]

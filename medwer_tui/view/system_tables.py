@@ -1,6 +1,7 @@
 """One system's tallies as tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from medwer_engine.evaluation.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric, Rate
 from medwer_engine.findings import SEVERITIES
@@ -24,6 +25,7 @@ from medwer_tui.view.blocks import (
     percent,
     rate_cell,
 )
+from medwer_tui.view.coverage import covering, is_unknown, metric_cell, unchecked_note
 
 SEVERITY_MEANINGS = {
     "critical": "As written, it gives another drug, dose, side or fact, or hides a passage.",
@@ -49,6 +51,10 @@ INVENTED = Column("invented", "How often a hypothesis has it where it was not sa
 RECALL = Column("recall", "The share of what was said that came through.", numeric=True)
 HEARD_AS = Column("heard as", f"What stood in its place; {NOTHING} is nothing.", stretch=2)
 CHART = Column("", optional=2)
+_SEVERITY_COLUMNS = [
+    Column(f"{SEVERITY_MARKS[name]} {name}", SEVERITY_MEANINGS[name], numeric=True)
+    for name in SEVERITIES
+]
 _PROTOCOL_ROWS = {
     "substitutions": ("substitutions>0", "Reference words replaced by another word."),
     "deletions": ("deletions>0", "Reference words with nothing in their place."),
@@ -63,18 +69,22 @@ _PROTOCOL_ROWS = {
 
 def system_tables(system: SystemSummary, resampling: Resampling, most: int) -> list[Table]:
     """The summary of one system, with at most `most` rows in each list of words."""
+    coverage = system.figures.coverage
+    missed = missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented")
+    protocol = missed_terms(
+        "Most missed protocol terms", system.missed_protocol_terms[:most], "protocol_missed"
+    )
+    if not system.figures.rates["medical_wer"].whole:
+        protocol = replace(protocol, empty="Nothing on the protocol's list was said.")
     return [
         _rates(system, resampling),
-        _findings(system),
-        _types(system),
-        missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented"),
+        *(covering(table, coverage) for table in (_findings(system), _types(system), missed)),
         confusion_table(system.confusions[:most]),
-        missed_terms(
-            "Most missed protocol terms", system.missed_protocol_terms[:most], "protocol_missed"
-        ),
+        protocol,
         _histogram(system.wer_histogram),
-        _keywords(system.keywords_by_category),
+        covering(_keywords(system.keywords_by_category), coverage),
         _forgiven(system.forgiven),
+        covering(rule_table(system.findings_by_rule, most), coverage),
     ]
 
 
@@ -131,15 +141,30 @@ def confusion_table(confusions: Sequence[ConfusionTally]) -> Table:
     return Table("Frequent confusions", columns, rows, empty="No word was replaced by another.")
 
 
+def rule_table(rules: dict[str, dict[str, int]], most: int | None = None) -> Table:
+    rows = [
+        _severity_row(rule, counts, condition("rule", rule), f"Findings that {rule} raised.")
+        for rule, counts in list(rules.items())[:most]
+    ]
+    note = f"the first {len(rows)} of {len(rules)}" if len(rows) < len(rules) else ""
+    columns = [Column("rule", stretch=1), *_SEVERITY_COLUMNS]
+    return Table("Findings by rule", columns, rows, note, "No findings.")
+
+
 def _rates(system: SystemSummary, resampling: Resampling) -> Table:
     rows = []
     for metric in HEADLINE:
         rate, interval = system.figures.rates[metric.key], system.intervals[metric.key]
+        count = Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted")
+        if is_unknown(system.figures, metric):
+            count = Cell("")
+        elif metric.needs_tables and (unchecked := system.figures.unchecked):
+            count = Cell(f"{rate.part:,} / {rate.whole:,}; {unchecked_note(unchecked)}", "notice")
         cells = [
             Cell(metric.label),
-            rate_cell(rate.value, "strong"),
+            metric_cell(system.figures, metric, "strong"),
             Cell(interval_text(interval), "muted", interval and interval[0]),
-            Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted"),
+            count,
         ]
         rows.append(TableRow(cells, metric_query(metric), metric.explanation))
     rows[1:1] = _protocol_edits(system)
@@ -153,23 +178,21 @@ def _rates(system: SystemSummary, resampling: Resampling) -> Table:
 
 
 def _findings(system: SystemSummary) -> Table:
-    def row(name: str, counts: dict[str, int], query: str, explanation: str) -> TableRow:
-        cells = [count_cell(counts[severity], severity) for severity in SEVERITIES]
-        return TableRow([Cell(name), *cells], query, explanation)
-
     rows = [
-        row(kind, counts, f"kind:{kind}", KIND_MEANINGS[kind])
+        _severity_row(kind, counts, f"kind:{kind}", KIND_MEANINGS[kind])
         for kind, counts in system.findings_by_kind.items()
         if any(counts.values())
     ]
-    if rows:
+    if rows and (totals := system.figures.findings):
         everything = f"severity:{','.join(SEVERITIES)}"
-        rows.append(row("all", system.figures.findings, everything, "Findings of every kind."))
-    columns = [Column("kind", stretch=1)] + [
-        Column(f"{SEVERITY_MARKS[name]} {name}", SEVERITY_MEANINGS[name], numeric=True)
-        for name in SEVERITIES
-    ]
+        rows.append(_severity_row("all", totals, everything, "Findings of every kind."))
+    columns = [Column("kind", stretch=1), *_SEVERITY_COLUMNS]
     return Table("Findings", columns, rows, empty="No findings.")
+
+
+def _severity_row(name: str, counts: dict[str, int], query: str, explanation: str) -> TableRow:
+    cells = [count_cell(counts[severity], severity) for severity in SEVERITIES]
+    return TableRow([Cell(name), *cells], query, explanation)
 
 
 def _types(system: SystemSummary) -> Table:

@@ -155,6 +155,29 @@ async def test_text_is_never_markup_or_an_escape_code(explore, write_jsonl):
             assert not re.search("[\x1b\u202e\x9b]", user.screen)
 
 
+async def test_no_tab_shows_an_all_clear_for_unchecked_pairs(explore, tamil):
+    async with explore(tamil, size=(200, 70)) as user:
+        for key in "1234567":
+            await user.press(key)
+            headline, _, _notice, body = user.screen.split("\n", 3)
+            assert "kwWER, recall and findings not checked" in headline
+            assert "not checked" in body.lower()
+            assert not re.search(
+                r"No findings|No term|No lexicon|No keywords|kwWER 0|\+0\.0 ", body
+            )
+
+
+async def test_the_headline_counts_unchecked_rows_beside_the_findings(explore, mixed):
+    async with explore(mixed, size=(80, 24)) as user:
+        assert re.search("■ 0.* 6 not checked", user.screen.splitlines()[0])
+
+
+async def test_a_rule_opens_its_utterances(explore, clinic):
+    async with explore(clinic, where="kind:number") as user:
+        await user.press("4", *"oooo", "enter")
+        assert ("rule=number" in user.screen, ids(user)) == (True, ["u4"])
+
+
 async def test_bad_input_ends_the_app_with_its_message(explore, clinic):
     async with explore([clinic[0], "absent.jsonl"]) as user:
         assert isinstance(user.app.failure, InputError)

@@ -102,6 +102,23 @@ def test_no_color_leaves_the_terminals_own_colours(tmux, clinic, theme):
     assert set(";".join(codes).split(";")) <= {"0", "1", "2", "3", "4", "7", "39", "49"}
 
 
+def test_a_terminal_without_utf_8_gets_stand_ins(tmux, clinic):
+    program, files = f"PYTHONIOENCODING=ascii {PROGRAM}", shlex.join(clinic[:2])
+    script = f"{program} {files}; {program} score é é"
+    tmux.start("a", f"{script}; cat")
+    screen = tmux.wait_for("a", "#[Warfarin]")
+    assert (screen.isascii(), "\\u" in screen) == (True, False)
+    tmux("send-keys", "-t", "a", "c")
+    tmux("send-keys", "-H", "-t", "a", "61", "e9", "62", "0d")
+    tmux.wait_for("a", "note: a?b")
+    tmux("send-keys", "-t", "a", "q")
+    tmux.wait_for("a", "?: No such file")
+    tmux.start("b", f"{program} report {files}; cat")
+    tmux.wait_for("b", "SHA-256")
+    page = tmux("capture-pane", "-p", "-S", "-", "-t", "b")
+    assert (page.isascii(), "# critical" in page) == (True, True)
+
+
 def test_hindi_columns_line_up(tmux):
     tmux.start("a", f"{PROGRAM} --demo hindi --where 'है words>6'")
     screen = tmux.wait_for("a", "│ simulated")

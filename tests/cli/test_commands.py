@@ -158,8 +158,25 @@ def test_a_significantly_worse_candidate_fails_the_gate(run, clinic):
     refs, alpha, _, gamma = clinic
     options = "--group-by", "utterance", "--fail-if"
     assert run("report", refs, gamma, alpha, *options, "worse").status == 1
-    assert run("report", refs, gamma, alpha, *options, "worse:test_recall").status == 0
+    assert run("report", refs, gamma, alpha, *options, "worse:test_recall").status == 1
     assert run("report", refs, alpha, gamma, *options, "worse").status == 0
+
+
+@pytest.mark.parametrize(
+    ("gate", "status"), [("worse:drug_recall", 1), ("worse:wer,kw_wer", 1), ("worse", 0)]
+)
+def test_worse_fails_on_a_named_metric_with_nothing_to_measure(run, write_jsonl, gate, status):
+    rows = [{"id": n, "text": "see you soon"} for n in range(6)]
+    result = run("report", *(write_jsonl(f"{n}.jsonl", rows) for n in "rab"), "--fail-if", gate)
+    assert (result.status, "to be measured on" in result.err) == (status, status == 1)
+
+
+def test_findings_name_their_rule(run, clinic, tmp_path):
+    (row,) = run("export", *clinic[:2], "--where", "rule:number").rows
+    rule = row["findings"][0]["rule"]
+    alpha = report(run, tmp_path, *clinic[:2])["systems"][0]
+    assert alpha["findings_by_rule"][rule] == alpha["findings_by_kind"]["number"]
+    assert rule in [finding["rule"] for finding in alpha["top_findings"]]
 
 
 @pytest.mark.parametrize(
@@ -193,6 +210,9 @@ def test_every_output_says_how_many_pairs_were_special(run, write_jsonl, tmp_pat
         (["report", "@0", "@1", "-o", "r.pdf"], "must end in"),
         (["report", "@0", "@1", "-o", "no/such/r.html"], "there is no folder"),
         (["export", "@0", "@1", "--where", "kind:zzz"], "not one of"),
+        (["export", "@0", "@1", "--where", "wer>30"], "write 30% or 0.3"),
+        (["report", "@0", "@1", "--fail-if", "wer>30"], "write 30% or 0.3"),
+        (["report", "@0", "@1", "--language", "plain english"], "a language code"),
         (["export", "@0", "@1", "--where", "wer>"], "needs a value"),
         (["export", "@0", "@1", "--all", "-o", "@1"], "never overwritten"),
         (["export", "@0", "@1", "--review", "@0"], "left as it was"),

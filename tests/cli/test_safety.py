@@ -81,10 +81,10 @@ def test_messages_are_inert(run, tmp_path):
 
 
 def test_a_crash_shows_no_transcript(run, clinic, monkeypatch):
-    def crash(self, row, pair, *_):
-        raise KeyError(pair.ref)
+    def crash(pairs):
+        raise KeyError(pairs[0].ref)
 
-    monkeypatch.setattr(batch.BatchScores, "add", crash)
+    monkeypatch.setattr(batch, "suspicions", crash)
     result = run("report", *clinic)
     assert (result.status, "KeyError" in result.err, "metformin" in result.err) == (70, True, False)
 

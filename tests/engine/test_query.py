@@ -86,6 +86,14 @@ def test_kind_and_severity_describe_one_finding():
     assert rows(both, "kind:term severity:critical") == []
 
 
+def test_a_rule_describes_the_same_finding_and_matches_by_its_start():
+    both = analyze_corpus(["metformin for the headaches"], ["melatonin for the headache"])
+    drug, term = (finding.rule for finding in both.pair(0, 0).findings)
+    assert rows(both, f"rule={drug} severity:critical") == rows(both, f"rule:{term[:3]}") == [1]
+    assert rows(both, f"rule={term} severity:critical") == rows(both, f"rule={drug[:3]}") == []
+    assert [place.ref for place in matching_places(both.pair(0, 0), f"rule={drug}")] == [(0, 9)]
+
+
 @pytest.mark.parametrize(
     ("query", "message"),
     [
@@ -93,10 +101,11 @@ def test_kind_and_severity_describe_one_finding():
         ("eGFR<30", "double quotes"),
         ("kind:banana", "not one of drug"),
         ("wer>high", "not a number"),
+        ("drug_recall<90", "write 90% or 0.9"),
         ("term>3", "not a figure"),
         ("x" * 3000, "at most 2,000"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_query_names_its_fault(query, message):
     with pytest.raises(InputError, match=message):

@@ -39,7 +39,7 @@ def test_terms_changes_and_slices(evaluation):
 
 
 def test_no_rows_give_null_rates(evaluation):
-    record = summary_record(summarize(evaluation, select(evaluation, "wer>9").mask))
+    record = summary_record(summarize(evaluation, select(evaluation, "wer>900%").mask))
     assert record["systems"][0]["wer"] is None
     assert record["comparisons"][0]["difference"] is None
 

@@ -17,6 +17,7 @@ from medwer_tui.app.widgets.diff_view import Look
 from medwer_tui.app.widgets.lines import Lines
 from medwer_tui.app.widgets.row_table import RowTable
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
+from medwer_tui.view.coverage import unchecked_note
 from medwer_tui.view.remarks import pair_figures
 
 _LONG_RECORDING = 1_500
@@ -188,6 +189,9 @@ class ChangesPane(PairPane):
 
 def _progress(source: FindingSource) -> Line:
     queue, scene = source.queue, source.scene
+    unchecked, is_blind = scene.coverages[scene.system]
+    if is_blind:
+        return []
     done = queue.reviewed(scene.review.marks[scene.system])
     line: Line = [("reviewed  ", "muted")]
     for severity, (judged, total) in done.items():
@@ -195,4 +199,4 @@ def _progress(source: FindingSource) -> Line:
             (f"{SEVERITY_MARKS[severity]} ", severity),
             (f"{judged:,}/{total:,} {severity}   ", ""),
         ]
-    return line
+    return [*line, (unchecked_note(unchecked), "notice")]

@@ -15,7 +15,7 @@ from medwer_tui.app.widgets.detail import Detail, Subject
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell
 from medwer_tui.audio import Player, find_clip, wait_for_failure
-from medwer_tui.view.remarks import finding_line, quoted
+from medwer_tui.view.remarks import finding_line, quoted, unchecked_lines
 from medwer_tui.view.safe import safe
 
 
@@ -126,7 +126,10 @@ class Reviewer:
     def copy(self, subject: Subject) -> None:
         scene, row = subject.scene, subject.row
         pair, mark = subject.pair, scene.review.mark(scene.system, row)
-        findings = (finding_line(pair, finding, mark) for finding in pair.findings)
+        findings = [
+            *unchecked_lines(pair),
+            *(finding_line(pair, one, mark) for one in pair.findings),
+        ]
         lines = [
             scene.evaluation.corpus.ids[row],
             f"reference: {pair.ref}",

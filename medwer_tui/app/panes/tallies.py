@@ -11,7 +11,7 @@ from textual.geometry import Region
 from medwer_engine.evaluation.metrics import HEADLINE
 from medwer_engine.query import narrowed
 from medwer_engine.tally.changes import changes
-from medwer_engine.tally.figures import slice_fields, slices
+from medwer_engine.tally.figures import findings_by_rule, slice_fields, slices
 from medwer_engine.tally.summary import suspect_references
 from medwer_engine.tally.terms import confusions, term_grid
 from medwer_tui.app.keys import key
@@ -22,8 +22,15 @@ from medwer_tui.app.widgets.lines import Lines
 from medwer_tui.app.widgets.row_table import RowTable
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import Line, Table
+from medwer_tui.view.breakdown_tables import (
+    changed_terms_table,
+    outcome_table,
+    slice_table,
+    term_table,
+)
+from medwer_tui.view.coverage import covering
 from medwer_tui.view.styles import rich_text
-from medwer_tui.view.system_tables import confusion_table, system_tables
+from medwer_tui.view.system_tables import confusion_table, rule_table, system_tables
 
 Prepared = TypeVar("Prepared")
 
@@ -117,7 +124,7 @@ class _Board(_TallyPane[tuple[list[Line], list[Table]]]):
 
 class SummaryPane(_Board):
     TITLE = "Summary"
-    TILES, TILE_WIDTH = 9, 64
+    TILES, TILE_WIDTH = 10, 64
 
     def prepare(self, scene: Scene) -> tuple[list[Line], list[Table]]:
         summary = scene.summary(scene.system)
@@ -142,7 +149,7 @@ class SystemsPane(_Board):
             across.leaderboard(systems),
             across.gap_table(gaps, bootstrap.resampling),
             across.recall_by_type(systems),
-            across.outcome_table(changes(evaluation, scene.before, scene.system, scene.mask)),
+            outcome_table(changes(evaluation, scene.before, scene.system, scene.mask)),
             *(across.metric_chart(systems, metric) for metric in HEADLINE),
         ]
 
@@ -200,17 +207,22 @@ class TermsPane(_Sheet):
 
     def choices(self, scene: Scene) -> list[str]:
         changed = ["changed"] * (len(scene.evaluation.names) > 1)
-        return ["lexicon", "confusions", *changed, "protocol"]
+        return ["lexicon", "confusions", *changed, "protocol", "rules"]
 
     def build(self, scene: Scene, choice: str) -> Table:
         evaluation, mask = scene.evaluation, scene.mask
         if choice == "confusions":
             return confusion_table(confusions(scene.scores, mask, _MOST_CONFUSIONS))
         if choice == "changed":
-            return across.changed_terms_table(changes(evaluation, scene.before, scene.system, mask))
+            return changed_terms_table(changes(evaluation, scene.before, scene.system, mask))
+        if choice == "rules":
+            table = rule_table(findings_by_rule(scene.scores, mask))
+            return covering(table, scene.coverages[scene.system])
         protocol = choice == "protocol"
         grid = term_grid(evaluation, mask, protocol)
-        return across.term_table(grid, evaluation.names, scene.system, protocol)
+        return term_table(
+            grid, evaluation.names, scene.system, None if protocol else scene.coverages
+        )
 
 
 class SlicesPane(_Sheet):
@@ -221,4 +233,4 @@ class SlicesPane(_Sheet):
 
     def build(self, scene: Scene, choice: str) -> Table:
         parts = slices(scene.evaluation, choice, scene.mask)
-        return across.slice_table(choice, parts, scene.evaluation.names)
+        return slice_table(choice, parts, scene.evaluation.names)

@@ -14,6 +14,7 @@ from medwer_tui.app.sources.utterances import (
     risk_cell,
 )
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
+from medwer_tui.view.coverage import if_empty
 from medwer_tui.view.remarks import quoted
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS
 
@@ -26,7 +27,8 @@ class FindingSource(PairSource):
     def __init__(self, scene: Scene, order: Order | None) -> None:
         self.scene = scene
         self.queue = FindingQueue(scene.scores, scene.mask, scene.selection.wants)
-        self.empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
+        empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
+        self.empty = if_empty(empty, scene.coverages[scene.system])
         self.columns = [
             MARKS,
             Column("finding", _SEVERITIES, width=12),
@@ -39,6 +41,9 @@ class FindingSource(PairSource):
                 width=len(f"▸ ×{self.queue.sizes.max(initial=0):,}"),
             ),
             Column("why", stretch=2, width=64, optional=1),
+            Column(
+                "rule", "What raised it; rule: filters by it.", width=self._rule_width(), optional=4
+            ),
             RISK._replace(optional=2),
             id_column(scene.evaluation.corpus.ids, optional=3),
         ]
@@ -73,6 +78,9 @@ class FindingSource(PairSource):
         self._fold()
         return index
 
+    def _rule_width(self) -> int:
+        return max((len(finding.rule) for finding in self.scene.scores.findings.labels), default=0)
+
     def _sort(self, order: Order) -> None:
         queue = self.queue
         if order.column == 1:
@@ -104,7 +112,7 @@ class FindingSource(PairSource):
             marks._replace(order=None if mark.is_blank else -mark.flagged),
             label,
             *(Cell(quoted(finding.ref)), Cell(quoted(finding.hyp)), times),
-            Cell(finding.why, "muted"),
+            *(Cell(finding.why, "muted"), Cell(finding.rule, "muted")),
             risk_cell(scene.scores.risk[row]),
             Cell(scene.evaluation.corpus.ids[row], "muted"),
         ]

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from medwer_tui.view.blocks import Cell, Column, Table, TableRow
-from medwer_tui.view.cells import cell_len
 
 Places = NDArray[Any]
 
@@ -43,7 +42,7 @@ class TableSource(Source):
         self.table = table
         self.empty = table.empty
         self.columns = [
-            column._replace(width=max((cell_len(r.cells[at].text) for r in table.rows), default=0))
+            _measured(column, [row.cells[at] for row in table.rows])
             for at, column in enumerate(table.columns)
         ]
         self._rows = table.rows
@@ -85,6 +84,13 @@ def sort_cells(cells: Sequence[Cell], descending: bool) -> Places:
     by_text = sort_texts((cell.text for cell in cells), descending)
     figures = np.array([np.nan if cell.order is None else cell.order for cell in cells])
     return by_text[sort_figures(figures[by_text], descending)]
+
+
+def _measured(column: Column, cells: Sequence[Cell]) -> Column:
+    width = max(map(Cell.width, cells), default=0)
+    if not any(cell.short for cell in cells):
+        return column._replace(width=width)
+    return column._replace(width=width, short_width=max(cell.width(True) for cell in cells))
 
 
 def _padded(digits: re.Match[str]) -> str:

@@ -16,6 +16,7 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.source import Order, Source, sort_figures, sort_texts
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, TableRow, rate_cell
 from medwer_tui.view.cells import cell_len
+from medwer_tui.view.coverage import UNCHECKED_CELL
 from medwer_tui.view.remarks import FLAG
 
 MARKS = Column(
@@ -74,7 +75,9 @@ class UtteranceSource(PairSource):
         self._specs = self._choose_columns()
         self.columns = [spec.column for spec in self._specs]
         rows = self._choose_rows()
-        self._by_risk = rows[np.argsort(-scene.scores.risk[rows], kind="stable")]
+        # Unchecked rows have no risk, so their errors order them.
+        errors = scene.scores["sem_errors"] * scene.scores["unchecked"]
+        self._by_risk = rows[np.lexsort((-errors[rows], -scene.scores.risk[rows]))]
         self._sort(order or Order(2, descending=True))
 
     def __len__(self) -> int:
@@ -108,20 +111,25 @@ class UtteranceSource(PairSource):
         scene, scores = self.scene, self.scene.scores
         ids, refs = scene.evaluation.corpus.ids, scene.evaluation.corpus.systems[scene.system].refs
         critical, major, minor = (scores[severity] for severity in SEVERITIES)
+        findings = _Spec(
+            Column("findings", "Kinds of finding, gravest first.", stretch=1, width=24),
+            self._findings,
+            lambda: -(critical * 1e8 + major * 1e4 + minor),
+        )
+        missed = _Spec(Column("missed", "Lexicon terms missed.", stretch=1, width=28), self._missed)
+        unchecked = scores["unchecked"]
         return [
             _Spec(MARKS, self._marks, self._mark_ranks),
             _Spec(id_column(ids), lambda row: Cell(ids[row], "muted")),
-            _Spec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk),
+            _if_checked(
+                _Spec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk), unchecked
+            ),
             self._rate("wer", "WER"),
             self._rate("sem_wer", "sem", optional=2),
             self._count("medical_wer", "med", optional=3),
-            self._count("kw_wer", "kw", optional=4),
-            _Spec(
-                Column("findings", "Kinds of finding, gravest first.", stretch=1, width=24),
-                self._findings,
-                lambda: -(critical * 1e8 + major * 1e4 + minor),
-            ),
-            _Spec(Column("missed", "Lexicon terms missed.", stretch=1, width=28), self._missed),
+            _if_checked(self._count("kw_wer", "kw", optional=4), unchecked),
+            _if_checked(findings, unchecked),
+            _if_checked(missed, unchecked),
             _Spec(
                 Column("reference", stretch=3, width=400), lambda row: Cell(refs[row] or NOTHING)
             ),
@@ -196,6 +204,11 @@ class ChangeSource(UtteranceSource):
         marks, ids, *_, missed, reference = super()._choose_columns()
         before, after = self._before["sem_errors"], self.scene.scores["sem_errors"]
         shift = self.scene.scores.risk - self._before.risk
+        risk = _Spec(
+            Column("risk", "The change in risk. It sorts by size, up or down.", True, width=6),
+            lambda row: Cell(f"{shift[row]:+.1f}", "" if shift[row] else "muted"),
+            lambda: np.abs(shift),
+        )
 
         def outcome(row: int) -> Cell:
             name = next(name for name, rows in self._outcomes.items() if rows[row])
@@ -204,11 +217,7 @@ class ChangeSource(UtteranceSource):
         return [
             marks,
             ids,
-            _Spec(
-                Column("risk", "The change in risk. It sorts by size, up or down.", True, width=6),
-                lambda row: Cell(f"{shift[row]:+.1f}", "" if shift[row] else "muted"),
-                lambda: np.abs(shift),
-            ),
+            _if_checked(risk, self._before["unchecked"] | self.scene.scores["unchecked"]),
             _Spec(Column("outcome", "Judged by the count of semantic errors."), outcome),
             _Spec(
                 Column("errors", "Semantic errors, before and after.", True, width=9),
@@ -235,6 +244,16 @@ def marks_cell(mark: Mark, verdict: str | None, disputed: bool) -> Cell:
     judged = _VERDICT_MARKS.get(verdict or "", "?" if disputed else " ")
     return Cell(
         (FLAG if mark.flagged else " ") + judged + aside, "muted" if mark.is_blank else "title"
+    )
+
+
+def _if_checked(spec: _Spec, unchecked: Figures) -> _Spec:
+    """For a column that unchecked rows have nothing in."""
+    column, cell, figures = spec
+    return _Spec(
+        column._replace(width=max(column.width, UNCHECKED_CELL.width(shorten=True))),
+        lambda row: UNCHECKED_CELL if unchecked[row] else cell(row),
+        figures and (lambda: np.where(unchecked, np.nan, figures())),
     )
 
 

@@ -149,7 +149,7 @@ class Detail(Vertical):
         mark = scene.review.mark(scene.system, row)
         calm = "No errors." + " → says why each difference is forgiven." * bool(diff.stops)
         lines = [remarks.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
-        lines.append(remarks.mark_line(mark))
+        lines += [*remarks.unchecked_lines(diff.pair), remarks.mark_line(mark)]
         if stop and len(pairs) > 1 and not diff.is_protocol:
             if all(pair.ref == diff.pair.ref for pair in pairs):
                 lines += remarks.readings_lines(

@@ -1,4 +1,4 @@
-"""The three kinds of dialog: choose, type, read."""
+"""The three kinds of dialog (choose, type, read), and the command palette."""
 
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
@@ -7,9 +7,11 @@ from rich.console import RenderableType
 from rich.table import Table
 from textual import events
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
+from textual.command import CommandList, CommandPalette
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, OptionList, Static
 
 from medwer_tui.app.keys import key
@@ -19,7 +21,13 @@ from medwer_tui.view.styles import rich_text
 Answer = TypeVar("Answer")
 
 
-class _Dialog(ModalScreen[Answer | None]):
+class _ClosesOnce(Screen[Answer | None]):
+    def dismiss(self, result: Answer | None = None) -> AwaitComplete:
+        # Quick keys can close it twice, and Textual would close the screen under it as well.
+        return super().dismiss(result) if self.app.screen is self else AwaitComplete()
+
+
+class _Dialog(ModalScreen[Answer | None], _ClosesOnce[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [key("escape", "dismiss(None)", "close")]
 
     def __init__(self, title: str, hint: str) -> None:
@@ -99,6 +107,13 @@ class Page(_Dialog[None]):
                 if entries:
                     yield Static(rich_text([(heading, "strong")]), classes="heading")
                     yield Static(_definitions(entries))
+
+
+class Palette(CommandPalette, _ClosesOnce[None]):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # Textual pages through the list by its lines, which it lacks until it is drawn.
+        lists = self.query(CommandList)
+        return action != "command_list" or any(one.scrollable_content_region for one in lists)
 
 
 def _definitions(entries: Sequence[tuple[str, str]]) -> RenderableType:

@@ -187,7 +187,7 @@ class RowTable(ScrollView, can_focus=True):
     def _line(self, marker: str, cells: Sequence[Cell]) -> Line:
         line = [(marker, "accent")]
         for at, width in self._widths.items():
-            column, (text, role, *_) = self.source.columns[at], cells[at]
+            column, (text, role) = self.source.columns[at], cells[at].fragment(width)
             text = clip_middle(text, width) if column.is_name else text
             line += [(pad(text, width, right=column.numeric), role), (" " * _GAP, "")]
         return line
@@ -202,7 +202,7 @@ class RowTable(ScrollView, can_focus=True):
 
 
 def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
-    """Widths by column. First text is squeezed, then titles; then optional columns go."""
+    """Widths by column. Text is squeezed, then short forms stand in, then optional columns go."""
     wanted = [max(column.width, cell_len(column.title)) for column in columns]
     widths = {
         at: min(wanted[at], _SQUEEZED + _SQUEEZED_STEP * column.stretch)
@@ -212,8 +212,9 @@ def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
     }
     if _total(widths) > room:
         for at, column in enumerate(columns):
-            if column.short_title:
-                widths[at] = max(column.width, cell_len(column.short_title))
+            if column.short_title or column.short_width:
+                title = column.short_title or column.title
+                widths[at] = max(column.short_width or column.width, cell_len(title))
     for at in sorted(widths, key=lambda at: -columns[at].optional):
         if columns[at].optional and _total(widths) > room:
             del widths[at]

@@ -1,0 +1,72 @@
+"""Says what was not checked, wherever a zero or an empty list would pass for an all-clear."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from medwer_engine.evaluation.columns import Coverage
+from medwer_engine.evaluation.metrics import Metric
+from medwer_engine.support.wording import counted
+from medwer_engine.tally.figures import Figures
+from medwer_tui.view.blocks import Cell, Column, Table, count_cell, rate_cell
+
+NOT_CHECKED = "not checked"
+WHY_NOT_CHECKED = "Not checked: there are no tables for this language."
+UNCHECKED_CELL = Cell(NOT_CHECKED, "notice", short="n/c")
+
+
+def unchecked_note(rows: int) -> str:
+    return f"{counted(rows, 'row')} {NOT_CHECKED}" if rows else ""
+
+
+def if_empty(sentence: str, coverage: Coverage) -> str:
+    """What to say in place of a list that only checked rows can add to."""
+    if coverage.is_blind:
+        return WHY_NOT_CHECKED
+    if coverage.unchecked:
+        return f"{unchecked_note(coverage.unchecked)}. In the others: {sentence}"
+    return sentence
+
+
+def covering(table: Table, coverage: Coverage) -> Table:
+    """For a table that only checked rows add to."""
+    note = NOT_CHECKED if coverage.is_blind else unchecked_note(coverage.unchecked)
+    return replace(
+        table,
+        rows=[] if coverage.is_blind else table.rows,
+        note="; ".join(filter(None, (note, table.note))) if table.rows else table.note,
+        empty=if_empty(table.empty, coverage),
+    )
+
+
+def widest(coverages: Sequence[Coverage]) -> Coverage:
+    """For a table of several systems."""
+    return Coverage(max(one.unchecked for one in coverages), all(one.is_blind for one in coverages))
+
+
+def with_unchecked_column(table: Table, figures: Sequence[Figures]) -> Table:
+    """Adds how many rows were not checked, if that is some but not all for any of `figures`."""
+    if not any(one.unchecked and one.findings is not None for one in figures):
+        return table
+    about = "Rows in a language without tables. Findings, kwWER and recall leave them out."
+    column = Column(NOT_CHECKED, about, numeric=True, short_title=UNCHECKED_CELL.short)
+    rows = [
+        row._replace(cells=[*row.cells, count_cell(one.unchecked, "notice")])
+        for row, one in zip(table.rows, figures, strict=True)
+    ]
+    return replace(table, columns=[*table.columns, column], rows=rows)
+
+
+def is_unknown(figures: Figures, metric: Metric) -> bool:
+    return metric.needs_tables and figures.findings is None
+
+
+def metric_cell(figures: Figures, metric: Metric, role: str = "") -> Cell:
+    if is_unknown(figures, metric):
+        return UNCHECKED_CELL
+    return rate_cell(figures.rates[metric.key].value, role)
+
+
+def findings_cell(figures: Figures, severity: str) -> Cell:
+    if figures.findings is None:
+        return UNCHECKED_CELL
+    return count_cell(figures.findings[severity], severity)

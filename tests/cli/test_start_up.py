@@ -1,0 +1,31 @@
+"""What a command does not need, it does not import."""
+
+import subprocess
+import sys
+
+import pytest
+
+ANALYSIS = ("numpy", "medwer_engine.evaluation", "medwer_engine.findings", "medwer_engine.semantic")
+SCREEN = ("rich", "textual")
+NORMALISER = ("whisper_normalizer",)
+RUN = "from medwer_tui.cli import main; assert main({}) == 0"
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("import medwer_engine", (*ANALYSIS, *SCREEN, *NORMALISER, "medwer_engine.readers")),
+        (
+            "import medwer_tui.cli.commands",
+            (*ANALYSIS, *SCREEN, *NORMALISER, "pyarrow", "openpyxl"),
+        ),
+        ("import medwer_tui.app.explorer", (*ANALYSIS, *NORMALISER)),
+        (RUN.format(["score", "--demo"]), (*ANALYSIS, *SCREEN, "pyarrow", "openpyxl")),
+        (RUN.format(["report", "--demo"]), ("textual",)),
+    ],
+    ids=["engine", "arguments", "first screen", "score", "report"],
+)
+def test_imports_stay_lazy(code, unwanted):
+    script = f"import sys; {code}; print(*sys.modules, file=sys.stderr)"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert set(result.stderr.decode().split()) & set(unwanted) == set()
