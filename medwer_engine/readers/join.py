@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.sides import Side
+from medwer_engine.readers.sides import Transcripts
 from medwer_engine.readers.wording import listed, quoted
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, System
@@ -20,7 +20,9 @@ class _Gap(NamedTuple):
     description: str
 
 
-def join(ref: Side, hyps: list[Side], options: ReadOptions, notices: list[str]) -> Corpus:
+def join(
+    ref: Transcripts, hyps: list[Transcripts], options: ReadOptions, notices: list[str]
+) -> Corpus:
     gaps = _null_gaps(ref, "reference")
     for side in hyps:
         label = f" for {quoted(side.system)}" if _shares_file(side, hyps) else ""
@@ -52,7 +54,7 @@ def join(ref: Side, hyps: list[Side], options: ReadOptions, notices: list[str]) 
     return Corpus(ids, refs, fields, systems, notices=notices, missing_pairs=len(touched))
 
 
-def _system(side: Side, ids: list[str], refs: list[str]) -> System:
+def _system(side: Transcripts, ids: list[str], refs: list[str]) -> System:
     rows = _rows(side, ids)
     if side.own_refs:
         refs = [side.own_refs.get(key, text) for key, text in zip(ids, refs, strict=True)]
@@ -63,7 +65,7 @@ def _system(side: Side, ids: list[str], refs: list[str]) -> System:
     return system
 
 
-def _rows(side: Side, ids: list[str]) -> list[int | None] | None:
+def _rows(side: Transcripts, ids: list[str]) -> list[int | None] | None:
     """The side's row for each id, or None if they are in that order already."""
     if side.ids is ids or side.ids == ids:
         return None
@@ -75,23 +77,23 @@ def _arranged(values: list[_Value], rows: list[int | None] | None, absent: _Valu
     return values if rows is None else [absent if row is None else values[row] for row in rows]
 
 
-def _texts(side: Side, rows: list[int | None] | None) -> list[str]:
+def _texts(side: Transcripts, rows: list[int | None] | None) -> list[str]:
     texts = _arranged(side.texts, rows, "")
     return [text or "" for text in texts] if side.table.has_nulls else cast("list[str]", texts)
 
 
-def _shares_file(side: Side, hyps: list[Side]) -> bool:
+def _shares_file(side: Transcripts, hyps: list[Transcripts]) -> bool:
     return any(other.table is side.table and other is not side for other in hyps)
 
 
-def _null_gaps(side: Side, what: str) -> list[_Gap]:
+def _null_gaps(side: Transcripts, what: str) -> list[_Gap]:
     if not side.table.has_nulls:
         return []
     rows = [row for row, text in enumerate(side.texts) if text is None]
     return _gap(side, rows, f"a null or absent {what}")
 
 
-def _id_gaps(ref: Side, side: Side, label: str) -> list[_Gap]:
+def _id_gaps(ref: Transcripts, side: Transcripts, label: str) -> list[_Gap]:
     if side.ids is ref.ids or side.ids == ref.ids:
         return []
     return [
@@ -100,12 +102,12 @@ def _id_gaps(ref: Side, side: Side, label: str) -> list[_Gap]:
     ]
 
 
-def _rows_not_in(side: Side, other: Side) -> list[int]:
+def _rows_not_in(side: Transcripts, other: Transcripts) -> list[int]:
     known = {key for key in other.ids}  # noqa: C416 (set() would hold the interpreter throughout)
     return [row for row, key in enumerate(side.ids) if key not in known]
 
 
-def _gap(side: Side, rows: Sequence[int], what: str) -> list[_Gap]:
+def _gap(side: Transcripts, rows: Sequence[int], what: str) -> list[_Gap]:
     if not rows:
         return []
     ids = [side.ids[row] for row in rows]
@@ -114,7 +116,7 @@ def _gap(side: Side, rows: Sequence[int], what: str) -> list[_Gap]:
     ]
 
 
-def _near_miss(ref: Side, hyps: list[Side]) -> str:
+def _near_miss(ref: Transcripts, hyps: list[Transcripts]) -> str:
     """A likely reason why ids do not meet."""
     for side in hyps:
         lone = {_loosely(ref.ids[row]): ref.ids[row] for row in _rows_not_in(ref, side)}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from medwer_engine.errors import InputError
 from medwer_engine.readers.columns import PATH_NAMES
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.sides import Side
+from medwer_engine.readers.sides import Transcripts
 from medwer_engine.readers.source import split_name
 from medwer_engine.readers.table import FOLDER
 from medwer_engine.readers.wording import quoted
@@ -29,7 +29,9 @@ class _Spelling(NamedTuple):
     how: str = ""
 
 
-def settle_ids(ref: Side, hyps: list[Side], options: ReadOptions, notices: list[str]) -> None:
+def settle_ids(
+    ref: Transcripts, hyps: list[Transcripts], options: ReadOptions, notices: list[str]
+) -> None:
     sides = [ref, *hyps]
     keyed = [side for side in sides if side.ids]
     if len(keyed) > 1 and any(map(_is_named_by_file, keyed)):
@@ -38,11 +40,11 @@ def settle_ids(ref: Side, hyps: list[Side], options: ReadOptions, notices: list[
         _pair_by_position(sides, options, notices)
 
 
-def _is_named_by_file(side: Side) -> bool:
+def _is_named_by_file(side: Transcripts) -> bool:
     return side.table.format == FOLDER or side.table.columns.id in PATH_NAMES
 
 
-def _match_file_names(first: Side, others: list[Side], notices: list[str]) -> None:
+def _match_file_names(first: Transcripts, others: list[Transcripts], notices: list[str]) -> None:
     """Take off what file names add to an id, if more of them then meet."""
     wanted = set(first.ids)
     if all(wanted.issuperset(side.ids) or wanted.issubset(side.ids) for side in others):
@@ -70,7 +72,7 @@ def _shape(affix: str) -> str:
     return _DIGITS.sub("0", affix)
 
 
-def _spellings(side: Side) -> Iterator[_Spelling]:
+def _spellings(side: Transcripts) -> Iterator[_Spelling]:
     """The least changed first, since it wins a tie."""
     yield _Spelling(side.ids, set(side.ids))
     changes = []
@@ -101,7 +103,7 @@ def _path_stem(key: str) -> str:
     return split_name(parts[1].replace("\\", "/"))[0] + (parts[2] or "")
 
 
-def _pair_by_position(sides: list[Side], options: ReadOptions, notices: list[str]) -> None:
+def _pair_by_position(sides: list[Transcripts], options: ReadOptions, notices: list[str]) -> None:
     keyed = next((side for side in sides if side.ids), None)
     loose = [side for side in sides if not side.ids]
     longest = keyed or max(sides, key=_filled_length)
@@ -137,7 +139,7 @@ def _pair_by_position(sides: list[Side], options: ReadOptions, notices: list[str
             )
 
 
-def _filled_length(side: Side) -> int:
+def _filled_length(side: Transcripts) -> int:
     length = len(side.texts)
     if side.table.format == "lines":
         while length and not (side.texts[length - 1] or "").strip():
@@ -145,7 +147,7 @@ def _filled_length(side: Side) -> int:
     return length
 
 
-def _unequal(side: Side, other: Side, count: int) -> InputError:
+def _unequal(side: Transcripts, other: Transcripts, count: int) -> InputError:
     if other.ids:
         advice = "give it ids, or name them with --id-column or --format kaldi"
     else:

@@ -12,7 +12,7 @@ from medwer_engine.readers.load import load_tables
 from medwer_engine.readers.names import distinct, file_names
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.sides import (
-    Side,
+    Transcripts,
     hypothesis_sides,
     paired_sides,
     reference_side,
@@ -71,7 +71,7 @@ def _check_order(paths: list[str], notices: list[str]) -> None:
         )
 
 
-def _check_keywords(ref: Side, notices: list[str]) -> None:
+def _check_keywords(ref: Transcripts, notices: list[str]) -> None:
     if not any(ref.fields):
         return
     absent = first = 0
@@ -92,7 +92,7 @@ def _check_keywords(ref: Side, notices: list[str]) -> None:
         )
 
 
-def _choose_alternatives(corpus: Corpus, ref: Side, hyps: list[Side]) -> None:
+def _choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
     written = corpus.refs
     marked = []
     if ref.table.format == "trn":

@@ -10,7 +10,7 @@ MAX_NESTING = 64
 
 BATCH_ROWS = 2_000
 
-Row = dict[str, Any]
+InputRow = dict[str, Any]
 
 
 class Records(NamedTuple):
@@ -23,10 +23,10 @@ class Records(NamedTuple):
     source: str
     lines: Sequence[int]
     """The line on which each row starts."""
-    rows: list[Row]
+    rows: list[InputRow]
 
 
-def batched(source: str, numbered_rows: Iterable[tuple[int, Row]]) -> Iterator[Records]:
+def batched(source: str, numbered_rows: Iterable[tuple[int, InputRow]]) -> Iterator[Records]:
     remaining = iter(numbered_rows)
     while batch := list(islice(remaining, BATCH_ROWS)):
         yield Records(source, [line for line, _ in batch], [row for _, row in batch])

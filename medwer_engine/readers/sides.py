@@ -14,7 +14,7 @@ from medwer_engine.transcript.corpus import NO_FIELDS, Fields
 
 
 @dataclass(slots=True)
-class Side:
+class Transcripts:
     """The lists are parallel, but `ids` is empty until a side without any is given some."""
 
     table: Table
@@ -27,13 +27,13 @@ class Side:
     """By id, where an export gives this system another reading of the reference."""
 
 
-def reference_side(table: Table) -> Side:
+def reference_side(table: Table) -> Transcripts:
     _check_unique(table.ids, table.where)
     texts = table.texts[table.columns.ref or ""]
-    return Side(table, "", table.ids, texts, table.fields, table.where)
+    return Transcripts(table, "", table.ids, texts, table.fields, table.where)
 
 
-def hypothesis_sides(table: Table, file_name: str, ref: Side) -> list[Side]:
+def hypothesis_sides(table: Table, file_name: str, ref: Transcripts) -> list[Transcripts]:
     if is_export(table):
         restore_export(table)
     if any(table.fields):
@@ -47,7 +47,9 @@ def hypothesis_sides(table: Table, file_name: str, ref: Side) -> list[Side]:
     return _column_sides(table, file_name, table.fields)
 
 
-def paired_sides(table: Table, file_name: str, notices: list[str]) -> tuple[Side, list[Side]]:
+def paired_sides(
+    table: Table, file_name: str, notices: list[str]
+) -> tuple[Transcripts, list[Transcripts]]:
     """Both sides from one file."""
     exported = is_export(table)
     if exported:
@@ -68,9 +70,9 @@ def paired_sides(table: Table, file_name: str, notices: list[str]) -> tuple[Side
     return reference_side(table), _column_sides(table, file_name, [NO_FIELDS] * len(table))
 
 
-def _column_sides(table: Table, file_name: str, fields: list[Fields]) -> list[Side]:
+def _column_sides(table: Table, file_name: str, fields: list[Fields]) -> list[Transcripts]:
     return [
-        Side(table, system or file_name, table.ids, table.texts[column], fields, table.where)
+        Transcripts(table, system or file_name, table.ids, table.texts[column], fields, table.where)
         for column, system in table.columns.hyps.items()
     ]
 
@@ -89,9 +91,9 @@ def _rows_by_system(table: Table) -> dict[str, list[int]]:
     return groups
 
 
-def _system_side(table: Table, system: str, rows: list[int]) -> Side:
+def _system_side(table: Table, system: str, rows: list[int]) -> Transcripts:
     texts = table.texts[next(iter(table.columns.hyps))]
-    side = Side(
+    side = Transcripts(
         table,
         system,
         [table.ids[row] for row in rows],
@@ -105,7 +107,7 @@ def _system_side(table: Table, system: str, rows: list[int]) -> Side:
 
 def _stacked_sides(
     table: Table, groups: dict[str, list[int]], exported: bool
-) -> tuple[Side, list[Side]]:
+) -> tuple[Transcripts, list[Transcripts]]:
     refs = table.texts[table.columns.ref or ""]
     first_row: dict[str, int] = {}
     shared: dict[str, Fields] = {}
@@ -134,7 +136,7 @@ def _stacked_sides(
             side.own_refs[key] = refs[row] or ""
         systems.append(side)
     firsts = list(first_row.values())
-    ref = Side(
+    ref = Transcripts(
         table,
         "",
         list(first_row),

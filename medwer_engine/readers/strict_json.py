@@ -11,7 +11,7 @@ from collections import Counter
 from typing import Any
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.records import MAX_NESTING, Row
+from medwer_engine.readers.records import MAX_NESTING, InputRow
 from medwer_engine.readers.wording import quoted, type_of
 
 _SPACE = re.compile(r"\s*")
@@ -24,7 +24,7 @@ class _DuplicateKeyError(Exception):
     pass
 
 
-def _object(pairs: list[tuple[str, Any]]) -> Row:
+def _object(pairs: list[tuple[str, Any]]) -> InputRow:
     row = dict(pairs)
     if len(row) < len(pairs):
         raise _DuplicateKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
@@ -86,7 +86,7 @@ class Scanner:
         self._advance(end)
         return value
 
-    def row(self) -> Row:
+    def row(self) -> InputRow:
         line = self.line
         value = self.value()
         if not isinstance(value, dict):

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from medwer_engine.errors import InputError
 from medwer_engine.readers.columns import fold, is_id_column, is_text_column
 from medwer_engine.readers.header import Header, find_header, numbered_header
-from medwer_engine.readers.records import Records, Row, batched
+from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source, split_lines
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.textfile import MAX_LINE_BYTES
@@ -36,7 +36,7 @@ def read(source: Source) -> Iterator[Records]:
     return batched(source.name, _rows(source, header))
 
 
-def _rows(source: Source, header: Header) -> Iterator[tuple[int, Row]]:
+def _rows(source: Source, header: Header) -> Iterator[tuple[int, InputRow]]:
     names = _column_names(source, header)
     options = source.options
     folded = {name: fold(name) for name in names}
@@ -56,7 +56,7 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[int, Row]]:
                 f"{counted(len(names), 'column')}; put a text that holds "
                 f"{header.delimiter!r} in double quotes"
             )
-        row: Row = dict(zip_longest(names, cells[: len(names)]))
+        row: InputRow = dict(zip_longest(names, cells[: len(names)]))
         if cells[0].lower() in _TOTALS and not any(map(row.get, texts)):
             source.notices.append(f"{source.name}:{line}: passed over a row of totals.")
             continue

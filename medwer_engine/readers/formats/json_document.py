@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from medwer_engine.readers.columns import fold, is_id_column, is_text_column
 from medwer_engine.readers.formats.whisper import transcript
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.records import Records, Row, batched
+from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.strict_json import Scanner
 
@@ -15,7 +15,7 @@ def read(source: Source) -> Iterator[Records]:
     return batched(source.name, _rows(scanner, source.options))
 
 
-def _rows(scanner: Scanner, options: ReadOptions) -> Iterator[tuple[int, Row]]:
+def _rows(scanner: Scanner, options: ReadOptions) -> Iterator[tuple[int, InputRow]]:
     first = True
     while not scanner.at_end():
         if scanner.take("["):
@@ -27,8 +27,8 @@ def _rows(scanner: Scanner, options: ReadOptions) -> Iterator[tuple[int, Row]]:
         first = False
 
 
-def _array(scanner: Scanner) -> Iterator[tuple[int, Row]]:
-    # Row by row, which gives each its line and never holds the interpreter for long.
+def _array(scanner: Scanner) -> Iterator[tuple[int, InputRow]]:
+    # InputRow by row, which gives each its line and never holds the interpreter for long.
     closed = scanner.take("]")
     while not closed:
         yield scanner.line, scanner.row()
@@ -38,7 +38,7 @@ def _array(scanner: Scanner) -> Iterator[tuple[int, Row]]:
             raise scanner.fault(f"invalid JSON: {cause}")
 
 
-def _unpacked(document: Row, options: ReadOptions) -> list[Row]:
+def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     """The rows of a file that is a single object."""
     if "segments" in document and (text := transcript(document)) is not None:
         rest = {name: value for name, value in document.items() if name != "segments"}

@@ -6,7 +6,7 @@ from itertools import repeat
 
 import orjson
 
-from medwer_engine.readers.records import Records, Row
+from medwer_engine.readers.records import InputRow, Records
 from medwer_engine.readers.source import Source, split_lines
 from medwer_engine.readers.strict_json import Scanner
 
@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Records]:
         yield Records(source.name, numbers, rows)
 
 
-def _quick_rows(lines: list[str]) -> list[Row]:
+def _quick_rows(lines: list[str]) -> list[InputRow]:
     """The rows, or empty ones if any line needs a closer look."""
     try:
         rows = list(map(orjson.loads, lines))
@@ -43,7 +43,7 @@ def _quick_rows(lines: list[str]) -> list[Row]:
     return rows if set(map(type, rows)) == {dict} else [{}] * len(lines)
 
 
-def _careful_row(scanner: Scanner) -> Row:
+def _careful_row(scanner: Scanner) -> InputRow:
     row = scanner.row()
     if not scanner.at_end():
         raise scanner.fault("invalid JSON: something follows the row on its line")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from medwer_engine.readers.records import Records, Row, batched
+from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
 
 
@@ -10,7 +10,7 @@ def read(source: Source) -> Iterator[Records]:
     return batched(source.name, _rows(source))
 
 
-def _rows(source: Source) -> Iterator[tuple[int, Row]]:
+def _rows(source: Source) -> Iterator[tuple[int, InputRow]]:
     for number, line in enumerate(source.lines(), 1):
         if parts := line.split(None, 1):
             yield number, {"id": parts[0], "text": parts[1] if len(parts) > 1 else ""}

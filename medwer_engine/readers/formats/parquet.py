@@ -8,7 +8,7 @@ import orjson
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.columns import fold
-from medwer_engine.readers.records import Records, Row
+from medwer_engine.readers.records import InputRow, Records
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.textfile import MAX_FILE_BYTES, MAX_LINES
@@ -67,7 +67,7 @@ def _batches(name: str, file: Any) -> Iterator[Records]:
         size += batch.nbytes
         _check_size(name, size)
         # The round trip turns dates, decimals, tuples and NaN into plain JSON values.
-        rows: list[Row] = orjson.loads(orjson.dumps(batch.to_pylist(), default=str))
+        rows: list[InputRow] = orjson.loads(orjson.dumps(batch.to_pylist(), default=str))
         for audio in filter(_is_audio, batch.schema.names):
             for row in rows:
                 if isinstance(row[audio], dict):

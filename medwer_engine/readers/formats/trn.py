@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.alternatives import has_markup, parse
-from medwer_engine.readers.records import MAX_UTTERANCE_CHARS, Records, Row, batched
+from medwer_engine.readers.records import MAX_UTTERANCE_CHARS, InputRow, Records, batched
 from medwer_engine.readers.source import Source
 
 COMMENT = ";;"
@@ -24,7 +24,7 @@ def split_id(line: str) -> tuple[str, str] | None:
     return (text.strip(), match[1]) if match else None
 
 
-def _rows(source: Source) -> Iterator[tuple[int, Row]]:
+def _rows(source: Source) -> Iterator[tuple[int, InputRow]]:
     for number, line in enumerate(source.lines(), 1):
         if not line.strip() or line.startswith(COMMENT):
             continue
