@@ -1,33 +1,25 @@
 """Which columns hold the id, the reference and the hypotheses."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.column_names import (
+    ALL_ID_NAMES,
+    ID_NAMES,
+    fold,
+    is_safe_to_show,
+    names_no_text,
+    text_name,
+)
 from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.sample import Sample
 from medwer_engine.readers.wording import listed, quoted
 
 Role = Literal["ref", "hyp", "pairs"]
 
-# Of the columns that can identify a row, the first in this order is taken.
-ID_NAMES = ("id", "utt_id", "utterance_id", "uttid", "utt", "uid", "segment_id", "sample_id")
-PATH_NAMES = ("audio_filepath", "file_name", "filename", "file", "path", "audio_path", "audio")
-OTHER_ID_NAMES = ("audio_id", "md5_audio", "key")
-REF_NAMES = ("ref", "reference", "ref_text", "reference_text", "ground_truth")
-HYP_NAMES = ("hyp", "hypothesis", "hyp_text", "prediction", "pred", "pred_text", "gen")
-EITHER_SIDE_NAMES = ("text", "sentence", "transcript", "transcription")
-
-ANNOTATION_FIELDS = ("medical_entities", "keywords")
-TIME_FIELDS = ("offset", "duration", "start", "end")
-WELL_KNOWN_FIELDS = (*ANNOTATION_FIELDS, *TIME_FIELDS, "audio_filepath", "audio", "system")
-
-_ALL_ID_NAMES = (*ID_NAMES, *PATH_NAMES, *OTHER_ID_NAMES)
 _EXPORT_NAMES = {"id", "system", "ref", "hyp", "risk"}
-_NEMO_PREFIX = "pred_text_"
-_SYSTEM_PREFIXES = ("hyp_", "hypothesis_")
-_SEPARATOR = re.compile(r"[\s-]")
-_PLAIN_NAME = re.compile(r"[\w.-]{1,40}")
+_NOUNS = {"ref": "reference", "hyp": "hypothesis"}
 
 
 class Columns(NamedTuple):
@@ -39,111 +31,155 @@ class Columns(NamedTuple):
     """Column -> the system's name, or "" where the file's name serves."""
 
 
-def fold(name: str) -> str:
-    """`Pred Text` and ` pred_text` are one name."""
-    return _SEPARATOR.sub("_", name.strip().lower())
+class ColumnChooser:
+    def __init__(self, where: str, sample: Sample, options: ReadOptions) -> None:
+        self.where = where
+        self.sample = sample
+        self.options = options
+        self.spelled = spelled = sample.spelled
+        if spelled.keys() >= _EXPORT_NAMES and not options.named_columns:
+            # An export carries its input's fields, which may have names such as `text`.
+            self.spelled = {name: spelled[name] for name in _EXPORT_NAMES}
+        named = {name: known for name in self.spelled if (known := text_name(spelled[name]))}
+        sure = [n for n, known in named.items() if not known.qualifier and known.form != "faint"]
+        # A name with other words in it may be about the text: `asr_outcome`.
+        self.texts = {
+            name: known
+            for name, known in named.items()
+            if name in sure
+            or name.startswith("pred_text_")
+            or sample.resembles(name, sure)
+            or (sample.is_prose if known.form == "faint" else sample.is_varied_text)(name)
+        }
 
-
-def is_text_column(name: str, options: ReadOptions) -> bool:
-    named = (options.ref_column or "", *options.hyp_columns)
-    return bool(name) and (
-        name in (*REF_NAMES, *HYP_NAMES, *EITHER_SIDE_NAMES, *map(fold, named))
-        or (
-            name.startswith((_NEMO_PREFIX, *_SYSTEM_PREFIXES)) and bool(_PLAIN_NAME.fullmatch(name))
+    def choose(self, role: Role, other_id: str | None = None) -> Columns:
+        """`other_id` is the references' id column, which a hypothesis file then prefers."""
+        hyps = {} if role == "ref" else self._hyps(role)
+        ref = None if role == "hyp" else self._ref(hyps)
+        if role != "ref" and not hyps:
+            raise self._absent("hyp", ref, ", or give a file of hypotheses" * (role == "pairs"))
+        preferred = [name for name in (fold(self.options.id_column or ""), other_id) if name]
+        ids = (
+            name
+            for name in (*preferred, *ALL_ID_NAMES)
+            if name != ref and name not in hyps
+            if self.sample.is_scalar(name) or (name in ID_NAMES and name in self.spelled)
         )
-    )
+        return Columns(next(ids, None), ref, hyps)
 
+    def has_hypotheses(self, ref: str | None) -> bool:
+        """Whether a file of references has a system's output as well."""
+        named = set(map(fold, self.options.hyp_columns))
+        if named:
+            return named <= self.spelled.keys() - {ref}
+        return any(name != ref and self.texts[name].form != "faint" for name in self._best("hyp"))
 
-def is_id_column(name: str, options: ReadOptions) -> bool:
-    return bool(name) and name in (*_ALL_ID_NAMES, fold(options.id_column or ""))
+    def own_reference(self, hyps: Iterable[str]) -> str | None:
+        """The copy of the references that a file of hypotheses holds."""
+        try:
+            ref = self._ref(hyps)
+        except InputError:
+            return None
+        return None if ref in hyps else ref
 
+    def unread_texts(self, read: Iterable[str | None]) -> list[str]:
+        """The other columns that could be a system's output."""
+        taken = [name for name in read if name]
+        return [
+            name
+            for name in self.spelled
+            if name not in taken and not names_no_text(self.spelled[name])
+            if not (known := self.texts.get(name))
+            or (known.side != "ref" and known.form != "derived")
+            if (known and known.side == "hyp" and known.form != "faint")
+            or self.sample.resembles(name, taken)
+        ]
 
-def choose_columns(
-    where: str, sample: Mapping[str, object], role: Role, options: ReadOptions, other_id: str | None
-) -> Columns:
-    """Choose from a file's columns, given a sample value of each.
-
-    `other_id` is the references' id column, which a hypothesis file then prefers.
-    """
-    spelled = {fold(name): name.strip() for name in sample}
-    if spelled.keys() >= _EXPORT_NAMES and not options.named_columns:
-        # An export carries its input's fields, which may have names such as `text`.
-        spelled = {name: spelled[name] for name in _EXPORT_NAMES}
-    hyps = {} if role == "ref" else _hyp_columns(where, spelled, role, options)
-    ref = None
-    if role != "hyp":
-        unused = {name: spelled[name] for name in spelled if name not in hyps}
-        ref = _ref_column(where, unused, options)
-        if ref is None:
-            raise _no_column(where, spelled, "reference", "ref or text", "--ref-column")
-    if role != "ref" and not hyps:
-        hint = "--hyp-column, or give a file of hypotheses" if role == "pairs" else "--hyp-column"
-        raise _no_column(where, spelled, "hypothesis", "hyp or pred_text", hint)
-
-    usable = {fold(name) for name, value in sample.items() if type(value) in (str, int, float)}
-    usable |= spelled.keys() & ID_NAMES
-    preferred = [name for name in (fold(options.id_column or ""), other_id) if name]
-    candidates = (name for name in (*preferred, *_ALL_ID_NAMES) if name != ref and name not in hyps)
-    return Columns(next((name for name in candidates if name in usable), None), ref, hyps)
-
-
-def _ref_column(where: str, spelled: Mapping[str, str], options: ReadOptions) -> str | None:
-    if options.ref_column:
-        return _named(where, spelled, options.ref_column, "--ref-column")
-    return _only(where, spelled, (*REF_NAMES, *EITHER_SIDE_NAMES), "reference", "--ref-column")
-
-
-def _hyp_columns(
-    where: str, spelled: Mapping[str, str], role: Role, options: ReadOptions
-) -> dict[str, str]:
-    if options.hyp_columns:
-        names = [_named(where, spelled, name, "--hyp-column") for name in options.hyp_columns]
-        if role == "hyp" and len(names) == 1:
-            return {names[0]: ""}
-        prefixed = _prefixed(spelled, _NEMO_PREFIX)
-        return {name: prefixed.get(name, spelled[name]) for name in names}
-    systems = _prefixed(spelled, _NEMO_PREFIX)
-    if single := _only(where, spelled, HYP_NAMES, "hypothesis", "--hyp-column"):
-        return {single: "", **systems}
-    if not systems and role == "hyp":
-        single = _only(where, spelled, EITHER_SIDE_NAMES, "hypothesis", "--hyp-column")
-    return {single: ""} if single else systems or _prefixed(spelled, *_SYSTEM_PREFIXES)
-
-
-def _prefixed(spelled: Mapping[str, str], *prefixes: str) -> dict[str, str]:
-    return {
-        name: spelling[len(prefix) :]
-        for name, spelling in spelled.items()
-        for prefix in prefixes
-        if name.startswith(prefix)
-    }
-
-
-def _named(where: str, spelled: Mapping[str, str], name: str, option: str) -> str:
-    if fold(name) not in spelled:
-        raise InputError(f"{where}: no column {quoted(name)} for {option}{_among(spelled)}")
-    return fold(name)
-
-
-def _only(
-    where: str, spelled: Mapping[str, str], names: Sequence[str], side: str, option: str
-) -> str | None:
-    found = [name for name in names if name in spelled]
-    if len(found) > 1:
-        raise InputError(
-            f"{where}: any of the columns {listed([spelled[name] for name in found])} "
-            f"could be the {side}; choose with {option}"
+    def unclear(self, side: str, names: Iterable[str]) -> InputError:
+        return InputError(
+            f"{self.where}: choose with --{side}-column{', once for each system' * (side == 'hyp')}"
+            f"; any of the columns {self.listed(names)} could be the {_NOUNS[side]}"
         )
-    return found[0] if found else None
 
+    def listed(self, names: Iterable[str]) -> str:
+        return listed([self.spelled[name] for name in names if is_safe_to_show(self.spelled[name])])
 
-def _no_column(where: str, names: Iterable[str], side: str, usual: str, hint: str) -> InputError:
-    return InputError(
-        f"{where}: no {side} column, such as {usual}{_among(names)}; name it with {hint}"
-    )
+    def _ref(self, hyps: Iterable[str]) -> str:
+        if self.options.ref_column:
+            return self._named(self.options.ref_column, "--ref-column")
+        refs, either = (
+            [n for n in self._best(side) if n not in hyps] for side in ("ref", "either")
+        )
+        # A surer name wins: `text` over `label`, and `reference` over `whisper_transcript`.
+        if refs and self.texts[refs[0]].form in ("faint", "derived") and either:
+            refs = []
+        found = refs + [n for n in either if not refs or self._rank(n) <= self._rank(refs[0])]
+        if len(found) > 1:
+            raise self.unclear("ref", found)
+        if not found:
+            raise self._absent("ref", None)
+        return found[0]
 
+    def _hyps(self, role: Role) -> dict[str, str]:
+        if self.options.hyp_columns:
+            names = [self._named(name, "--hyp-column") for name in self.options.hyp_columns]
+            if role == "hyp" and len(names) == 1:
+                return {names[0]: ""}
+            return {
+                n: self.spelled[n][len("pred_text_") * n.startswith("pred_text_") :] for n in names
+            }
+        ref = fold(self.options.ref_column or "")
+        found = [name for name in self._best("hyp") if name != ref or role == "hyp"]
+        if role == "hyp" and all(self.texts[name].form == "faint" for name in found):
+            found = self._best("either") or found
+            unread = self.unread_texts(found)
+            if ref in found and unread:
+                raise self.unclear("hyp", unread)
+            if len(found) > 1 or (found and unread):
+                raise self.unclear("hyp", found + unread)
+            return dict.fromkeys(found, "")
+        systems = {name: self.texts[name].qualifier for name in found}
+        if len(set(systems.values())) < len(systems):
+            raise self.unclear("hyp", found)
+        return systems
 
-def _among(names: Iterable[str]) -> str:
-    # A name that reads like speech may be speech.
-    plain = [name for name in names if _PLAIN_NAME.fullmatch(name)]
-    return f" (found {listed(plain)})" if plain else ""
+    def _best(self, side: str) -> list[str]:
+        """The columns named for a side, without other forms of them."""
+        names = [name for name, known in self.texts.items() if known.side == side]
+        if side != "hyp":
+            return [name for name in names if self._rank(name) == min(map(self._rank, names))]
+        # Each qualifier is a system.
+        firm = [name for name in names if self.texts[name].form in ("plain", "raw")] or names
+        least: dict[str, tuple[int, bool]] = {}
+        for name in sorted(firm, key=self._rank):
+            least.setdefault(self.texts[name].qualifier, self._rank(name))
+        return [name for name in firm if self._rank(name) == least[self.texts[name].qualifier]]
+
+    def _rank(self, name: str) -> tuple[int, bool]:
+        known = self.texts[name]
+        order = {"derived": 2, "faint": 3}.get(known.form, int(bool(known.qualifier)))
+        return order, known.form == "raw"
+
+    def _named(self, name: str, option: str) -> str:
+        if fold(name) not in self.spelled:
+            raise InputError(f"{self.where}: no column {quoted(name)} for {option}{self._among()}")
+        return fold(name)
+
+    def _absent(self, side: str, ref: str | None, other_way: str = "") -> InputError:
+        usual = "ref or text" if side == "ref" else "hyp or pred_text"
+        return InputError(
+            f"{self.where}: name the {_NOUNS[side]} with --{side}-column{other_way}; there is "
+            f"no {_NOUNS[side]} column, such as {usual}{self._among(ref)}"
+        )
+
+    def _among(self, besides: str | None = None) -> str:
+        """Text first, since a long list is cut short."""
+        names = sorted(
+            (name for name in self.spelled if name != besides),
+            key=lambda name: (
+                not self.sample.resembles(name, self.texts),
+                not self.sample.is_prose(name),
+                names_no_text(name),
+            ),
+        )
+        return f" (found {found})" if (found := self.listed(names)) else ""

@@ -5,11 +5,11 @@ import re
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats import KNOWN
 from medwer_engine.readers.source import Source
+from medwer_engine.support.textfile import ZIP_MAGIC
 
 _PARQUET_MAGIC = b"PAR1\x15"
 _UNREAD_KINDS = {
-    b"PK\x03\x04": "a zip archive or an Excel or Word file; unpack it, or save it as CSV or text",
-    b"\xd0\xcf\x11\xe0": "an Excel or Word file; save it as CSV or text",
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel or Word file; save it as .xlsx, CSV or text",
     b"\xfd7zXZ": "compressed with xz; pass it as <(xzcat FILE)",
     b"\x28\xb5\x2f\xfd": "compressed with zstd; pass it as <(zstdcat FILE)",
     b"BZh91AY": "compressed with bzip2; pass it as <(bzcat FILE)",
@@ -26,11 +26,13 @@ def detect_format(source: Source) -> str | None:
     """None for lines of text, which only the other side can tell from Kaldi text."""
     if source.magic.startswith(_PARQUET_MAGIC):
         return "parquet"
+    if source.magic.startswith(ZIP_MAGIC):
+        return "xlsx"
     for magic, kind in _UNREAD_KINDS.items():
         if source.magic.startswith(magic):
             raise InputError(f"{source.name}: not a text file: it is {kind}")
     named = next((name for name in KNOWN if source.extension in KNOWN[name].extensions), None)
-    if named not in (None, "txt", "json", "jsonl"):
+    if named not in (None, "txt", "json", "jsonl", "xlsx"):
         return named
     lines = [line for _, line in source.head]
     if named in ("json", "jsonl") or any(map(_JSON_START.match, lines[:2])):
@@ -39,6 +41,8 @@ def detect_format(source: Source) -> str | None:
         return "vtt"
     if any(map(_SUBTITLE_TIMES.match, lines[:2])):
         return "srt"
+    if _is_icefall(lines):
+        return "icefall"
     if _is_table(source):
         return "csv"
     return "trn" if _is_trn(source) else None
@@ -50,6 +54,12 @@ def _is_one_row_a_line(lines: list[str], named: str | None) -> bool:
     if len(lines) == 1:
         return named == "jsonl"
     return lines[0].rstrip().endswith("}") or lines[1].startswith("{")
+
+
+def _is_icefall(lines: list[str]) -> bool:
+    from medwer_engine.readers.formats.icefall import LINE
+
+    return bool(lines and LINE.match(lines[0]))
 
 
 def _is_table(source: Source) -> bool:

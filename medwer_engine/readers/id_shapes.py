@@ -7,6 +7,31 @@ _ID_MARK = re.compile(r"[\d_]|\.(?:wav|flac|mp3|m4a|ogg|opus)$", re.IGNORECASE)
 _QUANTITY = re.compile(
     r"[<>~+$£€₹-]?(?!0\d)\d{1,4}(?:[.,/:-]\d{1,3}){0,2}%?(?:[/-]?[^\W\d_]{1,12}+){0,3}"
 )
+# B12, HbA1c, COVID-19, CYP2D6, L4-L5; and, alas, u1 and utt12.
+_TERM = re.compile(r"([^\W\d_]{1,6})-?([1-9]\d{0,2}|0)(?:[-/]?[^\W\d_]{1,4}\d{0,2}){0,3}[+-]?")
+_ID_STEMS = ("u", "utt", "id", "seg", "rec", "spk", "clip", "file", "audio", "sample", "line")
+# Vitamins, vertebrae, hormones, heart sounds and leads.
+_CLINICAL_LETTERS = frozenset("bcdklstv")
+_LONGEST_SERIES = 12
+_MOST_TERMS = 100
+
+
+def could_be_terms(words: set[str]) -> bool:
+    """Whether words that look like ids are, as a set, as likely to be `B12`, `HbA1c` and `T4`."""
+    terms = [term for term in map(_TERM.fullmatch, words) if term]
+    if 2 * len(terms) <= len(words) or len(words) > _MOST_TERMS:
+        return False
+    stems = {term[1] for term in terms}
+    if len(terms) > _LONGEST_SERIES * len(stems) or all(s.lower() in _ID_STEMS for s in stems):
+        return False
+    numbers = sorted(int(term[2]) for term in terms)
+    counts = len(stems) == 1 and len(terms) > 1 and numbers[0] <= 1
+    if not counts or not is_a_count(set(map(str, numbers))):
+        return True
+    [stem] = stems
+    return (
+        numbers[0] == 1 and stem.isupper() and (len(stem) > 1 or stem.lower() in _CLINICAL_LETTERS)
+    )
 
 
 def is_quantity(word: str) -> bool:

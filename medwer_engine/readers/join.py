@@ -12,6 +12,7 @@ from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, System
 
 _Value = TypeVar("_Value")
+_LISTED_GAPS = 3
 _SPELLING_OF_ID = re.compile(r"(?<!\d)0+(?=\d)|\.0$|\.[a-z]\w{1,3}$")
 
 
@@ -30,11 +31,11 @@ def join(
     touched = dict.fromkeys(key for gap in gaps for key in gap.ids)
     ids = ref.ids
     if gaps:
-        found = "; ".join(gap.description for gap in gaps)
+        found = "; ".join(gap.description for gap in gaps[:_LISTED_GAPS])
+        if len(gaps) > _LISTED_GAPS:
+            found += f"; and {len(gaps) - _LISTED_GAPS:,} more like these"
         if options.missing == "error":
-            raise InputError(
-                f"{found}.{_near_miss(ref, hyps)} To go on, use --missing skip or --missing empty"
-            )
+            raise InputError(f"{_remedy(ref, hyps)} {found}")
         if options.missing == "skip":
             ids = [key for key in ids if key not in touched]
             done = "skipped for every system" if len(hyps) > 1 else "skipped"
@@ -42,7 +43,7 @@ def join(
             ids = list(dict.fromkeys([*ids, *touched]))
             done = "scored with an empty side"
         if not ids:
-            raise InputError(f"no pair is left to score: {found}.{_near_miss(ref, hyps)}")
+            raise InputError(f"{_remedy(ref, hyps)} As it is, no pair is left to score: {found}")
         notices.append(
             f"--missing {options.missing}: {counted(len(touched), 'pair')} {done}. {found}."
         )
@@ -116,18 +117,20 @@ def _gap(side: Transcripts, rows: Sequence[int], what: str) -> list[_Gap]:
     ]
 
 
-def _near_miss(ref: Transcripts, hyps: list[Transcripts]) -> str:
-    """A likely reason why ids do not meet."""
+def _remedy(ref: Transcripts, hyps: list[Transcripts]) -> str:
+    """Where ids differ only in how they are written, `--missing` would give a wrong figure."""
     for side in hyps:
         lone = {_loosely(ref.ids[row]): ref.ids[row] for row in _rows_not_in(ref, side)}
         strays = [side.ids[row] for row in _rows_not_in(side, ref)]
         for key in strays:
             if twin := lone.get(_loosely(key)):
-                return f" Ids match by their exact text, so {quoted(twin)} is not {quoted(key)}."
-        columns = ref.table.columns.id, side.table.columns.id
-        if len(strays) == len(side.ids) and columns[0] != columns[1]:
-            return f" The ids are from {columns[0]!r} and {columns[1]!r}; choose with --id-column."
-    return ""
+                return f"Write the ids alike on both sides: {quoted(twin)} is not {quoted(key)}."
+        if len(strays) == len(side.ids):
+            ours, theirs = ref.table.columns.id, side.table.columns.id
+            if ours != theirs:
+                return f"Choose the ids with --id-column: they are from {ours!r} and {theirs!r}."
+            return f"Give both sides the same ids: none of those in {side.table.name} meets one."
+    return "To go on, use --missing skip or --missing empty."
 
 
 def _loosely(key: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.id_shapes import is_a_count, is_quantity, looks_like_id
+from medwer_engine.readers.id_shapes import could_be_terms, is_a_count, is_quantity, looks_like_id
 from medwer_engine.readers.source import Source, split_lines
 
 _SAMPLE_LINES = 20_000
@@ -38,7 +38,7 @@ def is_kaldi(
     if _is_table(head):
         raise InputError(
             f"{where}: this looks like a table without a header; give its columns by number "
-            "(--id-column 1 --ref-column 2 --hyp-column 2), or use --format kaldi or --format lines"
+            "(--id-column 1 --ref-column 2 --hyp-column 2), or use --format lines if all is speech"
         )
     if any(_mostly_shared(distinct, ids) for ids in known_ids):
         return True
@@ -47,8 +47,10 @@ def is_kaldi(
         for line in odd:
             if not is_quantity(words[line]):
                 raise InputError(
-                    f"{source.name}:{line}: most lines start with an id, but not this; {_CHOOSE}"
+                    f"{source.name}:{line}: {_CHOOSE}; most lines start with an id, but not this"
                 )
+        if could_be_terms(distinct) and not all(map(_TAB_AFTER_WORD.match, head)):
+            raise _either(where)
         return True
     sharing = [other for other in other_words if _mostly_shared(distinct, other)]
     if sharing and (is_a_count(distinct) or all(map(_TAB_AFTER_WORD.match, head))):
@@ -58,8 +60,12 @@ def is_kaldi(
         )
         return True
     if _could_be_ids(list(words.values()), sharing):
-        raise InputError(f"{where}: each line's first word may be an id or speech; {_CHOOSE}")
+        raise _either(where)
     return False
+
+
+def _either(where: str) -> InputError:
+    return InputError(f"{where}: {_CHOOSE}; each line's first word may be an id or speech")
 
 
 def _is_table(lines: list[str]) -> bool:

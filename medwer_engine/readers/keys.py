@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.columns import PATH_NAMES
 from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.shared_ids import adopt_shared_ids
 from medwer_engine.readers.sides import Transcripts
-from medwer_engine.readers.source import split_name
+from medwer_engine.readers.source import path_stem, split_name
 from medwer_engine.readers.table import FOLDER
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.wording import counted
 
 _BOUNDARY = re.compile(r"[_.\s-]")
 _DIGITS = re.compile(r"\d+")
-_PATH_AND_OFFSET = re.compile(r"(.*?)(@[\d.]+)?", re.DOTALL)
 _MOST_AFFIXES = 8
 
 
@@ -32,6 +31,8 @@ class _Spelling(NamedTuple):
 def settle_ids(
     ref: Transcripts, hyps: list[Transcripts], options: ReadOptions, notices: list[str]
 ) -> None:
+    if not options.id_column:
+        adopt_shared_ids(ref, hyps, notices)
     sides = [ref, *hyps]
     keyed = [side for side in sides if side.ids]
     if len(keyed) > 1 and any(map(_is_named_by_file, keyed)):
@@ -41,7 +42,7 @@ def settle_ids(
 
 
 def _is_named_by_file(side: Transcripts) -> bool:
-    return side.table.format == FOLDER or side.table.columns.id in PATH_NAMES
+    return side.table.format == FOLDER or side.table.is_keyed_by_path
 
 
 def _match_file_names(first: Transcripts, others: list[Transcripts], notices: list[str]) -> None:
@@ -76,8 +77,8 @@ def _spellings(side: Transcripts) -> Iterator[_Spelling]:
     """The least changed first, since it wins a tie."""
     yield _Spelling(side.ids, set(side.ids))
     changes = []
-    if side.table.columns.id in PATH_NAMES:
-        changes.append((list(map(_path_stem, side.ids)), "", "their folders and extensions"))
+    if side.table.is_keyed_by_path:
+        changes.append((list(map(path_stem, side.ids)), "", "their folders and extensions"))
     if side.table.format == FOLDER:
         for suffix in _common_endings(side.ids):
             changes.append(([key.removesuffix(suffix) for key in side.ids], suffix, quoted(suffix)))
@@ -95,12 +96,6 @@ def _common_endings(names: list[str]) -> list[str]:
     least = max(len(names) / 2, min(len(names), 2))
     common = [ending for ending, count in counts.items() if count >= least]
     return sorted(common, key=len)[:_MOST_AFFIXES]
-
-
-def _path_stem(key: str) -> str:
-    parts = _PATH_AND_OFFSET.fullmatch(key)
-    assert parts is not None
-    return split_name(parts[1].replace("\\", "/"))[0] + (parts[2] or "")
 
 
 def _pair_by_position(sides: list[Transcripts], options: ReadOptions, notices: list[str]) -> None:
@@ -137,6 +132,11 @@ def _pair_by_position(sides: list[Transcripts], options: ReadOptions, notices: l
                 f"{side.table.name}: it has no ids, so it is paired in order "
                 f"with {keyed.table.name}."
             )
+        elif side.table is not sides[0].table and side.table.has_columns and count > 1:
+            notices.append(
+                f"{side.table.name}: it shares no id column with {sides[0].table.name}, "
+                "so rows are paired in order."
+            )
 
 
 def _filled_length(side: Transcripts) -> int:
@@ -148,14 +148,13 @@ def _filled_length(side: Transcripts) -> int:
 
 
 def _unequal(side: Transcripts, other: Transcripts, count: int) -> InputError:
-    if other.ids:
-        advice = "give it ids, or name them with --id-column or --format kaldi"
-    else:
-        advice = (
-            "use --format txt if each file is one recording, "
-            "or --missing skip or --missing empty if the shorter one just ends early"
-        )
+    # Not --missing: after a line that is lost in the middle, every pair would be wrong.
+    advice = "give both sides ids, or the same number of rows"
+    if side.table.format == other.table.format == "lines":
+        advice += ", or use --format txt if each file is one recording"
+    elif side.table.has_columns:
+        advice = "name the ids with --id-column, or " + advice
     return InputError(
-        f"{side.table.name}: {counted(len(side.texts), 'utterance')} without ids cannot be paired "
-        f"in order with the {count:,} of {other.table.name}; {advice}"
+        f"{side.table.name}: {advice}; {counted(len(side.texts), 'utterance')} without ids cannot "
+        f"be paired in order with the {count:,} of {other.table.name}"
     )

@@ -6,13 +6,14 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.columns import Role, fold
+from medwer_engine.readers.column_names import fold
+from medwer_engine.readers.columns import Role
 from medwer_engine.readers.detect import detect_format
 from medwer_engine.readers.formats import KNOWN, read_records
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import Records
 from medwer_engine.readers.source import Source, open_source
-from medwer_engine.readers.table import FOLDER, Table, collect
+from medwer_engine.readers.table import FOLDER, Table, collect, has_columns
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.textfile import shown_path
 
@@ -87,12 +88,11 @@ class _Loader:
     def _add(self, index: int, format_name: str, batches: Iterable[Records]) -> None:
         path = self.paths[index]
         role: Role = "pairs" if len(self.paths) == 1 else "hyp" if index else "ref"
-        has_columns = format_name != FOLDER and KNOWN[format_name].shape == "columns"
-        if role == "pairs" and not has_columns:
+        if role == "pairs" and not has_columns(format_name):
             raise InputError(
                 f"{shown_path(path)}: one input must hold both sides, in columns such as ref and "
                 "hyp; otherwise give the references and then the hypotheses"
             )
-        options = self.options if has_columns else ReadOptions()
+        options = self.options if has_columns(format_name) else ReadOptions()
         ref_id = self.tables[0].columns.id if 0 in self.tables else None
         self.tables[index] = collect(path, format_name, batches, role, options, ref_id)

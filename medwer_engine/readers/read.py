@@ -1,11 +1,19 @@
 """The steps from paths to a corpus."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.alternatives import closest_reading, first_reading, has_markup
+from medwer_engine.readers.alternatives import closest_reading, first_reading, has_markup, parse
+from medwer_engine.readers.copies import (
+    check_not_a_copy,
+    check_own_references,
+    first_is_a_system,
+    keep_fields_apart,
+    note_unread,
+)
 from medwer_engine.readers.join import join
 from medwer_engine.readers.keys import settle_ids
 from medwer_engine.readers.load import load_tables
@@ -18,7 +26,8 @@ from medwer_engine.readers.sides import (
     reference_side,
     without_annotations,
 )
-from medwer_engine.support.textfile import shown_path
+from medwer_engine.readers.table import Table
+from medwer_engine.support.textfile import codec_name, shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.annotations import check_annotations
 from medwer_engine.transcript.corpus import Corpus
@@ -39,25 +48,60 @@ def read_corpus(
         raise InputError("no input: give references and hypotheses, or one file with both")
     if paths.count("-") > 1:
         raise InputError("stdin: it can be read only once; use <(command) for the other input")
+    if options.encoding is not None:
+        codec_name(options.encoding)
     notices: list[str] = []
     tables, sources = load_tables(paths, options, notices)
-    if len(tables) == 1:
-        ref, hyps = paired_sides(tables[0], file_names(paths)[0], notices)
+    all_systems = len(tables) > 1 and first_is_a_system(tables, notices)
+    if all_systems:
+        tables[0].take_hypotheses()
+    if tables[0].columns.hyps:
+        first, *names = file_names(paths)
+        ref, hyps = paired_sides(tables[0], first, notices)
     else:
-        ref = reference_side(tables[0])
-        named = zip(tables[1:], file_names(paths[1:]), strict=True)
-        hyps = [side for table, name in named for side in hypothesis_sides(table, name, ref)]
-    for side, name in zip(hyps, distinct([side.system for side in hyps]), strict=True):
-        side.system = name
+        names = file_names(paths[1:])
+        ref, hyps = reference_side(tables[0]), []
+    own = list(range(len(hyps)))
+    for table, name in zip(tables[1:], names, strict=True):
+        hyps += hypothesis_sides(table, name, ref, notices)
+    _name_systems(hyps, dict(zip(paths, file_names(paths), strict=True)))
+    note_unread(tables, notices)
+    _note_lists(tables, notices)
+    _check_alternatives(ref)
     _check_order(paths, notices)
     _check_keywords(ref, notices)
     settle_ids(ref, hyps, options, notices)
     corpus = join(ref, hyps, options, notices)
+    check_not_a_copy(corpus, ref, hyps)
+    check_own_references(corpus, ref, hyps, all_systems, notices)
+    if all_systems:
+        keep_fields_apart(corpus, own)
     _choose_alternatives(corpus, ref, hyps)
     corpus.sources = sources
     corpus.notices = list(dict.fromkeys(notices))
     corpus.audio_root = _audio_root(paths[0])
     return corpus
+
+
+def _name_systems(hyps: list[Transcripts], files: dict[str, str]) -> None:
+    """Two files may each have a column such as `whisper_pred`."""
+    counts = Counter(side.system for side in hyps)
+    names = [
+        f"{files[side.table.path]}/{side.system}"
+        if counts[side.system] > 1 and side.system in side.table.columns.hyps.values()
+        else side.system
+        for side in hyps
+    ]
+    for side, name in zip(hyps, distinct(names), strict=True):
+        side.system = name
+
+
+def _note_lists(tables: list[Table], notices: list[str]) -> None:
+    notices += (
+        f"{table.name}: took {counted(table.lists_opened, 'text')} out of list brackets."
+        for table in tables
+        if table.lists_opened
+    )
 
 
 def _check_order(paths: list[str], notices: list[str]) -> None:
@@ -92,6 +136,22 @@ def _check_keywords(ref: Transcripts, notices: list[str]) -> None:
         )
 
 
+def _check_alternatives(ref: Transcripts) -> None:
+    for row, text in enumerate(ref.texts if ref.table.format == "trn" else ()):
+        if text and has_markup(text):
+            try:
+                parse(text)
+            except InputError as error:
+                raise InputError(f"{ref.where(row)}: {error}") from None
+
+
+def _as_heard(hyp: str, ref: str) -> str:
+    try:
+        return closest_reading(hyp, ref)
+    except InputError:  # A recogniser may write a brace; it then opens no alternatives.
+        return hyp
+
+
 def _choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
     written = corpus.refs
     marked = []
@@ -101,7 +161,7 @@ def _choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcript
         corpus.refs = list(map(first_reading, written))
     for system, side in zip(corpus.systems, hyps, strict=True):
         if side.table.format == "trn":
-            system.hyps = list(map(closest_reading, system.hyps, corpus.refs))
+            system.hyps = list(map(_as_heard, system.hyps, corpus.refs))
         if marked:
             system.refs = list(corpus.refs)
             for row in marked:

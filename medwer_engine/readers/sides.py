@@ -4,9 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.columns import ANNOTATION_FIELDS, PATH_NAMES
+from medwer_engine.readers.column_names import ANNOTATION_FIELDS
 from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export
 from medwer_engine.readers.records import BATCH_ROWS
+from medwer_engine.readers.stacking import (
+    Stack,
+    find_stack,
+    stack_by,
+    stack_by_size,
+    utterance_keys,
+)
 from medwer_engine.readers.table import Table
 from medwer_engine.readers.wording import listed, quoted
 from medwer_engine.support.wording import counted
@@ -33,16 +40,18 @@ def reference_side(table: Table) -> Transcripts:
     return Transcripts(table, "", table.ids, texts, table.fields, table.where)
 
 
-def hypothesis_sides(table: Table, file_name: str, ref: Transcripts) -> list[Transcripts]:
+def hypothesis_sides(
+    table: Table, file_name: str, ref: Transcripts, notices: list[str]
+) -> list[Transcripts]:
     if is_export(table):
         restore_export(table)
     if any(table.fields):
         table.fields = list(map(without_annotations, table.fields))
     if table.ids == ref.ids:
         table.ids = ref.ids  # Known to be unique, and from here on compared at no cost.
-    elif groups := _rows_by_system(table):
-        return [_system_side(table, system, rows) for system, rows in groups.items()]
-    else:
+    if stack := stack_by_size(table, len(ref.texts), notices) or find_stack(table, [], notices):
+        return _system_sides(table, stack)
+    if table.ids is not ref.ids:
         _check_unique(table.ids, table.where)
     return _column_sides(table, file_name, table.fields)
 
@@ -51,21 +60,21 @@ def paired_sides(
     table: Table, file_name: str, notices: list[str]
 ) -> tuple[Transcripts, list[Transcripts]]:
     """Both sides from one file."""
-    exported = is_export(table)
-    if exported:
+    refs = table.texts[table.columns.ref or ""]
+    if is_export(table):
         restore_export(table)
-    groups = _rows_by_system(table)
-    if exported and len({row.get("system") for row in table.fields}) > 1:
-        utterances = len(set(table.ids))
-        if not groups or any(len(rows) < utterances for rows in groups.values()):
-            as_one_list(table, notices)
-            groups = {}
-    elif exported:
-        groups = {str(table.fields[0]["system"]): list(range(len(table)))}
-    if groups:
-        return _stacked_sides(table, groups, exported)
-    if table.columns.id in PATH_NAMES and _has_repeats(table.ids):
-        notices.append(f"{table.name}: {quoted(table.columns.id)} repeats, so rows are numbered.")
+        stack = stack_by(table, ["system"])
+        ids = [[table.ids[row] for row in rows] for rows in stack.rows.values()]
+        if len(ids) == 1 or all(len(own) >= len(set(table.ids)) for own in ids):
+            return _stacked_sides(table, stack, exported=True)
+        as_one_list(table, notices)
+    elif found := find_stack(table, refs, notices):
+        table.ids = utterance_keys(table, found, refs)
+        return _stacked_sides(table, found, exported=False)
+    if table.is_keyed_by_path and _has_repeats(table.ids):
+        notices.append(
+            f"{table.name}: {quoted(table.columns.id or '')} repeats, so rows are numbered."
+        )
         table.ids = []
     return reference_side(table), _column_sides(table, file_name, [NO_FIELDS] * len(table))
 
@@ -77,28 +86,26 @@ def _column_sides(table: Table, file_name: str, fields: list[Fields]) -> list[Tr
     ]
 
 
-def _rows_by_system(table: Table) -> dict[str, list[int]]:
-    """For a file with one row for each id and system. Elsewhere `system` is just a field."""
-    if len(table.columns.hyps) > 1 or "system" not in table.fields[0]:
-        return {}
-    if not _has_repeats(table.ids):
-        return {}
-    groups: dict[str, list[int]] = {}
-    for row, fields in enumerate(table.fields):
-        if fields.get("system") in (None, ""):
-            raise InputError(f"{table.where(row)}: the row names no system")
-        groups.setdefault(str(fields["system"]).strip(), []).append(row)
-    return groups
+def _system_sides(table: Table, stack: Stack) -> list[Transcripts]:
+    hyps = table.columns.hyps
+    return [
+        _system_side(
+            table, f"{system}/{name}" if name and len(hyps) > 1 else system, column, rows, stack
+        )
+        for system, rows in stack.rows.items()
+        for column, name in hyps.items()
+    ]
 
 
-def _system_side(table: Table, system: str, rows: list[int]) -> Transcripts:
-    texts = table.texts[next(iter(table.columns.hyps))]
+def _system_side(
+    table: Table, system: str, column: str, rows: list[int], stack: Stack
+) -> Transcripts:
     side = Transcripts(
         table,
         system,
-        [table.ids[row] for row in rows],
-        [texts[row] for row in rows],
-        [_without(table.fields[row], ("system", *ANNOTATION_FIELDS)) for row in rows],
+        [table.ids[row] for row in rows] if table.ids else [],
+        [table.texts[column][row] for row in rows],
+        [without(table.fields[row], (*stack.columns, *ANNOTATION_FIELDS)) for row in rows],
         lambda index: table.where(rows[index]),
     )
     _check_unique(side.ids, side.where)
@@ -106,7 +113,7 @@ def _system_side(table: Table, system: str, rows: list[int]) -> Transcripts:
 
 
 def _stacked_sides(
-    table: Table, groups: dict[str, list[int]], exported: bool
+    table: Table, stack: Stack, exported: bool
 ) -> tuple[Transcripts, list[Transcripts]]:
     refs = table.texts[table.columns.ref or ""]
     first_row: dict[str, int] = {}
@@ -114,18 +121,18 @@ def _stacked_sides(
     for row, key in enumerate(table.ids):
         fields = table.fields[row]
         if first_row.setdefault(key, row) == row:
-            shared[key] = _without(fields, ("system",))
+            shared[key] = without(fields, stack.columns)
         else:
             shared[key] = {
                 name: value
                 for name, value in shared[key].items()
                 if name in ANNOTATION_FIELDS or fields.get(name) == value
             }
-    systems = []
-    for system, rows in groups.items():
-        side = _system_side(table, system, rows)
+    systems = _system_sides(table, stack)
+    row_lists = (rows for rows in stack.rows.values() for _ in table.columns.hyps)
+    for side, rows in zip(systems, row_lists, strict=True):
         for index, (key, row) in enumerate(zip(side.ids, rows, strict=True)):
-            side.fields[index] = _without(side.fields[index], list(shared[key]))
+            side.fields[index] = without(side.fields[index], list(shared[key]))
             if refs[row] == refs[first_row[key]]:
                 continue
             if not exported or any(name in shared[key] for name in ANNOTATION_FIELDS):
@@ -134,7 +141,6 @@ def _stacked_sides(
                     f"the one at {table.where(first_row[key])}"
                 )
             side.own_refs[key] = refs[row] or ""
-        systems.append(side)
     firsts = list(first_row.values())
     ref = Transcripts(
         table,
@@ -147,7 +153,7 @@ def _stacked_sides(
     return ref, systems
 
 
-def _without(fields: Fields, names: Sequence[str]) -> Fields:
+def without(fields: Fields, names: Sequence[str]) -> Fields:
     return {name: value for name, value in fields.items() if name not in names} or NO_FIELDS
 
 
@@ -155,7 +161,7 @@ def without_annotations(fields: Fields) -> Fields:
     """Only a reference is annotated: the offsets mean nothing in any other text."""
     if fields.keys().isdisjoint(ANNOTATION_FIELDS):
         return fields
-    return _without(fields, ANNOTATION_FIELDS)
+    return without(fields, ANNOTATION_FIELDS)
 
 
 def _has_repeats(ids: list[str]) -> bool:

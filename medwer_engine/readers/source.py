@@ -1,5 +1,6 @@
 """One input, opened once and read once: a file, a pipe or standard input."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from medwer_engine.readers.options import ReadOptions
 from medwer_engine.support.textfile import open_bytes, shown_path, text_blocks, unify_line_ends
 
 _HEAD_LINES = 100
+_PATH_AND_OFFSET = re.compile(r"(.*?)(@[\d.]+)?", re.DOTALL)
 
 
 class Source:
@@ -24,7 +26,7 @@ class Source:
         self.stream = stream
         self.options = options
         self.notices = notices
-        self._unread = text_blocks(stream, self.name)
+        self._unread = text_blocks(stream, self.name, notices, options.encoding)
         self._ahead: deque[str] = deque()
 
     @cached_property
@@ -81,3 +83,9 @@ def split_name(path: str) -> tuple[str, str]:
     if file.suffix.lower() == ".gz":
         file = PurePath(file.stem)
     return file.stem, file.suffix.lower()
+
+
+def path_stem(key: str) -> str:
+    parts = _PATH_AND_OFFSET.fullmatch(key)
+    assert parts is not None
+    return split_name(parts[1].replace("\\", "/"))[0] + (parts[2] or "")

@@ -10,19 +10,20 @@ from itertools import chain, repeat
 from typing import Any
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.columns import (
+from medwer_engine.readers.column_names import (
     ID_NAMES,
-    PATH_NAMES,
     TIME_FIELDS,
     WELL_KNOWN_FIELDS,
-    Columns,
-    Role,
-    choose_columns,
     fold,
+    is_path_name,
 )
+from medwer_engine.readers.columns import ColumnChooser, Columns, Role
 from medwer_engine.readers.formats import KNOWN
+from medwer_engine.readers.lhotse import flatten_cut
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.records import MAX_NESTING, MAX_UTTERANCE_CHARS, Records
+from medwer_engine.readers.printed_lists import are_rivals, may_hold_lists, printed_strings
+from medwer_engine.readers.records import BATCH_ROWS, MAX_NESTING, MAX_UTTERANCE_CHARS, Records
+from medwer_engine.readers.sample import Sample
 from medwer_engine.readers.wording import quoted, type_of
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.transcript.corpus import NO_FIELDS, Fields
@@ -41,12 +42,17 @@ class Table:
     path: str
     name: str
     format: str
+    chooser: ColumnChooser
     columns: Columns
     ids: list[str] = field(default_factory=list)
     """Empty if the input has none."""
     texts: dict[str, list[str | None]] = field(default_factory=dict)
     fields: list[Fields] = field(default_factory=list)
     has_nulls: bool = False
+    lists_opened: int = 0
+    """How many texts came inside a list."""
+    own_reference: str | None = None
+    """In a file of hypotheses, the field that holds a copy of the references."""
     _starts: list[int] = field(default_factory=list)
     _places: list[tuple[str, Sequence[int]]] = field(default_factory=list)
 
@@ -58,6 +64,29 @@ class Table:
         if self.format == "json":
             return len(self) == 1 and not self.ids
         return self.format != FOLDER and KNOWN[self.format].shape == "recording"
+
+    @property
+    def has_columns(self) -> bool:
+        return has_columns(self.format)
+
+    @property
+    def is_keyed_by_path(self) -> bool:
+        return is_path_name(self.columns.id)
+
+    def field_names(self) -> list[str]:
+        """Those of the first rows."""
+        return list(dict.fromkeys(chain.from_iterable(self.fields[:BATCH_ROWS])))
+
+    def take_hypotheses(self) -> None:
+        """Read a file of references as one that holds both sides."""
+        hyps = self.chooser.choose("pairs").hyps
+        self.columns = self.columns._replace(hyps=hyps)
+        rows = [dict(fields) for fields in self.fields]
+        for start, (source, lines) in zip(self._starts, self._places, strict=True):
+            records = Records(source, lines, rows[start : start + len(lines)])
+            _respell(records, set(hyps))
+            self._add_texts(records, list(hyps))
+            self.fields[start : start + len(lines)] = records.rows
 
     def where(self, row: int) -> str:
         batch = bisect_right(self._starts, row) - 1
@@ -74,15 +103,23 @@ class Table:
             _read_seconds(records, name)
         if id_column:
             self.ids += _take_ids(records, id_column)
-        for column in text_columns:
-            texts, has_nulls = _take_texts(records, column)
-            self.texts.setdefault(column, []).extend(texts)
-            self.has_nulls |= has_nulls
+        self._add_texts(records, text_columns)
         if any(records.rows):
             _check_nesting(records)
             self.fields += [dict(row.items()) if row else NO_FIELDS for row in records.rows]
         else:
             self.fields += [NO_FIELDS] * len(records.rows)
+
+    def _add_texts(self, records: Records, columns: list[str]) -> None:
+        for column in columns:
+            texts, has_nulls, lists = _take_texts(records, column)
+            self.texts.setdefault(column, []).extend(texts)
+            self.has_nulls |= has_nulls
+            self.lists_opened += lists
+
+
+def has_columns(format_name: str) -> bool:
+    return format_name != FOLDER and KNOWN[format_name].shape == "columns"
 
 
 def collect(
@@ -98,24 +135,19 @@ def collect(
     for records in batches:
         if not records.rows:
             continue
+        if "supervisions" in records.rows[0]:
+            for row in records.rows:
+                flatten_cut(row)
         if table is None:
             where = f"{records.source}:{records.lines[0]}"
-            columns = choose_columns(where, _sample(records), role, options, other_id)
-            table = Table(path, name, format_name, columns)
+            chooser = ColumnChooser(where, Sample(records.rows), options)
+            table = Table(path, name, format_name, chooser, chooser.choose(role, other_id))
+            if role == "hyp":
+                table.own_reference = chooser.own_reference(table.columns.hyps)
         table.add(records)
     if table is None:
         raise InputError(f"{name}: empty: it holds no utterances")
     return table
-
-
-def _sample(records: Records) -> dict[str, Any]:
-    """Each column, with a value that is not blank if it has one."""
-    sample: dict[str, Any] = {}
-    for row in records.rows:
-        for name, value in row.items():
-            if sample.get(name) is None:
-                sample[name] = None if value == "" else value
-    return sample
 
 
 def _fault(records: Records, row: int, cause: str) -> InputError:
@@ -152,10 +184,10 @@ def _take_ids(records: Records, column: str) -> list[str]:
         ids = [_id_text(records, row, value).strip() for row, value in enumerate(values)]
     if not all(ids):
         raise _fault(records, ids.index(""), f"the row has no id in {quoted(column)}")
-    if column in PATH_NAMES:
+    if is_path_name(column):
         offsets = (row.get("offset") for row in records.rows)
         ids = [
-            f"{path}@{_number_text(offset)}" if offset else path
+            f"{path}@{number_text(offset)}" if offset else path
             for path, offset in zip(ids, offsets, strict=True)
         ]
     return ids
@@ -166,27 +198,38 @@ def _id_text(records: Records, row: int, value: object) -> str:
         raise _fault(records, row, f"the id is {type_of(value)}, not a string or a number")
     if isinstance(value, float) and abs(value) >= _LARGEST_EXACT_FLOAT:
         raise _fault(records, row, "the id is a number too long to keep exactly; quote it")
-    return "" if value is None else _number_text(value)
+    return "" if value is None else number_text(value)
 
 
-def _number_text(value: object) -> str:
+def number_text(value: object) -> str:
     # pandas writes 1.0 for 1 as soon as a column has a gap.
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _take_texts(records: Records, column: str) -> tuple[list[str | None], bool]:
-    """The texts, and whether any is null or absent."""
+def _take_texts(records: Records, column: str) -> tuple[list[str | None], bool, int]:
+    """The texts, whether any is null or absent, and how many were lists."""
     texts: list[Any] = list(map(dict.pop, records.rows, repeat(column), repeat(None)))
     with suppress(TypeError):  # One call shows that all are strings, and that none is too long.
-        if len("".join(texts)) <= MAX_UTTERANCE_CHARS:
-            return texts, False
+        joined = "\0" + "\0".join(texts)
+        if len(joined) <= MAX_UTTERANCE_CHARS and not may_hold_lists(joined):
+            return texts, False, 0
+    lists = {
+        row: strings
+        for row, strings in enumerate(map(printed_strings, texts))
+        if strings is not None
+    }
+    if lists and are_rivals(list(lists.values())):
+        cause = f"keep only the best guess in {quoted(column)}; it holds n-best lists"
+        raise _fault(records, next(iter(lists)), cause)
+    for row, strings in lists.items():
+        texts[row] = " ".join(filter(None, map(str.strip, strings)))
     for row, text in enumerate(texts):
         if not isinstance(text, str | None):
             raise _fault(records, row, f"{quoted(column)} is {type_of(text)}, not a string")
         if text and len(text) > MAX_UTTERANCE_CHARS:
             size = f"{len(text):,} characters, over the limit of {MAX_UTTERANCE_CHARS:,}"
             raise _fault(records, row, f"the utterance has {size}")
-    return texts, None in texts
+    return texts, None in texts, len(lists)
 
 
 def _check_nesting(records: Records) -> None:

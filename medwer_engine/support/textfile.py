@@ -2,8 +2,8 @@
 
 import codecs
 import io
-import math
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -20,16 +20,42 @@ MAX_LINES = 20_000_000
 
 # Text is handled a block at a time, so that no call holds the interpreter for long.
 _BLOCK_BYTES = 1 << 16
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
+_LEGACY = ["cp1252", "mac-roman"]
+_USUAL_NAMES = {"utf-16": "UTF-16", "cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
+_RUN_BEYOND_ASCII = re.compile(rb"[\x80-\xff]{2,}")
+# Latin, Greek, Indic, signs and emoji. Mac Roman's ’é is valid UTF-8 too, but Armenian.
+_USUAL_CHARACTER = re.compile("[\xa0-\u017f\u0391-\u03c9\u0900-\u27bf\ufeff-\U0001ffff]")
+ZIP_MAGIC = b"PK\x03\x04"
 _GZIP_MAGIC = b"\x1f\x8b"
 _MAGIC_BYTES = 8
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """The text of a file saved as UTF-8, UTF-16 or Windows-1252, each line end as one LF."""
+def read_text(path: str | os.PathLike[str], notices: list[str] | None = None) -> str:
+    """The text of a file, each line end as one LF. A workbook's cells are parted by tabs.
+
+    An encoding other than UTF-8 is named in `notices`.
+    """
     name = shown_path(path)
-    with open_bytes(path) as (_, stream):
-        return "".join(map(unify_line_ends, text_blocks(stream, name)))
+    with open_bytes(path) as (magic, stream):
+        if magic.startswith(ZIP_MAGIC):
+            from medwer_engine.support.workbook import read_list
+
+            return read_list(stream, name)
+        blocks = text_blocks(stream, name, [] if notices is None else notices)
+        return "".join(map(unify_line_ends, blocks))
+
+
+def codec_name(encoding: str) -> str:
+    """Python's own name for an encoding that a user typed."""
+    try:
+        "a".encode(encoding)  # Refuses codecs that are not for text, such as base64.
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise InputError(
+            "give --encoding a name such as utf-8, cp1252, mac_roman or utf-16-le; "
+            f"{encoding!r} is unknown"
+        ) from None
 
 
 def shown_path(path: str | os.PathLike[str]) -> str:
@@ -66,12 +92,21 @@ def open_bytes(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, IO[bytes]]
         raise InputError(f"{name}: {error.strerror or 'the gzip data is damaged'}") from None
 
 
-def text_blocks(stream: IO[bytes], name: str) -> Iterator[str]:
-    """The text in pieces of whole lines, line ends as written, without a byte-order mark."""
+def text_blocks(
+    stream: IO[bytes], name: str, notices: list[str], given: str | None = None
+) -> Iterator[str]:
+    """The text in pieces of whole lines, line ends as written, without a byte-order mark.
+
+    `given` is the encoding of any file that is not evidently Unicode.
+    """
+    given = given and codec_name(given)
     encoding = None
     size = line_count = 0
     while block := stream.read(_BLOCK_BYTES):
-        is_utf16 = not size and block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        is_utf16 = not size and (
+            block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            or bool(given and b"\0" in block)
+        )
         # In UTF-16 the byte of a line feed also occurs inside other characters.
         rest = stream.read(MAX_LINE_BYTES) if is_utf16 else stream.readline(MAX_LINE_BYTES)
         if len(rest) == MAX_LINE_BYTES:
@@ -82,9 +117,13 @@ def text_blocks(stream: IO[bytes], name: str) -> Iterator[str]:
         if size > MAX_FILE_BYTES:
             raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
         # ASCII reads the same either way, so the first block with anything else decides.
-        if encoding is None and not block.isascii():
-            encoding = _encoding_of(block)
-        text = _decode(block, encoding or "utf_8", name, line_count + 1)
+        if encoding is None and (is_utf16 or not block.isascii() or (given and b"\x1b" in block)):
+            encoding = _encoding_of(block, given)
+            if not encoding.startswith("utf-8"):
+                notices.append(_notice(name, encoding, is_guess=not given and encoding in _LEGACY))
+        if encoding in (*_LEGACY, "iso8859-1", "iso8859-15"):
+            _check_unmixed(block, name, line_count + 1)
+        text = _decode(block, encoding or "utf-8", name, line_count + 1)
         line_count += text.count("\n") or text.count("\r")
         if line_count > MAX_LINES:
             raise InputError(f"{name}: over the limit of {MAX_LINES:,} lines for a file")
@@ -93,32 +132,50 @@ def text_blocks(stream: IO[bytes], name: str) -> Iterator[str]:
         yield text
 
 
-def _encoding_of(block: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _encoding_of(block: bytes, given: str | None) -> str:
+    from chardet import detect
 
-    # The library ranks by how tidy the text looks, which turns valid UTF-8 full of symbols or
-    # escape codes into Windows-1252. So nothing is rejected for its looks, and the order is ours.
-    matches = from_bytes(
-        block, steps=1, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    found = detect(
+        block,
+        max_bytes=len(block),
+        include_encodings=_UNICODE if given else _UNICODE + _LEGACY,
+        no_match_encoding=None,
     )
-    possible = [encoding for match in matches for encoding in match.could_be_from_charset]
-    return min(possible, key=_ENCODINGS.index, default="utf_8")
+    return codecs.lookup(found["encoding"] or given or "utf-8").name
+
+
+def _notice(name: str, encoding: str, is_guess: bool) -> str:
+    remedy = "; if that is wrong, set --encoding" if is_guess else ""
+    return f"{name}: read as {_USUAL_NAMES.get(encoding, encoding)}{remedy}."
+
+
+def _check_unmixed(block: bytes, name: str, first_line: int) -> None:
+    """Any bytes pass for Windows-1252, so UTF-8 among them would be garbled in silence."""
+    for run in _RUN_BEYOND_ASCII.finditer(block):
+        text = run[0].decode("utf-8", "ignore")
+        if text.encode() == run[0] and (len(text) > 1 or _USUAL_CHARACTER.match(text)):
+            line = first_line + block.count(b"\n", 0, run.start())
+            raise InputError(
+                f"{name}:{line}: save the whole file as UTF-8; it mixes encodings: "
+                "this line holds UTF-8, and others Windows-1252 or the like"
+            )
 
 
 def _decode(block: bytes, encoding: str, name: str, first_line: int) -> str:
     try:
         text = block.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = first_line + block.count(b"\n", 0, error.start)
+    except UnicodeError as error:
+        line = first_line + block.count(b"\n", 0, getattr(error, "start", 0))
         raise InputError(
-            f"{name}:{line}: not a text file: it is binary, cut off, "
-            "or not UTF-8, UTF-16 or Windows-1252"
+            f"{name}:{line}: not a text file in one encoding: save it as UTF-8; this line is "
+            f"not {_USUAL_NAMES.get(encoding, encoding.upper())}, so the file mixes encodings, "
+            "is cut off or is binary"
         ) from None
     if "\0" in text:
         line = first_line + text.count("\n", 0, text.index("\0"))
         raise InputError(
             f"{name}:{line}: not a text file: it holds NUL bytes, "
-            "so it is binary, or UTF-16 without a byte-order mark"
+            "so it is binary, or UTF-16 without a byte-order mark (--encoding utf-16-le)"
         )
     return text
 

@@ -40,7 +40,7 @@ def test_other_files_are_passed_over_and_reported(files):
 def test_a_stray_transcript_is_the_only_one_unmatched(files):
     inputs = folders(["a_ref.txt", "b_ref.txt", "notes.txt"], ["a_asr.txt", "b_asr.txt"])
     message = files.refusal(inputs, ["r", "h"])
-    assert message.startswith("r/notes.txt:1: 1 id with no hypothesis in h: 'notes'.")
+    assert message.endswith(". r/notes.txt:1: 1 id with no hypothesis in h: 'notes'")
 
 
 def test_a_cut_off_file_in_a_folder_is_no_other_file(files):

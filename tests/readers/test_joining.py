@@ -11,10 +11,10 @@ GAPS = {
 
 def test_gaps_stop_the_run_and_are_named(files):
     assert files.refusal(GAPS) == (
+        "To go on, use --missing skip or --missing empty. "
         "r.jsonl:2: 1 id with no hypothesis in x.jsonl: 'b'; "
         "x.jsonl:3: 1 id with no reference in r.jsonl: 'z'; "
-        "y.jsonl:3: 1 id with a null or absent hypothesis: 'c'. "
-        "To go on, use --missing skip or --missing empty"
+        "y.jsonl:3: 1 id with a null or absent hypothesis: 'c'"
     )
 
 
@@ -74,7 +74,7 @@ def test_one_row_for_each_id_and_system(files):
     ],
 )
 def test_faults_in_stacked_rows(files, last_row, message):
-    assert files.refusal({"p.csv": STACKED + last_row}).startswith(message)
+    assert message in files.refusal({"p.csv": STACKED + last_row})
 
 
 def test_system_is_an_ordinary_field_where_ids_do_not_repeat(files):

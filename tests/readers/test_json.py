@@ -25,7 +25,7 @@ GOOD = '{"id": "a", "ref": "secret", "hyp": "secret"}\n'
         ('{"id": true, "ref": "x", "hyp": "x"}', "the id is true or false"),
         ('{"id": 1e30, "ref": "x", "hyp": "x"}', "the id is a number too long"),
         ('{"id": "b", "ref": "x", "hyp": 2.50}', "'hyp' is a number, not a string"),
-        ('{"id": "b", "ref": ["secret"], "hyp": "x"}', "'ref' is a list"),
+        ('{"id": "b", "ref": ["secret", 1], "hyp": "x"}', "'ref' is a list"),
         ('{"id": "b", "ref": "x", "hyp": "secret \\ud83d"}', "lone surrogate"),
         ('{"id": "b", "ref": "x", "hyp": "x", "n": [{"\\udc00": 1}]}', "lone surrogate"),
         ('{"id": "b", "ref": "x", "hyp": "x", "n": ' + "[" * 300 + "]" * 300 + "}", "nested"),

@@ -42,13 +42,13 @@ def test_lines_above_the_header_are_reported(files):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("u1,secret,secret\nu2,text,secret\n", "p.csv:1: no header row names a text column"),
+        ("u1,secret,secret\nu2,text,secret\n", "p.csv:1: name the columns with --id-column"),
         ("id,ref,hyp,REF\n1,a,b,c\n", "p.csv:1: duplicate column 'REF'"),
         ('id,ref,hyp\n1,"a\nb",c\n2,secret, secret,c\n', "p.csv:4: the row has 4 cells for 3"),
         ('id,ref,hyp\n1,a,b\n2,a,"secret\n3,a,b\n', "p.csv:3: a quoted cell is cut off"),
         ("id,ref,hyp\n1,a,b\n2,secr", "p.csv:3: 1 id with a null or absent hypothesis: '2'"),
         ("id,ref,hyp\n1,a,b\n,a,b\n", "p.csv:3: the row has no id"),
-        ("id,ref,text,hyp\n1,a,b,c\n", "could be the reference; choose with --ref-column"),
+        ("id,ref,text,hyp\n1,a,b,c\n", "--ref-column; any of the columns 'ref', 'text' could"),
         ("id,ref,out\n1,a,b\n", "no hypothesis column"),
         ("id,ref,hyp\n", "p.csv: empty"),
         ("", "p.csv: empty"),
@@ -148,7 +148,3 @@ def test_a_cut_off_parquet_file(files):
 def test_parquet_says_how_to_install_its_extra(files, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert 'pip install ".[parquet]"' in files.refusal({"p.parquet": b"PAR1"})
-
-
-def test_a_spreadsheet_is_named_as_one(files):
-    assert "save it as CSV" in files.refusal({"p.xlsx": b"PK\x03\x04\0\0"})

@@ -25,6 +25,9 @@ def lines(*first_words):
         ("a", "b", "c"),
         ("3fa9c1", "12abcd", "e41b77"),
         ("wav/a.wav", "wav/b.wav"),
+        ("c0", "c1", "c2"),
+        ("A1", "A2", "A3"),
+        tuple(f"T{n}" for n in range(5, 40)),
     ],
 )
 def test_first_words_that_are_ids(files, ids):
@@ -54,6 +57,10 @@ def test_first_words_that_are_speech(files, words):
     ("refs", "hyps"),
     [
         (("10", "250"), ("10", "250")),
+        (("B12", "HbA1c", "T4"),) * 2,
+        (("t3", "t4"),) * 2,
+        (("L1", "L2", "L3"),) * 2,
+        (("COVID-19", "SpO2", "L4-L5"), ("Covid", "Sats", "L4")),
         (("ann", "bob", "cy"), ("cy", "ann", "bob")),
         (("Results", "u1", "u2"), ("u1", "u2")),
         (("1a", "1b", "2a", "2b", "3-c"),) * 2,
@@ -107,7 +114,7 @@ def test_plain_lines_pair_by_line_number(files, refs, hyps, expected):
 
 def test_unequal_numbers_of_lines(files):
     inputs = {"r.txt": "one\ntwo\n", "h.txt": "one two\n"}
-    assert "h.txt: 1 utterance without ids cannot be paired" in files.refusal(inputs)
+    assert "1 utterance without ids cannot be paired" in files.refusal(inputs)
     assert files.rows(inputs, ref_format="txt", hyp_format="txt") == [("r", "one\ntwo", "one two")]
     assert files.rows(inputs, missing="empty")[1] == ("2", "two", "")
 

@@ -48,10 +48,45 @@ def test_any_unicode_text_comes_back(read, text, encoding):
 
 
 @pytest.mark.parametrize(
-    "text", ["é", "5 µg at 37 °C – café’s", "a\n" * 100_000 + "½"], ids=range(3)
+    ("encoding", "name"), [("cp1252", "Windows-1252"), ("mac_roman", "Mac Roman")]
 )
-def test_windows_1252(read, text):
-    assert read(text.encode("cp1252")) == text
+@pytest.mark.parametrize(
+    "text",
+    ["I don’t take it", "5 µg at 37 °C – café’s", "a\n" * 100_000 + "“no pain” she said"],
+    ids=range(3),
+)
+def test_older_encodings_are_read_and_named(files, text, encoding, name):
+    corpus = files.read({"r": text.encode(encoding), "h": text})
+    assert corpus.refs == text.split("\n")
+    assert corpus.notices == [f"r: read as {name}; if that is wrong, set --encoding."]
+
+
+@pytest.mark.parametrize("given", [None, "cp1252", "utf-8"])
+@pytest.mark.parametrize("gap", [0, 100_000])
+@pytest.mark.parametrize("order", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+def test_mixed_encodings_are_refused(files, order, gap, given):
+    content = (b"a\n" * gap).join("I don’t take it\n".encode(name) for name in order)
+    assert "mixes encodings" in files.refusal({"r": content}, ["r", "r"], encoding=given)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("боль", "CP1251"),
+        ("5–10 d’état", "mac_roman"),
+        ("दर्द", "utf-16-le"),
+        ("痛み", "iso2022_jp"),
+    ],
+)
+def test_the_given_encoding_is_for_files_that_are_not_utf8(files, text, encoding):
+    corpus = files.read({"r": text + "\n", "h": (text + "\n").encode(encoding)}, encoding=encoding)
+    assert corpus.refs == corpus.systems[0].hyps == [text]
+    assert [notice[:10] for notice in corpus.notices] == ["h: read as"]
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", ""])
+def test_an_unknown_encoding(files, name):
+    assert "give --encoding a name" in files.refusal({"r": "a", "h": "a"}, encoding=name)
 
 
 def test_long_big_endian_utf16_whose_letters_hold_a_line_feed_byte(read):

@@ -20,6 +20,8 @@ KNOWN = {
     "json": Format("json_document", "columns", (".json",)),
     "csv": Format("delimited", "columns", (".csv",)),
     "tsv": Format("delimited", "columns", (".tsv",)),
+    "xlsx": Format("xlsx", "columns", (".xlsx", ".xlsm")),
+    "icefall": Format("icefall", "columns"),
     "parquet": Format("parquet", "columns", (".parquet",)),
     "kaldi": Format("kaldi", "utterances"),
     "trn": Format("trn", "utterances", (".trn",)),

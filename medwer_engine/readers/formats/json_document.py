@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from medwer_engine.readers.columns import fold, is_id_column, is_text_column
+from medwer_engine.readers.column_names import is_id_column, is_text_column
 from medwer_engine.readers.formats.whisper import transcript
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import InputRow, Records, batched
@@ -43,9 +43,13 @@ def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     if "segments" in document and (text := transcript(document)) is not None:
         rest = {name: value for name, value in document.items() if name != "segments"}
         return [{**rest, "text": text}]
-    names = list(map(fold, document))
+    # Only a sure name: an id such as `ref_001` is a key too.
+    names = [name for name in document if not any(map(str.isdigit, name))]
     if any(is_text_column(name, options) or is_id_column(name, options) for name in names):
-        return [document]
+        return _by_column(document) or [document]
+    match document:
+        case {"columns": [*header], "data": [*rows]} if _fit(header, rows):
+            return [dict(zip(header, row, strict=True)) for row in rows]
     if all(isinstance(value, str | None) for value in document.values()):
         return [{"id": key, "text": text} for key, text in document.items()]
     if all(isinstance(value, dict) for value in document.values()):
@@ -54,3 +58,20 @@ def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     if len(arrays) == 1 and all(isinstance(row, dict) for row in arrays[0]):
         return arrays[0]
     return [document]
+
+
+def _by_column(document: InputRow) -> list[InputRow]:
+    """The rows of a table saved column by column, as pandas and Hugging Face's datasets do."""
+    columns = list(document.values())
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return [{name: document[name][key] for name in document} for key in columns[0]]
+    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
+    return []
+
+
+def _fit(names: list[object], rows: list[object]) -> bool:
+    """Whether these are the parts of pandas' `orient="split"`."""
+    return len({name for name in names if isinstance(name, str)}) == len(names) and all(
+        isinstance(row, list) and len(row) == len(names) for row in rows
+    )

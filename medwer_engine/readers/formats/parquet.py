@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.columns import fold
+from medwer_engine.readers.column_names import fold
 from medwer_engine.readers.records import InputRow, Records
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import quoted

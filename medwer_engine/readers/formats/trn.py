@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.alternatives import has_markup, parse
-from medwer_engine.readers.records import MAX_UTTERANCE_CHARS, InputRow, Records, batched
+from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
 
 COMMENT = ";;"
@@ -35,9 +34,4 @@ def _rows(source: Source) -> Iterator[tuple[int, InputRow]]:
                 "if the file is not trn, name its format with --format"
             )
         text, key = parts
-        if len(text) <= MAX_UTTERANCE_CHARS and has_markup(text):
-            try:
-                parse(text)
-            except InputError as error:
-                raise InputError(f"{source.name}:{number}: {error}") from None
         yield number, {"id": key, "text": text}

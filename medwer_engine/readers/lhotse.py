@@ -1,0 +1,32 @@
+"""lhotse's cuts, which keep their text in a list of supervisions."""
+
+from typing import Any
+
+from medwer_engine.readers.records import InputRow
+
+_LIFTED = ("speaker", "language", "gender", "recording_id")
+
+
+def flatten_cut(row: InputRow) -> None:
+    """Give a cut its supervisions' text, in the order spoken, and what they agree on."""
+    parts = row.get("supervisions")
+    if "text" in row or not isinstance(parts, list) or not all(isinstance(p, dict) for p in parts):
+        return
+    texts = [part.get("text") for part in sorted(parts, key=_start)]
+    row["text"] = " ".join(texts) if all(isinstance(text, str) for text in texts) else None
+    for name in _LIFTED:
+        values = [part.get(name) for part in parts]
+        if values and values[0] is not None and values.count(values[0]) == len(values):
+            row.setdefault(name, values[0])
+    match row.get("recording"):
+        case {"id": key, "sources": [{"type": "file", "source": path}, *_]}:
+            row.update(recording=key, audio=path)
+        case {"id": key}:
+            row["recording"] = key
+    del row["supervisions"]
+    row.pop("features", None)
+
+
+def _start(part: dict[str, Any]) -> float:
+    start = part.get("start")
+    return start if isinstance(start, int | float) else 0

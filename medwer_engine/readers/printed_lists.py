@@ -1,0 +1,62 @@
+"""Text that a script left inside a list: `['take 5 mg']` in a cell, or a list in JSON."""
+
+import re
+import warnings
+from typing import Any
+
+_STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_STRINGS = re.compile(_STRING, re.DOTALL)
+# numpy prints no commas. One string in round brackets is a tuple only with its comma.
+_LIST = re.compile(
+    rf"\[*\[\s*+(?:{_STRING}\s*+,?\s*+)*+\]\]*|\((?:{_STRING},\s*+)++{_STRING}?\)", re.DOTALL
+)
+# What a Hugging Face pipeline and a NeMo model return.
+_RESULT = re.compile(
+    rf"""\[?(?:\{{['"]text['"]:\s*|Hypothesis\([^'"]*?\btext=)({_STRING})"""
+    r"(?:(?:,\s*['\"]chunks['\"]:.*)?\}|,(?!.*Hypothesis\().*\))\]?",
+    re.DOTALL,
+)
+_OPENING = re.compile(r"""\0\s*+(?:[\[({]{1,3}\s*+['"]|\[?Hypothesis\()""")
+_ALIKE_PERCENT = 70
+_COMPARED_CHARS = 500
+
+
+def may_hold_lists(texts: str) -> bool:
+    """A quick look at many texts, each after a NUL."""
+    return bool(_OPENING.search(texts))
+
+
+def printed_strings(value: Any) -> list[str] | None:
+    """The strings of a list, or None if the value is no such thing."""
+    if isinstance(value, list):
+        return value if all(isinstance(item, str) for item in value) else None
+    if not isinstance(value, str):
+        return None
+    cell = value.strip()
+    try:
+        if _LIST.fullmatch(cell):
+            return list(map(_unescaped, _STRINGS.findall(cell)))
+        result = _RESULT.fullmatch(cell)
+        return [_unescaped(result[1])] if result else None
+    except (SyntaxError, ValueError):
+        return None
+
+
+def are_rivals(lists: list[list[str]]) -> bool:
+    """Whether the lists are n-best guesses at one utterance, and not its words or its parts."""
+    from rapidfuzz.fuzz import ratio
+
+    pairs = [[text[:_COMPARED_CHARS] for text in texts[:2]] for texts in lists if len(texts) > 1]
+    alike = sum(" " in one.strip() and ratio(one, two) >= _ALIKE_PERCENT for one, two in pairs)
+    return 2 * alike > len(pairs) and 4 * alike >= len(lists)
+
+
+def _unescaped(literal: str) -> str:
+    if "\\" not in literal:
+        return literal[1:-1]
+    import ast
+
+    with warnings.catch_warnings(action="ignore"):  # Of JSON's \/, which Python lacks.
+        text: str = ast.literal_eval(literal.replace("\\/", "/"))
+    # JSON writes a rare character as two surrogates.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16")

@@ -1,0 +1,38 @@
+"""The rows of any table file, for tables that are not transcripts."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from medwer_engine.errors import InputError
+from medwer_engine.readers.column_names import fold
+from medwer_engine.readers.detect import detect_format
+from medwer_engine.readers.formats import KNOWN, read_records
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.records import InputRow
+from medwer_engine.readers.source import open_source
+
+
+class TableRow(NamedTuple):
+    source: str
+    """The file, and the sheet if it has several."""
+    line: int
+    cells: InputRow
+    """By name in lower case, with `_` for spaces. A blank cell is empty, null or absent."""
+
+
+def table_rows(
+    path: str | Path, columns: Sequence[str], notices: list[str], encoding: str | None = None
+) -> Iterator[TableRow]:
+    """Read CSV, TSV, a workbook, JSON Lines, JSON or Parquet.
+
+    The header is the row that names most of `columns`. What is passed over joins `notices`.
+    """
+    options = ReadOptions(hyp_columns=tuple(columns), encoding=encoding)
+    with open_source(str(path), options, notices) as source:
+        format_name = detect_format(source)
+        if format_name is None or KNOWN[format_name].shape != "columns":
+            raise InputError(f"{source.name}: not a table with the columns {', '.join(columns)}")
+        for records in read_records(source, format_name):
+            for line, row in zip(records.lines, records.rows, strict=True):
+                yield TableRow(records.source, line, {fold(name): row[name] for name in row})
