@@ -32,7 +32,9 @@ def detect_format(source: Source) -> str | None:
         if source.magic.startswith(magic):
             raise InputError(f"{source.name}: not a text file: it is {kind}")
     named = next((name for name in KNOWN if source.extension in KNOWN[name].extensions), None)
-    if named not in (None, "txt", "json", "jsonl", "xlsx"):
+    if named == "xlsx":
+        return "csv"  # Not a zip archive, so it is only named as a workbook.
+    if named not in (None, "txt", "json", "jsonl"):
         return named
     lines = [line for _, line in source.head]
     if named in ("json", "jsonl") or any(map(_JSON_START.match, lines[:2])):

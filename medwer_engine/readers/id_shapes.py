@@ -5,7 +5,7 @@ import re
 _ID_MARK = re.compile(r"[\d_]|\.(?:wav|flac|mp3|m4a|ogg|opus)$", re.IGNORECASE)
 # 500mg, 2.5, 120/80, 1-0-1, 3rd, 45-year-old; but not 007, nor 1272-128104-0000.
 _QUANTITY = re.compile(
-    r"[<>~+$£€₹-]?(?!0\d)\d{1,4}(?:[.,/:-]\d{1,3}){0,2}%?(?:[/-]?[^\W\d_]{1,12}+){0,3}"
+    r"[<>~+$£€₹-]?(?!0\d)\d{1,4}(?:[.,/:×–-]\d{1,3}){0,2}%?(?:[/-]?[^\W\d_]{1,12}+){0,3}"
 )
 # B12, HbA1c, COVID-19, CYP2D6, L4-L5; and, alas, u1 and utt12.
 _TERM = re.compile(r"([^\W\d_]{1,6})-?([1-9]\d{0,2}|0)(?:[-/]?[^\W\d_]{1,4}\d{0,2}){0,3}[+-]?")

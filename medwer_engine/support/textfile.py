@@ -118,7 +118,7 @@ def text_blocks(
             raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
         # ASCII reads the same either way, so the first block with anything else decides.
         if encoding is None and (is_utf16 or not block.isascii() or (given and b"\x1b" in block)):
-            encoding = _encoding_of(block, given)
+            encoding = _encoding_of(block if is_utf16 else _beyond_ascii(block), given)
             if not encoding.startswith("utf-8"):
                 notices.append(_notice(name, encoding, is_guess=not given and encoding in _LEGACY))
         if encoding in (*_LEGACY, "iso8859-1", "iso8859-15"):
@@ -132,6 +132,11 @@ def text_blocks(
         yield text
 
 
+def _beyond_ascii(block: bytes) -> bytes:
+    """The lines that bear on the encoding. Thousands of others would drown them."""
+    return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+
+
 def _encoding_of(block: bytes, given: str | None) -> str:
     from chardet import detect
 
@@ -140,6 +145,7 @@ def _encoding_of(block: bytes, given: str | None) -> str:
         max_bytes=len(block),
         include_encodings=_UNICODE if given else _UNICODE + _LEGACY,
         no_match_encoding=None,
+        empty_input_encoding=None,
     )
     return codecs.lookup(found["encoding"] or given or "utf-8").name
 
@@ -174,8 +180,8 @@ def _decode(block: bytes, encoding: str, name: str, first_line: int) -> str:
     if "\0" in text:
         line = first_line + text.count("\n", 0, text.index("\0"))
         raise InputError(
-            f"{name}:{line}: not a text file: it holds NUL bytes, "
-            "so it is binary, or UTF-16 without a byte-order mark (--encoding utf-16-le)"
+            f"{name}:{line}: not a text file: save it as UTF-8; it holds NUL bytes, "
+            "so it is binary, or UTF-16 without a byte-order mark"
         )
     return text
 

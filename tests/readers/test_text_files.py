@@ -41,6 +41,7 @@ def test_first_words_that_are_ids(files, ids):
         ("Take", "Give", "Stop"),
         ("I", "A"),
         ("500",),
+        ("5–10", "2×500mg"),
         ("500mg", "2.5", "120/80", "45-year-old"),
         ("B12", "Take", "Stop"),
         ("S1:", "S2:"),

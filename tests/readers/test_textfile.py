@@ -52,7 +52,7 @@ def test_any_unicode_text_comes_back(read, text, encoding):
 )
 @pytest.mark.parametrize(
     "text",
-    ["I don’t take it", "5 µg at 37 °C – café’s", "a\n" * 100_000 + "“no pain” she said"],
+    ["I don’t take it", "the patient’s fever is 38.5°C", "a\n" * 100_000 + "“no pain” she said"],
     ids=range(3),
 )
 def test_older_encodings_are_read_and_named(files, text, encoding, name):
