@@ -142,7 +142,7 @@ def _encoding_of(block: bytes, given: str | None) -> str:
 
     found = detect(
         block,
-        max_bytes=len(block),
+        max_bytes=MAX_FILE_BYTES,
         include_encodings=_UNICODE if given else _UNICODE + _LEGACY,
         no_match_encoding=None,
         empty_input_encoding=None,
