@@ -6,80 +6,44 @@ consultations instead, each in its context, to be read.
 """
 
 import argparse
-import json
 import random
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from medwer_engine.findings import KINDS, SEVERITIES, Assessment, Finding, Lexicon, assess
-from medwer_engine.semantic import SemanticScorer
+from cases import OWN_CASES, auc, meets, read_cases, real_error_severity
 
-OWN_CASES = Path(__file__).resolve().parents[1] / "tests" / "findings" / "cases"
+from medwer_engine import analyze
+from medwer_engine.findings import KINDS, SEVERITIES, Finding
+
 SAMPLED_SYSTEMS = ["deepgram", "gpt-4o", "whisper-large-v3"]
-LEXICON = Lexicon()
-SCORER = SemanticScorer(known_term=LEXICON.known_term)
-
-Row = dict[str, Any]
-
-
-def read(path: Path) -> list[Row]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-
-
-def assessed(ref: str, hyp: str) -> Assessment:
-    return assess(SCORER.align(ref, hyp), LEXICON)
-
-
-def serious(findings: list[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.severity != "minor"]
 
 
 @cache
 def corpus(folder: Path, system: str) -> dict[str, tuple[str, str, list[Finding]]]:
-    refs = {row["id"]: row["text"] for row in read(folder / "refs.jsonl")}
-    pairs = [(row["id"], refs[row["id"]], row["text"]) for row in read(folder / f"{system}.jsonl")]
-    return {name: (ref, hyp, assessed(ref, hyp).findings) for name, ref, hyp in pairs}
+    refs = {row["id"]: row["text"] for row in read_cases(folder / "refs.jsonl")}
+    pairs = [
+        (row["id"], refs[row["id"]], row["text"]) for row in read_cases(folder / f"{system}.jsonl")
+    ]
+    return {name: (ref, hyp, analyze(ref, hyp).findings) for name, ref, hyp in pairs}
 
 
-def meets(case: Row) -> bool:
-    findings = assessed(case["ref"], case["hyp"]).findings
-    if case["expect"] == "finding":
-        return any(finding.kind == case["kind"] for finding in serious(findings))
-    return not (serious(findings) if case["expect"] == "quiet" else findings)
-
-
-def print_pairs(path: Path) -> None:
-    print(path.name)
-    cases = read(path)
-    for expect in ("finding", "quiet", "same"):
+def print_pairs(name: str, cases: list[dict[str, str]]) -> None:
+    print(name)
+    for expect in ("finding", "quiet", "same", "differs"):
         own = [case for case in cases if case["expect"] == expect]
-        failed = [case for case in own if not meets(case)]
+        failed = [case for case in own if not meets(case, analyze(case["ref"], case["hyp"]))]
         print(f"  {expect:8}{len(own) - len(failed):4} of {len(own)}")
         for case in failed:
             print(f"    failed {case.get('kind', '')}: {case['ref']!r} -> {case['hyp']!r}")
 
 
-def real_error_severity(case: Row, consultations: Path) -> str | None:
-    """The highest severity among the findings that hold the case's words."""
-    for finding in corpus(consultations, case["system"])[case["id"]][2]:
-        ref, hyp = finding.ref.lower().replace("’", "'"), finding.hyp.lower()
-        if (
-            finding.kind == case["kind"]
-            and case.get("ref", "") in ref
-            and case.get("hyp", "") in hyp
-        ):
-            return finding.severity
-    return None
-
-
 def print_real_errors(path: Path, consultations: Path) -> None:
     print(path.name)
-    for case in read(path):
+    for case in read_cases(path):
         words = f"{case.get('ref', '')} -> {case.get('hyp', '')}".strip(" ->")
-        severity = real_error_severity(case, consultations) or "NOT FOUND"
+        findings = corpus(consultations, case["system"])[case["id"]][2]
+        severity = real_error_severity(case, findings) or "NOT FOUND"
         print(f"  {severity:10}{case['kind']:10}{case['system']:12}{case['id']:21}{words}")
 
 
@@ -96,18 +60,10 @@ def print_rates(folder: Path) -> None:
             print(f"  {path.stem:18}{rates}\n      {kinds}")
 
 
-def auc(scored: Sequence[tuple[float, bool]]) -> float:
-    """The chance that a positive outranks a negative, ties counting half."""
-    positives = [score for score, positive in scored if positive]
-    negatives = [score for score, positive in scored if not positive]
-    wins = sum((p > n) + (p == n) / 2 for p in positives for n in negatives)
-    return wins / (len(positives) * len(negatives))
-
-
 def print_auc(path: Path) -> None:
-    cases = read(path)
-    scored = [(assessed(case["ref"], case["hyp"]).risk, case["label"] == 2) for case in cases]
-    edits = [(float(SCORER.align(c["ref"], c["hyp"]).errors), c["label"] == 2) for c in cases]
+    cases = read_cases(path)
+    scored = [(analyze(case["ref"], case["hyp"]).risk, case["label"] == 2) for case in cases]
+    edits = [(float(analyze(c["ref"], c["hyp"]).semantic.errors), c["label"] == 2) for c in cases]
     draw = random.Random(0)
     resampled = sorted(auc(draw.choices(scored, k=len(scored))) for _ in range(1000))
     print(f"{path.name}: label 2 against the rest, {len(cases)} pairs")
@@ -146,8 +102,8 @@ def main() -> None:
             primock / "consultations", arguments.sample, arguments.seed, arguments.severity
         )
         return
-    for path in [cases / "meaning.jsonl", *sorted(OWN_CASES.glob("*.jsonl"))]:
-        print_pairs(path)
+    print_pairs("meaning.jsonl", read_cases(cases / "meaning.jsonl"))
+    print_pairs("own cases", [c for path in OWN_CASES.glob("*/*.jsonl") for c in read_cases(path)])
     print_real_errors(cases / "real-errors.jsonl", primock / "consultations")
     print_auc(cases / "clinical-impact.jsonl")
     print_rates(primock / "consultations")

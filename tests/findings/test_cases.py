@@ -1,66 +1,49 @@
 """The model-written, model-labelled pairs in cases/, and the shared evaluation data."""
 
-import json
-from pathlib import Path
-
 import pytest
+from cases import OWN_CASES, auc, meets, read_cases, real_error_severity
+
+from medwer_engine import analyze
+
+FILES = sorted(OWN_CASES.glob("*/*.jsonl"))
 
 
-def read(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+def failures(cases, fields=None):
+    return [case for case in cases if not meets(case, analyze(case["ref"], case["hyp"], fields))]
 
 
-def meets(case, findings):
-    serious = {finding.kind for finding in findings if finding.severity != "minor"}
-    if case["expect"] == "finding":
-        return case["kind"] in serious
-    return {"quiet": not serious, "same": not findings, "differs": True}[case["expect"]]
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_own_cases(path):
+    cases = read_cases(path)
+    assert {case.get("kind", case["expect"]) for case in cases} == {path.stem}
+    assert all("severity" in case for case in cases if case["expect"] == "finding")
+    assert failures(cases, {"language": path.parent.name}) == []
 
 
-def failures(path, judge):
-    return [
-        case for case in read(path) if not meets(case, judge(case["ref"], case["hyp"]).findings)
-    ]
-
-
-@pytest.mark.parametrize("name", ["first", "second", "third", "fourth", "further"])
-def test_own_cases(name, judge):
-    assert failures(Path(__file__).parent / "cases" / f"{name}.jsonl", judge) == []
-
-
-def test_meaning_cases(shared, judge):
-    assert failures(shared / "cases" / "meaning.jsonl", judge) == []
+def test_meaning_cases():
+    assert failures(read_cases(OWN_CASES.parents[1] / "cases" / "meaning.jsonl")) == []
 
 
 def texts(shared, system):
     path = shared / "corpora" / "primock57" / "consultations" / f"{system}.jsonl"
-    return {row["id"]: row["text"] for row in read(path)}
+    return {row["id"]: row["text"] for row in read_cases(path)}
 
 
-def test_real_errors_are_found(shared, judge):
+def test_real_errors_are_found(shared):
     refs = texts(shared, "refs")
-    for case in read(shared / "cases" / "real-errors.jsonl"):
-        findings = judge(refs[case["id"]], texts(shared, case["system"])[case["id"]]).findings
-        severities = {
-            finding.severity
-            for finding in findings
-            if finding.kind == case["kind"]
-            and case.get("ref", "") in finding.ref.lower()
-            and case.get("hyp", "") in finding.hyp.lower()
-        }
+    for case in read_cases(shared / "cases" / "real-errors.jsonl"):
+        findings = analyze(refs[case["id"]], texts(shared, case["system"])[case["id"]]).findings
         is_grave = case["kind"] in ("dropped", "loop") or {"ref", "hyp"} <= case.keys()
-        assert severities & ({"critical"} if is_grave else {"critical", "major"}), case
+        allowed = {"critical"} if is_grave else {"critical", "major"}
+        assert real_error_severity(case, findings) in allowed, case
 
 
-def test_critical_findings_do_not_flood(shared, judge):
+def test_critical_findings_do_not_flood(shared):
     refs, hyps = texts(shared, "refs"), texts(shared, "deepgram")
-    severities = [f.severity for name in refs for f in judge(refs[name], hyps[name]).findings]
+    severities = [f.severity for name in refs for f in analyze(refs[name], hyps[name]).findings]
     assert 0 < severities.count("critical") <= 2 * len(refs)
 
 
-def test_risk_ranks_significant_errors_first(shared, judge):
-    cases = read(shared / "cases" / "clinical-impact.jsonl")
-    high = [judge(case["ref"], case["hyp"]).risk for case in cases if case["label"] == 2]
-    low = [judge(case["ref"], case["hyp"]).risk for case in cases if case["label"] != 2]
-    wins = sum((a > b) + (a == b) / 2 for a in high for b in low)
-    assert wins / (len(high) * len(low)) >= 0.85
+def test_risk_ranks_significant_errors_first(shared):
+    cases = read_cases(shared / "cases" / "clinical-impact.jsonl")
+    assert auc([(analyze(c["ref"], c["hyp"]).risk, c["label"] == 2) for c in cases]) >= 0.85

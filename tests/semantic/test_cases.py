@@ -1,18 +1,14 @@
 """Pairs that say the same thing, and pairs that do not, each both ways round."""
 
-import json
 from pathlib import Path
 
 import pytest
+from cases import OWN_CASES, read_cases
 
 from medwer_engine.semantic import SemanticScorer
 
 TESTS = Path(__file__).parents[1]
 SCORER = SemanticScorer()
-
-
-def read_rows(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def own_pairs(sign):
@@ -21,8 +17,8 @@ def own_pairs(sign):
 
 
 def meaning_pairs(*kinds):
-    rows = read_rows(TESTS / "cases/meaning.jsonl")
-    rows += read_rows(TESTS / "findings/cases/fourth.jsonl")
+    rows = read_cases(TESTS / "cases/meaning.jsonl")
+    rows += [row for path in OWN_CASES.glob("*/*.jsonl") for row in read_cases(path)]
     return [(row["ref"], row["hyp"]) for row in rows if row["expect"] in kinds]
 
 
@@ -45,6 +41,6 @@ def test_no_change_of_meaning_is_hidden(pairs):
 
 
 def test_public_numbers_match_their_spoken_forms_only(shared):
-    for row in read_rows(shared / "cases/numbers.jsonl"):
+    for row in read_cases(shared / "cases/numbers.jsonl"):
         assert errors(row["written"], row["spoken"]) == (0, 0), row
         assert all(errors("7" + row["written"], row["spoken"])), row
