@@ -3,21 +3,16 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import fields, is_dataclass
-from functools import partial
 from typing import Any
 
-from medwer_engine.evaluation.analysis import PairAnalysis, Texts, analyzer_for
-from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.review import Mark, Review, finding_keys
-from medwer_engine.settings import Settings
-from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.tally.figures import Figures
 from medwer_engine.tally.summary import Summary
 
 Record = dict[str, Any]
-Place = tuple[int, int]
-"""A system and a row."""
 
 _CHECKED_TALLIES = (
     *("findings_by_kind", "findings_by_rule", "top_findings", "worst_rows"),
@@ -82,26 +77,19 @@ def export_records(
 ) -> Generator[Record, None, None]:
     corpus, provenance = evaluation.corpus, evaluation.provenance()
 
-    def texts(cut: slice) -> list[Texts]:
-        return [evaluation.texts(*place) for place in places[cut]]
-
-    cuts = batches(len(corpus.refs[row]) for _, row in places)
-    work = partial(_record_batch, evaluation.settings)
-    jobs = jobs_worth_starting(jobs, cuts)
-    with closing(run_batches(work, map(texts, cuts), jobs)) as results:
-        for cut, records in zip(cuts, results, strict=True):
-            for (system, row), record in zip(places[cut], records, strict=True):
-                mark = review.mark(system, row)
-                for finding in record["findings"] or ():
-                    finding["verdict"] = mark.verdict_on(finding["key"])
-                yield {
-                    "id": corpus.ids[row],
-                    "system": evaluation.names[system],
-                    **record,
-                    "review": mark.record(),
-                    "fields": _exported_fields(evaluation, system, row),
-                    "settings": provenance,
-                }
+    with closing(evaluation.map_pairs(pair_record, places, jobs)) as records:
+        for (system, row), record in zip(places, records, strict=True):
+            mark = review.mark(system, row)
+            for finding in record["findings"] or ():
+                finding["verdict"] = mark.verdict_on(finding["key"])
+            yield {
+                "id": corpus.ids[row],
+                "system": evaluation.names[system],
+                **record,
+                "review": mark.record(),
+                "fields": _exported_fields(evaluation, system, row),
+                "settings": provenance,
+            }
 
 
 def summary_record(summary: Summary) -> Record:
@@ -130,10 +118,6 @@ def _exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
     if name and name in given and name not in corpus.fields[row]:
         given[_GUESSED_LANGUAGE] = given.pop(name)
     return given
-
-
-def _record_batch(settings: Settings, texts: Sequence[Texts]) -> list[Record]:
-    return list(map(pair_record, analyzer_for(settings).pairs(texts)))
 
 
 def _plain(value: Any) -> Any:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from medwer_engine.findings import UserEntry
+    from medwer_engine.lexicon.user_list import UserEntry
 
 Rule = tuple[str, str]
 
@@ -27,16 +27,25 @@ class Settings:
     """The code of the rows that have no `language` field. None leaves it to their text."""
 
     def with_files(
-        self, terms: str | None = None, glm: str | None = None, lexicon: str | None = None
+        self,
+        terms: str | None = None,
+        glm: str | None = None,
+        lexicon: str | None = None,
+        notices: list[str] | None = None,
     ) -> "Settings":
-        """These settings with the lists at these paths, read and checked."""
-        from medwer_engine.findings import read_user_list
+        """These settings with the lists at these paths, read and checked.
+
+        An encoding other than UTF-8 is named in `notices`.
+        """
+        from medwer_engine.lexicon.user_list import read_user_list
         from medwer_engine.protocol.terms import read_term_list
         from medwer_engine.semantic import read_glm
 
         return replace(
             self,
-            terms=self.terms if terms is None else read_term_list(terms, self.fold_numbers),
-            glm=self.glm if glm is None else tuple(read_glm(glm)),
-            lexicon=self.lexicon if lexicon is None else tuple(read_user_list(lexicon)),
+            terms=self.terms
+            if terms is None
+            else read_term_list(terms, self.fold_numbers, notices),
+            glm=self.glm if glm is None else tuple(read_glm(glm, notices)),
+            lexicon=self.lexicon if lexicon is None else tuple(read_user_list(lexicon, notices)),
         )

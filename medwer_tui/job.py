@@ -38,8 +38,10 @@ class Job:
     def read_all(self) -> "tuple[Corpus, Settings, Review]":
         from medwer_engine.review import Review
 
-        settings = self.settings.with_files(self.terms, self.glm, self.lexicon)
+        notices: list[str] = []
+        settings = self.settings.with_files(self.terms, self.glm, self.lexicon, notices)
         corpus = self.read_corpus()
+        corpus.notices += notices
         review = Review(corpus, self.review)
         return corpus, replace(settings, accepted=review.rules), review
 

@@ -3,6 +3,10 @@
 import json
 from pathlib import Path
 
+from medwer_engine.evaluation.analysis import analyzer_for
+from medwer_engine.language.language import language_for
+from medwer_engine.settings import Settings
+
 OWN_CASES = Path(__file__).resolve().parents[1] / "tests" / "findings" / "cases"
 
 
@@ -44,3 +48,10 @@ def auc(scored):
     negatives = [score for score, positive in scored if not positive]
     wins = sum((p > n) + (p == n) / 2 for p in positives for n in negatives)
     return wins / (len(positives) * len(negatives))
+
+
+def aligned(ref, hyp, **settings):
+    """The semantic reading of a pair that is known to be English or Hindi."""
+    code = "hi" if language_for("hi").has_native(ref + hyp) else "en"
+    reader = analyzer_for(Settings(**settings)).readers[code]
+    return reader.align(reader.prepare(ref), reader.prepare(hyp))

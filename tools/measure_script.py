@@ -9,8 +9,11 @@ import random
 import time
 from pathlib import Path
 
-from medwer_engine.language.scripts.matching import LatinIndex, same_word
+from medwer_engine.language.language import language_for
+from medwer_engine.language.scripts.matching import LatinIndex
 
+HINDI = language_for("hi").script
+same_word = HINDI.same_word
 RANDOM_PAIRINGS = 200_000
 
 Pairs = list[tuple[str, str]]
@@ -42,7 +45,7 @@ def print_matches(name: str, pairs: Pairs) -> None:
 def print_index_speed(pairs: Pairs) -> None:
     words = {latin for latin, _ in pairs}
     started = time.process_time()
-    index = LatinIndex(words)
+    index = LatinIndex(HINDI, words)
     built = time.process_time()
     for _, devanagari in pairs:
         index.find(devanagari)

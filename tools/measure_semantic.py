@@ -1,22 +1,18 @@
 """Print the semantic reading's accuracy: measure_semantic.py SHARED_FOLDER [--verbose]."""
 
 import argparse
-import json
 from pathlib import Path
 
-from medwer_engine.semantic import SemanticScorer, score_keywords
+from cases import aligned, read_cases
+
+from medwer_engine.semantic import score_keywords
 from medwer_engine.support.spans import KeywordSpan
 
 OWN_CASES = Path(__file__).resolve().parents[1] / "tests/semantic/pairs.txt"
-SCORER = SemanticScorer()
-
-
-def read_rows(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def errors_both_ways(a, b):
-    return SCORER.align(a, b).errors, SCORER.align(b, a).errors
+    return aligned(a, b).errors, aligned(b, a).errors
 
 
 def report(label, pairs, same, verbose):
@@ -35,7 +31,7 @@ def report(label, pairs, same, verbose):
 
 
 def measure_meaning(shared, verbose):
-    rows = read_rows(shared / "cases/meaning.jsonl")
+    rows = read_cases(shared / "cases/meaning.jsonl")
     for kinds in (["same"], ["differs", "finding"]):
         pairs = [(row["ref"], row["hyp"]) for row in rows if row["expect"] in kinds]
         report(f"meaning.jsonl, {' and '.join(kinds)}", pairs, kinds == ["same"], verbose)
@@ -49,7 +45,7 @@ def measure_own_pairs(verbose):
 
 
 def measure_numbers(shared, verbose):
-    rows = read_rows(shared / "cases/numbers.jsonl")
+    rows = read_cases(shared / "cases/numbers.jsonl")
     for language in sorted({row["language"] for row in rows}):
         pairs = [(row["written"], row["spoken"]) for row in rows if row["language"] == language]
         report(f"numbers.jsonl, {language}", pairs, True, verbose)
@@ -59,7 +55,7 @@ def measure_numbers(shared, verbose):
 
 def measure_worked_example():
     ref = "स्टारक्लेव 625mg 10 टैबलेट्स की स्ट्रिप"
-    alignment = SCORER.align(ref, "स्टारक्लाव छह सौ पच्चीस एमजी टेन टैबलेट्स की स्ट्रिप")
+    alignment = aligned(ref, "स्टारक्लाव छह सौ पच्चीस एमजी टेन टैबलेट्स की स्ट्रिप")
     spans = [
         KeywordSpan(ref.index(keyword), ref.index(keyword) + len(keyword), "keyword")
         for keyword in ("स्टारक्लेव 625mg", "10 टैबलेट्स")

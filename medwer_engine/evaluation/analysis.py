@@ -1,19 +1,24 @@
 """One pair, read three ways."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from medwer_engine.findings import Finding, Lexicon, assess
+from medwer_engine.errors import check_text
+from medwer_engine.evaluation.reading import Reader
+from medwer_engine.findings import Finding
 from medwer_engine.language.detection import pair_language
+from medwer_engine.language.tables import BASE
+from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.protocol import ProtocolAlignment, Scorer
 from medwer_engine.protocol.alignment import ProtocolText
 from medwer_engine.protocol.terms import TermList
-from medwer_engine.semantic import Alignment, KeywordCounts, SemanticScorer, Tokens, score_keywords
-from medwer_engine.settings import Settings
+from medwer_engine.semantic import Alignment, KeywordCounts
+from medwer_engine.settings import Rule, Settings
+from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Mention, TermSpan
-from medwer_engine.transcript.annotations import keyword_spans
+from medwer_engine.tokens.text import Tokens
 from medwer_engine.transcript.corpus import Fields
 
 
@@ -50,7 +55,7 @@ class Texts(NamedTuple):
     hyp: str
     fields: Fields | None = None
     """They may hold the reference's `language`, and its `medical_entities` or `keywords`."""
-    around: str | None = "en"
+    around: str | None = BASE
     """The language of its recording or corpus, for a pair too short to tell."""
 
 
@@ -60,37 +65,51 @@ class Analyzer:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.protocol = Scorer(TermList(settings.terms), settings.fold_numbers)
-        self.lexicon = Lexicon(settings.lexicon)
-        self.semantic = SemanticScorer(
-            settings.glm + settings.accepted,
-            settings.cer_threshold,
-            settings.match_cer,
-            self.lexicon.known_term,
-        )
+        self.readers = Memo[str | None, Reader](partial(Reader, settings))
+        """By language. Each is made when its language first occurs."""
 
     def pair(self, ref: str, hyp: str, fields: Fields | None = None) -> PairAnalysis:
+        check_text(ref, "ref")
+        check_text(hyp, "hyp")
         return self.pairs([Texts(ref, hyp, fields)])[0]
 
     def pairs(self, texts: Sequence[Texts]) -> list[PairAnalysis]:
+        """Each distinct pair is analysed once, and each distinct text prepared once."""
+        keys = [(one.ref, one.hyp, id(one.fields), one.around) for one in texts]
+        distinct = dict(zip(keys, texts, strict=True))
+        analyses = dict(zip(distinct, self._analyse([*distinct.values()]), strict=True))
+        return [analyses[key] for key in keys]
+
+    def language_of(self, texts: Texts) -> str | None:
+        declared = (texts.fields and texts.fields.get("language")) or self.settings.language
+        return pair_language(texts.ref, texts.hyp, declared, texts.around)
+
+    def known_term(self, word: str) -> str | None:
+        """The name that a term is counted under, from any of its forms."""
+        return self.readers[self.language_of(Texts(word, word)) or BASE].lexicon.known_term(word)
+
+    def refuse_equivalence(self, rule: Rule, seen_in: PairAnalysis) -> str | None:
+        """Why a reviewer may not accept this difference, or None."""
+        return self.readers[seen_in.language].refusal(rule, seen_in.ref, seen_in.hyp)
+
+    def _analyse(self, texts: Sequence[Texts]) -> Iterator[PairAnalysis]:
         """Takes all through one stage before the next, which keeps each in the CPU's caches."""
-        protocols = [self.protocol.align(ref, hyp) for ref, hyp, *_ in texts]
-        semantics = [self.semantic.align(ref, hyp) for ref, hyp, *_ in texts]
-        assessments = [assess(semantic, self.lexicon) for semantic in semantics]
-        analyses = []
-        for (ref, hyp, fields, around), protocol, semantic, assessment in zip(
-            texts, protocols, semantics, assessments, strict=True
+        protocols = [self.protocol.align(one.ref, one.hyp) for one in texts]
+        prepared: dict[tuple[Reader, str], SearchedText] = {}
+        aligned = []
+        for one in texts:
+            reader = self.readers[self.language_of(one)]
+            for text in (one.ref, one.hyp):
+                if (reader, text) not in prepared:
+                    prepared[reader, text] = reader.prepare(text)
+            ref, hyp = prepared[reader, one.ref], prepared[reader, one.hyp]
+            aligned.append((reader, reader.align(ref, hyp), ref, hyp))
+        for one, protocol, (reader, alignment, ref, hyp) in zip(
+            texts, protocols, aligned, strict=True
         ):
-            keywords = score_keywords(
-                semantic,
-                keyword_spans(ref, fields) if fields else None,
-                [(*mention.ref, mention.type) for mention in assessment.mentions if mention.ref],
-            )
-            declared = (fields or {}).get("language") or self.settings.language
-            language = pair_language(ref, hyp, declared, around)
-            analyses.append(
-                PairAnalysis(ref, hyp, language, protocol, semantic, keywords, *assessment)
-            )
-        return analyses
+            semantic, keywords, assessment = reader.judge(alignment, ref, hyp, one.fields)
+            code = reader.language.code
+            yield PairAnalysis(one.ref, one.hyp, code, protocol, semantic, keywords, *assessment)
 
 
 @lru_cache(maxsize=2)

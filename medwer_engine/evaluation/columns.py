@@ -38,12 +38,12 @@ class Events(Generic[Label]):
         """For each occurrence, its place in `labels`."""
         return np.frombuffer(self._codes, np.intc)
 
-    def extend(self, log: EventLog, first_row: int) -> None:
+    def extend(self, log: EventLog, batch_rows: Sequence[int]) -> None:
         for label, rows in log.items():
             code = self._numbers.setdefault(label, len(self.labels))
             if code == len(self.labels):
                 self.labels.append(label)
-            self._rows.extend([first_row + row for row in rows])
+            self._rows.extend([batch_rows[row] for row in rows])
             self._codes.extend([code] * len(rows))
 
     def where(self, test: Callable[[Label], object]) -> Mask:
@@ -88,12 +88,13 @@ class SystemScores:
         self.terms = self.events(TermEvent)
         self.findings = self.events(FindingEvent)
 
-    def fill(self, rows: slice, batch: BatchScores) -> None:
-        self.risk[rows] = batch.risks
+    def fill(self, rows: Sequence[int], batch: BatchScores) -> None:
+        places = np.asarray(rows, np.intc)
+        self.risk[places] = batch.risks
         for name, counts in batch.counts.items():
-            self._columns[name][rows] = counts
+            self._columns[name][places] = counts
         for label_type, log in batch.events.items():
-            self._events[label_type].extend(log, rows.start)
+            self._events[label_type].extend(log, rows)
 
     def events(self, label_type: type[Label]) -> Events[Label]:
         return self._events[label_type]

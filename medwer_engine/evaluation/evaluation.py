@@ -1,17 +1,20 @@
 """A scored corpus: counts for every row, and the full analysis of any row on demand."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, Texts, analyzer_for
 from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.columns import SystemScores
 from medwer_engine.evaluation.surroundings import languages_around
+from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
+from medwer_engine.lexicon.entries import ENTRIES
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
 from medwer_engine.support.version import __version__
@@ -25,6 +28,10 @@ from medwer_engine.transcript.fields import (
     field_names,
     index_field,
 )
+
+Place = tuple[int, int]
+"""A system and a row."""
+Result = TypeVar("Result")
 
 _CONTEXT = 160
 _LONGEST_TURN = 2_000
@@ -59,10 +66,25 @@ class Evaluation:
     def pairs(self, row: int) -> list[PairAnalysis]:
         return list(self._analyse(range(len(self.names)), row))
 
+    def map_pairs(
+        self, describe: Callable[[PairAnalysis], Result], places: Sequence[Place], jobs: int = 1
+    ) -> Generator[Result, None, None]:
+        """`describe` of each place's analysis, in order. It may run in another process."""
+        cuts = batches(len(self.corpus.refs[row]) for _, row in places)
+        tasks = ([self.texts(*place) for place in places[cut]] for cut in cuts)
+        work = partial(_describe_batch, self.settings, describe)
+        with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
+            yield from chain.from_iterable(results)
+
     def warm_up(self, system: int) -> None:
         """Builds the lists and indexes that looking at a single row needs."""
         scores = self.scores[system]
-        _ = self.analyzer, self.recording_field, scores.terms.by_row, scores.findings.by_row
+        _ = (
+            self.analyzer.readers[BASE],
+            self.recording_field,
+            scores.terms.by_row,
+            scores.findings.by_row,
+        )
 
     @cached_property
     def field_names(self) -> list[str]:
@@ -141,9 +163,10 @@ class Evaluation:
             },
             "hashes": {
                 "terms": terms.sha256,
-                "lexicon": self.analyzer.lexicon.sha256,
-                "own_lexicon": _sha256(settings.lexicon),
-                "glm": _sha256(settings.glm),
+                "lexicon": sha256(ENTRIES),
+                "languages": sha256(LANGUAGE_DATA),
+                "own_lexicon": _list_hash(settings.lexicon),
+                "glm": _list_hash(settings.glm),
             },
             "term_list": {"bundled": settings.terms is None, "entries": len(terms)},
             "accepted_equivalences": [list(rule) for rule in settings.accepted],
@@ -184,7 +207,7 @@ def evaluate(
     with closing(run_batches(work, map(texts, cuts), jobs)) as results:
         for cut, result in zip(cuts, results, strict=True):
             for system_scores, batch in zip(evaluation.scores, result, strict=True):
-                system_scores.fill(cut, batch)
+                system_scores.fill(range(cut.start, cut.stop), batch)
             on_progress(cut.stop)
     return evaluation
 
@@ -210,11 +233,17 @@ def analyze_corpus(
     return evaluate(Corpus(ids, references, rows, systems), settings, jobs)
 
 
+def _describe_batch(
+    settings: Settings, describe: Callable[[PairAnalysis], Result], texts: Sequence[Texts]
+) -> list[Result]:
+    return list(map(describe, analyzer_for(settings).pairs(texts)))
+
+
 def _ending(text: str) -> str:
     return text if len(text) <= _CONTEXT else "…" + text[-_CONTEXT:].partition(" ")[2]
 
 
-def _sha256(rows: Iterable[Sequence[str]]) -> str | None:
+def _list_hash(rows: Iterable[Sequence[str]]) -> str | None:
     """Of a list as it was understood, so that comments and layout do not count."""
     text = "".join("\t".join(row) + "\n" for row in rows)
     return hashlib.sha256(text.encode()).hexdigest() if text else None

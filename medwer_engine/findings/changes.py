@@ -1,70 +1,28 @@
 """Pairs up the things of one sort (terms, quantities, sides) that the errors touch."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from itertools import compress, count
-from operator import itemgetter
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
-from medwer_engine.findings.finding import Range
+from medwer_engine.findings.items import Change, Item, overlapping
 from medwer_engine.findings.pair import ECHO_REACH, Pair, Side
-from medwer_engine.language import cues
 
 T = TypeVar("T")
 
-_LIST_WORDS = cues.words("list")
 _MOVE_REACH = 14
 """How far overlapping speech may carry a word, in tokens."""
 _SLIP_REACH = 3
 """How far from its counterpart the alignment may leave a word."""
-_start, _stop = itemgetter(0), itemgetter(1)
 
 
-class Item(NamedTuple, Generic[T]):
-    start: int
-    stop: int
-    name: str
-    """Equal for items that say the same."""
-    group: str
-    """Equal for items that can take each other's place."""
-    about: T
-
-    @property
-    def at(self) -> Range:
-        return self.start, self.stop
-
-
-class Change(NamedTuple, Generic[T]):
-    """Lost without `hyp`, invented without `ref`. With equal names, respelled or only moved."""
-
-    ref: Item[T] | None
-    hyp: Item[T] | None
-    echoed: bool = False
-    """The other side says the same close by, so this was a repeat or a stutter."""
-
-
-def overlapping(items: list[Item[T]], start: int, stop: int) -> list[Item[T]]:
-    first = bisect_right(items, start, key=_stop)
-    return items[first : bisect_left(items, stop, first, key=_start)]
-
-
-class Phrases:
-    """The words and phrases of one role in the cue tables."""
-
-    def __init__(self, role: str) -> None:
-        self.names = cues.named(role)
-        self.firsts = frozenset(phrase.partition(" ")[0] for phrase in self.names)
-        self.words = frozenset(" ".join(self.names).split())
-
-
-def phrases(side: Side, table: Phrases, group: str = "") -> list[Item[None]]:
-    """The table's words and phrases, of up to three words, in a side."""
+def phrases(side: Side, role: str) -> list[Item[None]]:
+    """A role's words and phrases, of up to three words, in a side."""
     found = []
-    stems, floor = side.stems, 0
+    stems, table, floor = side.stems, side.tokens.language.phrases[role], 0
     for at in compress(count(), map(table.firsts.__contains__, stems)):
         for stop in range(min(at + 3, len(stems)), at, -1):
             if at >= floor and (name := table.names.get(" ".join(stems[at:stop]))):
-                found.append(Item(at, stop, name, group, None))
+                found.append(Item(at, stop, name, "", None))
                 floor = stop
     return found
 
@@ -120,7 +78,7 @@ class _Matcher(Generic[T]):
         for other in overlapping(self.all_refs, ref.start - _SLIP_REACH, ref.stop + _SLIP_REACH):
             if other.name == name and side.is_wrong(other.start, other.stop):
                 between = side.stems[min(ref.stop, other.stop) : max(ref.start, other.start)]
-                if _LIST_WORDS.issuperset(between):
+                if side.cues["list"].issuperset(between):
                     return True
         return False
 

@@ -1,54 +1,55 @@
 """Runs the detectors over one aligned pair."""
 
-from medwer_engine.findings.detectors import (
-    answers,
-    drugs,
-    frequency,
-    laterality,
-    negation,
-    numbers,
-    passages,
-    terms,
-    units,
-)
+from medwer_engine.findings.detectors.answers import Answers, Denials
+from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.detectors.dates import Dates
+from medwer_engine.findings.detectors.drugs import Drugs
+from medwer_engine.findings.detectors.frequency import Schedules
+from medwer_engine.findings.detectors.laterality import Sides
+from medwer_engine.findings.detectors.negation import Negations
+from medwer_engine.findings.detectors.numbers import Amounts
+from medwer_engine.findings.detectors.passages import Passages
+from medwer_engine.findings.detectors.terms import Opposites, Terms
+from medwer_engine.findings.detectors.units import BareUnits
 from medwer_engine.findings.finding import SEVERITIES, Assessment, Finding
-from medwer_engine.findings.mentions import mentions, term_changes
+from medwer_engine.findings.mentions import all_hits, mentions, term_changes
 from medwer_engine.findings.pair import Pair
 from medwer_engine.findings.risk import risk_parts
-from medwer_engine.lexicon.search import Lexicon
+from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import Alignment
 from medwer_engine.support.spans import Span
 
 # In order: each leaves alone the tokens that an earlier one has explained.
-_DETECTORS = (
-    frequency.detect,
-    numbers.detect,
-    units.detect,
-    answers.detect,
-    negation.detect,
-    laterality.detect,
-    terms.detect_opposites,
+_DETECTORS: tuple[type[Detector], ...] = (
+    Passages,
+    Drugs,
+    Schedules,
+    Dates,
+    Amounts,
+    BareUnits,
+    Denials,
+    Answers,
+    Negations,
+    Sides,
+    Opposites,
+    Terms,
 )
+_TESTED = [(detector.concerns, detector) for detector in _DETECTORS]
+
+
+def assess(alignment: Alignment, ref: SearchedText, hyp: SearchedText) -> Assessment:
+    """The terms, findings and risk of one pair."""
+    if not alignment.errors:
+        return Assessment(all_hits(ref, alignment.steps), [], 0.0, {})
+    pair = Pair(alignment, ref, hyp)
+    pair.term_changes = term_changes(pair)
+    for concerns, detector in _TESTED:
+        if concerns(pair):
+            detector(pair).detect()
+    pair.findings.sort(key=_rank)
+    parts = risk_parts(pair)
+    return Assessment(mentions(pair), pair.findings, round(sum(parts.values(), 0.0), 1), parts)
 
 
 def _rank(finding: Finding) -> tuple[int, Span]:
     return SEVERITIES.index(finding.severity), finding.ref_span
-
-
-def assess(alignment: Alignment, lexicon: Lexicon) -> Assessment:
-    """The terms, findings and risk of one pair."""
-    pair = Pair(alignment, lexicon)
-    if not pair.edits:
-        return Assessment(mentions(pair, []), [], 0.0, {})
-    changed_terms = term_changes(pair)
-    passages.detect(pair)
-    if changed_terms:
-        drugs.detect(pair, changed_terms)
-    for detect in _DETECTORS:
-        detect(pair)
-    if changed_terms:
-        terms.detect(pair, changed_terms)
-    pair.findings.sort(key=_rank)
-    parts = risk_parts(pair)
-    risk = round(sum(parts.values(), 0.0), 1)
-    return Assessment(mentions(pair, changed_terms), pair.findings, risk, parts)

@@ -1,58 +1,49 @@
 """The differences that a reviewer may not wave through as equivalent."""
 
-from medwer_engine.language import cues
-from medwer_engine.lexicon.likeness import are_opposites
-from medwer_engine.lexicon.search import Lexicon, stems_of
-from medwer_engine.semantic import Tokens, tokenise
+from medwer_engine.lexicon.likeness import Likeness
+from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.tokens.kinds import NEGATION, NO_SOUND, UNIT, YES, YES_SOUND
-
-_NEGATIONS = cues.words("negation")
-_ANSWERS = cues.named("answer")
-_SIDES = cues.named("side")
-_PERIODS = cues.named("period")
+from medwer_engine.tokens.text import Tokens
 
 
-def refuse_equivalence(ref: str, hyp: str, lexicon: Lexicon) -> str | None:
-    """Why these two phrases must stay different, or None if they may be made to match."""
-    left, right = tokenise(ref), tokenise(hyp)
+def refuse_equivalence(ref: SearchedText, hyp: SearchedText) -> str | None:
+    """Why these two phrases must stay different wherever they stand, or None."""
+    left, right, language = ref.tokens, hyp.tokens, ref.lexicon.language
     if _quantities(left) != _quantities(right):
         return "they differ in a quantity"
     if _polarity(left) != _polarity(right):
         return "they differ in a negation, or in a yes or no"
-    said, heard = _drugs(left, lexicon), _drugs(right, lexicon)
+    said, heard = (
+        [t.entry.meaning for t in one.terms if t.entry.type == "drug"] for one in (ref, hyp)
+    )
     if said and heard and said != heard:
         return "they are two different drugs"
-    said, heard = ([_SIDES[s] for s in stems_of(tokens) if s in _SIDES] for tokens in (left, right))
-    if said and heard and said != heard:
-        return "they are two different sides"
-    only_left, only_right = set(stems_of(left)), set(stems_of(right))
-    if any(are_opposites(a, b) for a in only_left - only_right for b in only_right - only_left):
+    for role, things in (("side", "sides"), ("time of day", "times of day")):
+        names = language.names[role]
+        said, heard = ([names[s] for s in one.stems if s in names] for one in (left, right))
+        if said and heard and said != heard:
+            return f"they are two different {things}"
+    likeness, ours, theirs = language.part(Likeness), set(left.stems), set(right.stems)
+    if any(
+        likeness.are_opposites(a, b) or (a, b) in likeness.weak_opposites
+        for a in ours - theirs
+        for b in theirs - ours
+    ):
         return "they are opposites"
     return None
 
 
-def _quantities(tokens: Tokens) -> tuple[list[tuple[str, ...]], list[str]]:
-    amounts: list[tuple[str, ...]] = [
-        (q.comparator, q.value, q.form, q.schedule) for q in tokens.quantities
-    ]
+def _quantities(tokens: Tokens) -> tuple[list[tuple[object, ...]], list[str]]:
+    periods = tokens.language.vocabulary.period_words
     units = [
-        key if kind == UNIT else _PERIODS[stem]
-        for key, kind, stem in zip(tokens.keys, tokens.kinds, stems_of(tokens), strict=True)
-        if kind == UNIT or stem in _PERIODS
+        key if kind == UNIT else periods[key]
+        for key, kind in zip(tokens.keys, tokens.kinds, strict=True)
+        if kind == UNIT or key in periods
     ]
-    return amounts, units
+    return [quantity[2:-1] for quantity in tokens.quantities], units
 
 
 def _polarity(tokens: Tokens) -> tuple[int, bool]:
     """How many negations it has, and whether it says yes."""
-    pairs = list(zip(tokens.kinds, stems_of(tokens), strict=True))
-    negations = sum(
-        kind in (NEGATION, NO_SOUND) or stem in _NEGATIONS or _ANSWERS.get(stem) == "no"
-        for kind, stem in pairs
-    )
-    return negations, any(k in (YES, YES_SOUND) or _ANSWERS.get(s) == "yes" for k, s in pairs)
-
-
-def _drugs(tokens: Tokens, lexicon: Lexicon) -> list[str]:
-    terms = lexicon.find(tokens, stems_of(tokens))
-    return [term.entry.meaning for term in terms if term.entry.type == "drug"]
+    kinds = tokens.kinds
+    return kinds.count(NEGATION) + kinds.count(NO_SOUND), YES in kinds or YES_SOUND in kinds

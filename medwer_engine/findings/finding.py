@@ -21,21 +21,6 @@ Severity = Literal["critical", "major", "minor"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-UNTYPED = "other"
-"""The type of a user's entry that gives none and is not already known."""
-TERM_TYPES = (
-    "drug",
-    "diagnosis",
-    "symptom",
-    "injury mechanism",
-    "anatomy",
-    "procedure",
-    "test",
-    UNTYPED,
-)
-
-Range = tuple[int, int]
-"""Tokens [start, stop)."""
 
 
 class Finding(NamedTuple):

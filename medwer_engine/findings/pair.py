@@ -1,20 +1,26 @@
 """One aligned pair as the detectors see it: two sides, each with its wrong tokens and its terms."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import compress
-from operator import attrgetter, itemgetter
+from operator import attrgetter
+from typing import cast
 
-from medwer_engine.findings.finding import Finding, Kind, Range, Severity
-from medwer_engine.language import cues
-from medwer_engine.lexicon.search import Lexicon, Term, stems_of
-from medwer_engine.semantic import ERROR_KINDS, Alignment, Quantity, Step, Tokens
-from medwer_engine.tokens.kinds import FREE, UNBROKEN
+from medwer_engine.findings.finding import Finding, Kind
+from medwer_engine.findings.items import Change, overlapping
+from medwer_engine.findings.rules import FINDING_RULES
+from medwer_engine.lexicon.entries import Entry
+from medwer_engine.lexicon.likeness import Likeness
+from medwer_engine.lexicon.search import SearchedText, Term
+from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
+from medwer_engine.support.spans import Range
+from medwer_engine.tokens.clauses import Clauses
+from medwer_engine.tokens.kinds import FREE
+from medwer_engine.tokens.quantities import Amount, Schedule
 
-_MEDICATION = cues.words("medication")
 ECHO_REACH = 8
 """How many tokens apart a word and its repeat may be."""
 _LONGEST_QUOTE = 5
-_start, _stop = itemgetter(0), itemgetter(1)
 _REF, _HYP = 0, 1
 _STOPS = attrgetter("ref_stop"), attrgetter("hyp_stop")
 
@@ -22,34 +28,41 @@ Edit = tuple[int, int, int, int]
 """A run of errors: its reference tokens, then its hypothesis tokens."""
 
 
+def facing(steps: list[Step], start: int, stop: int, own: int = _REF) -> Range:
+    """The other side's tokens that the alignment puts against these."""
+    first = _across(steps, start, own)
+    return first if stop <= start + 1 else (first[0], _across(steps, stop - 1, own)[1])
+
+
+def _across(steps: list[Step], at: int, own: int) -> Range:
+    step = steps[min(bisect_right(steps, at, key=_STOPS[own]), len(steps) - 1)]
+    if own == _REF:
+        _, start, stop, first, last, _, _, _ = step
+    else:
+        _, first, last, start, stop, _, _, _ = step
+    if stop - start == last - first:
+        return first + at - start, first + at - start + 1
+    return first, last
+
+
 class Side:
     """The reference or the hypothesis. Most checks read the same from either."""
 
     __slots__ = (
-        "_lexicon",
-        "_own",
-        "_steps",
-        "_terms",
-        "breaks",
-        "explained",
-        "kinds",
-        "stems",
-        "tokens",
-        "wrong",
-        "wrong_at",
-        "wrong_kinds",
-        "wrong_stems",
+        *("_own", "steps", "text", "clauses", "cues", "explained", "kinds", "runs_on", "stems"),
+        *("tokens", "wrong", "wrong_at", "wrong_kinds", "wrong_stems"),
     )
 
     def __init__(
-        self, tokens: Tokens, lexicon: Lexicon, steps: list[Step], own: int, wrong_at: list[int]
+        self, text: SearchedText, steps: list[Step], own: int, wrong_at: list[int]
     ) -> None:
-        self.tokens = tokens
+        self.text = text
+        self.tokens = tokens = text.tokens
         self.kinds = kinds = tokens.kinds
-        self.breaks = tokens.breaks
-        self.stems = stems = stems_of(tokens)
-        self._lexicon = lexicon
-        self._terms: list[Term] | None = None
+        self.stems = stems = tokens.stems
+        self.cues = tokens.language.cues
+        self.clauses = Clauses(tokens.breaks)
+        self.runs_on = self.clauses.runs_on
         self.wrong_at = wrong_at
         self.wrong = wrong = bytearray(len(stems))
         self.wrong_stems: set[str] = set()
@@ -61,14 +74,30 @@ class Side:
             self.wrong_kinds = "".join(compress(kinds, wrong))
         self.explained = bytearray(len(stems))
         """The tokens that a finding already accounts for."""
-        self._steps = steps
+        self.steps = steps
         self._own = own
 
     @property
     def terms(self) -> list[Term]:
-        if self._terms is None:
-            self._terms = self._lexicon.find(self.tokens, self.stems)
-        return self._terms
+        return self.text.terms
+
+    @property
+    def amounts(self) -> list[Amount]:
+        return [one for one in self.tokens.quantities if isinstance(one, Amount)]
+
+    @property
+    def schedules(self) -> list[Schedule]:
+        return [one for one in self.tokens.quantities if isinstance(one, Schedule)]
+
+    def is_a(self, role: str, at: int) -> bool:
+        return self.stems[at] in self.cues[role]
+
+    def follows(self, role: str, at: int) -> bool:
+        """Whether a word of that role comes just before this token."""
+        return self.runs_on(at - 1) and self.stems[at - 1] in self.cues[role]
+
+    def wrong_in(self, start: int, stop: int) -> list[str]:
+        return list(compress(self.stems[start:stop], self.wrong[start:stop]))
 
     def is_wrong(self, start: int, stop: int) -> bool:
         return 1 in self.wrong[start:stop]
@@ -78,50 +107,30 @@ class Side:
         return 1 not in self.explained[start:stop]
 
     def is_content(self, at: int) -> bool:
-        return self.stems[at] not in cues.FUNCTION_WORDS and self.kinds[at] not in FREE
+        return self.stems[at] not in self.cues["function"] and self.kinds[at] not in FREE
 
     def facing(self, start: int, stop: int) -> Range:
-        """The other side's tokens that the alignment puts against these."""
-        first = self._across(start)
-        return first if stop <= start + 1 else (first[0], self._across(stop - 1)[1])
+        return facing(self.steps, start, stop, self._own)
 
-    def _across(self, at: int) -> Range:
-        steps = self._steps
-        step = steps[min(bisect_right(steps, at, key=_STOPS[self._own]), len(steps) - 1)]
-        if self._own == _REF:
-            _, start, stop, first, last, _, _, _ = step
-        else:
-            _, first, last, start, stop, _, _, _ = step
-        if stop - start == last - first:
-            return first + at - start, first + at - start + 1
-        return first, last
+    def terms_in(self, start: int, stop: int) -> Sequence[Term]:
+        return overlapping(self.terms, start, stop)
 
-    def terms_in(self, start: int, stop: int) -> list[Term]:
-        first = bisect_right(self.terms, start, key=_stop)
-        return self.terms[first : bisect_left(self.terms, stop, first, key=_start)]
-
-    def quantities_in(self, start: int, stop: int) -> list[Quantity]:
-        quantities = self.tokens.quantities
-        first = bisect_right(quantities, start, key=_stop)
-        return quantities[first : bisect_left(quantities, stop, first, key=_start)]
+    def amounts_in(self, start: int, stop: int) -> list[Amount]:
+        near = overlapping(self.tokens.quantities, start, stop)
+        return [one for one in near if isinstance(one, Amount)]
 
     def near(self, start: int, stop: int, reach: int) -> list[str]:
         """The stems of a range and of `reach` tokens on each side of it."""
         return self.stems[max(0, start - reach) : stop + reach]
 
     def is_about_medicine(self, start: int, stop: int, reach: int) -> bool:
-        return not _MEDICATION.isdisjoint(self.near(start, stop, reach)) or any(
+        return not self.cues["medication"].isdisjoint(self.near(start, stop, reach)) or any(
             term.entry.type == "drug" for term in self.terms_in(start - reach, stop + reach)
         )
 
     def names_several(self, kind: str, start: int, stop: int) -> bool:
-        """With two drugs or body parts close by, the same dose or side twice is no stutter."""
         terms = self.terms_in(start - ECHO_REACH, stop + ECHO_REACH)
         return len({term.entry.meaning for term in terms if term.entry.type == kind}) > 1
-
-    def runs_on(self, at: int) -> bool:
-        """Whether another token follows this one with no punctuation between."""
-        return 0 <= at < len(self.stems) - 1 and self.breaks[at] in UNBROKEN
 
     def spoken(self, start: int, stop: int) -> list[int]:
         """The tokens of a range, without fillers and tags."""
@@ -137,10 +146,11 @@ class Side:
 
 
 class Pair:
-    __slots__ = ("edits", "findings", "hyp", "kinds_near", "lexicon", "ref", "steps", "wrong_stems")
-
-    def __init__(self, alignment: Alignment, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
+    def __init__(self, alignment: Alignment, ref: SearchedText, hyp: SearchedText) -> None:
+        self.lexicon = ref.lexicon
+        self.language = language = ref.lexicon.language
+        self.cues = language.cues
+        self.term_changes: list[Change[Entry]] = []
         self.findings: list[Finding] = []
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
         """The steps that are errors."""
@@ -159,9 +169,13 @@ class Pair:
             edits.append((start, stop, first, last))
         self.kinds_near = "".join(near)
         """The kinds of the tokens in and around the errors, for a detector to rule a pair out."""
-        self.ref = Side(alignment.ref, lexicon, alignment.steps, _REF, ref_at)
-        self.hyp = Side(alignment.hyp, lexicon, alignment.steps, _HYP, hyp_at)
+        self.ref = Side(ref, alignment.steps, _REF, ref_at)
+        self.hyp = Side(hyp, alignment.steps, _HYP, hyp_at)
         self.wrong_stems = self.ref.wrong_stems | self.hyp.wrong_stems
+
+    @property
+    def likeness(self) -> Likeness:
+        return self.language.part(Likeness)
 
     def other(self, side: Side) -> Side:
         return self.hyp if side is self.ref else self.ref
@@ -170,10 +184,8 @@ class Pair:
         """Whether any of these stems is in an error."""
         return not stems.isdisjoint(self.wrong_stems)
 
-    def report(
-        self, kind: Kind, severity: Severity, ref: Range | None, hyp: Range | None, why: str
-    ) -> None:
-        """Adds a finding. A side left out is what faces the other."""
+    def report(self, rule: str, ref: Range | None, hyp: Range | None, **words: object) -> None:
+        """Adds a finding, whose reason takes `words`. A side left out is what faces the other."""
         for side, own in ((self.ref, ref), (self.hyp, hyp)):
             if own:
                 side.explained[own[0] : own[1]] = b"\1" * (own[1] - own[0])
@@ -185,8 +197,6 @@ class Pair:
         left, right = self.ref.tokens, self.hyp.tokens
         ref_span, hyp_span = left.span(*ref), right.span(*hyp)
         said, heard = left.text[slice(*ref_span)], right.text[slice(*hyp_span)]
-        self.findings.append(Finding(kind, severity, said, heard, ref_span, hyp_span, why, kind))
-
-    def report_on(self, side: Side, kind: Kind, severity: Severity, at: Range, why: str) -> None:
-        ref, hyp = (at, None) if side is self.ref else (None, at)
-        self.report(kind, severity, ref, hyp, why)
+        kind, (severity, reason) = cast(Kind, rule.partition(".")[0]), FINDING_RULES[rule]
+        why = reason.format_map(words)
+        self.findings.append(Finding(kind, severity, said, heard, ref_span, hyp_span, why, rule))

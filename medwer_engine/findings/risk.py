@@ -3,7 +3,6 @@
 from math import sqrt
 
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.language.cues import FUNCTION_WORDS
 from medwer_engine.support.wording import counted
 
 _POINTS = {"critical": 10.0, "major": 3.0, "minor": 0.2}
@@ -28,5 +27,5 @@ def risk_parts(pair: Pair) -> dict[str, float]:
 
 def _absent(side: Side, other: Side) -> int:
     """How many different wrong content words the other side has nowhere."""
-    content = side.wrong_stems - FUNCTION_WORDS
+    content = side.wrong_stems - side.cues["function"]
     return len(content.difference(other.stems)) if content else 0

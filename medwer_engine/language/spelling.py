@@ -1,23 +1,29 @@
-"""One spelling for each word: no case, accents or invisible marks, and no regional variants."""
+"""One spelling for each word, and one stem for its singular and plural."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from functools import cache
 
-from medwer_engine.language.tables import rows
+from medwer_engine.language.tables import lines
+from medwer_engine.support.memo import Memo
 
 INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
 APOSTROPHES = "'’‘ʼ`´′"
 
-_DROPPED = re.compile(f"[{INVISIBLE}\u0300-\u036f\u093c]")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l"})
-_DEVANAGARI = re.compile("[\u0900-\u097f]")
+_HYPHEN = re.compile(r"(?<=\S)-(?=\S)")
 
 
-class _Rules:
-    def __init__(self, language: str) -> None:
+class Rewrites:
+    """A table of `replacement = pattern, pattern` lines, applied in order."""
+
+    def __init__(self, table: str, folders: Sequence[str]) -> None:
         self._rules = [
-            (re.compile("|".join(row.items)), row.left) for row in rows("spelling", (language,))
+            (re.compile("|".join(line.items)), line.left) for line in lines(table, folders)
         ]
         # Few words meet any rule, and one search finds that out.
         self._any = re.compile("|".join(pattern.pattern for pattern, _ in self._rules))
@@ -30,12 +36,40 @@ class _Rules:
         return word
 
 
-_ENGLISH = _Rules("en")
-_HINDI = _Rules("hi")
+class Spelling:
+    def __init__(self, folders: Sequence[str]) -> None:
+        self._rules = Rewrites("spelling", folders)
+        self._endings = Rewrites("stems", folders)
+        self.variants = {
+            self._by_rule(item): self._by_rule(line.left)
+            for line in lines("variants", folders)
+            for item in line.items
+        }
+        self.respell = Memo(self._respell).__getitem__
+        """The one spelling that all the variants of a lower-case word share."""
+        self.stem = Memo(self._stem).__getitem__
+        """Of a lower-case word. Stems are for comparing, not for reading."""
 
+    def _respell(self, word: str) -> str:
+        word = self._by_rule(word)
+        return self.variants.get(word, word)
 
-def is_devanagari(word: str) -> bool:
-    return _DEVANAGARI.match(word) is not None
+    def respell_phrase(self, phrase: str) -> str:
+        return " ".join(map(self.respell, phrase.split()))
+
+    def stem_phrase(self, phrase: str) -> str:
+        return " ".join(map(self.stem, _HYPHEN.sub(" ", phrase.lower()).split()))
+
+    def _stem(self, word: str) -> str:
+        # The singular may be a variant of its own: discs, disc, disk.
+        word = self.respell(word.lower())
+        singular = self._endings.apply(word)
+        return word if singular == word else self.respell(singular)
+
+    def _by_rule(self, word: str) -> str:
+        if not word.isascii():
+            word = _ACCENTS.sub("", _encoded_alike(word)).casefold().translate(_LIGATURES)
+        return self._rules.apply(word)
 
 
 def lower(written: str) -> str:
@@ -43,28 +77,29 @@ def lower(written: str) -> str:
     return written.lower() if written.isascii() else written.lower().translate(_APOSTROPHE)
 
 
+def as_written(word: str) -> str:
+    """Without its case, and in one of its equivalent encodings. Every accent and mark stays."""
+    if word.isascii():
+        return word.lower()
+    # İ is the one letter whose lower case gains a mark.
+    word = unicodedata.normalize("NFC", _encoded_alike(word)).replace("İ", "i")
+    return lower(word)
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+def _encoded_alike(word: str) -> str:
+    # Compatibility forms are folded letter by letter, since m² is not m2.
+    letters = (unicodedata.normalize("NFKD", c) if _is_letter(c) else c for c in word)
+    return visible(_encodings().apply("".join(letters)))
+
+
 def _is_letter(character: str) -> bool:
-    return character.isalpha() or unicodedata.category(character) == "Nl"
+    return character.isalpha() or unicodedata.category(character) in ("Nl", "Nd")
 
 
-def _by_rule(word: str) -> str:
-    if not word.isascii():
-        # Compatibility forms are folded one by one, since m² is not m2.
-        word = "".join(unicodedata.normalize("NFKD", c) if _is_letter(c) else c for c in word)
-        word = _DROPPED.sub("", word).casefold().translate(_LIGATURES)
-        if is_devanagari(word):
-            return _HINDI.apply(word)
-    return _ENGLISH.apply(word)
-
-
-_VARIANTS = {_by_rule(item): _by_rule(row.left) for row in rows("variants") for item in row.items}
-
-
-def respell(word: str) -> str:
-    """The one spelling that all the variants of a lower-case word share."""
-    word = _by_rule(word)
-    return _VARIANTS.get(word, word)
-
-
-def respell_phrase(phrase: str) -> str:
-    return " ".join(map(respell, phrase.split()))
+@cache
+def _encodings() -> Rewrites:
+    return Rewrites("encodings", ["."])

@@ -1,25 +1,46 @@
 """The language tables: `left = item, item` lines, in one folder a language."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from medwer_engine.support.resources import DATA
 
-LANGUAGES = ("en", "hi")
+LANGUAGE_DATA = DATA / "languages"
+BASE = "en"
+"""English words are normal inside the other languages, so each builds on its tables."""
 
 
-class Row(NamedTuple):
+class Line(NamedTuple):
     left: str
     items: list[str]
-    language: str
+    folder: str
 
 
-def rows(table: str, languages: tuple[str, ...] = LANGUAGES) -> Iterator[Row]:
-    """The rows of `table` in each language that has it."""
-    for language in languages:
-        path = DATA / "languages" / language / f"{table}.txt"
-        if path.exists():
-            for line in path.read_text(encoding="utf-8").splitlines():
-                if line and not line.startswith("#"):
-                    left, _, right = line.partition(" = ")
-                    yield Row(left, right.split(", "), language)
+def text_lines(path: Path) -> list[str]:
+    """Without blank lines and comments. A table that a language lacks has none."""
+    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+def lines(table: str, folders: Iterable[str]) -> Iterator[Line]:
+    for folder in folders:
+        for line in text_lines(LANGUAGE_DATA / folder / f"{table}.txt"):
+            left, _, right = line.partition(" = ")
+            yield Line(left, right.split(", "), folder)
+
+
+@cache
+def everyday_words(*folders: str) -> frozenset[str]:
+    paths = (LANGUAGE_DATA / folder / "everyday.txt" for folder in folders)
+    return frozenset().union(*map(text_lines, paths))
+
+
+@cache
+def sha256(path: Path) -> str:
+    """Of a file, or of every table in a folder, whatever line ends a checkout gave them."""
+    files = sorted(path.rglob("*.t??"), key=Path.as_posix) if path.is_dir() else [path]
+    texts = (f"{file.name}\n{file.read_text(encoding='utf-8')}" for file in files)
+    return hashlib.sha256("".join(texts).encode()).hexdigest()

@@ -1,90 +1,117 @@
-"""The tables, indexed by respelled word."""
+"""The parts of quantities, indexed by respelled word."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from medwer_engine.language.spelling import respell, respell_phrase
-from medwer_engine.language.tables import rows
-from medwer_engine.tokens.kinds import FORM, UNIT
+from medwer_engine.language.grammar import Grammar, grammar_of
+from medwer_engine.language.spelling import Spelling
+from medwer_engine.language.tables import BASE, lines
 
 Value = int | Fraction
 
 PLAIN, TENS, SCALE, ORDINAL, PART, OFFSET = "", "t", "x", "th", "/", "+"
+_IN_A_QUANTITY, _AFTER_A_NUMBER = "?", "#"
 
 
 class NumberWord(NamedTuple):
     value: Value
     role: str
-    language: str
+    grammar: Grammar
 
 
 class Measure(NamedTuple):
+    """A unit or a dose form."""
+
     key: str
-    kind: str
+    grammar: Grammar
+    is_form: bool = False
     plural: bool = False
 
 
-def _roles() -> dict[str, frozenset[str]]:
-    roles: dict[str, set[str]] = defaultdict(set)
-    for row in rows("words"):
-        roles[row.left].update(row.items, map(respell_phrase, row.items))
-    return {role: frozenset(words) for role, words in roles.items()}
-
-
-def _number_words() -> dict[str, NumberWord]:
-    words = {}
-    for row in rows("numbers"):
-        value, *marks = row.left.split()
-        language = marks.pop() if marks[-1:] == ["en"] else row.language
-        entry = NumberWord(
-            Fraction(value) if "/" in value else int(value), "".join(marks), language
+class Vocabulary:
+    def __init__(self, folders: Sequence[str], spelling: Spelling) -> None:
+        self._folders, self._spelling = folders, spelling
+        self.numbers = self._numbers()
+        self.measures: dict[str, Measure] = {}
+        """Everything that can follow a number."""
+        self.units: dict[str, str] = {}
+        """The keys of the words that are units anywhere."""
+        self.cased_units: dict[str, str] = {}
+        """The keys of the units that only their capitals tell apart: mU and MU."""
+        self.period_words: dict[str, str] = {}
+        """The keys of the words that are units of time even without a number."""
+        self._read_measures()
+        self.measure_prefixes = frozenset(
+            phrase.rsplit(" ", cut)[0]
+            for phrase in self.measures
+            for cut in range(1, phrase.count(" ") + 1)
         )
-        words.update(dict.fromkeys(map(respell, row.items), entry))
-    return words
+        self.periods = frozenset(line.left for line in lines("periods", folders))
+        self.schedules = self._readings("schedules")
+        self.unit_letters = self._readings("unit_letters")
+        self.symbols = {
+            item: line.left.split("; ") for line in lines("symbols", folders) for item in line.items
+        }
+        self.contractions = {
+            line.left: tuple(line.items) for line in lines("contractions", folders)
+        }
+        self.comparators = {
+            spelling.respell_phrase(item): line.left
+            for line in lines("comparators", folders)
+            for item in line.items
+        }
+        self.comparator_words = frozenset(" ".join(self.comparators).split())
+        self.sounds = self._patterns("sounds")
+        self.tags = self._patterns("tags")
 
+    def _numbers(self) -> dict[str, NumberWord]:
+        words = {}
+        for line in lines("numbers", self._folders):
+            value, *marks = line.left.split()
+            grammar = grammar_of(marks.pop() if BASE in marks else line.folder)
+            number = Fraction(value) if "/" in value else int(value)
+            entry = NumberWord(number, "".join(marks), grammar)
+            words.update(dict.fromkeys(map(self._spelling.respell, line.items), entry))
+        return words
 
-def _measures() -> tuple[dict[str, Measure], dict[str, str]]:
-    """Everything that can follow a number, and the units that are units anywhere."""
-    measures, anywhere = {}, {}
-    for row in (*rows("units"), *rows("periods")):
-        for item in row.items:
-            for spelling in {item.replace("(s)", ""), item.replace("(s)", "s")}:
-                phrase = respell_phrase(spelling.lstrip("?"))
-                measures[phrase] = Measure(row.left, UNIT)
-                if not item.startswith("?"):
-                    anywhere[phrase] = row.left
-    for row in rows("forms"):
-        for item in row.items:
-            singular, plural = map(respell, item.split(" / "))
-            measures[singular] = Measure(respell(row.left), FORM)
-            measures[plural] = Measure(respell(row.left), FORM, plural=True)
-    return measures, anywhere
+    def _read_measures(self) -> None:
+        for table in ("units", "periods"):
+            for key, items, folder in lines(table, self._folders):
+                for item in items:
+                    for written in {item.replace("(s)", ""), item.replace("(s)", "s")}:
+                        self._add_unit(written, Measure(key, grammar_of(folder)), table)
+        respell = self._spelling.respell
+        for key, items, folder in lines("forms", self._folders):
+            for item in items:
+                for plural, word in enumerate(map(respell, item.split(" / "))):
+                    self.measures[word] = Measure(
+                        respell(key), grammar_of(folder), True, plural > 0
+                    )
 
+    def _add_unit(self, written: str, measure: Measure, table: str) -> None:
+        bare = written.lstrip(_IN_A_QUANTITY + _AFTER_A_NUMBER)
+        if bare != bare.lower():
+            self.cased_units[bare] = measure.key
+            return
+        phrase = self._spelling.respell_phrase(bare)
+        self.measures[phrase] = measure
+        if bare == written:
+            self.units[phrase] = measure.key
+        if table == "periods" and not written.startswith(_AFTER_A_NUMBER):
+            self.period_words[phrase] = measure.key
 
-def _readings(table: str) -> dict[str, list[str]]:
-    return {respell(item): row.left.split("; ") for row in rows(table) for item in row.items}
+    def _readings(self, table: str) -> dict[str, list[str]]:
+        return {
+            self._spelling.respell(item): line.left.split("; ")
+            for line in lines(table, self._folders)
+            for item in line.items
+        }
 
-
-def _patterns(table: str) -> dict[str, re.Pattern[str]]:
-    patterns: dict[str, list[str]] = defaultdict(list)
-    for row in rows(table):
-        patterns[row.left] += row.items
-    return {name: re.compile("|".join(items)) for name, items in patterns.items()}
-
-
-ROLES = _roles()
-NUMBER_WORDS = _number_words()
-MEASURES, UNITS_ANYWHERE = _measures()
-MEASURE_PREFIXES = frozenset(
-    phrase.rsplit(" ", cut)[0] for phrase in MEASURES for cut in range(1, phrase.count(" ") + 1)
-)
-PERIODS = frozenset(row.left for row in rows("periods"))
-SCHEDULES = _readings("schedules")
-UNIT_LETTERS = _readings("unit_letters")
-SYMBOLS = {item: row.left.split("; ") for row in rows("symbols") for item in row.items}
-CONTRACTIONS = {row.left: tuple(row.items) for row in rows("contractions")}
-COMPARATORS = {respell_phrase(item): row.left for row in rows("comparators") for item in row.items}
-SOUNDS = _patterns("sounds")
-TAGS = _patterns("tags")
+    def _patterns(self, table: str) -> dict[str, re.Pattern[str]]:
+        patterns: dict[str, list[str]] = defaultdict(list)
+        for line in lines(table, self._folders):
+            patterns[line.left] += line.items
+        return {name: re.compile("|".join(items)) for name, items in patterns.items()}

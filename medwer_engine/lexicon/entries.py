@@ -1,25 +1,45 @@
-"""The lexicon's entries, and the dictionary that tells an everyday word from a misspelling."""
+"""The lexicon's entries, and the format in which the model-written ones are listed."""
 
-from functools import cache
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from medwer_engine.language import cues
+from medwer_engine.language.language import Language
+from medwer_engine.language.tables import LANGUAGE_DATA, lines, text_lines
+from medwer_engine.support.resources import DATA
 
-_ENDINGS = cues.named("ending")
-_ANY_ENDING = tuple(_ENDINGS)
+ENTRIES = DATA / "lexicon" / "entries.tsv"
+UNTYPED = "other"
+"""The type of a user's entry that gives none and is not already known."""
+TERM_TYPES = (
+    "drug",
+    "diagnosis",
+    "symptom",
+    "injury mechanism",
+    "anatomy",
+    "procedure",
+    "test",
+    UNTYPED,
+)
 _SHORTEST_ROOT = 3
+_WORD = re.compile(r"[a-z']+|[0-9]+")
 
 
 class Entry(NamedTuple):
     text: str
     type: str
     source: str
-    term: str
-    """The name that all its inflections are counted under."""
-    meaning: str
-    """What it shares with its synonyms: for a brand, the generic."""
+    term: str = ""
+    """The name that all its inflections are counted under. A row leaves it out if it is `text`."""
+    meaning: str = ""
+    """What it shares with its synonyms: for a brand, the generic. Left out if it is `term`."""
     note: str = ""
     """`class` for a class of drugs; `owned` for a word that is a term only after my, the..."""
+
+    @property
+    def is_common(self) -> bool:
+        """Chosen by someone, and not only imported."""
+        return self.source in ("supplement", "user")
 
 
 def parse_entry(row: str) -> Entry:
@@ -27,15 +47,47 @@ def parse_entry(row: str) -> Entry:
     return Entry(text, kind, source, term or text, meaning or term or text, note)
 
 
-@cache
-def everyday_words() -> frozenset[str]:
-    return frozenset((cues.LEXICON_DATA / "everyday.txt").read_text(encoding="utf-8").split())
+def entry_key(text: str, language: Language) -> str:
+    """The stems of an entry, cut into words as a transcript is."""
+    words = text if language.has_native(text) else " ".join(_WORD.findall(text.lower()))
+    return language.spelling.stem_phrase(words)
 
 
-def type_by_ending(stem: str) -> str | None:
+def listed_entries(listing: Iterable[str]) -> Iterator[Entry]:
+    """The entries of lines in the format that data/lexicon/README.md gives."""
+    kind = note = ""
+    for line in listing:
+        if line.startswith("["):
+            kind, _, note = line.strip("[]").replace("drug class", "drug:class").partition(":")
+            continue
+        terms = [
+            list(map(str.strip, term.split("/"))) for term in re.split("[=,]", line.lstrip("~"))
+        ]
+        for forms in terms:
+            meaning = "" if forms is terms[0] else terms[0][0]
+            for form in forms:
+                term = "" if form == forms[0] else forms[0]
+                yield Entry(
+                    form, kind, "supplement", term, meaning, "owned" * (line[0] == "~") or note
+                )
+
+
+def native_entries(language: Language) -> list[Entry]:
+    """A language's own terms, then their other forms."""
+    code = language.grammar.code
+    entries = list(listed_entries(text_lines(LANGUAGE_DATA / code / "terms.txt")))
+    return entries + [
+        entry._replace(text=re.sub(pattern, ending, entry.text), term=entry.term or entry.text)
+        for pattern, endings, _ in lines("inflections", [code])
+        for entry in entries
+        if " " not in entry.text and re.search(pattern, entry.text)
+        for ending in endings
+    ]
+
+
+def type_by_ending(stem: str, language: Language) -> str | None:
     """The type that a word's ending points to: -olol, -itis, -ectomy."""
-    if stem.endswith(_ANY_ENDING):
-        for ending, kind in _ENDINGS.items():
-            if stem.endswith(ending) and len(stem) >= len(ending) + _SHORTEST_ROOT:
-                return kind
+    for ending, kind in language.names["ending"].items():
+        if stem.endswith(ending) and len(stem) >= len(ending) + _SHORTEST_ROOT:
+            return kind
     return None

@@ -1,4 +1,4 @@
-"""How two words are related: opposites, forms of one word, or a word and its misspelling."""
+"""How two stems are related: opposites, forms of one word, or a word and its misspelling."""
 
 import re
 from itertools import permutations
@@ -6,30 +6,9 @@ from itertools import permutations
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from medwer_engine.language import cues
-from medwer_engine.lexicon.entries import everyday_words
+from medwer_engine.language.language import Language
 from medwer_engine.lexicon.search import Lexicon
 
-
-def _opposed(role: str) -> frozenset[tuple[str, str]]:
-    return frozenset(
-        (a, b)
-        for line in cues.groups(role)
-        for one, other in permutations(line, 2)
-        for a in one
-        for b in other
-    )
-
-
-WEAK_OPPOSITES = _opposed("weak opposite")
-_OPPOSITES = _opposed("opposite")
-_NEGATING = cues.words("negating prefix")
-_ADJECTIVE = tuple(sorted(cues.words("adjective ending")))
-_RIVAL_PREFIXES = [
-    rivals for line in cues.groups("rival prefix") for g in line for rivals in permutations(g, 2)
-]
-_RIVAL_ENDINGS = list(permutations(sorted(cues.words("rival ending")), 2))
-_INFLECTIONS = cues.words("inflection")
 _SHORTEST_ROOT = 4
 _LONGEST_WORD = 40
 _SAME_SOUND = str.maketrans({"c": "k", "q": "k", "y": "i", "z": "s", "x": "ks"})
@@ -37,52 +16,81 @@ _VOWELS = re.compile("(?<=.)[aeiou]+")
 _DOUBLED = re.compile(r"(.)\1|(?<=[rtk])h")
 
 
-def are_opposites(a: str, b: str) -> bool:
-    """For two stems: hyper- and hypo-, regular and irregular, -otomy and -ostomy."""
-    if (a, b) in _OPPOSITES:
-        return True
-    if a[-_SHORTEST_ROOT:] != b[-_SHORTEST_ROOT:] and a[:_SHORTEST_ROOT] != b[:_SHORTEST_ROOT]:
-        return False  # No root in common.
-    short, long = sorted((a, b), key=len)
-    is_adjective = len(short) > _SHORTEST_ROOT + 1 and short.endswith(_ADJECTIVE)
-    if is_adjective and long.endswith(short) and long[: -len(short)] in _NEGATING:
-        return True
-    roots = [(a[len(x) :], b[len(y) :]) for x, y in _RIVAL_PREFIXES if _have(a, x, b, y)]
-    roots += [
-        (a[: -len(x)], b[: -len(y)]) for x, y in _RIVAL_ENDINGS if a.endswith(x) and b.endswith(y)
-    ]
-    return any(one == other and len(one) >= _SHORTEST_ROOT for one, other in roots)
+class Likeness:
+    def __init__(self, language: Language) -> None:
+        cues, stem = language.cues, language.spelling.stem_phrase
+        self._opposites, self.weak_opposites = (
+            frozenset(
+                (stem(a), stem(b))
+                for line in language.roles.groups(role)
+                for one, other in permutations(line, 2)
+                for a in one
+                for b in other
+            )
+            for role in ("opposite", "weak opposite")
+        )
+        self._negating = cues["negating prefix"]
+        self._adjective_endings = tuple(cues["adjective ending"])
+        self._rival_prefixes = [
+            (stem(a), stem(b))
+            for line in language.roles.groups("rival prefix")
+            for group in line
+            for a, b in permutations(group, 2)
+        ]
+        self._rival_endings = list(permutations(cues["rival ending"], 2))
+        self._inflections = cues["inflection"]
 
+    def are_opposites(self, a: str, b: str) -> bool:
+        """hyper- and hypo-, regular and irregular, -otomy and -ostomy."""
+        if (a, b) in self._opposites:
+            return True
+        if a[-_SHORTEST_ROOT:] != b[-_SHORTEST_ROOT:] and a[:_SHORTEST_ROOT] != b[:_SHORTEST_ROOT]:
+            return False  # No root in common.
+        short, long = sorted((a, b), key=len)
+        is_adjective = len(short) > _SHORTEST_ROOT + 1 and short.endswith(self._adjective_endings)
+        if is_adjective and long.endswith(short) and long[: -len(short)] in self._negating:
+            return True
+        roots = [
+            (a[len(x) :], b[len(y) :])
+            for x, y in self._rival_prefixes
+            if a.startswith(x) and b.startswith(y)
+        ]
+        roots += [
+            (a[: -len(x)], b[: -len(y)])
+            for x, y in self._rival_endings
+            if a.endswith(x) and b.endswith(y)
+        ]
+        return any(one == other and len(one) >= _SHORTEST_ROOT for one, other in roots)
 
-def _have(a: str, prefix: str, b: str, rival: str) -> bool:
-    return a.startswith(prefix) and b.startswith(rival)
+    def is_same_word(self, a: str, b: str) -> bool:
+        """Equal, or one is an inflection of the other."""
+        short, long = sorted((a, b), key=len)
+        roots = (short, short.removesuffix("e"), short + short[-1:])
+        return a == b or (
+            len(short) >= _SHORTEST_ROOT
+            and any(long.startswith(r) and long[len(r) :] in self._inflections for r in roots)
+        )
 
-
-def is_inflection(a: str, b: str) -> bool:
-    short, long = sorted((a, b), key=len)
-    roots = (short, short.removesuffix("e"), short + short[-1:])
-    return len(short) >= _SHORTEST_ROOT and any(
-        long.startswith(root) and long[len(root) :] in _INFLECTIONS for root in roots
-    )
-
-
-def is_misspelling(term: str, word: str, written: str, lexicon: Lexicon) -> bool:
-    """Whether a reader would take the stem `word` for the stem `term`, and for nothing else."""
-    if not _SHORTEST_ROOT < len(term) <= _LONGEST_WORD or are_opposites(term, word):
-        return False
-    if not term.isascii():
-        # Without a Hindi dictionary, only a long word is unlikely to have become another.
-        return len(term) >= 7 and OSA.distance(term, word, score_cutoff=1) <= 1
-    allowed = 0 if len(term) < 6 else 1 if len(term) < 9 else 2
-    if OSA.distance(_sound(term), _sound(word), score_cutoff=allowed) > allowed:
-        return False
-    if written in everyday_words():
-        return False
-    distance = OSA.distance(term, word)
-    rivals = process.extract(word, lexicon.common_drugs, scorer=OSA.distance, score_cutoff=distance)
-    names = [term, *(name for name, _, _ in rivals)]
-    meanings = {entry.meaning for name in names if (entry := lexicon.entry(name))}
-    return len(meanings) <= 1
+    def is_misspelling(self, term: str, word: str, written: str, lexicon: Lexicon) -> bool:
+        """Whether a reader would take `word` for `term`, and for nothing else."""
+        if not _SHORTEST_ROOT < len(term) <= _LONGEST_WORD or self.are_opposites(term, word):
+            return False
+        if lexicon.language.is_native(term):
+            # Without a dictionary, only a long word is unlikely to have become another.
+            return len(term) >= 7 and OSA.distance(term, word, score_cutoff=1) <= 1
+        allowed = 0 if len(term) < 6 else 1 if len(term) < 9 else 2
+        if OSA.distance(_sound(term), _sound(word), score_cutoff=allowed) > allowed:
+            return False
+        if written in lexicon.language.everyday:
+            return False
+        word = word if "ph" in term else word.replace("ph", "f")
+        distance = OSA.distance(term, word)
+        rivals = process.extract(
+            word, lexicon.common_drugs, scorer=OSA.distance, score_cutoff=distance
+        )
+        names = [term, *(name for name, _, _ in rivals)]
+        meanings = {entry.meaning for name in names if (entry := lexicon.entry(name))}
+        return len(meanings) <= 1
 
 
 def differs_only_in_vowels(a: str, b: str) -> bool:
@@ -92,4 +100,6 @@ def differs_only_in_vowels(a: str, b: str) -> bool:
 
 
 def _sound(word: str) -> str:
-    return _DOUBLED.sub(lambda found: found[1] or "", word.translate(_SAME_SOUND))
+    return _DOUBLED.sub(
+        lambda found: found[1] or "", word.replace("ph", "f").translate(_SAME_SOUND)
+    )

@@ -1,28 +1,33 @@
 """The typed lexicon, and the search for its terms in a text."""
 
-import hashlib
-import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import compress, count
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from medwer_engine.findings.finding import UNTYPED
-from medwer_engine.language import cues
-from medwer_engine.language.scripts.matching import LatinIndex
-from medwer_engine.language.stems import phrase_stem, word_stem
-from medwer_engine.lexicon.entries import Entry, parse_entry, type_by_ending
-from medwer_engine.lexicon.user_list import REMOVE, UserEntry
-from medwer_engine.semantic import Tokens, tokenise
-from medwer_engine.tokens.kinds import HYPHEN, NUMBER, UNBROKEN, WORD
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
-_OWNERS = cues.words("owner")
-_PRESCRIBING = cues.words("medication") | cues.words("time of day") | cues.words("taking")
+from medwer_engine.language.language import Language
+from medwer_engine.language.scripts.matching import LatinIndex
+from medwer_engine.lexicon.entries import (
+    ENTRIES,
+    UNTYPED,
+    Entry,
+    entry_key,
+    native_entries,
+    parse_entry,
+    type_by_ending,
+)
+from medwer_engine.lexicon.user_list import REMOVE, UserEntry
+from medwer_engine.tokens.kinds import HYPHEN, NUMBER, UNBROKEN, WORD
+from medwer_engine.tokens.quantities import Amount
+from medwer_engine.tokens.text import Tokens
+
 _IDIOM = ""
 """The row of a phrase that hides a term's word: `keep an eye`."""
-_DEVANAGARI_WORD = re.compile("[\u0900-\u097f]{4,40}")
-_LETTERS = frozenset(ascii_lowercase) - cues.FUNCTION_WORDS
+_SOUNDED_LENGTHS = range(4, 41)
 _LONGEST_ACRONYM = 6
 _SHORTEST_RARE_NAME = 10
 _SHORTEST_DISTINCT_BRAND = 8
@@ -38,69 +43,67 @@ class Term(NamedTuple):
     entry: Entry
 
 
-def stems_of(tokens: Tokens) -> list[str]:
-    """One stem a token. A number's is its value, so `B twelve` is B12."""
-    stems = list(map(word_stem, tokens.words))
-    kinds, at = tokens.kinds, -1
-    if NUMBER in kinds:
-        while (at := kinds.find(NUMBER, at + 1)) >= 0:
-            stems[at] = tokens.keys[at]
-    return stems
-
-
 @cache
 def _bundled_rows() -> dict[str, str]:
     """By key, the rest of each row. Parsing a row only when it is met keeps start-up short."""
-    rows = {}
-    lines = (cues.LEXICON_DATA / "entries.tsv").read_text(encoding="utf-8").splitlines()
-    for line in lines[1:]:
-        key, _, row = line.partition("\t")
-        rows[key or phrase_stem(row.partition("\t")[0])] = row
+    lines = ENTRIES.read_text(encoding="utf-8").splitlines()[1:]
+    rows = {key: row for key, _, row in (line.partition("\t") for line in lines)}
     for key, row in list(rows.items()):
         if " " in key and "-" in row.partition("\t")[0]:
             rows.setdefault(key.replace(" ", ""), row)
-    return rows | dict.fromkeys(cues.words("idiom"), _IDIOM)
+    return rows
 
 
 class Lexicon:
-    """The bundled terms, changed by the user's own entries."""
+    """The bundled terms and a language's own, changed by the user's own entries."""
 
-    def __init__(self, own: Sequence[UserEntry] = ()) -> None:
-        self._rows = dict(_bundled_rows())
-        for entry in own:
-            self._apply(entry)
+    def __init__(self, language: Language, own: Sequence[UserEntry] = ()) -> None:
+        self.language, self._stem = language, language.spelling.stem_phrase
+        self._function = language.cues["function"]
+        self._letters = frozenset(ascii_lowercase) - self._function
+        self._rows: dict[str, str] = {}
+        if language.code:
+            self._rows = _bundled_rows() | dict.fromkeys(language.cues["idiom"], _IDIOM)
+            for native in native_entries(language):
+                self._rows.setdefault(entry_key(native.text, language), "\t".join(native))
+            for entry in own:
+                self._apply(entry)
         # Phrases are sought from their last word, which is rarer than their first.
         self._tails = set(self._rows)
         for key in self._rows:
             while " " in key:
                 key = key.partition(" ")[2]
                 self._tails.add(key)
-        self._words = _LETTERS.union(" ".join(self._rows).split()) - cues.FUNCTION_WORDS
+        self._words = self._letters.union(" ".join(self._rows).split()) - self._function
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
         self._by_sound = lru_cache(_CACHE_SIZE)(self._sounded)
-
-    @cached_property
-    def sha256(self) -> str:
-        """Of the bundled files that decide a finding."""
-        folder = cues.LEXICON_DATA
-        paths = [
-            folder / "entries.tsv",
-            folder / "everyday.txt",
-            *sorted(folder.glob("cues/*.txt")),
-        ]
-        texts = "".join(path.read_text(encoding="utf-8") for path in paths)
-        return hashlib.sha256(texts.encode()).hexdigest()
+        self._rivals = lru_cache(_CACHE_SIZE)(self._find_rivals)
 
     def entry(self, key: str) -> Entry | None:
-        """The entry for a word or phrase in any inflection or spelling, or in Devanagari."""
-        row = self._rows.get(phrase_stem(key))
-        if row is None and _DEVANAGARI_WORD.fullmatch(key):
+        """The entry for a word or phrase in any inflection, spelling or script."""
+        row = self._rows.get(self._stem(key))
+        if row is None and self.language.is_native(key):
             return self._by_sound(key)
         return self._parsed(row) if row else None
 
     def known_term(self, key: str) -> str | None:
         entry = self.entry(key)
         return entry.term if entry else None
+
+    def spells_another_term(self, english: str, native: str) -> bool:
+        """Whether a spelling of this term is as much one of another: dysphagia and dysphasia."""
+        return any(self.language.script.same_word(rival, native) for rival in self._rivals(english))
+
+    def _find_rivals(self, word: str) -> list[str]:
+        """The common terms that are spelt much like this one, and mean something else."""
+        if not (own := self.entry(word)):
+            return []
+        close = process.extract(
+            self._stem(word), self._rows.keys(), scorer=OSA.distance, score_cutoff=2, limit=None
+        )
+        entries = (self._parsed(row) for key, _, _ in close if (row := self._rows[key]))
+        rivals = (one for one in entries if one.is_common and one.meaning != own.meaning)
+        return [one.text for one in rivals if one.text.isalpha() and one.term != own.term]
 
     @cached_property
     def common_drugs(self) -> list[str]:
@@ -112,9 +115,9 @@ class Lexicon:
         """Whether an entry holds one of these stems, function words aside."""
         return not self._words.isdisjoint(stems)
 
-    def find(self, tokens: Tokens, stems: Sequence[str]) -> list[Term]:
+    def find(self, tokens: Tokens) -> list[Term]:
         """The terms in order. They never overlap, and the longest phrase wins."""
-        tails = self._tails
+        tails, stems = self._tails, tokens.stems
         found: list[Term] = []
         floor = len(stems)
         for last in reversed([*compress(count(), map(tails.__contains__, stems))]):
@@ -123,7 +126,7 @@ class Lexicon:
             key = stems[last]
             start, row, at = last, self._rows.get(key), last
             # A full stop after a letter is an initial's: E. coli.
-            while at and (tokens.breaks[at - 1] in UNBROKEN or stems[at - 1] in _LETTERS):
+            while at and (tokens.breaks[at - 1] in UNBROKEN or stems[at - 1] in self._letters):
                 at -= 1
                 key = f"{stems[at]} {key}"
                 if key not in tails:
@@ -132,24 +135,20 @@ class Lexicon:
                     start, row = at, self._rows[key]
             if row is not None:
                 floor = start
-                if row and self._is_meant(entry := self._parsed(row), tokens, stems, start, last):
+                if row and self._is_meant(entry := self._parsed(row), tokens, start, last):
                     found.append(Term(start, last + 1, entry))
         found.reverse()
         extra = self._hyphenated(tokens) if HYPHEN in tokens.breaks else []
-        if not _LETTERS.isdisjoint(stems):
+        if not self._letters.isdisjoint(stems):
             extra += self._spelled(tokens)
-        if not tokens.text.isascii():
-            extra += self._in_devanagari(tokens, stems)
+        if self.language.has_native(tokens.text):
+            extra += self._in_native_script(tokens)
         return _merged(found, extra) if extra else found
 
-    @staticmethod
-    def _is_meant(
-        entry: Entry, tokens: Tokens, stems: Sequence[str], start: int, last: int
-    ) -> bool:
+    def _is_meant(self, entry: Entry, tokens: Tokens, start: int, last: int) -> bool:
         if entry.note == "owned":
-            return (
-                start > 0 and stems[start - 1] in _OWNERS and tokens.breaks[start - 1] in UNBROKEN
-            )
+            is_owned = start > 0 and tokens.stems[start - 1] in self.language.cues["owner"]
+            return is_owned and tokens.breaks[start - 1] in UNBROKEN
         # `im` is I'm far more often than it is IM.
         return start < last or ("'" in tokens.words[last] or "'" not in tokens.keys[last])
 
@@ -158,7 +157,7 @@ class Lexicon:
         words, found = tokens.words, []
         at = tokens.breaks.find(HYPHEN)
         while at >= 0:
-            if row := self._rows.get(word_stem("".join(words[at : at + 2]))):
+            if row := self._rows.get(self._stem("".join(words[at : at + 2]))):
                 found.append(Term(at, min(at + 2, len(words)), self._parsed(row)))
             at = tokens.breaks.find(HYPHEN, at + 1)
         return found
@@ -172,62 +171,72 @@ class Lexicon:
             if letters[n + 1] == start + 1:
                 for size in range(min(_LONGEST_ACRONYM, len(letters) - n), 1, -1):
                     if letters[n + size - 1] == start + size - 1:
-                        row = self._rows.get(word_stem("".join(words[start : start + size])))
+                        row = self._rows.get(self._stem("".join(words[start : start + size])))
                         if row and (entry := self._parsed(row)).text.isupper():
                             found.append(Term(start, start + size, entry))
                             break
         return found
 
-    def _in_devanagari(self, tokens: Tokens, stems: Sequence[str]) -> list[Term]:
+    def _in_native_script(self, tokens: Tokens) -> list[Term]:
         return [
             Term(at, at + 1, entry)
             for at, word in enumerate(tokens.words)
             if tokens.kinds[at] == WORD
-            and _DEVANAGARI_WORD.fullmatch(word)
-            and stems[at] not in cues.FUNCTION_WORDS
+            and self.language.is_native(word)
+            and tokens.stems[at] not in self._function
             and (entry := self._by_sound(word))
-            and (not _is_short_brand(entry) or _is_prescribed(tokens, stems, at))
+            and (not _is_short_brand(entry) or _is_prescribed(tokens, at))
         ]
 
     @cached_property
     def _sounds(self) -> tuple[LatinIndex, dict[str, Entry]]:
-        """Drugs, and the commoner other terms. A short or rare name sounds like some Hindi word."""
+        """Drugs, and the commoner other terms. A short or rare name sounds like some other word."""
         names = {}
         for row in filter(None, self._rows.values()):
             entry = parse_entry(row)
             name = entry.text.lower().replace("-", "")
-            if name.isascii() and name.isalpha() and entry.note != "owned":
-                if entry.source in ("supplement", "user"):
+            if name.isalpha() and not self.language.is_native(name) and entry.note != "owned":
+                if entry.is_common:
                     wanted = len(name) >= 4 or entry.text.isupper()
                 else:
-                    is_distinct = len(name) >= _SHORTEST_RARE_NAME or type_by_ending(name)
+                    is_distinct = len(name) >= _SHORTEST_RARE_NAME or type_by_ending(
+                        name, self.language
+                    )
                     wanted = entry.type == "drug" and bool(is_distinct)
                 if wanted:
                     names[name] = entry
-        return LatinIndex(names), names
+        for variant, usual in self.language.spelling.variants.items():
+            if (row := self._rows.get(usual, "")) and (
+                found := parse_entry(row)
+            ).text.lower() in names:
+                names |= dict.fromkeys((variant, usual), found)
+        return LatinIndex(self.language.script, names), names
 
     def _sounded(self, word: str) -> Entry | None:
+        if len(word) not in _SOUNDED_LENGTHS:
+            return None
         index, names = self._sounds
         entries = [names[name] for name in index.find(word)]
-        common = [entry for entry in entries if entry.source in ("supplement", "user")]
+        common = [entry for entry in entries if entry.is_common]
         return next(iter(common or entries), None)
 
     def _apply(self, own: UserEntry) -> None:
-        tokens = tokenise(own.text)
-        stems = stems_of(tokens)
+        tokens = Tokens(own.text, self.language)
+        stems = tokens.stems
         if own.type == REMOVE:
             self._remove(" ".join(stems))
             return
         text, kind = own.text, own.type
-        strength = next((q for q in tokens.quantities if q.start and q.unit), None)
+        amounts = (one for one in tokens.quantities if isinstance(one, Amount))
+        strength = next((one for one in amounts if one.start and one.unit), None)
         if strength and kind in ("drug", ""):
             # A formulary lists strengths, but the name is what gets misheard.
             stems, kind = stems[: strength.start], "drug"
             text = text[: tokens.span(0, strength.start)[1]]
         key = " ".join(stems)
         known = parse_entry(row) if (row := self._rows.get(key)) else None
-        kind = kind or (known.type if known else type_by_ending(key) or UNTYPED)
-        generic = self._rows.get(phrase_stem(own.generic))
+        kind = kind or (known.type if known else type_by_ending(key, self.language) or UNTYPED)
+        generic = self._rows.get(self._stem(own.generic))
         meaning = parse_entry(generic).meaning if generic else " ".join(own.generic.split())
         term = known.term if known else text
         meaning = meaning or (known.meaning if known else "")
@@ -243,16 +252,33 @@ class Lexicon:
                     del self._rows[other]
 
 
+class SearchedText:
+    """A text's tokens and, once asked for, its terms. All systems share a reference's."""
+
+    __slots__ = ("_terms", "lexicon", "tokens")
+
+    def __init__(self, text: str, lexicon: Lexicon) -> None:
+        self.tokens, self.lexicon = Tokens(text, lexicon.language), lexicon
+        self._terms: list[Term] | None = None
+
+    @property
+    def terms(self) -> list[Term]:
+        if self._terms is None:
+            self._terms = self.lexicon.find(self.tokens)
+        return self._terms
+
+
 def _is_short_brand(entry: Entry) -> bool:
-    """Such a name sounds like some Hindi word, loanword or person's name."""
+    """Such a name sounds like some native word, loanword or person's name."""
     is_brand = entry.type == "drug" and entry.text[0].isupper() and entry.source != "user"
     return is_brand and len(entry.text) < _SHORTEST_DISTINCT_BRAND
 
 
-def _is_prescribed(tokens: Tokens, stems: Sequence[str], at: int) -> bool:
+def _is_prescribed(tokens: Tokens, at: int) -> bool:
     """Whether a strength follows the word, or the words around it speak of medicine."""
-    around = stems[max(0, at - _CONTEXT_REACH) : at + 1 + _CONTEXT_REACH]
-    return tokens.kinds.startswith(NUMBER, at + 1) or not _PRESCRIBING.isdisjoint(around)
+    around = tokens.stems[max(0, at - _CONTEXT_REACH) : at + 1 + _CONTEXT_REACH]
+    prescribing = tokens.language.cues["prescribing"]
+    return tokens.kinds.startswith(NUMBER, at + 1) or not prescribing.isdisjoint(around)
 
 
 def _merged(found: list[Term], extra: list[Term]) -> list[Term]:

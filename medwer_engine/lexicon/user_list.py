@@ -7,18 +7,16 @@ from operator import not_
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
-from medwer_engine.findings.finding import TERM_TYPES
-from medwer_engine.language import cues
-from medwer_engine.language.stems import phrase_stem
-from medwer_engine.semantic import tokenise
+from medwer_engine.language.language import language_for
+from medwer_engine.language.tables import BASE
+from medwer_engine.lexicon.entries import TERM_TYPES
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import WORD
+from medwer_engine.tokens.text import Tokens
 
 REMOVE = "remove"
 _LONGEST_LINE = 1_000
 _LAST_HEADER_ROW = 5
-_TYPES = cues.named("type")
-_COLUMNS = cues.named("column")
 _PLAIN_COLUMNS = ["term", "type", "generic"]
 _COMMENT = re.compile(r"(?:^|\s)#(?![0-9]).*|^#.*")
 _BULLET = re.compile(r"^(?:[-*•–·]|[0-9]+[.)])\s+")
@@ -33,9 +31,9 @@ class UserEntry(NamedTuple):
     generic: str
 
 
-def read_user_list(path: str) -> list[UserEntry]:
+def read_user_list(path: str, notices: list[str] | None = None) -> list[UserEntry]:
     rows = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_text(path, notices).splitlines(), 1):
         place = f"{path}:{number}"
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{place}: over {_LONGEST_LINE:,} characters; give one term a line")
@@ -76,11 +74,16 @@ def _cells(line: str) -> list[str]:
 
 
 def _type(cell: str) -> str:
-    return _TYPES.get(phrase_stem(cell.replace("_", " ")), "")
+    return _named("type", cell)
+
+
+def _named(role: str, cell: str) -> str:
+    english = language_for(BASE)
+    return english.names[role].get(english.spelling.stem_phrase(cell.replace("_", " ")), "")
 
 
 def _header(cells: list[str]) -> list[str] | None:
-    columns = [_COLUMNS.get(phrase_stem(cell.replace("_", " ")), "") for cell in cells]
+    columns = [_named("column", cell) for cell in cells]
     if "term" not in columns and any(columns) and _type(cells[0]):
         columns[0] = "term"  # Brand,Generic
     return columns if "term" in columns else None
@@ -94,7 +97,7 @@ def _entry(cells: dict[str, str], section: str, place: str) -> UserEntry:
             f"{place}: {written!r} is not a type. Use {', '.join(TERM_TYPES)} or {REMOVE};"
             " give one term a line, in double quotes if it holds a comma"
         )
-    if WORD not in tokenise(text).kinds:
+    if WORD not in Tokens(text, language_for(BASE)).kinds:
         raise InputError(f"{place}: no term on this line")
     kind = REMOVE if removed else _type(written) or section
     return UserEntry(" ".join(text.split()), kind, cells.get("generic", ""))

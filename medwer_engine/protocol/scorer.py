@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
@@ -60,6 +60,9 @@ class Scorer:
         if isinstance(terms_path, str | os.PathLike):
             terms_path = TermList(read_term_list(terms_path, fold_numbers))
         self.terms = TermList() if terms_path is None else terms_path
+        # Each system's pair for one reference follows the last.
+        self._padded_reference = lru_cache(1)(self.norm.padded)
+        self._reference = lru_cache(1)(self._text)
 
     def corpus(self, refs: Sequence[str], hyps: Sequence[str]) -> dict[str, int | float | None]:
         """`utts`, `ref_words`, `med_ref_words`, `wer` and `medical_wer`."""
@@ -92,12 +95,11 @@ class Scorer:
         check_text(ref, "ref")
         check_text(hyp, "hyp")
         padded_ref, padded_hyp, treatment = self._normalise(ref, hyp)
-        locate = self._normaliser_for(treatment).locate
-        return ProtocolAlignment(
-            ProtocolText(ref, padded_ref, self.terms, locate),
-            ProtocolText(hyp, padded_hyp, self.terms, locate),
-            treatment,
-        )
+        said = self._reference(ref, padded_ref, treatment)
+        return ProtocolAlignment(said, self._text(hyp, padded_hyp, treatment), treatment)
+
+    def _text(self, text: str, padded: str, treatment: Treatment) -> ProtocolText:
+        return ProtocolText(text, padded, self.terms, self._normaliser_for(treatment).locate)
 
     @cached_property
     def _unfolded(self) -> Normalizer:
@@ -113,7 +115,7 @@ class Scorer:
         if not has_indic_script(ref):
             padded_ref = ""
             try:
-                padded_ref = self.norm.padded(ref)
+                padded_ref = self._padded_reference(ref)
                 return padded_ref, self.norm.padded(hyp), "protocol"
             except (AssertionError, ValueError):
                 treatment = "unfolded"

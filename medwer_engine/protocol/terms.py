@@ -51,9 +51,11 @@ class TermList:
         return terms, starts
 
 
-def read_term_list(path: str | os.PathLike[str], fold_numbers: bool) -> str:
+def read_term_list(
+    path: str | os.PathLike[str], fold_numbers: bool, notices: list[str] | None = None
+) -> str:
     """A list's text, refused unless every entry normalises to itself."""
-    text, normalizer = read_text(path), Normalizer(fold_numbers)
+    text, normalizer = read_text(path, notices), Normalizer(fold_numbers)
     offenders = [
         f"  {path}:{line}: '{entry}' normalises to '{normal}'"
         for line, entry in _entries(text)

@@ -16,7 +16,8 @@ from medwer_engine.evaluation.events import (
     TermEvent,
 )
 from medwer_engine.evaluation.metrics import ALIASES, METRICS
-from medwer_engine.findings import KINDS, SEVERITIES, TERM_TYPES, Finding
+from medwer_engine.findings import KINDS, SEVERITIES, Finding
+from medwer_engine.lexicon.entries import TERM_TYPES
 from medwer_engine.query.syntax import Condition, number
 from medwer_engine.review import Mark
 from medwer_engine.semantic import RULES

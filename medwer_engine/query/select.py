@@ -158,7 +158,7 @@ class _Matcher:
             present = {getattr(label, spec.attribute) for label in events.labels}
             names = set(filter(word_test(condition), present))
             if spec.label_type is TermEvent:
-                known_term = self._evaluation.analyzer.lexicon.known_term
+                known_term = self._evaluation.analyzer.known_term
                 names.update(filter(None, (known_term(fold(v)) for v in condition.values)))
         return events.per_row(lambda e: getattr(e, spec.attribute) in names and spec.only(e))
 

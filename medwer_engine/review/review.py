@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from medwer_engine.errors import InputError
-from medwer_engine.findings import Finding, Lexicon, refuse_equivalence
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.findings import Finding
 from medwer_engine.review.marks import VERDICTS, Mark, Output, PairKey, finding_keys, text_hash
 from medwer_engine.review.store import ReviewStore, StoredRule, default_review_path
 from medwer_engine.settings import Rule
@@ -88,11 +89,11 @@ class Review:
 
         self._edit("note", system, [row], merge)
 
-    def accept(self, rule: Rule, system: int, row: int, lexicon: Lexicon) -> None:
+    def accept(self, rule: Rule, system: int, row: int, evaluation: Evaluation) -> None:
         """Keeps an equivalence that was seen in this row, unless it could hide a real error."""
         if not all(0 < len(side.split()) <= _LONGEST_RULE for side in rule):
             raise InputError(f"an equivalence needs 1 to {_LONGEST_RULE} words on each side")
-        if reason := refuse_equivalence(*rule, lexicon):
+        if reason := evaluation.analyzer.refuse_equivalence(rule, evaluation.pair(system, row)):
             raise InputError(reason)
         source, target = (" ".join(side.split()) for side in rule)
         self._change_rules([StoredRule(source, target, self._key(system, row))], present=True)

@@ -1,13 +1,15 @@
 """The semantic aligner: anchors on equal stretches and searches only between them."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Protocol
 
 from rapidfuzz.distance import Levenshtein
 
-from medwer_engine.language.vocabulary import ROLES, SYMBOLS
+from medwer_engine.language.language import Language
 from medwer_engine.semantic.gaps import GapAligner
+from medwer_engine.semantic.matches import Matcher
 from medwer_engine.semantic.moves import Move, respelled
 from medwer_engine.semantic.phrases import Phrases, bundled_phrases
 from medwer_engine.semantic.placing import place
@@ -23,41 +25,62 @@ _LONGEST_WIDENED = 12
 _BANDED_FROM = 2_000
 
 
-class SemanticScorer:
+class KnownTerms(Protocol):
+    """What the aligner asks of a lexicon."""
+
+    def known_term(self, key: str) -> str | None: ...
+
+    def spells_another_term(self, english: str, native: str) -> bool: ...
+
+
+class Aligner:
     """Aligns pairs of texts by what they say.
 
-    `equivalences` are the user's GLM rules. `known_term` gives the lexicon's term for a key; two
-    different terms never match through `match_cer`.
+    `equivalences` are the user's GLM rules. Two different `terms` never match, through `match_cer`
+    or through a spelling that another script gives to both.
     """
 
     def __init__(
         self,
+        language: Language,
         equivalences: Sequence[tuple[str, str]] = (),
         cer_threshold: float = 0.4,
         match_cer: float = 0.0,
-        known_term: Callable[[str], str | None] | None = None,
+        terms: KnownTerms | None = None,
     ) -> None:
-        own = Phrases("glm")
+        self._language, self._terms = language, terms
+        own = Phrases("glm", language)
         for rule in equivalences:
             own.add(rule)
-        tables = [table for table in (*bundled_phrases(), own) if table.sets]
+        tables = [table for table in (*language.part(bundled_phrases), own) if table.sets]
+        symbols = language.vocabulary.symbols
         # The words for a comparator may stand after its number and unit.
-        self._reach = {SYMBOLS[sign][0]: 4 for sign in "<>≤≥"}
+        self._reach = {symbols[sign][0]: 4 for sign in "<>≤≥" if sign in symbols}
         for table in tables:
             for key, reach in table.reach.items():
                 self._reach[key] = max(reach, self._reach.get(key, 0))
         self._own_words = frozenset(own.sets) - {""}
-        self._contested = ROLES["filler-or-word"] | self._own_words
-        self._gaps = GapAligner(tables, cer_threshold, match_cer, known_term)
+        self._contested = language.words["filler-or-word"] | self._own_words
+        self._gaps = GapAligner(
+            language,
+            Matcher(language, tables, self._same_word),
+            cer_threshold,
+            # Without tables, nothing says which close words are numbers or negations.
+            match_cer if language.code else 0.0,
+            terms.known_term if terms else lambda key: None,
+        )
         self._short_gap = lru_cache(_CACHE_SIZE)(self._gaps.align)
-        self._respelled = lru_cache(_CACHE_SIZE)(respelled)
+        self._respelled = lru_cache(_CACHE_SIZE)(partial(respelled, language=language))
 
-    def align(self, ref: str, hyp: str) -> Alignment:
-        left = Tokens(ref)
-        right = left if hyp == ref else Tokens(hyp)
+    def align(self, left: Tokens, right: Tokens) -> Alignment:
         ref_silent, hyp_silent = self._silent(left, right), self._silent(right, left)
         moves = self._moves(*_spoken(left, ref_silent), *_spoken(right, hyp_silent))
         return place(left, right, moves, ref_silent, hyp_silent)
+
+    def _same_word(self, english: str, native: str) -> bool:
+        return self._language.script.same_word(english, native) and not (
+            self._terms and self._terms.spells_another_term(english, native)
+        )
 
     def _silent(self, tokens: Tokens, other: Tokens) -> list[int]:
         """The fillers and tags to align without: all but those that may be words, as `er` is ER."""
@@ -68,9 +91,8 @@ class SemanticScorer:
         words = tokens.words
         if self._contested.isdisjoint([words[at] for at in silent]):
             return silent
-        kept = {token.word for token in other.items if token.kind not in FREE} & ROLES[
-            "filler-or-word"
-        ]
+        kept = {token.word for token in other.items if token.kind not in FREE}
+        kept &= self._language.words["filler-or-word"]
         return [at for at in silent if words[at] not in kept and words[at] not in self._own_words]
 
     def _moves(

@@ -1,14 +1,14 @@
 """Aligns the tokens between two equal stretches, by dynamic programming."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from operator import add
 
 from rapidfuzz.distance.Levenshtein import distance, normalized_distance
 from rapidfuzz.process import extract
 
-from medwer_engine.language.vocabulary import ROLES
-from medwer_engine.semantic.matches import Matches, find_matches
+from medwer_engine.language.language import Language
+from medwer_engine.semantic.matches import Matcher, Matches
 from medwer_engine.semantic.moves import (
     BOTH_FREE,
     EQUAL,
@@ -19,7 +19,8 @@ from medwer_engine.semantic.moves import (
     respelled,
     with_runs_joined,
 )
-from medwer_engine.semantic.phrases import Phrases, Range, Run
+from medwer_engine.semantic.phrases import Run
+from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
     FREE,
     NEGATION,
@@ -52,12 +53,14 @@ Spans = dict[Range, list[tuple[float, Move]]]
 class GapAligner:
     def __init__(
         self,
-        tables: Sequence[Phrases],
+        language: Language,
+        matcher: Matcher,
         cer_threshold: float,
         match_cer: float,
-        known_term: Callable[[str], str | None] | None,
+        known_term: Callable[[str], str | None],
     ) -> None:
-        self._tables = tables
+        self._language = language
+        self._matches = matcher.find
         self._cer_threshold = cer_threshold
         self._match_cer = match_cer
         self._known_term = known_term
@@ -65,10 +68,10 @@ class GapAligner:
     def align(self, ref: Run, hyp: Run) -> list[Move]:
         if not ref or not hyp:
             moves = [*map(deleted, ref), *map(inserted, hyp)]
-        elif len(ref) == len(hyp) == 1 and not find_matches(ref, hyp, self._tables):
+        elif len(ref) == len(hyp) == 1 and not self._matches(ref, hyp):
             return list(self._pair(ref[0], hyp[0]))
         elif len(ref) * len(hyp) <= 2 * _WINDOW**2:
-            moves = self._search(ref, hyp, find_matches(ref, hyp, self._tables))
+            moves = self._search(ref, hyp, self._matches(ref, hyp))
         else:
             moves = list(self._in_windows(ref, hyp))
         return with_runs_joined(moves)
@@ -78,7 +81,7 @@ class GapAligner:
         i = j = 0
         while len(ref) - i > _WINDOW and len(hyp) - j > _WINDOW:
             left, right = ref[i : i + _WINDOW], hyp[j : j + _WINDOW]
-            if matches := find_matches(left, right, self._tables):
+            if matches := self._matches(left, right):
                 moves = self._search(left, right, matches, _LEFT_FOR_LATER)
                 # What follows the last match is searched again with the next window.
                 ends = [n for n, move in enumerate(moves) if move.kind in ("equal", "match")]
@@ -99,11 +102,11 @@ class GapAligner:
         long = ref if in_ref else hyp
         middle = long[seam:-seam]
         if not middle:
-            return self._search(ref, hyp, find_matches(ref, hyp, self._tables))
+            return self._search(ref, hyp, self._matches(ref, hyp))
         # No span can take in this token, which stands for the middle.
         ends = (*long[:seam], Token("\n", "\n", TAG, SENTENCE, 0), *long[-seam:])
         ref, hyp = (ends, hyp) if in_ref else (ref, ends)
-        moves = self._search(ref, hyp, find_matches(ref, hyp, self._tables))
+        moves = self._search(ref, hyp, self._matches(ref, hyp))
         at = taken = 0
         while taken <= seam:
             taken += moves[at].ref_size if in_ref else moves[at].hyp_size
@@ -180,7 +183,7 @@ class GapAligner:
         if ref_key == hyp_key:
             return _PER_MATCH
         if ref_kind in FREE or hyp_kind in FREE:
-            return 1 - _PER_MATCH if _flips_answer(ref, hyp) else _BARRED
+            return 1 - _PER_MATCH if self._flips_answer(ref, hyp) else _BARRED
         if ref_kind != WORD and (
             ref_kind == hyp_kind or (ref_kind in _ANSWERS and hyp_kind in _ANSWERS)
         ):
@@ -193,8 +196,8 @@ class GapAligner:
         if ref.word == hyp.word:
             return (EQUAL,)
         if ref.key == hyp.key:
-            return (respelled(ref, hyp),)
-        if (ref.kind in FREE or hyp.kind in FREE) and not _flips_answer(ref, hyp):
+            return (respelled(ref, hyp, self._language),)
+        if (ref.kind in FREE or hyp.kind in FREE) and not self._flips_answer(ref, hyp):
             both = ref.kind in FREE and hyp.kind in FREE
             return (BOTH_FREE,) if both else (deleted(ref), inserted(hyp))
         edits = distance(ref.word, hyp.word)
@@ -207,12 +210,19 @@ class GapAligner:
         """Whether closeness alone makes these a match."""
         if cer > self._match_cer or ref.kind in _NEVER_CLOSE or hyp.kind in _NEVER_CLOSE:
             return False
-        if not _stems(ref.key).isdisjoint(_stems(hyp.key)):
+        if not self._roots(ref.key).isdisjoint(self._roots(hyp.key)):
             return False
-        if self._known_term is None:
-            return True
         terms = self._known_term(ref.key), self._known_term(hyp.key)
         return None in terms or terms[0] == terms[1]
+
+    def _flips_answer(self, ref: Token, hyp: Token) -> bool:
+        """A yes-sound is free to drop, but a no in its place is shown as a substitution."""
+        other = hyp if ref.kind == YES_SOUND else ref
+        is_no = other.kind == NO_SOUND or other.key in self._language.words["no"]
+        return is_no and YES_SOUND in (ref.kind, hyp.kind)
+
+    def _roots(self, key: str) -> set[str]:
+        return {key.removeprefix(prefix) for prefix in self._language.words["reversing"]} | {key}
 
 
 @lru_cache(1024)
@@ -221,24 +231,16 @@ def _match(ref_size: int, hyp_size: int, rule: str) -> tuple[float, Move]:
     return _PER_MATCH * (ref_size + hyp_size) ** 2, Move("match", ref_size, hyp_size, rule=rule)
 
 
-def _flips_answer(ref: Token, hyp: Token) -> bool:
-    """A yes-sound is free to drop, but a no in its place is shown as a substitution."""
-    other = hyp if ref.kind == YES_SOUND else ref
-    return YES_SOUND in (ref.kind, hyp.kind) and other.key in ROLES["no"]
-
-
-def _stems(key: str) -> set[str]:
-    return {key.removeprefix(prefix) for prefix in ROLES["reversing"]} | {key}
-
-
 def _split_words(wholes: Run, parts: Run) -> Iterator[tuple[int, int, int]]:
     """Words that may have been heard as two or three (warfarin, warfare in), and those parts."""
+    if len(parts) < 2:
+        return
     sought = [
         (at, token.word)
         for at, token in enumerate(wholes)
         if len(token.word) >= _SHORTEST_SPLIT and token.kind not in _NEVER_CLOSE
     ]
-    if not sought or len(parts) < 2:
+    if not sought:
         return
     # A token that may not be a part stands as letters too many for any word to be close.
     words = [token.word if token.kind not in _NEVER_CLOSE else _UNLIKE_ANY for token in parts]

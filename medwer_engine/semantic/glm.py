@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable
 
 from medwer_engine.errors import InputError
+from medwer_engine.language.language import language_for
+from medwer_engine.language.tables import BASE
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import FREE
-from medwer_engine.tokens.text import tokenise
+from medwer_engine.tokens.text import Tokens
 
 LONGEST_PHRASE = 16
 
@@ -25,12 +27,14 @@ _CONTEXT = re.compile(r"/([^/{}]*)__([^/{}]*)$")
 _OTHER_SEPARATORS = (r"\s*(?:->|→)\s*", r"\s+=\s+", r"\s*\|\s*", r" {2,}")
 
 
-def read_glm(path: str | os.PathLike[str]) -> list[tuple[str, str]]:
+def read_glm(
+    path: str | os.PathLike[str], notices: list[str] | None = None
+) -> list[tuple[str, str]]:
     """The rules of a GLM file, in order and without repeats."""
     rules: list[tuple[str, str]] = []
     lines = [
         (number, text)
-        for number, line in enumerate(read_text(path).splitlines(), 1)
+        for number, line in enumerate(read_text(path, notices).splitlines(), 1)
         if (text := line.lstrip("\ufeff").partition(";;")[0].strip(" ")).strip("\t ,;")
         and not text.lstrip().startswith("#")
         and not _SETTING.match(text)
@@ -49,7 +53,7 @@ def read_glm(path: str | os.PathLike[str]) -> list[tuple[str, str]]:
                 f"{path}:{number}: expected two phrases, as source<TAB>target or A => B"
             )
         for phrase in row:
-            size = len(tokenise(phrase))
+            size = len(Tokens(phrase, language_for(BASE)))
             if not size:
                 raise InputError(f"{path}:{number}: {phrase!r} has no word in it")
             if size > LONGEST_PHRASE:
@@ -105,7 +109,7 @@ def _sclite(line: str, where: str) -> list[str]:
         raise InputError(f"{where}: alternatives in braces must make up the whole target")
     if (
         source
-        and not tokenise(source).kinds.strip(FREE)
+        and not Tokens(source, language_for(BASE)).kinds.strip(FREE)
         and target.startswith(("%", "@")) == bool(target)
     ):
         return []  # It makes a filler free, which it is already.

@@ -1,12 +1,11 @@
 """Matches by letters and by sound: compounds, spelled acronyms and words in the other script."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate, product
 
-from medwer_engine.language.scripts.matching import same_word
-from medwer_engine.language.spelling import is_devanagari
-from medwer_engine.language.vocabulary import ROLES
-from medwer_engine.semantic.phrases import Range, Run
+from medwer_engine.language.language import Language
+from medwer_engine.semantic.phrases import Run
+from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
     HYPHEN,
     JOINED,
@@ -27,7 +26,7 @@ _SHORTEST_DIALLED = 7
 _NOT_BY_SOUND = (NUMBER, NEGATION, NO_SOUND, YES_SOUND, YES)
 
 
-def compounds(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range, str]]:
+def compounds(wholes: Run, parts: Run, language: Language) -> Iterator[tuple[Range, Range, str]]:
     """The words of one run that the other has in several parts."""
     if len(parts) < 2:
         return
@@ -43,30 +42,32 @@ def compounds(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range, str]]:
                         end: n for n, end in enumerate(accumulate(map(len, texts), initial=0))
                     }
                     start, stop = edges.get(offset, len(parts)), edges.get(offset + len(text), 0)
-                    if stop - start > 1 and (rule := _compound_rule(whole, parts[start:stop])):
+                    if stop - start > 1 and (
+                        rule := _compound_rule(whole, parts[start:stop], language)
+                    ):
                         yield (at, at + 1), (start, stop), rule
                     offset = letters.find(text, offset + 1)
 
 
-def _compound_rule(whole: Token, parts: Run) -> str | None:
+def _compound_rule(whole: Token, parts: Run, language: Language) -> str | None:
     if whole.kind == NUMBER:
         # A telephone number that is read out digit by digit is written in any groups.
         dialled = whole.readings and whole.word[0].isalpha() and whole.key.isdigit()
         return "quantity" if dialled and len(whole.key) >= _SHORTEST_DIALLED else None
-    if whole.kind in (NO_SOUND, LINK) or not _joins(parts, whole.kind):
+    if whole.kind in (NO_SOUND, LINK) or not _joins(parts, whole.kind, language):
         return None
-    if whole.word in ROLES["other-if-hyphenated"]:
+    if whole.word in language.words["other-if-hyphenated"]:
         return None
-    return "abbreviation" if _is_spelled(parts) else "compound"
+    return "abbreviation" if _is_spelled(parts, language) else "compound"
 
 
-def _is_spelled(parts: Run) -> bool:
-    return all(len(part.word) == 1 or part.key in ROLES["letter"] for part in parts)
+def _is_spelled(parts: Run, language: Language) -> bool:
+    return all(len(part.word) == 1 or part.key in language.words["letter"] for part in parts)
 
 
-def _joins(parts: Run, kind: str) -> bool:
+def _joins(parts: Run, kind: str, language: Language) -> bool:
     """Whether writing `parts` as one word of that kind keeps their meaning."""
-    if _is_spelled(parts):
+    if _is_spelled(parts, language):
         return kind != NEGATION and all(part.after != QUESTION for part in parts[:-1])
     if len(parts) > _LONGEST_COMPOUND or any(part.after not in UNBROKEN for part in parts[:-1]):
         return False
@@ -74,8 +75,12 @@ def _joins(parts: Run, kind: str) -> bool:
         return True
     if kind == NEGATION or any(part.kind == NEGATION and part.key != "non" for part in parts):
         return False
-    apart = ROLES["apart"] if len(parts) == 2 else ROLES["reversing"] & ROLES["apart"]
-    return parts[0].word not in apart and parts[-1].word not in ROLES["apart-at-end"]
+    apart = (
+        language.words["apart"]
+        if len(parts) == 2
+        else language.words["reversing"] & language.words["apart"]
+    )
+    return parts[0].word not in apart and parts[-1].word not in language.words["apart-at-end"]
 
 
 def recut(ref: Run, hyp: Run) -> Iterator[tuple[Range, Range]]:
@@ -101,33 +106,35 @@ def _merged(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range]]:
                     yield (at, at + 1), (start, stop)
 
 
-def across_scripts(latin: Run, other: Run) -> Iterator[tuple[Range, Range]]:
-    """An English word or compound, and one Devanagari word or spelled acronym."""
-    devanagari: dict[str, list[Range]] = {}
+def across_scripts(
+    latin: Run, other: Run, language: Language, same_word: Callable[[str, str], bool]
+) -> Iterator[tuple[Range, Range]]:
+    """An English word or compound, and one word or spelled acronym in the language's script."""
+    native: dict[str, list[Range]] = {}
     for start, token in enumerate(other):
-        if is_devanagari(token.word):
-            for stop, word in _sounded(other, start):
+        if language.is_native(token.word):
+            for stop, word in _sounded(other, start, language):
                 parts = other[start:stop]
-                if all(part.after == HYPHEN for part in parts[:-1]) or _is_spelled(parts):
-                    devanagari.setdefault(word, []).append((start, stop))
+                if all(part.after == HYPHEN for part in parts[:-1]) or _is_spelled(parts, language):
+                    native.setdefault(word, []).append((start, stop))
     english: dict[str, list[Range]] = {}
-    for start, token in enumerate(latin if devanagari else ()):
-        if not is_devanagari(token.word):
-            for stop, word in _sounded(latin, start):
-                if stop == start + 1 or _joins(latin[start:stop], token.kind):
+    for start, token in enumerate(latin if native else ()):
+        if not language.is_native(token.word):
+            for stop, word in _sounded(latin, start, language):
+                if stop == start + 1 or _joins(latin[start:stop], token.kind, language):
                     english.setdefault(word, []).append((start, stop))
-    for word, written in product(english, devanagari):
+    for word, written in product(english, native):
         if same_word(word, written):
-            yield from product(english[word], devanagari[written])
+            yield from product(english[word], native[written])
 
 
-def _sounded(run: Run, start: int) -> Iterator[tuple[int, str]]:
+def _sounded(run: Run, start: int, language: Language) -> Iterator[tuple[int, str]]:
     """The spans from `start` that can match by sound, each as one word."""
-    word, script = "", is_devanagari(run[start].word)
+    word, script = "", language.is_native(run[start].word)
     for stop, token in enumerate(run[start : start + _LONGEST_ACRONYM], start + 1):
-        if token.kind in _NOT_BY_SOUND or is_devanagari(token.word) != script:
+        if token.kind in _NOT_BY_SOUND or language.is_native(token.word) != script:
             return
-        if stop > start + 2 and not _is_spelled(run[start:stop]):
+        if stop > start + 2 and not _is_spelled(run[start:stop], language):
             return
         word += token.word
         yield stop, word

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
 from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.kinds import FORM, FREE
+from medwer_engine.tokens.quantities import Amount
 from medwer_engine.tokens.text import Tokens
 
 Term = tuple[int, int, str]
@@ -75,7 +76,7 @@ def _split_quantities(alignment: Alignment, owners: list[int]) -> Iterator[int]:
             at = step.ref_start
             first = bisect_right(hyp.quantities, step.hyp_start, key=attrgetter("stop"))
             for quantity in hyp.quantities[first : first + 2]:
-                if not quantity.value or quantity.start >= step.hyp_stop:
+                if not isinstance(quantity, Amount) or quantity.start >= step.hyp_stop:
                     continue
                 if quantity.start < step.hyp_start and at:
                     yield owners[at - 1]

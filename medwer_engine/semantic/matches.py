@@ -1,12 +1,12 @@
 """Finds the spans of two short runs of tokens that say the same thing."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 
-from medwer_engine.language.spelling import is_devanagari
-from medwer_engine.language.vocabulary import COMPARATORS
+from medwer_engine.language.language import Language
 from medwer_engine.semantic.joins import across_scripts, compounds, recut
-from medwer_engine.semantic.phrases import Phrases, Range, Run
+from medwer_engine.semantic.phrases import Phrases, Run
+from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
     CLAUSE,
     COMPARATOR,
@@ -28,40 +28,45 @@ _LONGEST_REREAD = 3
 _MOST_READINGS = 24
 
 
-def find_matches(ref: Run, hyp: Run, tables: Sequence[Phrases]) -> Matches:
-    """Every match but those of one token with another that has the same key."""
-    matches: Matches = {}
+class Matcher:
+    def __init__(
+        self, language: Language, tables: Sequence[Phrases], same_word: Callable[[str, str], bool]
+    ) -> None:
+        self._language, self._tables, self._same_word = language, tables, same_word
 
-    def add(left: Range, right: Range, rule: str) -> None:
-        matches.setdefault((left[0], right[0]), {}).setdefault((left[1], right[1]), rule)
+    def find(self, ref: Run, hyp: Run) -> Matches:
+        """Every match but those of one token with another that has the same key."""
+        matches: Matches = {}
+        for left, right, rule in self._spans(ref, hyp):
+            matches.setdefault((left[0], right[0]), {}).setdefault((left[1], right[1]), rule)
+        return matches
 
-    tokens = (*ref, *hyp)
-    if [token for token in tokens if token.readings or " " in token.key]:
-        for left, right in _same_readings(ref, hyp):
-            add(left, right, rule_between((*ref[slice(*left)], *hyp[slice(*right)])))
-    for table in tables:
-        if (own := table.find(ref)) and (other := table.find(hyp)):
-            for number, ranges in own.items():
-                for left, right in product(ranges, other.get(number, ())):
-                    if _keys(ref[slice(*left)]) != _keys(hyp[slice(*right)]):
-                        add(left, right, table.rule)
-    for left, right, rule in compounds(ref, hyp):
-        add(left, right, rule)
-    for right, left, rule in compounds(hyp, ref):
-        add(left, right, rule)
-    letters = "".join([token.word for token in tokens])
-    if " " in letters:
-        for left, right in recut(ref, hyp):
-            add(left, right, "spelling")
-    if not letters.isascii():
-        for left, right in across_scripts(ref, hyp):
-            add(left, right, "script")
-        for right, left in across_scripts(hyp, ref):
-            add(left, right, "script")
-    return matches
+    def _spans(self, ref: Run, hyp: Run) -> Iterator[tuple[Range, Range, str]]:
+        language, tokens = self._language, (*ref, *hyp)
+        if [token for token in tokens if token.readings or " " in token.key]:
+            for left, right in _same_readings(ref, hyp, language.vocabulary.comparators):
+                yield left, right, rule_between((*ref[slice(*left)], *hyp[slice(*right)]), language)
+        for table in self._tables:
+            if (own := table.find(ref)) and (other := table.find(hyp)):
+                for number, ranges in own.items():
+                    for left, right in product(ranges, other.get(number, ())):
+                        if _keys(ref[slice(*left)]) != _keys(hyp[slice(*right)]):
+                            yield left, right, table.rule
+        if language.code is None:
+            return
+        yield from compounds(ref, hyp, language)
+        yield from ((left, right, rule) for right, left, rule in compounds(hyp, ref, language))
+        letters = "".join([token.word for token in tokens])
+        if " " in letters:
+            yield from ((left, right, "spelling") for left, right in recut(ref, hyp))
+        if language.has_native(letters):
+            for left, right in across_scripts(ref, hyp, language, self._same_word):
+                yield left, right, "script"
+            for right, left in across_scripts(hyp, ref, language, self._same_word):
+                yield left, right, "script"
 
 
-def rule_between(tokens: Sequence[Token]) -> str:
+def rule_between(tokens: Sequence[Token], language: Language) -> str:
     """Why tokens with the same keys or readings match."""
     kinds = {token.kind for token in tokens}
     if any(token.kind == SCHEDULE and token.key.count(" ") > 2 for token in tokens):
@@ -70,7 +75,7 @@ def rule_between(tokens: Sequence[Token]) -> str:
         return "quantity"
     if UNIT in kinds or FORM in kinds:
         return "unit"
-    if len({is_devanagari(token.word) for token in tokens}) > 1:
+    if len({language.is_native(token.word) for token in tokens}) > 1:
         return "script"
     return "contraction" if len(tokens) > 2 else "spelling"
 
@@ -79,14 +84,16 @@ def _keys(run: Iterable[Token]) -> list[str]:
     return [token.key for token in run]
 
 
-def _same_readings(ref: Run, hyp: Run) -> Iterator[tuple[Range, Range]]:
+def _same_readings(
+    ref: Run, hyp: Run, comparators: dict[str, str]
+) -> Iterator[tuple[Range, Range]]:
     spans: dict[str, list[Range]] = {}
     starts = _first_keys(ref) & _first_keys(hyp)
     if not starts:
         return
-    for reading, span in _readings(hyp, starts):
+    for reading, span in _readings(hyp, starts, comparators):
         spans.setdefault(reading, []).append(span)
-    for reading, (start, stop) in _readings(ref, starts):
+    for reading, (start, stop) in _readings(ref, starts, comparators):
         for first, last in spans.get(reading, ()):
             # Where the two begin or end alike, a shorter match covers the difference.
             shorter = stop - start > 1 and last - first > 1
@@ -98,11 +105,13 @@ def _first_keys(run: Run) -> set[str]:
     return {text.partition(" ")[0] for token in run for text in (token.key, *token.readings)}
 
 
-def _readings(run: Run, starts: set[str]) -> Iterator[tuple[str, Range]]:
+def _readings(
+    run: Run, starts: set[str], comparators: dict[str, str]
+) -> Iterator[tuple[str, Range]]:
     """Each span that begins with one of `starts`, under every run of keys that it may stand for."""
     for start, first in enumerate(run):
         if first.kind == COMPARATOR:
-            yield from _bounds(run, start)
+            yield from _bounds(run, start, comparators)
         elif first.key not in starts and starts.isdisjoint(_first_keys((first,))):
             continue
         keys, reread = first.key, bool(first.readings)
@@ -120,13 +129,13 @@ def _readings(run: Run, starts: set[str]) -> Iterator[tuple[str, Range]]:
                     yield " ".join(choice), (start, stop)
 
 
-def _bounds(run: Run, start: int) -> Iterator[tuple[str, Range]]:
+def _bounds(run: Run, start: int, comparators: dict[str, str]) -> Iterator[tuple[str, Range]]:
     """≥30 is also `30 or more`, and <30 is `30 से कम`."""
-    sign = COMPARATORS[f"{run[start].key} _"]
+    sign = comparators[f"{run[start].key} _"]
     for stop in range(start + 2, min(len(run), start + 5) + 1):
         if run[stop - 1].kind not in (NUMBER, UNIT, LINK, FORM):
             return
         amount = " ".join(_keys(run[start + 1 : stop]))
-        for phrase, other in COMPARATORS.items():
+        for phrase, other in comparators.items():
             if other == sign:
                 yield phrase.replace("_", amount), (start, stop)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from medwer_engine.language.language import Language
 from medwer_engine.semantic.matches import rule_between
 from medwer_engine.semantic.phrases import Run
 from medwer_engine.semantic.steps import StepKind
@@ -29,11 +30,11 @@ def paired(kind: StepKind, ref: Run, hyp: Run, rule: str = "") -> Move:
     return Move(kind, len(ref), len(hyp), edits, edits / (len(left) or 1), rule)
 
 
-def respelled(ref: Token, hyp: Token) -> Move:
+def respelled(ref: Token, hyp: Token, language: Language) -> Move:
     """Two tokens with one key and different words."""
     if ref.kind in FREE and hyp.kind in FREE:
         return BOTH_FREE
-    return paired("match", (ref,), (hyp,), rule_between((ref, hyp)))
+    return paired("match", (ref,), (hyp,), rule_between((ref, hyp), language))
 
 
 def deleted(token: Token) -> Move:

@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 
-from medwer_engine.language.tables import rows
+from medwer_engine.language.language import Language
+from medwer_engine.language.tables import lines
+from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NUMBER, QUESTION, SENTENCE, UNIT, Token
-from medwer_engine.tokens.text import tokenise
+from medwer_engine.tokens.text import Tokens
 
 Run = Sequence[Token]
-Range = tuple[int, int]
 
 _LONGEST_DOTTED = 4
 
@@ -17,7 +17,8 @@ _LONGEST_DOTTED = 4
 class Phrases:
     """Two phrases match only if one set holds both, so matches never chain."""
 
-    def __init__(self, rule: str) -> None:
+    def __init__(self, rule: str, language: Language) -> None:
+        self._language = language
         self.rule = rule
         self.sets: dict[str, list[int]] = defaultdict(list)
         """By a phrase's keys, and by its words: the number of each set that holds it."""
@@ -28,7 +29,7 @@ class Phrases:
 
     def add(self, phrases: Iterable[str]) -> None:
         self._count += 1
-        runs = [_spoken(phrase) for phrase in phrases]
+        runs = [_spoken(Tokens(phrase, self._language).items) for phrase in phrases]
         for run in runs:
             # In a sentence the same words may have other keys.
             for parts in {tuple(t.key for t in run), tuple(t.word for t in run)}:
@@ -67,16 +68,14 @@ def _ends_sentence(token: Token) -> bool:
     )
 
 
-def _spoken(phrase: str) -> list[Token]:
-    tokens = tokenise(phrase).items
+def _spoken(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.kind not in FREE] or tokens
 
 
-@cache
-def bundled_phrases() -> tuple[Phrases, ...]:
-    tables = Phrases("abbreviation"), Phrases("compound")
+def bundled_phrases(language: Language) -> tuple[Phrases, ...]:
+    tables = Phrases("abbreviation", language), Phrases("compound", language)
     for table in tables:
-        for row in rows(f"{table.rule}s"):
-            for phrase in row.left.split("; "):
-                table.add([phrase, *row.items])
+        for line in lines(f"{table.rule}s", language.folders):
+            for phrase in line.left.split("; "):
+                table.add([phrase, *line.items])
     return tables

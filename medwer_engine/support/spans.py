@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 Span = tuple[int, int]
 """Character offsets into the original text, end exclusive."""
 
+Range = tuple[int, int]
+"""Tokens [start, stop)."""
+
 TermStatus = Literal["hit", "replaced", "missed", "invented"]
 MISSES: tuple[TermStatus, ...] = ("missed", "replaced")
 
@@ -33,5 +36,5 @@ class Mention(NamedTuple):
     type: str
     status: TermStatus
     heard: str
-    ref: tuple[int, int] | None
-    hyp: tuple[int, int] | None
+    ref: Range | None
+    hyp: Range | None

@@ -1,1 +1,1 @@
-"""A text cut into tokens, with its quantities and clauses."""
+"""A text cut into tokens, with its quantities and clauses. `Tokens` describes the result."""

@@ -1,21 +1,17 @@
-"""Clock times and dates."""
+"""Reads clock times and dates from their words."""
 
 import re
 from fractions import Fraction
 
-from medwer_engine.language.vocabulary import PART, ROLES
+from medwer_engine.language.vocabulary import PART
 from medwer_engine.tokens.cardinals import below_hundred, word_at
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.digits import clock, value_of
 from medwer_engine.tokens.kinds import DIGITS
+from medwer_engine.tokens.moments import DAY, MONTHS
 from medwer_engine.tokens.numbers import Number
 
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
-_DAY = re.compile(r"0?([1-9]|[12]\d|3[01])(st|nd|rd|th)?")
-_MONTHS = {name[:3]: name for name in sorted(ROLES["month"], key=len)}
-_AFTER_MINUTES = frozenset().union(
-    *(ROLES[role] for role in ("clock", "minutes", "past", "before", "past-the-hour"))
-)
 _O_CLOCK = "o'clock"
 
 
@@ -35,7 +31,7 @@ def as_time(cursor: Cursor, start: int, number: Number) -> Number | None:
     """The clock time that starts with `number`, if it is one."""
     key, stop, readings = number
     plain = key.isdigit() and "." not in cursor.source[start].word
-    if plain and cursor.source[stop].key not in _AFTER_MINUTES:
+    if plain and cursor.source[stop].key not in cursor.words["after minutes"]:
         return None
     named = cursor.has(stop, "clock")
     if key.endswith(":00"):
@@ -50,12 +46,12 @@ def as_time(cursor: Cursor, start: int, number: Number) -> Number | None:
     value = value_of(key)
     if value is None:
         return None
-    if named and value.denominator in (2, 4) and word_at(cursor, start).language == "hi":
+    if named and value.denominator in (2, 4) and word_at(cursor, start).grammar.fractional_hours:
         return Number(clock(int(value) or 12, int(value % 1 * 60)), stop, (key, *readings))
     if cursor.has(stop, "past-the-hour") and (minute := _whole(cursor, stop + 1, 60)):
         end = minute[1] + cursor.has(minute[1], "minutes")
         time = clock(int(value), minute[0])
-        return Number(time, end, tuple(f"{time} {word}" for word in sorted(ROLES["clock"])))
+        return Number(time, end, tuple(f"{time} {word}" for word in sorted(cursor.words["clock"])))
     in_parts = word_at(cursor, stop - 1).role == PART and value in (Fraction(1, 2), Fraction(1, 4))
     minutes = int(value * 60) if in_parts else value
     if minutes not in range(1, 31):
@@ -97,9 +93,14 @@ def as_date(cursor: Cursor, start: int, number: Number) -> tuple[int, Number] | 
         month = first = first - 1
     else:
         return None
-    day = _DAY.fullmatch(number.key)
+    day = DAY.fullmatch(number.key)
     if day is None:
         return None
-    if source[month].key in ROLES["verb-month"] and not day[2] and source[start].kind != DIGITS:
+    if (
+        source[month].key in cursor.words["verb-month"]
+        and not day[2]
+        and source[start].kind != DIGITS
+    ):
         return None
-    return first, Number(f"{day[1]} {_MONTHS[source[month].key[:3]]}", stop)
+    name = cursor.language.names["month"][cursor.language.spelling.stem(source[month].key)]
+    return first, Number(f"{day[1]} {MONTHS[int(name) - 1]}", stop)

@@ -1,14 +1,13 @@
-"""The grammar of one spoken number, shared by English and Hindi."""
+"""The grammar of one spoken number, in any language."""
 
 from fractions import Fraction
 
+from medwer_engine.language.grammar import Grammar
 from medwer_engine.language.vocabulary import (
-    NUMBER_WORDS,
     OFFSET,
     ORDINAL,
     PART,
     PLAIN,
-    ROLES,
     SCALE,
     TENS,
     NumberWord,
@@ -16,12 +15,12 @@ from medwer_engine.language.vocabulary import (
 )
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.digits import decimal, show, value_of
-from medwer_engine.tokens.kinds import DIGITS, FORM, NUMBER_WORD
+from medwer_engine.tokens.kinds import DIGITS, NUMBER_WORD
 
 Parsed = tuple[Value, int]
 """A value, and where its words end."""
 
-_NOT_A_NUMBER = NumberWord(0, "none", "")
+_NOT_A_NUMBER = NumberWord(0, "none", Grammar())
 _HUNDRED = 100
 _MOST_DOSES = 4
 _MOST_PLACES = 12
@@ -30,13 +29,13 @@ _MOST_PLACES = 12
 def word_at(cursor: Cursor, at: int | None) -> NumberWord:
     if at is None or cursor.source[at].kind != NUMBER_WORD:
         return _NOT_A_NUMBER
-    return NUMBER_WORDS[cursor.source[at].key]
+    return cursor.vocabulary.numbers[cursor.source[at].key]
 
 
 def counts_something(cursor: Cursor, at: int) -> bool:
     """Whether a number that ends at `at` counts times or doses."""
     measure = cursor.measure_after(at)
-    return cursor.has(at, "times") or (measure is not None and measure.kind == FORM)
+    return cursor.has(at, "times") or (measure is not None and measure.is_form)
 
 
 def below_hundred(cursor: Cursor, at: int) -> Parsed | None:
@@ -44,7 +43,7 @@ def below_hundred(cursor: Cursor, at: int) -> Parsed | None:
     if word.role == TENS:
         following = cursor.past_fillers(at + 1)
         digit = word_at(cursor, following)
-        fits = digit.role == PLAIN and digit.language == word.language and 1 <= digit.value <= 9
+        fits = digit.role == PLAIN and digit.grammar is word.grammar and 1 <= digit.value <= 9
         if following and fits and not _starts_dosing(cursor, at, following):
             return word.value + digit.value, following + 1
         return word.value, at + 1
@@ -57,9 +56,9 @@ def _starts_dosing(cursor: Cursor, tens: int, digit: int) -> bool:
     if value > _MOST_DOSES:
         return False
     if cursor.has(digit + 1, "times"):  # six fifty two times a day
-        return bool(word_at(cursor, tens - 1).language) and cursor.runs_on(tens)
+        return cursor.source[tens - 1].kind == NUMBER_WORD and cursor.runs_on(tens)
     if form := cursor.measure_after(digit + 1):  # forty one tablet
-        return value == 1 and form.kind == FORM and not form.plural
+        return value == 1 and form.is_form and not form.plural
     pattern = [word_at(cursor, at) for at in range(digit, digit + 4)]  # fifty one zero one
     return [word.role == PLAIN and word.value <= 2 for word in pattern] == [True] * 3 + [False]
 
@@ -75,7 +74,7 @@ def _multiplier(cursor: Cursor, at: int) -> Parsed | None:
         return None if word.value == Fraction(1, 2) else (1 + word.value, at + 1)
     if word.role == SCALE:
         return 1, at
-    if token.key in ROLES["article"]:
+    if token.key in cursor.words["article"]:
         return (1, at + 1) if following.role == SCALE else fraction(cursor, at)
     return fraction(cursor, at) or _with_fraction(cursor, _plain(cursor, at))
 
@@ -95,13 +94,15 @@ def fraction(cursor: Cursor, at: int) -> Parsed | None:
     part = word_at(cursor, at + 1)
     if part.role not in (PART, ORDINAL) or not cursor.runs_on(at + 1):
         return None
-    article = cursor.source[at].key in ROLES["article"]
+    article = cursor.source[at].key in cursor.words["article"]
     count = 1 if article else word.value if word.role == PLAIN else 0
     if not 1 <= count < part.value:
         return None
     if part.role == ORDINAL:
         # `a third dose` and `one second` are no fractions.
-        named = part.language == "en" and part.value > 2 and (count == 1 or part.value == 4)
+        named = (
+            part.grammar.ordinal_fractions and part.value > 2 and (count == 1 or part.value == 4)
+        )
         if not named or (article and not cursor.has(at + 2, "of")):
             return None
     return Fraction(count) / part.value, at + 2
@@ -129,7 +130,7 @@ def _with_fraction(cursor: Cursor, whole: Parsed | None) -> Parsed | None:
 def _rest(cursor: Cursor, at: int) -> tuple[int | None, bool]:
     """Where a number may go on after a scale word, and whether `and` leads there."""
     following = cursor.past_fillers(at)
-    if following is not None and cursor.source[following].key in ROLES["and"]:
+    if following is not None and cursor.source[following].key in cursor.words["and"]:
         return cursor.past_fillers(following + 1, commas=True), True
     return following, False
 
@@ -171,7 +172,7 @@ def _tail(cursor: Cursor, at: int, limit: Value) -> Parsed | None:
     if start is None or word.role not in (PLAIN, TENS, OFFSET):
         return None
     scale_word = word_at(cursor, at - 1)
-    if word.language != scale_word.language and limit <= 1000:
+    if word.grammar is not scale_word.grammar and limit <= 1000:
         return None
     tail = _multiplier(cursor, start)
     if tail is None or not tail[0]:
@@ -191,18 +192,18 @@ def _tail(cursor: Cursor, at: int, limit: Value) -> Parsed | None:
 def digit_run(cursor: Cursor, start: int) -> tuple[str, int]:
     """Digits read out one by one from `start`, and where they end."""
     source, digits, at = cursor.source, [], start
-    language = ""
+    grammar = None
     while at == start or cursor.runs_on(at):
         key = source[at].key
-        repeat = 2 if key in ROLES["double"] else 3 if key in ROLES["triple"] else 1
+        repeat = 2 if key in cursor.words["double"] else 3 if key in cursor.words["triple"] else 1
         here = at + (repeat > 1)
         word = word_at(cursor, here)
         if repeat > 1 and not cursor.runs_on(here):
             break
-        if source[here].key in ROLES["oh"]:
+        if source[here].key in cursor.words["oh"]:
             digits.append("0" * repeat)
         elif word.role == PLAIN and word.value in range(10):
-            if word.value and (language := language or word.language) != word.language:
+            if word.value and (grammar := grammar or word.grammar) is not word.grammar:
                 break
             digits.append(str(word.value) * repeat)
         else:
@@ -226,7 +227,7 @@ def places(cursor: Cursor, point: int) -> tuple[str, int] | None:
     if len(digits) > 1 and digits[-1] in "1234" and counts_something(cursor, stop):
         # `two point five, one tablet`; but `zero point two five tablets` is whole.
         return digits[:-1], stop - 1
-    lone_oh = stop == start + 1 and token.key in ROLES["oh"] and point == cursor.at
+    lone_oh = stop == start + 1 and token.key in cursor.words["oh"] and point == cursor.at
     return None if lone_oh else (digits, stop)
 
 

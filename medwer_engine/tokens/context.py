@@ -2,13 +2,7 @@
 
 import re
 
-from medwer_engine.language.vocabulary import (
-    MEASURES,
-    PERIODS,
-    ROLES,
-    UNIT_LETTERS,
-    UNITS_ANYWHERE,
-)
+from medwer_engine.language.language import Language
 from medwer_engine.tokens.calendar import as_date, as_time
 from medwer_engine.tokens.cardinals import below_hundred, fraction, word_at
 from medwer_engine.tokens.cursor import Cursor
@@ -36,17 +30,14 @@ from medwer_engine.tokens.numbers import Number, read_number, with_shared_scale
 UNSETTLED = DIGITS + NUMBER_WORD + CUE + UNIT + SCHEDULE + LINK + NUMBER
 
 _UNSETTLED = re.compile(f"[{UNSETTLED}]")
-_LEADS = ROLES["article"] | ROLES["point"] | ROLES["oh"] | ROLES["double"] | ROLES["triple"]
 _LINKS = ("range", "over", "by", "power", "range-or-number", "times")
-_LINK_STARTS = frozenset(phrase.split()[0] for role in _LINKS for phrase in ROLES[role])
 _ROMAN = re.compile(r"(x?(?:ix|iv|v?i{0,3}))([abc]?)")
 _ROMAN_DIGITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _BARE_TEMPERATURES = 30, 115  # 38 C is a temperature; 3c is a stage and 405c a flat.
-_CURRENCIES = {"$": "dollar", "€": "euro", "₹": "rupee", "rs": "rupee"}
 
 
-def settle(source: list[Token], kinds: str) -> Cursor:
-    cursor = Cursor(source)
+def settle(source: list[Token], kinds: str, language: Language) -> Cursor:
+    cursor = Cursor(source, language)
     for match in _UNSETTLED.finditer(kinds):
         at = match.start()
         if at < cursor.at:
@@ -58,7 +49,7 @@ def settle(source: list[Token], kinds: str) -> Cursor:
             _cue(cursor, at)
         elif token.kind == UNIT:
             if not _article_as_one(cursor, at):
-                cursor.emit(at, at + 1, UNITS_ANYWHERE.get(token.key, token.key), UNIT)
+                cursor.emit(at, at + 1, cursor.vocabulary.units.get(token.key, token.key), UNIT)
             _rates(cursor)
         elif token.key == "per":
             _per(cursor, at, at + 1)
@@ -69,6 +60,10 @@ def settle(source: list[Token], kinds: str) -> Cursor:
     return cursor
 
 
+def _link_starts(language: Language) -> frozenset[str]:
+    return frozenset(phrase.split()[0] for role in _LINKS for phrase in language.words[role])
+
+
 def _is_number(cursor: Cursor, at: int) -> bool:
     return cursor.source[at].kind in (DIGITS, NUMBER_WORD) and cursor.runs_on(at)
 
@@ -76,7 +71,11 @@ def _is_number(cursor: Cursor, at: int) -> bool:
 def _quantity(cursor: Cursor, at: int) -> None:
     source = cursor.source
     start = at
-    while start > cursor.at and at - start < 2 and source[start - 1].key in _LEADS:
+    while (
+        start > cursor.at
+        and at - start < 2
+        and source[start - 1].key in cursor.words["number lead"]
+    ):
         if not cursor.runs_on(start):
             break
         start -= 1
@@ -91,7 +90,9 @@ def _quantity(cursor: Cursor, at: int) -> None:
     number = as_time(cursor, start, number) or number
     key, stop, readings = number
     if start > cursor.at:
-        if (currency := _CURRENCIES.get(source[start - 1].key)) and source[start - 1].after != ",":
+        if (currency := cursor.language.names["currency"].get(source[start - 1].key)) and source[
+            start - 1
+        ].after != ",":
             cursor.emit(start - 1, stop, f"{key} {currency}", NUMBER)
             return
         _before_number(cursor, start)
@@ -100,18 +101,24 @@ def _quantity(cursor: Cursor, at: int) -> None:
         return
     if _and_a_half(cursor, start, number):
         return
-    if source[start].key in MEASURES and stop == start + 1:
-        readings = (MEASURES[source[start].key].key,)  # wait a second
-    elif source[start].key in ROLES["range-or-number"] and stop == start + 1:
+    if source[start].key in cursor.measures and stop == start + 1:
+        readings = (cursor.measures[source[start].key].key,)  # wait a second
+    elif source[start].key in cursor.words["range-or-number"] and stop == start + 1:
         readings = ("to",)
     if _is_rough_range(cursor, start, number):
         readings = (*readings, f"{key} to")
-    elif source[stop].key in ROLES["range"] or source[stop].key in ROLES["roman-link"]:
+    elif (
+        source[stop].key in cursor.words["range"] or source[stop].key in cursor.words["roman-link"]
+    ):
         readings = (*readings, *with_shared_scale(cursor, number))
     cursor.emit(start, stop, key, NUMBER, readings)
     # The 1 of HbA1c and the 2 of H2O measure nothing.
     in_name = source[start - 1].after == JOINED and source[start - 1].kind == WORD
-    if not (in_name and len(source[stop].key) == 1 and source[start - 1].key not in ROLES["times"]):
+    if not (
+        in_name
+        and len(source[stop].key) == 1
+        and source[start - 1].key not in cursor.words["times"]
+    ):
         _after_number(cursor, start)
 
 
@@ -123,7 +130,7 @@ def _before_number(cursor: Cursor, start: int) -> None:
     elif before.key == "x" and cursor.runs_on(start):
         cursor.emit(start - 1, start, "times", LINK, ("x", "for"))
     elif (
-        before.word in ROLES["number-sign"]
+        before.word in cursor.words["number-sign"]
         and before.after == SENTENCE
         and cursor.source[start].kind == DIGITS
         and cursor.runs_on(start - 1)
@@ -160,8 +167,8 @@ def _is_rough_range(cursor: Cursor, start: int, number: Number) -> bool:
         return True
     if measure is None:
         return False
-    return measure.key in PERIODS or (
-        measure.kind == FORM and word_at(cursor, start).language == "hi"
+    return measure.key in cursor.periods or (
+        measure.is_form and word_at(cursor, start).grammar.ranges_of_doses
     )
 
 
@@ -170,9 +177,9 @@ def _after_number(cursor: Cursor, start: int) -> None:
     if source[at].word == RANGE_DASH and cursor.follows(start, "between"):
         cursor.emit(at, at + 1, source[at].key, LINK, ("and",))
         return
-    if source[at].key in _LINK_STARTS and _link(cursor, start):
+    if source[at].key in cursor.language.part(_link_starts) and _link(cursor, start):
         return
-    if source[at].key in ROLES["temperature"] and cursor.runs_on(at):
+    if source[at].key in cursor.words["temperature"] and cursor.runs_on(at):
         value = value_of(cursor.tokens[-1].key)
         low, high = _BARE_TEMPERATURES
         if value and low <= value <= high and not cursor.measure(at):
@@ -184,16 +191,24 @@ def _after_number(cursor: Cursor, start: int) -> None:
         following = cursor.past_fillers(at, commas=True)
         if following is not None and following > at:
             _measure(cursor, following)
-        elif source[at].key in UNIT_LETTERS:
+        elif source[at].key in cursor.vocabulary.unit_letters:
             _unit_letter(cursor, at)
+        if cursor.at == at and source[at].key == "um" and _may_be_microns(cursor, at):
+            cursor.emit(at, at + 1, "um", WORD, ("micron",))
     _rates(cursor)
+
+
+def _may_be_microns(cursor: Cursor, at: int) -> bool:
+    """`7 um thick`, but not `7, um, days` or `7 um 8`."""
+    goes_on = cursor.source[at + 1].kind in (DIGITS, NUMBER_WORD) and cursor.runs_on(at + 1)
+    return cursor.source[at - 1].kind == DIGITS and cursor.runs_on(at) and not goes_on
 
 
 def _link(cursor: Cursor, start: int) -> bool:
     """The words between two numbers: 5 to 10, 120 over 80, 2 by 3."""
     at = cursor.at
     for role in ("power", *_LINKS):
-        stop = cursor.phrase(at, ROLES[role])
+        stop = cursor.phrase(at, cursor.words[role])
         if stop is None or not _is_number(cursor, stop):
             continue
         if role == "power":
@@ -203,7 +218,7 @@ def _link(cursor: Cursor, start: int) -> bool:
                 return True
         elif role == "times":
             raised = cursor.source[stop + 1].key.startswith("^") or cursor.phrase(
-                stop + 1, ROLES["power"]
+                stop + 1, cursor.words["power"]
             )
             if cursor.source[at].key == "x" or raised:
                 cursor.emit(at, stop, "times", LINK, ("by",) * (cursor.source[at].key == "x"))
@@ -214,7 +229,7 @@ def _link(cursor: Cursor, start: int) -> bool:
         elif role == "by":
             cursor.emit(at, stop, "by", LINK, ("/",))
             return True
-        elif role == "range" or word_at(cursor, start).language == "en":
+        elif role == "range" or word_at(cursor, start).grammar.two_sounds_like_to:
             cursor.emit(at, stop, "to", LINK, ("2",) * (role != "range"))
             return True
     return False
@@ -223,7 +238,7 @@ def _link(cursor: Cursor, start: int) -> bool:
 def _measure(cursor: Cursor, at: int) -> bool:
     found = cursor.measure(at)
     if found:
-        cursor.emit(at, found[1], found[0].key, found[0].kind)
+        cursor.emit(at, found[1], found[0].key, FORM if found[0].is_form else UNIT)
     return found is not None
 
 
@@ -231,28 +246,35 @@ def _unit_letter(cursor: Cursor, at: int) -> None:
     """The d of `3 d`. The `in` of `2 in the morning` and `1 in 10` is no inch."""
     token = cursor.source[at]
     goes_on = cursor.has(at + 1, "determiner") or _is_number(cursor, at + 1)
-    if cursor.runs_on(at) and not (goes_on and token.key in ROLES["dissolved"]):
-        cursor.emit(at, at + 1, token.key, token.kind, tuple(UNIT_LETTERS[token.key]))
+    if cursor.runs_on(at) and not (goes_on and token.key in cursor.words["dissolved"]):
+        cursor.emit(
+            at, at + 1, token.key, token.kind, tuple(cursor.vocabulary.unit_letters[token.key])
+        )
 
 
 def _rates(cursor: Cursor) -> None:
     """What follows a number or a unit: a dose form, `per kilo`, `a day`."""
     while cursor.runs_on(at := cursor.at):
         token, last = cursor.source[at], cursor.tokens[-1]
-        if token.key in ROLES["per"]:
+        if token.key in cursor.words["per"]:
             if not _per(cursor, at, at + 1):
                 return
-        elif (stop := cursor.phrase(at, ROLES["each"])) and (measure := cursor.measure_after(stop)):
-            between_units = last.kind == UNIT and last.key not in PERIODS and measure.kind == UNIT
-            is_period = measure.key in PERIODS and last.key not in PERIODS and token.key.isascii()
+        elif (stop := cursor.phrase(at, cursor.words["rate link"])) and (
+            measure := cursor.measure_after(stop)
+        ):
+            between_units = (
+                last.kind == UNIT and last.key not in cursor.periods and not measure.is_form
+            )
+            is_period = measure.key in cursor.periods and last.key not in cursor.periods
+            is_period = is_period and cursor.phrase(at, cursor.words["each"]) == stop
             if not (between_units or is_period):
                 return
             _per(cursor, at, stop)
-        elif token.key in ROLES["dissolved"] and _is_a_volume(cursor, at + 1):
-            if last.kind == UNIT and last.key not in PERIODS:
+        elif token.key in cursor.words["dissolved"] and _is_a_volume(cursor, at + 1):
+            if last.kind == UNIT and last.key not in cursor.periods:
                 cursor.emit(at, at + 1, "per", LINK, (token.key,))
             return
-        elif last.kind == UNIT and (form := MEASURES.get(token.key)) and form.kind == FORM:
+        elif last.kind == UNIT and (form := cursor.measures.get(token.key)) and form.is_form:
             cursor.emit(at, at + 1, form.key, FORM)
         else:
             return
@@ -262,13 +284,15 @@ def _is_a_volume(cursor: Cursor, at: int) -> bool:
     """The end of `250 mg in 5 ml`."""
     number = read_number(cursor, at) if _is_number(cursor, at) else None
     measure = cursor.measure_after(number.stop) if number else None
-    return measure is not None and measure.key in ROLES["volume"]
+    return measure is not None and measure.key in cursor.words["volume"]
 
 
 def _per(cursor: Cursor, start: int, stop: int) -> bool:
     cursor.emit(start, stop, "per", LINK)
-    if cursor.source[stop].key in ROLES["period-letter"] and cursor.runs_on(stop):
-        cursor.emit(stop, stop + 1, UNIT_LETTERS[cursor.source[stop].key][0], UNIT)
+    if cursor.source[stop].key in cursor.words["period-letter"] and cursor.runs_on(stop):
+        cursor.emit(
+            stop, stop + 1, cursor.vocabulary.unit_letters[cursor.source[stop].key][0], UNIT
+        )
         return True
     return cursor.runs_on(stop) and _measure(cursor, stop)
 
@@ -276,27 +300,27 @@ def _per(cursor: Cursor, start: int, stop: int) -> bool:
 def _cue(cursor: Cursor, at: int) -> None:
     key = cursor.source[at].key
     measure = cursor.measure_after(at + 1)
-    if key in ROLES["per"] and measure:
+    if key in cursor.words["per"] and measure:
         _per(cursor, at, at + 1)
         _rates(cursor)
-    elif key in ROLES["every"] and (_is_number(cursor, at + 1) or measure):
+    elif key in cursor.words["every"] and (_is_number(cursor, at + 1) or measure):
         cursor.emit(at, at + 1, "every", WORD, (key,) * (key != "every"))
-        if measure and measure.key in PERIODS and not _is_number(cursor, at + 1):
+        if measure and measure.key in cursor.periods and not _is_number(cursor, at + 1):
             _measure(cursor, at + 1)
-    elif key in ROLES["clipped-okay"]:
+    elif key in cursor.words["clipped-okay"]:
         alone = not (cursor.runs_on(at) or cursor.runs_on(at + 1))
         names_a_value = cursor.source[at + 1].kind in (DIGITS, NUMBER_WORD)
         cursor.emit(at, at + 1, key, WORD, ("okay",) if alone and not names_a_value else ())
-    elif key in ROLES["rough-count"]:
+    elif key in cursor.words["rough-count"]:
         cursor.emit(at, at + 1, key, WORD)
         if measure and cursor.source[at + 1].kind == FILLER:
             _measure(cursor, at + 1)  # a few mm
-    elif key in ROLES["form-first"]:
+    elif key in cursor.words["form-first"]:
         opens = not cursor.runs_on(at)
-        cursor.emit(at, at + 1, key, WORD, (MEASURES[key].key,) if opens else ())
-    elif key not in MEASURES or not _article_as_one(cursor, at):
+        cursor.emit(at, at + 1, key, WORD, (cursor.measures[key].key,) if opens else ())
+    elif key not in cursor.measures or not _article_as_one(cursor, at):
         cursor.emit(at, at + 1, key, WORD)
-        if key in ROLES["roman"] and cursor.runs_on(at + 1):
+        if key in cursor.words["roman"] and cursor.runs_on(at + 1):
             _roman(cursor, at + 1)
 
 
@@ -308,7 +332,9 @@ def _article_as_one(cursor: Cursor, at: int) -> bool:
         return True
     counted = at - 2 == cursor.at and cursor.tokens and cursor.tokens[-1].kind == NUMBER
     is_rate = (
-        counted and cursor.source[at].key in PERIODS and cursor.source[at - 2].word[-1:] == "s"
+        counted
+        and cursor.source[at].key in cursor.periods
+        and cursor.source[at - 2].word[-1:] == "s"
     )
     cursor.emit(at - 1, at, cursor.source[at - 1].key, WORD, ("per",) if is_rate else ("1",))
     return False

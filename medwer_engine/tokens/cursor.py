@@ -2,7 +2,8 @@
 
 from collections.abc import Container
 
-from medwer_engine.language.vocabulary import MEASURE_PREFIXES, MEASURES, ROLES, Measure
+from medwer_engine.language.language import Language
+from medwer_engine.language.vocabulary import Measure
 from medwer_engine.tokens.kinds import FILLER, TAG, UNBROKEN, Token
 
 _END = Token("", "", "", ".", 0)
@@ -13,9 +14,9 @@ _LONGEST_PHRASE = 5
 class Cursor:
     """`source` is read up to `at`; `tokens` is what has been made of that part."""
 
-    __slots__ = ("at", "merges", "rewrites", "size", "source", "tokens")
-
-    def __init__(self, source: list[Token]) -> None:
+    def __init__(self, source: list[Token], language: Language) -> None:
+        self.language, self.words, self.vocabulary = language, language.words, language.vocabulary
+        self.measures, self.periods = self.vocabulary.measures, self.vocabulary.periods
         self.size = len(source)
         # The padding answers every look past either end.
         self.source = source + [_END] * 8
@@ -56,11 +57,11 @@ class Cursor:
 
     def has(self, at: int, role: str) -> bool:
         """Whether a word with that role is at `at`, with no punctuation before it."""
-        return self.source[at].key in ROLES[role] and self.runs_on(at)
+        return self.source[at].key in self.words[role] and self.runs_on(at)
 
     def follows(self, at: int, role: str) -> bool:
         """Whether a word with that role comes just before `at`."""
-        return self.source[at - 1].key in ROLES[role] and self.runs_on(at)
+        return self.source[at - 1].key in self.words[role] and self.runs_on(at)
 
     def past_fillers(self, at: int, commas: bool = False) -> int | None:
         """Where speech goes on from `at`, or None if punctuation stops it.
@@ -97,11 +98,11 @@ class Cursor:
         source = self.source
         found, text, stop = None, source[at].key.lower(), at + 1
         while True:
-            if text in MEASURES:
-                found = MEASURES[text], stop
+            if text in self.measures:
+                found = self.measures[text], stop
             # The dot of an abbreviation is no full stop: `fl. oz`, `मि. ग्रा.`
             dotted = source[stop - 1].after == "." and len(text) <= 2
-            if text not in MEASURE_PREFIXES or not (dotted or self.runs_on(stop)):
+            if text not in self.vocabulary.measure_prefixes or not (dotted or self.runs_on(stop)):
                 return found
             text += " " + source[stop].key.lower()
             stop += 1

@@ -5,27 +5,26 @@ import unicodedata
 from fractions import Fraction
 
 from medwer_engine.language.vocabulary import Value
-from medwer_engine.tokens.kinds import DIGITS, NUMBER, SCHEDULE
-from medwer_engine.tokens.words import Meaning
+from medwer_engine.tokens.kinds import DIGITS, NUMBER, SCHEDULE, Meaning
 
 FRACTIONS = "¼½¾⅓⅔⅕⅛⅜⅝⅞"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 _DOSE = r"(?:1/2|0\.5|\d|½)"
-_ORDINAL = r"(?:(?i:st|nd|rd|th)(?![a-zA-Z])|व[ाीे][ंँ]?(?![\u0900-\u0963]))"
 _DATE = r"\d{1,2}[-/.]\d{1,2}[-/.](?:\d{4}|\d\d)|\d{4}-\d\d-\d\d"
 PATTERN = rf"""(?<![-\d/])(?:{_DOSE}(?:[-–]{_DOSE}){{2,3}}|{_DATE})(?![-/.]?\d)
     |\d{{1,2}}:[0-5०-५]\d(?![\d:])
     |(?<![\d/])(?:1[/⁄][2348]|2[/⁄]3|3[/⁄]4|१/[२३४]|३/४)(?![/.]?\d)
-    |\d+{_ORDINAL}
-    |(?:\d+(?:,\d+)*(?:[.·]\d+)*|(?<![\w.\u0900-\u0963])\.\d+)
+    |\d+(?i:ORDINAL_ENDING)(?!LETTER)
+    |(?:\d+(?:,\d+)*(?:[.·]\d+)*|(?<![\w.])(?<!LETTER)\.\d+)
     |[{FRACTIONS}]|⁻?[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+"""
+"""The scanner fills in ORDINAL_ENDING and LETTER, which depend on the language."""
 STARTS = re.compile(rf"\.?\d|[{FRACTIONS}]")
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?")
 _SMALL = re.compile(r"(?:0|[1-9]\d{0,14})(?:\.\d{1,12})?|\d/\d")
 _IS_DATE = re.compile(_DATE)
-_IS_ORDINAL = re.compile(rf"(\d+){_ORDINAL}")
+_IS_ORDINAL = re.compile(r"(\d+)\D+")
 
 
 def meaning(written: str) -> Meaning:

@@ -12,7 +12,7 @@ FORM = "f"
 LINK = "l"
 """What joins the parts of a quantity: to, /, per, a sign."""
 COMPARATOR = "c"
-"""A symbol such as <. Comparators in words stay words; `Quantity.comparator` has both."""
+"""A symbol such as <. Comparators in words stay words; `Amount.comparator` has both."""
 SCHEDULE = "s"
 """twice, times, daily, TDS, 1-0-1."""
 NEGATION = "x"
@@ -35,6 +35,8 @@ NUMBER_WORD = "N"
 CUE = "C"
 """A plain word that may start a quantity: every, per, type."""
 PUNCTUATION = "P"
+DOUBTFUL = "F"
+"""A filler that may be a word: er, or one in capitals."""
 
 # What follows a token.
 JOINED = "+"
@@ -46,13 +48,16 @@ QUESTION = "?"
 
 UNBROKEN = JOINED + HYPHEN + SPACE
 
+Meaning = tuple[str, str, tuple[str, ...]]
+"""A token's key, kind and other readings."""
+
 RANGE_DASH = "–"
 """The word of any dash between two numbers, which must not pass for a minus sign."""
 
 
 class Token(NamedTuple):
     word: str
-    """As written, in lower case and without the punctuation around it."""
+    """As written, without the punctuation around it, and in lower case unless its case counts."""
     key: str
     """What it says. A key with spaces stands for that run of keys: TDS is `3 times per day`."""
     kind: str

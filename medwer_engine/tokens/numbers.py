@@ -3,21 +3,12 @@
 import re
 from typing import NamedTuple
 
-from medwer_engine.language.vocabulary import (
-    MEASURES,
-    ORDINAL,
-    PART,
-    PERIODS,
-    ROLES,
-    SCALE,
-    TENS,
-    Value,
-)
+from medwer_engine.language.vocabulary import ORDINAL, PART, SCALE, TENS, Value
 from medwer_engine.tokens import cardinals
 from medwer_engine.tokens.cardinals import below_hundred, counts_something, word_at
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.digits import clock, decimal, ordinal, show, value_of
-from medwer_engine.tokens.kinds import DIGITS, FORM, JOINED, SPACE, UNIT
+from medwer_engine.tokens.kinds import DIGITS, JOINED, NUMBER_WORD, SPACE
 
 _DECIMAL_COMMA = re.compile(r"(\d+),(\d{1,2})|(0),(\d+)")
 _FORM_REACH = 4
@@ -32,7 +23,7 @@ class Number(NamedTuple):
 
 def read_number(cursor: Cursor, start: int) -> Number | None:
     token = cursor.source[start]
-    if token.key in ROLES["point"]:
+    if token.key in cursor.words["point"]:
         return None if cursor.follows(start, "determiner") else _decimal(cursor, "", start)
     if token.kind != DIGITS and (run := _digit_by_digit(cursor, start)):
         return run
@@ -40,12 +31,12 @@ def read_number(cursor: Cursor, start: int) -> Number | None:
     if parsed is None:
         if token.kind == DIGITS:
             return _written(cursor, start)
-        if token.key in ROLES["oh"] and cursor.has(start + 1, "point"):
+        if token.key in cursor.words["oh"] and cursor.has(start + 1, "point"):
             return _decimal(cursor, "0", start + 1)
         word = word_at(cursor, start)
         return Number(ordinal(str(word.value)), start + 1) if word.role == ORDINAL else None
     value, stop = parsed
-    if token.after == JOINED and cursor.source[stop].key in ROLES["thousands"]:
+    if token.after == JOINED and cursor.source[stop].key in cursor.words["thousands"]:
         return Number(show(value * 1000), stop + 1, (f"{token.key} {cursor.source[stop].key}",))
     if value.denominator != 1:
         if token.kind != DIGITS or stop > start + 1:
@@ -90,14 +81,18 @@ def _written(cursor: Cursor, at: int) -> Number:
     measure = cursor.measure_after(at + 1)
     comma = _DECIMAL_COMMA.fullmatch(token.key)
     # 2,5 mg is a decimal; 2,3 days is a list.
-    if comma and measure and measure.kind == UNIT and measure.key not in PERIODS:
+    if comma and measure and not measure.is_form and measure.key not in cursor.periods:
         return Number(decimal(*filter(None, comma.groups())), at + 1)
     return Number(token.key, at + 1, token.readings)
 
 
 def _maybe_decimal(cursor: Cursor, number: Number) -> Number:
     point = cursor.past_fillers(number.stop)
-    if point is None or cursor.source[point].key not in ROLES["point"] or not number.key.isdigit():
+    if (
+        point is None
+        or cursor.source[point].key not in cursor.words["point"]
+        or not number.key.isdigit()
+    ):
         return number
     return _decimal(cursor, number.key, point) or number
 
@@ -131,10 +126,10 @@ def _ordinal(cursor: Cursor, value: int, stop: int) -> Number | None:
     room = 10 if last.role == TENS else 100 if last.role == SCALE else 0
     if word.role != ORDINAL or word.value >= room or not cursor.runs_on(at):
         return None
-    if word.language != "en":
+    if not word.grammar.compound_ordinals:
         return None
     key = ordinal(str(value + word.value))
-    if measure := MEASURES.get(cursor.source[at].key):
+    if measure := cursor.measures.get(cursor.source[at].key):
         # A thirty second pause, or the thirty second week.
         return Number(key, at + 1, (f"{value} {measure.key}",))
     return Number(key, at + 1)
@@ -143,20 +138,19 @@ def _ordinal(cursor: Cursor, value: int, stop: int) -> Number | None:
 def _counts_strengths(cursor: Cursor, start: int, stop: int) -> bool:
     """Whether the first number counts doses of a strength: two twenty milligram capsules."""
     found = cursor.measure(stop) if cursor.runs_on(stop) else None
-    if found is None or found[0].kind != UNIT:
+    if found is None or found[0].is_form:
         return False
     for at in range(found[1], found[1] + _FORM_REACH):
         token = cursor.source[at]
-        if not cursor.runs_on(at) or token.kind == DIGITS or word_at(cursor, at).language:
+        if not cursor.runs_on(at) or token.kind in (DIGITS, NUMBER_WORD):
             break
-        if (form := MEASURES.get(token.key)) and form.kind == FORM:
-            # Hindi leaves a counted noun in the singular.
-            return form.plural or cursor.follows(start, "giving") or not token.key.isascii()
+        if (form := cursor.measures.get(token.key)) and form.is_form:
+            return form.plural or cursor.follows(start, "giving") or form.grammar.singular_counts
     return False
 
 
 def _digit_by_digit(cursor: Cursor, start: int) -> Number | None:
-    if cursor.at < start and word_at(cursor, start - 1).language and cursor.runs_on(start):
+    if cursor.at < start and cursor.source[start - 1].kind == NUMBER_WORD and cursor.runs_on(start):
         return None
     digits, stop = cardinals.digit_run(cursor, start)
     if len(digits) < 2:
@@ -165,14 +159,14 @@ def _digit_by_digit(cursor: Cursor, start: int) -> Number | None:
     if word_at(cursor, stop).role in (SCALE, PART) and cursor.runs_on(stop):
         digits, stop = digits[:-1], stop - 1
     source = cursor.source
-    if source[start].key in ROLES["oh"] and len(digits) < 3:
+    if source[start].key in cursor.words["oh"] and len(digits) < 3:
         return None  # oh, two weeks
     if len(digits) < (2 if digits[0] == "0" else 3):
         return None
     if len(digits) <= 4 and _counts_strengths(cursor, start, stop) and digits[1] != "0":
         return None
     readings = [" ".join(digits)]
-    if source[start].key in ROLES["oh"]:
+    if source[start].key in cursor.words["oh"]:
         readings.append(f"{source[start].key} {readings[0][2:]}")
     if len(digits) == 3 and digits[1] == "0" and not cursor.measure_after(stop):
         readings.append(clock(int(digits[0]), int(digits[1:])))
@@ -181,7 +175,9 @@ def _digit_by_digit(cursor: Cursor, start: int) -> Number | None:
 
 def _in_pairs(cursor: Cursor, start: int, first: int, stop: int) -> Number | None:
     """six fifty, twenty nineteen, eight thirty, nineteen oh five."""
-    if not 0 < first < 100 or not cursor.runs_on(stop) or word_at(cursor, start).language != "en":
+    if not 0 < first < 100 or not cursor.runs_on(stop):
+        return None
+    if not word_at(cursor, start).grammar.numbers_in_pairs:
         return None
     if cursor.has(stop, "oh") and cursor.runs_on(stop + 1):
         second = below_hundred(cursor, stop + 1)
@@ -192,7 +188,7 @@ def _in_pairs(cursor: Cursor, start: int, first: int, stop: int) -> Number | Non
         if second is None or second[0] < 10:
             return None
     value, end = int(second[0]), second[1]
-    if word_at(cursor, end - 1).language != "en" or counts_something(cursor, end):
+    if not word_at(cursor, end - 1).grammar.numbers_in_pairs or counts_something(cursor, end):
         return None
     if word_at(cursor, end).role == SCALE and cursor.runs_on(end):
         return None
@@ -201,7 +197,11 @@ def _in_pairs(cursor: Cursor, start: int, first: int, stop: int) -> Number | Non
     key, readings = f"{first}{value:02}", [f"{first} {value}"] if value >= 10 else []
     if measure := cursor.measure_after(end):
         # `five ten minutes` and `twenty thirty milligrams` are rough ranges.
-        fits = first == 1 if measure.key in PERIODS else first < 10 or (first < 13 and value >= 50)
+        fits = (
+            first == 1
+            if measure.key in cursor.periods
+            else first < 10 or (first < 13 and value >= 50)
+        )
         return Number(key, end, tuple(readings)) if fits else None
     if first <= 24 and value < 60:
         time = clock(first, value)

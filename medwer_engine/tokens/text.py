@@ -7,44 +7,45 @@ from itertools import accumulate
 from operator import iadd
 from typing import Any
 
-from medwer_engine.language.vocabulary import MEASURES, ROLES
+from medwer_engine.language.language import Language
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.context import UNSETTLED, settle
 from medwer_engine.tokens.cursor import Cursor
-from medwer_engine.tokens.kinds import (
-    DIGITS,
-    LINK,
-    NUMBER_WORD,
-    PUNCTUATION,
-    RANGE_DASH,
-    SPACE,
-    UNBROKEN,
-    Token,
-)
+from medwer_engine.tokens.kinds import DOUBTFUL, NUMBER, PUNCTUATION, Token
+from medwer_engine.tokens.marks import settle_marks
+from medwer_engine.tokens.moments import Date, Time, find_moments
 from medwer_engine.tokens.quantities import Quantity, find_quantities
-from medwer_engine.tokens.scanner import DASHES, MAY_HOLD_TAGS, mask_tags, scan
+from medwer_engine.tokens.scanner import Scanner, scan_plainly
+from medwer_engine.tokens.tags import mask_tags
 
 _WORD, _KEY, _KIND, _AFTER, _WEIGHT, _STRIDE = range(1, 7)
 _CACHE_SIZE = 100_000
-_UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}]")
+_UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}{DOUBTFUL}]")
 _SPACED_CHUNK = re.compile(r"\S+\s*")
 
 
-def _scan_flat(chunk: str) -> list[Any]:
-    """A written word's tokens, laid flat."""
-    return _flat(Token(_shared(one.word), _shared(one.key), *one[2:]) for one in scan(chunk)[0])
+class _Chunks:
+    """A language's written words, each scanned once."""
 
+    def __init__(self, language: Language) -> None:
+        self._scan = Scanner(language).scan if language.code else scan_plainly
+        self.tokens = Memo(self._scan_flat).__getitem__
+        self.strides = Memo(self._measure).__getitem__
 
-def _measure(spaced_chunk: str) -> list[int]:
-    """Three lengths a token, which add up to the chunk's: before it, itself and after it."""
-    strides: list[int] = []
-    at = 0
-    for start, end in scan(spaced_chunk.rstrip())[1]:
-        strides += start - at, end - start, 0
-        at = end
-    strides[-1] = len(spaced_chunk) - at
-    return strides
+    def _scan_flat(self, chunk: str) -> list[Any]:
+        tokens = self._scan(chunk)[0]
+        return _flat(Token(_shared(one.word), _shared(one.key), *one[2:]) for one in tokens)
+
+    def _measure(self, spaced_chunk: str) -> list[int]:
+        """Three lengths a token, which add up to the chunk's: before it, itself and after it."""
+        strides: list[int] = []
+        at = 0
+        for start, end in self._scan(spaced_chunk.rstrip())[1]:
+            strides += start - at, end - start, 0
+            at = end
+        strides[-1] = len(spaced_chunk) - at
+        return strides
 
 
 @lru_cache(_CACHE_SIZE)
@@ -58,12 +59,8 @@ def _flat(tokens: Iterable[Token]) -> list[Any]:
     return [cell for token in tokens for cell in (token, *token[: _STRIDE - 1])]
 
 
-_scanned = Memo(_scan_flat).__getitem__
-_strides = Memo(_measure).__getitem__
-
-
 class Tokens:
-    """A text's tokens, as parallel sequences. The constants are in `semantic.token`.
+    """A text's tokens, as parallel sequences. The constants are in `tokens.kinds`.
 
     `keys`    what each token says: American spelling, a number's value, a unit's symbol. Hyphens
               and digits split a word (`x-ray`, `B12`, `500mg`); a spoken number is one token; a
@@ -76,7 +73,7 @@ class Tokens:
     `breaks`  one character a token, for what follows it: JOINED, HYPHEN, SPACE, or the
               punctuation CLAUSE, SENTENCE, QUESTION.
     `weights` how many written words start in each token.
-    `quantities` the quantities and schedules, each with its token range.
+    `quantities` the amounts and schedules, each with its token range.
     """
 
     __slots__ = (
@@ -85,33 +82,34 @@ class Tokens:
         "_quantities",
         "_scanned_text",
         "_spans",
+        "_stems",
         "breaks",
         "items",
         "keys",
         "kinds",
+        "language",
         "text",
         "weights",
         "words",
     )
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, language: Language) -> None:
+        self.text, self.language = text, language
+        self._stems: list[str] | None = None
         self._quantities: list[Quantity] | None = None
         self._spans: list[Span] | None = None
         self._dropped: set[int] | None = None
         self._merges: dict[int, int] | None = None
-        if MAY_HOLD_TAGS.search(text):
-            text = mask_tags(text)
-        self._scanned_text = text
-        flat: list[Any] = reduce(iadd, map(_scanned, text.split()), [])
+        self._scanned_text = text = mask_tags(text, language)
+        flat: list[Any] = reduce(iadd, map(language.parts[_Chunks].tokens, text.split()), [])
         kinds = "".join(flat[_KIND::_STRIDE])
         if _UNFINISHED.search(kinds):
             items = flat[::_STRIDE]
-            if PUNCTUATION in kinds:
-                items, self._dropped = _without_punctuation(items)
+            if PUNCTUATION in kinds or DOUBTFUL in kinds:
+                items, self._dropped = settle_marks(items, text, language)
                 flat = _flat(items)
                 kinds = "".join(flat[_KIND::_STRIDE])
-            cursor = settle(items, kinds)
+            cursor = settle(items, kinds, language)
             self._merges = cursor.merges
             flat = _rewritten(flat, cursor)
             kinds = "".join(flat[_KIND::_STRIDE])
@@ -128,8 +126,23 @@ class Tokens:
     @property
     def quantities(self) -> list[Quantity]:
         if self._quantities is None:
-            self._quantities = find_quantities(self.items, self.kinds)
+            self._quantities = find_quantities(self.items, self.kinds, self.language)
         return self._quantities
+
+    def moments(self, start: int, stop: int) -> list[Date | Time]:
+        """The dates and times in a range."""
+        found = find_moments(self.items[start:stop], self.language)
+        return [one._replace(start=one.start + start, stop=one.stop + start) for one in found]
+
+    @property
+    def stems(self) -> list[str]:
+        """One stem a token. A number's is its value, so `B twelve` is B12."""
+        if self._stems is None:
+            self._stems = stems = list(map(self.language.spelling.stem, self.words))
+            at = -1
+            while (at := self.kinds.find(NUMBER, at + 1)) >= 0:
+                stems[at] = self.keys[at]
+        return self._stems
 
     @property
     def spans(self) -> list[Span]:
@@ -152,7 +165,8 @@ class Tokens:
 
     def _locate(self) -> list[Span]:
         text = self._scanned_text
-        strides: list[int] = reduce(iadd, map(_strides, _SPACED_CHUNK.findall(text)), [])
+        measure = self.language.part(_Chunks).strides
+        strides: list[int] = reduce(iadd, map(measure, _SPACED_CHUNK.findall(text)), [])
         edges = list(accumulate(strides, initial=len(text) - len(text.lstrip())))
         spans = list(zip(edges[1::3], edges[2::3], strict=True))
         if self._dropped:
@@ -173,41 +187,3 @@ def _rewritten(flat: list[Any], cursor: Cursor) -> list[Any]:
         result += token[: _STRIDE - 1]
         done = stop
     return result + flat[done * _STRIDE :]
-
-
-def _without_punctuation(items: list[Token]) -> tuple[list[Token], set[int]]:
-    """Bare punctuation becomes the break after the token before it, or a link: `5 - 10`."""
-    kept: list[Token] = []
-    dropped = set()
-    for n, token in enumerate(items):
-        if token.kind != PUNCTUATION:
-            kept.append(token)
-        elif kept and n + 1 < len(items) and (key := _link(kept[-1], token.key, items[n + 1])):
-            kept.append(Token(RANGE_DASH if key == "to" else token.word, key, LINK, SPACE, 0))
-        elif kept and n + 1 == len(items) and token.key == "-" and kept[-1].key in ROLES["signed"]:
-            kept.append(scan("−")[0][0]._replace(weight=0))  # Rh -
-        else:
-            dropped.add(n)
-            if kept and token.after != SPACE and kept[-1].after in UNBROKEN + ",":
-                kept[-1] = kept[-1]._replace(after=token.after)
-    return kept, dropped
-
-
-def _link(before: Token, mark: str, after: Token) -> str | None:
-    if len(mark) != 1 or before.after not in UNBROKEN:
-        return None
-    if before.kind == after.kind == DIGITS:
-        return "to" if mark in DASHES else mark if mark == "/" else None
-    numbers = (DIGITS, NUMBER_WORD)
-    if mark == "/" and before.kind in numbers and after.kind in numbers:
-        return "/"
-    measured = before.kind in numbers or before.key in MEASURES
-    return (
-        "per"
-        if mark == "/" and measured and (after.key in MEASURES or after.kind in numbers)
-        else None
-    )
-
-
-def tokenise(text: str) -> Tokens:
-    return Tokens(text)

@@ -1,17 +1,10 @@
 """What one word says, before its context is read."""
 
-from medwer_engine.language.spelling import lower, respell
-from medwer_engine.language.vocabulary import (
-    CONTRACTIONS,
-    MEASURES,
-    NUMBER_WORDS,
-    ROLES,
-    SCHEDULES,
-    SOUNDS,
-    UNITS_ANYWHERE,
-)
+from medwer_engine.language.language import Language
+from medwer_engine.language.spelling import lower
 from medwer_engine.tokens.kinds import (
     CUE,
+    DOUBTFUL,
     FILLER,
     NEGATION,
     NO_SOUND,
@@ -21,68 +14,81 @@ from medwer_engine.tokens.kinds import (
     WORD,
     YES,
     YES_SOUND,
+    Meaning,
 )
 
-Meaning = tuple[str, str, tuple[str, ...]]
-"""A token's key, kind and other readings."""
-
 _LONGEST_SOUND = 40
-_ENDINGS = {key: CONTRACTIONS[key] for key in ("'s", "'d", "'ll", "'ve", "'re")}
-_CONTRACTED = {
-    pronoun + ending: tuple(f"{pronoun} {verb}" for verb in verbs)
-    for pronoun in ROLES["pronoun"]
-    for ending, verbs in _ENDINGS.items()
-} | {key: readings for key, readings in CONTRACTIONS.items() if key not in _ENDINGS}
-# Text without punctuation has dont and youre; but `were` is a word of its own.
-_RESTORED = {
-    bare: key
-    for key in _CONTRACTED
-    if (bare := key.replace("'", "")) not in ROLES["homograph"] and key[0] != "'"
-} | {"cannot": "can't"}
-_COUNTED = {word for word, measure in MEASURES.items() if word == measure.key and len(word) > 2}
-_CUE_ROLES = ("roman", "every", "per", "clipped-okay", "rough-count", "form-first")
-_CUES = _COUNTED.union(*(ROLES[role] for role in _CUE_ROLES))
+_CLITICS = ("'s", "'d", "'ll", "'ve", "'re")
 
 
-def sound(word: str) -> Meaning | None:
-    """The meaning of a filler or an answering sound, which may hold a hyphen."""
-    if len(word) > _LONGEST_SOUND:
-        return None
-    if SOUNDS["no"].fullmatch(word):
-        return "uh-uh", NO_SOUND, ("no",)
-    if SOUNDS["yes"].fullmatch(word):
-        return "mm-hmm", YES_SOUND, tuple(sorted(ROLES["yes"]))
-    if SOUNDS["filler"].fullmatch(word):
-        return word, FILLER, ()
-    return None
+class Meanings:
+    def __init__(self, language: Language) -> None:
+        self._words, self._respell = language.words, language.spelling.respell
+        self._vocabulary = vocabulary = language.vocabulary
+        contractions = vocabulary.contractions
+        self._clitics = {key: contractions[key] for key in _CLITICS}
+        self._contracted = {
+            pronoun + ending: tuple(f"{pronoun} {verb}" for verb in verbs)
+            for pronoun in self._words["pronoun"]
+            for ending, verbs in self._clitics.items()
+        } | {key: readings for key, readings in contractions.items() if key not in _CLITICS}
+        # Text without punctuation has dont and youre; but `were` is a word of its own.
+        self._restored = {
+            bare: key
+            for key in self._contracted
+            if (bare := key.replace("'", "")) not in self._words["homograph"] and key[0] != "'"
+        } | {"cannot": "can't"}
+        self._negating = tuple(self._words["negating ending"])
+        self._cues = self._words["quantity cue"].union(
+            word for word, one in vocabulary.measures.items() if word == one.key and len(word) > 2
+        )
 
+    def sound(self, word: str) -> Meaning | None:
+        """The meaning of a filler or an answering sound, which may hold a hyphen."""
+        if len(word) > _LONGEST_SOUND:
+            return None
+        sounds = self._vocabulary.sounds
+        if sounds["no"].fullmatch(word):
+            return "uh-uh", NO_SOUND, ("no",)
+        if sounds["yes"].fullmatch(word):
+            return "mm-hmm", YES_SOUND, tuple(sorted(self._words["yes"]))
+        return (word, FILLER, ()) if sounds["filler"].fullmatch(word) else None
 
-def meaning(written: str) -> Meaning:
-    word = lower(written)
-    if word in ROLES["capitals"] and written.isupper():
-        return written, WORD, ()
-    if heard := sound(word):
-        return heard
-    key = respell(word)
-    key = _RESTORED.get(key, key)
-    if key in _CONTRACTED or key in ROLES["negation"]:
-        negates = key.endswith("n't") or key in ROLES["negation"]
-        return key, NEGATION if negates else WORD, _CONTRACTED.get(key, ())
-    if "'" in key and key not in ROLES["clock"]:
+    def of(self, written: str) -> Meaning:
+        word, words, vocabulary = lower(written), self._words, self._vocabulary
+        if written in vocabulary.cased_units:
+            return vocabulary.cased_units[written], UNIT, ()
+        if word in words["capitals"] and written.isupper():
+            return written, WORD, ()
+        if heard := self.sound(word):
+            in_capitals = written.isupper() and word not in vocabulary.measures
+            if heard[1] == FILLER and (in_capitals or word in words["doubtful filler"]):
+                return word.upper(), DOUBTFUL, ()
+            return heard
+        key = self._respell(word)
+        key = self._restored.get(key, key)
+        if key in self._contracted or key in words["negation"]:
+            negates = key.endswith(self._negating) or key in words["negation"]
+            return key, NEGATION if negates else WORD, self._contracted.get(key, ())
+        if "'" in key and key not in words["clock"]:
+            return self._with_clitic(key)
+        if schedule := vocabulary.schedules.get(key):
+            return schedule[0], SCHEDULE, tuple(schedule[1:])
+        if key in vocabulary.numbers:
+            return key, NUMBER_WORD, ()
+        if key in vocabulary.units:
+            return key, UNIT, ()
+        if key in words["yes"]:
+            return key, YES, ()
+        return key, CUE if key in self._cues else WORD, ()
+
+    def _with_clitic(self, key: str) -> Meaning:
         stem, _, ending = key.rpartition("'")
-        stem = respell(stem)
-        verbs = _ENDINGS.get(f"'{ending}", ())
+        stem = self._respell(stem)
         readings = [
-            f"{head} {verb}" for head in (stem, *_CONTRACTED.get(stem, ())) for verb in verbs
+            f"{head} {verb}"
+            for head in (stem, *self._contracted.get(stem, ()))
+            for verb in self._clitics.get(f"'{ending}", ())
         ]
-        kind = NEGATION if "n't" in key else WORD
-        return respell(stem + ending) if ending == "s" else key, kind, tuple(readings)
-    if key in SCHEDULES:
-        return SCHEDULES[key][0], SCHEDULE, tuple(SCHEDULES[key][1:])
-    if key in NUMBER_WORDS:
-        return key, NUMBER_WORD, ()
-    if key in UNITS_ANYWHERE:
-        return key, UNIT, ()
-    if key in ROLES["yes"]:
-        return key, YES, ()
-    return key, CUE if key in _CUES else WORD, ()
+        kind = NEGATION if any(ending in key for ending in self._negating) else WORD
+        return self._respell(stem + ending) if ending == "s" else key, kind, tuple(readings)

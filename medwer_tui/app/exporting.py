@@ -11,7 +11,7 @@ from typing import NamedTuple
 from textual.widget import Widget
 
 from medwer_engine.errors import InputError
-from medwer_engine.records import Place
+from medwer_engine.evaluation.evaluation import Place
 from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Menu, Prompt

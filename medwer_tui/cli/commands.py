@@ -38,14 +38,15 @@ def score(options: Namespace) -> int:
 
     job = job_from(options)
     fold_numbers = job.settings.fold_numbers
-    terms = None if job.terms is None else read_term_list(job.terms, fold_numbers)
+    notices: list[str] = []
+    terms = None if job.terms is None else read_term_list(job.terms, fold_numbers, notices)
     corpus = job.read_corpus()
     system, *others = corpus.systems
     if others and not options.demo:
         names = ", ".join(system.name for system in corpus.systems)
         raise InputError(f"score takes one system, but got {names}; report scores several")
     totals = score_corpus(system.refs, system.hyps, terms, fold_numbers, job.jobs)
-    say(*corpus.notices, *outside_protocol_notices(totals.whole_words, totals.unfolded))
+    say(*corpus.notices, *notices, *outside_protocol_notices(totals.whole_words, totals.unfolded))
     print(json.dumps(totals.figures()))
     return 0
 

@@ -5,9 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from medwer_engine.evaluation.columns import Mask
-from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.metrics import HEADLINE
-from medwer_engine.records import Place
 from medwer_engine.review import VERDICTS, Review
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.queue import FindingQueue

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from medwer_engine.evaluation.columns import Mask
-from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.query import select
-from medwer_engine.records import Place, export_records, exported_field_names, summary_record
+from medwer_engine.records import export_records, exported_field_names, summary_record
 from medwer_engine.review import Review
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule

@@ -105,7 +105,8 @@ async def test_a_long_recording_folds_and_n_visits_each_error(explore, write_jso
     filler = " ".join(f"word{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(600))
     ref = f"start metformin {filler} the blue one {filler} goodbye"
     hyp = ref.replace("metformin", "melatonin").replace("blue", "green")
-    async with explore([write_jsonl("p.jsonl", [{"ref": ref, "hyp": hyp}])]) as user:
+    row = {"ref": ref, "hyp": hyp, "language": "en"}
+    async with explore([write_jsonl("p.jsonl", [row])]) as user:
         assert re.search(r"⋯ 5\d\d words ⋯", user.screen)
         await user.press("z")
         assert "green" not in user.screen

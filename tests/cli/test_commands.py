@@ -6,8 +6,7 @@ from pathlib import Path
 import medwer.cli
 import pytest
 
-from medwer_engine import Review, read_corpus
-from medwer_engine.findings import Lexicon
+from medwer_engine import Review, evaluate, read_corpus
 
 
 def report(run, tmp_path, *arguments):
@@ -103,7 +102,8 @@ def test_export_chooses_rows(run, clinic, tmp_path):
 
 def test_accepted_equivalences_rescore_are_named_and_export_as_a_glm(run, clinic, tmp_path):
     before = report(run, tmp_path, *clinic)["systems"][0]
-    Review(read_corpus(clinic)).accept(("surgery", "clinic"), 0, 5, Lexicon())
+    corpus = read_corpus(clinic)
+    Review(corpus).accept(("surgery", "clinic"), 0, 5, evaluate(corpus))
     after = report(run, tmp_path, *clinic)
     assert (
         after["systems"][0]["counts"]["sem_wer"]["part"] == before["counts"]["sem_wer"]["part"] - 2

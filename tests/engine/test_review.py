@@ -6,11 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from medwer_engine import InputError, Review, analyze, read_corpus
-from medwer_engine.findings import Lexicon
+from medwer_engine import InputError, Review, analyze, evaluate, read_corpus
 from medwer_engine.review import Mark, finding_keys
-
-LEXICON = Lexicon()
 
 
 @pytest.fixture
@@ -124,13 +121,13 @@ def test_an_unrelated_corpus_with_the_same_id_and_short_text_inherits_nothing(
 def test_dangerous_equivalences_are_refused(clinic, path, rule):
     review = Review(read_corpus(clinic), path)
     with pytest.raises(InputError):
-        review.accept(rule, 0, 0, LEXICON)
+        review.accept(rule, 0, 0, evaluate(review.corpus))
     assert review.rules == ()
 
 
 def test_rules_in_the_default_file_stay_with_their_corpus(clinic, write_jsonl):
     review = Review(read_corpus(clinic))
-    review.accept(("surgery", "clinic"), 0, 5, LEXICON)
+    review.accept(("surgery", "clinic"), 0, 5, evaluate(review.corpus))
     other = write_jsonl("other.jsonl", [{"id": "u6", "ref": "knee surgery", "hyp": "knee clinic"}])
     assert Review(read_corpus(clinic[:2])).rules == (("surgery", "clinic"),)
     assert Review(read_corpus([other])).rules == ()

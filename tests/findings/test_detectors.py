@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medwer_engine.findings import KINDS, SEVERITIES, assess, refuse_equivalence
-from medwer_engine.semantic import SemanticScorer
+from medwer_engine import analyze
+from medwer_engine.findings import FINDING_RULES, KINDS, SEVERITIES
 
 PASSAGE = (
     "the rash began on my chest and spread to both arms so I took 10 mg of cetirizine but it "
@@ -50,8 +50,8 @@ def summary(assessment):
         ("", "Thank you.", ("invented", "major", "", "Thank you")),
     ],
 )
-def test_one_event_gives_one_finding(judge, ref, hyp, expected):
-    assert summary(judge(ref, hyp)) == [expected]
+def test_one_event_gives_one_finding(ref, hyp, expected):
+    assert summary(analyze(ref, hyp)) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -66,12 +66,12 @@ def test_one_event_gives_one_finding(judge, ref, hyp, expected):
         ("no chest pain", "chest pain", "the negation is lost, which reverses “no chest pain”"),
     ],
 )
-def test_reasons(judge, ref, hyp, why):
-    assert [finding.why for finding in judge(ref, hyp).findings] == [why]
+def test_reasons(ref, hyp, why):
+    assert [finding.why for finding in analyze(ref, hyp).findings] == [why]
 
 
-def test_a_dropped_passage_is_one_finding_and_its_drug_another(judge):
-    found = summary(judge(f"Hello doctor, {PASSAGE}. Thanks.", "Hello doctor, and a thanks."))
+def test_a_dropped_passage_is_one_finding_and_its_drug_another():
+    found = summary(analyze(f"Hello doctor, {PASSAGE}. Thanks.", "Hello doctor, and a thanks."))
     assert [row[:2] for row in found] == [("dropped", "critical"), ("drug", "major")]
     assert "rash" in found[0][2]
     assert "headache" in found[0][2]
@@ -79,27 +79,27 @@ def test_a_dropped_passage_is_one_finding_and_its_drug_another(judge):
 
 
 @pytest.mark.parametrize("period", [1, 2, 5, 13, 34])
-def test_a_loop_is_one_finding_at_any_period(judge, period):
+def test_a_loop_is_one_finding_at_any_period(period):
     repeated = " ".join(PASSAGE.split()[-period:])
-    found = summary(judge(PASSAGE, PASSAGE + f" {repeated}" * (40 // period)))
+    found = summary(analyze(PASSAGE, PASSAGE + f" {repeated}" * (40 // period)))
     assert [row[:2] for row in found] == [("loop", "critical")]
 
 
-def test_a_repeat_that_was_said_is_no_loop(judge):
-    assert judge(f"{PASSAGE} {PASSAGE}", f"{PASSAGE} {PASSAGE}").findings == []
+def test_a_repeat_that_was_said_is_no_loop():
+    assert analyze(f"{PASSAGE} {PASSAGE}", f"{PASSAGE} {PASSAGE}").findings == []
 
 
 @pytest.mark.parametrize("runaway", ["1" * 6000, "five " * 5000, "thank you " * 3000, "<3 " * 3000])
-def test_a_runaway_decoder_is_one_loop(judge, runaway):
-    assert [f.kind for f in judge("That is all.", f"That is all. {runaway}").findings] == ["loop"]
+def test_a_runaway_decoder_is_one_loop(runaway):
+    assert [f.kind for f in analyze("That is all.", f"That is all. {runaway}").findings] == ["loop"]
 
 
-def test_a_clipped_contraction_still_negates(judge):
-    assert judge("I don't smoke", "I don smoke").findings == []
+def test_a_clipped_contraction_still_negates():
+    assert analyze("I don't smoke", "I don smoke").findings == []
 
 
-def test_mentions(judge):
-    found = judge(
+def test_mentions():
+    found = analyze(
         "metformin for diabetes, and coughing with a rash. That is all of it",
         "melatonin for diabetes, and cough with a. That is all of it asthma",
     )
@@ -113,7 +113,7 @@ def test_mentions(judge):
     ]
 
 
-def test_risk_follows_harm(judge):
+def test_risk_follows_harm():
     ref = "I take warfarin 5 mg after my evening walk"
     hyps = [
         ref,
@@ -121,7 +121,7 @@ def test_risk_follows_harm(judge):
         ref.replace("warfarin", "warfare in"),
         ref.replace("5", "50"),
     ]
-    risks = [judge(ref, hyp).risk for hyp in hyps]
+    risks = [analyze(ref, hyp).risk for hyp in hyps]
     assert risks[0] == 0
     assert risks == sorted(set(risks))
 
@@ -138,68 +138,29 @@ TEXTS = st.lists(WORDS, max_size=14).map(" ".join)
 
 @settings(max_examples=400)
 @given(TEXTS, TEXTS)
-def test_any_pair_gives_sound_findings(judge, ref, hyp):
-    found = judge(ref, hyp)
+def test_any_pair_gives_sound_findings(ref, hyp):
+    hindi = {"language": "hi"}
+    found = analyze(ref, hyp, hindi)
     for finding in found.findings:
         assert finding.kind in KINDS
         assert finding.severity in SEVERITIES
+        assert finding.severity == FINDING_RULES[finding.rule][0]
         assert finding.ref == ref[slice(*finding.ref_span)]
         assert finding.hyp == hyp[slice(*finding.hyp_span)]
         assert finding.ref or finding.hyp
     assert found.risk == pytest.approx(sum(found.risk_parts.values()))
     own = [(m.term, m.ref) for m in found.mentions if m.ref]
-    assert own == [(m.term, m.ref) for m in judge(ref, ref).mentions]
-    assert judge(ref, ref).risk == 0
+    assert own == [(m.term, m.ref) for m in analyze(ref, ref, hindi).mentions]
+    assert analyze(ref, ref, hindi).risk == 0
 
 
-@pytest.mark.parametrize(
-    ("ref", "hyp", "cause"),
-    [
-        ("15", "fifty", "quantity"),
-        ("mg", "mcg", "quantity"),
-        ("days", "weeks", "quantity"),
-        ("weekly", "daily", "quantity"),
-        ("can", "can't", "negation"),
-        ("no", "know", "negation"),
-        ("yes", "", "yes or no"),
-        ("Clenil", "Tylenol", "drugs"),
-        ("left", "right", "sides"),
-        ("hypertension", "hypotension", "opposites"),
-    ],
-)
-def test_refused_equivalences(lexicon, ref, hyp, cause):
-    assert cause in refuse_equivalence(ref, hyp, lexicon)
+def test_a_short_brand_is_heard_in_devanagari_only_where_medicine_is_spoken_of():
+    assert [finding.kind for finding in analyze("ज़ोकोर रात को लें", "रात को लें").findings] == ["drug"]
+    assert analyze("वो रेनी से मिला", "वो से मिला").findings == []
 
 
-@pytest.mark.parametrize(
-    ("ref", "hyp"),
-    [("Nurofen", "ibuprofen"), ("tummy", "stomach"), ("Clenil", "clennel"), ("nope", "no")],
-)
-def test_allowed_equivalences(lexicon, ref, hyp):
-    assert refuse_equivalence(ref, hyp, lexicon) is None
-
-
-@pytest.mark.parametrize(
-    ("ref", "hyp"),
-    [
-        ("take Zorblex 20 mg daily", "take zorblax 20 mg daily"),
-        ("allergic to Zorblex", "allergic to sore blacks"),
-        ("it's called Dioralyte and it helps", "it's called dire light. So and it helps"),
-    ],
-)
-def test_a_rule_made_of_a_findings_words_removes_it(ref, hyp, lexicon):
-    (finding,) = assess(SemanticScorer().align(ref, hyp), lexicon).findings
-    scorer = SemanticScorer(((finding.ref, finding.hyp),))
-    assert assess(scorer.align(ref, hyp), lexicon).findings == []
-
-
-def test_a_short_brand_is_heard_in_devanagari_only_where_medicine_is_spoken_of(judge):
-    assert [finding.kind for finding in judge("ज़ोकोर रात को लें", "रात को लें").findings] == ["drug"]
-    assert judge("वो रेनी से मिला", "वो से मिला").findings == []
-
-
-def test_lost_courtesies_are_not_critical(judge):
-    findings = judge("My pleasure. All the best, take care now. Bye.", "").findings
+def test_lost_courtesies_are_not_critical():
+    findings = analyze("My pleasure. All the best, take care now. Bye.", "").findings
     assert [(finding.kind, finding.severity) for finding in findings] == [("dropped", "major")]
 
 
@@ -212,7 +173,7 @@ def test_lost_courtesies_are_not_critical(judge):
         ("ramipril, and also atenolol", "ramipril, and also ramipril atenelol"),
     ],
 )
-def test_what_a_reader_would_not_be_misled_by_is_below_critical(ref, hyp, judge):
-    severities = {finding.severity for finding in judge(ref, hyp).findings}
+def test_what_a_reader_would_not_be_misled_by_is_below_critical(ref, hyp):
+    severities = {finding.severity for finding in analyze(ref, hyp).findings}
     assert severities
     assert "critical" not in severities

@@ -2,33 +2,38 @@
 
 import pytest
 
+from medwer_engine import Settings, analyze
 from medwer_engine.errors import InputError
-from medwer_engine.findings import TERM_TYPES, Lexicon, read_user_list
-from medwer_engine.language.cues import FUNCTION_WORDS, LEXICON_DATA
-from medwer_engine.language.stems import entry_key
-from medwer_engine.lexicon.search import stems_of
-from medwer_engine.semantic import tokenise
+from medwer_engine.language.language import language_for
+from medwer_engine.language.tables import LANGUAGE_DATA
+from medwer_engine.lexicon.entries import ENTRIES, TERM_TYPES, entry_key
+from medwer_engine.lexicon.search import Lexicon
+from medwer_engine.lexicon.user_list import read_user_list
+from medwer_engine.tokens.text import Tokens
 
-ROWS = [
-    line.split("\t")
-    for line in (LEXICON_DATA / "entries.tsv").read_text(encoding="utf-8").splitlines()[1:]
-]
+HINDI = language_for("hi")
+ROWS = [line.split("\t") for line in ENTRIES.read_text(encoding="utf-8").splitlines()[1:]]
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    return Lexicon(HINDI)
 
 
 def terms(lexicon, text):
-    tokens = tokenise(text)
-    return [(term.entry.term, term.entry.type) for term in lexicon.find(tokens, stems_of(tokens))]
+    tokens = Tokens(text, HINDI)
+    return [(term.entry.term, term.entry.type) for term in lexicon.find(tokens)]
 
 
 def test_each_entry_has_a_current_key_a_type_and_a_source():
-    assert [row for row in ROWS if row[0] != entry_key(row[1])] == []
+    assert [row for row in ROWS if row[0] != entry_key(row[1], language_for("en"))] == []
     assert {row[2] for row in ROWS} == set(TERM_TYPES) - {"other"}
     assert {row[3] for row in ROWS} == {"supplement", "unii", "icd-10-cm", "protocol"}
-    assert FUNCTION_WORDS.isdisjoint(row[0] for row in ROWS)
+    assert HINDI.cues["function"].isdisjoint(row[0] for row in ROWS)
 
 
 def test_the_build_holds_the_whole_supplement(lexicon):
-    for path in (LEXICON_DATA / "supplement").glob("*.txt"):
+    for path in [*ENTRIES.parent.glob("supplement/*.txt"), *LANGUAGE_DATA.glob("*/terms.txt")]:
         lines = path.read_text(encoding="utf-8").splitlines()
         lines = [line for line in lines if line and line[0] not in "#["]
         forms = ",".join(lines).translate(str.maketrans("=/", ",,", "~")).split(",")
@@ -88,7 +93,7 @@ def test_known_term(lexicon):
 def own(tmp_path, text, encoding="utf-8"):
     path = tmp_path / "own.txt"
     path.write_bytes(text.encode(encoding))
-    return Lexicon(read_user_list(str(path)))
+    return Lexicon(HINDI, read_user_list(str(path)))
 
 
 @pytest.mark.parametrize(
@@ -125,10 +130,11 @@ def test_removal_takes_every_form_and_spares_other_lexicons(tmp_path, lexicon, l
     assert len(terms(lexicon, "coughs and coughed")) == 2
 
 
-def test_own_drugs_reach_the_findings(tmp_path, judge):
+def test_own_drugs_reach_the_findings(tmp_path):
     lexicon = own(tmp_path, "Zorvex,drug,metformin\nMalvex,drug\n")
-    assert judge("on Zorvex", "on Malvex", lexicon).findings[0].severity == "critical"
-    assert judge("on Zorvex", "on Glycomet", lexicon).findings[0].severity == "minor"
+    ours = Settings().with_files(lexicon=str(tmp_path / "own.txt"))
+    assert analyze("on Zorvex", "on Malvex", settings=ours).findings[0].severity == "critical"
+    assert analyze("on Zorvex", "on Glycomet", settings=ours).findings[0].severity == "minor"
     assert terms(lexicon, "मालवेक्स") == [("Malvex", "drug")]
 
 

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from medwer_engine.errors import InputError
-from medwer_engine.findings import read_user_list
+from medwer_engine.lexicon.user_list import read_user_list
 from medwer_engine.protocol.terms import read_term_list
 from medwer_engine.readers import table_rows
 from medwer_engine.semantic.glm import read_glm

@@ -1,13 +1,16 @@
 import pytest
+from cases import aligned
 
-from medwer_engine.semantic import SemanticScorer, score_keywords, tokenise
+from medwer_engine.language.language import language_for
+from medwer_engine.semantic import score_keywords
 from medwer_engine.support.spans import KeywordSpan
+from medwer_engine.tokens.quantities import Amount, Schedule
+from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.values import Timing, figure
 
-SCORER = SemanticScorer()
 
-
-def differences(ref, hyp, scorer=SCORER):
-    alignment = scorer.align(ref, hyp)
+def differences(ref, hyp, **settings):
+    alignment = aligned(ref, hyp, **settings)
     return [
         (
             step.rule or step.kind,
@@ -21,7 +24,7 @@ def differences(ref, hyp, scorer=SCORER):
 
 def keywords(ref, hyp, *marked):
     spans = [KeywordSpan(ref.index(k), ref.index(k) + len(k), name) for k, name in marked]
-    return score_keywords(SCORER.align(ref, hyp), spans, ())
+    return score_keywords(aligned(ref, hyp), spans, ())
 
 
 @pytest.mark.parametrize(
@@ -61,12 +64,12 @@ def test_each_step_names_its_rule_and_place(rule, ref, hyp):
     ],
 )
 def test_errors_and_reference_words(ref, hyp, errors, words):
-    alignment = SCORER.align(ref, hyp)
+    alignment = aligned(ref, hyp)
     assert (alignment.errors, alignment.ref_words) == (errors, words)
 
 
 def test_weighted_cer_counts_only_what_does_not_match():
-    alignment = SCORER.align("Okay, I feel dizzy", "OK I feel fizzy")
+    alignment = aligned("Okay, I feel dizzy", "OK I feel fizzy")
     assert (alignment.char_edits, alignment.ref_chars) == (1, len("okay i feel dizzy"))
 
 
@@ -77,20 +80,17 @@ def test_a_dropped_passage_keeps_the_matches_at_its_ends():
 
 
 def test_a_long_stretch_without_an_equal_word_still_matches():
-    assert SCORER.align("it's " * 300, "it is " * 300).errors == 0
-    assert SCORER.align("blood test " * 100, "ब्लड टेस्ट " * 100).errors == 0
+    assert aligned("it's " * 300, "it is " * 300).errors == 0
+    assert aligned("blood test " * 100, "ब्लड टेस्ट " * 100).errors == 0
 
 
 def test_the_cer_threshold_decides_what_is_near():
-    strict = SemanticScorer(cer_threshold=0.1)
-    assert differences("dizzy", "fizzy", strict) == [("substitute", "dizzy", "fizzy")]
+    assert differences("dizzy", "fizzy", cer_threshold=0.1) == [("substitute", "dizzy", "fizzy")]
 
 
 def test_match_cer_forgives_closeness_but_never_a_fact():
-    drugs = {"prednisone", "prednisolone", "paracetamol"}
-    lenient = SemanticScorer(match_cer=0.5, known_term=lambda key: key if key in drugs else None)
-    assert SCORER.align("paracetamol", "paracetemol").errors == 1
-    assert differences("paracetamol", "paracetemol", lenient)[0][0] == "cer"
+    assert aligned("paracetamol", "paracetemol").errors == 1
+    assert differences("paracetamol", "paracetemol", match_cer=0.5)[0][0] == "cer"
     for ref, hyp in [
         ("prednisone", "prednisolone"),
         ("10000", "100000"),
@@ -99,37 +99,39 @@ def test_match_cer_forgives_closeness_but_never_a_fact():
         ("symptomatic", "asymptomatic"),
         ("hypertonic", "hypotonic"),
     ]:
-        assert lenient.align(ref, hyp).errors == lenient.align(hyp, ref).errors == 1
+        assert (
+            aligned(ref, hyp, match_cer=0.5).errors == aligned(hyp, ref, match_cer=0.5).errors == 1
+        )
 
 
 @pytest.mark.parametrize(
     ("text", "fields"),
     [
-        ("less than 2.5 mg/kg", {"value": "2.5", "unit": "mg per kg", "comparator": "<"}),
-        ("minus two point five", {"value": "-2.5"}),
-        ("140/90 mmHg", {"value": "140/90", "unit": "mmhg"}),
-        ("two to three tabs", {"value": "2-3", "form": "tablet"}),
-        ("five hundred, um, milligrams", {"value": "500", "unit": "mg"}),
-        ("125mg/5ml", {"value": "125", "unit": "mg per 5 ml"}),
-        ("3+", {"value": "3+"}),
-        ("सौ से कम", {"value": "100", "comparator": "<"}),
-        ("TDS", {"schedule": "3 times per day"}),
-        ("three times a day", {"schedule": "3 times per day"}),
-        ("दिन में तीन बार", {"schedule": "3 times per day"}),
-        ("q6h", {"schedule": "every 6 hour"}),
-        ("one", {"value": "1", "vague": True}),
+        ("less than 2.5 mg/kg", {"value": figure("2.5"), "unit": "mg per kg", "comparator": "<"}),
+        ("minus two point five", {"value": figure("-2.5")}),
+        ("140/90 mmHg", {"value": figure("140/90"), "unit": "mmhg"}),
+        ("two to three tabs", {"value": figure("2-3"), "form": "tablet"}),
+        ("five hundred, um, milligrams", {"value": figure("500"), "unit": "mg"}),
+        ("125mg/5ml", {"value": figure("125"), "unit": "mg per 5 ml"}),
+        ("3+", {"value": figure("3+")}),
+        ("सौ से कम", {"value": figure("100"), "comparator": "<"}),
+        ("TDS", {"timing": Timing(times="3", period="day")}),
+        ("three times a day", {"timing": Timing(times="3", period="day")}),
+        ("दिन में तीन बार", {"timing": Timing(times="3", period="day")}),
+        ("q6h", {"timing": Timing(every="6", period="hour")}),
+        ("one", {"value": figure("1"), "vague": True}),
     ],
 )
 def test_quantities(text, fields):
-    tokens = tokenise(text)
+    tokens = Tokens(text, language_for("hi"))
     (quantity,) = tokens.quantities
-    assert quantity == type(quantity)(0, len(tokens), **fields)
+    assert quantity == (Amount if "value" in fields else Schedule)(0, len(tokens), **fields)
 
 
 def test_the_worked_example():
     ref = "स्टारक्लेव 625mg 10 टैबलेट्स की स्ट्रिप"
     hyp = "स्टारक्लाव छह सौ पच्चीस एमजी टेन टैबलेट्स की स्ट्रिप"
-    alignment = SCORER.align(ref, hyp)
+    alignment = aligned(ref, hyp)
     assert (alignment.errors, alignment.ref_words) == (1, 6)
     assert keywords(ref, hyp, ("स्टारक्लेव 625mg", "drug"), ("10 टैबलेट्स", "drug"))[:2] == (1, 3)
 
@@ -150,7 +152,7 @@ def test_an_insertion_that_changes_a_quantity_makes_it_wrong():
 
 
 def test_without_spans_the_keywords_are_the_terms_and_quantities():
-    alignment = SCORER.align("that one, metformin 500 mg", "that one metformin 50 mg")
+    alignment = aligned("that one, metformin 500 mg", "that one metformin 50 mg")
     counts = score_keywords(alignment, None, [(2, 3, "drug")])
     assert counts == (1, 2, {"drug": (0, 1), "quantity": (1, 1)})
     assert score_keywords(alignment, [], [(2, 3, "drug")]) == (0, 0, {})

@@ -3,12 +3,9 @@
 from pathlib import Path
 
 import pytest
-from cases import OWN_CASES, read_cases
-
-from medwer_engine.semantic import SemanticScorer
+from cases import OWN_CASES, aligned, read_cases
 
 TESTS = Path(__file__).parents[1]
-SCORER = SemanticScorer()
 
 
 def own_pairs(sign):
@@ -23,7 +20,7 @@ def meaning_pairs(*kinds):
 
 
 def errors(a, b):
-    return SCORER.align(a, b).errors, SCORER.align(b, a).errors
+    return aligned(a, b).errors, aligned(b, a).errors
 
 
 @pytest.mark.parametrize("pairs", [meaning_pairs("same"), own_pairs(" == ")], ids=["cases", "own"])

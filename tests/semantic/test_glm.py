@@ -1,7 +1,8 @@
 import pytest
+from cases import aligned
 
 from medwer_engine.errors import InputError
-from medwer_engine.semantic import SemanticScorer, format_glm, read_glm
+from medwer_engine.semantic import format_glm, read_glm
 
 RULES = [("heart attack", "MI"), ("Calpol", "paracetamol")]
 
@@ -65,17 +66,17 @@ def test_formatted_rules_read_back(tmp_path):
 
 
 def test_rules_hold_both_ways_in_any_case():
-    scorer = SemanticScorer([("HEART ATTACK", "coronary"), ("water tablet", "fluid tablet")])
+    rules = (("HEART ATTACK", "coronary"), ("water tablet", "fluid tablet"))
     for a, b in [
         ("a heart attack then", "a coronary then"),
         ("my water tablet", "my fluid tablet"),
     ]:
-        for alignment in (scorer.align(a, b), scorer.align(b, a)):
+        for alignment in (aligned(a, b, glm=rules), aligned(b, a, glm=rules)):
             assert [step.rule for step in alignment.steps if step.kind != "equal"] == ["glm"]
 
 
 def test_a_rule_may_name_what_is_otherwise_a_filler():
-    assert SemanticScorer([("er", "casualty")]).align("to the er", "to the casualty").errors == 0
+    assert aligned("to the er", "to the casualty", glm=(("er", "casualty"),)).errors == 0
 
 
 @pytest.mark.parametrize(
@@ -89,14 +90,12 @@ def test_a_rule_may_name_what_is_otherwise_a_filler():
     ],
 )
 def test_rules_neither_chain_nor_leak(ref, hyp):
-    scorer = SemanticScorer(
-        [
-            ("Calpol", "paracetamol"),
-            ("Tylenol", "paracetamol"),
-            ("water tablet", "fluid tablet"),
-            ("heart attack", "coronary"),
-            ("coronary", "blood pressure"),
-        ]
+    rules = (
+        ("Calpol", "paracetamol"),
+        ("Tylenol", "paracetamol"),
+        ("water tablet", "fluid tablet"),
+        ("heart attack", "coronary"),
+        ("coronary", "blood pressure"),
     )
-    assert scorer.align(ref, hyp).errors
-    assert scorer.align(hyp, ref).errors
+    assert aligned(ref, hyp, glm=rules).errors
+    assert aligned(hyp, ref, glm=rules).errors

@@ -1,11 +1,18 @@
+from functools import partial
+
 import pytest
+from cases import aligned
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medwer_engine.language.tables import rows
-from medwer_engine.semantic import ERROR_KINDS, RULES, SemanticScorer, score_keywords, tokenise
+from medwer_engine import Settings
+from medwer_engine.evaluation.analysis import analyzer_for
+from medwer_engine.language.language import language_for
+from medwer_engine.language.tables import lines
+from medwer_engine.semantic import ERROR_KINDS, RULES, score_keywords
+from medwer_engine.tokens.text import Tokens
 
-SCORER = SemanticScorer([("heart attack", "MI")])
+align = partial(aligned, glm=(("heart attack", "MI"),))
 
 ATOMS = """
 one two five twenty fifty hundred thousand point oh and a half quarter second to past over by
@@ -21,7 +28,7 @@ SPEECH = st.lists(PARTS, max_size=14).map(lambda parts: "".join(map("".join, par
 TEXTS = SPEECH | st.text(max_size=30)
 
 NAMES = {
-    language: {row.left: row.items[0] for row in rows("numbers", (language,))}
+    language: {line.left: line.items[0] for line in lines("numbers", (language,))}
     for language in ("en", "hi")
 }
 
@@ -51,7 +58,7 @@ def in_hindi(number):
 
 @given(TEXTS)
 def test_a_text_matches_itself(text):
-    alignment = SCORER.align(text, f" {text} ")
+    alignment = align(text, f" {text} ")
     assert (alignment.errors, alignment.char_edits) == (0, 0)
     assert {step.kind for step in alignment.steps} <= {"equal", "free"}
 
@@ -60,21 +67,22 @@ def test_a_text_matches_itself(text):
 def test_a_number_matches_its_spoken_forms_and_no_other_number(number, other):
     for spoken in (in_english(number, " "), in_english(number, " and "), in_hindi(number)):
         for written in (str(number), f"{number:,}"):
-            assert SCORER.align(f"{written} mg", f"{spoken} mg").errors == 0
+            assert align(f"{written} mg", f"{spoken} mg").errors == 0
         for wrong in {other, number + 1, number * 10, number // 10} - {number}:
-            assert SCORER.align(f"{wrong} mg", f"{spoken} mg").errors == 1
+            assert align(f"{wrong} mg", f"{spoken} mg").errors == 1
 
 
 @given(st.integers(0, 999), st.text("0123456789", min_size=1, max_size=4))
 def test_a_decimal_matches_its_spoken_form(whole, places):
     spoken = " ".join([in_english(whole, " "), "point", *(NAMES["en"][d] for d in places)])
-    assert SCORER.align(f"{whole}.{places} mg", f"{spoken} mg").errors == 0
-    assert SCORER.align(f"{whole}.{places}1 mg", f"{spoken} mg").errors == 1
+    assert align(f"{whole}.{places} mg", f"{spoken} mg").errors == 0
+    assert align(f"{whole}.{places}1 mg", f"{spoken} mg").errors == 1
 
 
 @given(TEXTS, TEXTS)
 def test_the_denominators_ignore_the_hypothesis(ref, hyp):
-    alignment, silence = SCORER.align(ref, hyp), SCORER.align(ref, "")
+    reader = analyzer_for(Settings()).readers["hi"]
+    alignment, silence = (reader.align(reader.prepare(ref), reader.prepare(h)) for h in (hyp, ""))
     assert (alignment.ref_words, alignment.ref_chars) == (silence.ref_words, silence.ref_chars)
     assert (silence.errors, silence.char_edits) == (silence.ref_words, silence.ref_chars)
     assert (
@@ -85,7 +93,7 @@ def test_the_denominators_ignore_the_hypothesis(ref, hyp):
 @settings(max_examples=400)
 @given(TEXTS, TEXTS)
 def test_the_steps_cover_both_texts_in_order(ref, hyp):
-    alignment = SCORER.align(ref, hyp)
+    alignment = align(ref, hyp)
     at = (0, 0)
     for step in alignment.steps:
         assert (step.ref_start, step.hyp_start) == at
@@ -102,9 +110,9 @@ def test_the_steps_cover_both_texts_in_order(ref, hyp):
 
 
 @settings(max_examples=300)
-@given(TEXTS)
-def test_tokens_and_quantities_lie_in_order(text):
-    tokens = tokenise(text)
+@given(TEXTS, st.sampled_from(["en", "hi", None]))
+def test_tokens_and_quantities_lie_in_order(text, code):
+    tokens = Tokens(text, language_for(code))
     offsets = [offset for span in tokens.spans for offset in span]
     assert offsets == sorted(offsets)
     assert len(tokens.spans) == len(tokens)
@@ -120,6 +128,6 @@ def test_tokens_and_quantities_lie_in_order(text):
     ids=["digits", "number words", "scales", "symbols", "loop"],
 )
 def test_a_runaway_hypothesis_is_scored(runaway):
-    alignment = SCORER.align("take warfarin, thank you", f"take warfarin {runaway}")
+    alignment = align("take warfarin, thank you", f"take warfarin {runaway}")
     assert alignment.errors >= 2
     assert alignment.steps[-1].hyp_stop == len(alignment.hyp)

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medwer_engine.language.scripts.matching import LONGEST_WORD, LatinIndex, same_word
-from medwer_engine.language.scripts.readings import as_letters, as_word, native_words
+from medwer_engine.language.language import language_for
+from medwer_engine.language.scripts.matching import LONGEST_WORD, LatinIndex
 
+HINDI = language_for("hi").script
+same_word = HINDI.same_word
 ROWS = [
     line.split("\t")
     for line in Path(__file__).with_name("script_pairs.tsv").read_text("utf-8").splitlines()
@@ -18,7 +20,7 @@ ROWS = [
 SAME = [(latin, devanagari) for latin, devanagari, same in ROWS if same == "yes"]
 NEAR = [(latin, devanagari) for latin, devanagari, same in ROWS if same == "no"]
 WORDS = sorted({latin for latin, _, _ in ROWS})
-INDEX = LatinIndex(WORDS)
+INDEX = LatinIndex(HINDI, WORDS)
 
 
 def test_drugs_and_medical_words_match():
@@ -66,7 +68,7 @@ def test_a_plural_ending_is_never_silent():
 )
 def test_acronyms_and_ways_of_typing(latin, devanagari):
     assert same_word(latin, devanagari)
-    assert LatinIndex([latin]).find(devanagari) == [latin]
+    assert LatinIndex(HINDI, [latin]).find(devanagari) == [latin]
 
 
 @pytest.mark.parametrize(
@@ -97,14 +99,14 @@ def test_extra_or_missing_characters_do_not_match(latin, devanagari):
 def test_native_words_match_no_unrelated_english(pair):
     latin, devanagari = pair.split()
     assert not same_word(latin, devanagari)
-    assert LatinIndex([latin]).find(devanagari) == []
+    assert LatinIndex(HINDI, [latin]).find(devanagari) == []
 
 
 def test_tables_hold_only_letters_of_their_script():
-    for reading in as_word(), as_letters():
+    for reading in HINDI.as_word, HINDI.as_letters:
         assert all(spelling.isascii() and spelling.isalnum() for spelling in reading.rules)
         assert all("अ" <= letter <= "ह" for sound in reading.spellings_of for letter in sound)
-    assert all(word.isascii() for words in native_words().values() for word in words)
+    assert all(word.isascii() for words in HINDI.native_words.values() for word in words)
 
 
 def test_index_finds_exactly_what_same_word_accepts():
@@ -115,11 +117,11 @@ def test_index_finds_exactly_what_same_word_accepts():
 
 @pytest.mark.parametrize("words", [["docter", "doctor"], ["doctor", "docter", "doctor"]])
 def test_index_gives_each_word_once_in_a_fixed_order(words):
-    assert LatinIndex(words).find("डॉक्टर") == ["docter", "doctor"]
+    assert LatinIndex(HINDI, words).find("डॉक्टर") == ["docter", "doctor"]
 
 
 def test_index_ranks_the_regular_spelling_first():
-    assert LatinIndex(["ethanol", "eethanal"]).find("इथेनाल") == ["eethanal", "ethanol"]
+    assert LatinIndex(HINDI, ["ethanol", "eethanal"]).find("इथेनाल") == ["eethanal", "ethanol"]
 
 
 def test_words_past_the_length_limit_match_nothing():
@@ -127,7 +129,7 @@ def test_words_past_the_length_limit_match_nothing():
     assert same_word("ka" * repeats, "का" * repeats)
     assert not same_word("ka" * (repeats + 1), "का" * (repeats + 1))
     assert not same_word("ae" * 500_000, "एअ" * 500_000)
-    assert LatinIndex(["ka" * 500_000]).find("का" * 500_000) == []
+    assert LatinIndex(HINDI, ["ka" * 500_000]).find("का" * 500_000) == []
 
 
 @given(
@@ -135,7 +137,7 @@ def test_words_past_the_length_limit_match_nothing():
     st.text("अएइकटरसािें़्य", max_size=5) | st.text(max_size=5),
 )
 def test_index_and_same_word_agree_on_any_text(latin, devanagari):
-    assert LatinIndex([latin]).find(devanagari) == [latin] * same_word(latin, devanagari)
+    assert LatinIndex(HINDI, [latin]).find(devanagari) == [latin] * same_word(latin, devanagari)
 
 
 def test_public_loanwords(shared):

@@ -2,123 +2,106 @@
 
 from rapidfuzz.distance import Indel
 
-from medwer_engine.findings.changes import Change, Item
-from medwer_engine.findings.finding import Range, Severity
+from medwer_engine.findings.detectors.base import Alone, ItemDetector
+from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.mentions import GUESSED, in_place_of, slight_difference
-from medwer_engine.findings.pair import Pair
-from medwer_engine.lexicon.entries import Entry, everyday_words
+from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.lexicon.entries import Entry
 from medwer_engine.lexicon.likeness import differs_only_in_vowels
+from medwer_engine.support.spans import Range
 
 _REPEAT_REACH = 4
 _ALIKE = 0.75
-_UNLISTED = "an unlisted name becomes a real drug that is spelt much like it"
 
 
-def _is_about_a_drug(change: Change[Entry]) -> bool:
-    return any(item and item.group == "drug" for item in (change.ref, change.hyp))
+class Drugs(ItemDetector[Entry]):
+    judges_halves = True
 
+    def __init__(self, pair: Pair) -> None:
+        super().__init__(pair)
+        self._said = {term.entry.meaning for term in pair.ref.terms}
+        self._last_reported: dict[tuple[bool, str], int] = {}
 
-def detect(pair: Pair, found: list[Change[Entry]]) -> None:
-    said = {term.entry.meaning for term in pair.ref.terms}
-    last_reported: dict[tuple[bool, str], int] = {}
-    for ref, hyp, echoed in filter(_is_about_a_drug, found):
-        if ref and hyp and ref.group == hyp.group:
-            _exchanged(pair, ref, hyp, hyp.name in said)
-            if ref.name != hyp.name:
-                last_reported[False, hyp.name] = hyp.start
-            continue
-        is_lost = ref is not None and ref.group == "drug"
-        side, item = (pair.ref, ref) if is_lost else (pair.hyp, hyp)
-        assert item is not None
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        return pair.term_changes and any(
+            item and item.group == "drug"
+            for change in pair.term_changes
+            for item in (change.ref, change.hyp)
+        )
+
+    def changes(self) -> list[Change[Entry]]:
+        return self.pair.term_changes
+
+    def claims(self, side: Side, item: Item[Entry]) -> bool:
+        """A drug inside a passage still gets its own finding."""
+        return item.group == "drug"
+
+    def changed(self, ref: Item[Entry], hyp: Item[Entry], echoed: bool) -> None:
+        if ref.name != hyp.name:
+            self._last_reported[False, hyp.name] = hyp.start
+        elif ref.about.term == hyp.about.term:
+            return
+        self.report(f"drug.{self._exchange(ref, hyp)}", ref.at, hyp.at, generic=ref.about.meaning)
+
+    def alone(self, one: Alone[Entry]) -> None:
+        item = one.item
         # A drug is named once for a passage, and once for being said twice over.
-        in_passage = not side.is_open(*item.at)
-        before = last_reported.get((is_lost, item.name))
+        in_passage = not one.own.is_open(*item.at)
+        before = self._last_reported.get((one.is_lost, item.name))
         if before is not None and (in_passage or abs(item.start - before) <= _REPEAT_REACH):
-            continue
-        if in_passage and not is_lost and item.name in said:
-            continue
-        last_reported[is_lost, item.name] = item.start
-        if is_lost:
-            _lost(pair, item, hyp, echoed)
-        else:
-            _invented(pair, item, ref, echoed, item.name in said)
+            return
+        if in_passage and not one.is_lost and item.name in self._said:
+            return
+        self._last_reported[one.is_lost, item.name] = item.start
+        facing = one.instead.at if one.instead else in_place_of(self.pair, one.own, item)
+        rule = None if one.instead else slight_difference(self.pair, one.own, item.at, facing)
+        rule = rule or (self._loss if one.is_lost else self._invention)(one, facing)
+        self.report(f"drug.{rule}", *one.places(facing))
 
+    def _exchange(self, ref: Item[Entry], hyp: Item[Entry]) -> str:
+        said, heard = ref.about, hyp.about
+        if said.meaning == heard.meaning:
+            return "synonym" if ref.name == hyp.name else "formulation"
+        if said.source == GUESSED:
+            if slight := slight_difference(self.pair, self.hyp, hyp.at, ref.at):
+                return slight
+            if Indel.normalized_similarity(said.text, heard.text.lower()) >= _ALIKE:
+                return "unlisted"
+        if not self.hyp.is_wrong(*hyp.at):
+            return "shortened"
+        if not self.ref.is_wrong(*ref.at):
+            return "lengthened"
+        if hyp.name in self._said and self._is_misspelt_beside(ref, hyp):
+            return "muddled"
+        if (said.note == "class") != (heard.note == "class"):
+            return "class_for_drug"
+        return "class_swapped" if said.note == "class" else "swapped"
 
-def _exchanged(pair: Pair, ref: Item[Entry], hyp: Item[Entry], is_said: bool) -> None:
-    said, heard = ref.about, hyp.about
-    severity: Severity
-    if said.term == heard.term and ref.name == hyp.name:
-        return
-    if said.meaning == heard.meaning and ref.name != hyp.name:
-        severity, why = "major", "the same drug, but not the same formulation"
-    elif said.meaning == heard.meaning:
-        severity, why = "minor", f"another name for the same drug ({said.meaning})"
-    elif said.source == GUESSED and (slight := slight_difference(pair, pair.hyp, hyp.at, ref.at)):
-        severity, why = "minor", slight
-    elif (
-        said.source == GUESSED
-        and Indel.normalized_similarity(said.text, heard.text.lower()) >= _ALIKE
-    ):
-        severity, why = "major", _UNLISTED
-    elif not pair.hyp.is_wrong(*hyp.at):
-        severity, why = "major", "part of the drug's name is lost"
-    elif not pair.ref.is_wrong(*ref.at):
-        severity, why = "major", "the drug's name gains a part that was not said"
-    elif is_said and _is_misspelt_beside(pair, ref, hyp):
-        severity, why = "major", "the drug is misspelt, beside one that was said elsewhere"
-    elif (said.note == "class") != (heard.note == "class"):
-        severity, why = "major", "a drug and a class of drugs change places"
-    elif said.note == "class":
-        severity, why = "critical", "another class of drug"
-    else:
-        severity, why = "critical", "another real drug"
-    pair.report("drug", severity, ref.at, hyp.at, why)
+    def _is_misspelt_beside(self, ref: Item[Entry], hyp: Item[Entry]) -> bool:
+        beside = self.hyp.spoken(hyp.start - 1, hyp.start) + self.hyp.spoken(hyp.stop, hyp.stop + 1)
+        return any(slight_difference(self.pair, self.ref, ref.at, (at, at + 1)) for at in beside)
 
+    def _loss(self, one: Alone[Entry], facing: Range) -> str:
+        if not self.ref.is_open(*one.item.at):
+            return "in_passage"
+        if self.hyp.spoken(*facing):
+            return "garbled"
+        return "repeat_lost" if one.echoed else "lost"
 
-def _is_misspelt_beside(pair: Pair, ref: Item[Entry], hyp: Item[Entry]) -> bool:
-    beside = pair.hyp.spoken(hyp.start - 1, hyp.start) + pair.hyp.spoken(hyp.stop, hyp.stop + 1)
-    return any(slight_difference(pair, pair.ref, ref.at, (at, at + 1)) for at in beside)
+    def _invention(self, one: Alone[Entry], facing: Range) -> str:
+        if one.echoed:
+            return "repeat_added"
+        if one.item.name in self._said:
+            return "misplaced"
+        if not one.instead and self._was_misspelt(facing, one.item):
+            return "unlisted"
+        return "class_added" if one.item.about.note == "class" else "added"
 
-
-def _lost(pair: Pair, ref: Item[Entry], hyp: Item[Entry] | None, echoed: bool) -> None:
-    at = hyp.at if hyp else in_place_of(pair, pair.ref, ref)
-    severity: Severity = "major"
-    if not hyp and (slight := slight_difference(pair, pair.ref, ref.at, at)):
-        severity, why = "minor", slight
-    elif not pair.ref.is_open(*ref.at):
-        why = "the drug is lost with its passage"
-    elif not pair.hyp.spoken(*at):
-        why = "the drug is lost"
-        if echoed:
-            severity, why = "minor", "a repeat of the drug's name is lost"
-    else:
-        why = "the drug's name is garbled"
-    pair.report("drug", severity, ref.at, at, why)
-
-
-def _invented(
-    pair: Pair, hyp: Item[Entry], ref: Item[Entry] | None, echoed: bool, is_said: bool
-) -> None:
-    at = ref.at if ref else in_place_of(pair, pair.hyp, hyp)
-    severity: Severity = "major"
-    if not ref and (slight := slight_difference(pair, pair.hyp, hyp.at, at)):
-        severity, why = "minor", slight
-    elif echoed:
-        severity, why = "minor", "the drug's name is repeated"
-    elif is_said:
-        why = "a drug that was said elsewhere, but not here"
-    elif not ref and _was_misspelt(pair, at, hyp):
-        why = _UNLISTED
-    elif hyp.about.note == "class":
-        why = "a kind of drug that was not said"
-    else:
-        severity, why = "critical", "a drug that was not said"
-    pair.report("drug", severity, at, hyp.at, why)
-
-
-def _was_misspelt(pair: Pair, at: Range, hyp: Item[Entry]) -> bool:
-    """The reference has no real word there, but one that reads like this drug."""
-    if at[1] - at[0] != 1 or pair.ref.tokens.words[at[0]] in everyday_words():
-        return False
-    said, heard = pair.ref.stems[at[0]], pair.hyp.stems[hyp.start]
-    return differs_only_in_vowels(said, heard) or Indel.normalized_similarity(said, heard) >= _ALIKE
+    def _was_misspelt(self, at: Range, hyp: Item[Entry]) -> bool:
+        """The reference has no real word there, but one that reads like this drug."""
+        if at[1] - at[0] != 1 or self.ref.tokens.words[at[0]] in self.pair.language.everyday:
+            return False
+        said, heard = self.ref.stems[at[0]], self.hyp.stems[hyp.start]
+        is_alike = Indel.normalized_similarity(said, heard) >= _ALIKE
+        return is_alike or differs_only_in_vowels(said, heard)

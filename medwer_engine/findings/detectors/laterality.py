@@ -1,40 +1,39 @@
 """Left and right swap, or a body part loses its side."""
 
-from medwer_engine.findings.changes import Item, Phrases, changes, phrases
+from medwer_engine.findings.changes import changes, phrases
+from medwer_engine.findings.detectors.base import Alone, ItemDetector
+from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.language import cues
 from medwer_engine.tokens.kinds import WORD
 
-_SIDES = Phrases("side")
-_SIDE_WORDS = _SIDES.words
-_SIDED = cues.words("sided")
-_POSITIONS = cues.words("position")
-_OWNERS = cues.words("owner") - _SIDE_WORDS
-_OPENERS = _OWNERS | cues.words("article")
-_LINKS = cues.words("contrast") | cues.words("auxiliary") | cues.words("side link")
 _FARTHEST_PART = 3
 
 
-def detect(pair: Pair) -> None:
-    if not pair.touches(_SIDE_WORDS):
-        return
-    for ref, hyp, echoed in changes(pair, _sides(pair.ref), _sides(pair.hyp)):
-        if (ref and not pair.ref.is_open(*ref.at)) or (hyp and not pair.hyp.is_open(*hyp.at)):
-            continue
-        if ref and hyp:
-            _exchanged(pair, ref, hyp)
-        elif ref and _matters(pair.ref, ref, echoed):
-            pair.report("laterality", "major", ref.at, None, f"the side ({ref.name}) is lost")
-        elif hyp and hyp.name != "both" and _matters(pair.hyp, hyp, echoed):
-            why = f"a side ({hyp.name}) that was not said"
-            pair.report("laterality", "major", None, hyp.at, why)
+class Sides(ItemDetector[None]):
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        return pair.touches(pair.language.phrases["side"].words)
+
+    def changes(self) -> list[Change[None]]:
+        return changes(self.pair, _sides(self.ref), _sides(self.hyp))
+
+    def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
+        is_side = _names_a_side(self.ref, ref) or _names_a_side(self.hyp, hyp)
+        if ref.name != hyp.name and (is_side or {ref.name, hyp.name} == {"left", "right"}):
+            rule = "laterality.swapped" if is_side else "laterality.bare"
+            self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
+
+    def alone(self, one: Alone[None]) -> None:
+        matters = (one.is_lost or one.item.name != "both") and not one.is_stutter("anatomy")
+        if matters and _names_a_side(one.own, one.item):
+            self.report(f"laterality.{one.event}", *one.places(), side=one.item.name)
 
 
 def _sides(side: Side) -> list[Item[None]]:
     """L and R are sides only straight before a body part, and never as a unit."""
     return [
         item
-        for item in phrases(side, _SIDES)
+        for item in phrases(side, "side")
         if len(side.stems[item.start]) > 1
         or (side.kinds[item.start] == WORD and _is_before_a_part(side, item.start))
     ]
@@ -45,41 +44,21 @@ def _is_before_a_part(side: Side, at: int) -> bool:
     return any(term.entry.type == "anatomy" and term.start > at for term in terms)
 
 
-def _exchanged(pair: Pair, ref: Item[None], hyp: Item[None]) -> None:
-    is_side = _names_a_side(pair.ref, ref) or _names_a_side(pair.hyp, hyp)
-    is_swap = {ref.name, hyp.name} == {"left", "right"}
-    if ref.name != hyp.name and (is_side or is_swap):
-        why = f"{ref.name} becomes {hyp.name}"
-        pair.report("laterality", "critical" if is_side else "major", ref.at, hyp.at, why)
-
-
-def _matters(side: Side, item: Item[None], echoed: bool) -> bool:
-    is_stutter = echoed and not side.names_several("anatomy", *item.at)
-    return not is_stutter and _names_a_side(side, item)
-
-
 def _names_a_side(side: Side, item: Item[None]) -> bool:
     """`left knee` and `on the right`, but not `right, so`, `right away` or `I left work`."""
+    is_owned = side.follows("owner", item.start) and not side.is_a("side", item.start - 1)
+    # Before a term that is no body part: `a left pneumothorax`, but not `all right pain`.
+    opens = is_owned or side.follows("article", item.start) or not side.runs_on(item.start - 1)
     at = item.start
     while side.runs_on(at) and at - item.start < _FARTHEST_PART:
         at += 1
         terms = side.terms_in(at, at + 1)
-        if side.stems[at] in _SIDED or any(term.entry.type == "anatomy" for term in terms):
+        if side.is_a("sided", at) or any(term.entry.type == "anatomy" for term in terms):
             return True
-        if terms and item.name != "both" and _is_owned_or_first(side, item):
+        if terms and (item.name == "left" or (opens and item.name == "right")):
             return True
-        if side.stems[at] not in _POSITIONS and side.spoken(at, at + 1):
+        if not side.is_a("position", at) and side.spoken(at, at + 1):
             break
-    is_owned = side.runs_on(item.start - 1) and side.stems[item.start - 1] in _OWNERS
-    stands_alone = not side.runs_on(item.start) or side.stems[item.stop] in _LINKS
+    stands_alone = not side.runs_on(item.stop - 1) or side.is_a("side link", item.stop)
     # `The right thing` is no side, but `the left` always is.
     return is_owned and (item.name == "left" or (stands_alone and item.name == "right"))
-
-
-def _is_owned_or_first(side: Side, item: Item[None]) -> bool:
-    """Before a term that is no body part: `a left pneumothorax`, but not `all right pain`."""
-    return (
-        item.name == "left"
-        or not side.runs_on(item.start - 1)
-        or (side.stems[item.start - 1] in _OPENERS)
-    )

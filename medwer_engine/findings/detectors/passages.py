@@ -2,22 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from medwer_engine.findings.finding import Range, Severity
+from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.pair import Edit, Pair, Side
-from medwer_engine.language import cues
-from medwer_engine.tokens.kinds import (
-    FREE,
-    NEGATION,
-    NO_SOUND,
-    QUESTION,
-    SENTENCE,
-    TAG,
-    YES_SOUND,
-)
+from medwer_engine.support.spans import Range
+from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, TAG, YES_SOUND
 
-_COURTESIES = cues.words("courtesy")
-_ENDS = SENTENCE + QUESTION
 _SHORTEST_SENTENCE = 5
 _SHORTEST_PASSAGE = 7
 _LONG_PASSAGE = 20
@@ -35,33 +26,46 @@ _MOVE_REACH = 30
 _RUN = 3
 
 
-def detect(pair: Pair) -> None:
-    ref, hyp = pair.ref, pair.hyp
-    if hyp.wrong_stems and max(map(len, hyp.wrong_stems)) >= _RUNAWAY_WORD:
-        _runaway_words(pair)
-    if not ref.kinds.strip(FREE):
-        _speech_in_silence(pair)
-    elif not hyp.kinds.strip(FREE):
-        _nothing_heard(pair)
-    elif max(len(ref.wrong_at), len(hyp.wrong_at)) >= _SHORTEST_SENTENCE:
-        anywhere = None
-        for start, stop, first, last in _passages(pair.edits):
-            if max(stop - start, last - first) < _SHORTEST_SENTENCE:
-                continue
-            lost, extra = _wrong(ref, start, stop), _wrong(hyp, first, last)
-            if len(extra) >= _FAR_LOOP:
-                anywhere = anywhere or _Repeats(ref.stems, hyp.stems)
-                is_loop = anywhere.explain(hyp, extra)
-            else:
-                # A stock phrase recurs by chance, so a short loop must follow its first copy.
-                near = ref.near(start, stop, _FAR_LOOP), hyp.near(first, last, _FAR_LOOP)
-                is_loop = len(extra) >= _SHORTEST_LOOP and _Repeats(*near).explain(hyp, extra)
-            if is_loop:
-                _loop(pair, (start, stop), (first, last), lost, extra)
-            elif _outweighs(ref, lost, hyp, extra) or min(len(lost), len(extra)) >= _LONG_PASSAGE:
-                _one_sided(pair, ref, (start, stop), (first, last), lost)
-            elif _outweighs(hyp, extra, ref, lost):
-                _one_sided(pair, hyp, (first, last), (start, stop), extra)
+class Passages(Detector):
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        ref, hyp = pair.ref, pair.hyp
+        return (
+            max(len(ref.wrong_at), len(hyp.wrong_at)) >= _SHORTEST_SENTENCE
+            or not (ref.kinds.strip(FREE) and hyp.kinds.strip(FREE))
+            or max(map(len, hyp.wrong_stems), default=0) >= _RUNAWAY_WORD
+        )
+
+    def detect(self) -> None:
+        _runaway_words(self.pair)
+        if not self.ref.kinds.strip(FREE):
+            _speech_in_silence(self.pair)
+        elif not self.hyp.kinds.strip(FREE):
+            _nothing_heard(self.pair)
+        else:
+            for start, stop, first, last in _passages(self.pair.edits):
+                if max(stop - start, last - first) >= _SHORTEST_SENTENCE:
+                    self._judge((start, stop), (first, last))
+
+    @cached_property
+    def _repeats(self) -> "_Repeats":
+        return _Repeats(self.ref.stems, self.hyp.stems)
+
+    def _judge(self, said: Range, heard: Range) -> None:
+        ref, hyp = self.ref, self.hyp
+        lost, extra = _wrong(ref, *said), _wrong(hyp, *heard)
+        if len(extra) >= _FAR_LOOP:
+            is_loop = self._repeats.explain(hyp, extra)
+        else:
+            # A stock phrase recurs by chance, so a short loop must follow its first copy.
+            near = ref.near(*said, _FAR_LOOP), hyp.near(*heard, _FAR_LOOP)
+            is_loop = len(extra) >= _SHORTEST_LOOP and _Repeats(*near).explain(hyp, extra)
+        if is_loop:
+            _loop(self.pair, said, heard, lost, extra)
+        elif _outweighs(ref, lost, hyp, extra) or min(len(lost), len(extra)) >= _LONG_PASSAGE:
+            _lopsided(self.pair, ref, said, heard, lost)
+        elif _outweighs(hyp, extra, ref, lost):
+            _lopsided(self.pair, hyp, heard, said, extra)
 
 
 def _outweighs(side: Side, own: list[int], other: Side, theirs: list[int]) -> bool:
@@ -72,8 +76,8 @@ def _outweighs(side: Side, own: list[int], other: Side, theirs: list[int]) -> bo
         return True
     if not theirs and 4 * len(own) > 3 * len(side.stems):
         return True
-    is_whole = own[-1] - own[0] < _SHORTEST_PASSAGE and side.breaks[own[-1]] in _ENDS
-    return is_whole and not theirs and (own[0] == 0 or side.breaks[own[0] - 1] in _ENDS)
+    is_whole = own[-1] - own[0] < _SHORTEST_PASSAGE and side.clauses.ends_sentence(own[-1])
+    return is_whole and not theirs and (own[0] == 0 or side.clauses.ends_sentence(own[0] - 1))
 
 
 def _wrong(side: Side, start: int, stop: int) -> list[int]:
@@ -124,22 +128,19 @@ def _runaway_words(pair: Pair) -> None:
     for at in pair.hyp.wrong_at:
         stem = pair.hyp.stems[at]
         if len(stem) >= _RUNAWAY_WORD and 3 * len(set(_runs(stem))) <= len(stem):
-            why = f"the recogniser repeats itself for {len(stem):,} characters"
-            pair.report("loop", "critical", None, (at, at + 1), why)
+            pair.report("loop.word", None, (at, at + 1), count=len(stem))
 
 
 def _loop(pair: Pair, ref: Range, hyp: Range, lost: list[int], extra: list[int]) -> None:
-    why = f"the recogniser repeats itself for {len(extra):,} words"
-    if len(lost) >= _SHORTEST_PASSAGE:
-        why += f", in place of {len(lost):,} that were said"
+    instead = f", in place of {len(lost):,} that were said" * (len(lost) >= _SHORTEST_PASSAGE)
     has_content = any(map(pair.hyp.is_content, extra))
     is_long = len(extra) >= (_SHORTEST_PASSAGE + 1 if has_content else _LONG_PASSAGE)
     is_stutter = not has_content and len(extra) == _SHORTEST_LOOP
-    severity: Severity = "critical" if is_long else "minor" if is_stutter else "major"
-    pair.report("loop", severity, ref, hyp, why)
+    rule = "loop.long" if is_long else "loop.stutter" if is_stutter else "loop.short"
+    pair.report(rule, ref, hyp, count=len(extra), instead=instead)
 
 
-def _one_sided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[int]) -> None:
+def _lopsided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[int]) -> None:
     """A passage that only `side` has, unless the other side has its content close by."""
     other = pair.other(side)
     around = _wrong(other, facing[0] - _MOVE_REACH, facing[1] + _MOVE_REACH)
@@ -151,14 +152,12 @@ def _one_sided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[in
     enough = 1 if len(wrong) >= 2 * _LONG_PASSAGE else _FEWEST_CONTENT_WORDS - is_most
     if 2 * len(missing) <= len(content) or len(missing) + len(terms) < enough:
         return
-    is_long = (is_most and not content <= _COURTESIES) or len(wrong) >= _LONG_PASSAGE
-    severity: Severity = "critical" if is_long else "major"
+    is_long = (is_most and not content <= pair.cues["courtesy"]) or len(wrong) >= _LONG_PASSAGE
     if side is pair.ref:
-        why = f"{len(wrong):,} words are missing{_naming(terms)}"
-        pair.report("dropped", severity, own, facing, why)
+        rule, places = "dropped.long" if is_long else "dropped.short", (own, facing)
     else:
-        why = f"{len(wrong):,} words that were not said{_naming(terms)}"
-        pair.report("invented", severity if terms else "major", facing, own, why)
+        rule, places = "invented.long" if is_long and terms else "invented.short", (facing, own)
+    pair.report(rule, *places, count=len(wrong), naming=_naming(terms))
 
 
 def _naming(terms: list[str]) -> str:
@@ -168,7 +167,7 @@ def _naming(terms: list[str]) -> str:
 
 
 def _is_clinical(side: Side) -> bool:
-    return bool(side.terms) or any(q.unit or q.form or q.schedule for q in side.tokens.quantities)
+    return bool(side.terms or side.schedules) or any(one.unit or one.form for one in side.amounts)
 
 
 def _nothing_heard(pair: Pair) -> None:
@@ -179,10 +178,10 @@ def _nothing_heard(pair: Pair) -> None:
     is_clinical = _is_clinical(ref)
     if len(words) > 2 and len(content) >= (1 if is_clinical else 2):
         is_long = len(words) >= _SHORTEST_PASSAGE and len(content) >= _FEWEST_CONTENT_WORDS
-        is_long = is_long and not content <= _COURTESIES
-        why = f"all {len(words):,} words are missing{_naming([t.entry.term for t in ref.terms])}"
-        severity: Severity = "critical" if is_long or is_clinical else "major"
-        pair.report("dropped", severity, (words[0], words[-1] + 1), (0, 0), why)
+        is_long = is_long and not content <= pair.cues["courtesy"]
+        rule = "dropped.all" if is_long or is_clinical else "dropped.small_talk"
+        naming = _naming([term.entry.term for term in ref.terms])
+        pair.report(rule, (words[0], words[-1] + 1), (0, 0), count=len(words), naming=naming)
 
 
 def _speech_in_silence(pair: Pair) -> None:
@@ -195,11 +194,8 @@ def _speech_in_silence(pair: Pair) -> None:
     if len(words) >= _SHORTEST_LOOP and _Repeats([], hyp.stems).explain(hyp, words):
         _loop(pair, (0, 0), own, [], words)
         return
-    severity: Severity = "minor"
-    if _is_clinical(hyp):
-        severity = "critical"
-    elif len(words) > 2 or any(map(hyp.is_content, words)) or not pair.ref.kinds.strip(TAG):
-        # In place of an `um`, a short `and` or `okay` is a mishearing, not an invention.
-        severity = "major"
-    why = f"speech where the reference has none{_naming([t.entry.term for t in hyp.terms])}"
-    pair.report("invented", severity, (0, 0), own, why)
+    # In place of an `um`, a short `and` or `okay` is a mishearing, not an invention.
+    is_speech = len(words) > 2 or any(map(hyp.is_content, words)) or not pair.ref.kinds.strip(TAG)
+    rule = "clinical" if _is_clinical(hyp) else "speech" if is_speech else "aside"
+    naming = _naming([term.entry.term for term in hyp.terms])
+    pair.report(f"invented.{rule}", (0, 0), own, naming=naming)

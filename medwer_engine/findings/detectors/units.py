@@ -1,19 +1,34 @@
 """A unit changes or is lost."""
 
-from medwer_engine.findings.changes import Item
-from medwer_engine.findings.finding import Severity
+from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.items import Item
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.language import cues
-from medwer_engine.semantic import Quantity
+from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import NUMBER, UNIT
-
-DOSE_UNITS = cues.words("dose unit")
-_PERIODS = cues.named("period")
-_PERIOD_WORDS = frozenset(_PERIODS)
-_SAME_FORMS = cues.words("same form")
+from medwer_engine.tokens.quantities import Amount
 
 
-def compare(pair: Pair, ref: Item[Quantity], hyp: Item[Quantity]) -> None:
+class BareUnits(Detector):
+    """Units without a number: `a few days` as `a few years`."""
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        return UNIT in pair.kinds_near or pair.touches(pair.language.parts[_period_stems])
+
+    def detect(self) -> None:
+        ref, hyp = self.ref, self.hyp
+        for _, start, stop, first, last, *_ in self.pair.steps:
+            if stop - start == last - first == 1:
+                said, heard = _unit(ref, start), _unit(hyp, first)
+                if not said or not heard or said == heard:
+                    continue
+                is_open = ref.is_open(start, stop) and hyp.is_open(first, last)
+                if is_open and not (ref.amounts_in(start, stop) and hyp.amounts_in(first, last)):
+                    places = (start, stop), (first, last)
+                    self.report("unit.uncounted", *places, said=said, heard=heard)
+
+
+def compare_units(pair: Pair, ref: Item[Amount], hyp: Item[Amount]) -> None:
     """Judges the units of two amounts that face each other."""
     said, heard = ref.about, hyp.about
     if not (_has_wrong_unit(pair.ref, ref) or _has_wrong_unit(pair.hyp, hyp)):
@@ -21,26 +36,21 @@ def compare(pair: Pair, ref: Item[Quantity], hyp: Item[Quantity]) -> None:
     before, after = said.unit or said.form, heard.unit or heard.form
     if said.unit == heard.unit:
         before, after = said.form, heard.form
-    severity: Severity = "major"
     if before and after:
-        why = f"{before} becomes {after}"
-        if {before, after} <= _SAME_FORMS or _is_only_vaguer(before, after):
-            severity = "minor"
-        elif said.unit != heard.unit:
-            severity = "critical"
+        rule = "form" if said.unit == heard.unit else "changed"
+        if {before, after} <= pair.cues["same form"] or _is_only_vaguer(before, after):
+            rule = "alike"
     elif not pair.ref.is_open(*ref.at):
         return
     elif before:
-        why = f"the unit ({before}) is lost"
-        if said.unit == heard.unit != "" or before in pair.hyp.near(*hyp.at, 2):
-            severity = "minor"
+        is_implied = said.unit == heard.unit != "" or before in pair.hyp.near(*hyp.at, 2)
+        rule = "implied" if is_implied else "lost"
     else:
-        why = f"a unit ({after}) that was not said"
-        severity = "major" if after in DOSE_UNITS and not said.vague else "minor"
-    pair.report("unit", severity, ref.at, hyp.at, why)
+        rule = "added" if after in pair.cues["dose unit"] and not said.vague else "stray"
+    pair.report(f"unit.{rule}", ref.at, hyp.at, said=before, heard=after)
 
 
-def _has_wrong_unit(side: Side, amount: Item[Quantity]) -> bool:
+def _has_wrong_unit(side: Side, amount: Item[Amount]) -> bool:
     return any(side.wrong[at] and side.kinds[at] != NUMBER for at in range(*amount.at))
 
 
@@ -51,24 +61,12 @@ def _is_only_vaguer(a: str, b: str) -> bool:
     )
 
 
-def detect(pair: Pair) -> None:
-    """Units without a number: `a few days` as `a few years`."""
-    if UNIT not in pair.kinds_near and not pair.touches(_PERIOD_WORDS):
-        return
-    for _, start, stop, first, last, *_ in pair.steps:
-        if stop - start == last - first == 1:
-            said, heard = _unit(pair.ref, start), _unit(pair.hyp, first)
-            if not said or not heard or said == heard:
-                continue
-            is_open = pair.ref.is_open(start, stop) and pair.hyp.is_open(first, last)
-            if is_open and not (_is_counted(pair.ref, start) and _is_counted(pair.hyp, first)):
-                why = f"{said} becomes {heard}"
-                pair.report("unit", "critical", (start, stop), (first, last), why)
-
-
-def _is_counted(side: Side, at: int) -> bool:
-    return any(quantity.value for quantity in side.quantities_in(at, at + 1))
+def _period_stems(language: Language) -> frozenset[str]:
+    return frozenset(map(language.spelling.stem, language.vocabulary.period_words))
 
 
 def _unit(side: Side, at: int) -> str | None:
-    return side.tokens.keys[at] if side.kinds[at] == UNIT else _PERIODS.get(side.stems[at])
+    if side.kinds[at] == UNIT:
+        return side.tokens.keys[at]
+    language = side.tokens.language
+    return language.vocabulary.period_words.get(language.spelling.respell(side.tokens.words[at]))

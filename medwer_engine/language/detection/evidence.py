@@ -9,10 +9,10 @@ from medwer_engine.language.detection.signs import (
     ENGLISH,
     LATIN,
     UNNAMED,
-    everyday_words,
     signs,
     without_accents,
 )
+from medwer_engine.language.tables import everyday_words
 from medwer_engine.support.memo import Memo
 
 TELLING, LIKELY, HINT = 3, 2, 1
@@ -127,7 +127,7 @@ def _latin(written: str) -> Iterator[Points]:
     elif word in english["rare"] or _is_abbreviation(written):
         yield from ((OWN, code, HINT) for code in codes)
     elif codes:
-        doubtful = word.isascii() and (len(word) <= 2 or word in everyday_words())
+        doubtful = word.isascii() and (len(word) <= 2 or word in everyday_words(ENGLISH))
         yield from ((OWN, code, LIKELY if doubtful else TELLING) for code in codes)
     else:
         yield from _unlisted(word, is_name=written[0].isupper())
@@ -136,11 +136,11 @@ def _latin(written: str) -> Iterator[Points]:
 def _unlisted(word: str, is_name: bool) -> Iterator[Points]:
     english = signs().english
     if not word.isascii():
-        borrowed = is_name or without_accents(word) in everyday_words()
+        borrowed = is_name or without_accents(word) in everyday_words(ENGLISH)
         for code in _by_letters(word) or [UNNAMED]:
             yield OWN, code, HINT if borrowed else TELLING
         return
-    if word in everyday_words():
+    if word in everyday_words(ENGLISH):
         # The dictionary's short words are words of most other languages too.
         if len(word) > 3:
             yield COUNT, ENGLISH, HINT

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from functools import cache
 
-from medwer_engine.support.resources import DATA
+from medwer_engine.language.tables import BASE, LANGUAGE_DATA
 
-ENGLISH = "en"
+ENGLISH = BASE
 LATIN = "LATIN"
 UNNAMED = "und"  # Some language that the tables do not know.
-LANGUAGES = tuple(sorted(path.parent.name for path in (DATA / "languages").glob("*/words.txt")))
+LANGUAGES = tuple(sorted(path.parent.name for path in LANGUAGE_DATA.glob("*/words.txt")))
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SHORTEST_BARE_WORD = 4  # Shorter words collide once their accents are gone.
@@ -30,7 +30,7 @@ class Signs:
         self.letters: Index = {}
         self.mixing: set[str] = set()
         self.english: dict[str, set[str]] = {}
-        paths = (DATA / "languages" / "telling").glob("*.txt")
+        paths = (LANGUAGE_DATA / "telling").glob("*.txt")
         for path in sorted(paths, key=lambda path: (path.stem == "others", path.stem)):
             self._read(unicodedata.normalize("NFC", path.read_text(encoding="utf-8")))
 
@@ -67,8 +67,3 @@ class Signs:
 @cache
 def signs() -> Signs:
     return Signs()
-
-
-@cache
-def everyday_words() -> frozenset[str]:
-    return frozenset((DATA / "lexicon" / "everyday.txt").read_text(encoding="utf-8").split())

@@ -8,7 +8,7 @@ tell lactose from lactase and symptomatic from asymptomatic.
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from medwer_engine.language.scripts.readings import (
     Reading,
@@ -31,17 +31,26 @@ _SYLLABLE = re.compile("(?!e[sd]?$)[aeiouy]+|[b-df-hj-np-tv-xz]le[sd]?$")
 _Moves = dict[str, list[tuple[str, str, int, re.Pattern[str] | None]]]
 
 
-def same_word(latin: str, devanagari: str) -> bool:
-    """Whether `devanagari` is a way to write the English word or acronym `latin`."""
-    if len(latin) > LONGEST_WORD or len(devanagari) > LONGEST_WORD:
-        return False
-    return _cost(_letters(latin), _hear(devanagari)) is not None
+class Script:
+    """How one language writes English words."""
+
+    def __init__(self, folder: str) -> None:
+        self.as_word, self.as_letters = as_word(folder), as_letters(folder)
+        self.native_words, self.native_endings = native_words(folder), native_endings(folder)
+        self.hear = lru_cache(maxsize=1024)(partial(_Heard, self))
+
+    def same_word(self, latin: str, native: str) -> bool:
+        """Whether `native` is a way to write the English word or acronym `latin`."""
+        if len(latin) > LONGEST_WORD or len(native) > LONGEST_WORD:
+            return False
+        return _cost(_letters(latin), self.hear(native)) is not None
 
 
 class LatinIndex:
     """Finds which of many English words a Devanagari word spells."""
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, script: Script, words: Iterable[str]) -> None:
+        self._script = script
         self._words: dict[str, list[str]] = {}
         for word in dict.fromkeys(words):
             if len(word) <= LONGEST_WORD:
@@ -59,7 +68,7 @@ class LatinIndex:
         """The words for which `same_word` holds, the most regular spelling first."""
         if len(devanagari) > LONGEST_WORD:
             return []
-        heard = _hear(devanagari)
+        heard = self._script.hear(devanagari)
         candidates = heard.only
         if candidates is None:
             candidates = [*self._reach(heard.as_word), *self._reach(heard.as_letters)]
@@ -135,17 +144,14 @@ def _moves(reading: Reading, ahead: tuple[tuple[str, int], ...]) -> _Moves:
 class _Heard:
     """A Devanagari word, ready to be compared."""
 
-    def __init__(self, devanagari: str) -> None:
+    def __init__(self, script: Script, devanagari: str) -> None:
         folded = fold(devanagari)
         sounds = word_sounds(folded)
         # Where the tables settle the matter, the only English words that this one can be.
-        is_open = sounds and not folded.endswith(native_endings())
-        self.only = native_words().get(folded) if is_open else []
-        self.as_word = _Lattice(sounds, as_word())
-        self.as_letters = _Lattice(sounds, as_letters())
-
-
-_hear = lru_cache(maxsize=1024)(_Heard)
+        is_open = sounds and not folded.endswith(script.native_endings)
+        self.only = script.native_words.get(folded) if is_open else []
+        self.as_word = _Lattice(sounds, script.as_word)
+        self.as_letters = _Lattice(sounds, script.as_letters)
 
 
 def _letters(latin: str) -> str:

@@ -1,12 +1,11 @@
-"""The tables behind cross-script matching, read on first use."""
+"""The tables behind cross-script matching."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from medwer_engine.language.scripts.sounds import fold, plain_sounds
-from medwer_engine.support.resources import DATA
+from medwer_engine.language.tables import LANGUAGE_DATA, text_lines
 
 _LETTER_CLASSES = str.maketrans({"V": "[aeiouy]", "C": "[b-df-hj-np-tv-xz]"})
 
@@ -47,10 +46,9 @@ class Reading:
         return {}
 
 
-@cache
-def as_word() -> Reading:
+def as_word(folder: str) -> Reading:
     rules: dict[str, list[Rule]] = {}
-    for spellings, before, after, usual, rare in _rows("script_spellings.tsv", 5):
+    for spellings, before, after, usual, rare in _rows(folder, "script_spellings.tsv", 5):
         rule = Rule(
             re.compile(f"(?:{before.translate(_LETTER_CLASSES)})$") if before else None,
             re.compile(after.translate(_LETTER_CLASSES)) if after else None,
@@ -61,22 +59,19 @@ def as_word() -> Reading:
     return Reading(rules)
 
 
-@cache
-def as_letters() -> Reading:
-    rows = _rows("script_letters.tsv", 2)
+def as_letters(folder: str) -> Reading:
+    rows = _rows(folder, "script_letters.tsv", 2)
     return Reading({letter: [Rule(None, None, _sounds(names, cost=0))] for letter, names in rows})
 
 
-@cache
-def native_words() -> dict[str, list[str]]:
-    """Each common Hindi word, with the only English words that it may stand for."""
-    return {fold(word): english.split() for word, english in _rows("script_native.tsv", 2)}
+def native_words(folder: str) -> dict[str, list[str]]:
+    """Each common native word, with the only English words that it may stand for."""
+    return {fold(word): english.split() for word, english in _rows(folder, "script_native.tsv", 2)}
 
 
-@cache
-def native_endings() -> tuple[str, ...]:
+def native_endings(folder: str) -> tuple[str, ...]:
     """Inflections that no English word ends in."""
-    return tuple(fold(ending) for (ending,) in _rows("script_endings.tsv", 1))
+    return tuple(fold(ending) for (ending,) in _rows(folder, "script_endings.tsv", 1))
 
 
 def _any_before(rules: list[Rule]) -> re.Pattern[str] | None:
@@ -89,8 +84,7 @@ def _sounds(cell: str, cost: int) -> dict[str, int]:
     return {"" if sound == "-" else plain_sounds(sound): cost for sound in cell.split()}
 
 
-def _rows(name: str, columns: int) -> Iterator[list[str]]:
-    for line in (DATA / "languages" / "hi" / name).read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            cells = line.split("\t")
-            yield cells + [""] * (columns - len(cells))
+def _rows(folder: str, name: str, columns: int) -> Iterator[list[str]]:
+    for line in text_lines(LANGUAGE_DATA / folder / name):
+        cells = line.split("\t")
+        yield cells + [""] * (columns - len(cells))

@@ -119,8 +119,9 @@ class Reviewer:
         if place is None or not place[1].is_error or place[0].is_protocol:
             tell(self._pane, "Put the cursor on an error first, outside the protocol view.", True)
             return
-        rule, lexicon = place[0].texts(place[1]), scene.evaluation.analyzer.lexicon
-        if save(self._pane, partial(scene.review.accept, rule, scene.system, subject.row, lexicon)):
+        rule = place[0].texts(place[1])
+        accept = partial(scene.review.accept, rule, scene.system, subject.row, scene.evaluation)
+        if save(self._pane, accept):
             tell(self._pane, f"Accepted {' = '.join(rule)} everywhere; u undoes it.")
 
     def copy(self, subject: Subject) -> None:

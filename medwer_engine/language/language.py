@@ -1,0 +1,81 @@
+"""One language: its tables, cues, spelling, stems, grammar and memos."""
+
+import re
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from medwer_engine.language.grammar import Grammar, grammar_of
+from medwer_engine.language.roles import Roles
+from medwer_engine.language.scripts.matching import Script
+from medwer_engine.language.spelling import Spelling
+from medwer_engine.language.tables import BASE, everyday_words
+from medwer_engine.language.vocabulary import Vocabulary
+from medwer_engine.support.memo import Memo
+
+Part = TypeVar("Part")
+
+
+class CuePhrases(NamedTuple):
+    names: dict[str, str]
+    firsts: frozenset[str]
+    words: frozenset[str]
+
+
+class Language:
+    """With no code, a language without tables: it knows no word, and forgives none."""
+
+    def __init__(self, code: str | None) -> None:
+        self.code = code
+        self.folders = list(dict.fromkeys([BASE, code])) if code else []
+        self.grammar = grammar_of(code) if code else Grammar()
+        self.spelling = spelling = Spelling(self.folders)
+        self.vocabulary = Vocabulary(self.folders, spelling)
+        self.roles = roles = Roles(self.folders)
+        self.written = Memo[str, frozenset[str]](lambda role: frozenset(roles.items(role)))
+        """By role: its words as the tables write them."""
+        self.words = Memo[str, frozenset[str]](
+            lambda role: self.written[role].union(map(spelling.respell_phrase, self.written[role]))
+        )
+        """By role: the same, and their keys."""
+        self.names = Memo[str, dict[str, str]](
+            lambda role: {spelling.stem_phrase(item): name for item, name in roles.named(role)}
+        )
+        """By role: the stems of its words, each with the name of its line."""
+        self.cues = Memo[str, frozenset[str]](lambda role: frozenset(self.names[role]))
+        """By role: the stems of its words."""
+        self.phrases = Memo(self._phrases)
+        self.parts = Memo[Callable[[Language], Any], Any](lambda build: build(self))
+        self._letters = re.compile(f"[{self.grammar.letters}]" if self.grammar.letters else "(?!)")
+
+    def part(self, build: Callable[["Language"], Part]) -> Part:
+        """What `build` makes of this language, made once: a scanner, an index, a memo."""
+        built: Part = self.parts[build]
+        return built
+
+    def is_native(self, word: str) -> bool:
+        """Whether a word is in the language's own script, rather than in Latin letters."""
+        return self._letters.match(word) is not None
+
+    def has_native(self, text: str) -> bool:
+        return not text.isascii() and self._letters.search(text) is not None
+
+    @cached_property
+    def script(self) -> Script:
+        return Script(self.grammar.code)
+
+    @property
+    def everyday(self) -> frozenset[str]:
+        """The words of a dictionary, to tell a misspelling from another word."""
+        return everyday_words(*self.folders)
+
+    def _phrases(self, role: str) -> CuePhrases:
+        names = self.names[role]
+        firsts = frozenset(phrase.partition(" ")[0] for phrase in names)
+        return CuePhrases(names, firsts, frozenset(" ".join(names).split()))
+
+
+@cache
+def language_for(code: str | None) -> Language:
+    """A language's tables are read when it first occurs."""
+    return Language(code)
