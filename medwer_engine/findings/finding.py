@@ -35,6 +35,14 @@ class Finding(NamedTuple):
     why: str
     rule: str
     """A stable name for what raised it: `number.value`."""
+    disputed: bool = False
+    """The reference doubts these words, or most systems heard what this one did."""
+    speaker: str | None = None
+    start: float | None = None
+    end: float | None = None
+    """In seconds from the start of the recording."""
+    confidence: float | None = None
+    """The recogniser's lowest, among the words that it heard here."""
 
 
 class Assessment(NamedTuple):

@@ -13,6 +13,7 @@ class ReadOptions:
     ref_column: str | None = None
     hyp_columns: tuple[str, ...] = ()
     encoding: str | None = None
+    keep_markup: bool = False
 
     @property
     def named_columns(self) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from medwer_engine.transcript.recording import Recording
+
 Fields = Mapping[str, Any]
 
 NO_FIELDS: Fields = {}
@@ -19,6 +21,10 @@ class System:
     """The corpus's own list, unless trn alternatives were chosen for this system."""
     fields: dict[int, Fields] = field(default_factory=dict)
     """By row, for the rows whose hypothesis record has fields of its own."""
+    turns: dict[int, Recording] = field(default_factory=dict)
+    """By row, where more is known of a hypothesis than its text, which is `text_of` these."""
+    whole: dict[str, Recording] = field(default_factory=dict)
+    """By name, the recordings that came whole. `recordings.share_out` deals them to their rows."""
 
 
 @dataclass(slots=True)
@@ -36,6 +42,14 @@ class Corpus:
     """Sentences for every output: what `--missing` touched, files passed over, and so on."""
     missing_pairs: int = 0
     """How many pairs `--missing` skipped or filled."""
+    markup_pairs: int = 0
+    """How many pairs, over all systems, had labels, times or other markup taken off."""
+    turns: dict[int, Recording] = field(default_factory=dict)
+    """By row, where more is known of a reference than its text, which is `text_of` these."""
+    recordings: dict[str, list[int]] = field(default_factory=dict)
+    """By name, each recording's rows in order of their start. Other rows stand alone."""
+    recording_field: str | None = None
+    """The input field that names them."""
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -54,6 +54,7 @@ def job_from(options: argparse.Namespace) -> Job:
         options.ref_column,
         tuple(options.hyp_column),
         options.encoding,
+        options.keep_markup,
     )
     settings = Settings(
         fold_numbers=options.fold_numbers,
@@ -155,6 +156,7 @@ def _add_input_options(parser: _Parser) -> None:
     add("--ref-column", metavar="NAME", help="the column or key of the references")
     add("--hyp-column", metavar="NAME", action="append", default=[], help="of each system")
     add("--encoding", metavar="NAME", help="of the transcripts, such as cp1252 or mac_roman")
+    add("--keep-markup", action="store_true", help="score speaker labels and times as written")
 
 
 def _add_scoring_options(parser: _Parser) -> None:
