@@ -9,6 +9,7 @@ from medwer_engine.language.language import language_for
 from medwer_engine.lexicon.search import Lexicon, SearchedText
 from medwer_engine.semantic import Aligner, Alignment, KeywordCounts, score_keywords
 from medwer_engine.settings import Rule, Settings
+from medwer_engine.tokens.text import Tokens
 from medwer_engine.transcript.annotations import keyword_spans
 from medwer_engine.transcript.corpus import Fields
 
@@ -22,7 +23,7 @@ class Reader:
         self._aligner = self._aligner_with(settings.accepted)
 
     def prepare(self, text: str) -> SearchedText:
-        return SearchedText(text, self.lexicon)
+        return SearchedText(Tokens(text, self.language), self.lexicon)
 
     def align(self, ref: SearchedText, hyp: SearchedText) -> Alignment:
         return self._aligner.align(ref.tokens, hyp.tokens)

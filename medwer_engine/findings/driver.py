@@ -1,5 +1,7 @@
 """Runs the detectors over one aligned pair."""
 
+from collections.abc import Sequence
+
 from medwer_engine.findings.detectors.answers import Answers, Denials
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.detectors.dates import Dates
@@ -9,15 +11,17 @@ from medwer_engine.findings.detectors.laterality import Sides
 from medwer_engine.findings.detectors.negation import Negations
 from medwer_engine.findings.detectors.numbers import Amounts
 from medwer_engine.findings.detectors.passages import Passages
+from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Terms
 from medwer_engine.findings.detectors.units import BareUnits
 from medwer_engine.findings.finding import SEVERITIES, Assessment, Finding
+from medwer_engine.findings.items import Misattributed
 from medwer_engine.findings.mentions import all_hits, mentions, term_changes
 from medwer_engine.findings.pair import Pair
 from medwer_engine.findings.risk import risk_parts
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import Alignment
-from medwer_engine.support.spans import Span
+from medwer_engine.support.spans import Mention, Span
 
 # In order: each leaves alone the tokens that an earlier one has explained.
 _DETECTORS: tuple[type[Detector], ...] = (
@@ -33,22 +37,32 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Sides,
     Opposites,
     Terms,
+    Speakers,
 )
 _TESTED = [(detector.concerns, detector) for detector in _DETECTORS]
 
 
-def assess(alignment: Alignment, ref: SearchedText, hyp: SearchedText) -> Assessment:
+def assess(
+    alignment: Alignment,
+    ref: SearchedText,
+    hyp: SearchedText,
+    misattributed: Sequence[Misattributed] = (),
+) -> Assessment:
     """The terms, findings and risk of one pair."""
-    if not alignment.errors:
+    if not (alignment.errors or misattributed):
         return Assessment(all_hits(ref, alignment.steps), [], 0.0, {})
     pair = Pair(alignment, ref, hyp)
-    pair.term_changes = term_changes(pair)
+    pair.term_changes, pair.misattributed = term_changes(pair), list(misattributed)
     for concerns, detector in _TESTED:
         if concerns(pair):
             detector(pair).detect()
-    pair.findings.sort(key=_rank)
-    parts = risk_parts(pair)
-    return Assessment(mentions(pair), pair.findings, round(sum(parts.values(), 0.0), 1), parts)
+    return assessment(alignment, mentions(pair), pair.findings)
+
+
+def assessment(alignment: Alignment, terms: list[Mention], findings: list[Finding]) -> Assessment:
+    findings.sort(key=_rank)
+    parts = risk_parts(alignment, findings)
+    return Assessment(terms, findings, round(sum(parts.values(), 0.0), 1), parts)
 
 
 def _rank(finding: Finding) -> tuple[int, Span]:

@@ -16,6 +16,7 @@ Kind = Literal[
     "dropped",
     "loop",
     "invented",
+    "speaker",
 ]
 Severity = Literal["critical", "major", "minor"]
 

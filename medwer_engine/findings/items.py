@@ -36,6 +36,18 @@ class Change(NamedTuple, Generic[T]):
     """The other side says the same close by, so this was a repeat or a stutter."""
 
 
+class Misattributed(NamedTuple):
+    """A reference token, and the hypothesis token for it that is given to someone else."""
+
+    ref: int
+    stop: int
+    hyp: int
+    said_by: str
+    given_to: str
+    fault: str
+    """`merged` or `swapped`, if most of this speaker's words share its fate."""
+
+
 def overlapping(placed: Sequence[Placed], start: int, stop: int) -> Sequence[Placed]:
     """Of things in order that each open with their start and stop, those in a range."""
     first = bisect_right(placed, start, key=_stop)

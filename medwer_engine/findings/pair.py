@@ -6,16 +6,17 @@ from itertools import compress
 from operator import attrgetter
 from typing import cast
 
+from medwer_engine.findings.doubt import MOST_UNJUDGED, is_unsure, unheard_marks
 from medwer_engine.findings.finding import Finding, Kind
-from medwer_engine.findings.items import Change, overlapping
-from medwer_engine.findings.rules import FINDING_RULES
+from medwer_engine.findings.items import Change, Misattributed, overlapping
+from medwer_engine.findings.rules import ADDITIONS, FINDING_RULES, UNJUDGED
 from medwer_engine.lexicon.entries import Entry
 from medwer_engine.lexicon.likeness import Likeness
 from medwer_engine.lexicon.search import SearchedText, Term
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.clauses import Clauses
-from medwer_engine.tokens.kinds import FREE
+from medwer_engine.tokens.kinds import FREE, TAG
 from medwer_engine.tokens.quantities import Amount, Schedule
 
 ECHO_REACH = 8
@@ -151,6 +152,7 @@ class Pair:
         self.language = language = ref.lexicon.language
         self.cues = language.cues
         self.term_changes: list[Change[Entry]] = []
+        self.misattributed: list[Misattributed] = []
         self.findings: list[Finding] = []
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
         """The steps that are errors."""
@@ -195,8 +197,27 @@ class Pair:
         if hyp is None:
             hyp = self.ref.facing(*ref)
         left, right = self.ref.tokens, self.hyp.tokens
+        has_marks = TAG in left.kinds
+        if has_marks and rule in ADDITIONS and self._is_unjudged(hyp):
+            if any(
+                one.rule == UNJUDGED and one.hyp_span == right.span(*hyp) for one in self.findings
+            ):
+                return
+            rule = UNJUDGED
         ref_span, hyp_span = left.span(*ref), right.span(*hyp)
         said, heard = left.text[slice(*ref_span)], right.text[slice(*hyp_span)]
         kind, (severity, reason) = cast(Kind, rule.partition(".")[0]), FINDING_RULES[rule]
         why = reason.format_map(words)
-        self.findings.append(Finding(kind, severity, said, heard, ref_span, hyp_span, why, rule))
+        disputed = has_marks and is_unsure(left, ref)
+        self.findings.append(
+            Finding(kind, severity, said, heard, ref_span, hyp_span, why, rule, disputed)
+        )
+
+    def _is_unjudged(self, heard: Range) -> bool:
+        """Whether these are a few words where the reference could make out none."""
+        edits = [one for one in self.edits if one[2] < heard[1] and heard[0] < one[3]]
+        if not edits:
+            return False
+        (start, _, first, _), (_, stop, _, last) = edits[0], edits[-1]
+        surplus = len(self.hyp.spoken(first, last)) - len(self.ref.spoken(start, stop))
+        return 0 < surplus <= MOST_UNJUDGED * unheard_marks(self.ref.tokens, start, stop)

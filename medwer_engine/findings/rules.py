@@ -8,6 +8,7 @@ _UNSAID = "{count:,} words that were not said{naming}"
 _IN_SILENCE = "speech where the reference has none{naming}"
 _BECOMES = "{said} becomes {heard}"
 _INFLECTED, _MISSPELT = "another form of the same word", "misspelt, but recognisable"
+UNJUDGED = "invented.unjudged"
 
 FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "loop.word": ("critical", "the recogniser repeats itself for {count:,} characters"),
@@ -23,6 +24,7 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "invented.clinical": ("critical", _IN_SILENCE),
     "invented.speech": ("major", _IN_SILENCE),
     "invented.aside": ("minor", _IN_SILENCE),
+    UNJUDGED: ("minor", "cannot be judged: the reference is unintelligible here"),
     "drug.swapped": ("critical", "another real drug"),
     "drug.class_swapped": ("critical", "another class of drug"),
     "drug.added": ("critical", "a drug that was not said"),
@@ -103,4 +105,12 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "term.repeat_lengthened": ("minor", "the {noun} gains a part that was not said"),
     "term.repeat_lost": ("minor", "a repeat of the {noun} is lost"),
     "term.repeat_added": ("minor", "a repeat of the {noun} is added"),
+    "speaker.swapped": ("critical", "the speakers are swapped: {said}'s words go to {heard}"),
+    "speaker.merged": ("major", "the speakers are merged: most of {said}'s words go to {heard}"),
+    "speaker.changed": ("major", "said by {said}, but given to {heard}"),
 }
+
+ADDITIONS = frozenset(
+    rule for rule in FINDING_RULES if "added" in rule or rule.startswith("invented.")
+) | {"drug.misplaced", "number.stray", "unit.stray"}
+"""The rules for words that the reference lacks."""

@@ -257,8 +257,8 @@ class SearchedText:
 
     __slots__ = ("_terms", "lexicon", "tokens")
 
-    def __init__(self, text: str, lexicon: Lexicon) -> None:
-        self.tokens, self.lexicon = Tokens(text, lexicon.language), lexicon
+    def __init__(self, tokens: Tokens, lexicon: Lexicon) -> None:
+        self.tokens, self.lexicon = tokens, lexicon
         self._terms: list[Term] | None = None
 
     @property

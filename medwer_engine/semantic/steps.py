@@ -19,6 +19,7 @@ RULES = {
     "script": "same word in the other script",
     "glm": "your GLM",
     "filler": "filler or tag",
+    "moved": "heard in another turn",
     "cer": "within --match-cer",
 }
 
@@ -28,7 +29,8 @@ class Step(NamedTuple):
 
     equal       the same words but for case and punctuation, token for token
     match       forgiven by `rule`
-    free        fillers, tags or yes-sounds that differ, on either side or both
+    free        fillers, tags or yes-sounds that differ, on either side or both; or, with
+                the rule `moved`, words whose counterpart lies in another row
     near        a substitution within the CER threshold, perhaps over several tokens
     substitute  one token for another
     delete, insert  a run of tokens on one side

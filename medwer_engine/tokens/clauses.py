@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import CLAUSE, QUESTION, SENTENCE, UNBROKEN
+from medwer_engine.tokens.kinds import CLAUSE, QUESTION, SENTENCE, TURN, UNBROKEN
 
-_ENDS = SENTENCE + QUESTION
+_ENDS = SENTENCE + QUESTION + TURN
 _LONGEST_QUESTION = 12
 _PUNCTUATION_REACH = 40
 
@@ -29,22 +29,25 @@ class Clauses:
         return self.breaks[at] in _ENDS
 
     def ends_question(self, at: int) -> bool:
-        return self.breaks[at] == QUESTION
+        """Without punctuation, any turn may be one."""
+        return self.breaks[at] in (QUESTION, TURN)
 
     def ends_statement(self, at: int) -> bool:
         """At a full stop, or at the end of a text that has none."""
         return not self.runs_on(at) and self.breaks[at] not in (CLAUSE, QUESTION)
 
     def has_question(self, start: int, stop: int) -> bool:
-        return QUESTION in self.breaks[start:stop]
+        return any(map(self.ends_question, range(start, stop)))
 
     def is_asked(self, at: int, reach: int) -> bool:
         """Whether the sentence that holds this token soon ends in a question mark."""
-        return QUESTION in self.breaks[at : at + reach].partition(SENTENCE)[0]
+        return (
+            QUESTION in self.breaks[at : at + reach].replace(TURN, SENTENCE).partition(SENTENCE)[0]
+        )
 
     def question_before(self, at: int, reach: int) -> Range | None:
         """The question that ends shortly before this token."""
-        asked = self.breaks.rfind(QUESTION, max(0, at - reach), at)
+        asked = max(self.breaks.rfind(end, max(0, at - reach), at) for end in (QUESTION, TURN))
         if asked < 0:
             return None
         floor = max(0, asked - _LONGEST_QUESTION)
@@ -58,4 +61,4 @@ class Clauses:
 
     def is_unpunctuated(self, at: int) -> bool:
         around = self.breaks[max(0, at - _PUNCTUATION_REACH) : at + _PUNCTUATION_REACH]
-        return not around.strip(UNBROKEN)
+        return not around.strip(UNBROKEN + TURN)

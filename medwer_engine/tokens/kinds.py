@@ -25,6 +25,8 @@ YES_SOUND = "m"
 """mm-hmm, uh-huh. Free to drop, and not counted as a word."""
 FILLER = "_"
 TAG = "t"
+"""Its key is empty, or one of these."""
+UNHEARD, UNSURE, SURE_AGAIN = "<unheard>", "<unsure>", "</unsure>"
 
 FREE = FILLER + TAG + YES_SOUND
 QUANTITY_KINDS = NUMBER + UNIT + FORM + LINK + COMPARATOR + SCHEDULE
@@ -45,6 +47,8 @@ SPACE = " "
 CLAUSE = ","
 SENTENCE = "."
 QUESTION = "?"
+TURN = "|"
+"""The end of a turn that has no full stop or question mark."""
 
 UNBROKEN = JOINED + HYPHEN + SPACE
 

@@ -26,7 +26,7 @@ from medwer_engine.tokens.kinds import (
     Meaning,
     Token,
 )
-from medwer_engine.tokens.tags import TAG_MASK
+from medwer_engine.tokens.tags import TAG_KEYS
 from medwer_engine.tokens.words import Meanings
 
 DASHES = "-‐‑‒–−"
@@ -113,7 +113,7 @@ class Scanner:
             "ORDINAL_ENDING", "|".join(sorted(language.written["ordinal ending"]))
         )
         self._part = re.compile(
-            rf"""(?P<tag>{TAG_MASK}+)
+            rf"""(?P<tag>{"+|".join(TAG_KEYS)}+)
             |(?P<digits>{number})
             |(?P<unit>(?i:[°º˚][cf](?![a-z])|[℃℉%％°º˚]|(?<![a-z])[cm]?m(?:[²³]|\^[23])
                 |(?:(?<=/)|(?<=\d))[cm]?m[23](?![\w.]\d|\w)))
@@ -167,7 +167,7 @@ class Scanner:
                 said = self._link(chunk, start, found[-1] if found else None)
                 word = RANGE_DASH if said and said[0] == "to" else word
             else:
-                word, said = "", ("", TAG, ())
+                word, said = "", (TAG_KEYS[written[0]], TAG, ())
             if said:
                 found.append((start, at, word, said))
         return found

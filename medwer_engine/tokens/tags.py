@@ -3,8 +3,11 @@
 import re
 
 from medwer_engine.language.language import Language
+from medwer_engine.tokens.kinds import SURE_AGAIN, UNHEARD, UNSURE
 
-TAG_MASK = "\ufffc"
+TAG_KEYS = {"\ufffc": "", "\ufff9": UNHEARD, "\ufffa": UNSURE, "\ufffb": SURE_AGAIN}
+"""By the character that masks a tag."""
+_MASKS = {key: mask for mask, key in TAG_KEYS.items()}
 _MAY_HOLD_TAGS = re.compile(r"[\[<{(*%]")
 _BRACKETED = re.compile(
     r"\[[^][]{1,48}\]|<[^<>]{1,48}>|\{[^{}]{1,48}\}|\(\(?[^()]{1,48}\)\)?|\*[^*]{1,48}\*"
@@ -28,7 +31,11 @@ def mask_tags(text: str, language: Language) -> str:
     def mask(match: re.Match[str]) -> str:
         whole = match[0]
         inside = " ".join(re.split(r"[\s_-]+", whole.strip("[]<>{}()*%/. ").lower()))
-        is_tag = any(tags[name].fullmatch(inside) for name in _TABLES.get(whole[0], ("any",)))
-        return TAG_MASK * len(whole) if is_tag else whole
+        if not any(tags[name].fullmatch(inside) for name in _TABLES.get(whole[0], ("any",))):
+            return whole
+        key = UNHEARD if tags["unheard"].search(inside) else ""
+        if inside == "unsure" and whole[0] == "<" and not whole.endswith("/>"):
+            key = SURE_AGAIN if whole[1] == "/" else UNSURE
+        return _MASKS[key] * len(whole)
 
     return _BRACKETED.sub(mask, text)

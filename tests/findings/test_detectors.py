@@ -177,3 +177,31 @@ def test_what_a_reader_would_not_be_misled_by_is_below_critical(ref, hyp):
     severities = {finding.severity for finding in analyze(ref, hyp).findings}
     assert severities
     assert "critical" not in severities
+
+
+def test_words_against_an_unintelligible_mark_cannot_be_judged():
+    (finding,) = analyze("I take <UNIN/> at night.", "I take sertraline at night.").findings
+    assert (finding.severity, finding.rule) == ("minor", "invented.unjudged")
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "rule"),
+    [
+        ("I take warfarin <UNIN/> at night.", "I take heparin daily at night.", "drug.swapped"),
+        ("I take sertraline at night.", "I take [inaudible] at night.", "drug.lost"),
+        ("I take [cough] it at night.", "I take sertraline it at night.", "drug.added"),
+        ("Well, <UNIN/> yes.", "Well, " + "thank you " * 30 + "yes.", "loop.long"),
+        ("Well, <UNIN/> yes.", f"Well, {PASSAGE} yes.", "invented.long"),
+    ],
+)
+def test_a_mark_excuses_nothing_else(ref, hyp, rule):
+    assert rule in [finding.rule for finding in analyze(ref, hyp).findings]
+
+
+def test_a_finding_on_words_that_the_transcriber_doubted_is_disputed():
+    ref = "I take <UNSURE>warfarin</UNSURE> for it, and 5 mg of that."
+    pair = analyze(ref, "I take heparin for it, and 50 mg of that.")
+    assert [(one.kind, one.disputed) for one in pair.findings] == [
+        ("drug", True),
+        ("number", False),
+    ]

@@ -1,0 +1,78 @@
+"""Stretches of several texts, read as one: the turns of a recording."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from medwer_engine.language.language import Language
+from medwer_engine.support.spans import Span
+from medwer_engine.tokens.kinds import QUESTION, SENTENCE, TURN
+from medwer_engine.tokens.text import Tokens
+
+
+class Stretch(NamedTuple):
+    """Tokens [start, stop) of one text."""
+
+    tokens: Tokens
+    start: int
+    stop: int
+    ends_turn: bool = True
+
+    def characters(self) -> Span:
+        """With the punctuation around them, so that a text's stretches make up all of it."""
+        tokens, start, stop = self.tokens, self.start, self.stop
+        first = tokens.spans[start][0] if start else 0
+        return first, tokens.spans[stop][0] if stop < len(tokens) else len(tokens.text)
+
+
+class JoinedTokens(Tokens):
+    """Nothing is scanned again, so no token reaches from one stretch into the next."""
+
+    __slots__ = ("firsts", "offsets", "places", "stretches")
+
+    def __init__(self, stretches: Sequence[Stretch], language: Language) -> None:
+        self.language, self.stretches = language, stretches
+        self.places = [one.characters() for one in stretches]
+        """Of each stretch, in its own text."""
+        texts = [
+            one.tokens.text[slice(*at)] for one, at in zip(stretches, self.places, strict=True)
+        ]
+        self.text = " ".join(texts)
+        self.offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
+        self.firsts = list(accumulate((one.stop - one.start for one in stretches), initial=0))
+        """Where each stretch starts here, in characters and in tokens."""
+        self._quantities = self._spans = None
+        self.items, self.words, self.keys, self.weights, self._stems = (
+            list(
+                chain.from_iterable(getattr(t, name)[start:stop] for t, start, stop, _ in stretches)
+            )
+            for name in ("items", "words", "keys", "weights", "stems")
+        )
+        self.kinds = "".join([tokens.kinds[start:stop] for tokens, start, stop, _ in stretches])
+        breaks = list("".join([tokens.breaks[start:stop] for tokens, start, stop, _ in stretches]))
+        for stretch, stop in zip(stretches, self.firsts[1:], strict=True):
+            if stretch.ends_turn and stop and breaks[stop - 1] not in (QUESTION, SENTENCE):
+                breaks[stop - 1] = TURN
+                self.items[stop - 1] = self.items[stop - 1]._replace(after=SENTENCE)
+        self.breaks = "".join(breaks)
+
+    def stretch_at(self, token: int) -> int:
+        return bisect_right(self.firsts, token) - 1
+
+    def span(self, start: int, stop: int) -> Span:
+        """Only the stretches that are asked about work out their offsets."""
+        if start < stop:
+            return self._span_of(start)[0], self._span_of(stop - 1)[1]
+        size = len(self.keys)
+        at = self._span_of(start)[0] if start < size else self._span_of(size - 1)[1] if size else 0
+        return at, at
+
+    def _span_of(self, token: int) -> Span:
+        n = self.stretch_at(token)
+        stretch, shift = self.stretches[n], self.offsets[n] - self.places[n][0]
+        start, end = stretch.tokens.spans[stretch.start + token - self.firsts[n]]
+        return start + shift, end + shift
+
+    def _locate(self) -> list[Span]:
+        return list(map(self._span_of, range(len(self.keys))))
