@@ -33,6 +33,8 @@ class Reader:
     ) -> tuple[Alignment, KeywordCounts, Assessment]:
         if self.language.code is None:
             return alignment, KeywordCounts(0, 0, {}), Assessment([], [], 0.0, {})
+        spans = keyword_spans(ref.tokens.text, fields) if fields else None
+        ref.marked = spans or ()
         accepted = self._settings.accepted
         if accepted and any(step.rule == "glm" for step in alignment.steps):
             _, alignment, assessment = self._keeping_critical(accepted, ref, hyp)
@@ -40,7 +42,7 @@ class Reader:
             assessment = assess(alignment, ref, hyp)
         keywords = score_keywords(
             alignment,
-            keyword_spans(ref.tokens.text, fields) if fields else None,
+            spans,
             [(*mention.ref, mention.type) for mention in assessment.mentions if mention.ref],
         )
         return alignment, keywords, assessment

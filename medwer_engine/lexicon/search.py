@@ -21,6 +21,7 @@ from medwer_engine.lexicon.entries import (
     type_by_ending,
 )
 from medwer_engine.lexicon.user_list import REMOVE, UserEntry
+from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.kinds import HYPHEN, NUMBER, UNBROKEN, WORD
 from medwer_engine.tokens.quantities import Amount
 from medwer_engine.tokens.text import Tokens
@@ -255,11 +256,13 @@ class Lexicon:
 class SearchedText:
     """A text's tokens and, once asked for, its terms. All systems share a reference's."""
 
-    __slots__ = ("_terms", "lexicon", "tokens")
+    __slots__ = ("_terms", "lexicon", "marked", "tokens")
 
     def __init__(self, tokens: Tokens, lexicon: Lexicon) -> None:
         self.tokens, self.lexicon = tokens, lexicon
         self._terms: list[Term] | None = None
+        self.marked: Sequence[KeywordSpan] = ()
+        """What the row's annotation marks in the text."""
 
     @property
     def terms(self) -> list[Term]:
