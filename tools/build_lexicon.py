@@ -14,6 +14,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from importlib.metadata import distribution
+from itertools import pairwise
 from pathlib import Path
 
 from rapidfuzz import process
@@ -65,12 +66,21 @@ CODING_WORDS = re.compile(
 PHRASE_HEADS = re.compile(r" (disease|syndrome|disorder|accident|collision|palsy|failure)$")
 CONDITION_ENDINGS = re.compile(
     r"..(itis|osis|iasis|emia|uria|pathy|algia|oma|plegia|paresis|rrhea|rrhagia|penia|cele|phagia"
-    r"|phasia|plasia|trophy|megaly|pnea|ectasis|opia|cardia|philia|lysis|spasm|thorax)$"
+    r"|phasia|plasia|trophy|megaly|pnea|ectasis|ectasia|opia|opsia|cardia|philia|lysis|spasm|thorax"
+    r"|ism|phobia|mania|malacia|cephaly|dactyly|dynia|esthesia|kinesia|tonia|praxia|lexia|thymia"
+    r"|somnia|osmia|acusis|tropia|phoria|schisis|listhesis|spadias|edema|derma|lith)$"
 )
 PROCEDURE_ENDINGS = re.compile(r"..(ectomy|ostomy|otomy|plasty|centesis)$")
-ANATOMY_ENDINGS = re.compile(r"(eal|[dnrt]ial|ular|[bcmnrs]al|ium|ary)$")
-SITE_CHAPTERS = ("2", "19")
-SITE = re.compile(r"(?:neoplasm|fracture|injury|laceration) of (?:left |right )?([a-z]+)$")
+ADJECTIVE = re.compile(r"(al|ar|ic|ous|ary|ory|ive|oid|ed|ing|form|ile|[ae]nt)$")
+PLACE_ADJECTIVE = re.compile(r"(?<!vir)(al|ar|ic|ary|oid)$")
+BODY_PART = re.compile(
+    r"(artery|vein|nerve|ligament|joint|muscle|tendon|duct|gland|bone|canal|sinus|space|region"
+    r"|junction|cavity|wall|lobe|fistula)s?"
+)
+SITE = re.compile(
+    r"(?:neoplasm|fracture|injury|laceration|contusion) of (?:left |right )?([a-z]+)$"
+)
+TITLE_VOTES, SITE_VOTES = 100, 1000
 
 
 def icd_titles() -> list[tuple[str, str]]:
@@ -86,40 +96,56 @@ def icd_titles() -> list[tuple[str, str]]:
     return titles
 
 
+def title_votes(title: str, chapter: str, dictionary: set[str]) -> Iterator[tuple[str, str, int]]:
+    """Each word that its ending or its place in the title shows to be a term, and of what type.
+
+    Being unknown to the dictionary is not enough: so are eponyms, species and Latin adjectives.
+    """
+    kind, words = CHAPTER_TYPES.get(chapter), title.split()
+    is_condition = kind in ("diagnosis", "symptom")
+    if (site := SITE.search(title)) and site[1] not in dictionary:
+        yield site[1], "anatomy", SITE_VOTES
+    if kind and re.fullmatch("[a-z]{5,}", title):
+        is_everyday = title in dictionary
+        if (is_condition and is_everyday) or not (is_everyday or ADJECTIVE.search(title)):
+            yield title, kind, TITLE_VOTES
+    for word, following in pairwise([*re.findall("[a-z']+", title), ""]):
+        if not re.fullmatch("(?!non)[a-z]{6,}", word):
+            continue
+        if PROCEDURE_ENDINGS.search(word):
+            yield word, "procedure", 1
+        elif word in dictionary or not kind or not is_condition:
+            continue
+        elif CONDITION_ENDINGS.search(word):
+            yield word, kind, 1
+        elif PLACE_ADJECTIVE.search(word) and BODY_PART.fullmatch(following):
+            yield word, "anatomy", 1
+        elif words[1:] == [word] and ADJECTIVE.search(words[0]) and not ADJECTIVE.search(word):
+            yield word, kind, 1  # The noun of `congenital talipes`.
+
+
 def icd_words(titles: list[tuple[str, str]], dictionary: set[str]) -> Iterator[Entry]:
-    """Words that are a whole title or that the dictionary lacks, typed by ending and chapter."""
     types: dict[str, Counter[str]] = defaultdict(Counter)
     for title, chapter in titles:
-        kind = CHAPTER_TYPES.get(chapter)
-        site = SITE.search(title)
-        if site and site[1] not in dictionary:
-            types[site[1]]["anatomy"] += 1
-        is_everyday_event = chapter == "20" and title in dictionary
-        if kind and re.fullmatch("[a-z]{5,}", title) and not is_everyday_event:
-            types[title][kind] += 100
-        for word in re.findall("[a-z]{6,}", title):
-            if PROCEDURE_ENDINGS.search(word):
-                types[word]["procedure"] += 1
-            elif kind and word not in dictionary and CONDITION_ENDINGS.search(word):
-                types[word]["symptom" if chapter == "18" else "diagnosis"] += 1
-            elif kind and word not in dictionary and not word.startswith("non"):
-                if ANATOMY_ENDINGS.search(word) and chapter in SITE_CHAPTERS:
-                    types[word]["anatomy"] += 5
-                elif len(word) >= 7 and chapter not in ("19", "20"):
-                    types[word]["anatomy" if ANATOMY_ENDINGS.search(word) else kind] += 1
-    for word, votes in sorted(types.items()):
-        yield Entry(word, max(sorted(votes), key=votes.__getitem__), "icd-10-cm")
+        for word, kind, votes in title_votes(title, chapter, dictionary):
+            types[word][kind] += votes
+    for word, tally in sorted(types.items()):
+        yield Entry(word, max(sorted(tally), key=tally.__getitem__), "icd-10-cm")
 
 
-def icd_phrases(titles: list[tuple[str, str]], terms: set[str]) -> Iterator[Entry]:
-    """Short titles, as people say them, that end in a condition: `tension pneumothorax`."""
+def icd_phrases(
+    titles: list[tuple[str, str]], terms: set[str], dictionary: set[str]
+) -> Iterator[Entry]:
+    """Short titles that name a condition: `tension pneumothorax`, `polymyalgia rheumatica`."""
     for title, chapter in titles:
         spoken = re.fullmatch(r"[a-z]+('s)?( [a-z]+){1,2}", title)
         if not spoken or chapter not in CHAPTER_TYPES:
             continue
         if CODING_WORDS.search(title.replace("'s", "")):
             continue
-        if PHRASE_HEADS.search(title) or stem(title.split()[-1]) in terms:
+        *_, before, last = title.split()
+        is_latin = last not in dictionary and stem(before) in terms
+        if PHRASE_HEADS.search(title) or stem(last) in terms or is_latin:
             yield Entry(title, CHAPTER_TYPES[chapter], "icd-10-cm")
 
 
@@ -211,7 +237,7 @@ def build(dictionary: set[str], any_word: set[str]) -> list[Entry]:
     imported = [
         *unii_drugs(dictionary, any_word),
         *words,
-        *icd_phrases(titles, conditions),
+        *icd_phrases(titles, conditions, dictionary),
         *protocol_drugs(any_word | icd_vocabulary),
     ]
     return merge(own, imported, dictionary)

@@ -21,6 +21,8 @@ TERM_TYPES = (
     "test",
     UNTYPED,
 )
+FORM = "form:"
+"""Starts the note of a brand whose release form, route or insulin type sets it apart."""
 _SHORTEST_ROOT = 3
 _WORD = re.compile(r"[a-z']+|[0-9]+")
 
@@ -32,9 +34,9 @@ class Entry(NamedTuple):
     term: str = ""
     """The name that all its inflections are counted under. A row leaves it out if it is `text`."""
     meaning: str = ""
-    """What it shares with its synonyms: for a brand, the generic. Left out if it is `term`."""
+    """What it shares with its synonyms: a brand's generic, or `a + b`. Left out if it is `term`."""
     note: str = ""
-    """`class` for a class of drugs; `owned` for a word that is a term only after my, the..."""
+    """`class` for a class of drugs; `owned` for a term only after my, the...; or `form:NAME`."""
 
     @property
     def is_common(self) -> bool:
@@ -60,16 +62,20 @@ def listed_entries(listing: Iterable[str]) -> Iterator[Entry]:
         if line.startswith("["):
             kind, _, note = line.strip("[]").replace("drug class", "drug:class").partition(":")
             continue
-        terms = [
-            list(map(str.strip, term.split("/"))) for term in re.split("[=,]", line.lstrip("~"))
-        ]
-        for forms in terms:
-            meaning = "" if forms is terms[0] else terms[0][0]
-            for form in forms:
-                term = "" if form == forms[0] else forms[0]
-                yield Entry(
-                    form, kind, "supplement", term, meaning, "owned" * (line[0] == "~") or note
-                )
+        terms = [term.strip() for term in re.split("[=,]", line.lstrip("~"))]
+        meaning = ""
+        for listed in terms:
+            names, _, product = listed.lstrip("~").removesuffix(")").partition("(")
+            forms = [name.strip() for name in names.split("/")]
+            own_note = f"{FORM}{product}" if product else note
+            if "~" in (line[0], listed[:1]):
+                own_note = "owned"
+            # `a + b` is only a meaning: two drugs said in a row are not their combination.
+            if " + " not in names:
+                for form in forms:
+                    term = "" if form == forms[0] else forms[0]
+                    yield Entry(form, kind, "supplement", term, meaning, own_note)
+            meaning = meaning or forms[0]
 
 
 def native_entries(language: Language) -> list[Entry]:

@@ -1,18 +1,29 @@
 """The bundled lexicon, and a user's own list."""
 
+from collections import defaultdict
+
 import pytest
 
 from medwer_engine import Settings, analyze
 from medwer_engine.errors import InputError
 from medwer_engine.language.language import language_for
-from medwer_engine.language.tables import LANGUAGE_DATA
-from medwer_engine.lexicon.entries import ENTRIES, TERM_TYPES, entry_key
+from medwer_engine.language.tables import LANGUAGE_DATA, text_lines
+from medwer_engine.lexicon.entries import ENTRIES, TERM_TYPES, entry_key, listed_entries
 from medwer_engine.lexicon.search import Lexicon
 from medwer_engine.lexicon.user_list import read_user_list
 from medwer_engine.tokens.text import Tokens
 
 HINDI = language_for("hi")
 ROWS = [line.split("\t") for line in ENTRIES.read_text(encoding="utf-8").splitlines()[1:]]
+
+
+def listed_in(path):
+    return list(listed_entries(text_lines(path)))
+
+
+SUPPLEMENT = [
+    entry for path in ENTRIES.parent.glob("supplement/*.txt") for entry in listed_in(path)
+]
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +44,60 @@ def test_each_entry_has_a_current_key_a_type_and_a_source():
 
 
 def test_the_build_holds_the_whole_supplement(lexicon):
-    for path in [*ENTRIES.parent.glob("supplement/*.txt"), *LANGUAGE_DATA.glob("*/terms.txt")]:
-        lines = path.read_text(encoding="utf-8").splitlines()
-        lines = [line for line in lines if line and line[0] not in "#["]
-        forms = ",".join(lines).translate(str.maketrans("=/", ",,", "~")).split(",")
-        assert [form for form in forms if len(terms(lexicon, f"my {form}")) != 1] == []
+    native = [e for path in LANGUAGE_DATA.glob("*/terms.txt") for e in listed_in(path)]
+    assert [e.text for e in SUPPLEMENT + native if len(terms(lexicon, f"my {e.text}")) != 1] == []
+
+
+def test_no_name_has_two_meanings_or_two_forms():
+    senses = defaultdict(set)
+    for entry in SUPPLEMENT:
+        senses[entry_key(entry.text, HINDI)].add(
+            (entry.meaning or entry.term or entry.text, entry.note)
+        )
+    assert {key: found for key, found in senses.items() if len(found) > 1} == {}
+
+
+def test_a_combination_names_listed_generics_in_order():
+    generics = {entry.text for entry in SUPPLEMENT if entry.type == "drug" and not entry.meaning}
+    combinations = [entry.meaning.split(" + ") for entry in SUPPLEMENT if "+" in entry.meaning]
+    assert len(combinations) > 200
+    assert [parts for parts in combinations if parts != sorted(generics.intersection(parts))] == []
+
+
+def test_the_listing_format():
+    listing = ["[drug]", "a/b = C (modified), D/E (nasal spray), ~F", "a + g = H", "~i = j"]
+    assert [(e.text, e.term, e.meaning, e.note) for e in listed_entries(listing)] == [
+        ("a", "", "", ""),
+        ("b", "a", "", ""),
+        ("C", "", "a", "form:modified"),
+        ("D", "", "a", "form:nasal spray"),
+        ("E", "D", "a", "form:nasal spray"),
+        ("F", "", "a", "owned"),
+        ("H", "", "a + g", ""),
+        ("i", "", "", "owned"),
+        ("j", "", "i", "owned"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning", "note"),
+    [
+        ("Oramorph", "morphine", "form:immediate"),
+        ("Zomorph", "morphine", "form:modified"),
+        ("Flonase", "fluticasone", "form:nasal"),
+        ("Depo-Medrol", "methylprednisolone", "form:depot"),
+        ("Humulin N", "isophane insulin", "form:isophane"),
+        ("Humulin 70/30", "biphasic insulin", "form:premixed"),
+        ("Pan-D", "domperidone + pantoprazole", ""),
+        ("Taxim", "cefotaxime", ""),
+        ("Taxim O", "cefixime", ""),
+        ("MgSO4", "magnesium sulphate", ""),
+        ("NGT", "nasogastric tube", ""),
+    ],
+)
+def test_products_and_shorthand(lexicon, text, meaning, note):
+    (term,) = lexicon.find(Tokens(text, HINDI))
+    assert (term.entry.meaning, term.entry.note) == (meaning, note)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +119,10 @@ def test_the_build_holds_the_whole_supplement(lexicon):
         ("E C G", "ECG", "test"),
         ("biopsies", "biopsy", "test"),
         ("stitches", "stitches", "procedure"),
+        ("tibial", "tibia", "anatomy"),
+        ("choroid", "choroid", "anatomy"),
+        ("fistulae", "fistula", "diagnosis"),
+        ("polymyalgia rheumatica", "polymyalgia rheumatica", "diagnosis"),
         ("car crash", "car crash", "injury mechanism"),
     ],
 )
@@ -77,6 +141,10 @@ def test_terms_in_any_form(lexicon, text, term, kind):
         "a pile",
         "or",
         "im ok",
+        "we met",
+        "externa",
+        "willebrand",
+        "folliculorum",
         "मेरा घर",
     ],
 )
