@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from medwer_engine.readers.table import Table
+from medwer_engine.readers.telling.table import Table
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Fields
 

@@ -6,27 +6,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.alternatives import closest_reading, first_reading, has_markup, parse
-from medwer_engine.readers.copies import (
+from medwer_engine.readers.joining.alternatives import (
+    closest_reading,
+    first_reading,
+    has_markup,
+    parse,
+)
+from medwer_engine.readers.joining.copies import (
     check_not_a_copy,
     check_own_references,
     first_is_a_system,
     keep_fields_apart,
     note_unread,
 )
-from medwer_engine.readers.join import join
-from medwer_engine.readers.keys import settle_ids
-from medwer_engine.readers.load import load_tables
-from medwer_engine.readers.names import distinct, file_names
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.sides import (
+from medwer_engine.readers.joining.join import join
+from medwer_engine.readers.joining.keys import settle_ids
+from medwer_engine.readers.joining.names import distinct, file_names
+from medwer_engine.readers.joining.sides import (
     Transcripts,
     hypothesis_sides,
     paired_sides,
     reference_side,
     without_annotations,
 )
-from medwer_engine.readers.table import Table
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.telling.load import load_tables
+from medwer_engine.readers.telling.table import Table
 from medwer_engine.support.textfile import codec_name, shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.annotations import check_annotations

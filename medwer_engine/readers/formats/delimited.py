@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.cells import Cells, named_rows, no_header_error
-from medwer_engine.readers.header import Header, find_header, numbered_header
+from medwer_engine.readers.formats.cells import Cells, named_rows, no_header_error
+from medwer_engine.readers.formats.header import Header, find_header, numbered_header
 from medwer_engine.readers.records import Records, batched
 from medwer_engine.readers.source import Source, split_lines
 from medwer_engine.support.textfile import MAX_LINE_BYTES

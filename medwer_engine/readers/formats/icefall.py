@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.printed_lists import printed_strings
+from medwer_engine.readers.formats.printed_lists import printed_strings
 from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
 

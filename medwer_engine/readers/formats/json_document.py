@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from medwer_engine.readers.column_names import is_id_column, is_text_column
+from medwer_engine.readers.formats.strict_json import Scanner
 from medwer_engine.readers.formats.whisper import transcript
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
-from medwer_engine.readers.strict_json import Scanner
 
 
 def read(source: Source) -> Iterator[Records]:

@@ -6,9 +6,9 @@ from itertools import repeat
 
 import orjson
 
+from medwer_engine.readers.formats.strict_json import Scanner
 from medwer_engine.readers.records import InputRow, Records
 from medwer_engine.readers.source import Source, split_lines
-from medwer_engine.readers.strict_json import Scanner
 
 _COLON_AFTER_KEY = re.compile(r':(?<=["\s]:)')
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.formats.strict_json import Scanner
 from medwer_engine.readers.records import Records
 from medwer_engine.readers.source import Source
-from medwer_engine.readers.strict_json import Scanner
 
 
 class NoTranscriptError(InputError):

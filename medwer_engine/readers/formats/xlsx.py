@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.cells import Cells, named_rows, no_header_error
 from medwer_engine.readers.column_names import fold, may_hold_text
-from medwer_engine.readers.header import Header, is_numbered, sheet_header
+from medwer_engine.readers.formats.cells import Cells, named_rows, no_header_error
+from medwer_engine.readers.formats.header import Header, is_numbered, sheet_header
 from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import listed

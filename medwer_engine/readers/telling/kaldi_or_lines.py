@@ -5,8 +5,13 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.id_shapes import could_be_terms, is_a_count, is_quantity, looks_like_id
 from medwer_engine.readers.source import Source, split_lines
+from medwer_engine.readers.telling.id_shapes import (
+    could_be_terms,
+    is_a_count,
+    is_quantity,
+    looks_like_id,
+)
 
 _SAMPLE_LINES = 20_000
 _FEW = 4

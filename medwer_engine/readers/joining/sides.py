@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import ANNOTATION_FIELDS
 from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export
-from medwer_engine.readers.records import BATCH_ROWS
-from medwer_engine.readers.stacking import (
+from medwer_engine.readers.joining.stacking import (
     Stack,
     find_stack,
     stack_by,
     stack_by_size,
     utterance_keys,
 )
-from medwer_engine.readers.table import Table
+from medwer_engine.readers.records import BATCH_ROWS
+from medwer_engine.readers.telling.table import Table
 from medwer_engine.readers.wording import listed, quoted
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Fields

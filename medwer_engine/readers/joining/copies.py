@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import ANNOTATION_FIELDS, fold, names_no_text
-from medwer_engine.readers.printed_lists import printed_strings
-from medwer_engine.readers.sides import Transcripts, without
-from medwer_engine.readers.table import Table
+from medwer_engine.readers.formats.printed_lists import printed_strings
+from medwer_engine.readers.joining.sides import Transcripts, without
+from medwer_engine.readers.telling.table import Table
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.joining.shared_ids import adopt_shared_ids
+from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.shared_ids import adopt_shared_ids
-from medwer_engine.readers.sides import Transcripts
 from medwer_engine.readers.source import path_stem, split_name
-from medwer_engine.readers.table import FOLDER
+from medwer_engine.readers.telling.table import FOLDER
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.wording import counted
 

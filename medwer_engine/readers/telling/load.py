@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold
-from medwer_engine.readers.columns import Role
-from medwer_engine.readers.detect import detect_format
 from medwer_engine.readers.formats import KNOWN, read_records
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import Records
 from medwer_engine.readers.source import Source, open_source
-from medwer_engine.readers.table import FOLDER, Table, collect, has_columns
+from medwer_engine.readers.telling.columns import Role
+from medwer_engine.readers.telling.detect import detect_format
+from medwer_engine.readers.telling.table import FOLDER, Table, collect, has_columns
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.textfile import shown_path
 
@@ -60,7 +60,7 @@ class _Loader:
         self.files = [[path] for path in paths]
 
     def add_folder(self, index: int, format_name: str | None) -> None:
-        from medwer_engine.readers.folder import Folder
+        from medwer_engine.readers.telling.folder import Folder
 
         folder = Folder(self.paths[index], format_name)
         batches = folder.read(self.options, self.notices)
@@ -71,7 +71,7 @@ class _Loader:
         self._add(index, format_name, read_records(source, format_name))
 
     def add_text_files(self, sources: dict[int, Source]) -> None:
-        from medwer_engine.readers.kaldi_or_lines import first_words, is_kaldi
+        from medwer_engine.readers.telling.kaldi_or_lines import first_words, is_kaldi
 
         beside_recording = any(table.is_one_recording for table in self.tables.values())
         known_ids = [table.ids for table in self.tables.values() if table.ids]

@@ -13,7 +13,7 @@ from medwer_engine.readers.column_names import (
     text_name,
 )
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.sample import Sample
+from medwer_engine.readers.telling.sample import Sample
 from medwer_engine.readers.wording import listed, quoted
 
 Role = Literal["ref", "hyp", "pairs"]

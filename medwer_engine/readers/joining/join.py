@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.sides import Transcripts
 from medwer_engine.readers.wording import listed, quoted
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, System

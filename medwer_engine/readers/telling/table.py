@@ -17,13 +17,13 @@ from medwer_engine.readers.column_names import (
     fold,
     is_path_name,
 )
-from medwer_engine.readers.columns import ColumnChooser, Columns, Role
 from medwer_engine.readers.formats import KNOWN
-from medwer_engine.readers.lhotse import flatten_cut
+from medwer_engine.readers.formats.lhotse import flatten_cut
+from medwer_engine.readers.formats.printed_lists import are_rivals, may_hold_lists, printed_strings
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.printed_lists import are_rivals, may_hold_lists, printed_strings
 from medwer_engine.readers.records import BATCH_ROWS, MAX_NESTING, MAX_UTTERANCE_CHARS, Records
-from medwer_engine.readers.sample import Sample
+from medwer_engine.readers.telling.columns import ColumnChooser, Columns, Role
+from medwer_engine.readers.telling.sample import Sample
 from medwer_engine.readers.wording import quoted, type_of
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.transcript.corpus import NO_FIELDS, Fields

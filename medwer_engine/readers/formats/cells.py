@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold, is_id_column, is_text_column, may_hold_text
-from medwer_engine.readers.header import Header
+from medwer_engine.readers.formats.header import Header
 from medwer_engine.readers.records import InputRow
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import quoted

@@ -12,7 +12,7 @@ from medwer_engine.readers.column_names import (
     names_people,
     names_systems,
 )
-from medwer_engine.readers.table import Table
+from medwer_engine.readers.telling.table import Table
 from medwer_engine.readers.wording import listed, quoted
 
 

@@ -65,7 +65,7 @@ def _is_icefall(lines: list[str]) -> bool:
 
 
 def _is_table(source: Source) -> bool:
-    from medwer_engine.readers.header import find_header, numbered_header, split_cells
+    from medwer_engine.readers.formats.header import find_header, numbered_header, split_cells
 
     header = find_header(source)
     if header is None or header.known > 1:
@@ -80,7 +80,7 @@ def _is_table(source: Source) -> bool:
 
 def _is_trn(source: Source) -> bool:
     from medwer_engine.readers.formats.trn import COMMENT, split_id
-    from medwer_engine.readers.id_shapes import is_a_count, looks_like_id
+    from medwer_engine.readers.telling.id_shapes import is_a_count, looks_like_id
 
     lines = [line for _, line in source.head if not line.startswith(COMMENT)]
     endings = [parts[1] for parts in map(split_id, lines) if parts]

@@ -1,0 +1,1 @@
+"""Tables to one corpus: sides, the ids or recordings by which they meet, and their markup."""
