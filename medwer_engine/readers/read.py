@@ -6,12 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.joining.alternatives import (
-    closest_reading,
-    first_reading,
-    has_markup,
-    parse,
-)
 from medwer_engine.readers.joining.copies import (
     check_not_a_copy,
     check_own_references,
@@ -19,9 +13,12 @@ from medwer_engine.readers.joining.copies import (
     keep_fields_apart,
     note_unread,
 )
+from medwer_engine.readers.joining.ignored import drop_ignored
 from medwer_engine.readers.joining.join import join
 from medwer_engine.readers.joining.keys import settle_ids
 from medwer_engine.readers.joining.names import distinct, file_names
+from medwer_engine.readers.joining.readings import check_alternatives, choose_alternatives
+from medwer_engine.readers.joining.recorded import meet_by_recording
 from medwer_engine.readers.joining.sides import (
     Transcripts,
     hypothesis_sides,
@@ -29,6 +26,7 @@ from medwer_engine.readers.joining.sides import (
     reference_side,
     without_annotations,
 )
+from medwer_engine.readers.joining.turns import Unmarker
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.telling.load import load_tables
 from medwer_engine.readers.telling.table import Table
@@ -36,6 +34,7 @@ from medwer_engine.support.textfile import codec_name, shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.annotations import check_annotations
 from medwer_engine.transcript.corpus import Corpus
+from medwer_engine.transcript.structure import add_structure
 
 _DEFAULTS = ReadOptions()
 _NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)
@@ -72,16 +71,23 @@ def read_corpus(
     _name_systems(hyps, dict(zip(paths, file_names(paths), strict=True)))
     note_unread(tables, notices)
     _note_lists(tables, notices)
-    _check_alternatives(ref)
+    check_alternatives(ref)
     _check_order(paths, notices)
     _check_keywords(ref, notices)
-    settle_ids(ref, hyps, options, notices)
-    corpus = join(ref, hyps, options, notices)
+    recorded = meet_by_recording(ref, hyps, notices)
+    settle_ids(ref, [side for side in hyps if not side.is_whole], options, notices)
+    corpus = join(ref, hyps, recorded, options, notices)
     check_not_a_copy(corpus, ref, hyps)
     check_own_references(corpus, ref, hyps, all_systems, notices)
     if all_systems:
         keep_fields_apart(corpus, own)
-    _choose_alternatives(corpus, ref, hyps)
+    unmarker = Unmarker(corpus, options.keep_markup)
+    unmarker.hypotheses()
+    add_structure(corpus)
+    drop_ignored(corpus, ref, hyps, notices)
+    choose_alternatives(corpus, ref, hyps)
+    unmarker.references()
+    unmarker.count(notices)
     corpus.sources = sources
     corpus.notices = list(dict.fromkeys(notices))
     corpus.audio_root = _audio_root(paths[0])
@@ -139,38 +145,6 @@ def _check_keywords(ref: Transcripts, notices: list[str]) -> None:
             f"{ref.table.name}: {counted(absent, 'keyword')} not found in the reference and left "
             f"out of kwWER, the first at {ref.where(first)}."
         )
-
-
-def _check_alternatives(ref: Transcripts) -> None:
-    for row, text in enumerate(ref.texts if ref.table.format == "trn" else ()):
-        if text and has_markup(text):
-            try:
-                parse(text)
-            except InputError as error:
-                raise InputError(f"{ref.where(row)}: {error}") from None
-
-
-def _as_heard(hyp: str, ref: str) -> str:
-    try:
-        return closest_reading(hyp, ref)
-    except InputError:  # A recogniser may write a brace; it then opens no alternatives.
-        return hyp
-
-
-def _choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
-    written = corpus.refs
-    marked = []
-    if ref.table.format == "trn":
-        marked = [row for row, text in enumerate(written) if has_markup(text)]
-    if marked:
-        corpus.refs = list(map(first_reading, written))
-    for system, side in zip(corpus.systems, hyps, strict=True):
-        if side.table.format == "trn":
-            system.hyps = list(map(_as_heard, system.hyps, corpus.refs))
-        if marked:
-            system.refs = list(corpus.refs)
-            for row in marked:
-                system.refs[row] = closest_reading(written[row], system.hyps[row])
 
 
 def _audio_root(path: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
@@ -39,6 +39,15 @@ def check_annotations(text: str, fields: Fields) -> int:
         _entity_spans(text, entities)
         return 0
     return sum(not _occurrences(text, keyword) for keyword in _keywords(fields) or ())
+
+
+def with_moved_spans(fields: Fields, moved: Callable[[list[Span]], list[Span]]) -> Fields:
+    """The fields of a reference whose text has changed."""
+    entities = _entities(fields)
+    if not entities:
+        return fields
+    entities = [[text, kind, list(map(list, moved(places)))] for text, kind, places in entities]
+    return {**fields, "medical_entities": entities}
 
 
 def _entities(fields: Fields) -> list[Any] | None:

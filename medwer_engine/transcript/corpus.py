@@ -1,6 +1,6 @@
 """References and the systems' hypotheses, joined by id."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,7 +21,7 @@ class System:
     """The corpus's own list, unless trn alternatives were chosen for this system."""
     fields: dict[int, Fields] = field(default_factory=dict)
     """By row, for the rows whose hypothesis record has fields of its own."""
-    turns: dict[int, Recording] = field(default_factory=dict)
+    turns: MutableMapping[int, Recording] = field(default_factory=dict)
     """By row, where more is known of a hypothesis than its text, which is `text_of` these."""
     whole: dict[str, Recording] = field(default_factory=dict)
     """By name, the recordings that came whole. `recordings.share_out` deals them to their rows."""
@@ -44,7 +44,7 @@ class Corpus:
     """How many pairs `--missing` skipped or filled."""
     markup_pairs: int = 0
     """How many pairs, over all systems, had labels, times or other markup taken off."""
-    turns: dict[int, Recording] = field(default_factory=dict)
+    turns: MutableMapping[int, Recording] = field(default_factory=dict)
     """By row, where more is known of a reference than its text, which is `text_of` these."""
     recordings: dict[str, list[int]] = field(default_factory=dict)
     """By name, each recording's rows in order of their start. Other rows stand alone."""

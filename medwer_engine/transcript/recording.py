@@ -36,3 +36,38 @@ def text_of(turns: Iterable[Turn]) -> str:
 def offsets_of(turns: Recording) -> list[int]:
     """Where each turn starts in `text_of(turns)`."""
     return list(accumulate((len(turn.text) + 1 for turn in turns[:-1]), initial=0))[: len(turns)]
+
+
+def in_order(turns: Iterable[Turn]) -> list[Turn]:
+    """The turns that have text, by their start if all have one."""
+    spoken = [turn for turn in turns if turn.text]
+    if all(turn.start is not None for turn in spoken):
+        spoken.sort(key=lambda turn: turn.start or 0)
+    return spoken
+
+
+def part_of(turn: Turn, span: Span) -> Turn:
+    """A stretch of a turn's text with its words, whose times it takes where it was cut."""
+    first, last = span
+    words = [
+        word._replace(span=(word.span[0] - first, word.span[1] - first))
+        for word in turn.words
+        if first <= word.span[0] and word.span[1] <= last
+    ]
+    start = words[0].start if words and first else None
+    end = words[-1].end if words and last < len(turn.text) else None
+    return turn._replace(
+        text=turn.text[first:last],
+        start=turn.start if start is None else start,
+        end=turn.end if end is None else end,
+        words=words or (),
+    )
+
+
+def probability(value: object) -> float | None:
+    """A confidence, from a number or its text. One on another scale is unknown."""
+    try:
+        number = float(value) if isinstance(value, str | int | float) else -1
+    except ValueError:
+        return None
+    return number if 0 <= number <= 1 else None

@@ -10,8 +10,8 @@ from medwer_engine.readers.source import Source
 
 class Format(NamedTuple):
     module: str
-    shape: Literal["columns", "utterances", "recording"]
-    """Rows with named columns, one text a line, or one text in all."""
+    shape: Literal["columns", "utterances", "segments", "recording"]
+    """Rows with named columns, one text a line, turns of named recordings, or one text in all."""
     extensions: tuple[str, ...] = ()
 
 
@@ -28,9 +28,15 @@ KNOWN = {
     "lines": Format("lines", "utterances"),
     # Where a folder has one recording in several of these, the first is read.
     "txt": Format("txt", "recording", (".txt",)),
+    "seglst": Format("seglst", "segments", (".seglst",)),
     "whisper": Format("whisper", "recording", (".json",)),
     "vtt": Format("subtitles", "recording", (".vtt",)),
     "srt": Format("subtitles", "recording", (".srt",)),
+    "whisper-tsv": Format("whisper_tsv", "recording", (".tsv",)),
+    "nlp": Format("nlp", "recording", (".nlp",)),
+    "textgrid": Format("textgrid", "segments", (".textgrid",)),
+    "stm": Format("stm", "segments", (".stm",)),
+    "ctm": Format("ctm", "segments", (".ctm",)),
 }
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from medwer_engine.readers.column_names import is_id_column, is_text_column
+from medwer_engine.readers.column_names import is_id_column, is_text_column, may_hold_text
+from medwer_engine.readers.formats.printed_lists import printed_turns
 from medwer_engine.readers.formats.strict_json import Scanner
-from medwer_engine.readers.formats.whisper import transcript
+from medwer_engine.readers.formats.vendors import UnknownLayoutError, response
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.records import InputRow, Records, batched
+from medwer_engine.readers.records import BATCH_ROWS, InputRow, Records, batched
 from medwer_engine.readers.source import Source
 
 
@@ -19,16 +20,17 @@ def _rows(scanner: Scanner, options: ReadOptions) -> Iterator[tuple[int, InputRo
     first = True
     while not scanner.at_end():
         if scanner.take("["):
-            yield from _array(scanner)
+            yield from array_rows(scanner)
         else:
             line, row = scanner.line, scanner.row()
             alone = first and scanner.at_end()
-            yield from ((line, row) for row in (_unpacked(row, options) if alone else [row]))
+            rows = _lone_object(scanner.source, row, options) if alone else [row]
+            yield from ((line, row) for row in rows)
         first = False
 
 
-def _array(scanner: Scanner) -> Iterator[tuple[int, InputRow]]:
-    # InputRow by row, which gives each its line and never holds the interpreter for long.
+def array_rows(scanner: Scanner) -> Iterator[tuple[int, InputRow]]:
+    # Row by row, which gives each its line and never holds the interpreter for long.
     closed = scanner.take("]")
     while not closed:
         yield scanner.line, scanner.row()
@@ -38,11 +40,26 @@ def _array(scanner: Scanner) -> Iterator[tuple[int, InputRow]]:
             raise scanner.fault(f"invalid JSON: {cause}")
 
 
-def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
+def _lone_object(name: str, document: InputRow, options: ReadOptions) -> list[InputRow]:
     """The rows of a file that is a single object."""
-    if "segments" in document and (text := transcript(document)) is not None:
-        rest = {name: value for name, value in document.items() if name != "segments"}
-        return [{**rest, "text": text}]
+    if (text := response(name, document)) is not None:
+        # Whisper's has a language. What a vendor's has, an `id` above all, is about the job.
+        rest = document.items() if "segments" in document else ()
+        return [{k: v for k, v in rest if not isinstance(v, list | dict)} | {"text": text}]
+    rows = _unpacked(document, options)
+    texts = [
+        (column, value)
+        for row in rows[:BATCH_ROWS]
+        for column, value in row.items()
+        if value is None or isinstance(value, str) or printed_turns(value) is not None
+    ]
+    is_table = len(rows) > 1 and any(isinstance(value, str) and " " in value for _, value in texts)
+    if rows and not is_table and not any(may_hold_text(column, options) for column, _ in texts):
+        raise UnknownLayoutError(name)
+    return rows
+
+
+def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     # Only a sure name: an id such as `ref_001` is a key too.
     names = [name for name in document if not any(map(str.isdigit, name))]
     if any(is_text_column(name, options) or is_id_column(name, options) for name in names):

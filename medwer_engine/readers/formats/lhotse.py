@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from medwer_engine.readers.records import InputRow
+from medwer_engine.readers.records import InputRow, Spoken
+from medwer_engine.transcript.fields import field_text
+from medwer_engine.transcript.recording import Turn
+from medwer_engine.transcript.times import ending, seconds
 
 _LIFTED = ("speaker", "language", "gender", "recording_id")
 
@@ -12,8 +15,9 @@ def flatten_cut(row: InputRow) -> None:
     parts = row.get("supervisions")
     if "text" in row or not isinstance(parts, list) or not all(isinstance(p, dict) for p in parts):
         return
-    texts = [part.get("text") for part in sorted(parts, key=_start)]
-    row["text"] = " ".join(texts) if all(isinstance(text, str) for text in texts) else None
+    row["text"] = None
+    if all(isinstance(part.get("text"), str) for part in parts):
+        row["text"] = Spoken([_turn(row, part) for part in sorted(parts, key=_start)])
     for name in _LIFTED:
         values = [part.get(name) for part in parts]
         if values and values[0] is not None and values.count(values[0]) == len(values):
@@ -25,6 +29,13 @@ def flatten_cut(row: InputRow) -> None:
             row["recording"] = key
     del row["supervisions"]
     row.pop("features", None)
+
+
+def _turn(cut: InputRow, part: InputRow) -> Turn:
+    # A supervision's time runs from the start of its cut.
+    start = ending(_start(cut), seconds(part.get("start")))
+    end = ending(start, seconds(part.get("duration")))
+    return Turn(part["text"], field_text(part.get("speaker")) or None, start, end)
 
 
 def _start(part: dict[str, Any]) -> float:

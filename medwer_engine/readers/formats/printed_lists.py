@@ -4,6 +4,12 @@ import re
 import warnings
 from typing import Any
 
+import orjson
+
+from medwer_engine.readers.formats.vendors.segments import listed_turns
+from medwer_engine.readers.records import MAX_UTTERANCE_CHARS
+from medwer_engine.transcript.recording import Turn, in_order
+
 _STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _STRINGS = re.compile(_STRING, re.DOTALL)
 # numpy prints no commas. One string in round brackets is a tuple only with its comma.
@@ -16,7 +22,9 @@ _RESULT = re.compile(
     r"(?:(?:,\s*['\"]chunks['\"]:.*)?\}|,(?!.*Hypothesis\().*\))\]?",
     re.DOTALL,
 )
-_OPENING = re.compile(r"""\0\s*+(?:[\[({]{1,3}\s*+['"]|\[?Hypothesis\()""")
+_OPENING = re.compile(r"""\0\s*+(?:(?:[\[({]\s*+){1,3}['"]|\[?Hypothesis\()""")
+_OBJECTS = re.compile(r"""\s*+\[\s*+\{\s*+['"]""")
+_BETWEEN_OBJECTS = re.compile(r"(?<=\})\n (?=\{)")
 _ALIKE_PERCENT = 70
 _COMPARED_CHARS = 500
 
@@ -39,6 +47,39 @@ def printed_strings(value: Any) -> list[str] | None:
         result = _RESULT.fullmatch(cell)
         return [_unescaped(result[1])] if result else None
     except (SyntaxError, ValueError):
+        return None
+
+
+def printed_turns(value: Any) -> list[Turn] | None:
+    """The turns of a list of strings or of objects, or None if the value is no such thing."""
+    if isinstance(value, str) and _OBJECTS.match(value) and len(value) <= MAX_UTTERANCE_CHARS:
+        turns = listed_turns(_parsed(value.strip()))
+    else:
+        turns = listed_turns(value)
+    if turns is None and (strings := printed_strings(value)) is not None:
+        return [Turn(text.strip()) for text in strings]
+    return turns
+
+
+def as_spoken(turns: list[Turn]) -> list[Turn]:
+    """Bare strings may be words, so they make one turn."""
+    if all(turn == Turn(turn.text) for turn in turns):
+        return [Turn(" ".join(turn.text for turn in turns if turn.text))]
+    return in_order(turns)
+
+
+def _parsed(cell: str) -> object:
+    import ast
+
+    try:
+        return orjson.loads(cell)
+    except orjson.JSONDecodeError:
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = ast.literal_eval(_BETWEEN_OBJECTS.sub(",", cell))
+        return orjson.loads(orjson.dumps(value))  # Only what JSON could hold.
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         return None
 
 

@@ -1,15 +1,19 @@
-"""SRT and WebVTT: the cues of one recording, joined."""
+"""SRT and WebVTT: the cues of one recording."""
 
 import html
 import re
 from collections.abc import Iterator
 
-from webvtt import WebVTT
+from webvtt import Caption, WebVTT
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.records import Records
+from medwer_engine.readers.formats.restated import Cue, said_once
+from medwer_engine.readers.formats.words import Said, segment_turns
+from medwer_engine.readers.records import Records, Spoken
 from medwer_engine.readers.source import Source
+from medwer_engine.transcript.recording import in_order
+from medwer_engine.transcript.times import seconds
 
 _TIME = r"(?:\d{1,3}:)?[0-5]?\d:[0-5]?\d[.,]\d{3}"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}")
@@ -20,18 +24,59 @@ _TAG = re.compile(
     rf"|<{_TIME}>|\{{\\[^{{}}]*\}}",
     re.IGNORECASE,
 )
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
+_HIGHLIGHT = re.compile(r"<(u|b|font)\b[^<>]*>([^<>]*)</\1>", re.IGNORECASE)
+_LABELLED_LINE = re.compile(r"\n(?=[^\n:]{1,40}:\s)")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def read(source: Source) -> Iterator[Records]:
-    lines = [line.strip() for line in source.lines()]
-    spoken = _cue_lines(source.name, lines) if any(lines) else []
-    _check_nothing_lost(source.name, lines, spoken)
-    plain = (_ENTITY.sub(lambda m: html.unescape(m[0]), _TAG.sub("", line)) for line in spoken)
-    yield Records(source.name, [1], [{"text": " ".join(filter(None, map(str.strip, plain)))}])
+    lines = _trimmed(list(source.lines()))
+    captions = _captions(source.name, lines) if any(lines) else []
+    _check_nothing_lost(source.name, lines, [line for one in captions for line in one.lines])
+    cues = [cue for caption in captions for cue in _cues(caption) if cue.lines]
+    kept = cues if source.options.keep_markup else said_once(cues)
+    turns = [
+        turn
+        for cue in kept
+        # A label after a line break is still at the start of a line.
+        for text in _LABELLED_LINE.split("\n".join(cue.lines))
+        for turn in segment_turns(
+            Said(text.replace("\n", " "), cue.start, cue.end, speaker=cue.speaker), cue.words
+        )
+    ]
+    yield Records(source.name, [1], [{"text": Spoken(in_order(turns), had_markup=kept != cues)}])
 
 
-def _cue_lines(name: str, lines: list[str]) -> list[str]:
+def _trimmed(lines: list[str]) -> list[str]:
+    """A line of one space inside a cue does not end it, so it becomes an empty tag."""
+    trimmed = [line.strip() for line in lines]
+    for index, line in enumerate(lines):
+        if index and line.isspace() and _TIMING.match(trimmed[index - 1]):
+            following = trimmed[index + 1 : index + 3]
+            if any(following[:1]) and not any(map(_TIMING.match, following)):
+                trimmed[index] = "<c></c>"
+    return trimmed
+
+
+def _cues(caption: Caption) -> Iterator[Cue]:
+    """One for each voice in it."""
+    start, end = seconds(caption.start) or 0, seconds(caption.end) or 0
+    first, *rest = _VOICE.split("\n".join(caption.lines))
+    for speaker, text in [(None, first), *zip(rest[::2], rest[1::2], strict=True)]:
+        lines = list(filter(None, map(str.strip, _plain(text).split("\n"))))
+        marked = list(_HIGHLIGHT.finditer(text))
+        highlight = None
+        if len(marked) == 1:
+            highlight = len(_plain(text[: marked[0].start()])), _plain(marked[0][2])
+        yield Cue(lines, start, end, speaker and _plain(speaker).strip(), highlight)
+
+
+def _plain(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", text))
+
+
+def _captions(name: str, lines: list[str]) -> list[Caption]:
     first = next(index for index, line in enumerate(lines) if line)
     kind = "vtt" if lines[first].startswith("WEBVTT") else "srt"
     try:
@@ -42,7 +87,7 @@ def _cue_lines(name: str, lines: list[str]) -> list[str]:
         raise InputError(
             f"{name}:{first + 1}: not subtitles: expected WEBVTT, or a cue's number and times"
         ) from None
-    return [line for cue in cues.captions for line in cue.lines]
+    return list(cues.captions)
 
 
 def _check_nothing_lost(name: str, lines: list[str], spoken: list[str]) -> None:

@@ -1,38 +1,33 @@
-"""Whisper's JSON for one recording."""
+"""A recogniser's JSON for one recording, in any of the layouts of `vendors`."""
 
 from collections.abc import Iterator
 
-from medwer_engine.errors import InputError
 from medwer_engine.readers.formats.strict_json import Scanner
-from medwer_engine.readers.records import Records
+from medwer_engine.readers.formats.vendors import UnknownLayoutError, response
+from medwer_engine.readers.formats.vendors.segments import listed_turns
+from medwer_engine.readers.records import Records, Spoken
 from medwer_engine.readers.source import Source
-
-
-class NoTranscriptError(InputError):
-    """Sound JSON of another kind, which a folder may well hold."""
+from medwer_engine.transcript.recording import in_order
 
 
 def read(source: Source) -> Iterator[Records]:
     scanner = Scanner(source.name, source.text())
     document = scanner.value()
-    text = transcript(document)
-    if not scanner.at_end() or (text is None and not _is_null(document)):
-        raise NoTranscriptError(f"{source.name}:1: not one object with `text` or `segments`")
+    if not scanner.at_end():
+        raise UnknownLayoutError(source.name)
+    text: str | None = response(source.name, document)
+    if text is None:
+        match document:
+            case {"text": str(flat)} | {"transcript": str(flat)}:
+                text = flat.strip()
+            case {"text": None}:
+                pass
+            case []:
+                text = ""
+            case [{"speaker": _} | {"start": _} | {"role": _}, *_] if turns := listed_turns(
+                document
+            ):
+                text = Spoken(in_order(turns))
+            case _:
+                raise UnknownLayoutError(source.name)
     yield Records(source.name, [1], [{"text": text}])
-
-
-def transcript(document: object) -> str | None:
-    match document:
-        case {"text": str(text)}:
-            return text.strip()
-        case {"segments": [*segments]} if all(map(_has_text, segments)):
-            return " ".join(segment["text"].strip() for segment in segments)
-    return None
-
-
-def _has_text(segment: object) -> bool:
-    return isinstance(segment, dict) and isinstance(segment.get("text"), str)
-
-
-def _is_null(document: object) -> bool:
-    return isinstance(document, dict) and document.get("text", "") is None

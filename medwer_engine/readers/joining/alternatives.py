@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import accumulate, chain, product
+from itertools import accumulate, chain, islice, product
 from math import prod
 from typing import Any
 
@@ -64,10 +64,16 @@ def first_reading(text: str) -> str:
 
 def closest_reading(text: str, other: str) -> str:
     """The reading with the fewest word edits to `other`, case and punctuation aside."""
-    if not has_markup(text):
-        return text
-    windows = _windows(parse(text), list(map(_key, other.split())))
-    return " ".join(word for slots, keys in windows for word in _closest(slots, keys))
+    return closest_readings([text], other)[0] if has_markup(text) else text
+
+
+def closest_readings(texts: Sequence[str], other: str) -> list[str]:
+    """The same for the turns of a recording, against all of `other`."""
+    parsed = list(map(parse, texts))
+    windows = _windows(list(chain.from_iterable(parsed)), list(map(_key, other.split())))
+    chosen = chain.from_iterable(_closest(slots, keys) for slots, keys in windows)
+    readings = [" ".join(chain.from_iterable(islice(chosen, len(slots)))) for slots in parsed]
+    return [new if has_markup(old) else old for old, new in zip(texts, readings, strict=True)]
 
 
 def _flatten(alternatives: list[list[Slot]]) -> Slot:
@@ -121,7 +127,7 @@ def _aligned_places(words: list[str], keys: list[str]) -> list[tuple[int, bool]]
     return [*places, (len(keys), False)]
 
 
-def _closest(slots: list[Slot], keys: list[str]) -> Iterator[str]:
+def _closest(slots: list[Slot], keys: list[str]) -> Iterator[Words]:
     import numpy as np
 
     numbers: dict[str, int] = {}
@@ -148,7 +154,7 @@ def _closest(slots: list[Slot], keys: list[str]) -> Iterator[str]:
     # Backwards, the cheapest way to finish after each choice; then forwards, choosing.
     choices = [index for index, slot in enumerate(slots) if len(slot) > 1]
     if not choices:
-        yield from _first_words(slots)
+        yield from (slot[0] for slot in slots)
         return
     finishing = []
     costs = start = np.zeros(len(keys) + 1, dtype=np.int64)
@@ -165,4 +171,4 @@ def _closest(slots: list[Slot], keys: list[str]) -> Iterator[str]:
                 finish = finishing.pop()
                 best = int(np.argmin([(option + finish).min() for option in reached]))
             costs = reached[best]
-        yield from slot[best]
+        yield slot[best]

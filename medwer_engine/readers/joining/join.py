@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.joining.recorded import Recorded
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.wording import listed, quoted
@@ -22,37 +23,64 @@ class _Gap(NamedTuple):
 
 
 def join(
-    ref: Transcripts, hyps: list[Transcripts], options: ReadOptions, notices: list[str]
+    ref: Transcripts,
+    hyps: list[Transcripts],
+    recorded: Recorded | None,
+    options: ReadOptions,
+    notices: list[str],
 ) -> Corpus:
+    """`recorded` is the references by recording, if any hypotheses come whole."""
     gaps = _null_gaps(ref, "reference")
+    whole_gaps = []
     for side in hyps:
         label = f" for {quoted(side.system)}" if _shares_file(side, hyps) else ""
-        gaps += _id_gaps(ref, side, label) + _null_gaps(side, "hypothesis" + label)
+        if side.is_whole and recorded:
+            whole_gaps += _id_gaps(recorded.side, side, label) + _null_gaps(
+                side, "hypothesis" + label
+            )
+        else:
+            gaps += _id_gaps(ref, side, label) + _null_gaps(side, "hypothesis" + label)
     touched = dict.fromkeys(key for gap in gaps for key in gap.ids)
+    absent = dict.fromkeys(key for gap in whole_gaps for key in gap.ids)
     ids = ref.ids
-    if gaps:
+    if gaps := gaps + whole_gaps:
         found = "; ".join(gap.description for gap in gaps[:_LISTED_GAPS])
         if len(gaps) > _LISTED_GAPS:
             found += f"; and {len(gaps) - _LISTED_GAPS:,} more like these"
+        remedy = _remedy([(recorded.side if recorded and s.is_whole else ref, s) for s in hyps])
         if options.missing == "error":
-            raise InputError(f"{_remedy(ref, hyps)} {found}")
+            raise InputError(f"{remedy} {found}")
         if options.missing == "skip":
-            ids = [key for key in ids if key not in touched]
+            dropped = set(touched)
+            if recorded:
+                dropped |= recorded.skip(ref, touched, absent)
+            ids = [key for key in ids if key not in dropped]
             done = "skipped for every system" if len(hyps) > 1 else "skipped"
         else:
-            ids = list(dict.fromkeys([*ids, *touched]))
+            if recorded:
+                recorded.add_empty(ref, absent)
+            ids = list(dict.fromkeys([*ref.ids, *touched]))
             done = "scored with an empty side"
         if not ids:
-            raise InputError(f"{_remedy(ref, hyps)} As it is, no pair is left to score: {found}")
-        notices.append(
-            f"--missing {options.missing}: {counted(len(touched), 'pair')} {done}. {found}."
-        )
+            raise InputError(f"{remedy} As it is, no pair is left to score: {found}")
+        counts = [
+            counted(len(keys), noun)
+            for keys, noun in ((touched, "pair"), (absent, "recording"))
+            if keys
+        ]
+        notices.append(f"--missing {options.missing}: {' and '.join(counts)} {done}. {found}.")
 
     rows = _rows(ref, ids)
     refs = _texts(ref, rows)
     fields = _arranged(ref.fields, rows, NO_FIELDS)
-    systems = [_system(side, ids, refs) for side in hyps]
-    return Corpus(ids, refs, fields, systems, notices=notices, missing_pairs=len(touched))
+    systems = [
+        recorded.system(side, refs) if recorded and side.is_whole else _system(side, ids, refs)
+        for side in hyps
+    ]
+    corpus = Corpus(ids, refs, fields, systems, notices=notices)
+    corpus.missing_pairs = len(touched) + len(absent)
+    corpus.recording_field = recorded.field if recorded else None
+    return corpus
 
 
 def _system(side: Transcripts, ids: list[str], refs: list[str]) -> System:
@@ -117,9 +145,9 @@ def _gap(side: Transcripts, rows: Sequence[int], what: str) -> list[_Gap]:
     ]
 
 
-def _remedy(ref: Transcripts, hyps: list[Transcripts]) -> str:
+def _remedy(pairs: list[tuple[Transcripts, Transcripts]]) -> str:
     """Where ids differ only in how they are written, `--missing` would give a wrong figure."""
-    for side in hyps:
+    for ref, side in pairs:
         lone = {_loosely(ref.ids[row]): ref.ids[row] for row in _rows_not_in(ref, side)}
         strays = [side.ids[row] for row in _rows_not_in(side, ref)]
         for key in strays:
@@ -127,7 +155,11 @@ def _remedy(ref: Transcripts, hyps: list[Transcripts]) -> str:
                 return f"Write the ids alike on both sides: {quoted(twin)} is not {quoted(key)}."
         if len(strays) == len(side.ids):
             ours, theirs = ref.table.columns.id, side.table.columns.id
-            if ours != theirs:
+            if all(key.startswith(tuple(strays)) for key in ref.ids[:_LISTED_GAPS]):
+                return (
+                    "Name each reference's recording in a field `recording`, as the hypotheses do."
+                )
+            if ours and theirs and ours != theirs:
                 return f"Choose the ids with --id-column: they are from {ours!r} and {theirs!r}."
             return f"Give both sides the same ids: none of those in {side.table.name} meets one."
     return "To go on, use --missing skip or --missing empty."

@@ -10,12 +10,12 @@ from medwer_engine.readers.joining.shared_ids import adopt_shared_ids
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.source import path_stem, split_name
-from medwer_engine.readers.telling.table import FOLDER
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.wording import counted
 
 _BOUNDARY = re.compile(r"[_.\s-]")
 _DIGITS = re.compile(r"\d+")
+_AUDIO_FILE = re.compile(r"\.(?:wav|flac|mp3|m4a|ogg|opus|sph|mp4|webm)$", re.IGNORECASE)
 _MOST_AFFIXES = 8
 
 
@@ -36,16 +36,16 @@ def settle_ids(
     sides = [ref, *hyps]
     keyed = [side for side in sides if side.ids]
     if len(keyed) > 1 and any(map(_is_named_by_file, keyed)):
-        _match_file_names(keyed[0], keyed[1:], notices)
+        match_file_names(keyed[0], keyed[1:], notices)
     if len(keyed) < len(sides):
         _pair_by_position(sides, options, notices)
 
 
 def _is_named_by_file(side: Transcripts) -> bool:
-    return side.table.format == FOLDER or side.table.is_keyed_by_path
+    return side.table.is_named_freely or side.table.is_keyed_by_path
 
 
-def _match_file_names(first: Transcripts, others: list[Transcripts], notices: list[str]) -> None:
+def match_file_names(first: Transcripts, others: list[Transcripts], notices: list[str]) -> None:
     """Take off what file names add to an id, if more of them then meet."""
     wanted = set(first.ids)
     if all(wanted.issuperset(side.ids) or wanted.issubset(side.ids) for side in others):
@@ -77,9 +77,9 @@ def _spellings(side: Transcripts) -> Iterator[_Spelling]:
     """The least changed first, since it wins a tie."""
     yield _Spelling(side.ids, set(side.ids))
     changes = []
-    if side.table.is_keyed_by_path:
+    if side.table.is_keyed_by_path or all(map(_AUDIO_FILE.search, side.ids)):
         changes.append((list(map(path_stem, side.ids)), "", "their folders and extensions"))
-    if side.table.format == FOLDER:
+    if side.table.is_named_freely:
         for suffix in _common_endings(side.ids):
             changes.append(([key.removesuffix(suffix) for key in side.ids], suffix, quoted(suffix)))
         for backwards in _common_endings([key[::-1] for key in side.ids]):
@@ -152,6 +152,8 @@ def _unequal(side: Transcripts, other: Transcripts, count: int) -> InputError:
     advice = "give both sides ids, or the same number of rows"
     if side.table.format == other.table.format == "lines":
         advice += ", or use --format txt if each file is one recording"
+    elif side.table.is_segmented or other.table.is_segmented:
+        advice = "name each text's recording by an id, or give a folder with a file for each"
     elif side.table.has_columns:
         advice = "name the ids with --id-column, or " + advice
     return InputError(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.column_names import ANNOTATION_FIELDS
+from medwer_engine.readers.column_names import ANNOTATION_FIELDS, fold
 from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export
 from medwer_engine.readers.joining.stacking import (
     Stack,
@@ -18,6 +18,7 @@ from medwer_engine.readers.telling.table import Table
 from medwer_engine.readers.wording import listed, quoted
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Fields
+from medwer_engine.transcript.structure import TurnFields, recording_names
 
 
 @dataclass(slots=True)
@@ -32,9 +33,12 @@ class Transcripts:
     where: Callable[[int], str]
     own_refs: dict[str, str] = field(default_factory=dict)
     """By id, where an export gives this system another reading of the reference."""
+    is_whole: bool = False
+    """Whether the ids name the references' recordings, not their rows."""
 
 
 def reference_side(table: Table) -> Transcripts:
+    ids_as_recordings(table)
     _check_unique(table.ids, table.where)
     texts = table.texts[table.columns.ref or ""]
     return Transcripts(table, "", table.ids, texts, table.fields, table.where)
@@ -49,9 +53,12 @@ def hypothesis_sides(
         table.fields = list(map(without_annotations, table.fields))
     if table.ids == ref.ids:
         table.ids = ref.ids  # Known to be unique, and from here on compared at no cost.
+    if table.is_segmented:
+        return _column_sides(table, file_name, table.fields)
     if stack := stack_by_size(table, len(ref.texts), notices) or find_stack(table, [], notices):
         return _system_sides(table, stack)
     if table.ids is not ref.ids:
+        ids_as_recordings(table)
         _check_unique(table.ids, table.where)
     return _column_sides(table, file_name, table.fields)
 
@@ -77,6 +84,21 @@ def paired_sides(
         )
         table.ids = []
     return reference_side(table), _column_sides(table, file_name, [NO_FIELDS] * len(table))
+
+
+def ids_as_recordings(table: Table) -> None:
+    """An id that keeps repeating, each time with another start, is a recording's."""
+    names = table.field_names()
+    described = TurnFields(names)
+    if not table.ids or not described.start or 3 * len(set(table.ids)) > 2 * len(table.ids):
+        return
+    if any(fold(name) != table.columns.id for name in recording_names(names)):
+        return
+    rows = list(zip(table.ids, table.fields, strict=True))
+    turns = {(key, described.turn("", fields)) for key, fields in rows}
+    if len(turns) == len(rows) and all(turn.start is not None for _, turn in turns):
+        table.fields = [{**fields, "recording": key} for key, fields in rows]
+        table.ids, table.is_segmented = [], True
 
 
 def _column_sides(table: Table, file_name: str, fields: list[Fields]) -> list[Transcripts]:

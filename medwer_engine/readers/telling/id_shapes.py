@@ -9,6 +9,11 @@ _QUANTITY = re.compile(
 )
 # B12, HbA1c, COVID-19, CYP2D6, L4-L5; and, alas, u1 and utt12.
 _TERM = re.compile(r"([^\W\d_]{1,6})-?([1-9]\d{0,2}|0)(?:[-/]?[^\W\d_]{1,4}\d{0,2}){0,3}[+-]?")
+_SURELY_A_TERM = re.compile(
+    r"(?:hb)?a1c|s[pa]o2|p?a?co2|[fp][ia]?o2|covid-?19|h\dn\d|cyp\d[a-z]\d+|brca[12]|her2|fev1"
+    r"|ca-?125|glp-?1|sglt-?2|[ctl]\d+[-/][ctls]\d",
+    re.IGNORECASE,
+)
 _ID_STEMS = ("u", "utt", "id", "seg", "rec", "spk", "clip", "file", "audio", "sample", "line")
 # Vitamins, vertebrae, hormones, heart sounds and leads.
 _CLINICAL_LETTERS = frozenset("bcdklstv")
@@ -32,6 +37,12 @@ def could_be_terms(words: set[str]) -> bool:
     return (
         numbers[0] == 1 and stem.isupper() and (len(stem) > 1 or stem.lower() in _CLINICAL_LETTERS)
     )
+
+
+def are_terms(words: set[str]) -> bool:
+    """Ids follow one pattern; `B12`, `HbA1c` and `T4` follow none, and one is a term by name."""
+    stems = {term[1].casefold() for term in map(_TERM.fullmatch, words) if term}
+    return len(stems) > 1 and any(map(_SURELY_A_TERM.fullmatch, words))
 
 
 def is_quantity(word: str) -> bool:

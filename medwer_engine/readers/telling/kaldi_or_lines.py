@@ -7,11 +7,14 @@ from itertools import chain, islice
 from medwer_engine.errors import InputError
 from medwer_engine.readers.source import Source, split_lines
 from medwer_engine.readers.telling.id_shapes import (
+    are_terms,
     could_be_terms,
     is_a_count,
     is_quantity,
     looks_like_id,
 )
+from medwer_engine.transcript.recording import Turn
+from medwer_engine.transcript.unmark import unmark
 
 _SAMPLE_LINES = 20_000
 _FEW = 4
@@ -26,6 +29,24 @@ def first_words(source: Source) -> dict[int, str]:
     lines = enumerate(chain.from_iterable(map(split_lines, source.preview())), 1)
     words = ((number, line.split(None, 1)[0]) for number, line in lines if line.strip())
     return dict(islice(words, _SAMPLE_LINES))
+
+
+def starts_with(words: dict[int, str], names: Sequence[Sequence[str]]) -> bool:
+    return any(_mostly_shared(set(words.values()), own) for own in names)
+
+
+def are_transcripts(sources: Sequence[Source]) -> bool:
+    """Whether files that cannot pair line by line are each a recording, as labels or times show."""
+    if not any(map(_is_marked_up, sources)):
+        return False
+    return len({"".join(source.preview()).rstrip().count("\n") for source in sources}) > 1
+
+
+def _is_marked_up(source: Source) -> bool:
+    text = "\n".join(line.strip() for _, line in source.head)
+    found = unmark([Turn(text)])
+    # Nothing, such as an id, may stand before the first mark.
+    return bool(found and 3 * len(found.turns) > max(len(source.head), 3) and found.origins[0])
 
 
 def is_kaldi(
@@ -55,6 +76,8 @@ def is_kaldi(
                     f"{source.name}:{line}: {_CHOOSE}; most lines start with an id, but not this"
                 )
         if could_be_terms(distinct) and not all(map(_TAB_AFTER_WORD.match, head)):
+            if are_terms(distinct):
+                return False
             raise _either(where)
         return True
     sharing = [other for other in other_words if _mostly_shared(distinct, other)]

@@ -12,8 +12,8 @@ from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import Records
 from medwer_engine.readers.source import Source, open_source
 from medwer_engine.readers.telling.columns import Role
-from medwer_engine.readers.telling.detect import detect_format
-from medwer_engine.readers.telling.table import FOLDER, Table, collect, has_columns
+from medwer_engine.readers.telling.detect import detect_format, refuse_wordless
+from medwer_engine.readers.telling.table import Table, collect, has_columns
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.textfile import shown_path
 
@@ -37,6 +37,7 @@ def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) 
                 loader.add_folder(index, format_name)
                 continue
             source = stack.enter_context(open_source(path, options, notices))
+            refuse_wordless(source)
             if format_name := format_name or detect_format(source):
                 loader.add_file(index, source, format_name)
             else:
@@ -64,21 +65,29 @@ class _Loader:
 
         folder = Folder(self.paths[index], format_name)
         batches = folder.read(self.options, self.notices)
-        self._add(index, "parquet" if folder.is_parquet else FOLDER, batches)
+        self._add(index, folder.format, batches)
         self.files[index] = folder.files_read
 
     def add_file(self, index: int, source: Source, format_name: str) -> None:
         self._add(index, format_name, read_records(source, format_name))
 
     def add_text_files(self, sources: dict[int, Source]) -> None:
-        from medwer_engine.readers.telling.kaldi_or_lines import first_words, is_kaldi
+        from medwer_engine.readers.telling.kaldi_or_lines import (
+            are_transcripts,
+            first_words,
+            is_kaldi,
+            starts_with,
+        )
 
         beside_recording = any(table.is_one_recording for table in self.tables.values())
-        known_ids = [table.ids for table in self.tables.values() if table.ids]
+        recordings = [table.recordings() for table in self.tables.values() if table.is_segmented]
+        known_ids = [table.ids for table in self.tables.values() if table.ids] + recordings
+        is_whole = bool(recordings) and all(len(names) == 1 for names in recordings)
+        is_whole = is_whole or (not self.tables and are_transcripts(list(sources.values())))
         words = {index: first_words(source) for index, source in sources.items()}
         for index, source in sources.items():
             others = [list(words[other].values()) for other in words if other != index]
-            if beside_recording:
+            if beside_recording or (is_whole and not starts_with(words[index], recordings)):
                 self.add_file(index, source, "txt")
             elif len(self.paths) > 1 and is_kaldi(source, words[index], known_ids, others):
                 self.add_file(index, source, "kaldi")
@@ -93,6 +102,8 @@ class _Loader:
                 f"{shown_path(path)}: one input must hold both sides, in columns such as ref and "
                 "hyp; otherwise give the references and then the hypotheses"
             )
-        options = self.options if has_columns(format_name) else ReadOptions()
+        options = self.options
+        if not has_columns(format_name):
+            options = ReadOptions(keep_markup=options.keep_markup)
         ref_id = self.tables[0].columns.id if 0 in self.tables else None
         self.tables[index] = collect(path, format_name, batches, role, options, ref_id)

@@ -19,14 +19,27 @@ from medwer_engine.readers.column_names import (
 )
 from medwer_engine.readers.formats import KNOWN
 from medwer_engine.readers.formats.lhotse import flatten_cut
-from medwer_engine.readers.formats.printed_lists import are_rivals, may_hold_lists, printed_strings
+from medwer_engine.readers.formats.printed_lists import (
+    are_rivals,
+    as_spoken,
+    may_hold_lists,
+    printed_turns,
+)
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.records import BATCH_ROWS, MAX_NESTING, MAX_UTTERANCE_CHARS, Records
+from medwer_engine.readers.records import (
+    BATCH_ROWS,
+    MAX_NESTING,
+    MAX_UTTERANCE_CHARS,
+    Records,
+    Spoken,
+)
+from medwer_engine.readers.source import split_name
 from medwer_engine.readers.telling.columns import ColumnChooser, Columns, Role
 from medwer_engine.readers.telling.sample import Sample
 from medwer_engine.readers.wording import quoted, type_of
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.transcript.corpus import NO_FIELDS, Fields
+from medwer_engine.transcript.recording import Turn
 
 FOLDER = "folder"
 """The format of a table whose rows are files."""
@@ -53,6 +66,12 @@ class Table:
     """How many texts came inside a list."""
     own_reference: str | None = None
     """In a file of hypotheses, the field that holds a copy of the references."""
+    is_segmented: bool = False
+    """Whether the rows are turns, without ids of their own, of the recordings that they name."""
+    is_unnamed: bool = False
+    """Whether they are of one recording, which only the file's name names."""
+    ignored: list[Fields] = field(default_factory=list)
+    """The stretches that an STM file leaves out of scoring."""
     _starts: list[int] = field(default_factory=list)
     _places: list[tuple[str, Sequence[int]]] = field(default_factory=list)
 
@@ -61,6 +80,8 @@ class Table:
 
     @property
     def is_one_recording(self) -> bool:
+        if self.is_segmented:
+            return self.is_unnamed
         if self.format == "json":
             return len(self) == 1 and not self.ids
         return self.format != FOLDER and KNOWN[self.format].shape == "recording"
@@ -72,6 +93,11 @@ class Table:
     @property
     def is_keyed_by_path(self) -> bool:
         return is_path_name(self.columns.id)
+
+    @property
+    def is_named_freely(self) -> bool:
+        """Whether its recordings are named after files, to which each tool adds something."""
+        return self.format == FOLDER or self.is_segmented
 
     def field_names(self) -> list[str]:
         """Those of the first rows."""
@@ -87,6 +113,10 @@ class Table:
             _respell(records, set(hyps))
             self._add_texts(records, list(hyps))
             self.fields[start : start + len(lines)] = records.rows
+
+    def recordings(self) -> list[str]:
+        rows = self.fields if self.is_segmented else ()
+        return list(dict.fromkeys(fields["recording"] for fields in rows))
 
     def where(self, row: int) -> str:
         batch = bisect_right(self._starts, row) - 1
@@ -112,7 +142,7 @@ class Table:
 
     def _add_texts(self, records: Records, columns: list[str]) -> None:
         for column in columns:
-            texts, has_nulls, lists = _take_texts(records, column)
+            texts, has_nulls, lists = _take_texts(records, column, self.chooser.options.keep_markup)
             self.texts.setdefault(column, []).extend(texts)
             self.has_nulls |= has_nulls
             self.lists_opened += lists
@@ -132,7 +162,13 @@ def collect(
 ) -> Table:
     name = shown_path(path)
     table = None
+    ignored: list[Fields] = []
+    is_segmented = format_name != FOLDER and KNOWN[format_name].shape == "segments"
+    is_unnamed = False
     for records in batches:
+        if is_segmented:
+            records = _scored(records, ignored)
+            is_unnamed |= name_recording(records, split_name(name)[0])
         if not records.rows:
             continue
         if "supervisions" in records.rows[0]:
@@ -147,7 +183,24 @@ def collect(
         table.add(records)
     if table is None:
         raise InputError(f"{name}: empty: it holds no utterances")
+    table.is_segmented, table.is_unnamed, table.ignored = is_segmented, is_unnamed, ignored
     return table
+
+
+def name_recording(records: Records, name: str) -> bool:
+    """Name the segments that name no recording, and say whether there were any."""
+    unnamed = [row for row in records.rows if row["recording"] is None]
+    for row in unnamed:
+        row["recording"] = name
+    return bool(unnamed)
+
+
+def _scored(records: Records, ignored: list[Fields]) -> Records:
+    ignored += (row for row in records.rows if "ignored" in row)
+    kept = [index for index, row in enumerate(records.rows) if "ignored" not in row]
+    return Records(
+        records.source, [records.lines[i] for i in kept], [records.rows[i] for i in kept]
+    )
 
 
 def _fault(records: Records, row: int, cause: str) -> InputError:
@@ -206,7 +259,9 @@ def number_text(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _take_texts(records: Records, column: str) -> tuple[list[str | None], bool, int]:
+def _take_texts(
+    records: Records, column: str, as_written: bool
+) -> tuple[list[str | None], bool, int]:
     """The texts, whether any is null or absent, and how many were lists."""
     texts: list[Any] = list(map(dict.pop, records.rows, repeat(column), repeat(None)))
     with suppress(TypeError):  # One call shows that all are strings, and that none is too long.
@@ -214,15 +269,17 @@ def _take_texts(records: Records, column: str) -> tuple[list[str | None], bool, 
         if len(joined) <= MAX_UTTERANCE_CHARS and not may_hold_lists(joined):
             return texts, False, 0
     lists = {
-        row: strings
-        for row, strings in enumerate(map(printed_strings, texts))
-        if strings is not None
+        row: turns
+        for row, text in enumerate(texts)
+        if not (isinstance(text, Spoken) or (as_written and isinstance(text, str)))
+        if (turns := printed_turns(text)) is not None
     }
-    if lists and are_rivals(list(lists.values())):
+    guesses = [[t.text for t in turns if t == Turn(t.text)] for turns in lists.values()]
+    if lists and are_rivals(guesses):
         cause = f"keep only the best guess in {quoted(column)}; it holds n-best lists"
         raise _fault(records, next(iter(lists)), cause)
-    for row, strings in lists.items():
-        texts[row] = " ".join(filter(None, map(str.strip, strings)))
+    for row, turns in lists.items():
+        texts[row] = Spoken(as_spoken(turns), had_markup=isinstance(texts[row], str))
     for row, text in enumerate(texts):
         if not isinstance(text, str | None):
             raise _fault(records, row, f"{quoted(column)} is {type_of(text)}, not a string")

@@ -1,0 +1,81 @@
+"""OpenAI, Whisper, whisperX and Mistral: `segments`, with `words` in them or at the top."""
+
+import math
+from typing import Any
+
+from medwer_engine.readers.formats.words import Said, said, segment_turns, turns_of
+from medwer_engine.readers.records import InputRow
+from medwer_engine.transcript.recording import Turn, text_of
+
+_TEXT = ("text", "transcript", "content", "utterance", "sentence", "words")
+_SPEAKER = ("speaker", "speaker_id", "speaker_label", "role")
+
+
+def turns(document: InputRow) -> list[Turn] | None:
+    flat = document.get("text")
+    flat = flat if isinstance(flat, str) else None
+    words = _words(document)
+    parts = listed_turns(document.get("segments") or document.get("chunks"), words)
+    if parts is None:
+        if words:
+            return turns_of(words, flat)
+        return [Turn((flat or "").strip())] if document.get("segments") == [] else None
+    # With speakers, the flat text may hold their labels.
+    if not flat or any(turn.speaker for turn in parts) or text_of(parts).split() == flat.split():
+        return parts
+    words = words or [word for part in document.get("segments") or () for word in _words(part)]
+    return segment_turns(Said(flat, parts[0].start, parts[-1].end), words)
+
+
+def listed_turns(parts: object, words: list[Said] | None = None) -> list[Turn] | None:
+    """The turns of a list of objects that each have a text, or None for anything else."""
+    if not isinstance(parts, list) or not parts or not all(map(_has_text, parts)):
+        return None
+    segments = [_said(part, _text(part), part.get("confidence")) for part in parts]
+    shares = _shared_out(words or [], segments)
+    return [
+        turn
+        for part, segment, share in zip(parts, segments, shares, strict=True)
+        for turn in segment_turns(segment, _words(part) or share)
+    ]
+
+
+def _has_text(part: object) -> bool:
+    return isinstance(part, dict) and _text(part) is not None
+
+
+def _text(part: InputRow) -> str | None:
+    return next((part[name] for name in _TEXT if isinstance(part.get(name), str)), None)
+
+
+def _first(part: InputRow, *names: str) -> Any:
+    return next((part[name] for name in names if part.get(name) is not None), None)
+
+
+def _said(part: InputRow, text: object, confidence: object) -> Said:
+    match part.get("timestamp"):
+        case [start, end]:
+            pass
+        case _:
+            start, end = _first(part, "start", "start_time"), _first(part, "end", "end_time")
+    return said(text, start, end, confidence, _first(part, *_SPEAKER))
+
+
+def _words(holder: InputRow) -> list[Said]:
+    words = holder.get("words")
+    return [
+        _said(word, text, _first(word, "probability", "score", "confidence"))
+        for word in (words if isinstance(words, list) else ())
+        if isinstance(word, dict) and isinstance(text := _first(word, "word", "text"), str)
+    ]
+
+
+def _shared_out(words: list[Said], segments: list[Said]) -> list[list[Said]]:
+    """Words at the top go to the segment in which they start."""
+    shares: list[list[Said]] = [[] for _ in segments]
+    at = 0
+    for word in words:
+        while at + 1 < len(segments) and (word.start or 0) >= (segments[at + 1].start or math.inf):
+            at += 1
+        shares[at].append(word)
+    return shares

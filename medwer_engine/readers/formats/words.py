@@ -1,0 +1,147 @@
+"""Turns from a recogniser's words, and those words' places in its text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from medwer_engine.transcript.fields import field_text
+from medwer_engine.transcript.recording import Turn, Word, probability
+from medwer_engine.transcript.times import seconds
+
+_PAUSE = 1.5
+"""Seconds of silence that end a turn."""
+_TOKEN = re.compile(r"\S+")
+_PUNCTUATION = re.compile(r"[^\w\u0900-\u0963\u0966-\u0dff]")
+
+
+class Said(NamedTuple):
+    """A word, or a piece of one."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    speaker: str | None = None
+
+
+def said(
+    text: object,
+    start: object = None,
+    end: object = None,
+    confidence: object = None,
+    speaker: object = None,
+    per_second: float = 1,
+) -> Said:
+    """From values as a file has them."""
+    if not isinstance(text, str):
+        raise TypeError("a text is not a string")
+    times = seconds(start, per_second), seconds(end, per_second)
+    return Said(text, *times, probability(confidence), field_text(speaker) or None)
+
+
+def whole_words(pieces: Iterable[Said]) -> list[Said]:
+    """Words from pieces that bring their own spaces. Punctuation adds nothing but its text."""
+    words: list[list[Said]] = []
+    is_open = False
+    for piece in pieces:
+        text = piece.text.strip()
+        if text and not _key(text):
+            piece = Said(piece.text, speaker=None if is_open else piece.speaker)
+        if text:
+            is_same = is_open and piece.speaker in (None, words[-1][0].speaker)
+            if not is_same or piece.text[0].isspace():
+                words.append([])
+            words[-1].append(piece._replace(text=text))
+        if piece.text:
+            is_open = not piece.text[-1].isspace()
+    return [_merged(word) for word in words]
+
+
+def turns_of(words: Sequence[Said], text: str | None = None) -> list[Turn]:
+    """Cut at each change of speaker and each pause. `text`, if given, is how they are written."""
+    turns = []
+    run: list[Said] = []
+    for word in _as_written(words, text):
+        if run and (word.speaker not in (None, run[0].speaker) or _is_pause(run[-1], word)):
+            turns.append(_turn(run))
+            word = word._replace(speaker=word.speaker or run[0].speaker)
+            run = []
+        run.append(word)
+    return [*turns, _turn(run)] if run else []
+
+
+def segment_turns(segment: Said, words: Sequence[Said] = ()) -> list[Turn]:
+    """A segment as one turn; as several if only its words have speakers."""
+    if segment.speaker is None and len({word.speaker for word in words} - {None}) > 1:
+        return turns_of(words, segment.text)
+    turn = _turn(_as_written(words, segment.text)) if words else Turn(segment.text.strip())
+    return [
+        turn._replace(
+            speaker=segment.speaker or turn.speaker,
+            start=turn.start if segment.start is None else segment.start,
+            end=turn.end if segment.end is None else segment.end,
+            confidence=segment.confidence,
+        )
+    ]
+
+
+def _is_pause(before: Said, after: Said) -> bool:
+    return before.end is not None and (after.start or 0) - before.end >= _PAUSE
+
+
+def _turn(words: Sequence[Said]) -> Turn:
+    if not words:
+        return Turn("")
+    placed, at = [], 0
+    for word in words:
+        if word[1:4] != (None, None, None):
+            placed.append(Word((at, at + len(word.text)), word.start, word.end, word.confidence))
+        at += len(word.text) + 1
+    spoken = [word for word in words if _key(word.text)] or words
+    speaker = next((word.speaker for word in words if word.speaker), None)
+    text = " ".join(word.text for word in words)
+    return Turn(text, speaker, spoken[0].start, spoken[-1].end, words=placed or ())
+
+
+def _merged(pieces: Sequence[Said]) -> Said:
+    if len(pieces) == 1:
+        return pieces[0]
+    return Said(
+        "".join(piece.text for piece in pieces),
+        next((piece.start for piece in pieces if piece.start is not None), None),
+        next((piece.end for piece in reversed(pieces) if piece.end is not None), None),
+        min((piece.confidence for piece in pieces if piece.confidence is not None), default=None),
+        pieces[0].speaker,
+    )
+
+
+def _as_written(words: Sequence[Said], text: str | None) -> list[Said]:
+    words = [word._replace(text=bare) for word in words if (bare := word.text.strip())]
+    if text is None or (tokens := _TOKEN.findall(text)) == [word.text for word in words]:
+        return words
+    return list(_aligned(words, tokens))
+
+
+def _aligned(words: list[Said], tokens: list[str]) -> Iterator[Said]:
+    """The words may lack punctuation, or be the spoken form of `0030` or `$2.05`."""
+    from rapidfuzz.distance import Levenshtein
+
+    numbers: dict[str, int] = {}
+    ours, theirs = (
+        [numbers.setdefault(_key(text), len(numbers)) for text in side]
+        for side in (tokens, [word.text for word in words])
+    )
+    token_at = word_at = 0
+    for block in Levenshtein.editops(ours, theirs, score_hint=32).as_matching_blocks():
+        written, heard = tokens[token_at : block.a], words[word_at : block.b]
+        for index, token in enumerate(written):
+            first, last = (len(heard) * at // len(written) for at in (index, index + 1))
+            own = heard[first : max(last, first + 1)]
+            yield _merged(own)._replace(text=token) if own else Said(token)
+        token_at, word_at = block.a + block.size, block.b + block.size
+        for token, word in zip(tokens[block.a : token_at], words[block.b : word_at], strict=True):
+            yield word._replace(text=token)
+
+
+def _key(text: str) -> str:
+    return _PUNCTUATION.sub("", text.casefold())

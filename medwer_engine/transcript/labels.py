@@ -1,0 +1,97 @@
+"""Telling a speaker's label from a heading. Taking a heading for a label would hide speech."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from medwer_engine.transcript.roles import role_of
+
+VOICE = r"(?i:speaker|spkr?)(?:[ _-]?\d{1,3}|[ _-][A-Z]|[ _](?i:unknown))\b"
+ROLE = (
+    r"(?i:doctor|physician|clinician|patient(?:[ _](?:guest|family))?|nurse|interpreter|caregiver"
+    r"|guest[ _](?:family|clinician)|डॉक्टर|मरीज़?)(?:[ _-]?\d{1,2})?"
+)
+_NAME_WORD = r"[^\W\d_a-z][^\s:：\[\]()<>*?!,.]{0,24}"
+NAME = (
+    rf"(?:(?:(?:Dr|Mr|Mrs|Ms|Prof)\. ?)?{_NAME_WORD}"
+    rf"(?:,? (?:(?:van|von|de|der|da|al|bin) )*(?:{_NAME_WORD}|[A-Z]\.|\d{{1,2}})){{0,3}}"
+    r"(?: \([^()\n]{1,24}\))?|dr|pt|[dp])"
+)
+
+# Model-written. A name with one of these words is a heading.
+_HEADINGS = frozenset(
+    """
+    abdomen addendum address advice age allergies allergy answer assessment background bp
+    cardiac cardiovascular cc chest comment comparison complaint complication conclusion
+    condition course cvs date description diagnoses diagnosis diet differential discharge
+    discussion disposition dob dosage dose drug duration dx ecg ekg ent exam examination
+    extremities eye fh finding follow-up followup frequency general gi goal gu heart heent history
+    hpi hr hx imaging imp impression indication instruction investigation kidney lab left
+    liver lung management medication medicine meds mrn msk name neck neuro neurological note
+    objective observation obs outcome pain plan pmh prescription problem procedure prognosis
+    psych pulse question reaction reason recommendation referral resp respiratory result review
+    right ros route rr rx sex sh sig skin specimen status step subjective summary symptom
+    technique temp temperature test treatment vital warning weight
+    एलर्जी निदान दवा सलाह जांच इलाज
+    """.split()  # noqa: SIM905
+)
+_TITLES = ("dr", "mr", "mrs", "ms", "prof")
+_SOAP = frozenset("SOAP")
+_WORD = re.compile(r"[^\s.,()/&]+")
+_TALK = re.compile(r"\w ?[?？]|\bI(?: [a-z]|['’])|\b(?i:you|your|my|we|yes|yeah|hello|hi|thanks)\b")
+_LEAST_TALK = 0.2
+
+Lines = Sequence[tuple[str, str]]
+"""Names that open lines, each with what follows it."""
+
+
+def is_heading(name: str) -> bool:
+    words = _WORD.findall(name.casefold())
+    if words[:1] and words[0] in _TITLES and len(words) > 1:
+        return False
+    return any(word in _HEADINGS or word.removesuffix("s") in _HEADINGS for word in words)
+
+
+def is_initial(name: str) -> bool:
+    return name.casefold() in ("d", "p", "dr", "pt")
+
+
+def is_a_form(lines: Lines) -> bool:
+    """Whether `Patient:` is one of a note's headings, and nobody's turn."""
+    others = [(name.casefold(), rest) for name, rest in lines if not is_heading(name)]
+    names = [name for name, _ in others]
+    return (
+        len(others) < len(lines)
+        and "patient" in names
+        and len(set(names)) == len(names)
+        and not any(_TALK.search(rest) for _, rest in others)
+    )
+
+
+def speakers_among(lines: Lines, sure: set[str], cues: int = 0) -> set[str]:
+    """The names that take turns. `cues` is the number of captions, if the lines are such."""
+    people = [(name, rest) for name, rest in lines if name in sure or not is_heading(name)]
+    counts = Counter(name for name, _ in people)
+    letters = {name for name in counts if len(name) == 1}
+    if len(letters) > 1 and letters <= _SOAP:
+        return set()
+    roles = {name: role_of(name, counts) for name in counts}
+    talkers = Counter(name for name, rest in people if _TALK.search(rest))
+    known = {name for name in counts if name in sure or _is_titled(name)}
+    if {"clinician", "patient"} <= set(roles.values()) and 2 * len(people) > len(lines):
+        # "Mother:" may open a family history.
+        known |= {name for name, role in roles.items() if role and role != "relative"}
+    recurring = {name for name, count in counts.items() if count > 1}
+    is_captioned = 2 * len(people) > cues > 1
+    is_talk = talkers.total() >= _LEAST_TALK * len(people) and 2 * len(people) > len(lines)
+    if is_captioned and (is_talk or recurring):
+        return {n for n in counts if n in known | recurring or talkers[n] or " " in n or not sure}
+    if is_talk and (len(counts) > 1 or cues) and (recurring or known):
+        # Beside "Doctor:", a name must show that it speaks.
+        return known | talkers.keys() | (set() if sure else recurring)
+    return known if len(known) > 1 else set()
+
+
+def _is_titled(name: str) -> bool:
+    words = _WORD.findall(name.casefold())
+    return len(words) > 1 and words[0] in _TITLES and name[1].islower()
