@@ -1,13 +1,15 @@
 """The input's own fields, indexed for filters, slices and resampling."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from medwer_engine.transcript.corpus import Corpus
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 RECORDING_FIELDS = (
     *("recording", "recording_id", "consultation", "consultation_id", "conversation"),
@@ -21,7 +23,7 @@ class FieldIndex(NamedTuple):
     name: str
     values: list[str]
     """Distinct values, letter case aside. An absent or blank one is the empty string."""
-    codes: NDArray[np.intc]
+    codes: "NDArray[np.intc]"
     """For each row, its place in `values`."""
 
 
@@ -47,6 +49,8 @@ def field_names(corpus: Corpus) -> list[str]:
 
 
 def index_field(name: str, values: Iterable[object]) -> FieldIndex:
+    import numpy as np
+
     seen: dict[str, tuple[int, str]] = {}
     codes = [
         seen.setdefault(text.casefold(), (len(seen), text))[0] for text in map(field_text, values)

@@ -34,5 +34,5 @@ def _piece(word: InputRow, space: str, channel: object) -> Said:
     if word["type"] != "word":
         return Said(" ")
     confidence = None if word.get("logprob") is None else math.exp(word["logprob"])
-    speaker = word.get("speaker_id") or channel
+    speaker = word.get("speaker_id") or word.get("channel_index", channel)
     return said(space + word["text"], word.get("start"), word.get("end"), confidence, speaker)
