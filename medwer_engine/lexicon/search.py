@@ -22,7 +22,8 @@ from medwer_engine.lexicon.entries import (
 )
 from medwer_engine.lexicon.user_list import REMOVE, UserEntry
 from medwer_engine.support.spans import KeywordSpan
-from medwer_engine.tokens.kinds import HYPHEN, NUMBER, UNBROKEN, WORD
+from medwer_engine.tokens.commands import may_be_command
+from medwer_engine.tokens.kinds import FILLER, HYPHEN, NUMBER, UNBROKEN, WORD
 from medwer_engine.tokens.quantities import Amount
 from medwer_engine.tokens.text import Tokens
 
@@ -147,6 +148,8 @@ class Lexicon:
         return _merged(found, extra) if extra else found
 
     def _is_meant(self, entry: Entry, tokens: Tokens, start: int, last: int) -> bool:
+        if start == last and (tokens.kinds[last] == FILLER or may_be_command(tokens.items[last])):
+            return False
         if entry.note == "owned":
             is_owned = start > 0 and tokens.stems[start - 1] in self.language.cues["owner"]
             return is_owned and tokens.breaks[start - 1] in UNBROKEN

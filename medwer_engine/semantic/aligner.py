@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Protocol
 
 from rapidfuzz.distance import Levenshtein
 
 from medwer_engine.language.language import Language
+from medwer_engine.semantic.commands import obeyed_commands
 from medwer_engine.semantic.gaps import GapAligner
 from medwer_engine.semantic.matches import Matcher
 from medwer_engine.semantic.moves import Move, respelled
 from medwer_engine.semantic.phrases import Phrases, bundled_phrases
 from medwer_engine.semantic.placing import place
 from medwer_engine.semantic.steps import Alignment
+from medwer_engine.tokens.commands import Commands
 from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, TAG, Token
 from medwer_engine.tokens.text import Tokens
 
@@ -60,7 +63,9 @@ class Aligner:
             for key, reach in table.reach.items():
                 self._reach[key] = max(reach, self._reach.get(key, 0))
         self._own_words = frozenset(own.sets) - {""}
-        self._contested = language.words["filler-or-word"] | self._own_words
+        self._either = language.words["filler-or-word"] | language.part(Commands).words
+        self._contested = self._either | self._own_words
+        self._commands = language.part(Commands).triggers
         self._gaps = GapAligner(
             language,
             Matcher(language, tables, self._same_word),
@@ -74,6 +79,21 @@ class Aligner:
 
     def align(self, left: Tokens, right: Tokens) -> Alignment:
         ref_silent, hyp_silent = self._silent(left, right), self._silent(right, left)
+        alignment = self._without(left, right, ref_silent, hyp_silent)
+        if not alignment.errors or (
+            self._commands.isdisjoint(left.keys) and self._commands.isdisjoint(right.keys)
+        ):
+            return alignment
+        said, heard = obeyed_commands(alignment)
+        if not (said or heard):
+            return alignment
+        obeyed = self._without(left, right, sorted(ref_silent + said), sorted(hyp_silent + heard))
+        # The reference's size never depends on the hypothesis.
+        return replace(obeyed, ref_words=alignment.ref_words, ref_chars=alignment.ref_chars)
+
+    def _without(
+        self, left: Tokens, right: Tokens, ref_silent: list[int], hyp_silent: list[int]
+    ) -> Alignment:
         moves = self._moves(*_spoken(left, ref_silent), *_spoken(right, hyp_silent))
         return place(left, right, moves, ref_silent, hyp_silent)
 
@@ -92,7 +112,7 @@ class Aligner:
         if self._contested.isdisjoint([words[at] for at in silent]):
             return silent
         kept = {token.word for token in other.items if token.kind not in FREE}
-        kept &= self._language.words["filler-or-word"]
+        kept &= self._either
         return [at for at in silent if words[at] not in kept and words[at] not in self._own_words]
 
     def _moves(

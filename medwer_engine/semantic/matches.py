@@ -1,7 +1,7 @@
 """Finds the spans of two short runs of tokens that say the same thing."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, product
+from itertools import groupby, islice, product
 
 from medwer_engine.language.language import Language
 from medwer_engine.semantic.joins import across_scripts, compounds, recut
@@ -14,6 +14,7 @@ from medwer_engine.tokens.kinds import (
     LINK,
     NEGATION,
     NUMBER,
+    RANGE_DASH,
     SCHEDULE,
     UNBROKEN,
     UNIT,
@@ -26,6 +27,7 @@ Matches = dict[Range, dict[Range, str]]
 _LONGEST_SPAN = 12
 _LONGEST_REREAD = 3
 _MOST_READINGS = 24
+_DIALLED_LENGTHS = range(7, 16)
 
 
 class Matcher:
@@ -56,6 +58,10 @@ class Matcher:
             return
         yield from compounds(ref, hyp, language)
         yield from ((left, right, rule) for right, left, rule in compounds(hyp, ref, language))
+        if [token for token in tokens if token.kind == NUMBER]:
+            for (said, left), (heard, right) in product(_dialled(ref), _dialled(hyp)):
+                if said == heard:
+                    yield left, right, "quantity"
         letters = "".join([token.word for token in tokens])
         if " " in letters:
             yield from ((left, right, "spelling") for left, right in recut(ref, hyp))
@@ -78,6 +84,26 @@ def rule_between(tokens: Sequence[Token], language: Language) -> str:
     if len({language.is_native(token.word) for token in tokens}) > 1:
         return "script"
     return "contraction" if len(tokens) > 2 else "spelling"
+
+
+def _dialled(run: Run) -> Iterator[tuple[str, Range]]:
+    """The digits of a telephone or record number, however they are grouped. 1000-2000 is none."""
+    start = 0
+    for is_part, group in groupby(run, lambda one: one.key.isdigit() or one.word == RANGE_DASH):
+        parts = list(group)
+        groups = [part.key for part in parts if part.key.isdigit()]
+        digits, stop = "".join(groups), start + len(parts)
+        if (
+            is_part
+            and len(digits) in _DIALLED_LENGTHS
+            and not (stop < len(run) and run[stop].kind == UNIT)
+        ):
+            is_spoken = any(part.readings and part.word[0].isalpha() for part in parts)
+            is_range = len(groups) == 2 and groups[1].endswith("0") and groups[0].endswith("0")
+            is_hyphenated = len(parts) == 2 * len(groups) - 1 > 1 and min(map(len, groups)) > 2
+            if is_spoken or (is_hyphenated and not is_range):
+                yield digits, (start, stop)
+        start = stop
 
 
 def _keys(run: Iterable[Token]) -> list[str]:

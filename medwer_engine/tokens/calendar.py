@@ -9,9 +9,10 @@ from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.digits import clock, value_of
 from medwer_engine.tokens.kinds import DIGITS
 from medwer_engine.tokens.moments import DAY, MONTHS
-from medwer_engine.tokens.numbers import Number
+from medwer_engine.tokens.numbers import Number, read_number
 
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
+_MILITARY = re.compile(r"([01]\d|2[0-3])([0-5]\d)")
 _O_CLOCK = "o'clock"
 
 
@@ -30,6 +31,8 @@ def _whole(cursor: Cursor, at: int, below: int) -> tuple[int, int] | None:
 def as_time(cursor: Cursor, start: int, number: Number) -> Number | None:
     """The clock time that starts with `number`, if it is one."""
     key, stop, readings = number
+    if military := _military(cursor, start, number):
+        return military
     plain = key.isdigit() and "." not in cursor.source[start].word
     if plain and cursor.source[stop].key not in cursor.words["after minutes"]:
         return None
@@ -57,6 +60,24 @@ def as_time(cursor: Cursor, start: int, number: Number) -> Number | None:
     if minutes not in range(1, 31):
         return None
     return _around_the_hour(cursor, number, int(minutes), in_parts, cursor.follows(start, "at"))
+
+
+def _military(cursor: Cursor, start: int, number: Number) -> Number | None:
+    """0600, at 1800, zero six hundred."""
+    key, stop, readings = number
+    if key == "0" and (rest := cursor.runs_on(stop) and read_number(cursor, stop)):
+        is_spoken = cursor.source[start].kind != DIGITS and len(rest.key) == 3
+        if not (is_spoken and _MILITARY.fullmatch(key + rest.key)):
+            return None
+        key, stop, readings = key + rest.key, rest.stop, (f"0 {rest.key}",)
+    if len(key) != 4 or not (match := _MILITARY.fullmatch(key)):
+        return None
+    measure = cursor.measure_after(stop)
+    is_due = measure.key == "hour" if measure else key[0] == "0" or cursor.follows(start, "at")
+    if not is_due:
+        return None
+    spoken = [f"{word} {key[1:]}" for word in sorted(cursor.words["oh"]) if key[0] == "0"]
+    return Number(key, stop, (*readings, clock(int(match[1]), int(match[2])), *spoken))
 
 
 def _around_the_hour(

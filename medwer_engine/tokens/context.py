@@ -3,10 +3,11 @@
 import re
 
 from medwer_engine.language.language import Language
+from medwer_engine.language.vocabulary import ORDINAL
 from medwer_engine.tokens.calendar import as_date, as_time
 from medwer_engine.tokens.cardinals import below_hundred, fraction, word_at
 from medwer_engine.tokens.cursor import Cursor
-from medwer_engine.tokens.digits import show, value_of
+from medwer_engine.tokens.digits import ordinal, show, value_of
 from medwer_engine.tokens.kinds import (
     CUE,
     DIGITS,
@@ -26,13 +27,12 @@ from medwer_engine.tokens.kinds import (
     Token,
 )
 from medwer_engine.tokens.numbers import Number, read_number, with_shared_scale
+from medwer_engine.tokens.roman import read_roman
 
 UNSETTLED = DIGITS + NUMBER_WORD + CUE + UNIT + SCHEDULE + LINK + NUMBER
 
 _UNSETTLED = re.compile(f"[{UNSETTLED}]")
 _LINKS = ("range", "over", "by", "power", "range-or-number", "times")
-_ROMAN = re.compile(r"(x?(?:ix|iv|v?i{0,3}))([abc]?)")
-_ROMAN_DIGITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _BARE_TEMPERATURES = 30, 115  # 38 C is a temperature; 3c is a stage and 405c a flat.
 
 
@@ -238,8 +238,16 @@ def _link(cursor: Cursor, start: int) -> bool:
 def _measure(cursor: Cursor, at: int) -> bool:
     found = cursor.measure(at)
     if found:
-        cursor.emit(at, found[1], found[0].key, FORM if found[0].is_form else UNIT)
+        cursor.emit(
+            at, found[1], found[0].key, FORM if found[0].is_form else UNIT, _rank(cursor, at)
+        )
     return found is not None
+
+
+def _rank(cursor: Cursor, at: int) -> tuple[str, ...]:
+    """The `second` of `three second line drugs` is no unit."""
+    word = word_at(cursor, at)
+    return (ordinal(str(word.value)),) if word.role == ORDINAL else ()
 
 
 def _unit_letter(cursor: Cursor, at: int) -> None:
@@ -300,6 +308,10 @@ def _per(cursor: Cursor, start: int, stop: int) -> bool:
 def _cue(cursor: Cursor, at: int) -> None:
     key = cursor.source[at].key
     measure = cursor.measure_after(at + 1)
+    if key in cursor.words["numeral"]:
+        read_roman(cursor, at)
+        if cursor.at > at:
+            return
     if key in cursor.words["per"] and measure:
         _per(cursor, at, at + 1)
         _rates(cursor)
@@ -321,7 +333,7 @@ def _cue(cursor: Cursor, at: int) -> None:
     elif key not in cursor.measures or not _article_as_one(cursor, at):
         cursor.emit(at, at + 1, key, WORD)
         if key in cursor.words["roman"] and cursor.runs_on(at + 1):
-            _roman(cursor, at + 1)
+            read_roman(cursor, at + 1)
 
 
 def _article_as_one(cursor: Cursor, at: int) -> bool:
@@ -338,21 +350,3 @@ def _article_as_one(cursor: Cursor, at: int) -> bool:
     )
     cursor.emit(at - 1, at, cursor.source[at - 1].key, WORD, ("per",) if is_rate else ("1",))
     return False
-
-
-def _roman(cursor: Cursor, at: int) -> None:
-    source = cursor.source
-    while (match := _ROMAN.fullmatch(source[at].key)) and match[1]:
-        if match[0] == "via" or (match[0] == "i" and cursor.follows(at - 1, "determiner")):
-            return  # at this stage I would wait
-        tens = match[1].startswith("x")
-        value = 10 * tens + _ROMAN_DIGITS.index(match[1][tens:])
-        key = f"{value} {match[2]}".strip()
-        dashed = source[at].after == HYPHEN
-        cursor.emit(at, at + 1, key, NUMBER, (match[0], f"{key} to") if dashed else (match[0],))
-        # stage II or III, stage II-III
-        if not (dashed or cursor.has(at + 1, "roman-link")):
-            return
-        at += 1 if dashed else 2
-        if source[at].key == "i":
-            return

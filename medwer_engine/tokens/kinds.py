@@ -24,8 +24,9 @@ NO_SOUND = "z"
 YES_SOUND = "m"
 """mm-hmm, uh-huh. Free to drop, and not counted as a word."""
 FILLER = "_"
+"""um, and a dictation command."""
 TAG = "t"
-"""Its key is empty, or one of these."""
+"""Its key is empty, a command's mark in angle brackets, or one of these."""
 UNHEARD, UNSURE, SURE_AGAIN = "<unheard>", "<unsure>", "</unsure>"
 
 FREE = FILLER + TAG + YES_SOUND

@@ -14,6 +14,7 @@ from medwer_engine.tokens.kinds import (
     DOUBTFUL,
     FILLER,
     FREE,
+    HYPHEN,
     JOINED,
     LINK,
     NEGATION,
@@ -53,6 +54,9 @@ def settle_marks(items: list[Token], text: str, language: Language) -> tuple[lis
             kept.append(said)
         else:
             dropped.add(n)
+            if kept and _is_suspended(kept[-1], items[n + 1 : n + 3], language):
+                kept[-1] = kept[-1]._replace(after=SPACE)
+                continue
             pause = CLAUSE if token.after == SPACE and token.key == OPEN_DASH[0] else token.after
             if kept and pause != SPACE and kept[-1].after in UNBROKEN + CLAUSE:
                 kept[-1] = kept[-1]._replace(after=pause)
@@ -95,8 +99,12 @@ def _said(
         return Token(mark.word, "per", LINK, SPACE, 0) if is_rate else None
     if mark.key != OPEN_DASH[0]:
         return None
+    if _is_suspended(before, ahead, language):
+        return None
     key, *readings = language.vocabulary.symbols["-"]
     sign = Token("-", key, LINK, mark.after, 0, tuple(readings))
+    if before.kind == DIGITS and before.after == JOINED:
+        return sign
     if mark.after == SPACE and after.kind in _NUMBERS:
         if before.kind == after.kind == DIGITS and runs_on:
             return Token(RANGE_DASH, "to", LINK, SPACE, 0)
@@ -106,6 +114,14 @@ def _said(
         return sign if is_minus else None
     is_labelled = runs_on or (before.after == CLAUSE and mark.after != SPACE)
     return sign if is_labelled and _is_result(before, mark, after, has_plus, language) else None
+
+
+def _is_suspended(before: Token, ahead: list[Token], language: Language) -> bool:
+    """The first hyphen of `a 2- to 3-week course`."""
+    if before.kind not in _NUMBERS or before.after != JOINED or len(ahead) < 2:
+        return False
+    is_linked = ahead[0].key in language.words["roman-link"] and ahead[1].kind in _NUMBERS
+    return is_linked and ahead[1].after == HYPHEN
 
 
 def _is_minus(kept: list[Token], ahead: list[Token], language: Language) -> bool | None:

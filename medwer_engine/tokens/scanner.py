@@ -27,6 +27,7 @@ from medwer_engine.tokens.kinds import (
     Token,
 )
 from medwer_engine.tokens.tags import TAG_KEYS
+from medwer_engine.tokens.typing_slips import JOINER
 from medwer_engine.tokens.words import Meanings
 
 DASHES = "-‐‑‒–−"
@@ -101,6 +102,9 @@ class Scanner:
     def __init__(self, language: Language) -> None:
         self._words, self._vocabulary = language.words, language.vocabulary
         self._language, self._meanings = language, Meanings(language)
+        self._titles: dict[str, tuple[str, ...]] = {}
+        for written, reading in language.roles.named("as written"):
+            self._titles[written] = (*self._titles.get(written, ()), reading)
         symbols = self._vocabulary.symbols
         greek = "".join(filter(str.isalpha, symbols))
         numerals = digits.FRACTIONS + digits.SUPERSCRIPTS + digits.SUBSCRIPTS
@@ -119,7 +123,7 @@ class Scanner:
                 |(?:(?<=/)|(?<=\d))[cm]?m[23](?![\w.]\d|\w)))
             |(?P<dotted>(?<![a-zA-Z])[a-zA-Z](?:\.[a-zA-Z](?![a-zA-Z'’]))+\.?)
             |(?P<slashed>(?<![\w/])(?i:[a-z]/[a-km-z])(?![\w/]))
-            |(?P<word>{letters}(?:[{APOSTROPHES}]{letters})*)
+            |(?P<word>{letters}(?:[{APOSTROPHES}]{JOINER}?{letters})*)
             |(?P<symbol>(?i:[+-]ve\b)|\+/-|{symbol})
             |(?P<link>[{DASHES}/:⁄]|(?<=\d)['’′—](?=\d))""",
             re.VERBOSE,
@@ -129,12 +133,17 @@ class Scanner:
 
     def scan(self, chunk: str) -> Scanned:
         if chunk.isascii() and chunk.isalpha():
-            key, kind, readings = self._meanings.of(chunk)
+            key, kind, readings = self._meaning(chunk)
             return (Token(self._word(chunk), key, kind, SPACE, 1, readings),), [(0, len(chunk))]
         return _tokens(chunk, self._find(chunk))
 
     def _word(self, written: str) -> str:
-        return written if written in self._vocabulary.cased_units else lower(written)
+        cased = written in self._vocabulary.cased_units
+        return written if cased else lower(written).replace(JOINER, "")
+
+    def _meaning(self, written: str) -> Meaning:
+        key, kind, readings = self._meanings.of(written.replace(JOINER, ""))
+        return key, kind, readings + self._titles.get(written, ())
 
     def _find(self, chunk: str) -> list[Found]:
         found: list[Found] = []
@@ -151,7 +160,7 @@ class Scanner:
                 elif start and chunk[start - 1] in APOSTROPHES and f"'{word}" in contractions:
                     said = word, WORD, contractions[f"'{word}"] if len(word) > 1 else ()
                 else:
-                    said = self._meanings.of(written)
+                    said = self._meaning(written)
             elif group == "digits":
                 said = digits.meaning(visible(word))
             elif group == "dotted":
@@ -237,7 +246,7 @@ class Scanner:
         if not is_last:
             return None
         is_acronym = chunk[start:at].isupper() and word not in self._words["unsigned"]
-        signed = (is_acronym and "'" not in word) or kind in (DIGITS, LINK) or word in ("a", "b")
+        signed = (is_acronym and "'" not in word) or kind == LINK or word in ("a", "b")
         return self._symbol("-") if signed or mark == "−" else OPEN_DASH
 
     def _is_measure(self, chunk: str, at: int) -> bool:

@@ -3,10 +3,13 @@
 import re
 
 from medwer_engine.language.language import Language
+from medwer_engine.tokens.commands import BREAKS, Commands, tag_key
 from medwer_engine.tokens.kinds import SURE_AGAIN, UNHEARD, UNSURE
 
-TAG_KEYS = {"\ufffc": "", "\ufff9": UNHEARD, "\ufffa": UNSURE, "\ufffb": SURE_AGAIN}
-"""By the character that masks a tag."""
+TAG_KEYS = {"\ufffc": "", "\ufff9": UNHEARD, "\ufffa": UNSURE, "\ufffb": SURE_AGAIN} | {
+    chr(0xFDD0 + n): tag_key(mark) for n, mark in enumerate(BREAKS)
+}
+"""By the character that masks a tag. None of them is ever text."""
 _MASKS = {key: mask for mask, key in TAG_KEYS.items()}
 _MAY_HOLD_TAGS = re.compile(r"[\[<{(*%]")
 _BRACKETED = re.compile(
@@ -30,7 +33,11 @@ def mask_tags(text: str, language: Language) -> str:
 
     def mask(match: re.Match[str]) -> str:
         whole = match[0]
-        inside = " ".join(re.split(r"[\s_-]+", whole.strip("[]<>{}()*%/. ").lower()))
+        inside = " ".join(re.split(r"[\s_-]+", whole.strip("[]<>{}()*%/., ").lower()))
+        mark = language.part(Commands).marks.get(inside)
+        # In round brackets, `(colon)` may be the organ.
+        if mark and not (whole[0] in "(*" and inside in language.words["command or speech"]):
+            return _MASKS[tag_key(mark)] * len(whole)
         if not any(tags[name].fullmatch(inside) for name in _TABLES.get(whole[0], ("any",))):
             return whole
         key = UNHEARD if tags["unheard"].search(inside) else ""

@@ -10,6 +10,7 @@ from typing import Any
 from medwer_engine.language.language import Language
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
+from medwer_engine.tokens.commands import Commands
 from medwer_engine.tokens.context import UNSETTLED, settle
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.kinds import DOUBTFUL, NUMBER, PUNCTUATION, Token
@@ -18,6 +19,7 @@ from medwer_engine.tokens.moments import Date, Time, find_moments
 from medwer_engine.tokens.quantities import Quantity, find_quantities
 from medwer_engine.tokens.scanner import Scanner, scan_plainly
 from medwer_engine.tokens.tags import mask_tags
+from medwer_engine.tokens.typing_slips import TypingSlips
 
 _WORD, _KEY, _KIND, _AFTER, _WEIGHT, _STRIDE = range(1, 7)
 _CACHE_SIZE = 100_000
@@ -30,6 +32,8 @@ class _Chunks:
 
     def __init__(self, language: Language) -> None:
         self._scan = Scanner(language).scan if language.code else scan_plainly
+        self.mend = TypingSlips(language).mend if language.code else str
+        self.command_words = language.part(Commands).triggers
         self.tokens = Memo(self._scan_flat).__getitem__
         self.strides = Memo(self._measure).__getitem__
 
@@ -100,13 +104,19 @@ class Tokens:
         self._spans: list[Span] | None = None
         self._dropped: set[int] | None = None
         self._merges: dict[int, int] | None = None
-        self._scanned_text = text = mask_tags(text, language)
-        flat: list[Any] = reduce(iadd, map(language.parts[_Chunks].tokens, text.split()), [])
+        chunks: _Chunks = language.parts[_Chunks]
+        self._scanned_text = text = chunks.mend(mask_tags(text, language))
+        flat: list[Any] = reduce(iadd, map(chunks.tokens, text.split()), [])
         kinds = "".join(flat[_KIND::_STRIDE])
-        if _UNFINISHED.search(kinds):
+        has_commands = not chunks.command_words.isdisjoint(flat[_KEY::_STRIDE])
+        if has_commands or _UNFINISHED.search(kinds):
             items = flat[::_STRIDE]
-            if PUNCTUATION in kinds or DOUBTFUL in kinds:
+            has_marks = PUNCTUATION in kinds or DOUBTFUL in kinds
+            if has_marks:
                 items, self._dropped = settle_marks(items, text, language)
+            if has_commands:
+                items = language.part(Commands).settle(items)
+            if has_marks or has_commands:
                 flat = _flat(items)
                 kinds = "".join(flat[_KIND::_STRIDE])
             cursor = settle(items, kinds, language)
