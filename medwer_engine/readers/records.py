@@ -27,6 +27,9 @@ class Spoken(str):
         spoken.turns, spoken.had_markup = turns, had_markup
         return spoken
 
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)  # One that stays among a row's fields is only text there.
+
 
 def segment(turn: Turn, recording: str | None = None, **others: object) -> InputRow:
     """A turn as a row. Without a `recording`, the file's name is taken."""

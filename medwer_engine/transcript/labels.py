@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
+from medwer_engine.support.resources import DATA
 from medwer_engine.transcript.roles import role_of
 
 VOICE = r"(?i:speaker|spkr?)(?:[ _-]?\d{1,3}|[ _-][A-Z]|[ _](?i:unknown))\b"
@@ -39,7 +41,9 @@ _TITLES = ("dr", "mr", "mrs", "ms", "prof")
 _SOAP = frozenset("SOAP")
 _WORD = re.compile(r"[^\s.,()/&]+")
 _TALK = re.compile(r"\w ?[?？]|\bI(?: [a-z]|['’])|\b(?i:you|your|my|we|yes|yeah|hello|hi|thanks)\b")
+_EXCHANGE = re.compile(r"\w ?[?？](?!\w)|\b(?i:my|hello|hi|thanks|yeah|okay)\b")
 _LEAST_TALK = 0.2
+_MOST_INITIALS = 30
 
 Lines = Sequence[tuple[str, str]]
 """Names that open lines, each with what follows it."""
@@ -70,26 +74,46 @@ def is_a_form(lines: Lines) -> bool:
 
 def speakers_among(lines: Lines, sure: set[str], cues: int = 0) -> set[str]:
     """The names that take turns. `cues` is the number of captions, if the lines are such."""
-    people = [(name, rest) for name, rest in lines if name in sure or not is_heading(name)]
+    people = [(name, rest) for name, rest in lines if name in sure or _may_be_a_person(name)]
     counts = Counter(name for name, _ in people)
     letters = {name for name in counts if len(name) == 1}
-    if len(letters) > 1 and letters <= _SOAP:
+    if (len(letters) > 1 and letters <= _SOAP) or 2 * len(people) <= len(lines):
         return set()
-    roles = {name: role_of(name, counts) for name in counts}
-    talkers = Counter(name for name, rest in people if _TALK.search(rest))
     known = {name for name in counts if name in sure or _is_titled(name)}
-    if {"clinician", "patient"} <= set(roles.values()) and 2 * len(people) > len(lines):
+    initials = [name for name in counts if len(name) < 4][:_MOST_INITIALS]
+    roles = {name: role_of(name, [*initials, *sorted(sure)[:_MOST_INITIALS]]) for name in counts}
+    if {"clinician", "patient"} <= set(roles.values()):
         # "Mother:" may open a family history.
         known |= {name for name, role in roles.items() if role and role != "relative"}
+    talkers = Counter(name for name, rest in people if _TALK.search(rest))
     recurring = {name for name, count in counts.items() if count > 1}
-    is_captioned = 2 * len(people) > cues > 1
-    is_talk = talkers.total() >= _LEAST_TALK * len(people) and 2 * len(people) > len(lines)
-    if is_captioned and (is_talk or recurring):
-        return {n for n in counts if n in known | recurring or talkers[n] or " " in n or not sure}
-    if is_talk and (len(counts) > 1 or cues) and (recurring or known):
-        # Beside "Doctor:", a name must show that it speaks.
-        return known | talkers.keys() | (set() if sure else recurring)
-    return known if len(known) > 1 else set()
+    # Advice under headings says "you" too, but nobody in it asks, greets or agrees.
+    is_talk = talkers.total() >= _LEAST_TALK * len(people) and any(
+        _EXCHANGE.search(rest) for _, rest in people
+    )
+    if known:  # Beside "Doctor:", another name must show that it speaks.
+        others = {name for name in talkers if name in recurring or roles[name]} if is_talk else ()
+        return known.union(others) if len(known) > 1 or is_talk else set()
+    if 2 * len(people) > cues > 1 and (is_talk or recurring):
+        return {name for name in counts if name in recurring or talkers[name] or is_talk}
+    if is_talk and recurring and (len(counts) > 1 or cues):
+        return recurring | talkers.keys()
+    return set()
+
+
+def _may_be_a_person(name: str) -> bool:
+    return not is_heading(name) and (len(name) < 4 or name.casefold() not in _terms())
+
+
+@cache
+def _terms() -> frozenset[str]:
+    """Drugs and conditions, which head the items of a list."""
+    return frozenset(
+        (DATA / "protocol" / "medical_terms.txt")
+        .read_text(encoding="utf-8")
+        .casefold()
+        .splitlines()
+    )
 
 
 def _is_titled(name: str) -> bool:

@@ -3,7 +3,9 @@
 import math
 import re
 
-_CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,15}(?:[.,]\d*)?(?:e-?\d\d?)?) ?s?")
+_CLOCK = re.compile(
+    r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?((?:\d{1,15}(?:[.,]\d*)?|\.\d+)(?:e-?\d\d?)?) ?s?"
+)
 
 
 def seconds(value: object, per_second: float = 1) -> float | None:

@@ -1,5 +1,6 @@
 """Taking labels and times off a text, and keeping their meaning as turns."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from medwer_engine.support.spans import Span
 from medwer_engine.transcript.labels import speakers_among
 from medwer_engine.transcript.markup import Mark, find_marks, find_openings, may_hold_marks
 from medwer_engine.transcript.recording import Recording, Turn, offsets_of, part_of
+
+_BULLET = re.compile(r"(?:^|\n)[ \t]*+(?:-|>>) \Z")
 
 
 class Unmarked(NamedTuple):
@@ -47,7 +50,7 @@ def unmark(turns: Recording, names: Collection[str] = ()) -> Unmarked | None:
     marks = [find_marks(turn.text, names) if may_hold_marks(turn.text) else [] for turn in turns]
     if not any(marks):
         return None
-    has_clock = all(None not in mark.times for own in marks for mark in own)
+    has_clock = _is_a_clock([mark for own in marks for mark in own if mark.times])
     result = Unmarked([], [])
     speaker = None
     for turn, own, offset in zip(turns, marks, offsets_of(turns), strict=True):
@@ -66,13 +69,20 @@ def unmark(turns: Recording, names: Collection[str] = ()) -> Unmarked | None:
     return result
 
 
+def _is_a_clock(marks: list[Mark]) -> bool:
+    """Times that go backwards, or that no clock shows, say nothing of where a turn is."""
+    starts = [mark.times[0] or 0 for mark in marks]
+    return all(None not in mark.times for mark in marks) and starts == sorted(starts)
+
+
 def _stretches(text: str, marks: list[Mark]) -> Iterator[tuple[Span, list[Mark]]]:
     """Each stretch of speech with the marks that lead to it; the last may be empty."""
     leading: list[Mark] = []
     at = 0
     for mark in (*marks, None):
         piece = text[at : mark.span[0] if mark else None]
-        if piece.strip("->\n\t\r ") or mark is None:
+        piece = _BULLET.sub("", piece) if mark else piece
+        if piece.strip() or mark is None:
             first = at + len(piece) - len(piece.lstrip())
             yield (first, first + len(piece.strip())), leading
             leading = []

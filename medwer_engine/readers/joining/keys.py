@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.formats.vendors import UnknownLayoutError
 from medwer_engine.readers.joining.shared_ids import adopt_shared_ids
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
@@ -148,6 +149,9 @@ def _filled_length(side: Transcripts) -> int:
 
 
 def _unequal(side: Transcripts, other: Transcripts, count: int) -> InputError:
+    for one, two in ((side.table, other.table), (other.table, side.table)):
+        if one.format == "json" and two.is_one_recording and not any(one.fields):
+            return UnknownLayoutError(one.name)
     # Not --missing: after a line that is lost in the middle, every pair would be wrong.
     advice = "give both sides ids, or the same number of rows"
     if side.table.format == other.table.format == "lines":

@@ -77,7 +77,7 @@ def meet_by_recording(
         return None
     if all(_is_one_text(side) or side.table.is_unnamed for side in others):
         _name_one_recording(ref)
-    wholes = [_joined(side, ref) or side for side in others]
+    wholes = [_without_ignored(_joined(side, ref) or side, ref) for side in others]
     recorded = max(_groupings(ref, wholes), key=lambda one: _met(one.side, wholes), default=None)
     for side, whole in zip(others, wholes, strict=True):
         if recorded and _names_recordings(whole, recorded.side, ref):
@@ -191,6 +191,15 @@ def _joined(side: Transcripts, ref: Transcripts) -> Transcripts | None:
         for rows in groups.values()
     ]
     return _by_recording(side, groups, texts)
+
+
+def _without_ignored(side: Transcripts, ref: Transcripts) -> Transcripts:
+    """A recording of which the references ignore every stretch needs none."""
+    unscored = {row["recording"] for row in ref.table.ignored}.difference(ref.table.recordings())
+    if unscored.isdisjoint(side.ids):
+        return side
+    kept = {key: [row] for row, key in enumerate(side.ids) if key not in unscored}
+    return _by_recording(side, kept, [side.texts[row] for [row] in kept.values()])
 
 
 def _by_recording(

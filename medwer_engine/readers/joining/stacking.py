@@ -14,6 +14,7 @@ from medwer_engine.readers.column_names import (
 )
 from medwer_engine.readers.telling.table import Table
 from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.transcript.structure import TurnFields, recording_names
 
 
 class Stack(NamedTuple):
@@ -59,7 +60,11 @@ def stack_by_size(table: Table, size: int, notices: list[str]) -> Stack | None:
         names = table.field_names()
         if named := _system_columns(table, names):
             return _noted(table, stack_by(table, named), notices)
-        for name in () if table.ids else names:
+        described = TurnFields(names)
+        are_turns = described.start or (described.speaker and size == 1)
+        for name in () if table.ids or are_turns else names:
+            if recording_names([name]):
+                continue
             if not names_people(name) and set(Counter(_values(table, name)).values()) == {size}:
                 return _noted(table, stack_by(table, [name]), notices)
     return None

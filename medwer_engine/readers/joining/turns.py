@@ -73,14 +73,15 @@ class Unmarker:
     ) -> dict[int, Unmarked | None]:
         """The rows that had markup, with what was done to those that still had it."""
         rows = list(_rows_to_look_at(texts))
-        names = speaker_names(texts[row][:_SAMPLE_CHARS] for row in rows[:_SAMPLE_ROWS])
-        if 2 * len(rows) < len(texts):  # A table that labels its rows labels most of them.
-            names = set()
+        names = set()
+        if 2 * len(rows) >= len(texts):  # A table that labels its rows labels most of them.
+            sample = (texts[row] for row in rows[:_SAMPLE_ROWS])
+            names = speaker_names(text[:_SAMPLE_CHARS] for text in sample if _is_one_line(text))
         changed: dict[int, Unmarked | None] = {}
         for row in rows:
             text = texts[row]
             turns = text.turns if isinstance(text, Spoken) else [Turn(text)]
-            found = None if self._keep else unmark(turns, names)
+            found = None if self._keep else unmark(turns, names if _is_one_line(text) else ())
             if not found and not isinstance(text, Spoken):
                 continue
             if found or (isinstance(text, Spoken) and text.had_markup):
@@ -92,6 +93,11 @@ class Unmarker:
             if len(turns) > 1 or any(turn != Turn(turn.text) for turn in turns):
                 known[row] = turns
         return changed
+
+
+def _is_one_line(text: str) -> bool:
+    """A longer text shows by itself who speaks in it."""
+    return "\n" not in text.strip() and not isinstance(text, Spoken)
 
 
 def _rows_to_look_at(texts: list[str]) -> Iterator[int]:

@@ -143,6 +143,7 @@ def _as_segments(folder: str, files: list[_File], notices: list[str]) -> Iterato
         notices.append(f"{folder}: files that end in {listed(names)} are a recording's speakers.")
     joined: dict[str, list[Records]] = {}
     holders: dict[tuple[str, object, object], str] = {}
+    wholes = {f.stem: f.batches[0].source for f in files if KNOWN[f.format].shape == "recording"}
     for file in files:
         name, speaker = speakers.get(file.stem, (file.stem, None))
         for records in file.batches or [Records(file.stem, [1], [{"text": ""}])]:
@@ -151,7 +152,7 @@ def _as_segments(folder: str, files: list[_File], notices: list[str]) -> Iterato
                 if speaker:
                     row["speaker"] = speaker
                 elif row["recording"]:
-                    _check_held_once(holders, row, records.source)
+                    _check_held_once(holders, wholes, row, records.source)
                 joined.setdefault(name, []).append(Records(records.source, [line], [row]))
             name_recording(records, name)
     for name in {name for name, _ in speakers.values()}:
@@ -163,13 +164,13 @@ def _as_segments(folder: str, files: list[_File], notices: list[str]) -> Iterato
 
 
 def _check_held_once(
-    holders: dict[tuple[str, object, object], str], row: InputRow, file: str
+    holders: dict[tuple[str, object, object], str], wholes: dict[str, str], row: InputRow, file: str
 ) -> None:
     """Two systems' files in one folder would be read as one that says everything twice."""
     first = holders.setdefault((row["recording"], row.get("channel"), row.get("speaker")), file)
-    if first != file:
+    if (first := wholes.get(row["recording"], first)) != file:
         raise InputError(
-            f"{file}: give each system a folder or file of its own; "
+            f"{file}: give each system a folder or file of its own, or name one --format; "
             f"{quoted(row['recording'])} is in {first} too"
         )
 

@@ -12,7 +12,7 @@ from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import Records
 from medwer_engine.readers.source import Source, open_source
 from medwer_engine.readers.telling.columns import Role
-from medwer_engine.readers.telling.detect import detect_format, refuse_wordless
+from medwer_engine.readers.telling.detect import detect_format, refuse_wordless, told_by_content
 from medwer_engine.readers.telling.table import Table, collect, has_columns
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.textfile import shown_path
@@ -38,6 +38,8 @@ def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) 
                 continue
             source = stack.enter_context(open_source(path, options, notices))
             refuse_wordless(source)
+            if format_name in ("txt", "lines", "kaldi") and told_by_content(source) == "textgrid":
+                raise InputError(f"{source.name}: leave out its --format; it is a TextGrid")
             if format_name := format_name or detect_format(source):
                 loader.add_file(index, source, format_name)
             else:

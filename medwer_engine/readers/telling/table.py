@@ -25,6 +25,7 @@ from medwer_engine.readers.formats.printed_lists import (
     may_hold_lists,
     printed_turns,
 )
+from medwer_engine.readers.formats.vendors.segments import keep_turns
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import (
     BATCH_ROWS,
@@ -133,6 +134,9 @@ class Table:
             _read_seconds(records, name)
         if id_column:
             self.ids += _take_ids(records, id_column)
+        if len(text_columns) == 1 and not names.isdisjoint(("segments", "words")):
+            for row in records.rows:
+                keep_turns(row, text_columns[0])
         self._add_texts(records, text_columns)
         if any(records.rows):
             _check_nesting(records)

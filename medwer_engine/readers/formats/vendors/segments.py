@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from medwer_engine.readers.formats.words import Said, said, segment_turns, turns_of
-from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn, text_of
+from medwer_engine.readers.records import InputRow, Spoken
+from medwer_engine.transcript.recording import Turn, in_order, text_of
 
 _TEXT = ("text", "transcript", "content", "utterance", "sentence", "words")
 _SPEAKER = ("speaker", "speaker_id", "speaker_label", "role")
@@ -15,7 +15,8 @@ def turns(document: InputRow) -> list[Turn] | None:
     flat = document.get("text")
     flat = flat if isinstance(flat, str) else None
     words = _words(document)
-    parts = listed_turns(document.get("segments") or document.get("chunks"), words)
+    listed: Any = document.get("segments") or document.get("chunks")
+    parts = listed_turns(listed, words)
     if parts is None:
         if words:
             return turns_of(words, flat)
@@ -23,8 +24,17 @@ def turns(document: InputRow) -> list[Turn] | None:
     # With speakers, the flat text may hold their labels.
     if not flat or any(turn.speaker for turn in parts) or text_of(parts).split() == flat.split():
         return parts
-    words = words or [word for part in document.get("segments") or () for word in _words(part)]
+    words = words or [word for part in listed for word in _words(part)]
     return segment_turns(Said(flat, parts[0].start, parts[-1].end), words)
+
+
+def keep_turns(row: InputRow, column: str) -> None:
+    """Give a table's text the `segments` or `words` beside it, if they spell the same."""
+    text = row.get(column)
+    if type(text) is str and (found := turns({**row, "text": text})):
+        spoken = Spoken(in_order(found))
+        if spoken == text.strip():
+            row[column] = spoken
 
 
 def listed_turns(parts: object, words: list[Said] | None = None) -> list[Turn] | None:
