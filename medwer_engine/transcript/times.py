@@ -10,6 +10,10 @@ _CLOCK = re.compile(
 
 def seconds(value: object, per_second: float = 1) -> float | None:
     """From a number, `12.9`, `12.900s`, `01:12` or `00:01:12,900`; None from anything else."""
+    if type(value) is float or type(value) is int:
+        return value / per_second if 0 <= value < math.inf else None
+    if isinstance(value, float):  # numpy's.
+        return seconds(float(value), per_second)
     if isinstance(value, str):
         clock = _CLOCK.fullmatch(value.strip())
         if clock is None:
@@ -17,10 +21,8 @@ def seconds(value: object, per_second: float = 1) -> float | None:
         rest = float(clock[3].replace(",", "."))
         if clock[2] and rest >= 60:
             return None
-        value = 3600 * int(clock[1] or 0) + 60 * int(clock[2] or 0) + rest
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return None
-    return value / per_second if 0 <= value < math.inf else None
+        return (3600 * int(clock[1] or 0) + 60 * int(clock[2] or 0) + rest) / per_second
+    return None
 
 
 def ending(start: float | None, duration: float | None) -> float | None:

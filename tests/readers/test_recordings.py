@@ -167,7 +167,8 @@ def test_alternatives_are_chosen_against_the_whole_hypothesis(files):
 def test_ignored_stretches_are_not_scored(files):
     ref = (
         STM
-        + "v1 1 x 2.0 3.0 IGNORE_TIME_SEGMENT_IN_SCORING\nv9 1 x 0 9 ignore_time_segment_in_scoring\n"
+        + "v1 1 x 2.0 3.0 IGNORE_TIME_SEGMENT_IN_SCORING\n"
+        + "v9 1 x 0 9 ignore_time_segment_in_scoring\n"
     )
     hyp = "v1 1 1.5 .4 fever\nv1 1 2.2 .4 aside\nv1 1 3 .4 no\nv9 1 1 1 aside\n"
     corpus = files.read({"r.stm": ref, "h.ctm": hyp})

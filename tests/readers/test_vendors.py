@@ -367,6 +367,7 @@ def test_a_failed_job_is_no_silence(files):
 
 
 def test_a_row_of_json_lines_keeps_its_segments(files):
-    row = {"id": "a", "text": "Any fever? No, none.", "segments": turns(segment)}
+    row = {"id": "a", "text": " Any fever? No, none.", "segments": turns(segment)}
     corpus = files.read({"r.jsonl": [{"id": "a", "text": "x"}], "h.jsonl": [row]})
     assert [turn.speaker for turn in corpus.systems[0].turns[0]] == ["1", "2"]
+    assert corpus.systems[0].hyps == [row["text"]]

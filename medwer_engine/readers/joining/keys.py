@@ -150,7 +150,7 @@ def _filled_length(side: Transcripts) -> int:
 
 def _unequal(side: Transcripts, other: Transcripts, count: int) -> InputError:
     for one, two in ((side.table, other.table), (other.table, side.table)):
-        if one.format == "json" and two.is_one_recording and not any(one.fields):
+        if one.format == "json" and one.ids and len(two) == 1 and not any(one.fields):
             return UnknownLayoutError(one.name)
     # Not --missing: after a line that is lost in the middle, every pair would be wrong.
     advice = "give both sides ids, or the same number of rows"

@@ -7,7 +7,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold, is_id_like, is_path_name, names_a_measure
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.source import path_stem
-from medwer_engine.readers.telling.table import number_text
+from medwer_engine.readers.telling.values import number_text
 from medwer_engine.readers.wording import quoted
 
 _FIRST_ROWS = 50

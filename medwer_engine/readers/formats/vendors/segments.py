@@ -31,10 +31,14 @@ def turns(document: InputRow) -> list[Turn] | None:
 def keep_turns(row: InputRow, column: str) -> None:
     """Give a table's text the `segments` or `words` beside it, if they spell the same."""
     text = row.get(column)
-    if type(text) is str and (found := turns({**row, "text": text})):
-        spoken = Spoken(in_order(found))
-        if spoken == text.strip():
-            row[column] = spoken
+    found = in_order(turns({**row, "text": text}) or ()) if type(text) is str else []
+    if text and found and text_of(found) == text.strip():
+        # The text stays as it is, with any space around it.
+        lead = len(text) - len(text.lstrip())
+        words = [w._replace(span=(w.span[0] + lead, w.span[1] + lead)) for w in found[0].words]
+        found[0] = found[0]._replace(text=text[:lead] + found[0].text, words=words or ())
+        found[-1] = found[-1]._replace(text=found[-1].text + text[len(text.rstrip()) :])
+        row[column] = Spoken(found)
 
 
 def listed_turns(parts: object, words: list[Said] | None = None) -> list[Turn] | None:
