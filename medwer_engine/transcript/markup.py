@@ -101,6 +101,7 @@ def find_openings(text: str) -> list[Opening]:
 
 def _candidates(text: str) -> Iterator[tuple[re.Match[str], bool]]:
     """What has the shape of markup, in order, and whether it opens its line."""
+    text = text.replace("\xa0", " ")
     found = {match.start(): match for match in _ANYWHERE.finditer(text)}
     starts = {_skip(text, 0): True} | {m.end(): "\n" in m[0] for m in _BREAK.finditer(text)}
     done = 0

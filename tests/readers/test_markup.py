@@ -24,6 +24,7 @@ def captions(files, *cues, **options):
         ("DOCTOR : Any fever?\r\nPATIENT :No.", ("DOCTOR", "PATIENT"), None),
         ("**Doctor:** Any fever?\n\n**Patient**: No.", ("Doctor", "Patient"), None),
         ("- Doctor: Any fever?\n- Patient: No.", ("Doctor", "Patient"), None),
+        ("Speaker\xa01:\xa0Any fever? Speaker 2: No.", ("Speaker 1", "Speaker 2"), None),
         ("D: Any fever? P: No.", ("D", "P"), None),
         ("Dr: Any fever?\nPt: No.", ("Dr", "Pt"), None),
         ("Dr. Rao: Any fever?\nMrs Lee: No.", ("Dr. Rao", "Mrs Lee"), None),

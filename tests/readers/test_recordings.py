@@ -238,6 +238,11 @@ def test_whispers_tsv_is_one_recording_but_a_table_in_seconds_is_not(files):
     assert len(files.read({"r.tsv": "start\tend\ttext\n0\t1\ta\n1\t2\tb\n", "h.txt": "a\nb"})) == 2
 
 
+def test_whispers_tsv_saved_again_by_a_spreadsheet(files):
+    corpus = files.read({"r.txt": "a b", "h.csv": "text;start;end\na;0;900\nb;900;2000.0\n"})
+    assert corpus.systems[0].turns[0] == [Turn("a", None, 0, 0.9), Turn("b", None, 0.9, 2)]
+
+
 def test_revs_nlp(files):
     nlp = "token|speaker|ts|endTs|punctuation\nFever|1|0|1|?\nNo|2|1|2|.\n"
     turns = files.read({"r.nlp": nlp, "h.txt": "x"}).turns[0]

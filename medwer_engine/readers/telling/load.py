@@ -14,6 +14,7 @@ from medwer_engine.readers.source import Source, open_source
 from medwer_engine.readers.telling.columns import Role
 from medwer_engine.readers.telling.detect import detect_format, refuse_wordless, told_by_content
 from medwer_engine.readers.telling.table import Table, collect, has_columns
+from medwer_engine.readers.telling.values import read_milliseconds
 from medwer_engine.readers.wording import quoted
 from medwer_engine.support.textfile import shown_path
 
@@ -108,4 +109,7 @@ class _Loader:
         if not has_columns(format_name):
             options = ReadOptions(keep_markup=options.keep_markup)
         ref_id = self.tables[0].columns.id if 0 in self.tables else None
-        self.tables[index] = collect(path, format_name, batches, role, options, ref_id)
+        table = self.tables[index] = collect(path, format_name, batches, role, options, ref_id)
+        texts = next(iter(table.texts.values()))
+        if table.has_columns and not table.ids and read_milliseconds(table.fields, texts):
+            self.notices.append(f"{table.name}: 'start' and 'end' are read as milliseconds.")

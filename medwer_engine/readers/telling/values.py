@@ -19,14 +19,18 @@ from medwer_engine.readers.formats.printed_lists import (
     printed_turns,
 )
 from medwer_engine.readers.records import (
+    BATCH_ROWS,
     MAX_NESTING,
     MAX_UTTERANCE_CHARS,
     Records,
     Spoken,
 )
 from medwer_engine.readers.wording import quoted, type_of
+from medwer_engine.transcript.corpus import Fields
 from medwer_engine.transcript.recording import Turn
+from medwer_engine.transcript.times import seconds
 
+_MILLISECONDS_A_WORD = range(60, 2_000)
 _LARGEST_EXACT_FLOAT = 2**53
 _SECONDS = re.compile(r"\d{1,15}(?:[.,]\d+)?(?:[eE][+-]?\d\d?)?")
 
@@ -53,6 +57,20 @@ def read_seconds(records: Records, name: str) -> None:
         value = row.get(name)
         if isinstance(value, str) and _SECONDS.fullmatch(value := value.strip()):
             row[name] = int(value) if value.isdigit() else float(value.replace(",", "."))
+
+
+def read_milliseconds(rows: list[Fields], texts: list[str | None]) -> bool:
+    """Whisper's TSV, saved again by a spreadsheet, has times at which nobody speaks so slowly."""
+    paces = []
+    for row, text in zip(rows[:BATCH_ROWS], texts, strict=False):
+        match row:
+            case {"start": int(start) | float(start), "end": int(end) | float(end)} if text:
+                paces.append((end - start) / max(len(text.split()), 1))
+    if not paces or int(sorted(paces)[len(paces) // 2]) not in _MILLISECONDS_A_WORD:
+        return False
+    for index, row in enumerate(rows):
+        rows[index] = {**row, **{n: seconds(row[n], 1000) for n in ("start", "end") if n in row}}
+    return True
 
 
 def take_ids(records: Records, column: str) -> list[str]:
