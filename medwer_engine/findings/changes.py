@@ -16,11 +16,11 @@ _SLIP_REACH = 3
 
 
 def phrases(side: Side, role: str) -> list[Item[None]]:
-    """A role's words and phrases, of up to three words, in a side."""
+    """A role's words and phrases, of up to four words, in a side."""
     found = []
     stems, table, floor = side.stems, side.tokens.language.phrases[role], 0
     for at in compress(count(), map(table.firsts.__contains__, stems)):
-        for stop in range(min(at + 3, len(stems)), at, -1):
+        for stop in range(min(at + 4, len(stems)), at, -1):
             if at >= floor and (name := table.names.get(" ".join(stems[at:stop]))):
                 found.append(Item(at, stop, name, "", None))
                 floor = stop

@@ -7,10 +7,15 @@ from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.detectors.dates import Dates
 from medwer_engine.findings.detectors.drugs import Drugs
 from medwer_engine.findings.detectors.frequency import Schedules
+from medwer_engine.findings.detectors.harms import Harms
 from medwer_engine.findings.detectors.laterality import Sides
+from medwer_engine.findings.detectors.levels import Letters, Levels
 from medwer_engine.findings.detectors.negation import Negations
 from medwer_engine.findings.detectors.numbers import Amounts
 from medwer_engine.findings.detectors.passages import Passages
+from medwer_engine.findings.detectors.qualifiers import Certainty, Orders, Relatives
+from medwer_engine.findings.detectors.results import Allergies, Results
+from medwer_engine.findings.detectors.shorthand import Shorthand
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Terms
 from medwer_engine.findings.detectors.units import BareUnits
@@ -26,9 +31,11 @@ from medwer_engine.support.spans import Mention, Span
 # In order: each leaves alone the tokens that an earlier one has explained.
 _DETECTORS: tuple[type[Detector], ...] = (
     Passages,
+    Shorthand,
     Drugs,
     Schedules,
     Dates,
+    Levels,
     Amounts,
     BareUnits,
     Denials,
@@ -36,6 +43,13 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Negations,
     Sides,
     Opposites,
+    Letters,
+    Allergies,
+    Results,
+    Orders,
+    Harms,
+    Relatives,
+    Certainty,
     Terms,
     Speakers,
 )

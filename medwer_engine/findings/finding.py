@@ -13,6 +13,8 @@ Kind = Literal[
     "laterality",
     "answer",
     "term",
+    "history",
+    "certainty",
     "dropped",
     "loop",
     "invented",

@@ -3,35 +3,30 @@
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.changes import changes
-from medwer_engine.findings.items import Change, Item
+from medwer_engine.findings.guesses import guesses
+from medwer_engine.findings.items import Change, Item, overlapping
 from medwer_engine.findings.pair import Pair, Side, facing
-from medwer_engine.lexicon.entries import UNTYPED, Entry, type_by_ending
+from medwer_engine.lexicon.entries import Entry
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import Step
 from medwer_engine.support.spans import Mention, Range
-from medwer_engine.tokens.kinds import HYPHEN, NUMBER, UNIT, WORD
+from medwer_engine.tokens.kinds import HYPHEN, WORD
 
-GUESSED = "guessed"
-"""The source of a reference word that no list holds, but that has the look or place of a term."""
-
-_SHORTEST_GUESS = 6
 _LONGEST_GARBLE = 4
+_SHORTEST_ROOT = 4
+_MOST_PIECES = 3
 
 
 def term_changes(pair: Pair) -> list[Change[Entry]]:
     ref, hyp = pair.ref, pair.hyp
-    guessed = []
-    if unusual := ref.wrong_stems - pair.cues["function"]:
-        # An everyday word is a guess only beside a number or an allergy.
-        if NUMBER not in pair.kinds_near and pair.cues["allergy"].isdisjoint(ref.stems):
-            unusual = unusual.difference(pair.language.everyday)
-        places = [at for at in ref.wrong_at if ref.stems[at] in unusual] if unusual else []
-        guessed = [item for at in places if (item := _guess(ref, at))]
+    guessed = guesses(pair)
     is_touched = guessed or (
         ref.terms and (pair.touches(pair.cues["name ending"]) or _has_wrong_term(ref))
     )
     if is_touched or (_may_invent_a_term(pair) and _has_wrong_term(hyp)):
-        return changes(pair, sorted(_items(ref) + guessed), _items(hyp))
+        listed = _items(ref)
+        guessed = [item for item in guessed if not overlapping(listed, *item.at)]
+        return changes(pair, sorted(listed + guessed), _items(hyp))
     return []
 
 
@@ -72,55 +67,6 @@ def _ends_a_name(side: Side, at: int, is_brand: bool) -> bool:
     )
 
 
-def _guess(ref: Side, at: int) -> Item[Entry] | None:
-    word, stem, language = ref.tokens.words[at], ref.stems[at], ref.tokens.language
-    if (
-        ref.kinds[at] != WORD
-        or not ref.is_content(at)
-        or ref.is_a("medication", at)
-        or ref.is_a("time of day", at)
-    ):
-        return None
-    last = at + _ends_a_name(ref, at + 1, is_brand=True)
-    has_strength = ref.kinds.startswith(NUMBER, last + 1) and ref.runs_on(last)
-    follows_form = at > 0 and ref.is_a("prescribed form", at - 1) and _opens_a_line(ref, at - 1)
-    if follows_form and has_strength:
-        kind: str | None = "drug"  # Many brands are everyday words: Tab. Pan 40.
-    elif _is_allergen(ref, at):
-        kind = UNTYPED if word in language.everyday else "drug"
-    elif len(word) < _SHORTEST_GUESS or "'" in word or word in language.everyday:
-        return None
-    elif has_strength and ref.kinds.startswith(UNIT, last + 2):
-        kind = (
-            "drug"
-            if ref.tokens.keys[last + 2] in ref.cues["dose unit"]
-            else type_by_ending(stem, language)
-        )
-    else:
-        kind = (
-            "drug"
-            if follows_form and not language.is_native(word)
-            else type_by_ending(stem, language)
-        )
-    if kind is None or ref.terms_in(at, at + 1):
-        return None
-    return Item(at, at + 1, word, kind, Entry(word, kind, GUESSED, word, word))
-
-
-def _is_allergen(side: Side, at: int) -> bool:
-    if (
-        side.runs_on(at - 1)
-        and " ".join(side.stems[max(0, at - 2) : at]) in side.cues["before allergen"]
-    ):
-        return True
-    return side.follows("article", at) and side.runs_on(at) and side.is_a("after allergen", at + 1)
-
-
-def _opens_a_line(side: Side, at: int) -> bool:
-    """`Tab. Pan 40`, but not `one tablet every 4 hours`."""
-    return not side.runs_on(at - 1) or (side.kinds[at - 1] == WORD and side.is_content(at - 1))
-
-
 def in_place_of(pair: Pair, side: Side, item: Item[Entry]) -> Range:
     """The other side's words for a term. Long names get cut in pieces: `a pixie ban`."""
     other = pair.other(side)
@@ -152,14 +98,41 @@ def slight_difference(pair: Pair, side: Side, own: Range, across: Range) -> str 
     other = pair.other(side)
     said = [at for at in range(*own) if side.wrong[at]]
     heard = [at for at in range(*across) if other.wrong[at]]
+    if len(said) == 1 and 1 < len(heard) <= _MOST_PIECES and not _is_drug(side, said[0]):
+        return _cut_up(pair, side.stems[said[0]], [other.tokens.words[at] for at in heard])
     if len(said) != 1 or len(heard) != 1:
         return None
     term, word = side.stems[said[0]], other.stems[heard[0]]
-    if pair.likeness.is_same_word(term, word):
+    if pair.likeness.is_same_word(term, word) or are_forms_of_one_word(pair, term, word):
         return "inflected"
     if pair.likeness.is_misspelling(term, word, other.tokens.words[heard[0]], pair.lexicon):
         return "misspelt"
     return None
+
+
+def _is_drug(side: Side, at: int) -> bool:
+    terms = side.terms_in(at, at + 1)
+    return not terms or terms[0].entry.type == "drug"
+
+
+def _cut_up(pair: Pair, term: str, pieces: list[str]) -> str | None:
+    """`de-cubitis` can still be read. Pieces that are all words read as those words."""
+    if pair.language.everyday.issuperset(pieces) or pieces[0] in pair.cues["negating prefix"]:
+        return None
+    word = pair.language.spelling.stem("".join(pieces))
+    return "misspelt" if pair.likeness.is_misspelling(term, word, "", pair.lexicon) else None
+
+
+def are_forms_of_one_word(pair: Pair, a: str, b: str) -> bool:
+    """A Latin or Greek noun and its adjective or plural: patella, patellar; fistula, fistulae."""
+    return any(
+        one.endswith(noun)
+        and len(root := one.removesuffix(noun)) >= _SHORTEST_ROOT
+        and other.removeprefix(root) in forms
+        and other.startswith(root)
+        for (noun,), forms in pair.language.roles.groups("word form")
+        for one, other in ((a, b), (b, a))
+    )
 
 
 def all_hits(ref: SearchedText, steps: list[Step]) -> list[Mention]:

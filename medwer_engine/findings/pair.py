@@ -138,6 +138,11 @@ class Side:
         kinds = self.kinds
         return [at for at in range(max(0, start), min(stop, len(kinds))) if kinds[at] not in FREE]
 
+    def written(self, at: int) -> str:
+        """The token with its capitals."""
+        start, end = self.tokens.span(at, at + 1)
+        return self.tokens.text[start:end]
+
     def quote(self, start: int, stop: int, most: int = _LONGEST_QUOTE) -> str:
         """The words as written, in lower case and cut to a few."""
         shown = min(stop, start + most)
@@ -152,6 +157,8 @@ class Pair:
         self.language = language = ref.lexicon.language
         self.cues = language.cues
         self.term_changes: list[Change[Entry]] = []
+        self.shorthand: list[tuple[Side, Range]] = []
+        """What one side has in short and the other in full."""
         self.misattributed: list[Misattributed] = []
         self.findings: list[Finding] = []
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]

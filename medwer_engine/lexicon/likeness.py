@@ -99,6 +99,11 @@ def differs_only_in_vowels(a: str, b: str) -> bool:
     return len(consonants) >= _SHORTEST_ROOT and consonants == _VOWELS.sub("", _sound(b))
 
 
+def sounds_the_same(a: str, b: str) -> bool:
+    """Shortec and Shortek."""
+    return _sound(a) == _sound(b)
+
+
 def _sound(word: str) -> str:
     return _DOUBLED.sub(
         lambda found: found[1] or "", word.replace("ph", "f").translate(_SAME_SOUND)

@@ -244,7 +244,7 @@ class Lexicon:
         meaning = parse_entry(generic).meaning if generic else " ".join(own.generic.split())
         term = known.term if known else text
         meaning = meaning or (known.meaning if known else "")
-        note = "class" if known and known.note == "class" else ""
+        note = known.note if known and known.note != "owned" else ""
         self._rows[key] = "\t".join((text, kind, "user", term, meaning, note))
 
     def _remove(self, key: str) -> None:

@@ -1,7 +1,9 @@
 """A word that may be a dictation command is one where the other text has the mark that it names."""
 
+from rapidfuzz.distance import OSA
+
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
-from medwer_engine.tokens.commands import may_be_command, tag_key
+from medwer_engine.tokens.commands import Commands, may_be_command, tag_key
 from medwer_engine.tokens.kinds import FREE
 from medwer_engine.tokens.text import Tokens
 
@@ -23,9 +25,28 @@ def obeyed_commands(alignment: Alignment) -> tuple[list[int], list[int]]:
 
 def _is_obeyed(own: Tokens, at: int, other: Tokens, start: int, stop: int) -> bool:
     """Whether the token names a mark that the other text has among, or beside, these tokens."""
-    if not may_be_command(own.items[at]) or not other.kinds.strip(FREE):
+    token = own.items[at]
+    return may_be_command(token) and _has_mark(other, token.readings[0], start, stop)
+
+
+def is_misheard_command(own: Tokens, at: int, other: Tokens, start: int, stop: int) -> bool:
+    """`coma`, where the other text has a comma and no word."""
+    if other.kinds[start:stop].strip(FREE) or own.language.part(Commands).triggers.isdisjoint(
+        own.keys
+    ):
         return False
-    mark, size = own.items[at].readings[0], len(other)
+    return any(
+        name != own.words[at]
+        and OSA.distance(name, own.words[at]) == 1
+        and _has_mark(other, mark, start, stop)
+        for name, mark in own.language.part(Commands).marks.items()
+    )
+
+
+def _has_mark(other: Tokens, mark: str, start: int, stop: int) -> bool:
+    if not other.kinds.strip(FREE):
+        return False
+    size = len(other)
     while start and other.kinds[start - 1] in FREE:
         start -= 1
     while stop < size and other.kinds[stop] in FREE:

@@ -27,7 +27,8 @@ Matches = dict[Range, dict[Range, str]]
 _LONGEST_SPAN = 12
 _LONGEST_REREAD = 3
 _MOST_READINGS = 24
-_DIALLED_LENGTHS = range(7, 16)
+_DIALLED_LENGTHS = range(5, 16)
+_SHORTEST_GROUPED = 7
 
 
 class Matcher:
@@ -100,8 +101,12 @@ def _dialled(run: Run) -> Iterator[tuple[str, Range]]:
         ):
             is_spoken = any(part.readings and part.word[0].isalpha() for part in parts)
             is_range = len(groups) == 2 and groups[1].endswith("0") and groups[0].endswith("0")
-            is_hyphenated = len(parts) == 2 * len(groups) - 1 > 1 and min(map(len, groups)) > 2
-            if is_spoken or (is_hyphenated and not is_range):
+            is_hyphenated = len(parts) == 2 * len(groups) - 1 > 1 and (
+                len(groups) == len(digits)
+                or (min(map(len, groups)) > 2 and len(digits) >= _SHORTEST_GROUPED)
+            )
+            is_whole = len(parts) == 1 and not is_spoken
+            if is_whole or is_spoken or (is_hyphenated and not is_range):
                 yield digits, (start, stop)
         start = stop
 

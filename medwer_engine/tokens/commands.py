@@ -125,6 +125,8 @@ class Commands:
             return _SPEECH
         if self.marks[name] == ":" and before.key in words["heading"]:
             return _SURE
+        if after.key in words[f"beside {name}"] and (runs_on or before.after == CLAUSE):
+            return _SPEECH
         opens = before.after in (SENTENCE, QUESTION) and before.key not in self.triggers
         if opens and runs_on and after is not _EDGE and self.marks[name] != "¶":
             return _SPEECH

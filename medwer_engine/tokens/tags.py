@@ -1,17 +1,18 @@
-"""Non-speech tags, such as [noise]."""
+"""What is written but not speech: tags such as [noise], speaker labels, times, decoder tokens."""
 
 import re
 
 from medwer_engine.language.language import Language
 from medwer_engine.tokens.commands import BREAKS, Commands, tag_key
 from medwer_engine.tokens.kinds import SURE_AGAIN, UNHEARD, UNSURE
+from medwer_engine.transcript.markup import markup_spans
 
 TAG_KEYS = {"\ufffc": "", "\ufff9": UNHEARD, "\ufffa": UNSURE, "\ufffb": SURE_AGAIN} | {
     chr(0xFDD0 + n): tag_key(mark) for n, mark in enumerate(BREAKS)
 }
 """By the character that masks a tag. None of them is ever text."""
 _MASKS = {key: mask for mask, key in TAG_KEYS.items()}
-_MAY_HOLD_TAGS = re.compile(r"[\[<{(*%]")
+_MAY_HOLD_TAGS = re.compile(r"[\[<{(*%:：!]")
 _BRACKETED = re.compile(
     r"\[[^][]{1,48}\]|<[^<>]{1,48}>|\{[^{}]{1,48}\}|\(\(?[^()]{1,48}\)\)?|\*[^*]{1,48}\*"
     r"|%(?i:hesitation)"
@@ -26,10 +27,11 @@ _TABLES = {
 
 
 def mask_tags(text: str, language: Language) -> str:
-    """The text, at the same length, with each tag turned into one unbroken word."""
+    """The text, at the same length, with each tag or piece of markup as one unbroken word."""
     tags = language.vocabulary.tags
     if not (tags and _MAY_HOLD_TAGS.search(text)):
         return text
+    text = _without_markup(text)
 
     def mask(match: re.Match[str]) -> str:
         whole = match[0]
@@ -46,3 +48,13 @@ def mask_tags(text: str, language: Language) -> str:
         return _MASKS[key] * len(whole)
 
     return _BRACKETED.sub(mask, text)
+
+
+def _without_markup(text: str) -> str:
+    parts: list[str] = []
+    done = 0
+    for start, end in markup_spans(text):
+        start = max(start, done)
+        parts += text[done:start], _MASKS[""] * (end - start)
+        done = max(end, done)
+    return "".join(parts) + text[done:] if parts else text

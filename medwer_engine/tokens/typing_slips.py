@@ -26,7 +26,7 @@ class TypingSlips:
         self._whole = frozenset(contractions).union(
             pronoun + ending for pronoun in written["pronoun"] for ending in written["bare ending"]
         )
-        endings = _any_of({key.rpartition("'")[2] for key in contractions if "'" in key[:-1]})
+        endings = _any_of(ending.lstrip("'") for ending in written["marked ending"])
         bare = _any_of(
             word.lstrip("'") for word in written["bare ending"] | written["split ending"]
         )

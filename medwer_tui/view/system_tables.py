@@ -41,6 +41,8 @@ KIND_MEANINGS = {
     "laterality": "Left and right swap, or a body part loses its side.",
     "answer": "A yes or no answer flips or is lost.",
     "term": "Another clinical term is lost, invented or replaced.",
+    "history": "A condition passes to another person: a relative, or the patient.",
+    "certainty": "A possible or past condition reads as sure or present, or the reverse.",
     "dropped": "A passage is missing.",
     "loop": "The hypothesis repeats a passage that the reference does not.",
     "invented": "There is speech where the reference has none.",

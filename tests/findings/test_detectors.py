@@ -27,7 +27,7 @@ def summary(assessment):
         ("take Calpol", "take paracetamol", ("drug", "minor", "Calpol", "paracetamol")),
         ("take naproxen", "take naproxin", ("drug", "minor", "naproxen", "naproxin")),
         ("give 2 mg", "give twenty mg", ("number", "critical", "2 mg", "twenty mg")),
-        ("score one", "score minus one", ("number", "major", "one", "minus one")),
+        ("score one", "score minus one", ("number", "critical", "one", "minus one")),
         (
             "aspirin 75 mg and clopidogrel 75 mg",
             "aspirin 75 mg and clopidogrel",
@@ -59,6 +59,9 @@ def test_one_event_gives_one_finding(ref, hyp, expected):
     [
         ("give 5 mg", "give 50 mg", "5 mg becomes 50 mg: 10x too high"),
         ("give 0.5 ml", "give 0.25 ml", "0.5 ml becomes 0.25 ml: 2x too low"),
+        ("give 30 mg", "give 20 mg", "30 mg becomes 20 mg: a third less"),
+        ("give 20 mg", "give 30 mg", "20 mg becomes 30 mg: 50% more"),
+        ("take a few tablets", "take two tablets", "2 was not said"),
         ("score -2", "score 2", "-2 becomes 2: the sign changes"),
         ("INR <2", "INR >2", "<2 becomes >2: the limit is reversed"),
         ("take two five mg tablets", "take 25 mg tablets", "separate numbers run together"),
@@ -130,6 +133,7 @@ WORDS = st.sampled_from(
     [
         *["no", "No.", "yes", "don't", "um", "mm-hmm", "left", "right", "my", "knee", "pain?"],
         *["warfarin", "aspirin,", "5", "two", "mg", "days", "twice", "a", "day", "to", "<", "-"],
+        *["L4", "T", "+", "mother", "possible", "hold", "allergic", "colon", "K", "hits", "me"],
         *["नहीं", "दर्द", "है", "[noise]", "free", "E", "C", "G", "anti-", "isn't", "it", "or"],
     ]
 )
@@ -205,3 +209,42 @@ def test_a_finding_on_words_that_the_transcriber_doubted_is_disputed():
         ("drug", True),
         ("number", False),
     ]
+
+
+STARCLAV = "स्टारक्लेव 625mg 10 टैबलेट्स की स्ट्रिप", "स्टारक्लाव छह सौ पच्चीस एमजी टेन टैबलेट्स की स्ट्रिप"
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp"),
+    [
+        STARCLAV,
+        ("ग्लाइमिसेव एम टैबलेट नाश्ते से पहले लें", "गली में सेव एम टैबलेट नाश्ते से पहले लें"),
+        ("एस्कोडेक्स सिरप दिन में तीन बार दें", "उसको देख सिरप दिन में तीन बार दें"),
+        ("पैंटोकेम डीएसआर कैप्सूल खाली पेट लें", "पैंट का डीएसआर कैप्सूल खाली पेट लें"),
+    ],
+)
+def test_a_prescription_marks_an_unlisted_brand_in_hindi(ref, hyp):
+    assert ("drug", "major") in [row[:2] for row in summary(analyze(ref, hyp))]
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "category", "expected"),
+    [
+        (*STARCLAV, "drugs", ["drug.marked"]),
+        ("Sunrise helped a lot", "Surprise helped a lot", "Medication_Name", ["drug.marked"]),
+        ("Sunrise helped a lot", "Surprise helped a lot", "advices", []),
+        ("Metformin helped a lot", "Metformen helped a lot", "drugs", ["drug.misspelt"]),
+    ],
+)
+def test_an_annotation_marks_a_drug(ref, hyp, category, expected):
+    name = ref.split()[0]
+    fields = {"medical_entities": [[name, category, [[0, len(name)]]]]}
+    assert [finding.rule for finding in analyze(ref, hyp, fields).findings] == expected
+
+
+def test_a_command_that_the_other_text_obeys_leaves_the_reference_its_size():
+    ref = "Gallbladder colon no stones"
+    obeyed, ignored = (
+        analyze(ref, hyp).semantic for hyp in ("Gallbladder: no stones", "no stones")
+    )
+    assert (obeyed.errors, obeyed.ref_words) == (0, ignored.ref_words)

@@ -20,6 +20,7 @@ times x per every day daily mg mm m tablets 0 1 5 05 2.5 1/2 8:30 1-0-1 2,5 10�
 . , ? um er ER mm-hmm uh-uh no not yes it's it is has don't do [noise] ( ) type II I March of
 the at pm C O heart attack MI burn heartburn warfarin warfare in दो सौ साढ़े पौने आधा बजे एमजी
 नहीं टेस्ट test hourly double first k few cap
+comma colon period slash hyphen {slash} new line n't 's t q. III 0600
 """
 PARTS = st.tuples(
     st.sampled_from(ATOMS.split()), st.sampled_from([" ", " ", " ", " ", "", "-", ", "])

@@ -3,15 +3,18 @@
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.detectors.base import Alone, ItemDetector
+from medwer_engine.findings.guesses import GUESSED, dosing_after, is_marked_as_drug
 from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.mentions import GUESSED, in_place_of, slight_difference
+from medwer_engine.findings.mentions import in_place_of, slight_difference
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.lexicon.entries import Entry
-from medwer_engine.lexicon.likeness import differs_only_in_vowels
+from medwer_engine.lexicon.entries import FORM, Entry
+from medwer_engine.lexicon.likeness import differs_only_in_vowels, sounds_the_same
 from medwer_engine.support.spans import Range
 
 _REPEAT_REACH = 4
 _ALIKE = 0.75
+_CONTEXT_REACH = 8
+_NEARLY_THE_SAME = 0.82
 
 
 class Drugs(ItemDetector[Entry]):
@@ -35,17 +38,24 @@ class Drugs(ItemDetector[Entry]):
 
     def claims(self, side: Side, item: Item[Entry]) -> bool:
         """A drug inside a passage still gets its own finding."""
-        return item.group == "drug"
+        return item.group == "drug" and not any(
+            own is side and start <= item.start < stop and not side.is_wrong(stop, item.stop)
+            for own, (start, stop) in self.pair.shorthand
+        )
 
     def changed(self, ref: Item[Entry], hyp: Item[Entry], echoed: bool) -> None:
         if ref.name != hyp.name:
             self._last_reported[False, hyp.name] = hyp.start
         elif ref.about.term == hyp.about.term:
             return
-        self.report(f"drug.{self._exchange(ref, hyp)}", ref.at, hyp.at, generic=ref.about.meaning)
+        forms = " becomes ".join(_form(item.about) or item.name for item in (ref, hyp))
+        rule = f"drug.{self._exchange(ref, hyp)}"
+        self.report(rule, ref.at, hyp.at, generic=ref.about.meaning, forms=forms)
 
     def alone(self, one: Alone[Entry]) -> None:
         item = one.item
+        if one.instead and one.instead.about.source == GUESSED:
+            one = one._replace(instead=None)
         # A drug is named once for a passage, and once for being said twice over.
         in_passage = not one.own.is_open(*item.at)
         before = self._last_reported.get((one.is_lost, item.name))
@@ -56,13 +66,15 @@ class Drugs(ItemDetector[Entry]):
         self._last_reported[one.is_lost, item.name] = item.start
         facing = one.instead.at if one.instead else in_place_of(self.pair, one.own, item)
         rule = None if one.instead else slight_difference(self.pair, one.own, item.at, facing)
+        if rule and one.is_lost and self._may_be_another(item, facing):
+            rule = None
         rule = rule or (self._loss if one.is_lost else self._invention)(one, facing)
         self.report(f"drug.{rule}", *one.places(facing))
 
     def _exchange(self, ref: Item[Entry], hyp: Item[Entry]) -> str:
         said, heard = ref.about, hyp.about
         if said.meaning == heard.meaning:
-            return "synonym" if ref.name == hyp.name else "formulation"
+            return _same_generic(ref, hyp)
         if said.source == GUESSED:
             if slight := slight_difference(self.pair, self.hyp, hyp.at, ref.at):
                 return slight
@@ -78,6 +90,16 @@ class Drugs(ItemDetector[Entry]):
             return "class_for_drug"
         return "class_swapped" if said.note == "class" else "swapped"
 
+    def _may_be_another(self, item: Item[Entry], facing: Range) -> bool:
+        """Brands differ by a letter, and no list has them all: so a near miss may be another."""
+        said = self.ref.stems[item.start]
+        if item.about.source != GUESSED and not self.pair.language.is_native(said):
+            return False
+        heard = "".join(self.hyp.stems[slice(*facing)])
+        if sounds_the_same(said, heard) or self.pair.likeness.is_same_word(said, heard):
+            return False
+        return is_marked_as_drug(self.ref, item.start) or bool(dosing_after(self.ref, item.start))
+
     def _is_misspelt_beside(self, ref: Item[Entry], hyp: Item[Entry]) -> bool:
         beside = self.hyp.spoken(hyp.start - 1, hyp.start) + self.hyp.spoken(hyp.stop, hyp.stop + 1)
         return any(slight_difference(self.pair, self.ref, ref.at, (at, at + 1)) for at in beside)
@@ -86,7 +108,7 @@ class Drugs(ItemDetector[Entry]):
         if not self.ref.is_open(*one.item.at):
             return "in_passage"
         if self.hyp.spoken(*facing):
-            return "garbled"
+            return "marked" if is_marked_as_drug(self.ref, one.item.start) else "garbled"
         return "repeat_lost" if one.echoed else "lost"
 
     def _invention(self, one: Alone[Entry], facing: Range) -> str:
@@ -96,12 +118,41 @@ class Drugs(ItemDetector[Entry]):
             return "misplaced"
         if not one.instead and self._was_misspelt(facing, one.item):
             return "unlisted"
+        if self.ref.spoken(*facing) and not self._is_near_medicine(one.item, facing):
+            return "everyday" if self._is_everyday(one.item) and not one.instead else "stray"
         return "class_added" if one.item.about.note == "class" else "added"
 
+    def _is_everyday(self, item: Item[Entry]) -> bool:
+        return self.cues["everyday drug"].issuperset(self.hyp.near(*item.at, 0))
+
+    def _is_near_medicine(self, item: Item[Entry], facing: Range) -> bool:
+        ref, hyp = self.ref, self.hyp
+        if dosing_after(hyp, item.stop - 1) or hyp.follows("being treated", item.start):
+            return True
+        if ref.is_about_medicine(*facing, 1 if self._is_everyday(item) else _CONTEXT_REACH):
+            return True
+        return not self.cues["near a drug"].isdisjoint(ref.near(*facing, _REPEAT_REACH))
+
     def _was_misspelt(self, at: Range, hyp: Item[Entry]) -> bool:
-        """The reference has no real word there, but one that reads like this drug."""
-        if at[1] - at[0] != 1 or self.ref.tokens.words[at[0]] in self.pair.language.everyday:
+        """The reference has a word there that reads like this drug."""
+        if at[1] - at[0] != 1:
             return False
         said, heard = self.ref.stems[at[0]], self.hyp.stems[hyp.start]
+        if self.ref.tokens.words[at[0]] in self.pair.language.everyday:
+            return Indel.normalized_similarity(said, heard) >= _NEARLY_THE_SAME
         is_alike = Indel.normalized_similarity(said, heard) >= _ALIKE
         return is_alike or differs_only_in_vowels(said, heard)
+
+
+def _form(entry: Entry) -> str:
+    return entry.note.removeprefix(FORM) if entry.note.startswith(FORM) else ""
+
+
+def _same_generic(ref: Item[Entry], hyp: Item[Entry]) -> str:
+    """One generic is not one product: Oramorph is not Zomorph, nor Humulin N Humulin R."""
+    said, heard = _form(ref.about), _form(hyp.about)
+    endings = [item.name.removeprefix(item.about.meaning) for item in (ref, hyp)]
+    are_letters = all(len(ending.strip()) == 1 for ending in endings)
+    if (said and heard and said != heard) or (are_letters and ref.name != hyp.name):
+        return "product"
+    return "synonym" if ref.name == hyp.name else "formulation"

@@ -4,7 +4,7 @@ from medwer_engine.findings.changes import changes, phrases
 from medwer_engine.findings.detectors.base import Alone, ItemDetector
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.tokens.kinds import WORD
+from medwer_engine.tokens.kinds import JOINED, WORD
 
 _FARTHEST_PART = 3
 
@@ -15,11 +15,13 @@ class Sides(ItemDetector[None]):
         return pair.touches(pair.language.phrases["side"].words)
 
     def changes(self) -> list[Change[None]]:
-        return changes(self.pair, _sides(self.ref), _sides(self.hyp))
+        return changes(self.pair, _sides(self.ref, self.hyp), _sides(self.hyp, self.ref))
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         is_side = _names_a_side(self.ref, ref) or _names_a_side(self.hyp, hyp)
-        if ref.name != hyp.name and (is_side or {ref.name, hyp.name} == {"left", "right"}):
+        if ref.name == hyp.name:
+            return
+        if is_side or {ref.name, hyp.name} == {"left", "right"}:
             rule = "laterality.swapped" if is_side else "laterality.bare"
             self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
 
@@ -29,23 +31,40 @@ class Sides(ItemDetector[None]):
             self.report(f"laterality.{one.event}", *one.places(), side=one.item.name)
 
 
-def _sides(side: Side) -> list[Item[None]]:
-    """L and R are sides only straight before a body part, and never as a unit."""
+def _sides(side: Side, other: Side) -> list[Item[None]]:
+    """L and R are sides only before a body part or against a side, and never as a unit."""
     return [
         item
         for item in phrases(side, "side")
         if len(side.stems[item.start]) > 1
         or (side.kinds[item.start] == WORD and _is_before_a_part(side, item.start))
+        or any(
+            len(word) > 1 and word in side.cues["side"]
+            for word in other.wrong_in(*side.facing(*item.at))
+        )
     ]
 
 
 def _is_before_a_part(side: Side, at: int) -> bool:
-    terms = side.terms_in(at + 1, at + 2) if side.runs_on(at) else []
-    return any(term.entry.type == "anatomy" and term.start > at for term in terms)
+    if (
+        not side.runs_on(at)
+        or side.tokens.breaks[at] == JOINED
+        or (at and len(side.stems[at - 1]) == 1 and side.is_content(at - 1))
+    ):
+        return False
+    terms = side.terms_in(at + 1, at + 2)
+    is_part = any(term.entry.type == "anatomy" and term.start > at for term in terms)
+    return (
+        is_part
+        or side.is_a("sided", at + 1)
+        or (side.is_a("position", at + 1) and side.is_content(at + 1))
+    )
 
 
 def _names_a_side(side: Side, item: Item[None]) -> bool:
     """`left knee` and `on the right`, but not `right, so`, `right away` or `I left work`."""
+    if side.is_a("sided shorthand", item.start):
+        return True
     is_owned = side.follows("owner", item.start) and not side.is_a("side", item.start - 1)
     # Before a term that is no body part: `a left pneumothorax`, but not `all right pain`.
     opens = is_owned or side.follows("article", item.start) or not side.runs_on(item.start - 1)

@@ -1,17 +1,23 @@
 """A value, sign, range or comparator changes, or a number is lost or invented."""
 
+import re
+
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors.base import Alone, ItemDetector
 from medwer_engine.findings.detectors.units import compare_units
-from medwer_engine.findings.items import Change, Item, overlapping
+from medwer_engine.findings.items import Change, Item
+from medwer_engine.findings.measures import is_in_a_code, is_measured, size_of_change
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import NUMBER, UNIT, WORD
+from medwer_engine.tokens.kinds import JOINED, NUMBER, UNIT
 from medwer_engine.tokens.quantities import Amount
-from medwer_engine.tokens.values import Figure, figure
+from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.values import figure
 
 _TERM_REACH = 4
 _LONGEST_SHOWN = 24
+_LONGEST_PAIR = 12
+_MARKS = re.compile("[-/]")
 _ONE = figure("1")
 
 
@@ -28,9 +34,21 @@ class Amounts(ItemDetector[Amount]):
         # Two-sided changes go first: they may take in a neighbour, as 25 does for `two five`.
         return sorted(changes(self.pair, ref, hyp), key=lambda one: not (one.ref and one.hyp))
 
+    def detect(self) -> None:
+        """Words that were never said may stand where a dose was, and must not cover it up."""
+        covers = [one.ref_span for one in self.pair.findings if one.kind == "invented"]
+        super().detect()
+        for amount in self.ref.amounts if covers else ():
+            at, (start, end) = amount[:2], self.ref.tokens.span(amount.start, amount.stop)
+            is_covered = any(first < end and start < last for first, last in covers)
+            if is_covered and (amount.unit or amount.form) and self.ref.wrong[amount.start]:
+                self.report("number.lost", at, None, amount=self._shown(amount))
+
     def changed(self, ref: Item[Amount], hyp: Item[Amount], echoed: bool) -> None:
         said, heard = ref.about, hyp.about
         if (said.vague or heard.vague) and self._is_one_for_a(said, heard):
+            return
+        if self._is_same_pair(said, heard) or self._is_remarked(said, heard):
             return
         if _is_corrected(self.ref, said, heard):
             self.report("number.slip", ref.at, hyp.at, **self._both(said, heard))
@@ -58,11 +76,12 @@ class Amounts(ItemDetector[Amount]):
         has_unit, is_dose = bool(amount.unit or amount.form), amount.unit in self.cues["dose unit"]
         # `a week` is one week.
         opening = instead or other.stems[max(0, start - 1) : start]
-        has_article = len(opening) == 1 and opening[0] in self.cues["article"]
+        is_rough = not self.cues["some"].isdisjoint(other.near(start, stop, 1))
+        has_article = len(opening) == 1 and opening[0] in self.cues["article"] and not is_rough
         if has_unit and has_article and not side.wrong[amount.stop - 1]:
             said, heard = (amount.value, _ONE) if one.is_lost else (_ONE, amount.value)
             if said != heard:
-                change = f"{said.text} becomes {heard.text}: {_factor(said, heard)}"
+                change = f"{said.text} becomes {heard.text}: {size_of_change(said, heard)}"
                 self.report("number.value", *one.places(), change=change)
             return
         is_implied = amount.value == _ONE and not instead and not is_dose
@@ -72,7 +91,7 @@ class Amounts(ItemDetector[Amount]):
         elif is_dose and not one.is_lost:
             rule = "dose_added"
         else:
-            rule = one.event if _is_measured(side, amount) else "stray"
+            rule = one.event if is_measured(side, amount) else "stray"
         fate = "is lost" if one.is_lost else "was not said"
         self.report(f"number.{rule}", *one.places(), amount=self._shown(amount), fate=fate)
 
@@ -84,24 +103,81 @@ class Amounts(ItemDetector[Amount]):
         if is_one_link and _only_links_differ(*longer):
             return
         ref_at, hyp_at = _with_neighbours(ref, said), _with_neighbours(hyp, heard)
-        is_measured = _is_measured(ref, said) or _is_measured(hyp, heard)
-        rule = "value" if is_measured and not (said.vague and heard.vague) else "unmeasured"
+        matters = is_measured(ref, said) or is_measured(hyp, heard)
+        rule = "value" if matters and not (said.vague and heard.vague) else "unmeasured"
+        if said.vague and ref.tokens.breaks[said.start - 1] == JOINED and not heard.vague:
+            rule = "unmeasured"  # The 2 of SpO2 is part of a name.
         if _is_cut_short(ref, said, heard) or _is_cut_short(hyp, heard, said):
             rule = "range_cut"
         ref_numbers, hyp_numbers = _numbers(ref, *ref_at), _numbers(hyp, *hyp_at)
         if (ref_at, hyp_at) == (said[:2], heard[:2]):
             change = f"{self._shown(said)} becomes {self._shown(heard)}"
-            # Across two units, the factor between the numbers is not that between the amounts.
-            if said.unit == heard.unit or not (said.unit and heard.unit):
-                change += f": {_factor(said.value, heard.value)}"
+            # There is no factor between two stages, or between the numbers of two units.
+            is_rank = not said.unit and ref.follows("roman", said.start)
+            if not is_rank and (said.unit == heard.unit or not (said.unit and heard.unit)):
+                change += f": {size_of_change(said.value, heard.value)}"
         elif "".join(ref_numbers) == "".join(hyp_numbers):
-            if _is_in_a_code(ref, said) or _is_in_a_code(hyp, heard):
+            if is_in_a_code(ref, said) or is_in_a_code(hyp, heard):
                 rule = "regrouped"
             fused = len(ref_numbers) > len(hyp_numbers)
             change = "separate numbers run together" if fused else "one number is split in parts"
         else:
             change = "the numbers change"
         self.report(f"number.{rule}", ref_at, hyp_at, change=change)
+
+    def _is_same_pair(self, said: Amount, heard: Amount) -> bool:
+        """20/40 is read out as `twenty forty`, and 30/500 as `thirty five hundred`."""
+        for side, own, theirs in ((self.ref, said, heard), (self.hyp, heard, said)):
+            if len(parts := own.value.text.split("/")) != 2 or theirs.value.size is None:
+                continue
+            other = self.pair.other(side)
+            at = _with_neighbours(other, theirs)
+            numbers = [n for n in range(*at) if other.kinds[n] == NUMBER]
+            words = " ".join(other.tokens.words[n] for n in numbers).split()[:_LONGEST_PAIR]
+            last = other.amounts_in(at[1] - 1, at[1])
+            if (
+                last
+                and (last[0].unit, last[0].form) == (own.unit, own.form)
+                and any(
+                    [self._read(words[:cut]), self._read(words[cut:])] == parts
+                    for cut in range(1, len(words))
+                )
+            ):
+                places = (own[:2], at) if side is self.ref else (at, own[:2])
+                self.report("number.same_pair", *places)
+                return True
+        return False
+
+    def _is_remarked(self, said: Amount, heard: Amount) -> bool:
+        """The same groups of digits: 12-2019 and 12/2019, `5, 7, 1961` and 5/7/1961."""
+        places = _with_neighbours(self.ref, said), _with_neighbours(self.hyp, heard)
+        groups, others = (
+            [part.lstrip("0") for key in _numbers(side, *at) for part in _MARKS.split(key)]
+            for side, at in zip((self.ref, self.hyp), places, strict=True)
+        )
+        is_alike = (said.unit, said.form, said.comparator) == (
+            heard.unit,
+            heard.form,
+            heard.comparator,
+        )
+        if groups != others or len(groups) < 2 or not is_alike or not all(map(str.isdigit, groups)):
+            return False
+        if (
+            said.value.cardinal == heard.value.cardinal
+            or said.value.unsigned == heard.value.unsigned
+        ):
+            return False
+        # No one reads 5-325 or 12-2019 as a range, while 7-10 for 7/10 misleads.
+        if not said.unit and (len(groups) > 2 or len(groups[1]) > len(groups[0]) + 1):
+            self.report("number.same_pair", *places)
+        elif not said.unit and places == (said[:2], heard[:2]):
+            self.report("number.remarked", places[0], places[1], **self._both(said, heard))
+        else:
+            return False
+        return True
+
+    def _read(self, words: list[str]) -> str:
+        return " ".join(Tokens(" ".join(words), self.pair.language).keys)
 
     def _is_one_for_a(self, said: Amount, heard: Amount) -> bool:
         """`one second` against `a second`, which alone reads as an ordinal."""
@@ -134,16 +210,6 @@ def _is_corrected(side: Side, slip: Amount, heard: Amount) -> bool:
     )
 
 
-def _factor(said: Figure, heard: Figure) -> str:
-    if heard.unsigned == said.unsigned:
-        return "the sign changes"
-    if said.size and heard.size and said.size != heard.size:
-        ratio = max(said.size, heard.size) / min(said.size, heard.size)
-        size = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
-        return f"{size}x too {'high' if heard.size > said.size else 'low'}"
-    return "the range changes" if said.low or heard.low else "the value changes"
-
-
 def _with_neighbours(side: Side, amount: Amount) -> Range:
     """An amount together with wrong bare numbers that lead up to it or trail it."""
     start, stop = amount.start, amount.stop
@@ -158,34 +224,6 @@ def _with_neighbours(side: Side, amount: Amount) -> Range:
         if one.start == stop and side.kinds[stop - 1] == NUMBER and side.wrong[stop]:
             stop = one.stop
     return start, stop
-
-
-def _is_measured(side: Side, amount: Amount) -> bool:
-    """A dose, a reading or a duration, unlike a house number or a date."""
-    start, stop = amount.start, amount.stop
-    if _is_in_a_code(side, amount):
-        return False
-    return bool(
-        amount.unit
-        or amount.form
-        or amount.comparator
-        or side.is_about_medicine(start, start, 1)
-        or side.follows("clinical letters", start)
-        or side.terms_in(start - _TERM_REACH, stop + 1)
-        or overlapping(side.schedules, stop, stop + 1)
-    )
-
-
-def _is_in_a_code(side: Side, amount: Amount) -> bool:
-    """After a letter or two that mean nothing, as in the postcode SW4 0NG."""
-    at = amount.start - 1
-    while at >= max(0, amount.start - 2) and side.kinds[at] == NUMBER:
-        at -= 1
-    if not side.runs_on(at) or side.kinds[at] != WORD or len(side.stems[at]) > 2:
-        return False
-    if side.is_a("clinical letters", at) or side.terms_in(at - _TERM_REACH, amount.stop + 1):
-        return False
-    return side.is_content(at) and not side.tokens.language.is_native(side.stems[at])
 
 
 def _numbers(side: Side, start: int, stop: int) -> list[str]:

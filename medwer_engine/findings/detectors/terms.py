@@ -1,16 +1,22 @@
 """A clinical term other than a drug is lost, invented or replaced, or turns into its opposite."""
 
+from rapidfuzz.distance import Indel
+
 from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
+from medwer_engine.findings.guesses import GUESSED
 from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.mentions import GUESSED, in_place_of, slight_difference
+from medwer_engine.findings.mentions import are_forms_of_one_word, in_place_of, slight_difference
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.lexicon.entries import UNTYPED, Entry
+from medwer_engine.semantic.commands import is_misheard_command
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import NUMBER
 
 _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED: "term"}
 _CONTEXT_REACH = 4
 _LONGEST_EDIT = 4
+_FEWEST_LETTERS = 4
+_CONDITIONS = "symptom", "diagnosis"
 
 
 class Opposites(Detector):
@@ -60,14 +66,20 @@ class Terms(ItemDetector[Entry]):
         elif slight := self._slight(ref, hyp):
             rule = slight
         elif not self.hyp.is_wrong(*hyp.at) or self._is_part(hyp, ref):
-            rule = f"{repeat}shortened"
+            rule = self._slight_part(self.ref, ref) or f"{repeat}shortened"
         elif not self.ref.is_wrong(*ref.at):
-            rule, named = f"{repeat}lengthened", hyp
+            rule, named = self._slight_part(self.hyp, hyp) or f"{repeat}lengthened", hyp
+        elif self._is_a_piece(hyp, ref):
+            rule = "garbled"
         elif ref.group != hyp.group:
             rule = "unrelated"
         else:
             # If both words are on both sides close by, the alignment may have paired wrong ones.
             is_muddle = _is_near(self.ref, ref, self.hyp) and _is_near(self.hyp, hyp, self.ref)
+            # A condition that was said close by anyway is no new fact.
+            is_muddle = is_muddle or (
+                hyp.group in _CONDITIONS and _is_near(self.hyp, hyp, self.ref)
+            )
             rule = "muddled" if is_muddle else "swapped"
         self.report(f"term.{rule}", ref.at, hyp.at, noun=_NOUNS.get(named.group, named.group))
 
@@ -77,21 +89,54 @@ class Terms(ItemDetector[Entry]):
         if not wrong:
             return
         facing = in_place_of(self.pair, side, item)
+        if not one.is_lost and is_misheard_command(
+            side.tokens, item.start, self.ref.tokens, *facing
+        ):
+            return
         if slight := slight_difference(self.pair, side, item.at, facing):
             rule = slight
         elif len(wrong) < item.stop - item.start and all(_is_article(side, at) for at in wrong):
             return
+        elif not one.is_lost and self._is_by_chance(item, facing):
+            rule = "stray"
         elif one.echoed:
             rule = f"repeat_{one.event}"
         else:
             rule = "garbled" if one.is_lost and one.other.spoken(*facing) else one.event
         self.report(f"term.{rule}", *one.places(facing), noun=_NOUNS.get(item.group, item.group))
 
+    def _slight_part(self, side: Side, whole: Item[Entry]) -> str | None:
+        """The rest of a phrase is there too, misspelt or without its `of`: `nasal canula`."""
+        wrong = [at for at in range(*whole.at) if side.wrong[at]]
+        if all(side.is_a("of", at) or side.is_a("the", at) for at in wrong):
+            return "inflected"
+        return slight_difference(self.pair, side, whole.at, in_place_of(self.pair, side, whole))
+
+    def _is_a_piece(self, hyp: Item[Entry], ref: Item[Entry]) -> bool:
+        """The term was cut into words, of which one happens to be a term: `limit for vascular`."""
+        start, stop = in_place_of(self.pair, self.ref, ref)
+        rest = [at for at in range(start, stop) if not hyp.start <= at < hyp.stop]
+        if not any(self.hyp.wrong[at] and self.hyp.is_content(at) for at in rest):
+            return False
+        said = "".join(self.ref.near(*ref.at, 0))
+        whole, piece = ("".join(self.hyp.near(*at, 0)) for at in ((start, stop), hyp.at))
+        return Indel.similarity(said, whole) > Indel.similarity(said, piece) + _FEWEST_LETTERS
+
+    def _is_by_chance(self, item: Item[Entry], facing: Range) -> bool:
+        """Garble often spells an everyday part of the body, which alone asserts nothing."""
+        words = self.hyp.tokens.words[item.start : item.stop]
+        is_everyday = item.group == "anatomy" and self.pair.language.everyday.issuperset(words)
+        is_placed = self.hyp.follows("owner", item.start) or self.hyp.follows("side", item.start)
+        return is_everyday and not is_placed and bool(self.ref.spoken(*facing))
+
     def _is_part(self, hyp: Item[Entry], ref: Item[Entry]) -> bool:
         return set(self.hyp.near(*hyp.at, 0)) < set(self.ref.near(*ref.at, 0))
 
     def _slight(self, ref: Item[Entry], hyp: Item[Entry]) -> str | None:
         """Two listed words are two terms however alike, so only an unlisted one can be a slip."""
+        said, heard = self.ref.wrong_in(*ref.at), self.hyp.wrong_in(*hyp.at)
+        if len(said) == len(heard) == 1 and are_forms_of_one_word(self.pair, said[0], heard[0]):
+            return "inflected"
         is_phrase = ref.stop - ref.start > 1 or hyp.stop - hyp.start > 1
         if ref.about.source == GUESSED or (is_phrase and ref.group != hyp.group):
             return slight_difference(self.pair, self.hyp, hyp.at, ref.at)

@@ -1,0 +1,117 @@
+"""The letter of a spinal level, a stage or a group changes: T4 and C4, group A and group B."""
+
+import re
+
+from medwer_engine.findings.changes import changes
+from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
+from medwer_engine.findings.items import Change, Item
+from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.tokens.kinds import HYPHEN, JOINED, LINK, NUMBER, UNBROKEN, WORD
+
+_NUMBERS = re.compile(f"(?<=.){NUMBER}")
+_HIGHEST_LEVEL = 12
+
+Steps = tuple[tuple[str, int], ...]
+"""L4-5 is L 4, then L 5."""
+
+
+class Levels(ItemDetector[Steps]):
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        return NUMBER in pair.kinds_near and not pair.cues["level"].isdisjoint(pair.ref.stems)
+
+    def changes(self) -> list[Change[Steps]]:
+        return changes(self.pair, _levels(self.ref), _levels(self.hyp))
+
+    def changed(self, ref: Item[Steps], hyp: Item[Steps], echoed: bool) -> None:
+        rule = "number.same_level" if ref.about == hyp.about else "number.level"
+        self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
+
+    def alone(self, one: Alone[Steps]) -> None:
+        start, stop = one.own.facing(*one.item.at)
+        letters = "".join(one.other.stems[start:stop])
+        if one.is_lost and not one.echoed and letters != "".join(one.own.near(*one.item.at, 0)):
+            self.report("number.level_lost", *one.places(), said=one.item.name)
+
+
+def _levels(side: Side) -> list[Item[Steps]]:
+    found: list[Item[Steps]] = []
+    for match in _NUMBERS.finditer(side.kinds):
+        start = match.start() - 1
+        if (found and found[-1].stop > start) or not (first := _step(side, start, "")):
+            continue
+        if start and side.tokens.breaks[start - 1] == JOINED and side.kinds[start - 1] == WORD:
+            continue
+        steps, stop = list(first[0]), first[1]
+        while side.runs_on(stop - 1):
+            is_linked = side.kinds[stop] == LINK and side.runs_on(stop)
+            if not (more := _step(side, stop + is_linked, steps[-1][0])):
+                break
+            steps += more[0]
+            stop = more[1]
+        name = "-".join(f"{letter.upper()}{number}" for letter, number in steps)
+        found.append(Item(start, stop, name, "", tuple(steps)))
+    return found
+
+
+def _step(side: Side, at: int, letter: str) -> tuple[Steps, int] | None:
+    """One level, and its end. After the first, the letter may be left out."""
+    is_lettered = side.is_a("level", at) and side.runs_on(at)
+    if is_lettered:
+        # The l of `2 l` and the t of `can't` belong to what is before them.
+        if not letter and side.kinds[at] != WORD:
+            return None
+        letter, at = side.stems[at], at + 1
+    if not letter or side.kinds[at] != NUMBER:
+        return None
+    if any(one.unit not in ("", "l") or one.form for one in side.amounts_in(at, at + 1)):
+        return None
+    token = side.tokens.items[at]
+    parts = token.word.split("/") if "/" in token.word else [token.key]  # C3/4 is no fraction.
+    if not all(part.isascii() and part.isdigit() and len(part) <= 2 for part in parts):
+        return None
+    numbers = list(map(int, parts))
+    # `L four five` is also written L45.
+    if len(numbers) == 1 and numbers[0] > _HIGHEST_LEVEL and numbers[0] % 11 == 1:
+        numbers = list(divmod(numbers[0], 10))
+    if max(numbers) > _HIGHEST_LEVEL:
+        return None
+    return tuple((letter, number) for number in numbers), at + 1
+
+
+class Letters(Detector):
+    """One letter for another, where it names a group or stands in a code: type A, N1, G2P1."""
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        letters = pair.cues["group letter"]
+        return not (
+            letters.isdisjoint(pair.ref.wrong_stems) or letters.isdisjoint(pair.hyp.wrong_stems)
+        )
+
+    def detect(self) -> None:
+        ref, hyp = self.ref, self.hyp
+        for _, start, stop, first, last, *_ in self.pair.steps:
+            if not (stop - start == last - first == 1 and ref.is_open(start, stop)):
+                continue
+            if not (ref.is_a("group letter", start) and hyp.is_a("group letter", first)):
+                continue
+            if ref.terms_in(start, stop) or (start and ref.wrong[start - 1]):
+                continue
+            is_signed = (
+                ref.runs_on(start)
+                and ref.is_a("result sign", stop)
+                and ref.is_a("blood group", start)
+            )
+            if is_signed or _follows_a_label(ref, start):
+                said, heard = ref.stems[start].upper(), hyp.stems[first].upper()
+                self.report("term.letter", (start, stop), (first, last), said=said, heard=heard)
+
+
+def _follows_a_label(side: Side, at: int) -> bool:
+    """`group A`, and the A of `stage 3A`."""
+    breaks = side.tokens.breaks
+    if at > 1 and side.kinds[at - 1] == NUMBER and breaks[at - 1] in UNBROKEN:
+        at -= 1
+    is_article = side.is_a("article", at) and side.written(at).islower() and side.runs_on(at)
+    return side.follows("lettered", at) and not is_article and breaks[at] != HYPHEN
