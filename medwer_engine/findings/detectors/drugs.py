@@ -78,7 +78,7 @@ class Drugs(ItemDetector[Entry]):
         if said.source == GUESSED:
             if slight := slight_difference(self.pair, self.hyp, hyp.at, ref.at):
                 return slight
-            if Indel.normalized_similarity(said.text, heard.text.lower()) >= _ALIKE:
+            if _are_alike(said.text, heard.text.lower()):
                 return "unlisted"
         if not self.hyp.is_wrong(*hyp.at):
             return "shortened"
@@ -140,8 +140,11 @@ class Drugs(ItemDetector[Entry]):
         said, heard = self.ref.stems[at[0]], self.hyp.stems[hyp.start]
         if self.ref.tokens.words[at[0]] in self.pair.language.everyday:
             return Indel.normalized_similarity(said, heard) >= _NEARLY_THE_SAME
-        is_alike = Indel.normalized_similarity(said, heard) >= _ALIKE
-        return is_alike or differs_only_in_vowels(said, heard)
+        return _are_alike(said, heard)
+
+
+def _are_alike(a: str, b: str) -> bool:
+    return Indel.normalized_similarity(a, b) >= _ALIKE or differs_only_in_vowels(a, b)
 
 
 def _form(entry: Entry) -> str:
