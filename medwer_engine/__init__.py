@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from medwer_engine.evaluation.evaluation import Evaluation, analyze_corpus, evaluate
     from medwer_engine.protocol import Normalizer, Scorer
     from medwer_engine.query import select
-    from medwer_engine.readers import ReadOptions, read_corpus
+    from medwer_engine.readers import ReadOptions
+    from medwer_engine.recordings.corpora import read_corpus
     from medwer_engine.review import Review
     from medwer_engine.settings import Settings
     from medwer_engine.tally.summary import summarize
@@ -39,7 +40,8 @@ __all__ = [
 _MODULES = {
     "errors": ["InputError"],
     "settings": ["Settings"],
-    "readers": ["ReadOptions", "read_corpus"],
+    "readers": ["ReadOptions"],
+    "recordings.corpora": ["read_corpus"],
     "protocol": ["Normalizer", "Scorer"],
     "review": ["Review"],
     "evaluation.analysis": ["Analyzer", "PairAnalysis", "analyze"],

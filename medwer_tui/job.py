@@ -30,17 +30,13 @@ class Job:
     where: str = ""
     jobs: int = 1
 
-    def read_corpus(self) -> "Corpus":
-        from medwer_engine.readers import ReadOptions, read_corpus
-
-        return read_corpus(self.paths, self.reading or ReadOptions())
-
     def read_all(self) -> "tuple[Corpus, Settings, Review]":
+        from medwer_engine.recordings.corpora import read_corpus
         from medwer_engine.review import Review
 
         notices: list[str] = []
         settings = self.settings.with_files(self.terms, self.glm, self.lexicon, notices)
-        corpus = self.read_corpus()
+        corpus = read_corpus(self.paths, self.reading, self.jobs)
         corpus.notices += notices
         review = Review(corpus, self.review)
         return corpus, replace(settings, accepted=review.rules), review

@@ -1,62 +1,24 @@
-"""One pair, read three ways."""
+"""Reads pairs and recordings three ways."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from itertools import groupby
 
 from medwer_engine.errors import check_text
+from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.reading import Reader
-from medwer_engine.findings import Finding
 from medwer_engine.language.detection import pair_language
 from medwer_engine.language.tables import BASE
 from medwer_engine.lexicon.search import SearchedText
-from medwer_engine.protocol import ProtocolAlignment, Scorer
-from medwer_engine.protocol.alignment import ProtocolText
+from medwer_engine.protocol import Scorer
 from medwer_engine.protocol.terms import TermList
-from medwer_engine.semantic import Alignment, KeywordCounts
+from medwer_engine.recordings.timing import in_time
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.memo import Memo
-from medwer_engine.support.spans import Mention, TermSpan
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.transcript.annotations import keyword_spans
 from medwer_engine.transcript.corpus import Fields
 
-
-@dataclass(frozen=True, slots=True)
-class PairAnalysis:
-    ref: str
-    hyp: str
-    language: str | None
-    """None for a language without tables, whose pairs are not checked."""
-    protocol: ProtocolAlignment
-    semantic: Alignment
-    keywords: KeywordCounts
-    mentions: list[Mention]
-    findings: list[Finding]
-    """The gravest first."""
-    risk: float
-    risk_parts: dict[str, float]
-
-    @property
-    def terms(self) -> list[TermSpan]:
-        """Lexicon terms, placed on the semantic alignment."""
-        return _placed(self.mentions, self.semantic.ref, self.semantic.hyp)
-
-    @property
-    def protocol_terms(self) -> list[TermSpan]:
-        """The term-list entries behind medical-WER."""
-        return _placed(self.protocol.mentions(), self.protocol.ref, self.protocol.hyp)
-
-
-class Texts(NamedTuple):
-    """A pair to analyse."""
-
-    ref: str
-    hyp: str
-    fields: Fields | None = None
-    """They may hold the reference's `language`, and its `medical_entities` or `keywords`."""
-    around: str | None = BASE
-    """The language of its recording or corpus, for a pair too short to tell."""
+__all__ = ["Analyzer", "PairAnalysis", "Texts", "analyze", "analyzer_for"]
 
 
 class Analyzer:
@@ -75,10 +37,16 @@ class Analyzer:
 
     def pairs(self, texts: Sequence[Texts]) -> list[PairAnalysis]:
         """Each distinct pair is analysed once, and each distinct text prepared once."""
-        keys = [(one.ref, one.hyp, id(one.fields), one.around) for one in texts]
+        keys = [(one.ref, one.hyp, id(one.fields), one.around, id(one.hyp_turns)) for one in texts]
         distinct = dict(zip(keys, texts, strict=True))
         analyses = dict(zip(distinct, self._analyse([*distinct.values()]), strict=True))
         return [analyses[key] for key in keys]
+
+    def units(self, tasks: Sequence[Texts | Talk]) -> list[list[PairAnalysis]]:
+        """The analyses of each task's rows. One recording's talks should follow each other."""
+        alone = iter(self.pairs([task for task in tasks if isinstance(task, Texts)]))
+        talks = self._talks(task for task in tasks if isinstance(task, Talk))
+        return [[next(alone)] if isinstance(task, Texts) else next(talks) for task in tasks]
 
     def language_of(self, texts: Texts) -> str | None:
         declared = (texts.fields and texts.fields.get("language")) or self.settings.language
@@ -107,9 +75,29 @@ class Analyzer:
         for one, protocol, (reader, alignment, ref, hyp) in zip(
             texts, protocols, aligned, strict=True
         ):
-            semantic, keywords, assessment = reader.judge(alignment, ref, hyp, one.fields)
+            spans = keyword_spans(one.ref, one.fields) if one.fields else None
+            ref.marked = spans or ()
+            semantic, assessment = reader.judge(alignment, ref, hyp)
+            keywords = reader.keywords(semantic, spans, assessment.mentions)
+            if assessment.findings and (one.ref_turns or one.hyp_turns):
+                timed = [in_time(f, one.ref_turns, one.hyp_turns) for f in assessment.findings]
+                assessment = assessment._replace(findings=timed)
             code = reader.language.code
             yield PairAnalysis(one.ref, one.hyp, code, protocol, semantic, keywords, *assessment)
+
+    def _talks(self, talks: Iterable[Talk]) -> Iterator[list[PairAnalysis]]:
+        from medwer_engine.evaluation.talks import PreparedRecording
+
+        for _, alike in groupby(talks, lambda talk: (talk.number, [row.ref for row in talk.rows])):
+            systems = list(alike)
+            prepared = PreparedRecording(
+                systems[0].rows, self.protocol, self.readers, self.language_of
+            )
+            analyses: list[list[PairAnalysis]] = []
+            for n, talk in enumerate(systems):
+                twin = systems.index(talk)
+                analyses.append(analyses[twin] if twin < n else prepared.analyse(talk))
+            yield from analyses
 
 
 @lru_cache(maxsize=2)
@@ -122,19 +110,3 @@ def analyze(
 ) -> PairAnalysis:
     """The full analysis of one pair. Only the first call pays for loading the lists."""
     return analyzer_for(settings or Settings()).pair(ref, hyp, fields)
-
-
-def _placed(
-    mentions: Sequence[Mention], ref: Tokens | ProtocolText, hyp: Tokens | ProtocolText
-) -> list[TermSpan]:
-    return [
-        TermSpan(
-            mention.term,
-            mention.type,
-            mention.status,
-            mention.heard,
-            ref.span(*mention.ref) if mention.ref else None,
-            hyp.span(*mention.hyp) if mention.hyp else None,
-        )
-        for mention in mentions
-    ]

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from medwer_engine.evaluation.analysis import Texts, analyzer_for
+from medwer_engine.evaluation.analysis import analyzer_for
 from medwer_engine.evaluation.consensus import disputed, suspicions
 from medwer_engine.evaluation.counts import COUNTS, ScoredPair
 from medwer_engine.evaluation.events import EVENTS
+from medwer_engine.evaluation.pair_analysis import Talk, Texts
 from medwer_engine.settings import Settings
 
 EventLog = dict[Any, list[int]]
@@ -23,15 +24,17 @@ class BatchScores(NamedTuple):
     events: dict[type, EventLog]
 
 
-def score_batch(settings: Settings, systems: int, texts: Sequence[Texts]) -> list[BatchScores]:
-    """`texts` holds every system's pair for the first row, then for the second, and so on."""
-    analyses = analyzer_for(settings).pairs(texts)
+def score_batch(
+    settings: Settings, systems: int, tasks: Sequence[Texts | Talk]
+) -> list[BatchScores]:
+    """`tasks` holds every system's for the first unit, then for the second, and so on."""
+    analyses = analyzer_for(settings).units(tasks)
     scored: list[ScoredPair] = []
     for start in range(0, len(analyses), systems):
-        pairs = analyses[start : start + systems]
-        suspect = suspicions(pairs)
-        for system, pair in enumerate(pairs):
-            scored.append(ScoredPair.of(pair, len(suspect), disputed(pair, system, suspect)))
+        for pairs in zip(*analyses[start : start + systems], strict=True):
+            suspect = suspicions(pairs)
+            for system, pair in enumerate(pairs):
+                scored.append(ScoredPair.of(pair, len(suspect), disputed(pair, system, suspect)))
     return [_boil_down(scored[system::systems]) for system in range(systems)]
 
 

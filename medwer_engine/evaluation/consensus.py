@@ -1,16 +1,20 @@
 """What several systems heard at one place, and where they outvote the reference."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.evaluation.pair_analysis import PairAnalysis
 from medwer_engine.findings import Finding
+from medwer_engine.findings.rules import ADDITIONS
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.kinds import FREE
 
 FEWEST_VOTERS = 3
+_TERM_REACH = 6
 
 
 class Suspicion(NamedTuple):
@@ -31,28 +35,65 @@ def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
             if step.kind in ERROR_KINDS:
                 heard = tuple(pair.semantic.hyp.keys[step.hyp_start : step.hyp_stop])
                 votes[step.ref_start, step.ref_stop, heard][system] = step
-    return [
+    found = [
         Suspicion(start, stop, steps)
-        for (start, stop, _), steps in sorted(votes.items())
+        for (start, stop, _), steps in votes.items()
         if 2 * len(steps) > len(pairs)
         and any(_is_telling(pairs[system], step) for system, step in steps.items())
     ]
+    return sorted(found + list(_shared_terms(pairs, found)), key=lambda place: place[:2])
+
+
+def _shared_terms(pairs: Sequence[PairAnalysis], known: list[Suspicion]) -> Iterator[Suspicion]:
+    """Terms that most systems have and the reference lacks, whatever each heard around them."""
+    places: defaultdict[str, list[tuple[Step, int]]] = defaultdict(list)
+    for system, pair in enumerate(pairs):
+        steps = pair.semantic.steps
+        for term, _, status, _, _, heard in pair.mentions:
+            if status == "invented" and heard:
+                first = bisect_right(steps, heard[0], key=attrgetter("hyp_stop"))
+                wrong = (
+                    one for one in steps[first : first + _TERM_REACH] if one.kind in ERROR_KINDS
+                )
+                if step := next(wrong, None):
+                    places[term].append((step, system))
+    settled = {vote for place in known for vote in place.steps.items()}
+    for votes in places.values():
+        groups: list[list[tuple[Step, int]]] = []
+        for step, system in sorted(votes, key=lambda vote: vote[0].ref_start):
+            if not groups or step.ref_start - groups[-1][-1][0].ref_stop > _TERM_REACH:
+                groups.append([])
+            groups[-1].append((step, system))
+        for group in groups:
+            voters = {system: step for step, system in reversed(group)}
+            if 2 * len(voters) > len(pairs) and not settled.issuperset(voters.items()):
+                stop = max(step.ref_stop for step, _ in group)
+                yield Suspicion(group[0][0].ref_start, stop, voters)
 
 
 def disputed(pair: PairAnalysis, system: int, suspect: Sequence[Suspicion]) -> list[bool]:
-    """For each finding, whether most systems share most of the errors in it."""
-    shared = [place.steps[system] for place in suspect if system in place.steps]
-    if not shared:
-        return [False] * len(pair.findings)
-    errors = [step for step in pair.semantic.steps if step.errors]
+    """For each finding, whether the reference doubts it, or most systems share most of it."""
+    places = [place for place in suspect if system in place.steps]
+    if not places:
+        return [finding.disputed for finding in pair.findings]
+    semantic, shared = pair.semantic, {place.steps[system] for place in places}
+    errors = [step for step in semantic.steps if step.errors]
 
-    def inside(steps: list[Step], finding: Finding) -> int:
-        return sum(step.errors for step in steps if _touches(pair.semantic, step, finding))
+    def is_shared(finding: Finding) -> bool:
+        inside = [step for step in errors if _touches(semantic, step, finding)]
+        agreed = sum(step.errors for step in inside if step in shared)
+        if finding.kind in ("drug", "term") and finding.rule in ADDITIONS:
+            # The words around an added term differ, and a system may have it twice.
+            word = finding.hyp.lower().partition(" ")[0]
+            return agreed > 0 or any(
+                place.ref_start <= step.ref_start <= place.ref_stop
+                and word in semantic.hyp.phrase(*place.steps[system][3:5]).split()
+                for place in places
+                for step in inside
+            )
+        return 2 * agreed > sum(step.errors for step in inside)
 
-    return [
-        (agreed := inside(shared, finding)) > 0 and 2 * agreed > inside(errors, finding)
-        for finding in pair.findings
-    ]
+    return [finding.disputed or is_shared(finding) for finding in pair.findings]
 
 
 def heard_at(alignment: Alignment, ref_start: int, ref_stop: int) -> Span:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import NamedTuple
 
-from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.evaluation.pair_analysis import PairAnalysis, SpeakerCounts
 from medwer_engine.protocol import ProtocolCounts
+from medwer_engine.protocol.indic import is_across_scripts
 
 _SKIPPED = ProtocolCounts._make(0 for _ in ProtocolCounts._fields)
 
@@ -35,12 +36,14 @@ COUNTS: dict[str, Callable[[ScoredPair], int]] = {
     "skipped": lambda scored: scored.treatment == "skipped",
     "whole_words": lambda scored: scored.treatment == "whole_words",
     "unfolded": lambda scored: scored.treatment == "unfolded",
+    "across_scripts": lambda scored: is_across_scripts(scored.pair.ref, scored.pair.hyp),
     "sem_errors": attrgetter("pair.semantic.errors"),
     "sem_words": attrgetter("pair.semantic.ref_words"),
     "char_edits": attrgetter("pair.semantic.char_edits"),
     "ref_chars": attrgetter("pair.semantic.ref_chars"),
     "keyword_errors": attrgetter("pair.keywords.errors"),
     "keywords": attrgetter("pair.keywords.keywords"),
+    **{name: attrgetter(f"pair.speakers.{name}") for name in SpeakerCounts._fields},
     "suspect": attrgetter("suspect"),
     "unchecked": lambda scored: scored.pair.language is None,
 }

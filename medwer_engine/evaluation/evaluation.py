@@ -1,18 +1,21 @@
 """A scored corpus: counts for every row, and the full analysis of any row on demand."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from importlib.metadata import version
-from itertools import chain
 from typing import Any, TypeVar
 
+import numpy as np
+
 from medwer_engine.errors import InputError, checked_texts
-from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, Texts, analyzer_for
+from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.columns import SystemScores
-from medwer_engine.evaluation.surroundings import languages_around
+from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
+from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
 from medwer_engine.lexicon.entries import ENTRIES
 from medwer_engine.protocol.scorer import outside_protocol_notices
@@ -22,19 +25,21 @@ from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.transcript.corpus import Corpus, Fields, System
 from medwer_engine.transcript.fields import (
-    RECORDING_FIELDS,
     FieldIndex,
     bare_name,
     field_names,
     index_field,
 )
+from medwer_engine.transcript.structure import add_structure
 
 Place = tuple[int, int]
 """A system and a row."""
 Result = TypeVar("Result")
 
 _CONTEXT = 160
-_LONGEST_TURN = 2_000
+_KEPT_CHARACTERS = 3_000_000
+"""Of the analyses kept for screens and reports, which return to the same recordings."""
+_PAIR_OVERHEAD = 40
 
 
 class Evaluation:
@@ -43,7 +48,8 @@ class Evaluation:
         self.settings = settings
         self.scores = [SystemScores(len(corpus)) for _ in corpus.systems]
         self.names = [system.name for system in corpus.systems]
-        self._analyse = lru_cache(maxsize=64)(self._analyse_afresh)
+        self._analyses: dict[tuple[int, int], list[PairAnalysis]] = {}
+        self._kept_characters = 0
         self._fields: dict[tuple[str, int], FieldIndex] = {}
 
     def __len__(self) -> int:
@@ -53,35 +59,44 @@ class Evaluation:
     def analyzer(self) -> Analyzer:
         return analyzer_for(self.settings)
 
-    def texts(self, system: int, row: int) -> Texts:
-        """What the analyser is given, whether for scoring, a screen or an export."""
-        own, fields = self.corpus.systems[system], self.corpus.fields[row]
-        if (name := self.language_field) and name != "language":
-            fields = {**fields, "language": fields.get(name)}
-        return Texts(own.refs[row], own.hyps[row], fields, self._around[row])
+    @cached_property
+    def units(self) -> Units:
+        return Units(self.corpus, self.language_field)
 
     def pair(self, system: int, row: int) -> PairAnalysis:
-        return self._analyse((system,), row)[0]
+        return self._analyse([system], row)[0]
 
     def pairs(self, row: int) -> list[PairAnalysis]:
-        return list(self._analyse(range(len(self.names)), row))
+        return self._analyse(range(len(self.names)), row)
 
     def map_pairs(
         self, describe: Callable[[PairAnalysis], Result], places: Sequence[Place], jobs: int = 1
     ) -> Generator[Result, None, None]:
         """`describe` of each place's analysis, in order. It may run in another process."""
-        cuts = batches(len(self.corpus.refs[row]) for _, row in places)
-        tasks = ([self.texts(*place) for place in places[cut]] for cut in cuts)
+        wanted: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+        for number, (system, row) in enumerate(places):
+            unit, at = self.units.place_of(row)
+            wanted[unit, system].append((number, at))
+        keys = list(wanted)
+        cuts = batches(self.units.size(*key) for key in keys)
+        tasks = ([(self.units.task(*key), wanted.pop(key)) for key in keys[cut]] for cut in cuts)
         work = partial(_describe_batch, self.settings, describe)
+        # A recording's rows come together, though they may lie apart in the file.
+        ready: dict[int, Result] = {}
+        due = 0
         with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
-            yield from chain.from_iterable(results)
+            for described in results:
+                ready |= described
+                while due in ready:
+                    yield ready.pop(due)
+                    due += 1
 
     def warm_up(self, system: int) -> None:
         """Builds the lists and indexes that looking at a single row needs."""
         scores = self.scores[system]
         _ = (
             self.analyzer.readers[BASE],
-            self.recording_field,
+            self._recordings,
             scores.terms.by_row,
             scores.findings.by_row,
         )
@@ -104,30 +119,32 @@ class Evaluation:
             self._fields[name, system] = index_field(name, values)
         return self._fields[name, system]
 
-    @cached_property
+    @property
     def recording_field(self) -> str | None:
-        """The first field that, by its name and its repeats, divides the rows into recordings."""
-        names = filter(None, map(self.field_named, RECORDING_FIELDS))
-        return next((name for name in names if 1 < len(self.field(name).values) < len(self)), None)
+        """The field that divides the rows into recordings, if there are several."""
+        return self.corpus.recording_field if len(self.corpus.recordings) > 1 else None
+
+    def recording_of(self, row: int) -> tuple[str | None, Sequence[int]]:
+        """The name of a row's recording, and all its rows in order. A row may be one by itself."""
+        if name := self._recordings.get(row):
+            return name, self.corpus.recordings[name]
+        is_whole = len(self.corpus.turns.get(row, ())) > 1
+        return self.corpus.ids[row] if is_whole else None, [row]
 
     @cached_property
     def language_field(self) -> str | None:
         return self.field_named("language")
 
     def preceding(self, row: int) -> str:
-        """The end of the reference before this one, unless a field puts it in another recording."""
-        fields = self.corpus.fields
-        if isinstance(given := fields[row].get("context"), str):
+        """The end of the reference before this one, where it is known which that is."""
+        if isinstance(given := self.corpus.fields[row].get("context"), str):
             return _ending(given)
-        if row == 0 or len(self.corpus.refs[row]) > _LONGEST_TURN:
-            return ""
-        if (name := self.recording_field) and fields[row].get(name) != fields[row - 1].get(name):
-            return ""
-        return _ending(self.corpus.refs[row - 1])
+        rows = self.recording_of(row)[1]
+        return _ending(self.corpus.refs[rows[at - 1]]) if (at := rows.index(row)) else ""
 
     def outside_protocol(self) -> dict[str, int]:
-        """How many pairs, over all systems, each of the two exceptions touched."""
-        return {
+        """How many pairs, over all systems, each of the three exceptions touched."""
+        return {"markup": self.corpus.markup_pairs} | {
             name: sum(scores.total(name) for scores in self.scores)
             for name in ("whole_words", "unfolded")
         }
@@ -136,7 +153,11 @@ class Evaluation:
         return sum(scores.total("unchecked") for scores in self.scores)
 
     def notices(self) -> list[str]:
-        notices = [*self.corpus.notices, *outside_protocol_notices(**self.outside_protocol())]
+        outside = (
+            sum(scores.total(name) for scores in self.scores)
+            for name in ("whole_words", "unfolded", "across_scripts")
+        )
+        notices = [*self.corpus.notices, *outside_protocol_notices(*outside)]
         if unchecked := self.unchecked_pairs():
             pairs = counted(len(self) * len(self.names), "pair")
             notices.insert(
@@ -177,12 +198,23 @@ class Evaluation:
         }
 
     @cached_property
-    def _around(self) -> list[str | None]:
-        name = self.recording_field
-        return languages_around(self.corpus.refs, self.field(name) if name else None)
+    def _recordings(self) -> dict[int, str]:
+        return {row: name for name, rows in self.corpus.recordings.items() for row in rows}
 
-    def _analyse_afresh(self, systems: Sequence[int], row: int) -> list[PairAnalysis]:
-        return self.analyzer.pairs([self.texts(system, row) for system in systems])
+    def _analyse(self, systems: Sequence[int], row: int) -> list[PairAnalysis]:
+        unit, at = self.units.place_of(row)
+        kept = self._analyses
+        found = {system: kept.get((unit, system)) for system in systems}
+        if missing := [system for system in systems if not found[system]]:
+            if self._kept_characters > _KEPT_CHARACTERS:
+                self._analyses, self._kept_characters = (kept := {}), 0
+            tasks = [self.units.task(unit, system) for system in missing]
+            for system, analyses in zip(missing, self.analyzer.units(tasks), strict=True):
+                found[system] = kept[unit, system] = analyses
+                self._kept_characters += self.units.size(unit, system) + _PAIR_OVERHEAD * len(
+                    analyses
+                )
+        return [analyses[at] for analyses in found.values() if analyses]
 
 
 def evaluate(
@@ -192,23 +224,21 @@ def evaluate(
     on_progress: Callable[[int], object] = int,
 ) -> Evaluation:
     """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
-    evaluation, systems = Evaluation(corpus, settings or Settings()), corpus.systems
-    cuts = batches(
-        max(map(len, texts)) * len(systems)
-        for texts in zip(corpus.refs, *(s.hyps for s in systems), strict=True)
-    )
-
-    def texts(cut: slice) -> list[Texts]:
-        rows, numbers = range(cut.start, cut.stop), range(len(systems))
-        return [evaluation.texts(system, row) for row in rows for system in numbers]
-
+    evaluation, systems = Evaluation(corpus, settings or Settings()), range(len(corpus.systems))
+    units, every = evaluation.units, evaluation.units.every()
+    sizes = np.max(
+        [[*map(len, texts)] for texts in (corpus.refs, *(s.hyps for s in corpus.systems))], 0
+    ).tolist()
+    cuts = batches(sum([sizes[row] for row in units.rows(unit)]) * len(systems) for unit in every)
+    tasks = ([units.task(unit, n) for unit in every[cut] for n in systems] for cut in cuts)
     work = partial(score_batch, evaluation.settings, len(systems))
-    jobs = jobs_worth_starting(jobs, cuts)
-    with closing(run_batches(work, map(texts, cuts), jobs)) as results:
+    done = 0
+    with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
         for cut, result in zip(cuts, results, strict=True):
+            rows = [row for unit in every[cut] for row in units.rows(unit)]
             for system_scores, batch in zip(evaluation.scores, result, strict=True):
-                system_scores.fill(range(cut.start, cut.stop), batch)
-            on_progress(cut.stop)
+                system_scores.fill(rows, batch)
+            on_progress(done := done + len(rows))
     return evaluation
 
 
@@ -230,13 +260,23 @@ def analyze_corpus(
     if any(len(column) != len(refs) for column in (rows, *named.values())):
         raise InputError("references, hypotheses and fields must be equally long")
     ids = [str(number) for number in range(1, len(refs) + 1)]
-    return evaluate(Corpus(ids, references, rows, systems), settings, jobs)
+    corpus = Corpus(ids, references, rows, systems)
+    add_structure(corpus)
+    return evaluate(corpus, settings, jobs)
 
 
 def _describe_batch(
-    settings: Settings, describe: Callable[[PairAnalysis], Result], texts: Sequence[Texts]
-) -> list[Result]:
-    return list(map(describe, analyzer_for(settings).pairs(texts)))
+    settings: Settings,
+    describe: Callable[[PairAnalysis], Result],
+    tasks: Sequence[tuple[Texts | Talk, list[tuple[int, int]]]],
+) -> dict[int, Result]:
+    """Each task comes with the numbers of its places, and their rows in it."""
+    analyses = analyzer_for(settings).units([task for task, _ in tasks])
+    return {
+        number: describe(rows[at])
+        for rows, (_, places) in zip(analyses, tasks, strict=True)
+        for number, at in places
+    }
 
 
 def _ending(text: str) -> str:

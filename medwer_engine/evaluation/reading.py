@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from medwer_engine.findings import Assessment, Finding, assess
+from medwer_engine.findings.driver import assessment
 from medwer_engine.findings.equivalence import refuse_equivalence
+from medwer_engine.findings.items import Misattributed
 from medwer_engine.language.language import language_for
 from medwer_engine.lexicon.search import Lexicon, SearchedText
 from medwer_engine.semantic import Aligner, Alignment, KeywordCounts, score_keywords
 from medwer_engine.settings import Rule, Settings
+from medwer_engine.support.spans import KeywordSpan, Mention
 from medwer_engine.tokens.text import Tokens
-from medwer_engine.transcript.annotations import keyword_spans
-from medwer_engine.transcript.corpus import Fields
 
 
 class Reader:
@@ -29,23 +30,34 @@ class Reader:
         return self._aligner.align(ref.tokens, hyp.tokens)
 
     def judge(
-        self, alignment: Alignment, ref: SearchedText, hyp: SearchedText, fields: Fields | None
-    ) -> tuple[Alignment, KeywordCounts, Assessment]:
+        self,
+        alignment: Alignment,
+        ref: SearchedText,
+        hyp: SearchedText,
+        misattributed: Sequence[Misattributed] = (),
+    ) -> tuple[Alignment, Assessment]:
+        """The alignment changes where an accepted equivalence would hide a critical finding."""
         if self.language.code is None:
-            return alignment, KeywordCounts(0, 0, {}), Assessment([], [], 0.0, {})
-        spans = keyword_spans(ref.tokens.text, fields) if fields else None
-        ref.marked = spans or ()
+            return alignment, Assessment([], [], 0.0, {})
         accepted = self._settings.accepted
         if accepted and any(step.rule == "glm" for step in alignment.steps):
-            _, alignment, assessment = self._keeping_critical(accepted, ref, hyp)
-        else:
-            assessment = assess(alignment, ref, hyp)
-        keywords = score_keywords(
-            alignment,
-            spans,
-            [(*mention.ref, mention.type) for mention in assessment.mentions if mention.ref],
-        )
-        return alignment, keywords, assessment
+            alignment = self._keeping_critical(accepted, ref, hyp)[1]
+        return alignment, assess(alignment, ref, hyp, misattributed)
+
+    def weigh(
+        self, alignment: Alignment, terms: list[Mention], findings: list[Finding]
+    ) -> Assessment:
+        """The risk of a row that was judged with its recording."""
+        if self.language.code and (alignment.errors or findings):
+            return assessment(alignment, terms, findings)
+        return Assessment(terms, [], 0.0, {})
+
+    def keywords(
+        self, alignment: Alignment, spans: Sequence[KeywordSpan] | None, terms: list[Mention]
+    ) -> KeywordCounts:
+        if self.language.code is None:
+            return KeywordCounts(0, 0, {})
+        return score_keywords(alignment, spans, [(*one.ref, one.type) for one in terms if one.ref])
 
     def refusal(self, rule: Rule, ref: str, hyp: str) -> str | None:
         """Why an equivalence that was seen in this pair may not be accepted, or None."""
@@ -61,16 +73,16 @@ class Reader:
 
     def _keeping_critical(
         self, rules: tuple[Rule, ...], ref: SearchedText, hyp: SearchedText
-    ) -> tuple[tuple[Rule, ...], Alignment, Assessment]:
+    ) -> tuple[tuple[Rule, ...], Alignment]:
         """The pair under those accepted equivalences that leave it all its critical findings."""
         plain = assess(self._aligner_with(()).align(ref.tokens, hyp.tokens), ref, hyp).findings
         critical = [finding for finding in plain if finding.severity == "critical"]
         while True:
             alignment = self._aligner_with(rules).align(ref.tokens, hyp.tokens)
-            assessment = assess(alignment, ref, hyp)
-            lost = [one for one in critical if not _is_among(one, assessment.findings)]
+            kept = assess(alignment, ref, hyp).findings
+            lost = [one for one in critical if not _is_among(one, kept)]
             if not lost:
-                return rules, alignment, assessment
+                return rules, alignment
             words = self._stems(*(text for one in lost for text in (one.ref, one.hyp)))
             innocent = tuple(rule for rule in rules if words.isdisjoint(self._stems(*rule)))
             rules = innocent if innocent != rules else ()

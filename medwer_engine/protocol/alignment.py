@@ -64,7 +64,7 @@ class ProtocolAlignment:
         self.ref = ref
         self.hyp = hyp
         self.treatment = treatment
-        self._word_edits = Levenshtein.editops(ref.keys, hyp.keys, score_hint=64)
+        self.edits = Levenshtein.editops(ref.keys, hyp.keys, score_hint=64)
 
     @property
     def counts(self) -> ProtocolCounts | None:
@@ -72,7 +72,7 @@ class ProtocolAlignment:
         ref, hyp = self.ref, self.hyp
         if not ref.keys:
             return None
-        tags = [edit[0] for edit in self._word_edits.as_list()]
+        tags = [edit[0] for edit in self.edits.as_list()]
         return ProtocolCounts(
             len(tags),
             len(ref.keys),
@@ -85,7 +85,7 @@ class ProtocolAlignment:
 
     @property
     def opcodes(self) -> Opcodes:
-        return self._word_edits.as_opcodes()
+        return self.edits.as_opcodes()
 
     def outcomes(self) -> list[tuple[str, str, TermStatus, str]]:
         """The mentions without their places, which most pairs then need not work out."""

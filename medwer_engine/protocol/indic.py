@@ -7,6 +7,7 @@ from medwer_engine.protocol.normalizer import Located
 from medwer_engine.support.memo import Memo
 
 _INDIC = re.compile("[\u0900-\u0dff]")
+_LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"(?:[^\s.]|(?<=\d)\.(?=\d))+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
 
@@ -21,6 +22,13 @@ _SYMBOLS_TO_SPACES: Memo[int, str] = Memo(_blank_symbol)
 
 def has_indic_script(text: str) -> bool:
     return not text.isascii() and _INDIC.search(text) is not None
+
+
+def is_across_scripts(ref: str, hyp: str) -> bool:
+    """Whether only one side is in an Indic script, so that no word can equal its counterpart."""
+    if ref.isascii() and hyp.isascii():
+        return False
+    return has_indic_script(ref) != has_indic_script(hyp) and all(map(_LETTER.search, (ref, hyp)))
 
 
 class WholeWords:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from medwer_engine.errors import InputError, check_text, checked_texts
 from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Treatment
-from medwer_engine.protocol.indic import WholeWords, has_indic_script
+from medwer_engine.protocol.indic import WholeWords, has_indic_script, is_across_scripts
 from medwer_engine.protocol.normalizer import Normalizer
 from medwer_engine.protocol.terms import TermList, read_term_list
 from medwer_engine.support.wording import counted
@@ -24,6 +24,7 @@ class ProtocolTotals:
     med_ref_words: int = 0
     whole_words: int = 0
     unfolded: int = 0
+    across_scripts: int = 0
 
     def __add__(self, other: "ProtocolTotals") -> "ProtocolTotals":
         return ProtocolTotals(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -38,7 +39,7 @@ class ProtocolTotals:
         }
 
 
-def outside_protocol_notices(whole_words: int, unfolded: int) -> list[str]:
+def outside_protocol_notices(whole_words: int, unfolded: int, across_scripts: int) -> list[str]:
     causes = (
         (whole_words, "with Indic script, scored on whole words"),
         (unfolded, "that the normaliser cannot read, scored without number folding"),
@@ -47,7 +48,10 @@ def outside_protocol_notices(whole_words: int, unfolded: int) -> list[str]:
         f"Outside the protocol: {counted(count, 'pair')} {cause}."
         for count, cause in causes
         if count
-    ]
+    ] + [
+        f"WER and medical-WER mean little for {counted(across_scripts, 'pair')} with Latin letters "
+        "on one side and an Indic script on the other, since every word differs; read semWER."
+    ] * bool(across_scripts)
 
 
 class Scorer:
@@ -73,7 +77,7 @@ class Scorer:
         if len(refs) != len(hyps):
             raise InputError(f"{len(refs)} references but {len(hyps)} hypotheses")
         find, distance = self.terms.find, Levenshtein.distance
-        utts = edits = ref_words = med_edits = med_ref_words = 0
+        utts = edits = ref_words = med_edits = med_ref_words = across_scripts = 0
         treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
         for pair in zip(refs, hyps, strict=True):
             ref, hyp, treatment = self._normalise(*pair)
@@ -88,7 +92,8 @@ class Scorer:
             if ref != hyp:
                 edits += distance(words, hyp.split(), score_hint=64)
                 med_edits += distance(terms, find(hyp)[0])
-        outside = treatments["whole_words"], treatments["unfolded"]
+                across_scripts += is_across_scripts(*pair)
+        outside = treatments["whole_words"], treatments["unfolded"], across_scripts
         return ProtocolTotals(utts, edits, ref_words, med_edits, med_ref_words, *outside)
 
     def align(self, ref: str, hyp: str) -> ProtocolAlignment:
@@ -97,6 +102,13 @@ class Scorer:
         padded_ref, padded_hyp, treatment = self._normalise(ref, hyp)
         said = self._reference(ref, padded_ref, treatment)
         return ProtocolAlignment(said, self._text(hyp, padded_hyp, treatment), treatment)
+
+    def words(self, text: str, treatment: Treatment) -> list[str]:
+        """Part of a text, normalised as the whole was."""
+        try:
+            return self._normaliser_for(treatment).padded(text).split()
+        except (AssertionError, ValueError):
+            return self._unfolded.padded(text).split()
 
     def _text(self, text: str, padded: str, treatment: Treatment) -> ProtocolText:
         return ProtocolText(text, padded, self.terms, self._normaliser_for(treatment).locate)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 from medwer_engine.language.language import Language
@@ -43,12 +43,14 @@ class JoinedTokens(Tokens):
         self.firsts = list(accumulate((one.stop - one.start for one in stretches), initial=0))
         """Where each stretch starts here, in characters and in tokens."""
         self._quantities = self._spans = None
-        self.items, self.words, self.keys, self.weights, self._stems = (
-            list(
-                chain.from_iterable(getattr(t, name)[start:stop] for t, start, stop, _ in stretches)
-            )
-            for name in ("items", "words", "keys", "weights", "stems")
-        )
+        self.items, self.words, self.keys, self.weights = [], [], [], []
+        self._stems = stems = []
+        for tokens, start, stop, _ in stretches:
+            self.items += tokens.items[start:stop]
+            self.words += tokens.words[start:stop]
+            self.keys += tokens.keys[start:stop]
+            self.weights += tokens.weights[start:stop]
+            stems += tokens.stems[start:stop]
         self.kinds = "".join([tokens.kinds[start:stop] for tokens, start, stop, _ in stretches])
         breaks = list("".join([tokens.breaks[start:stop] for tokens, start, stop, _ in stretches]))
         for stretch, stop in zip(stretches, self.firsts[1:], strict=True):

@@ -35,18 +35,24 @@ def score(options: Namespace) -> int:
     from medwer_engine.protocol.batch import score_corpus
     from medwer_engine.protocol.scorer import outside_protocol_notices
     from medwer_engine.protocol.terms import read_term_list
+    from medwer_engine.readers import ReadOptions, read_corpus
+    from medwer_engine.recordings.corpora import protocol_pairs
 
     job = job_from(options)
     fold_numbers = job.settings.fold_numbers
     notices: list[str] = []
     terms = None if job.terms is None else read_term_list(job.terms, fold_numbers, notices)
-    corpus = job.read_corpus()
+    corpus = read_corpus(job.paths, job.reading or ReadOptions())
     system, *others = corpus.systems
     if others and not options.demo:
         names = ", ".join(system.name for system in corpus.systems)
         raise InputError(f"score takes one system, but got {names}; report scores several")
-    totals = score_corpus(system.refs, system.hyps, terms, fold_numbers, job.jobs)
-    say(*corpus.notices, *notices, *outside_protocol_notices(totals.whole_words, totals.unfolded))
+    totals = score_corpus(*protocol_pairs(corpus, system), terms, fold_numbers, job.jobs)
+    say(
+        *corpus.notices,
+        *notices,
+        *outside_protocol_notices(totals.whole_words, totals.unfolded, totals.across_scripts),
+    )
     print(json.dumps(totals.figures()))
     return 0
 

@@ -46,6 +46,7 @@ KIND_MEANINGS = {
     "dropped": "A passage is missing.",
     "loop": "The hypothesis repeats a passage that the reference does not.",
     "invented": "There is speech where the reference has none.",
+    "speaker": "Clinical content is given to the wrong person.",
 }
 SAID = Column("said", "How often the references have it.", numeric=True)
 MISSED = Column("missed", "How often the hypothesis has other words there, or none.", numeric=True)

@@ -106,7 +106,7 @@ def test_a_terminal_without_utf_8_gets_stand_ins(tmux, clinic):
     program, files = f"PYTHONIOENCODING=ascii {PROGRAM}", shlex.join(clinic[:2])
     script = f"{program} {files}; {program} score é é"
     tmux.start("a", f"{script}; cat")
-    screen = tmux.wait_for("a", "#[Warfarin]")
+    screen = tmux.wait_for("a", "#[melatonin]")
     assert (screen.isascii(), "\\u" in screen) == (True, False)
     tmux("send-keys", "-t", "a", "c")
     tmux("send-keys", "-H", "-t", "a", "61", "e9", "62", "0d")

@@ -46,7 +46,8 @@ async def test_the_queue_shows_the_question_groups_repeats_and_counts_progress(
 ):
     rows = [{"ref": question, "hyp": question} for question in ("Any bleeding?", "Any fever?")]
     answer = {"ref": "No.", "hyp": "Yes."}
-    async with explore([write_jsonl("p.jsonl", [rows[0], answer, rows[1], answer])]) as user:
+    visit = [row | {"recording": "a"} for row in (rows[0], answer, rows[1], answer)]
+    async with explore([write_jsonl("p.jsonl", visit)]) as user:
         await user.press("3")
         assert ("×2" in user.cursor_line, "previous: Any bleeding?" in user.screen) == (True, True)
         await user.press("v", "3")

@@ -39,7 +39,7 @@ def test_all_systems_reach_the_analyser_together_row_by_row(monkeypatch):
 def test_the_language_of_a_large_corpus_comes_from_an_even_sample(monkeypatch):
     seen = []
     monkeypatch.setattr(surroundings, "language_of", lambda texts, _: seen.extend(map(int, texts)))
-    surroundings.languages_around(list(map(str, range(100_000))), None)
+    surroundings.languages_around(list(map(str, range(100_000))), {})
     assert seen == list(range(25, 100_000, 50))
 
 

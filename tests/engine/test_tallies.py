@@ -18,7 +18,7 @@ def test_the_summary_agrees_with_the_protocol_and_with_each_pair(evaluation):
     expected = Scorer().corpus(system.refs, system.hyps)
     assert alpha.figures.rates["wer"].value == expected["wer"]
     assert alpha.figures.rates["medical_wer"].value == expected["medical_wer"]
-    pairs = list(map(analyze, system.refs, system.hyps))
+    pairs = [evaluation.pair(0, row) for row in range(len(evaluation))]
     assert alpha.figures.rates["sem_wer"].part == sum(pair.semantic.errors for pair in pairs)
     assert sum(alpha.figures.findings.values()) == sum(len(pair.findings) for pair in pairs)
     assert sum(band.utterances for band in alpha.wer_histogram) == expected["utts"]

@@ -1,0 +1,1 @@
+"""Whole recordings: sharing words among turns, overlapping speech, and who said what."""

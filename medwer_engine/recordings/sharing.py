@@ -1,0 +1,119 @@
+"""Fills a corpus's rows from the hypotheses that came as whole recordings."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from medwer_engine.recordings.dealing import Dealer
+from medwer_engine.recordings.words import Piece
+from medwer_engine.support.wording import counted
+from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
+from medwer_engine.transcript.corpus import Corpus, System
+from medwer_engine.transcript.recording import Recording, Turn, text_of
+
+_SPEED = 3
+"""How many times as fast as the full analysis this is."""
+
+
+class _Job(NamedTuple):
+    name: str
+    rows: Sequence[int]
+    said: list[Recording]
+    """The reference's turns, row by row."""
+    heard: dict[int, Recording]
+    """By system."""
+
+
+_Dealt = dict[int, tuple[list[list[Turn]], bool]]
+"""By system: each row's turns, and whether they came in a block a speaker."""
+
+
+def share_out(corpus: Corpus, jobs: int = 1) -> Corpus:
+    """Gives each turn of the reference its words. `System.whole` keeps them as they came."""
+    work = list(_jobs(corpus))
+    cuts = batches(
+        (sum(len(t.text) for own in job.heard.values() for t in own) for job in work), _SPEED
+    )
+    tasks = (work[cut] for cut in cuts)
+    in_blocks = [0] * len(corpus.systems)
+    with closing(run_batches(_deal_batch, tasks, jobs_worth_starting(jobs, cuts))) as results:
+        for job, dealt in zip(work, (one for batch in results for one in batch), strict=True):
+            for number, (rows, was_in_blocks) in dealt.items():
+                in_blocks[number] += was_in_blocks
+                _fill(corpus.systems[number], job, job.heard[number], rows)
+    corpus.notices += [
+        f"{system.name}: {counted(count, 'recording')} came as a block for each speaker. WER "
+        "and medical-WER take the blocks in that order; read cpWER and semWER instead."
+        for system, count in zip(corpus.systems, in_blocks, strict=True)
+        if count
+    ]
+    return corpus
+
+
+def turns_of(turns: Recording | None, text: str) -> Recording:
+    """A row's turns, or its text as one."""
+    return turns if turns and (len(turns) > 1 or turns[0].text == text) else [Turn(text)]
+
+
+def _jobs(corpus: Corpus) -> Iterator[_Job]:
+    systems = list(enumerate(corpus.systems))
+    for name, rows in corpus.recordings.items():
+        if heard := {n: system.whole[name] for n, system in systems if name in system.whole}:
+            yield _Job(
+                name, rows, [turns_of(corpus.turns.get(r), corpus.refs[r]) for r in rows], heard
+            )
+    # A row that is a recording of its own needs its words put in order only where speech overlaps.
+    grouped = {row for rows in corpus.recordings.values() for row in rows}
+    for row in corpus.turns if len(grouped) < len(corpus) else ():
+        if row not in grouped and len(said := corpus.turns[row]) > 1:
+            dealer = Dealer(said)
+            heard = {
+                n: turns
+                for n, system in systems
+                if (turns := turns_of(system.turns.get(row), system.hyps[row]))
+                and (dealer.has_overlap or dealer.may_be_in_blocks(turns))
+            }
+            if heard:
+                yield _Job(corpus.ids[row], [row], [said], heard)
+
+
+def _deal_batch(jobs: Sequence[_Job]) -> list[_Dealt]:
+    return list(map(_deal, jobs))
+
+
+def _deal(job: _Job) -> _Dealt:
+    dealer = Dealer([turn for turns in job.said for turn in turns])
+    dealt = {}
+    for number, heard in job.heard.items():
+        pieces, in_blocks = dealer.deal(heard)
+        by_turn = iter(pieces)
+        rows = [
+            [_cut(heard[piece.turn], piece) for _ in turns for piece in next(by_turn)]
+            for turns in job.said
+        ]
+        dealt[number] = rows, in_blocks
+    return dealt
+
+
+def _cut(turn: Turn, piece: Piece) -> Turn:
+    _, start, end = piece
+    if end - start == len(turn.text):
+        return turn
+    first, last = (
+        bisect_left(turn.words, at, key=lambda word: word.span[0]) for at in (start, end)
+    )
+    words = [
+        word._replace(span=(word.span[0] - start, min(word.span[1], end) - start))
+        for word in turn.words[first:last]
+    ]
+    times = (words[0].start, words[-1].end) if words else (None, None)
+    return Turn(turn.text[start:end], turn.speaker, *times, turn.confidence, words)
+
+
+def _fill(system: System, job: _Job, whole: Recording, rows: list[list[Turn]]) -> None:
+    if job.name not in system.whole and text_of(rows[0]).split() == text_of(whole).split():
+        return  # It was in order already, and stays as it was written.
+    system.whole[job.name] = whole
+    for row, turns in zip(job.rows, rows, strict=True):
+        system.hyps[row], system.turns[row] = text_of(turns), turns

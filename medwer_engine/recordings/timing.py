@@ -1,0 +1,59 @@
+"""Who spoke a stretch of a row, when, and how sure the recogniser was."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from medwer_engine.findings import Finding
+from medwer_engine.support.spans import Span
+from medwer_engine.transcript.recording import Recording, Turn, Word, offsets_of
+
+
+class Moment(NamedTuple):
+    speaker: str | None = None
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    is_exact: bool = False
+    """The times are those of the words, not only of their turns."""
+
+
+def moment_at(turns: Recording, span: Span) -> Moment:
+    """An empty span lies between its neighbours, and has no confidence."""
+    parts = list(_parts(turns, span))
+    if not parts:
+        return Moment()
+    timed = [word for _, words in parts for word in words if word.start is not None]
+    spanned: list[Word] | list[Turn] = timed or [turn for turn, _ in parts]
+    scores = [w.confidence for _, words in parts for w in words if w.confidence is not None]
+    scores = scores or [turn.confidence for turn, _ in parts if turn.confidence is not None]
+    return Moment(
+        parts[0][0].speaker,
+        min((one.start for one in spanned if one.start is not None), default=None),
+        max((one.end for one in spanned if one.end is not None), default=None),
+        min(scores, default=None) if span[0] < span[1] else None,
+        bool(timed),
+    )
+
+
+def in_time(finding: Finding, ref: Recording, hyp: Recording) -> Finding:
+    """The speaker is the reference's, and the times the most exact that either side has."""
+    said, heard = moment_at(ref, finding.ref_span), moment_at(hyp, finding.hyp_span)
+    by_words = heard.is_exact and (finding.hyp or not said.is_exact)
+    when = heard if by_words or said.start is None else said
+    return finding._replace(
+        speaker=said.speaker or heard.speaker,
+        start=when.start,
+        end=when.end,
+        confidence=heard.confidence,
+    )
+
+
+def _parts(turns: Recording, span: Span) -> Iterator[tuple[Turn, Sequence[Word]]]:
+    offsets = offsets_of(turns)
+    first = max(0, bisect_right(offsets, span[0]) - 1)
+    for n in range(first, min(len(turns), max(first + 1, bisect_left(offsets, span[1])))):
+        words, start, end = turns[n].words, span[0] - offsets[n], span[1] - offsets[n]
+        low = bisect_right(words, start, key=lambda word: word.span[1])
+        high = bisect_left(words, end, key=lambda word: word.span[0])
+        yield turns[n], words[low:high] if start < end else words[max(0, low - 1) : high + 1]
