@@ -6,6 +6,7 @@ reach, longest first. Each speaker's words stay in order, and so do turns that d
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
@@ -69,6 +70,14 @@ class Stream:
         self._matched: dict[int, int] = {}
         """The same the other way round, at the two ends of each tile."""
         self._windows = Windows(ref.timeline, len(places))
+
+    @cached_property
+    def _handovers(self) -> set[int]:
+        """Where the recogniser's label changes. A match across one would join two people."""
+        if not self._voices or self.is_block:
+            return set()
+        labels = [self.heard.turns[turn].speaker for turn in self.heard.turn_of]
+        return {at for at, (one, other) in enumerate(pairwise(labels), 1) if one != other}
 
     def anchor(self, candidates: Sequence[int]) -> None:
         """Takes what is sure in a plain alignment with these reference words."""
@@ -160,7 +169,7 @@ class Stream:
         first, keys, taken = self.taken.find(0, low, high), self.keys, self.taken
         if first < 0 or (stop - start) * (high - first) > _WIDEST_SEARCH:
             return None
-        said = self.ref.words.keys
+        said, handovers = self.ref.words.keys, self._handovers
         places: dict[str, list[int]] = {}
         for at in range(start, stop):
             places.setdefault(said[at], []).append(at)
@@ -172,6 +181,7 @@ class Stream:
                     and first > low
                     and said[at - 1] == keys[first - 1]
                     and not taken[first - 1]
+                    and first not in handovers
                 ):
                     continue
                 most, length = min(stop - at, high - first), 1
@@ -179,6 +189,7 @@ class Stream:
                     length < most
                     and said[at + length] == keys[first + length]
                     and not taken[first + length]
+                    and first + length not in handovers
                 ):
                     length += 1
                 worth = self._worth((at, first, length))

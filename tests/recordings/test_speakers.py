@@ -75,3 +75,17 @@ def test_cpwer_equals_meetevals_in_every_recording(shared):
         for name, rows in evaluation.corpus.recordings.items()
     }
     assert found == json.loads((folder / "cpwer.json").read_text())["recordings"]
+
+
+def test_two_people_who_say_the_same_at_once_keep_their_own_words(scored, findings):
+    turns = [
+        ("doctor", 0, 3, "Can you feel any glands around your neck?"),
+        ("doctor", 3.1, 5, "No. No."),
+        ("patient", 3.2, 6, "No, I haven't had anything like that."),
+    ]
+    heard = [
+        ("doctor", "Can you feel any glands around your neck? No."),
+        ("patient", "No, I haven't had anything like that."),
+        ("doctor", "No."),
+    ]
+    assert findings(scored(turns, heard)) == []
