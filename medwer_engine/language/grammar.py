@@ -12,6 +12,16 @@ class Grammar(NamedTuple):
     code: str = ""
     letters: str = ""
     """The language's own script as a character class, unless that is Latin."""
+    builds_on: tuple[str, ...] = ()
+    """Languages besides English whose tables it adds to."""
+    borrowed: str = ""
+    """A pattern that few of its own words have. Only such a word is taken for a short term."""
+    romanised: bool = False
+    """It is written in Latin letters, and its tables in its own script."""
+    case_endings: bool = False
+    """Endings are written as part of a noun."""
+    negation_follows: bool = False
+    """Every negation, word or suffix, stands after what it denies."""
     numbers_in_pairs: bool = False
     """six fifty, twenty nineteen."""
     compound_ordinals: bool = False
@@ -25,10 +35,13 @@ class Grammar(NamedTuple):
     singular_counts: bool = False
     """A counted noun stays in the singular."""
     two_sounds_like_to: bool = False
+    bare_hundreds: bool = False
+    """हजार शंभर is 1,100."""
 
 
 @cache
 def grammar_of(code: str) -> Grammar:
     table = {line.left: line.items for line in lines("grammar", [code])}
     traits = {trait.replace(" ", "_"): True for trait in table.get("traits", ())}
-    return Grammar(code, "".join(table.get("letters", ())), **traits)
+    letters, parents = "".join(table.get("letters", ())), tuple(table.get("builds on", ()))
+    return Grammar(code, letters, parents, "|".join(table.get("borrowed", ())), **traits)

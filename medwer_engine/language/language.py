@@ -5,8 +5,10 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from medwer_engine.language.endings import Endings, InflectedSpelling, listed_keys
 from medwer_engine.language.grammar import Grammar, grammar_of
 from medwer_engine.language.roles import Roles
+from medwer_engine.language.romanised import RomanisedSpelling
 from medwer_engine.language.scripts.matching import Script
 from medwer_engine.language.spelling import Spelling
 from medwer_engine.language.tables import BASE, everyday_words
@@ -27,11 +29,11 @@ class Language:
 
     def __init__(self, code: str | None) -> None:
         self.code = code
-        self.folders = list(dict.fromkeys([BASE, code])) if code else []
         self.grammar = grammar_of(code) if code else Grammar()
-        self.spelling = spelling = Spelling(self.folders)
-        self.vocabulary = Vocabulary(self.folders, spelling)
+        self.folders = list(dict.fromkeys([BASE, *self.grammar.builds_on, code])) if code else []
         self.roles = roles = Roles(self.folders)
+        self.spelling = spelling = self._spelling()
+        self.vocabulary = Vocabulary(self.folders, spelling)
         self.written = Memo[str, frozenset[str]](lambda role: frozenset(roles.items(role)))
         """By role: its words as the tables write them."""
         self.words = Memo[str, frozenset[str]](
@@ -62,12 +64,28 @@ class Language:
 
     @cached_property
     def script(self) -> Script:
-        return Script(self.grammar.code)
+        return Script(self.folders, self.written["function"], self.endings, self.spelling.respell)
+
+    @cached_property
+    def endings(self) -> Endings:
+        return Endings(self.folders, self.roles, self.spelling)
+
+    @cached_property
+    def listed(self) -> frozenset[str]:
+        """The keys of the words in its own script that the tables list."""
+        return listed_keys(self.folders, self.spelling)
 
     @property
     def everyday(self) -> frozenset[str]:
         """The words of a dictionary, to tell a misspelling from another word."""
         return everyday_words(*self.folders)
+
+    def _spelling(self) -> Spelling:
+        if self.grammar.romanised:
+            return RomanisedSpelling(self.folders)
+        if self.grammar.case_endings:
+            return InflectedSpelling(self.folders, self.roles)
+        return Spelling(self.folders)
 
     def _phrases(self, role: str) -> CuePhrases:
         names = self.names[role]

@@ -13,6 +13,8 @@ APOSTROPHES = "'’‘ʼ`´′"
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# These scripts write some vowel signs in two parts, which may be encoded apart.
+_TWO_PART_VOWEL = re.compile("[\u0980-\u0dff]")
 _APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l"})
 _HYPHEN = re.compile(r"(?<=\S)-(?=\S)")
@@ -26,7 +28,9 @@ class Rewrites:
             (re.compile("|".join(line.items)), line.left) for line in lines(table, folders)
         ]
         # Few words meet any rule, and one search finds that out.
-        self._any = re.compile("|".join(pattern.pattern for pattern, _ in self._rules))
+        # Joining patterns renumbers their groups, so one that refers to its own is always tried.
+        patterns = ["" if "\\1" in rule.pattern else rule.pattern for rule, _ in self._rules]
+        self._any = re.compile("|".join(patterns))
 
     def apply(self, word: str) -> str:
         if self._any.search(word):
@@ -69,6 +73,7 @@ class Spelling:
     def _by_rule(self, word: str) -> str:
         if not word.isascii():
             word = _ACCENTS.sub("", _encoded_alike(word)).casefold().translate(_LIGATURES)
+            word = unicodedata.normalize("NFC", word) if _TWO_PART_VOWEL.search(word) else word
         return self._rules.apply(word)
 
 

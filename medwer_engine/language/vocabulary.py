@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from medwer_engine.language.grammar import Grammar, grammar_of
 from medwer_engine.language.spelling import Spelling
-from medwer_engine.language.tables import BASE, lines
+from medwer_engine.language.tables import lines
 
 Value = int | Fraction
 
 PLAIN, TENS, SCALE, ORDINAL, PART, OFFSET = "", "t", "x", "th", "/", "+"
+ROUND = "h"
+"""Hundreds in one word, which a smaller number may follow: இருநூற்று."""
 _IN_A_QUANTITY, _AFTER_A_NUMBER = "?", "#"
 
 
@@ -20,6 +22,8 @@ class NumberWord(NamedTuple):
     value: Value
     role: str
     grammar: Grammar
+    doubtful: bool = False
+    """Outside a quantity it is another word."""
 
 
 class Measure(NamedTuple):
@@ -71,10 +75,14 @@ class Vocabulary:
         words = {}
         for line in lines("numbers", self._folders):
             value, *marks = line.left.split()
-            grammar = grammar_of(marks.pop() if BASE in marks else line.folder)
+            grammar = grammar_of(
+                marks.pop() if marks and marks[-1] in self._folders else line.folder
+            )
             number = Fraction(value) if "/" in value else int(value)
-            entry = NumberWord(number, "".join(marks), grammar)
-            words.update(dict.fromkeys(map(self._spelling.respell, line.items), entry))
+            for item in line.items:
+                bare = item.lstrip(_IN_A_QUANTITY)
+                entry = NumberWord(number, "".join(marks), grammar, bare != item)
+                words[self._spelling.respell(bare)] = entry
         return words
 
     def _read_measures(self) -> None:

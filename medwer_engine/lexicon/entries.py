@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from medwer_engine.language.language import Language
-from medwer_engine.language.tables import LANGUAGE_DATA, lines, text_lines
+from medwer_engine.language.tables import LANGUAGE_DATA, text_lines
+from medwer_engine.language.wordlist import Inflections
 from medwer_engine.support.resources import DATA
 
 ENTRIES = DATA / "lexicon" / "entries.tsv"
@@ -80,14 +81,13 @@ def listed_entries(listing: Iterable[str]) -> Iterator[Entry]:
 
 def native_entries(language: Language) -> list[Entry]:
     """A language's own terms, then their other forms."""
-    code = language.grammar.code
-    entries = list(listed_entries(text_lines(LANGUAGE_DATA / code / "terms.txt")))
+    paths = (LANGUAGE_DATA / folder / "terms.txt" for folder in language.folders)
+    entries = [entry for path in paths for entry in listed_entries(text_lines(path))]
+    inflections = Inflections(language.folders)
     return entries + [
-        entry._replace(text=re.sub(pattern, ending, entry.text), term=entry.term or entry.text)
-        for pattern, endings, _ in lines("inflections", [code])
+        entry._replace(text=form, term=entry.term or entry.text)
         for entry in entries
-        if " " not in entry.text and re.search(pattern, entry.text)
-        for ending in endings
+        for form in inflections.of(entry.text)
     ]
 
 

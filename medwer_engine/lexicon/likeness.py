@@ -7,9 +7,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from medwer_engine.language.language import Language
+from medwer_engine.language.romanised import RomanisedSpelling
+from medwer_engine.language.scripts.outline import without_slips
+from medwer_engine.language.scripts.sounds import fold
 from medwer_engine.lexicon.search import Lexicon
 
 _SHORTEST_ROOT = 4
+_SHORTEST_NATIVE = 3
 _LONGEST_WORD = 40
 _SAME_SOUND = str.maketrans({"c": "k", "q": "k", "y": "i", "z": "s", "x": "ks"})
 _VOWELS = re.compile("(?<=.)[aeiou]+")
@@ -73,11 +77,12 @@ class Likeness:
 
     def is_misspelling(self, term: str, word: str, written: str, lexicon: Lexicon) -> bool:
         """Whether a reader would take `word` for `term`, and for nothing else."""
-        if not _SHORTEST_ROOT < len(term) <= _LONGEST_WORD or self.are_opposites(term, word):
+        if len(term) > _LONGEST_WORD or self.are_opposites(term, word):
             return False
         if lexicon.language.is_native(term):
-            # Without a dictionary, only a long word is unlikely to have become another.
-            return len(term) >= 7 and OSA.distance(term, word, score_cutoff=1) <= 1
+            return _is_native_misspelling(term, word, written, lexicon.language)
+        if len(term) <= _SHORTEST_ROOT:
+            return False
         allowed = 0 if len(term) < 6 else 1 if len(term) < 9 else 2
         if OSA.distance(_sound(term), _sound(word), score_cutoff=allowed) > allowed:
             return False
@@ -91,6 +96,20 @@ class Likeness:
         names = [term, *(name for name, _, _ in rivals)]
         meanings = {entry.meaning for name in names if (entry := lexicon.entry(name))}
         return len(meanings) <= 1
+
+
+def _is_native_misspelling(term: str, word: str, written: str, language: Language) -> bool:
+    spelling = language.spelling
+    if word in language.listed or fold(written) in language.script.native_words:
+        return False
+    if isinstance(spelling, RomanisedSpelling) and word.isascii():
+        return not spelling.is_english(word) and spelling.romanisation.spells(word, term, 1)
+    # With a case ending, the misspelt word has no listed stem.
+    for form in (word, *language.script.bases(word)):
+        if len(term) >= _SHORTEST_NATIVE and without_slips(term) == without_slips(form):
+            return True
+    # Without a dictionary, only a long word is unlikely to have become another.
+    return len(term) >= 7 and OSA.distance(term, word, score_cutoff=1) <= 1
 
 
 def differs_only_in_vowels(a: str, b: str) -> bool:

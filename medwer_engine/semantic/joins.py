@@ -54,20 +54,20 @@ def _compound_rule(whole: Token, parts: Run, language: Language) -> str | None:
         # A telephone number that is read out digit by digit is written in any groups.
         dialled = whole.readings and whole.word[0].isalpha() and whole.key.isdigit()
         return "quantity" if dialled and len(whole.key) >= _SHORTEST_DIALLED else None
-    if whole.kind in (NO_SOUND, LINK) or not _joins(parts, whole.kind, language):
+    if whole.kind in (NO_SOUND, LINK) or not joins(parts, whole.kind, language):
         return None
     if whole.word in language.words["other-if-hyphenated"]:
         return None
-    return "abbreviation" if _is_spelled(parts, language) else "compound"
+    return "abbreviation" if is_spelled(parts, language) else "compound"
 
 
-def _is_spelled(parts: Run, language: Language) -> bool:
+def is_spelled(parts: Run, language: Language) -> bool:
     return all(len(part.word) == 1 or part.key in language.words["letter"] for part in parts)
 
 
-def _joins(parts: Run, kind: str, language: Language) -> bool:
+def joins(parts: Run, kind: str, language: Language) -> bool:
     """Whether writing `parts` as one word of that kind keeps their meaning."""
-    if _is_spelled(parts, language):
+    if is_spelled(parts, language):
         return kind != NEGATION and all(part.after != QUESTION for part in parts[:-1])
     if len(parts) > _LONGEST_COMPOUND or any(part.after not in UNBROKEN for part in parts[:-1]):
         return False
@@ -115,13 +115,13 @@ def across_scripts(
         if language.is_native(token.word):
             for stop, word in _sounded(other, start, language):
                 parts = other[start:stop]
-                if all(part.after == HYPHEN for part in parts[:-1]) or _is_spelled(parts, language):
+                if all(part.after == HYPHEN for part in parts[:-1]) or is_spelled(parts, language):
                     native.setdefault(word, []).append((start, stop))
     english: dict[str, list[Range]] = {}
     for start, token in enumerate(latin if native else ()):
         if not language.is_native(token.word):
             for stop, word in _sounded(latin, start, language):
-                if stop == start + 1 or _joins(latin[start:stop], token.kind, language):
+                if stop == start + 1 or joins(latin[start:stop], token.kind, language):
                     english.setdefault(word, []).append((start, stop))
     for word, written in product(english, native):
         if same_word(word, written):
@@ -134,7 +134,7 @@ def _sounded(run: Run, start: int, language: Language) -> Iterator[tuple[int, st
     for stop, token in enumerate(run[start : start + _LONGEST_ACRONYM], start + 1):
         if token.kind in _NOT_BY_SOUND or language.is_native(token.word) != script:
             return
-        if stop > start + 2 and not _is_spelled(run[start:stop], language):
+        if stop > start + 2 and not is_spelled(run[start:stop], language):
             return
         word += token.word
         yield stop, word

@@ -8,6 +8,7 @@ from medwer_engine.language.vocabulary import (
     ORDINAL,
     PART,
     PLAIN,
+    ROUND,
     SCALE,
     TENS,
     NumberWord,
@@ -29,7 +30,30 @@ _MOST_PLACES = 12
 def word_at(cursor: Cursor, at: int | None) -> NumberWord:
     if at is None or cursor.source[at].kind != NUMBER_WORD:
         return _NOT_A_NUMBER
-    return cursor.vocabulary.numbers[cursor.source[at].key]
+    word = cursor.vocabulary.numbers[cursor.source[at].key]
+    return _NOT_A_NUMBER if word.grammar.letters and _is_another_word(cursor, at, word) else word
+
+
+def _is_another_word(cursor: Cursor, at: int, word: NumberWord) -> bool:
+    """নয় is nine before a unit and else `not`, and the do of `do you` is not two."""
+    numbers, phrases = cursor.vocabulary.numbers, cursor.words["no number"]
+    key = cursor.source[at].key
+    before = cursor.source[at - 1].key if cursor.runs_on(at) else ""
+    after = cursor.source[at + 1].key if cursor.runs_on(at + 1) else ""
+    if f"{before} {key}" in phrases or f"{key} {after}" in phrases:
+        return True
+    if not word.doubtful:
+        return False
+    if word.role == SCALE:
+        return before not in numbers and not before.isdigit()
+    measure, links = cursor.measure_after(at + 1), cursor.words["beside a number"]
+    return not (
+        (measure and not measure.is_form)
+        or numbers.get(before, _NOT_A_NUMBER).role in (SCALE, ROUND, OFFSET)
+        or numbers.get(after, _NOT_A_NUMBER).role == SCALE
+        or after in links
+        or before in cursor.words["point"]
+    )
 
 
 def counts_something(cursor: Cursor, at: int) -> bool:
@@ -74,6 +98,9 @@ def _multiplier(cursor: Cursor, at: int) -> Parsed | None:
         return None if word.value == Fraction(1, 2) else (1 + word.value, at + 1)
     if word.role == SCALE:
         return 1, at
+    if word.role == ROUND:
+        tail = _tail(cursor, at + 1, _HUNDRED)
+        return (word.value + tail[0], tail[1]) if tail else (word.value, at + 1)
     if token.key in cursor.words["article"]:
         return (1, at + 1) if following.role == SCALE else fraction(cursor, at)
     return fraction(cursor, at) or _with_fraction(cursor, _plain(cursor, at))
@@ -147,9 +174,9 @@ def cardinal(cursor: Cursor, start: int) -> Parsed | None:
     if head is None:
         return None
     scale = _scale(cursor, head[1], first=head[1] == start)
-    if scale is None or not head[0]:
-        return head
-    return _scaled(cursor, head, scale, None)
+    value, stop = head if scale is None or not head[0] else _scaled(cursor, head, scale, None)
+    # A counter adds nothing to its number: দুটো.
+    return value, stop + cursor.has(stop, "counter")
 
 
 def _scaled(cursor: Cursor, head: Parsed, scale: Parsed, limit: Value | None) -> Parsed:
@@ -169,7 +196,8 @@ def _tail(cursor: Cursor, at: int, limit: Value) -> Parsed | None:
     """The smaller part of a number, after its scale word `limit`."""
     start, joined = _rest(cursor, at)
     word = word_at(cursor, start)
-    if start is None or word.role not in (PLAIN, TENS, OFFSET):
+    is_bare = word.role == SCALE and word.grammar.bare_hundreds and word.value < limit
+    if start is None or not (is_bare or word.role in (PLAIN, TENS, OFFSET, ROUND)):
         return None
     scale_word = word_at(cursor, at - 1)
     if word.grammar is not scale_word.grammar and limit <= 1000:

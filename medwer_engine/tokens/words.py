@@ -16,8 +16,10 @@ from medwer_engine.tokens.kinds import (
     YES_SOUND,
     Meaning,
 )
+from medwer_engine.tokens.parts import Splitter
 
 _LONGEST_SOUND = 40
+_SHORTEST_VERB = 1
 _CLITICS = ("'s", "'d", "'ll", "'ve", "'re")
 
 
@@ -39,6 +41,8 @@ class Meanings:
             if (bare := key.replace("'", "")) not in self._words["homograph"] and key[0] != "'"
         } | {"cannot": "can't"}
         self._negating = tuple(self._words["negating ending"])
+        self._language = language
+        self._suffixes = tuple(self._words["negating suffix"])
         self._cues = self._words["quantity cue"].union(
             word for word, one in vocabulary.measures.items() if word == one.key and len(word) > 2
         )
@@ -54,6 +58,21 @@ class Meanings:
             return "mm-hmm", YES_SOUND, tuple(sorted(self._words["yes"]))
         return (word, FILLER, ()) if sounds["filler"].fullmatch(word) else None
 
+    def parts(self, word: str) -> list[tuple[int, int, str, Meaning]]:
+        """For a word that is several tokens, the start, end, word and meaning of each."""
+        if (
+            word.isascii()
+            or not self._language.has_native(word)
+            or self._is_negated(self._respell(word))
+        ):
+            return []
+        parts = self._language.part(Splitter).split(word)
+        return [(start, end, part, self.of(part)) for start, end, part in parts]
+
+    def _is_negated(self, key: str) -> bool:
+        """A verb with its negation: வரவில்லை. A listed word only happens to end so."""
+        return key[_SHORTEST_VERB:].endswith(self._suffixes) and key not in self._language.listed
+
     def of(self, written: str) -> Meaning:
         word, words, vocabulary = lower(written), self._words, self._vocabulary
         if written in vocabulary.cased_units:
@@ -67,7 +86,9 @@ class Meanings:
             return heard
         key = self._respell(word)
         key = self._restored.get(key, key)
-        if key in self._contracted or key in words["negation"]:
+        if self._suffixes and self._is_negated(key):
+            return key, NEGATION, ()
+        if key in self._contracted or (key in words["negation"] and key not in vocabulary.numbers):
             negates = key.endswith(self._negating) or key in words["negation"]
             return key, NEGATION if negates else WORD, self._contracted.get(key, ())
         if "'" in key and key not in words["clock"]:

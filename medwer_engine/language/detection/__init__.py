@@ -12,6 +12,7 @@ __all__ = ["LANGUAGES", "language_of", "pair_language"]
 
 _MOST_VOTERS = 1000
 _TOLD_VOTES = 5  # A text that tells its language outvotes so many that do not.
+_LATIN_WORD = re.compile("[A-Za-z']+")
 _INDIC = re.compile("[\u0900-\u0d7f]")
 
 
@@ -47,7 +48,26 @@ def pair_language(ref: str, hyp: str, declared: object, around: str | None) -> s
         and (code or hyp.isascii() or not _INDIC.search(hyp))
     ):
         return ENGLISH
-    return _covered(_as_declared(ref, code) if code else _as_told(ref, hyp, around))
+    told = _as_declared(ref, code) if code else _as_told(ref, hyp, around)
+    if (romanised := f"{told}-Latn") in LANGUAGES and _has_romanised(
+        ref, hyp, romanised, code or around
+    ):
+        return romanised
+    return _covered(told)
+
+
+def _has_romanised(ref: str, hyp: str, romanised: str, around: str | None) -> bool:
+    """Whether either side is in Latin letters and not English. Only those tables read both."""
+    for text in (ref, hyp):
+        if latin := " ".join(_LATIN_WORD.findall(text)):
+            verdict = weigh(latin)
+            is_whole = not _INDIC.search(text)
+            if verdict.code == romanised and (verdict.sure or is_whole):
+                return True
+            is_english = verdict.code == ENGLISH and verdict.sure
+            if is_whole and (verdict.code == UNNAMED or (around == romanised and not is_english)):
+                return True
+    return False
 
 
 def _covered(code: str | None) -> str | None:

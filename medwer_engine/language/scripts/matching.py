@@ -1,15 +1,18 @@
-"""Whether a Devanagari word spells an English one: metformin and मेटफॉर्मिन, ECG and ईसीजी.
+"""Whether a word in an Indian script spells an English one: metformin and मेटफॉर्मिन, ECG and ईसीजी.
 
 The English word is cut into spelling groups, and each must give one of the sounds that the tables
 allow it there, until both words are used up. Vowels count as much as consonants, since they alone
-tell lactose from lactase and symptomatic from asymptomatic.
+tell lactose from lactase and symptomatic from asymptomatic. Every script is first
+moved to Devanagari, in which the tables are written.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
+from medwer_engine.language.endings import Endings
+from medwer_engine.language.grammar import grammar_of
 from medwer_engine.language.scripts.readings import (
     Reading,
     as_letters,
@@ -17,10 +20,21 @@ from medwer_engine.language.scripts.readings import (
     native_endings,
     native_words,
 )
-from medwer_engine.language.scripts.sounds import fold, openings, word_sounds
+from medwer_engine.language.scripts.sounds import (
+    READINGS,
+    fold,
+    in_devanagari,
+    openings,
+    word_sounds,
+)
+from medwer_engine.language.spelling import Rewrites, visible
+from medwer_engine.language.tables import lines
 
 # In characters. A longer word, in either script, matches nothing.
 LONGEST_WORD = 64
+_SHORTEST_INFLECTED = 6
+_SHORTEST_UNMARKED = 7
+_SHORTEST_ACRONYM = 3
 
 # A hyphen that ends a word is a sign (O-), and so stays.
 _UNSOUNDED = re.compile("-(?=.)|[.'’ \u0300-\u036f\u00ad\u200b-\u200d\u2010\u2011]")
@@ -34,10 +48,40 @@ _Moves = dict[str, list[tuple[str, str, int, re.Pattern[str] | None]]]
 class Script:
     """How one language writes English words."""
 
-    def __init__(self, folder: str) -> None:
-        self.as_word, self.as_letters = as_word(folder), as_letters(folder)
-        self.native_words, self.native_endings = native_words(folder), native_endings(folder)
+    def __init__(
+        self,
+        folders: Sequence[str],
+        own_words: Iterable[str],
+        endings: Endings,
+        respell: Callable[[str], str],
+    ) -> None:
+        self.as_word, self.as_letters = as_word(), as_letters()
+        self._endings, self._respell = endings, respell
+        self.looks_borrowed = re.compile(grammar_of(folders[-1]).borrowed).search
+        self._folds = Rewrites("script_folds", folders)
+        self.ways = READINGS | {
+            line.left: tuple(sound.strip("-") for sound in line.items)
+            for line in lines("script_readings", folders)
+        }
+        own: dict[str, list[str]] = {word: [] for word in own_words if not word.isascii()}
+        self.native_words = {
+            fold(word): english for word, english in (own | native_words(folders)).items()
+        }
+        self.native_endings = tuple(map(fold, native_endings(folders)))
         self.hear = lru_cache(maxsize=1024)(partial(_Heard, self))
+
+    def sounds(self, native: str) -> str:
+        return word_sounds(fold(self._folds.apply(in_devanagari(visible(native)))))
+
+    def spells_out(self, latin: str, native: str) -> bool:
+        """Whether `native` names the letters of an acronym."""
+        is_long = len(latin) >= _SHORTEST_ACRONYM
+        return is_long and self.hear(native).as_letters.cost(_letters(latin), 0) is not None
+
+    def bases(self, native: str) -> list[str]:
+        """What a word may be without its case endings, the longest first."""
+        cuts = self._endings.cuts(self._respell(native))
+        return sorted({cut.base for cut in cuts}, key=lambda base: (-len(base), base))
 
     def same_word(self, latin: str, native: str) -> bool:
         """Whether `native` is a way to write the English word or acronym `latin`."""
@@ -47,7 +91,7 @@ class Script:
 
 
 class LatinIndex:
-    """Finds which of many English words a Devanagari word spells."""
+    """Finds which of many English words a word in the script spells."""
 
     def __init__(self, script: Script, words: Iterable[str]) -> None:
         self._script = script
@@ -64,11 +108,27 @@ class LatinIndex:
                 prefix, last = prefix[:-1], prefix[-1]
             following[prefix] += last
 
-    def find(self, devanagari: str) -> list[str]:
-        """The words for which `same_word` holds, the most regular spelling first."""
-        if len(devanagari) > LONGEST_WORD:
+    def find(self, native: str) -> list[str]:
+        """The words that it spells, or else spells with a case ending."""
+        if len(native) > LONGEST_WORD:
             return []
-        heard = self._script.hear(devanagari)
+        script = self._script
+        if script.hear(native).only is not None:
+            return self.spelt_by(native)
+        for form in (native, *script.bases(native)):
+            # A short word is too easily found in some native one, or in its start.
+            shortest = 0 if script.looks_borrowed(form) else _SHORTEST_UNMARKED
+            shortest = shortest if form == native else max(shortest, _SHORTEST_INFLECTED)
+            found = self.spelt_by(form)
+            if found := [
+                one for one in found if len(one) >= shortest or script.spells_out(one, form)
+            ]:
+                return found
+        return []
+
+    def spelt_by(self, native: str) -> list[str]:
+        """The words for which `same_word` holds, the most regular spelling first."""
+        heard = self._script.hear(native)
         candidates = heard.only
         if candidates is None:
             candidates = [*self._reach(heard.as_word), *self._reach(heard.as_letters)]
@@ -105,12 +165,12 @@ class LatinIndex:
 class _Lattice(dict[int, _Moves]):
     """For each place in a word's sounds, the spelling groups that could begin there."""
 
-    def __init__(self, sounds: str, reading: Reading) -> None:
-        self.sounds = sounds
+    def __init__(self, sounds: str, reading: Reading, ways: dict[str, tuple[str, ...]]) -> None:
+        self.sounds, self.ways = sounds, ways
         self.reading = reading
 
     def __missing__(self, place: int) -> _Moves:
-        ahead = openings(self.sounds, place, self.reading.sound_prefixes)
+        ahead = openings(self.sounds, place, self.reading.sound_prefixes, self.ways)
         self[place] = moves = _moves(self.reading, ahead)
         return moves
 
@@ -142,16 +202,15 @@ def _moves(reading: Reading, ahead: tuple[tuple[str, int], ...]) -> _Moves:
 
 
 class _Heard:
-    """A Devanagari word, ready to be compared."""
+    """A word, ready to be compared."""
 
-    def __init__(self, script: Script, devanagari: str) -> None:
-        folded = fold(devanagari)
-        sounds = word_sounds(folded)
+    def __init__(self, script: Script, native: str) -> None:
+        folded, sounds = fold(native), script.sounds(native)
         # Where the tables settle the matter, the only English words that this one can be.
         is_open = sounds and not folded.endswith(script.native_endings)
         self.only = script.native_words.get(folded) if is_open else []
-        self.as_word = _Lattice(sounds, script.as_word)
-        self.as_letters = _Lattice(sounds, script.as_letters)
+        self.as_word = _Lattice(sounds, script.as_word, script.ways)
+        self.as_letters = _Lattice(sounds, script.as_letters, script.ways)
 
 
 def _letters(latin: str) -> str:

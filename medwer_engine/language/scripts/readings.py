@@ -1,12 +1,14 @@
 """The tables behind cross-script matching."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from medwer_engine.language.scripts.sounds import fold, plain_sounds
+from medwer_engine.language.scripts.sounds import plain_sounds
 from medwer_engine.language.tables import LANGUAGE_DATA, text_lines
 
+_SHARED = "indic"
 _LETTER_CLASSES = str.maketrans({"V": "[aeiouy]", "C": "[b-df-hj-np-tv-xz]"})
 
 
@@ -30,9 +32,9 @@ class Reading:
     def __init__(self, rules: dict[str, list[Rule]]) -> None:
         self.rules = rules
         self.spellings_of: dict[str, list[tuple[str, re.Pattern[str] | None]]] = {}
-        for spelling, rows in rules.items():
-            for sound in dict.fromkeys(sound for row in rows for sound in row.sounds):
-                before = _any_before([row for row in rows if sound in row.sounds])
+        for spelling, own in rules.items():
+            for sound in dict.fromkeys(sound for row in own for sound in row.sounds):
+                before = _any_before([row for row in own if sound in row.sounds])
                 self.spellings_of.setdefault(sound, []).append((spelling, before))
         self.sound_prefixes = frozenset(
             sound[:stop] for sound in self.spellings_of for stop in range(len(sound) + 1)
@@ -46,9 +48,10 @@ class Reading:
         return {}
 
 
-def as_word(folder: str) -> Reading:
+@cache
+def as_word() -> Reading:
     rules: dict[str, list[Rule]] = {}
-    for spellings, before, after, usual, rare in _rows(folder, "script_spellings.tsv", 5):
+    for spellings, before, after, usual, rare in rows(_SHARED, "script_spellings.tsv", 5):
         rule = Rule(
             re.compile(f"(?:{before.translate(_LETTER_CLASSES)})$") if before else None,
             re.compile(after.translate(_LETTER_CLASSES)) if after else None,
@@ -59,19 +62,21 @@ def as_word(folder: str) -> Reading:
     return Reading(rules)
 
 
-def as_letters(folder: str) -> Reading:
-    rows = _rows(folder, "script_letters.tsv", 2)
-    return Reading({letter: [Rule(None, None, _sounds(names, cost=0))] for letter, names in rows})
+@cache
+def as_letters() -> Reading:
+    table = rows(_SHARED, "script_letters.tsv", 2)
+    return Reading({letter: [Rule(None, None, _sounds(names, cost=0))] for letter, names in table})
 
 
-def native_words(folder: str) -> dict[str, list[str]]:
+def native_words(folders: Sequence[str]) -> dict[str, list[str]]:
     """Each common native word, with the only English words that it may stand for."""
-    return {fold(word): english.split() for word, english in _rows(folder, "script_native.tsv", 2)}
+    table = (row for folder in folders for row in rows(folder, "script_native.tsv", 2))
+    return {word: english.split() for word, english in table}
 
 
-def native_endings(folder: str) -> tuple[str, ...]:
+def native_endings(folders: Sequence[str]) -> list[str]:
     """Inflections that no English word ends in."""
-    return tuple(fold(ending) for (ending,) in _rows(folder, "script_endings.tsv", 1))
+    return [ending for folder in folders for (ending,) in rows(folder, "script_endings.tsv", 1)]
 
 
 def _any_before(rules: list[Rule]) -> re.Pattern[str] | None:
@@ -84,7 +89,7 @@ def _sounds(cell: str, cost: int) -> dict[str, int]:
     return {"" if sound == "-" else plain_sounds(sound): cost for sound in cell.split()}
 
 
-def _rows(folder: str, name: str, columns: int) -> Iterator[list[str]]:
+def rows(folder: str, name: str, columns: int) -> Iterator[list[str]]:
     for line in text_lines(LANGUAGE_DATA / folder / name):
         cells = line.split("\t")
         yield cells + [""] * (columns - len(cells))

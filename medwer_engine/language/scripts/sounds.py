@@ -1,4 +1,7 @@
-"""Devanagari spelling as a string of sounds: bare consonants and full vowels, one letter each."""
+"""A spelling as a string of sounds: bare consonants and full vowels, one Devanagari letter each.
+
+A language's folds may put a capital Latin letter for a vowel that can be read in several ways.
+"""
 
 import re
 import unicodedata
@@ -6,7 +9,7 @@ from collections.abc import Container
 
 # Sounds that the spelling leaves open get a mark of their own, with each way to read it.
 _INHERENT, _Y_GLIDE, _W_GLIDE, _NASAL, _ANY_I, _ANY_U = "aywmiu"
-_READINGS = {
+READINGS: dict[str, tuple[str, ...]] = {
     _INHERENT: ("अ", ""),
     _Y_GLIDE: ("य", ""),
     _W_GLIDE: ("व", ""),
@@ -25,8 +28,11 @@ _SIGNS = str.maketrans(
 # Keyboards without ऑ leave it in two pieces.
 _PIECEMEAL = (("ाॅ", "ॉ"), ("आॅ", "ऑ"), ("अॉ", "ऑ"))
 
-_WORD = re.compile("[\u0901-\u094d\u0972]+")
-_BARE_CONSONANT = re.compile("([क-ह])(?![ा-्])(?=.)")
+# Unicode lays out all these scripts alike.
+_TO_DEVANAGARI = {point: 0x0900 + point % 0x80 for point in range(0x0980, 0x0D80)}
+
+_WORD = re.compile("[\u0901-\u094d\u0972][\u0901-\u094d\u0972A-Z]*")
+_BARE_CONSONANT = re.compile("([क-ह])(?![ा-्A-Z])(?=.)")
 _DOUBLED = re.compile(r"([क-ह])\1|ं(?=[ंनम])|च(?=छ)|[टत](?=थ)")
 _MARKS = (
     # Hindi sounds the inherent vowel of a word's first and last syllables.
@@ -38,8 +44,12 @@ _MARKS = (
     (re.compile("ं(?=[पफबभवस]|$)"), _NASAL),
     (re.compile("ं"), "न"),
 )
-_SYLLABLE = re.compile(f"[अआइईउऊएऐओऔऑ{_INHERENT}]")
+_SYLLABLE = re.compile(f"[अआइईउऊएऐओऔऑA-Z{_INHERENT}]")
 _ANY_LENGTH = str.maketrans("इईउऊ", 2 * _ANY_I + 2 * _ANY_U)
+
+
+def in_devanagari(word: str) -> str:
+    return unicodedata.normalize("NFC", word).translate(_TO_DEVANAGARI)
 
 
 def fold(word: str) -> str:
@@ -69,12 +79,14 @@ def word_sounds(folded: str) -> str:
     return sounds[:-1] + sounds[-1:].translate(_ANY_LENGTH)
 
 
-def openings(sounds: str, start: int, prefixes: Container[str]) -> tuple[tuple[str, int], ...]:
+def openings(
+    sounds: str, start: int, prefixes: Container[str], ways: dict[str, tuple[str, ...]]
+) -> tuple[tuple[str, int], ...]:
     """Each of `prefixes` that can be read at `start`, with the length it takes up."""
     found = [("", 0)]
     heads = [""]
     for stop in range(start, len(sounds)):
-        readings = _READINGS.get(sounds[stop]) or sounds[stop]
+        readings = ways.get(sounds[stop]) or sounds[stop]
         heads = [head + sound for head in heads for sound in readings if head + sound in prefixes]
         if not heads:
             break

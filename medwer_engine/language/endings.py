@@ -1,0 +1,100 @@
+"""Words that carry their case endings: கண்ணில் is கண் and இல்."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from medwer_engine.language.roles import Roles
+from medwer_engine.language.spelling import Spelling
+from medwer_engine.language.tables import lines
+from medwer_engine.language.wordlist import NOUN_TABLES, WORD_TABLES, listed_phrases
+
+_LONGEST_ENDING = 12
+_SHORTEST_BASE = 2
+
+
+class Cut(NamedTuple):
+    base: str
+    at: int
+    """Where the endings start in the word."""
+    endings: tuple[str, ...]
+    """Each as it is written alone."""
+
+
+class Endings:
+    """From the roles `case ending` and `clitic`, and obliques.txt. Most languages have none."""
+
+    def __init__(self, folders: Sequence[str], roles: Roles, spelling: Spelling) -> None:
+        self._cases, self._clitics = (
+            {
+                spelling.respell(item): group[0]
+                for line in roles.groups(role)
+                for group in line
+                for item in group
+            }
+            for role in ("case ending", "clitic")
+        )
+        self.names = self._clitics | self._cases
+        """By each way to write an ending, the first of them."""
+        self._obliques = [
+            (re.compile(f"(?:{'|'.join(line.items)})$"), line.left)
+            for line in lines("obliques", folders)
+        ]
+
+    def bases(self, oblique: str) -> Iterator[str]:
+        """The words that may take this form before an ending, itself first."""
+        yield oblique
+        for pattern, ending in self._obliques:
+            if found := pattern.search(oblique):
+                yield oblique[: found.start()] + found.expand(ending)
+
+    def cuts(self, key: str) -> Iterator[Cut]:
+        """Every way to read a word as a base and its endings. A word list must choose."""
+        yield from self._cuts(key, self.names)
+        for inner, _, clitic in self._cuts(key, self._clitics):
+            for base, at, case in self._cuts(inner, self._cases):
+                yield Cut(base, at, case + clitic)
+
+    def _cuts(self, key: str, names: dict[str, str]) -> Iterator[Cut]:
+        for at in range(max(_SHORTEST_BASE, len(key) - _LONGEST_ENDING), len(key) if names else 0):
+            if name := names.get(key[at:]) or names.get(standing_alone(key[at:])):
+                yield from (Cut(base, at, (name,)) for base in self.bases(key[:at]))
+
+
+class InflectedSpelling(Spelling):
+    """A word's stem is the listed noun that it is a form of, so no unknown word is cut."""
+
+    def __init__(self, folders: Sequence[str], roles: Roles) -> None:
+        super().__init__(folders)
+        self._cases, self._listed = Endings(folders, roles, self), listed_keys(folders, self)
+        nouns = listed_phrases(NOUN_TABLES, folders) + roles.items("takes endings")
+        self._nouns = frozenset(self.respell(one.split()[-1]) for one in nouns)
+
+    def _stem(self, word: str) -> str:
+        key = super()._stem(word)
+        if key.isascii() or key in self._listed:
+            return key
+        bases = [cut.base for cut in self._cases.cuts(key)] + [*self._cases.bases(key)][1:]
+        known = [one for one in map(self.respell, bases) if one in self._nouns]
+        # The longest, since a short noun may begin a longer one.
+        return max(known, key=len, default=key)
+
+
+def listed_keys(folders: Sequence[str], spelling: Spelling) -> frozenset[str]:
+    phrases = listed_phrases(WORD_TABLES, folders)
+    return frozenset(spelling.respell(one) for one in phrases if " " not in one)
+
+
+def standing_alone(part: str) -> str:
+    """The end of a word, with an opening vowel sign as the vowel's letter."""
+    return _as_letter(part[0]) + part[1:]
+
+
+@cache
+def _as_letter(sign: str) -> str:
+    try:
+        return unicodedata.lookup(unicodedata.name(sign).replace("VOWEL SIGN", "LETTER"))
+    except (KeyError, ValueError):
+        return sign

@@ -1,0 +1,193 @@
+"""Matches by sound: a word in two scripts, and two spellings of a borrowed or romanised word."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from medwer_engine.language.language import Language
+from medwer_engine.language.romanised import RomanisedSpelling
+from medwer_engine.language.scripts.matching import LatinIndex
+from medwer_engine.language.scripts.outline import outline
+from medwer_engine.semantic.joins import is_spelled, joins
+from medwer_engine.semantic.phrases import Run
+from medwer_engine.support.memo import Memo
+from medwer_engine.support.spans import Range
+from medwer_engine.tokens.kinds import (
+    HYPHEN,
+    NEGATION,
+    NO_SOUND,
+    NUMBER,
+    UNBROKEN,
+    WORD,
+    YES,
+    YES_SOUND,
+    Token,
+)
+
+_LONGEST_ACRONYM = 12
+_MOST_PIECES = 3
+_SHORTEST_IN_PIECES = 4
+_SHORTEST_LOANWORD = 5
+_LETTERS_A_SLIP = 4
+_NOT_BY_SOUND = (NUMBER, NEGATION, NO_SOUND, YES_SOUND, YES)
+
+Spans = dict[str, list[Range]]
+
+
+class SoundMatcher:
+    """`same_word` tells whether the language's script spells an English word, and no rival."""
+
+    def __init__(
+        self,
+        language: Language,
+        same_word: Callable[[str, str], bool],
+        known_term: Callable[[str], str | None],
+    ) -> None:
+        self._language, self._known_term = language, known_term
+        self._same_word = Memo[tuple[str, str], bool](lambda words: same_word(*words))
+        self._outline = Memo(outline).__getitem__
+        spelling = language.spelling
+        self._roman = spelling if isinstance(spelling, RomanisedSpelling) else None
+
+    def find(self, ref: Run, hyp: Run) -> Iterator[tuple[Range, Range, str]]:
+        for left, right in self._across(ref, hyp):
+            yield left, right, "script"
+        for right, left in self._across(hyp, ref):
+            yield left, right, "script"
+        yield from self._word_for_word(ref, hyp)
+
+    def _across(self, latin: Run, other: Run) -> Iterator[tuple[Range, Range]]:
+        """An English word or compound, and the same in the language's script."""
+        language = self._language
+        english: Spans = {}
+        for start, token in enumerate(latin):
+            for stop, word in () if language.is_native(token.word) else self._sounded(latin, start):
+                if stop == start + 1 or joins(latin[start:stop], token.kind, language):
+                    english.setdefault(word, []).append((start, stop))
+        native: Spans = {}
+        pieces: Spans = {}
+        for start, token in enumerate(other if english else ()):
+            for stop, word in self._sounded(other, start) if language.is_native(token.word) else ():
+                parts = other[start:stop]
+                if all(part.after == HYPHEN for part in parts[:-1]) or is_spelled(parts, language):
+                    native.setdefault(word, []).append((start, stop))
+                elif self._may_be_one_word(parts):
+                    pieces.setdefault(word, []).append((start, stop))
+        for word, spans in english.items():
+            for written in (native | pieces) if len(word) >= _SHORTEST_IN_PIECES else native:
+                if self._same_word[word, written]:
+                    yield from product(spans, native.get(written) or pieces[written])
+        if language.endings.names:
+            yield from self._with_endings(latin, english, native)
+
+    def _sounded(self, run: Run, start: int) -> Iterator[tuple[int, str]]:
+        """The spans from `start` that can match by sound, each as one word."""
+        language = self._language
+        word, script = "", language.is_native(run[start].word)
+        longest = start + (_MOST_PIECES if script else 2)
+        for stop, token in enumerate(run[start : start + _LONGEST_ACRONYM], start + 1):
+            if token.kind in _NOT_BY_SOUND or language.is_native(token.word) != script:
+                return
+            if stop > longest and not is_spelled(run[start:stop], language):
+                return
+            word += token.word
+            yield stop, word
+
+    def _may_be_one_word(self, parts: Run) -> bool:
+        """मल्टी विटामिन, but no run of the language's own words."""
+        language = self._language
+        is_own = any(part.key in language.cues["function"] for part in parts)
+        return not is_own and joins(parts, WORD, language)
+
+    def _with_endings(
+        self, latin: Run, english: Spans, native: Spans
+    ) -> Iterator[tuple[Range, Range]]:
+        """hospital मध्ये and हॉस्पिटलमध्ये."""
+        endings, respell = self._language.endings, self._language.spelling.respell
+        for word, spans in english.items():
+            for start, stop in spans:
+                if stop == len(latin) or latin[stop - 1].after not in UNBROKEN:
+                    continue
+                if ending := endings.names.get(latin[stop].key):
+                    for written, places in native.items():
+                        cuts = (
+                            cut
+                            for cut in endings.cuts(respell(written))
+                            if cut.endings == (ending,)
+                        )
+                        if any(self._same_word[word, cut.base] for cut in cuts):
+                            yield from product([(start, stop + 1)], places)
+
+    def _word_for_word(self, ref: Run, hyp: Run) -> Iterator[tuple[Range, Range, str]]:
+        is_native = self._language.is_native
+        said, heard = (
+            [
+                (at, one, is_native(one.word))
+                for at, one in enumerate(run)
+                if one.kind not in _NOT_BY_SOUND
+            ]
+            for run in (ref, hyp)
+        )
+        for (i, a, a_native), (j, b, b_native) in product(said, heard):
+            if a.key == b.key:
+                continue
+            if a_native and b_native:
+                same = self._outline(a.word) == self._outline(b.word) and self._is_one_loanword(
+                    a, b
+                )
+            elif self._roman is None:
+                continue
+            elif a_native or b_native:
+                same = self._romanises(self._roman, *((b, a) if a_native else (a, b)))
+            else:
+                same = self._is_loosely(self._roman, a, b)
+            if same:
+                yield (i, i + 1), (j, j + 1), "spelling" if a_native == b_native else "script"
+
+    def _is_one_loanword(self, a: Token, b: Token) -> bool:
+        """हॉस्पिटल and होस्पिटल both spell `hospital`."""
+        if min(len(a.word), len(b.word)) < _SHORTEST_LOANWORD:
+            return False
+        terms = {term for one in (a, b) if (term := self._known_term(one.word)) and term.isascii()}
+        if len(terms) > 1:
+            return False
+        words = terms or self._language.part(_loanwords).spelt_by(a.word)
+        return any(
+            self._same_word[word, a.word] and self._same_word[word, b.word] for word in words
+        )
+
+    def _romanises(self, roman: RomanisedSpelling, latin: Token, native: Token) -> bool:
+        size = len(latin.word)
+        if not roman.romanisation.spells(latin.word, native.word, (size + 1) // _LETTERS_A_SLIP):
+            return False
+        weighty = self._is_weighty(latin), self._is_weighty(native)
+        if all(weighty):
+            return False
+        return not any(weighty) or roman.romanisation.spells(latin.word, native.word)
+
+    def _is_loosely(self, roman: RomanisedSpelling, a: Token, b: Token) -> bool:
+        if roman.loose_forms(a.word).isdisjoint(roman.loose_forms(b.word)):
+            return False
+        if self._is_weighty(a) or self._is_weighty(b):
+            return False
+        if a.key.isascii() and b.key.isascii():
+            return not (roman.is_english(a.word) and roman.is_english(b.word))
+        # Two listed words are two words, unless they only hold a sentence together: hai, hain.
+        return (
+            a.key.isascii() or b.key.isascii() or {a.key, b.key} <= self._language.cues["function"]
+        )
+
+    def _is_weighty(self, token: Token) -> bool:
+        """A word whose loose spelling could hide a change of meaning."""
+        stem = self._language.spelling.stem(token.word)
+        return stem in self._language.part(_weighty) or self._known_term(stem) is not None
+
+
+def _weighty(language: Language) -> frozenset[str]:
+    roles = ("side", "opposite", "weak opposite", "time of day")
+    words = [word for role in roles for word in language.cues[role]]
+    return frozenset(words).union(language.vocabulary.period_words, language.vocabulary.units)
+
+
+def _loanwords(language: Language) -> LatinIndex:
+    words = (word for word in language.everyday if len(word) > _SHORTEST_LOANWORD)
+    return LatinIndex(language.script, words)
