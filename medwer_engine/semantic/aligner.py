@@ -15,6 +15,7 @@ from medwer_engine.semantic.matches import Matcher
 from medwer_engine.semantic.moves import Move, respelled
 from medwer_engine.semantic.phrases import Phrases, bundled_phrases
 from medwer_engine.semantic.placing import place
+from medwer_engine.semantic.scripts import SoundMatcher
 from medwer_engine.semantic.steps import Alignment
 from medwer_engine.tokens.commands import Commands
 from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, TAG, Token
@@ -66,13 +67,14 @@ class Aligner:
         self._either = language.words["filler-or-word"] | language.part(Commands).words
         self._contested = self._either | self._own_words
         self._commands = language.part(Commands).triggers
+        known_term = terms.known_term if terms else lambda key: None
         self._gaps = GapAligner(
             language,
-            Matcher(language, tables, self._same_word),
+            Matcher(language, tables, SoundMatcher(language, self._same_word, known_term)),
             cer_threshold,
             # Without tables, nothing says which close words are numbers or negations.
             match_cer if language.code else 0.0,
-            terms.known_term if terms else lambda key: None,
+            known_term,
         )
         self._short_gap = lru_cache(_CACHE_SIZE)(self._gaps.align)
         self._respelled = lru_cache(_CACHE_SIZE)(partial(respelled, language=language))

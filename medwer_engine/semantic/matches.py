@@ -1,11 +1,12 @@
 """Finds the spans of two short runs of tokens that say the same thing."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, product
 
 from medwer_engine.language.language import Language
-from medwer_engine.semantic.joins import across_scripts, compounds, recut
+from medwer_engine.semantic.joins import compounds, recut
 from medwer_engine.semantic.phrases import Phrases, Run
+from medwer_engine.semantic.scripts import SoundMatcher
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
     CLAUSE,
@@ -32,10 +33,8 @@ _SHORTEST_GROUPED = 7
 
 
 class Matcher:
-    def __init__(
-        self, language: Language, tables: Sequence[Phrases], same_word: Callable[[str, str], bool]
-    ) -> None:
-        self._language, self._tables, self._same_word = language, tables, same_word
+    def __init__(self, language: Language, tables: Sequence[Phrases], sounds: SoundMatcher) -> None:
+        self._language, self._tables, self._sounds = language, tables, sounds
 
     def find(self, ref: Run, hyp: Run) -> Matches:
         """Every match but those of one token with another that has the same key."""
@@ -66,11 +65,8 @@ class Matcher:
         letters = "".join([token.word for token in tokens])
         if " " in letters:
             yield from ((left, right, "spelling") for left, right in recut(ref, hyp))
-        if language.has_native(letters):
-            for left, right in across_scripts(ref, hyp, language, self._same_word):
-                yield left, right, "script"
-            for right, left in across_scripts(hyp, ref, language, self._same_word):
-                yield left, right, "script"
+        if language.has_native(letters) or language.grammar.romanised:
+            yield from self._sounds.find(ref, hyp)
 
 
 def rule_between(tokens: Sequence[Token], language: Language) -> str:

@@ -81,7 +81,8 @@ def _quantity(cursor: Cursor, at: int) -> None:
         start -= 1
     while (number := read_number(cursor, start)) is None or number.stop <= at:
         if start == at:
-            cursor.emit(at, at + 1, source[at].key, WORD)
+            key = source[at].key
+            cursor.emit(at, at + 1, key, NEGATION if key in cursor.words["negation"] else WORD)
             return
         start += 1
     if date := as_date(cursor, start, number):

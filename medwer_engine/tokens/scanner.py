@@ -159,6 +159,9 @@ class Scanner:
                     start, at, word, said = whole
                 elif start and chunk[start - 1] in APOSTROPHES and f"'{word}" in contractions:
                     said = word, WORD, contractions[f"'{word}"] if len(word) > 1 else ()
+                elif parts := self._meanings.parts(word):
+                    found += [(start + a, start + b, part, said) for a, b, part, said in parts]
+                    continue
                 else:
                     said = self._meaning(written)
             elif group == "digits":
