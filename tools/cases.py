@@ -50,8 +50,8 @@ def auc(scored):
     return wins / (len(positives) * len(negatives))
 
 
-def aligned(ref, hyp, **settings):
-    """The semantic reading of a pair that is known to be English or Hindi."""
-    code = "hi" if language_for("hi").has_native(ref + hyp) else "en"
+def aligned(ref, hyp, code=None, **settings):
+    """The semantic reading of a pair in the given language, or else in English or Hindi."""
+    code = code or ("hi" if language_for("hi").has_native(ref + hyp) else "en")
     reader = analyzer_for(Settings(**settings)).readers[code]
     return reader.align(reader.prepare(ref), reader.prepare(hyp))

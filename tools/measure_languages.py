@@ -59,7 +59,7 @@ def covered_sets(shared: Path) -> Iterator[tuple[str, Pairs, Wanted]]:
     sides = [re.split(" [=!]= ", line) for line in lines if not line.startswith("#")]
     pairs = [(side[0], side[1]) for side in sides if len(side) == 2]
     yield "semantic pairs, both ways", pairs + [(hyp, ref) for ref, hyp in pairs], LANGUAGES
-    findings = sorted((ROOT / "tests/findings/cases").glob("*.jsonl"))
+    findings = sorted((ROOT / "tests/findings/cases").glob("*/*.jsonl"))
     yield "findings cases", case_pairs(*findings), LANGUAGES
     yield "meaning.jsonl", case_pairs(ROOT / "tests/cases/meaning.jsonl"), LANGUAGES
     yield "clinical.jsonl", case_pairs(shared / "cases/clinical.jsonl"), LANGUAGES

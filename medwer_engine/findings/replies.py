@@ -12,13 +12,20 @@ def polarity(side: Side, at: int) -> str | None:
     return _KINDS.get(side.kinds[at]) or ("no" if side.is_a("no", at) else None)
 
 
+def negates_backwards(side: Side, at: int) -> bool:
+    """Where the verb comes last, a negation reaches back over its clause."""
+    return side.is_a("negates backwards", at) or (
+        side.tokens.language.grammar.negation_follows and not side.stems[at].isascii()
+    )
+
+
 def is_answer(side: Side, at: int) -> bool:
     """Tells the `no` of `no, I don't` from that of `no fever`."""
     if polarity(side, at) is None:
         return False
     if side.kinds[at] != NEGATION:
         return True
-    if side.is_a("negates backwards", at) and side.runs_on(at - 1) and not is_aside(side, at - 1):
+    if negates_backwards(side, at) and side.runs_on(at - 1) and not is_aside(side, at - 1):
         return False
     if not side.runs_on(at):
         return True

@@ -1,7 +1,7 @@
-"""Matches by letters and by sound: compounds, spelled acronyms and words in the other script."""
+"""Matches by letters: compounds and spelled acronyms."""
 
-from collections.abc import Callable, Iterator
-from itertools import accumulate, product
+from collections.abc import Iterator
+from itertools import accumulate
 
 from medwer_engine.language.language import Language
 from medwer_engine.semantic.phrases import Run
@@ -15,15 +15,11 @@ from medwer_engine.tokens.kinds import (
     NUMBER,
     QUESTION,
     UNBROKEN,
-    YES,
-    YES_SOUND,
     Token,
 )
 
 _LONGEST_COMPOUND = 4
-_LONGEST_ACRONYM = 12
 _SHORTEST_DIALLED = 7
-_NOT_BY_SOUND = (NUMBER, NEGATION, NO_SOUND, YES_SOUND, YES)
 
 
 def compounds(wholes: Run, parts: Run, language: Language) -> Iterator[tuple[Range, Range, str]]:
@@ -73,6 +69,8 @@ def joins(parts: Run, kind: str, language: Language) -> bool:
         return False
     if all(part.after in (HYPHEN, JOINED) for part in parts[:-1]):
         return True
+    if len(parts) == 2 and _takes_ending(parts[0], parts[1], kind, language):
+        return True
     if kind == NEGATION or any(part.kind == NEGATION and part.key != "non" for part in parts):
         return False
     apart = (
@@ -81,6 +79,13 @@ def joins(parts: Run, kind: str, language: Language) -> bool:
         else language.words["reversing"] & language.words["apart"]
     )
     return parts[0].word not in apart and parts[-1].word not in language.words["apart-at-end"]
+
+
+def _takes_ending(head: Token, ending: Token, kind: str, language: Language) -> bool:
+    """मुझ से is मुझसे, and হয় নি is হয়নি."""
+    if kind == NEGATION:
+        return ending.kind == NEGATION != head.kind and language.is_native(ending.word)
+    return head.key in language.words["joins its ending"] and ending.kind != NEGATION
 
 
 def recut(ref: Run, hyp: Run) -> Iterator[tuple[Range, Range]]:
@@ -104,37 +109,3 @@ def _merged(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range]]:
                     or not whole.key.replace(".", "").isdigit()
                 ):
                     yield (at, at + 1), (start, stop)
-
-
-def across_scripts(
-    latin: Run, other: Run, language: Language, same_word: Callable[[str, str], bool]
-) -> Iterator[tuple[Range, Range]]:
-    """An English word or compound, and one word or spelled acronym in the language's script."""
-    native: dict[str, list[Range]] = {}
-    for start, token in enumerate(other):
-        if language.is_native(token.word):
-            for stop, word in _sounded(other, start, language):
-                parts = other[start:stop]
-                if all(part.after == HYPHEN for part in parts[:-1]) or is_spelled(parts, language):
-                    native.setdefault(word, []).append((start, stop))
-    english: dict[str, list[Range]] = {}
-    for start, token in enumerate(latin if native else ()):
-        if not language.is_native(token.word):
-            for stop, word in _sounded(latin, start, language):
-                if stop == start + 1 or joins(latin[start:stop], token.kind, language):
-                    english.setdefault(word, []).append((start, stop))
-    for word, written in product(english, native):
-        if same_word(word, written):
-            yield from product(english[word], native[written])
-
-
-def _sounded(run: Run, start: int, language: Language) -> Iterator[tuple[int, str]]:
-    """The spans from `start` that can match by sound, each as one word."""
-    word, script = "", language.is_native(run[start].word)
-    for stop, token in enumerate(run[start : start + _LONGEST_ACRONYM], start + 1):
-        if token.kind in _NOT_BY_SOUND or language.is_native(token.word) != script:
-            return
-        if stop > start + 2 and not is_spelled(run[start:stop], language):
-            return
-        word += token.word
-        yield stop, word

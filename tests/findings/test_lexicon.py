@@ -32,7 +32,7 @@ def lexicon():
 
 
 def terms(lexicon, text):
-    tokens = Tokens(text, HINDI)
+    tokens = Tokens(text, lexicon.language)
     return [(term.entry.term, term.entry.type) for term in lexicon.find(tokens)]
 
 
@@ -44,8 +44,10 @@ def test_each_entry_has_a_current_key_a_type_and_a_source():
 
 
 def test_the_build_holds_the_whole_supplement(lexicon):
-    native = [e for path in LANGUAGE_DATA.glob("*/terms.txt") for e in listed_in(path)]
-    assert [e.text for e in SUPPLEMENT + native if len(terms(lexicon, f"my {e.text}")) != 1] == []
+    assert [e.text for e in SUPPLEMENT if len(terms(lexicon, f"my {e.text}")) != 1] == []
+    for path in LANGUAGE_DATA.glob("*/terms.txt"):
+        own = Lexicon(language_for(path.parent.name))
+        assert [e.text for e in listed_in(path) if len(terms(own, f"my {e.text}")) != 1] == []
 
 
 def test_no_name_has_two_meanings_or_two_forms():

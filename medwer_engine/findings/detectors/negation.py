@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.findings.replies import is_answer
+from medwer_engine.findings.replies import is_answer, negates_backwards
 from medwer_engine.tokens.kinds import FREE, NEGATION
 
 # What a negation governs, the gravest first: a term or a word of care, other words, a question.
@@ -13,6 +13,7 @@ _CARE, _ELSEWHERE, _ASKED = _SCOPES = "", "_elsewhere", "_asked"
 _LONGEST_SCOPE = 8
 _REWORDING_REACH = 4
 _MOVE_REACH = 14
+_VERB_ROOT = 2
 
 
 class _Flip(NamedTuple):
@@ -69,17 +70,21 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
     content = [n for n in scope if side.is_content(n) or side.is_a("care", n)]
     if _is_reworded(pair, side, at, content):
         return None
+    if _loses_its_suffix(side, at, other) and not any(_survives(pair, side, n) for n in content):
+        return _Flip(at, side.quote(at, at + 1), _ELSEWHERE)
     if not content:
         return _bare_flip(side, at, other, scope)
     kept = [n for n in content if _survives(pair, side, n)]
     if not kept or _is_still_negated(other, side.facing(kept[0], kept[0] + 1)[0]):
+        return None
+    if _is_repeated(pair, side, at, content):
         return None
     terms = [term for n in kept for term in side.terms_in(n, n + 1)]
     if not terms and _is_chat(side, at, scope):
         return None
     start, stop = (terms[0].start, terms[0].stop) if terms else (kept[0], kept[0] + 1)
     is_care = bool(terms) or any(side.is_a("care", n) for n in kept)
-    is_plain = content[0] == kept[0] or side.is_a("negates backwards", at)
+    is_plain = content[0] == kept[0] or negates_backwards(side, at)
     is_reversed = is_care and is_plain and not _follows_another(side, at)
     governs = _CARE if is_reversed else _ELSEWHERE
     if side.clauses.is_asked(at, _LONGEST_SCOPE):
@@ -89,8 +94,46 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
     return _Flip(at, side.quote(min(at, start), max(at + 1, stop), _LONGEST_SCOPE), governs)
 
 
+def _loses_its_suffix(side: Side, at: int, other: Side) -> bool:
+    """The verb that holds the negation is there without it: வலிக்கவில்லை as வலிக்கிறது."""
+    key, (start, stop) = side.tokens.keys[at], side.facing(at, at + 1)
+    if not side.tokens.language.grammar.negation_follows:
+        return False
+    facing = other.spoken(start, stop)
+    return any(
+        other.tokens.keys[n][:_VERB_ROOT] == key[:_VERB_ROOT] or other.is_a("affirming", n)
+        for n in facing
+    )
+
+
+def _is_repeated(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
+    """The speaker denies the same thing twice, and the other side keeps one of the denials."""
+    other, (start, stop) = pair.other(side), side.facing(at, at + 1)
+    # A clause that is whole but for its negation contradicts the other, and is no repeat.
+    if not (side.is_wrong(max(0, at - 1), at) or side.is_wrong(at + 1, at + 2)):
+        return False
+    if other.spoken(start, stop):
+        return False
+    denied = _meanings(side, content)
+    return any(
+        is_negation(other, n)
+        and not other.wrong[n]
+        and denied <= _meanings(other, _scope(other, n))
+        for n in other.spoken(start - _LONGEST_SCOPE, stop + _LONGEST_SCOPE)
+    )
+
+
+def _meanings(side: Side, scope: list[int]) -> set[str]:
+    """What a negation denies, with a term under the name that its synonyms share."""
+    return {
+        next((term.entry.meaning for term in side.terms_in(n, n + 1)), side.stems[n])
+        for n in scope
+        if side.is_content(n) and not side.is_a("adds nothing", n)
+    }
+
+
 def _is_chat(side: Side, at: int, scope: list[int]) -> bool:
-    nearest = [at + 1, at - 1] if side.is_a("negates backwards", at) else scope[:2]
+    nearest = [at + 1, at - 1] if negates_backwards(side, at) else scope[:2]
     return any(n in scope and side.is_a("chat", n) for n in nearest)
 
 
@@ -112,10 +155,7 @@ def _bare_flip(side: Side, at: int, other: Side, scope: list[int]) -> _Flip | No
 def _is_tag(side: Side, at: int) -> bool:
     """`isn't it`, `or not` and `है ना` deny nothing."""
     if side.is_a("tag", at):
-        return not side.runs_on(at) or (
-            side.follows("function", at)
-            and not (side.is_a("care", at + 1) or side.is_content(at + 1))
-        )
+        return not side.runs_on(at) or _is_conversational(side, at)
     if side.follows("before tag", at) and side.is_a("tag after", at):
         return True
     if not (side.runs_on(at) and side.is_a("subject", at + 1) and _is_contracted(side, at)):
@@ -124,9 +164,27 @@ def _is_tag(side: Side, at: int) -> bool:
     return not (goes_on or side.follows("subject", at))
 
 
+def _is_conversational(side: Side, at: int) -> bool:
+    """ना denies before a verb and in ना … ना. After another word it only holds the floor."""
+    written = side.tokens.language.written
+    after = at + 1
+    is_verb = side.is_a("verb", after) or (
+        side.is_content(after)
+        and not side.terms_in(after, after + 1)
+        and side.stems[after].endswith(tuple(written["verb ending"]))
+    )
+    if is_verb or side.is_a("after denying tag", after):
+        return False
+    others = (n for n in side.spoken(at - _LONGEST_SCOPE, at + _LONGEST_SCOPE) if n != at)
+    is_paired = any(side.is_a("tag", n) and side.runs_on(n) for n in others)
+    if is_paired or not side.runs_on(at - 1) or side.tokens.words[at] in written["formal tag"]:
+        return side.follows("function", at) and not side.is_content(after)
+    return True
+
+
 def _scope(side: Side, at: int) -> list[int]:
     """The tokens that a negation governs, nearest first, as far as its clause goes."""
-    if not side.is_a("negates backwards", at):
+    if not negates_backwards(side, at):
         return _scope_after(side, at)
     scope: list[int] = []
     before = at - 1

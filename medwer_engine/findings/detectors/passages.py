@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from rapidfuzz.distance import Indel
+
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.pair import Edit, Pair, Side
+from medwer_engine.language.scripts.outline import outline
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, TAG, YES_SOUND
 
@@ -24,6 +27,8 @@ _LONGEST_CHANCE_MATCH = 5
 _LOOK_AHEAD = 30
 _MOVE_REACH = 30
 _RUN = 3
+_GARBLED_LIKENESS = 0.7
+"""Of two passages' consonants. Unrelated ones reach about a half."""
 
 
 class Passages(Detector):
@@ -62,10 +67,21 @@ class Passages(Detector):
             is_loop = len(extra) >= _SHORTEST_LOOP and _Repeats(*near).explain(hyp, extra)
         if is_loop:
             _loop(self.pair, said, heard, lost, extra)
+        elif _is_garbled(self.pair, said, heard):
+            return
         elif _outweighs(ref, lost, hyp, extra) or min(len(lost), len(extra)) >= _LONG_PASSAGE:
             _lopsided(self.pair, ref, said, heard, lost)
         elif _outweighs(hyp, extra, ref, lost):
             _lopsided(self.pair, hyp, heard, said, extra)
+
+
+def _is_garbled(pair: Pair, said: Range, heard: Range) -> bool:
+    """The passage is there, misspelt, run together or in another script."""
+    if not pair.language.grammar.letters:
+        return False
+    ref = outline("".join(pair.ref.tokens.words[slice(*said)]))
+    hyp = outline("".join(pair.hyp.tokens.words[slice(*heard)]))
+    return bool(ref and Indel.normalized_similarity(ref, hyp, score_cutoff=_GARBLED_LIKENESS))
 
 
 def _outweighs(side: Side, own: list[int], other: Side, theirs: list[int]) -> bool:
