@@ -33,13 +33,13 @@ CLINIC = [
     ("doctor", "Ring the surgery tomorrow.", "Ring the clinic tomorrow.", None, None),
 ]
 # Ward, reference, then two systems. Model-written.
-TAMIL = [
+MALAYALAM = [
     (ward, *texts)
     for ward in ("north", "south")
     for texts in (
-        ("எனக்கு நெஞ்சு வலி இல்லை", "எனக்கு நெஞ்சு வலி இருக்கு", "எனக்கு நெஞ்சு வலி இல்லை"),
-        ("இடது கால் வலிக்கிறது", "வலது கால் வலிக்கிறது", "வலது கால் வலிக்கிறது"),
-        ("இரண்டு மாத்திரை சாப்பிடுங்கள்", "இரண்டு மாத்திரை சாப்பிடுங்கள்", "பத்து மாத்திரை"),
+        ("എനിക്ക് നെഞ്ച് വേദന ഇല്ല", "എനിക്ക് നെഞ്ച് വേദന ഉണ്ട്", "എനിക്ക് നെഞ്ച് വേദന ഇല്ല"),
+        ("ഇടത് കാൽ വേദനിക്കുന്നു", "വലത് കാൽ വേദനിക്കുന്നു", "വലത് കാൽ വേദനിക്കുന്നു"),
+        ("രണ്ട് ഗുളിക കഴിക്കുക", "രണ്ട് ഗുളിക കഴിക്കുക", "പത്ത് ഗുളിക"),
     )
 ]
 
@@ -119,13 +119,13 @@ def _pairs(write_jsonl, folder, rows):
 
 
 @pytest.fixture
-def tamil(write_jsonl):
+def malayalam(write_jsonl):
     """References and two systems, in a language without tables."""
-    return _pairs(write_jsonl, "tamil", TAMIL)
+    return _pairs(write_jsonl, "malayalam", MALAYALAM)
 
 
 @pytest.fixture
 def mixed(write_jsonl):
     """The same six rows, then six declared as English that have no error."""
     english = [("west", *["Take metformin 500 mg in the morning."] * 3)] * 6
-    return _pairs(write_jsonl, "mixed", TAMIL + english)
+    return _pairs(write_jsonl, "mixed", MALAYALAM + english)

@@ -156,8 +156,8 @@ async def test_text_is_never_markup_or_an_escape_code(explore, write_jsonl):
             assert not re.search("[\x1b\u202e\x9b]", user.screen)
 
 
-async def test_no_tab_shows_an_all_clear_for_unchecked_pairs(explore, tamil):
-    async with explore(tamil, size=(200, 70)) as user:
+async def test_no_tab_shows_an_all_clear_for_unchecked_pairs(explore, malayalam):
+    async with explore(malayalam, size=(200, 70)) as user:
         for key in "1234567":
             await user.press(key)
             headline, _, _notice, body = user.screen.split("\n", 3)

@@ -9,7 +9,7 @@ import pytest
 from medwer_engine import read_corpus
 
 SHORT = {"ref": "10", "hyp": "10"}
-TAMIL = {"ref": "எனக்கு நெஞ்சு வலி இல்லை", "hyp": "எனக்கு நெஞ்சு வலி"}
+MALAYALAM = {"ref": "എനിക്ക് നെഞ്ച് വേദന ഇല്ല", "hyp": "എനിക്ക് നെഞ്ച് വേദന"}
 HINDI = {"ref": "मुझे सीने में दर्द नहीं है", "hyp": "मुझे सीने में दर्द है"}
 ENGLISH = {"ref": "I have had the pain in my chest", "hyp": "I have had the pain in my chest"}
 
@@ -24,16 +24,16 @@ def written(run, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["txt", "md", "html", "svg"])
-def test_reports_give_no_all_clear(written, tamil, suffix):
-    text = written(f"r.{suffix}", "report", *tamil)
+def test_reports_give_no_all_clear(written, malayalam, suffix):
+    text = written(f"r.{suffix}", "report", *malayalam)
     assert "Not checked: 12 of 12 pairs" in text
     assert "was not checked for findings" in text
     clear = r"None\.|0 critical|No findings|No terms?\b|No keywords|No lexicon|risk 0|miss the same"
     assert re.findall(clear, text) == []
 
 
-def test_a_filter_on_findings_gives_no_all_clear(run, tamil):
-    assert "0 critical" not in run("report", *tamil, "--where", "severity:critical").out
+def test_a_filter_on_findings_gives_no_all_clear(run, malayalam):
+    assert "0 critical" not in run("report", *malayalam, "--where", "severity:critical").out
 
 
 def test_a_mixed_report_counts_them_beside_its_figures(written, mixed):
@@ -43,8 +43,8 @@ def test_a_mixed_report_counts_them_beside_its_figures(written, mixed):
     assert re.search(r"\| north \| alpha .*(\| not checked .*){4}\n", text)
 
 
-def test_the_json_report_has_nulls(written, tamil, mixed):
-    record = json.loads(written("r.json", "report", *tamil))
+def test_the_json_report_has_nulls(written, malayalam, mixed):
+    record = json.loads(written("r.json", "report", *malayalam))
     assert record["settings"]["unchecked_pairs"] == 12
     alpha = record["systems"][0]
     keys = ("findings", "findings_by_kind", "top_findings", "kw_wer", "drug_recall", "missed_terms")
@@ -109,7 +109,7 @@ def test_the_option_declares_rows_without_a_field(run, write_jsonl):
 
 def test_a_short_row_follows_its_recording_then_its_corpus(run, write_jsonl):
     rows = [
-        *[TAMIL | {"call": "a"}] * 5,
+        *[MALAYALAM | {"call": "a"}] * 5,
         *(SHORT | {"call": "a"}, HINDI | {"call": "b"}, SHORT | {"call": "b"}),
         SHORT | {"call": "c"},
     ]

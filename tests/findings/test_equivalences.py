@@ -52,7 +52,7 @@ def test_allowed_equivalences(rule):
 
 
 def test_nothing_is_accepted_in_a_language_that_is_not_checked():
-    assert "not checked" in refusal(("வலி", "வழி"))
+    assert "not checked" in refusal(("വേദന", "വേതന"))
 
 
 @pytest.mark.parametrize(
