@@ -15,12 +15,13 @@ def own_pairs(sign):
 
 def meaning_pairs(*kinds):
     rows = read_cases(TESTS / "cases/meaning.jsonl")
-    rows += [row for path in OWN_CASES.glob("*/*.jsonl") for row in read_cases(path)]
-    return [(row["ref"], row["hyp"]) for row in rows if row["expect"] in kinds]
+    for path in OWN_CASES.glob("*/*.jsonl"):
+        rows += [row | {"code": path.parent.name} for row in read_cases(path)]
+    return [(row["ref"], row["hyp"], row.get("code")) for row in rows if row["expect"] in kinds]
 
 
-def errors(a, b):
-    return aligned(a, b).errors, aligned(b, a).errors
+def errors(a, b, code=None):
+    return aligned(a, b, code).errors, aligned(b, a, code).errors
 
 
 @pytest.mark.parametrize("pairs", [meaning_pairs("same"), own_pairs(" == ")], ids=["cases", "own"])

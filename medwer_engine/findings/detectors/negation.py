@@ -6,6 +6,7 @@ from typing import NamedTuple
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.findings.replies import is_answer, negates_backwards
+from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NEGATION
 
 # What a negation governs, the gravest first: a term or a word of care, other words, a question.
@@ -20,6 +21,8 @@ class _Flip(NamedTuple):
     at: int
     words: str
     scope: str
+    affirmed: Range | None = None
+    """The other side's word, if it is this verb without its negation."""
 
 
 class Negations(Detector):
@@ -38,9 +41,13 @@ class Negations(Detector):
                 places = (at, at + 1), (moved.at, moved.at + 1)
                 self.report(rule, *places, said=flip.words, heard=moved.words)
             else:
-                self.report(f"negation.lost{flip.scope}", (at, at + 1), None, said=flip.words)
+                self.report(
+                    f"negation.lost{flip.scope}", (at, at + 1), flip.affirmed, said=flip.words
+                )
         for at, flip in added.items():
-            self.report(f"negation.added{flip.scope}", None, (at, at + 1), heard=flip.words)
+            self.report(
+                f"negation.added{flip.scope}", flip.affirmed, (at, at + 1), heard=flip.words
+            )
 
 
 def is_negation(side: Side, at: int) -> bool:
@@ -71,7 +78,9 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
     if _is_reworded(pair, side, at, content):
         return None
     if _loses_its_suffix(side, at, other) and not any(_survives(pair, side, n) for n in content):
-        return _Flip(at, side.quote(at, at + 1), _ELSEWHERE)
+        affirmed = side.facing(at, at + 1)
+        is_care = other.terms_in(*affirmed) or other.is_a("care", affirmed[0])
+        return _Flip(at, side.quote(at, at + 1), _CARE if is_care else _ELSEWHERE, affirmed)
     if not content:
         return _bare_flip(side, at, other, scope)
     kept = [n for n in content if _survives(pair, side, n)]
@@ -128,7 +137,7 @@ def _meanings(side: Side, scope: list[int]) -> set[str]:
     return {
         next((term.entry.meaning for term in side.terms_in(n, n + 1)), side.stems[n])
         for n in scope
-        if side.is_content(n) and not side.is_a("adds nothing", n)
+        if side.is_content(n)
     }
 
 

@@ -71,7 +71,8 @@ class Script:
         self.hear = lru_cache(maxsize=1024)(partial(_Heard, self))
 
     def sounds(self, native: str) -> str:
-        return word_sounds(fold(self._folds.apply(in_devanagari(visible(native)))))
+        # In lower case, a Latin letter of the word's own cannot pass for a fold's mark.
+        return word_sounds(fold(self._folds.apply(in_devanagari(visible(native).lower()))))
 
     def spells_out(self, latin: str, native: str) -> bool:
         """Whether `native` names the letters of an acronym."""

@@ -31,7 +31,7 @@ _PIECEMEAL = (("ाॅ", "ॉ"), ("आॅ", "ऑ"), ("अॉ", "ऑ"))
 # Unicode lays out all these scripts alike.
 _TO_DEVANAGARI = {point: 0x0900 + point % 0x80 for point in range(0x0980, 0x0D80)}
 
-_WORD = re.compile("[\u0901-\u094d\u0972][\u0901-\u094d\u0972A-Z]*")
+_WORD = re.compile("[\u0901-\u094d\u0972A-Z]+")
 _BARE_CONSONANT = re.compile("([क-ह])(?![ा-्A-Z])(?=.)")
 _DOUBLED = re.compile(r"([क-ह])\1|ं(?=[ंनम])|च(?=छ)|[टत](?=थ)")
 _MARKS = (
