@@ -118,6 +118,10 @@ def test_odd_english_stays_english(text):
         ("इन्सुलिन", "इन्सुलिन", "mr", "mr"),
         ("इन्सुलिन", "इन्सुलिन नहीं", None, None),
         (HINDI, HINDI, None, "hi"),
+        (HINDI, ROMANISED, "hi", "hi-Latn"),
+        (HINDI, "metformin", "hi", "hi"),
+        ("sujan", "सूजन", "hi-Latn", "hi-Latn"),
+        (ENGLISH, HINDI, "hi-Latn", "hi"),
     ],
 )
 def test_the_reference_decides_then_the_hypothesis_then_the_corpus(ref, hyp, around, code):
@@ -195,16 +199,16 @@ def test_any_text_gets_an_answer(ref, hyp, declared, around):
 
 def test_a_folder_of_tables_is_all_that_covers_a_language(tmp_path):
     shutil.copytree(DATA / "languages", tmp_path / "languages")
-    (tmp_path / "languages" / "ta").mkdir(exist_ok=True)
-    (tmp_path / "languages" / "ta" / "words.txt").touch()
+    (tmp_path / "languages" / "es").mkdir()
+    (tmp_path / "languages" / "es" / "words.txt").touch()
     program = (
         "import pathlib, sys; from medwer_engine.support import resources;"
         "resources.DATA = pathlib.Path(sys.argv[1]);"
         "from medwer_engine.language.detection import pair_language;"
         "print(pair_language(sys.argv[2], '', None, 'en'))"
     )
-    command = [sys.executable, "-c", program, tmp_path, TAMIL]
-    assert subprocess.check_output(command, text=True) == "ta\n"
+    command = [sys.executable, "-c", program, tmp_path, SPANISH]
+    assert subprocess.check_output(command, text=True) == "es\n"
 
 
 def test_model_written_sentences():
