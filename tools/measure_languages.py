@@ -1,4 +1,4 @@
-"""Measure how well languages are told, on the project's cases and the evaluation data.
+"""Measure how well languages are told and checked, and what a word costs in each.
 
 python tools/measure_languages.py ../shared [--misses]
 """
@@ -6,12 +6,17 @@ python tools/measure_languages.py ../shared [--misses]
 import argparse
 import csv
 import json
+import random
 import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from cases import OWN_CASES, meets
+
+from medwer_engine import Analyzer, Settings
+from medwer_engine.evaluation.analysis import Texts
 from medwer_engine.language.detection import LANGUAGES, language_of, pair_language
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -59,8 +64,8 @@ def covered_sets(shared: Path) -> Iterator[tuple[str, Pairs, Wanted]]:
     sides = [re.split(" [=!]= ", line) for line in lines if not line.startswith("#")]
     pairs = [(side[0], side[1]) for side in sides if len(side) == 2]
     yield "semantic pairs, both ways", pairs + [(hyp, ref) for ref, hyp in pairs], LANGUAGES
-    findings = sorted((ROOT / "tests/findings/cases").glob("*/*.jsonl"))
-    yield "findings cases", case_pairs(*findings), LANGUAGES
+    for code in LANGUAGES:
+        yield f"findings cases, {code}", case_pairs(*(OWN_CASES / code).glob("*.jsonl")), (code,)
     yield "meaning.jsonl", case_pairs(ROOT / "tests/cases/meaning.jsonl"), LANGUAGES
     yield "clinical.jsonl", case_pairs(shared / "cases/clinical.jsonl"), LANGUAGES
     for demo in ("english", "hindi"):
@@ -96,6 +101,48 @@ def report(name: str, pairs: Pairs, wanted: Wanted, around: str | None, misses: 
         print(f"    {ref[:90]} | {hyp[:40] if hyp != ref else ''}")
 
 
+def report_cases(rows: list[dict[str, str]]) -> None:
+    """Each language is analysed as a corpus of its own."""
+    analyzer = Analyzer(Settings())
+    for code in dict.fromkeys(row["language"] for row in rows):
+        own = [row for row in rows if row["language"] == code]
+        around = language_of(row["ref"] for row in own)
+        pairs = analyzer.pairs([Texts(row["ref"], row["hyp"], None, around) for row in own])
+        print(
+            f"languages.jsonl, {code:<17}{sum(map(meets, own, pairs)):>6} of {len(own):>6} are met"
+        )
+
+
+def with_errors(texts: list[str]) -> Pairs:
+    """Each text against itself with one word in ten replaced by another of the set."""
+    generator, words = random.Random(0), " ".join(texts).split()
+    return [
+        (
+            text,
+            " ".join(
+                generator.choice(words) if generator.random() < 0.1 else word
+                for word in text.split()
+            ),
+        )
+        for text in texts
+    ]
+
+
+def report_cost(name: str, code: str, texts: list[str]) -> None:
+    """The first pass meets each word for the first time, and later ones find it remembered."""
+    analyzer, pairs = (
+        Analyzer(Settings()),
+        [Texts(*pair, None, code) for pair in with_errors(texts)],
+    )
+    analyzer.pairs(pairs[:50])
+    words, costs = sum(len(text.split()) for text in texts), []
+    for _ in range(4):
+        started = time.process_time()
+        analyzer.pairs(pairs)
+        costs.append((time.process_time() - started) / words * 1e6)
+    print(f"{name:<34}{costs[0]:6.1f} µs a word at first, then {min(costs):.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure how well languages are told.")
     parser.add_argument("shared", type=Path, help="the folder that holds cases/ and corpora/")
@@ -113,6 +160,12 @@ def main() -> None:
         around = language_of(ref for ref, _ in pairs)
         report(f"languages.jsonl, {code}", pairs, wanted_for(code), "en", args.misses)
         report("  as a corpus", pairs, wanted_for(code), around, args.misses)
+    report_cases(records(args.shared / "cases/languages.jsonl"))
+    english = records(args.shared / "corpora/primock57/utterances/refs.jsonl")
+    report_cost("English, PriMock57", "en", [row["text"] for row in english[:1500]])
+    sentences = records(args.shared / "cases/romanised.tsv")
+    report_cost("Hindi, romanised.tsv", "hi", [row["devanagari"] for row in sentences])
+    report_cost("Romanised Hindi, romanised.tsv", "hi-Latn", [row["latin"] for row in sentences])
 
 
 if __name__ == "__main__":
