@@ -25,7 +25,9 @@ def guesses(pair: Pair) -> list[Item[Entry]]:
     ref = pair.ref
     unusual = ref.wrong_stems - pair.cues["function"]
     # An everyday word is a guess only beside a number, an allergy or a word of prescribing.
-    if unusual and not (
+    if not unusual:
+        return []
+    if not (
         NUMBER in pair.kinds_near
         or ref.text.marked
         or not pair.cues["marks a name"].isdisjoint(ref.stems)
@@ -127,6 +129,12 @@ def _type_of(ref: Side, at: int) -> str | None:
         return "drug"
     if _is_allergen(ref, at):
         return UNTYPED if is_everyday else "drug"
+    if (
+        is_everyday
+        and not _may_be_capitalised(ref, word)
+        and not (at and ref.is_a("prescribed form", at - 1))
+    ):
+        return None
     dosing, lead = dosing_after(ref, at), _lead(ref, at)
     if lead == "form" and ref.runs_on(at) and ref.kinds[at + 1] == NUMBER:
         return "drug"  # Many brands are everyday words: Tab. Pan 40.
@@ -150,6 +158,11 @@ def _type_of(ref: Side, at: int) -> str | None:
     if len(word) >= _SHORTEST_WORD and not by_ending and (dosing or lead or _is_listed(ref, at)):
         return "drug"
     return by_ending or (UNTYPED if _looks_clinical(ref, at) else None)
+
+
+def _may_be_capitalised(side: Side, word: str) -> bool:
+    """Spares most words the search for their place in the text."""
+    return word.capitalize() in side.tokens.text or word.upper() in side.tokens.text
 
 
 def _has_a_form(side: Side, at: int) -> bool:

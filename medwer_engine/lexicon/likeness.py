@@ -41,6 +41,7 @@ class Likeness:
             for group in line
             for a, b in permutations(group, 2)
         ]
+        self._prefixes = tuple({prefix for prefix, _ in self._rival_prefixes})
         self._rival_endings = list(permutations(cues["rival ending"], 2))
         self._inflections = cues["inflection"]
 
@@ -56,7 +57,7 @@ class Likeness:
             return True
         roots = [
             (a[len(x) :], b[len(y) :])
-            for x, y in self._rival_prefixes
+            for x, y in (self._rival_prefixes if a.startswith(self._prefixes) else ())
             if a.startswith(x) and b.startswith(y)
         ]
         roots += [

@@ -32,8 +32,9 @@ class _Chunks:
 
     def __init__(self, language: Language) -> None:
         self._scan = Scanner(language).scan if language.code else scan_plainly
-        self.mend = TypingSlips(language).mend if language.code else str
+        self.slips = TypingSlips(language)
         self.command_words = language.part(Commands).triggers
+        self.triggers = self.slips.triggers | self.command_words
         self.tokens = Memo(self._scan_flat).__getitem__
         self.strides = Memo(self._measure).__getitem__
 
@@ -105,10 +106,15 @@ class Tokens:
         self._dropped: set[int] | None = None
         self._merges: dict[int, int] | None = None
         chunks: _Chunks = language.parts[_Chunks]
-        self._scanned_text = text = chunks.mend(mask_tags(text, language))
+        text = mask_tags(text, language)
         flat: list[Any] = reduce(iadd, map(chunks.tokens, text.split()), [])
+        has_commands = False
+        if not chunks.triggers.isdisjoint(flat[_KEY::_STRIDE]) or language.has_native(text):
+            if (mended := chunks.slips.mend(text)) != text:
+                text, flat = mended, reduce(iadd, map(chunks.tokens, mended.split()), [])
+            has_commands = not chunks.command_words.isdisjoint(flat[_KEY::_STRIDE])
+        self._scanned_text = text
         kinds = "".join(flat[_KIND::_STRIDE])
-        has_commands = not chunks.command_words.isdisjoint(flat[_KEY::_STRIDE])
         if has_commands or _UNFINISHED.search(kinds):
             items = flat[::_STRIDE]
             has_marks = PUNCTUATION in kinds or DOUBTFUL in kinds

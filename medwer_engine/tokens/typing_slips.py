@@ -30,6 +30,9 @@ class TypingSlips:
         bare = _any_of(
             word.lstrip("'") for word in written["bare ending"] | written["split ending"]
         )
+        signs = written["marked ending"] | written["split ending"] | written["dotted"]
+        self.triggers = frozenset(word.lstrip("'") for word in signs) | written["negating ending"]
+        """A text in Latin letters has no slip unless one of its keys is among these."""
         # Each pattern opens with a plain character, which is far quicker to seek.
         self._split = re.compile(
             rf" (?i:(?P<marked>n{_APOSTROPHE}t|{_APOSTROPHE} ?(?:{endings}))|{bare})"

@@ -112,7 +112,7 @@ class Certainty(_Qualifiers):
 
     @staticmethod
     def concerns(pair: Pair) -> object:
-        return pair.touches(pair.language.parts[_keywords]["certainty"])
+        return pair.touches(pair.language.parts[_keywords]["certainty"]) and pair.ref.terms
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         term = self.governed(self.ref, ref) or self.governed(self.hyp, hyp)
@@ -145,7 +145,7 @@ class Orders(_Qualifiers):
 
     @staticmethod
     def concerns(pair: Pair) -> object:
-        return pair.touches(pair.language.parts[_keywords]["order"])
+        return pair.touches(pair.language.parts[_keywords]["order"]) and pair.ref.terms
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         are_alike = {ref.name, hyp.name} <= self.cues["taken for granted"]

@@ -18,7 +18,7 @@ _VOWELS = frozenset("aeiou")
 class Shorthand(Detector):
     @staticmethod
     def concerns(pair: Pair) -> object:
-        """It only ever takes the place of a finding on a term or a side."""
+        """It only ever takes the place of a finding on a term."""
         return pair.term_changes and pair.ref.wrong_at and pair.hyp.wrong_at
 
     def detect(self) -> None:
@@ -40,10 +40,11 @@ class Shorthand(Detector):
             return None
         if side.kinds[at] != WORD or not 1 < len(short) <= _LONGEST_SHORTHAND:
             return None
-        is_acronym = side.written(at).isupper() and not side.tokens.text.isupper()
         if not (side.is_open(at, at + 1) and short.isascii() and side.is_content(at)):
             return None
-        if short in language.everyday and not is_acronym:
+        if short[0] not in [
+            word[:1] for word in other.tokens.words[max(0, among[0] - 1) : among[1]]
+        ]:
             return None
         known = [term.entry for term in side.terms_in(at, at + 1)]
         for start in range(max(0, among[0] - 1), among[1]):
@@ -51,7 +52,7 @@ class Shorthand(Detector):
             # A name that the recogniser cuts short is garbled, not abbreviated.
             if not stop and side is self.ref and other.wrong[start] and not known:
                 stop = start + 1 if _is_clipped(short, other.tokens.words[start]) else 0
-            if stop and other.is_wrong(start, stop):
+            if stop and other.is_wrong(start, stop) and _is_no_word(side, at):
                 # Where the lexicon knows both, it says whether they are one thing.
                 whole = [t.entry for t in other.terms_in(start, stop) if t[:2] == (start, stop)]
                 if not (known and whole):
@@ -80,6 +81,12 @@ class Shorthand(Detector):
     def _explain(self, ref: Range, hyp: Range) -> None:
         self.report("term.shorthand", ref, hyp)
         self.pair.shorthand += [(self.ref, ref), (self.hyp, hyp)]
+
+
+def _is_no_word(side: Side, at: int) -> bool:
+    if side.tokens.words[at] not in side.tokens.language.everyday:
+        return True
+    return side.written(at).isupper() and not side.tokens.text.isupper()
 
 
 def _senses(language: Language) -> dict[str, list[list[str]]]:
