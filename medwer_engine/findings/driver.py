@@ -24,6 +24,7 @@ from medwer_engine.findings.items import Misattributed
 from medwer_engine.findings.mentions import all_hits, mentions, term_changes
 from medwer_engine.findings.pair import Pair
 from medwer_engine.findings.risk import risk_parts
+from medwer_engine.language.language import Language
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import Alignment
 from medwer_engine.support.spans import Mention, Span
@@ -53,7 +54,20 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Terms,
     Speakers,
 )
-_TESTED = [(detector.concerns, detector) for detector in _DETECTORS]
+
+
+class _Choice:
+    """One test of a pair's wrong words rules out all the detectors that listen for rare ones."""
+
+    def __init__(self, language: Language) -> None:
+        self._all = [(one.listens_for(language), one) for one in _DETECTORS]
+        self._words = frozenset[str]().union(*(words or () for words, _ in self._all))
+        self._usual = [one for words, one in self._all if words is None]
+
+    def detectors(self, pair: Pair) -> list[type[Detector]]:
+        if self._words.isdisjoint(pair.wrong_stems):
+            return self._usual
+        return [one for words, one in self._all if words is None or pair.touches(words)]
 
 
 def assess(
@@ -67,8 +81,8 @@ def assess(
         return Assessment(all_hits(ref, alignment.steps), [], 0.0, {})
     pair = Pair(alignment, ref, hyp)
     pair.term_changes, pair.misattributed = term_changes(pair), list(misattributed)
-    for concerns, detector in _TESTED:
-        if concerns(pair):
+    for detector in pair.language.parts[_Choice].detectors(pair):
+        if detector.concerns(pair):
             detector(pair).detect()
     return assessment(alignment, mentions(pair), pair.findings)
 

@@ -125,7 +125,7 @@ def _cut_up(pair: Pair, term: str, pieces: list[str]) -> str | None:
 
 def are_forms_of_one_word(pair: Pair, a: str, b: str) -> bool:
     """A Latin or Greek noun and its adjective or plural: patella, patellar; fistula, fistulae."""
-    return any(
+    return a[:_SHORTEST_ROOT] == b[:_SHORTEST_ROOT] and any(
         one.endswith(noun)
         and len(root := one.removesuffix(noun)) >= _SHORTEST_ROOT
         and other.removeprefix(root) in forms

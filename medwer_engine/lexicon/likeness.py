@@ -1,7 +1,7 @@
 """How two stems are related: opposites, forms of one word, or a word and its misspelling."""
 
 import re
-from itertools import permutations
+from itertools import chain, permutations
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -35,13 +35,11 @@ class Likeness:
         )
         self._negating = cues["negating prefix"]
         self._adjective_endings = tuple(cues["adjective ending"])
-        self._rival_prefixes = [
-            (stem(a), stem(b))
-            for line in language.roles.groups("rival prefix")
-            for group in line
-            for a, b in permutations(group, 2)
-        ]
-        self._prefixes = tuple({prefix for prefix, _ in self._rival_prefixes})
+        self._rival_prefixes: dict[str, list[tuple[str, str]]] = {}
+        """By the first letter of each."""
+        for group in chain.from_iterable(language.roles.groups("rival prefix")):
+            for a, b in permutations(map(stem, group), 2):
+                self._rival_prefixes.setdefault(a[0] + b[0], []).append((a, b))
         self._rival_endings = list(permutations(cues["rival ending"], 2))
         self._inflections = cues["inflection"]
 
@@ -57,7 +55,7 @@ class Likeness:
             return True
         roots = [
             (a[len(x) :], b[len(y) :])
-            for x, y in (self._rival_prefixes if a.startswith(self._prefixes) else ())
+            for x, y in self._rival_prefixes.get(a[:1] + b[:1], ())
             if a.startswith(x) and b.startswith(y)
         ]
         roots += [

@@ -148,7 +148,8 @@ class Lexicon:
         return _merged(found, extra) if extra else found
 
     def _is_meant(self, entry: Entry, tokens: Tokens, start: int, last: int) -> bool:
-        if start == last and (tokens.kinds[last] == FILLER or may_be_command(tokens.items[last])):
+        token = tokens.items[last]
+        if start == last and (token.kind == FILLER or (token.readings and may_be_command(token))):
             return False
         if entry.note == "owned":
             is_owned = start > 0 and tokens.stems[start - 1] in self.language.cues["owner"]

@@ -58,7 +58,7 @@ class Matcher:
             return
         yield from compounds(ref, hyp, language)
         yield from ((left, right, rule) for right, left, rule in compounds(hyp, ref, language))
-        if [token for token in tokens if token.kind == NUMBER]:
+        if [token for token in ref if token.kind == NUMBER]:
             for (said, left), (heard, right) in product(_dialled(ref), _dialled(hyp)):
                 if said == heard:
                     yield left, right, "quantity"

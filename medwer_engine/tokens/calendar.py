@@ -31,7 +31,7 @@ def _whole(cursor: Cursor, at: int, below: int) -> tuple[int, int] | None:
 def as_time(cursor: Cursor, start: int, number: Number) -> Number | None:
     """The clock time that starts with `number`, if it is one."""
     key, stop, readings = number
-    if military := _military(cursor, start, number):
+    if (key == "0" or len(key) == 4) and (military := _military(cursor, start, number)):
         return military
     plain = key.isdigit() and "." not in cursor.source[start].word
     if plain and cursor.source[stop].key not in cursor.words["after minutes"]:

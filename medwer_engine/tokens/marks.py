@@ -54,7 +54,11 @@ def settle_marks(items: list[Token], text: str, language: Language) -> tuple[lis
             kept.append(said)
         else:
             dropped.add(n)
-            if kept and _is_suspended(kept[-1], items[n + 1 : n + 3], language):
+            if (
+                token.key == OPEN_DASH[0]
+                and kept
+                and _is_suspended(kept[-1], items[n + 1 : n + 3], language)
+            ):
                 kept[-1] = kept[-1]._replace(after=SPACE)
                 continue
             pause = CLAUSE if token.after == SPACE and token.key == OPEN_DASH[0] else token.after

@@ -109,8 +109,8 @@ class Tokens:
         text = mask_tags(text, language)
         flat: list[Any] = reduce(iadd, map(chunks.tokens, text.split()), [])
         has_commands = False
-        if not chunks.triggers.isdisjoint(flat[_KEY::_STRIDE]) or language.has_native(text):
-            if (mended := chunks.slips.mend(text)) != text:
+        if not (text.isascii() and chunks.triggers.isdisjoint(flat[_KEY::_STRIDE])):
+            if language.code and (mended := chunks.slips.mend(text)) != text:
                 text, flat = mended, reduce(iadd, map(chunks.tokens, mended.split()), [])
             has_commands = not chunks.command_words.isdisjoint(flat[_KEY::_STRIDE])
         self._scanned_text = text

@@ -6,6 +6,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.language.language import Language
 from medwer_engine.support.spans import Range
 
 T = TypeVar("T")
@@ -37,16 +38,21 @@ class Alone(NamedTuple, Generic[T]):
 
 
 class Detector(ABC):
-    """Made for one pair, if `concerns` lets it through."""
+    """Made for one pair, if `listens_for` and `concerns` let it through."""
 
     def __init__(self, pair: Pair) -> None:
         self.pair, self.ref, self.hyp = pair, pair.ref, pair.hyp
         self.cues, self.report = pair.cues, pair.report
 
     @staticmethod
-    @abstractmethod
+    def listens_for(language: Language) -> frozenset[str] | None:
+        """The rare words of which one must be wrong, if the detector has such."""
+        return None
+
+    @staticmethod
     def concerns(pair: Pair) -> object:
         """A quick test, which most pairs fail."""
+        return True
 
     @abstractmethod
     def detect(self) -> None: ...

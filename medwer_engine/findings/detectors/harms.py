@@ -5,16 +5,17 @@ from bisect import insort
 from medwer_engine.findings.changes import changes, phrases
 from medwer_engine.findings.detectors.base import Alone, ItemDetector
 from medwer_engine.findings.items import Change, Item, overlapping
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Side
 from medwer_engine.language.language import Language
+
+_ROLES = "harm", "self-harm verb", "abuse verb"
 
 
 class Harms(ItemDetector[None]):
     @staticmethod
-    def concerns(pair: Pair) -> object:
-        any_word, telling = pair.language.parts[_triggers]
-        return pair.touches(any_word) and not (
-            telling.isdisjoint(pair.ref.stems) and telling.isdisjoint(pair.hyp.stems)
+    def listens_for(language: Language) -> frozenset[str]:
+        return language.cues["oneself"].union(
+            *(language.phrases[role].words - language.cues["function"] for role in _ROLES)
         )
 
     def changes(self) -> list[Change[None]]:
@@ -54,11 +55,3 @@ def _is_done_to(side: Side, verb: Item[None], objects: str) -> bool:
         return False
     is_owner = side.is_a("owner", at) and side.runs_on(at) and side.is_content(at + 1)
     return objects == "oneself" or not (is_owner or side.follows("impersonal", verb.start))
-
-
-def _triggers(language: Language) -> tuple[frozenset[str], frozenset[str]]:
-    """The words whose loss counts, and those of which each phrase has one."""
-    roles = ("harm", "self-harm verb", "abuse verb")
-    words = frozenset().union(*(language.phrases[role].words for role in roles))
-    words -= language.cues["function"]
-    return words | language.cues["oneself"], words

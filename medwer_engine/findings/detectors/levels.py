@@ -6,6 +6,7 @@ from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import HYPHEN, JOINED, LINK, NUMBER, UNBROKEN, WORD
 
 _NUMBERS = re.compile(f"(?<=.){NUMBER}")
@@ -83,11 +84,12 @@ class Letters(Detector):
     """One letter for another, where it names a group or stands in a code: type A, N1, G2P1."""
 
     @staticmethod
+    def listens_for(language: Language) -> frozenset[str]:
+        return language.cues["group letter"] - language.cues["article"]
+
+    @staticmethod
     def concerns(pair: Pair) -> object:
-        letters = pair.cues["group letter"]
-        return not (
-            letters.isdisjoint(pair.ref.wrong_stems) or letters.isdisjoint(pair.hyp.wrong_stems)
-        )
+        return pair.ref.wrong_at and pair.hyp.wrong_at
 
     def detect(self) -> None:
         ref, hyp = self.ref, self.hyp

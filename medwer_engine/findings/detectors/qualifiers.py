@@ -78,8 +78,8 @@ class Relatives(_Qualifiers):
     role, types, reach = "relative", _CONDITIONS, 3
 
     @staticmethod
-    def concerns(pair: Pair) -> object:
-        return pair.touches(pair.language.parts[_keywords]["relative"])
+    def listens_for(language: Language) -> frozenset[str]:
+        return language.part(_keywords)["relative"]
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         if ref.name != hyp.name and self._has_history(self.ref, ref):
@@ -111,8 +111,12 @@ class Certainty(_Qualifiers):
     role, types = "certainty", _CONDITIONS | {"drug"}
 
     @staticmethod
+    def listens_for(language: Language) -> frozenset[str]:
+        return language.part(_keywords)["certainty"]
+
+    @staticmethod
     def concerns(pair: Pair) -> object:
-        return pair.touches(pair.language.parts[_keywords]["certainty"]) and pair.ref.terms
+        return pair.ref.terms
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         term = self.governed(self.ref, ref) or self.governed(self.hyp, hyp)
@@ -144,8 +148,12 @@ class Orders(_Qualifiers):
     role, types = "order", frozenset({"drug"})
 
     @staticmethod
+    def listens_for(language: Language) -> frozenset[str]:
+        return language.part(_keywords)["order"]
+
+    @staticmethod
     def concerns(pair: Pair) -> object:
-        return pair.touches(pair.language.parts[_keywords]["order"]) and pair.ref.terms
+        return pair.ref.terms
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         are_alike = {ref.name, hyp.name} <= self.cues["taken for granted"]

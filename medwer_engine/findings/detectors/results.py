@@ -1,7 +1,8 @@
 """A drug loses its allergy, or a test its result."""
 
 from medwer_engine.findings.detectors.base import Detector
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Side
+from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import LINK, NEGATION, NUMBER, SCHEDULE
 
 _REACH = 4
@@ -11,8 +12,8 @@ class Allergies(Detector):
     """`allergic to penicillin` and `on penicillin`."""
 
     @staticmethod
-    def concerns(pair: Pair) -> object:
-        return pair.touches(pair.cues["allergic"])
+    def listens_for(language: Language) -> frozenset[str]:
+        return language.cues["allergic"]
 
     def detect(self) -> None:
         for side, event in ((self.ref, "lost"), (self.hyp, "added")):
@@ -37,8 +38,8 @@ class Results(Detector):
     """A test keeps its name and loses its result: MRSA+, `ER negative`."""
 
     @staticmethod
-    def concerns(pair: Pair) -> object:
-        return pair.touches(pair.cues["result sign"])
+    def listens_for(language: Language) -> frozenset[str]:
+        return language.cues["result sign"]
 
     def detect(self) -> None:
         for side, event in ((self.ref, "lost"), (self.hyp, "added")):

@@ -42,9 +42,7 @@ class Shorthand(Detector):
             return None
         if not (side.is_open(at, at + 1) and short.isascii() and side.is_content(at)):
             return None
-        if short[0] not in [
-            word[:1] for word in other.tokens.words[max(0, among[0] - 1) : among[1]]
-        ]:
+        if short in language.everyday and short.upper() not in side.tokens.text:
             return None
         known = [term.entry for term in side.terms_in(at, at + 1)]
         for start in range(max(0, among[0] - 1), among[1]):
