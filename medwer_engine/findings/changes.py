@@ -9,6 +9,7 @@ from medwer_engine.findings.pair import ECHO_REACH, Pair, Side
 
 T = TypeVar("T")
 
+_LONGEST_PHRASE = 5
 _MOVE_REACH = 14
 """How far overlapping speech may carry a word, in tokens."""
 _SLIP_REACH = 3
@@ -16,11 +17,14 @@ _SLIP_REACH = 3
 
 
 def phrases(side: Side, role: str) -> list[Item[None]]:
-    """A role's words and phrases, of up to four words, in a side."""
+    """A role's words and phrases in a side."""
     found = []
     stems, table, floor = side.stems, side.tokens.language.phrases[role], 0
     for at in compress(count(), map(table.firsts.__contains__, stems)):
-        for stop in range(min(at + 4, len(stems)), at, -1):
+        end = at + 1
+        while end < len(stems) and end - at < _LONGEST_PHRASE and stems[end] in table.words:
+            end += 1
+        for stop in range(end, at, -1):
             if at >= floor and (name := table.names.get(" ".join(stems[at:stop]))):
                 found.append(Item(at, stop, name, "", None))
                 floor = stop

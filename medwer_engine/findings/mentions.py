@@ -7,6 +7,7 @@ from medwer_engine.findings.guesses import guesses
 from medwer_engine.findings.items import Change, Item, overlapping
 from medwer_engine.findings.pair import Pair, Side, facing
 from medwer_engine.lexicon.entries import Entry
+from medwer_engine.lexicon.likeness import likeness_of_sound
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import Step
 from medwer_engine.support.spans import Mention, Range
@@ -15,6 +16,8 @@ from medwer_engine.tokens.kinds import HYPHEN, WORD
 _LONGEST_GARBLE = 4
 _SHORTEST_ROOT = 4
 _MOST_PIECES = 3
+_SHORTEST_READABLE = 5
+_READABLE = 0.8
 
 
 def term_changes(pair: Pair) -> list[Change[Entry]]:
@@ -98,16 +101,16 @@ def slight_difference(pair: Pair, side: Side, own: Range, across: Range) -> str 
     other = pair.other(side)
     said = [at for at in range(*own) if side.wrong[at]]
     heard = [at for at in range(*across) if other.wrong[at]]
-    if len(said) == 1 and 1 < len(heard) <= _MOST_PIECES and not _is_drug(side, said[0]):
-        return _cut_up(pair, side.stems[said[0]], [other.tokens.words[at] for at in heard])
-    if len(said) != 1 or len(heard) != 1:
+    if len(said) == len(heard) == 1:
+        term, word = side.stems[said[0]], other.stems[heard[0]]
+        if pair.likeness.is_same_word(term, word) or are_forms_of_one_word(pair, term, word):
+            return "inflected"
+        if pair.likeness.is_misspelling(term, word, other.tokens.words[heard[0]], pair.lexicon):
+            return "misspelt"
+    if not (0 < len(said) <= _MOST_PIECES >= len(heard) > 0) or _is_drug(side, said[0]):
         return None
-    term, word = side.stems[said[0]], other.stems[heard[0]]
-    if pair.likeness.is_same_word(term, word) or are_forms_of_one_word(pair, term, word):
-        return "inflected"
-    if pair.likeness.is_misspelling(term, word, other.tokens.words[heard[0]], pair.lexicon):
-        return "misspelt"
-    return None
+    pieces = [other.tokens.words[at] for at in heard]
+    return "misspelt" if _reads_as(pair, [side.stems[at] for at in said], pieces) else None
 
 
 def _is_drug(side: Side, at: int) -> bool:
@@ -115,12 +118,25 @@ def _is_drug(side: Side, at: int) -> bool:
     return not terms or terms[0].entry.type == "drug"
 
 
-def _cut_up(pair: Pair, term: str, pieces: list[str]) -> str | None:
-    """`de-cubitis` can still be read. Pieces that are all words read as those words."""
-    if pair.language.everyday.issuperset(pieces) or pieces[0] in pair.cues["negating prefix"]:
-        return None
-    word = pair.language.spelling.stem("".join(pieces))
-    return "misspelt" if pair.likeness.is_misspelling(term, word, "", pair.lexicon) else None
+def _reads_as(pair: Pair, stems: list[str], pieces: list[str]) -> bool:
+    """`de-cubitis` and `edamer` are no words, and sound like one term only."""
+    language, term = pair.language, "".join(stems)
+    word = language.spelling.stem("".join(pieces))
+    are_words = language.everyday.issuperset(piece.partition("'")[0] for piece in pieces)
+    if are_words or not word.isascii() or not word.isalpha():
+        return False
+    if len(pieces) > len(stems) and pieces[0] in pair.cues["negating prefix"]:
+        return False
+    if len(term) < _SHORTEST_READABLE or likeness_of_sound(term, word) < _READABLE:
+        return False
+    # The start of a word may turn it round, so that must be whole: hypo-, non-, a-.
+    if _reversing_prefix(pair, term) != _reversing_prefix(pair, word):
+        return False
+    return len(stems) > 1 or pair.lexicon.is_nearest(term, word)
+
+
+def _reversing_prefix(pair: Pair, word: str) -> str:
+    return max((one for one in pair.cues["reversing"] if word.startswith(one)), key=len, default="")
 
 
 def are_forms_of_one_word(pair: Pair, a: str, b: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from itertools import chain, permutations
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.romanised import RomanisedSpelling
@@ -115,6 +115,13 @@ def differs_only_in_vowels(a: str, b: str) -> bool:
     """Laxepro and Lexapro."""
     consonants = _VOWELS.sub("", _sound(a))
     return len(consonants) >= _SHORTEST_ROOT and consonants == _VOWELS.sub("", _sound(b))
+
+
+def likeness_of_sound(a: str, b: str) -> float:
+    """From 0 to 1. A wrong vowel counts for half as much as a wrong consonant."""
+    a, b = _sound(a), _sound(b)
+    blurred = Indel.normalized_similarity(_VOWELS.sub("a", a), _VOWELS.sub("a", b))
+    return (Indel.normalized_similarity(a, b) + blurred) / 2
 
 
 def sounds_the_same(a: str, b: str) -> bool:

@@ -79,6 +79,7 @@ class Lexicon:
         self._words = self._letters.union(" ".join(self._rows).split()) - self._function
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
         self._by_sound = lru_cache(_CACHE_SIZE)(self._sounded)
+        self.is_nearest = lru_cache(_CACHE_SIZE)(self._is_nearest)
         self._rivals = lru_cache(_CACHE_SIZE)(self._find_rivals)
 
     def entry(self, key: str) -> Entry | None:
@@ -106,6 +107,19 @@ class Lexicon:
         entries = (self._parsed(row) for key, _, _ in close if (row := self._rows[key]))
         rivals = (one for one in entries if one.is_common and one.meaning != own.meaning)
         return [one.text for one in rivals if one.text.isalpha() and one.term != own.term]
+
+    def _is_nearest(self, term: str, word: str) -> bool:
+        """Whether no common term of another meaning is spelt as much like `word` as `term` is."""
+        own, limit = self.entry(term), OSA.distance(term, word)
+        close = process.extract(
+            word, self._rows.keys(), scorer=OSA.distance, score_cutoff=limit, limit=None
+        )
+        entries = (
+            self._parsed(row) for key, _, _ in close if key != term and (row := self._rows[key])
+        )
+        return not any(
+            one.is_common and not (own and own.meaning == one.meaning) for one in entries
+        )
 
     @cached_property
     def common_drugs(self) -> list[str]:

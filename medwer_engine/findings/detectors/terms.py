@@ -32,10 +32,22 @@ class Opposites(Detector):
             for said in range(start, stop):
                 for heard in range(first, last):
                     words = ref.stems[said], hyp.stems[heard]
-                    if likeness.are_opposites(*words) or (
+                    if (likeness.are_opposites(*words) and not self._is_recut(words, heard)) or (
                         words in likeness.weak_opposites and _is_clinical(ref, said)
                     ):
                         self._opposed(_whole_term(ref, said), _whole_term(hyp, heard), words)
+
+    def _is_recut(self, words: tuple[str, str], heard: int) -> bool:
+        """`within testinal`: the start went to the word before, and what is left is no word."""
+        said, rest = words
+        is_word = rest in self.pair.language.everyday or self.hyp.terms_in(heard, heard + 1)
+        start = said.removesuffix(rest)
+        return (
+            not is_word
+            and heard > 0
+            and start != said
+            and self.hyp.stems[heard - 1].endswith(start)
+        )
 
     def _opposed(self, ref: Range, hyp: Range, words: tuple[str, str]) -> None:
         if self.ref.is_open(*ref) and self.hyp.is_open(*hyp):
