@@ -5,7 +5,7 @@ from bisect import insort
 from medwer_engine.findings.changes import changes, phrases
 from medwer_engine.findings.detectors.base import Alone, ItemDetector
 from medwer_engine.findings.items import Change, Item, overlapping
-from medwer_engine.findings.pair import Side
+from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
 
 _ROLES = "harm", "self-harm verb", "abuse verb"
@@ -17,6 +17,12 @@ class Harms(ItemDetector[None]):
         return language.cues["oneself"].union(
             *(language.phrases[role].words - language.cues["function"] for role in _ROLES)
         )
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        """Most of those words are common, but every phrase has a rare one, or a verb of harm."""
+        telling = pair.language.parts[_telling_words]
+        return not (telling.isdisjoint(pair.ref.stems) and telling.isdisjoint(pair.hyp.stems))
 
     def changes(self) -> list[Change[None]]:
         return changes(self.pair, _harms(self.ref), _harms(self.hyp))
@@ -55,3 +61,13 @@ def _is_done_to(side: Side, verb: Item[None], objects: str) -> bool:
         return False
     is_owner = side.is_a("owner", at) and side.runs_on(at) and side.is_content(at + 1)
     return objects == "oneself" or not (is_owner or side.follows("impersonal", verb.start))
+
+
+def _telling_words(language: Language) -> frozenset[str]:
+    """The last content word of each phrase."""
+    function = language.cues["function"]
+    return frozenset(
+        next((word for word in reversed(phrase.split()) if word not in function), phrase)
+        for role in _ROLES
+        for phrase in language.cues[role]
+    )

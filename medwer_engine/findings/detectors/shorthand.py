@@ -3,6 +3,7 @@
 from itertools import product
 
 from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.guesses import GUESSED
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
 from medwer_engine.language.tables import lines
@@ -22,8 +23,13 @@ class Shorthand(Detector):
         return pair.term_changes and pair.ref.wrong_at and pair.hyp.wrong_at
 
     def detect(self) -> None:
+        guessed = any(said and said.about.source == GUESSED for said, *_ in self.pair.term_changes)
         for start, stop, first, last in self.pair.edits:
             if 0 < stop - start <= _LONGEST_EDIT >= last - first > 0:
+                if not (
+                    self.ref.terms_in(start, stop) or self.hyp.terms_in(first, last) or guessed
+                ):
+                    continue
                 for at in range(start, stop):
                     if full := self._written_out(self.ref, at, (first, last)):
                         self._explain((at, at + 1), full)
@@ -33,7 +39,7 @@ class Shorthand(Detector):
 
     def _written_out(self, side: Side, at: int, among: Range) -> Range | None:
         short, other, language = side.tokens.words[at], self.pair.other(side), self.pair.language
-        if senses := language.part(_senses).get(side.stems[at]):
+        if senses := language.parts[_senses].get(side.stems[at]):
             for start, words in product(range(*among), senses):
                 if other.stems[start : start + len(words)] == words:
                     return start, start + len(words)
