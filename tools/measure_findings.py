@@ -102,7 +102,8 @@ def main() -> None:
             primock / "consultations", arguments.sample, arguments.seed, arguments.severity
         )
         return
-    print_pairs("meaning.jsonl", read_cases(cases / "meaning.jsonl"))
+    for name in ("meaning.jsonl", "clinical.jsonl"):
+        print_pairs(name, read_cases(cases / name))
     print_pairs("own cases", [c for path in OWN_CASES.glob("*/*.jsonl") for c in read_cases(path)])
     print_real_errors(cases / "real-errors.jsonl", primock / "consultations")
     print_auc(cases / "clinical-impact.jsonl")

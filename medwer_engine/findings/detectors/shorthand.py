@@ -51,12 +51,12 @@ class Shorthand(Detector):
         if short in language.everyday and short.upper() not in side.tokens.text:
             return None
         known = [term.entry for term in side.terms_in(at, at + 1)]
-        for start in range(max(0, among[0] - 1), among[1]):
+        for start in range(*among):
             stop = self._initials(short, other, start)
             # A name that the recogniser cuts short is garbled, not abbreviated.
             if not stop and side is self.ref and other.wrong[start] and not known:
                 stop = start + 1 if _is_clipped(short, other.tokens.words[start]) else 0
-            if stop and other.is_wrong(start, stop) and _is_no_word(side, at):
+            if stop and all(other.wrong[start:stop]) and _is_no_word(side, at):
                 # Where the lexicon knows both, it says whether they are one thing.
                 whole = [t.entry for t in other.terms_in(start, stop) if t[:2] == (start, stop)]
                 if not (known and whole):
