@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 REPORT_SUFFIXES = (".html", ".svg", ".txt", ".md", ".json")
 EXPORT_SUFFIXES = (".jsonl", ".csv", ".md", ".html")
+FINDING_SUFFIXES = (".xlsx", ".csv", ".jsonl")
+ORPHAN_SUFFIXES = (".csv", ".jsonl")
+REFERENCE_SUFFIXES = (".jsonl",)
 RULE_SUFFIXES = (".glm", ".tsv", ".txt")
 
 
@@ -26,6 +29,7 @@ class Job:
     glm: str | None = None
     lexicon: str | None = None
     review: str | None = None
+    reviewer: str | None = None
     group_by: str | None = None
     where: str = ""
     jobs: int = 1
@@ -38,7 +42,7 @@ class Job:
         settings = self.settings.with_files(self.terms, self.glm, self.lexicon, notices)
         corpus = read_corpus(self.paths, self.reading, self.jobs)
         corpus.notices += notices
-        review = Review(corpus, self.review)
+        review = Review(corpus, self.review, self.reviewer)
         return corpus, replace(settings, accepted=review.rules), review
 
     def check_output(self, path: Path, suffixes: tuple[str, ...], sources: list[str]) -> None:

@@ -1,7 +1,8 @@
 """One system's results for a whole corpus, as columns that numpy can filter and add up."""
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -10,13 +11,23 @@ from numpy.typing import NDArray
 
 from medwer_engine.evaluation.batch import BatchScores, EventLog
 from medwer_engine.evaluation.counts import COUNTS
-from medwer_engine.evaluation.events import EVENTS, FindingEvent, TermEvent
+from medwer_engine.evaluation.events import EVENTS, FindingEvent, Site, TermEvent
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.support.spans import MISSES
 
 Column = NDArray[Any]
 Mask = NDArray[np.bool_]
 Label = TypeVar("Label")
+
+JUDGED = ("unreviewed", "no_impact", "minor", "significant", "reference_wrong")
+"""What a finding can be to its reviewers."""
+_JUDGED_COUNTS = {
+    **{f"judged:{name}": (SEVERITIES[:2], [name]) for name in JUDGED},
+    "confirmed": (SEVERITIES[:2], ["minor", "significant"]),
+    "cleared": (SEVERITIES[:2], ["no_impact", "reference_wrong"]),
+    "uncleared": (SEVERITIES[:2], ["unreviewed", "minor", "significant"]),
+    "uncleared_critical": (SEVERITIES[:1], ["unreviewed", "minor", "significant"]),
+}
 
 
 class Events(Generic[Label]):
@@ -40,11 +51,14 @@ class Events(Generic[Label]):
 
     def extend(self, log: EventLog, batch_rows: Sequence[int]) -> None:
         for label, rows in log.items():
-            code = self._numbers.setdefault(label, len(self.labels))
-            if code == len(self.labels):
-                self.labels.append(label)
-            self._rows.extend([batch_rows[row] for row in rows])
-            self._codes.extend([code] * len(rows))
+            self._add(label, [batch_rows[row] for row in rows])
+
+    def _add(self, label: Label, rows: list[int]) -> None:
+        code = self._numbers.setdefault(label, len(self.labels))
+        if code == len(self.labels):
+            self.labels.append(label)
+        self._rows.extend(rows)
+        self._codes.extend([code] * len(rows))
 
     def where(self, test: Callable[[Label], object]) -> Mask:
         """Which occurrences have a label that passes."""
@@ -52,23 +66,65 @@ class Events(Generic[Label]):
         return passes[self.codes]
 
     def per_row(self, test: Callable[[Label], object]) -> Column:
-        return np.bincount(self.rows[self.where(test)], minlength=self._size).astype(np.intc)
+        return self.count(self.where(test))
+
+    def count(self, chosen: Mask) -> Column:
+        """How many of the chosen occurrences each row has."""
+        return np.bincount(self.rows[chosen], minlength=self._size).astype(np.intc)
+
+    def label(self, occurrence: int) -> Label:
+        return self.labels[self._codes[occurrence]]
 
     def at(self, row: int) -> list[Label]:
-        rows, codes = self.by_row
+        return list(map(self.label, self.in_row(row)))
+
+    def in_row(self, row: int) -> list[int]:
+        rows, occurrences = self.by_row
         start, stop = rows.searchsorted(np.array([row, row + 1], np.intc))
-        return [self.labels[code] for code in codes[start:stop]]
+        return list(occurrences[start:stop].tolist())
 
     @cached_property
     def by_row(self) -> tuple[Column, Column]:
-        order = np.argsort(self.rows, kind="stable")
-        return self.rows[order], self.codes[order]
+        order = self._row_order().astype(np.intc)
+        return self.rows[order], order
+
+    def _row_order(self) -> Column:
+        return np.argsort(self.rows, kind="stable")
 
     def tally(self, mask: Mask | None = None) -> list[tuple[Label, int]]:
         """How often each label occurs in the chosen rows."""
         codes = self.codes if mask is None else self.codes[mask[self.rows]]
         counts = np.bincount(codes, minlength=len(self.labels)).tolist()
         return [(label, count) for label, count in zip(self.labels, counts, strict=True) if count]
+
+
+class FindingEvents(Events[FindingEvent]):
+    """With each occurrence's `Site`. Within a row they come in the order of its findings."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        self._sites = array("i")
+
+    def extend(self, log: EventLog, batch_rows: Sequence[int]) -> None:
+        for (label, site), rows in log.items():
+            self._add(label, [batch_rows[row] for row in rows])
+            self._sites.extend(site * len(rows))
+
+    def site(self, occurrence: int) -> Site:
+        width = len(Site._fields)
+        return Site._make(self._sites[occurrence * width : (occurrence + 1) * width])
+
+    @property
+    def ranks(self) -> Column:
+        return np.frombuffer(self._sites, np.intc)[:: len(Site._fields)]
+
+    @cached_property
+    def severities(self) -> Column:
+        """For each occurrence, its place in `SEVERITIES`."""
+        return np.array([SEVERITIES.index(f.severity) for f in self.labels], np.int8)[self.codes]
+
+    def _row_order(self) -> Column:
+        return np.lexsort((self.ranks, self.rows))
 
 
 class Coverage(NamedTuple):
@@ -86,7 +142,28 @@ class SystemScores:
         self._columns: dict[str, Column] = {name: np.zeros(size, np.intc) for name in COUNTS}
         self._events: dict[type, Events[Any]] = {label_type: Events(size) for label_type in EVENTS}
         self.terms = self.events(TermEvent)
-        self.findings = self.events(FindingEvent)
+        self.findings = self._events[FindingEvent] = FindingEvents(size)
+        self._verdicts: Column | None = None
+        self._judged_columns: dict[str, Column] = {}
+
+    def unjudged_copy(self) -> "SystemScores":
+        """Shares all but the verdicts, so that a review leaves these scores as they are."""
+        other = copy(self)
+        other._verdicts, other._judged_columns = None, {}
+        return other
+
+    @property
+    def verdicts(self) -> Column:
+        """For each finding, its place in `JUDGED`."""
+        if self._verdicts is None:
+            self._verdicts = np.zeros(len(self.findings.rows), np.int8)
+        return self._verdicts
+
+    def judge(self, row: int, verdicts: Mapping[int, str | None]) -> None:
+        """Sets the verdicts of a row's findings, by their place in it."""
+        for rank, occurrence in enumerate(self.findings.in_row(row)):
+            self.verdicts[occurrence] = JUDGED.index(verdicts.get(rank) or "unreviewed")
+        self._judged_columns = {}
 
     def fill(self, rows: Sequence[int], batch: BatchScores) -> None:
         places = np.asarray(rows, np.intc)
@@ -100,12 +177,16 @@ class SystemScores:
         return self._events[label_type]
 
     def __getitem__(self, name: str) -> Column:
-        """A count for each row: one of `COUNTS`, a severity, or terms as in `hit:drug`."""
-        if name not in self._columns:
-            self._columns[name] = self._derive(name)
-        return self._columns[name]
+        """A count for each row: of `COUNTS`, of findings, or of terms as in `hit:drug`."""
+        columns = self._judged_columns if name in _JUDGED_COUNTS else self._columns
+        if name not in columns:
+            columns[name] = self._derive(name)
+        return columns[name]
 
     def total(self, name: str, mask: Mask | None = None) -> int:
+        if name in _JUDGED_COUNTS:  # They change with every verdict, so no column is made.
+            chosen = self._judged(name)
+            return int((chosen if mask is None else chosen & mask[self.findings.rows]).sum())
         return int((self[name] if mask is None else self[name][mask]).sum(dtype=np.int64))
 
     @property
@@ -116,9 +197,18 @@ class SystemScores:
         """With NaN for unchecked rows, which then pass no comparison and sort last."""
         return np.where(self.checked, column, np.nan)
 
+    def _judged(self, name: str) -> Mask:
+        severities, verdicts = _JUDGED_COUNTS[name]
+        counts = np.array([verdict in verdicts for verdict in JUDGED])
+        return np.asarray(counts[self.verdicts] & (self.findings.severities < len(severities)))
+
     def _derive(self, name: str) -> Column:
         if name in SEVERITIES:
-            return self.findings.per_row(lambda finding: finding.severity == name)
+            return self.findings.count(self.findings.severities == SEVERITIES.index(name))
+        if name in _JUDGED_COUNTS:
+            return self.findings.count(self._judged(name))
+        if name == "checked_words":
+            return self["sem_words"] * self.checked
         if name == "disputed":
             return self.findings.per_row(lambda one: one.disputed and one.severity != "minor")
         outcome, _, term_type = name.partition(":")

@@ -1,11 +1,10 @@
 """The things that can happen in a pair any number of times, and how each is read from it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from medwer_engine.evaluation.counts import ScoredPair
-from medwer_engine.findings import Finding
 from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.support.spans import MISSES, TermStatus
 
@@ -39,8 +38,17 @@ class FindingEvent(NamedTuple):
     why: str
     disputed: bool
     """Most systems agree with this one here, so the reference may be what is wrong."""
-    earlier: int
-    """How many identical findings come before it in its pair."""
+
+
+class Site(NamedTuple):
+    """Where a finding stands. It is kept apart, so that findings alike still share a label."""
+
+    rank: int
+    """Its place among its pair's findings."""
+    ref_start: int
+    ref_end: int
+    hyp_start: int
+    hyp_end: int
 
 
 class Confusion(NamedTuple):
@@ -68,15 +76,6 @@ def excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
 
 
-def identities(findings: Iterable[Finding]) -> Iterator[tuple[str, str, str, int]]:
-    """Each finding's kind and words, and how many just like it come earlier in its pair."""
-    seen: dict[tuple[str, str, str], int] = {}
-    for finding in findings:
-        what = finding.kind, excerpt(finding.ref), excerpt(finding.hyp)
-        seen[what] = seen.get(what, -1) + 1
-        yield *what, seen[what]
-
-
 def _terms(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, TermEvent]]:
     for row, scored in enumerate(batch):
         for one in scored.pair.mentions:
@@ -90,13 +89,13 @@ def _protocol_terms(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Protocol
                 yield row, ProtocolTermEvent(*outcome)
 
 
-def _findings(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, FindingEvent]]:
+def _findings(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, tuple[FindingEvent, Any]]]:
+    """Each with the numbers of its `Site`."""
     for row, scored in enumerate(batch):
-        if findings := scored.pair.findings:
-            labels = zip(findings, identities(findings), scored.disputed, strict=True)
-            for found, (kind, ref, hyp, earlier), disputed in labels:
-                severity, rule, why = found.severity, found.rule, found.why
-                yield row, FindingEvent(kind, severity, rule, ref, hyp, why, disputed, earlier)
+        for rank, one in enumerate(scored.pair.findings):
+            words, disputed = (excerpt(one.ref), excerpt(one.hyp)), scored.disputed[rank]
+            event = FindingEvent(one.kind, one.severity, one.rule, *words, one.why, disputed)
+            yield row, (event, (rank, *one.ref_span, *one.hyp_span))
 
 
 def _confusions(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Confusion]]:

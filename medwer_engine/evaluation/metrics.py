@@ -27,6 +27,8 @@ class Metric(NamedTuple):
     higher_is_better: bool = False
     needs_tables: bool = False
     """Unchecked pairs count in neither its numerator nor its denominator."""
+    per: int = 100
+    """It is shown as a percentage, or as so many in 1,000."""
 
     def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
         return Rate(scores.total(self.numerator, mask), scores.total(self.denominator, mask))
@@ -54,6 +56,16 @@ def _recall(term_type: str) -> Metric:
         f"The share of the reference's {subject} that the hypothesis got right.",
         higher_is_better=True,
         needs_tables=True,
+    )
+
+
+def _finding_rate(name: str, numerator: str, subject: str) -> Metric:
+    return Metric(
+        *(f"{name}_rate", f"{name} rate", numerator, "checked_words", "words"),
+        f"{subject} findings per 1,000 reference words, without those that reviewers judged "
+        "to have no impact or a wrong reference.",
+        needs_tables=True,
+        per=1000,
     )
 
 
@@ -86,8 +98,12 @@ ERROR_RATES = (
     ),
 )
 RECALLS = {term_type: _recall(term_type) for term_type in ("", *TERM_TYPES)}
-HEADLINE = (*ERROR_RATES, RECALLS["drug"])
-METRICS = {metric.key: metric for metric in (*ERROR_RATES, *RECALLS.values())}
+FINDING_RATES = (
+    _finding_rate("serious", "uncleared", "Critical and major"),
+    _finding_rate("critical", "uncleared_critical", "Critical"),
+)
+HEADLINE = (*ERROR_RATES, RECALLS["drug"], *FINDING_RATES)
+METRICS = {metric.key: metric for metric in (*ERROR_RATES, *RECALLS.values(), *FINDING_RATES)}
 ALIASES = {
     "med": "medical_wer",
     "sem": "sem_wer",

@@ -18,8 +18,8 @@ from medwer_engine.evaluation.events import (
 from medwer_engine.evaluation.metrics import ALIASES, METRICS
 from medwer_engine.findings import KINDS, SEVERITIES, Finding
 from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.query.marked import MARK_STATES
 from medwer_engine.query.syntax import Condition, number
-from medwer_engine.review import Mark
 from medwer_engine.semantic import RULES
 from medwer_engine.tally.changes import OUTCOMES
 from medwer_engine.transcript.fields import bare_name
@@ -32,16 +32,8 @@ COUNT_KEYS: dict[str, str] = {
     **{name: name for name in ("edits", "med_edits", "substitutions", "deletions", "insertions")},
     **{severity: severity for severity in SEVERITIES},
 }
-MARK_STATES: dict[str, Callable[[Mark], object]] = {
-    "flagged": lambda mark: mark.flagged,
-    "reviewed": lambda mark: mark.is_reviewed,
-    "noted": lambda mark: mark.note,
-    "marked": lambda mark: not mark.is_blank,
-    "stale": lambda mark: mark.stale,
-}
 STATES = (
     *MARK_STATES,
-    "unreviewed",
     "suspect",
     "disputed",
     "skipped",
@@ -93,7 +85,7 @@ def needs_tables(condition: Condition) -> bool:
     if key in EVENT_KEYS:
         return EVENT_KEYS[key].label_type in (TermEvent, KeywordEvent)
     if key == "is":
-        return "disputed" in choose(condition, STATES)
+        return not choose(condition, STATES).isdisjoint(("disputed", "disagreed"))
     return key in (*CHECKED_KEYS, *FINDING_KEYS)
 
 
@@ -124,7 +116,13 @@ def finding_test(condition: Condition) -> Callable[[Finding | FindingEvent], boo
 def limit_for(figure: str, typed: str) -> float:
     """What a filter or a gate compares a figure with. `wer>30` surely means 30%, but may not."""
     limit = number(typed)
-    if figure in METRICS and limit > 1 and not typed.endswith("%"):
+    if figure in METRICS and METRICS[figure].per == 1000:
+        # Half a finding a word is no limit that anyone means, and would let everything pass.
+        if limit >= 0.5 and not typed.endswith(("%", "/1000")):
+            raise InputError(
+                f"{figure}: rates are fractions; write {limit:g}/1000 or {limit / 1000:g}"
+            )
+    elif figure in METRICS and limit > 1 and not typed.endswith("%"):
         raise InputError(f"{figure}: rates are fractions; write {limit:g}% or {limit / 100:g}")
     return limit
 

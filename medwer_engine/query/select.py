@@ -11,14 +11,13 @@ import numpy as np
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.events import FindingEvent, LanguageEvent, TermEvent
+from medwer_engine.evaluation.events import LanguageEvent, TermEvent
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.query.keys import (
     CHECKED_KEYS,
     COUNT_KEYS,
     EVENT_KEYS,
     FINDING_KEYS,
-    MARK_STATES,
     STATES,
     TEXT_KEYS,
     choose,
@@ -29,9 +28,11 @@ from medwer_engine.query.keys import (
     needs_tables,
     word_test,
 )
+from medwer_engine.query.marked import MARK_STATES, MarkTest, note_test, verdict_test
 from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
-from medwer_engine.review import VERDICTS, Mark, Review
+from medwer_engine.review import VERDICTS, Review
 from medwer_engine.tally.changes import outcomes
+from medwer_engine.tally.queue import at_least
 from medwer_engine.transcript.fields import index_field
 
 _PLAIN = re.compile("[a-z0-9 ]+")
@@ -41,8 +42,8 @@ _NO_LANGUAGE = frozenset(("none", "null", "unchecked"))
 class Selection(NamedTuple):
     mask: Mask | None
     """Which rows pass; None when the query is empty."""
-    wants: Callable[[FindingEvent], bool]
-    """Whether a finding is of a kind, severity and rule that the query asks for."""
+    findings: Mask | None
+    """Which of the system's findings do."""
 
 
 def select(
@@ -51,22 +52,22 @@ def select(
     system: int = 0,
     review: Review | None = None,
     baseline: int = 0,
+    serious: bool = False,
 ) -> Selection:
-    """`baseline` is the system that `is:fixed` and its like compare with."""
-    rows = _Matcher(evaluation, system, review, baseline)
-    alternatives = parse(query)
-    tests = [_one_finding_test(conditions) for conditions in alternatives]
-    mask = np.zeros(len(evaluation), bool)
-    for conditions, test in zip(alternatives, tests, strict=True):
-        passing = rows.meeting(conditions)
-        if test:
-            # `kind:drug severity:critical` speaks of one finding, not of two in one row.
-            passing &= rows.scores.findings.per_row(test) > 0
-        mask |= passing
-    return Selection(
-        mask if alternatives else None,
-        lambda finding: not tests or any(test is None or test(finding) for test in tests),
-    )
+    """`baseline` is the system that `is:fixed` and its like compare with.
+
+    With `serious`, minor findings pass only where a severity or a rule is asked for.
+    """
+    matcher = _Matcher(evaluation, system, review, baseline)
+    events, alternatives = matcher.scores.findings, parse(query)
+    rows, findings = np.zeros(len(evaluation), bool), np.zeros(len(events.rows), bool)
+    for conditions in alternatives or [[]]:
+        its_rows, its_findings = matcher.choosing(conditions)
+        if serious and {"severity", "rule"}.isdisjoint(map(key_of, conditions)):
+            its_findings &= at_least("major", matcher.scores)
+        rows |= its_rows
+        findings |= its_findings
+    return Selection(rows if alternatives else None, findings if alternatives or serious else None)
 
 
 def undecided(evaluation: Evaluation, query: str, system: int, review: Review | None) -> Mask:
@@ -83,11 +84,40 @@ class _Matcher:
     def __init__(
         self, evaluation: Evaluation, system: int, review: Review | None, baseline: int
     ) -> None:
+        standing = review.over(evaluation) if review else None
+        evaluation = standing.evaluation if standing else evaluation
         self.scores = evaluation.scores[system]
         self._evaluation = evaluation
         self._system = system
         self._baseline = baseline
-        self._marks = dict(review.marks[system]) if review else {}
+        self._marks = dict(standing.marks[system]) if standing else {}
+
+    def choosing(self, conditions: list[Condition]) -> tuple[Mask, Mask]:
+        """The rows and the findings that meet them all."""
+        events = self.scores.findings
+        rows, findings = np.ones(len(self._evaluation), bool), np.ones(len(events.rows), bool)
+        names_a_finding = False
+        for condition in conditions:
+            its_rows = self.meeting([condition])
+            rows &= its_rows
+            own = self._findings(condition) if condition.values else None
+            findings &= its_rows[events.rows] if own is None else own ^ condition.negated
+            names_a_finding |= own is not None and _describes_a_finding(condition)
+        # `kind:drug severity:critical` speaks of one finding, not of two in one row.
+        return rows & (events.count(findings) > 0) if names_a_finding else rows, findings
+
+    def _findings(self, condition: Condition) -> Mask | None:
+        """None for a condition that only a row can meet."""
+        key, events = key_of(condition), self.scores.findings
+        if condition.operator not in (":", "="):
+            return None
+        if key in FINDING_KEYS and not condition.negated:
+            return events.where(finding_test(condition))
+        if key == "is" and choose(condition, STATES) == {"disputed"}:
+            return events.where(lambda finding: finding.disputed)
+        if tests := _mark_tests(condition):
+            return _any(test.findings(self._marks, self.scores) for test in tests)
+        return None
 
     def meeting(self, conditions: Iterable[Condition]) -> Mask:
         passing = np.ones(len(self._evaluation), bool)
@@ -104,9 +134,11 @@ class _Matcher:
             return self._events
         if key in (*METRICS, *COUNT_KEYS, "risk"):
             return self._figure
+        if by_text and _mark_tests(condition):
+            return self._marked
         if by_text and key in ("", *TEXT_KEYS):
             return self._text
-        if by_text and key in ("is", "verdict", *FINDING_KEYS):
+        if by_text and key in ("is", *FINDING_KEYS):
             return self._choice
         if by_text and key == "language":
             return self._language
@@ -166,15 +198,7 @@ class _Matcher:
         corpus, key = self._evaluation.corpus, key_of(condition)
         system = corpus.systems[self._system]
         needles = [fold(value) for value in condition.values]
-
-        def passes(text: str) -> bool:
-            text = fold(text)
-            if condition.operator == "=":
-                return text in needles
-            return needles[0] in text if len(needles) == 1 else any(n in text for n in needles)
-
-        if key == "note":
-            return self._marked(lambda mark: passes(mark.note))
+        passes = _text_test(condition)
         if key == "system":
             return np.full(len(corpus), passes(system.name))
         columns = {"id": corpus.ids, "ref": system.refs, "hyp": system.hyps}
@@ -189,18 +213,13 @@ class _Matcher:
 
     def _choice(self, condition: Condition) -> Mask:
         key = key_of(condition)
-        if key == "verdict":
-            verdicts = choose(condition, VERDICTS)
-            return self._marked(lambda mark: mark.verdict in verdicts)
         if key in FINDING_KEYS:
             return self.scores.findings.per_row(finding_test(condition)) > 0
         return _any(map(self._state, choose(condition, STATES)))
 
     def _state(self, name: str) -> Mask:
         if name in MARK_STATES:
-            return self._marked(MARK_STATES[name])
-        if name == "unreviewed":
-            return ~self._state("reviewed")
+            return MARK_STATES[name].rows(self._marks, self.scores)
         if name == "correct":
             return ~self.scores["sem_errors"].astype(bool)
         if name in ("suspect", "disputed", "skipped", "unchecked"):
@@ -208,10 +227,8 @@ class _Matcher:
         changed = outcomes(self._evaluation.scores[self._baseline], self.scores)
         return _any(changed.values()) if name == "changed" else changed[name]
 
-    def _marked(self, test: Callable[[Mark], object]) -> Mask:
-        found = np.zeros(len(self._evaluation), bool)
-        found[[row for row, mark in self._marks.items() if test(mark)]] = True
-        return found
+    def _marked(self, condition: Condition) -> Mask:
+        return _any(test.rows(self._marks, self.scores) for test in _mark_tests(condition))
 
     def _field_name(self, condition: Condition) -> str | None:
         return self._evaluation.field_named(condition.key.removeprefix("field."))
@@ -254,17 +271,28 @@ def _whole_or_started(values: Sequence[str], condition: Condition) -> Mask:
     return whole if whole.any() else np.fromiter(map(word_test(condition), values), bool)
 
 
-def _one_finding_test(conditions: list[Condition]) -> Callable[[FindingEvent], bool] | None:
-    tests: list[Callable[[FindingEvent], bool]] = [
-        finding_test(condition)
-        for condition in conditions
-        if key_of(condition) in FINDING_KEYS and condition.values and not condition.negated
-    ]
-    disputed = {
-        not condition.negated
-        for condition in conditions
-        if key_of(condition) == "is" and choose(condition, STATES) == {"disputed"}
-    }
-    if not tests and True not in disputed:
-        return None
-    return lambda finding: disputed <= {finding.disputed} and all(test(finding) for test in tests)
+def _text_test(condition: Condition) -> Callable[[str], bool]:
+    needles = [fold(value) for value in condition.values]
+
+    def passes(text: str) -> bool:
+        text = fold(text)
+        if condition.operator == "=":
+            return text in needles
+        return needles[0] in text if len(needles) == 1 else any(n in text for n in needles)
+
+    return passes
+
+
+def _mark_tests(condition: Condition) -> list[MarkTest]:
+    """Empty unless the condition is on the review alone."""
+    key = key_of(condition)
+    if key == "verdict":
+        return [verdict_test(choose(condition, VERDICTS))]
+    if key == "note":
+        return [note_test(_text_test(condition))]
+    states = choose(condition, STATES) if key == "is" else set()
+    return [MARK_STATES[name] for name in states] if states <= MARK_STATES.keys() else []
+
+
+def _describes_a_finding(condition: Condition) -> bool:
+    return not condition.negated and not _mark_tests(condition)

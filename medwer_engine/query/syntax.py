@@ -20,7 +20,8 @@ _CONDITION = re.compile(
     re.VERBOSE,
 )
 _PIECE = re.compile(rf'{_QUOTED}|[^,"]+|,')
-_NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))\s*(%?)")
+_NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))\s*(%|/1000|)")
+_EXPONENTS = {"": 0, "%": -2, "/1000": -3}
 _PLAIN = re.compile(r"[^\W\d][\w.-]*")
 _AS_TYPED = str.maketrans({"“": '"', "”": '"', "≥": ">=", "≤": "<="})
 
@@ -62,11 +63,11 @@ def condition(key: str, value: str) -> str:
 
 
 def number(text: str) -> float:
-    """A figure as typed: `0.3`, `.3` or `30%`."""
+    """A figure as typed: `0.3`, `.3`, `30%` or `300/1000`."""
     match = _NUMBER.fullmatch(text.strip())
     if not match:
         raise InputError(f"'{text}' is not a number; write it like 0.3 or 30%")
-    return float(f"{match[1]}e-2" if match[2] else match[1])
+    return float(f"{match[1]}e{_EXPONENTS[match[2]]}")
 
 
 def _alternatives(query: str) -> list[list[re.Match[str]]]:

@@ -27,9 +27,9 @@ def restore_export(table: Table) -> None:
     if table.format not in ("csv", "tsv"):
         table.fields = list(map(_json_fields, table.fields))
         return
-    table.ids = list(map(_unguarded, table.ids))
+    table.ids = list(map(unguarded, table.ids))
     for column, texts in table.texts.items():
-        table.texts[column] = [text and _unguarded(text) for text in texts]
+        table.texts[column] = [text and unguarded(text) for text in texts]
     table.fields = list(map(_csv_fields, table.fields))
 
 
@@ -58,7 +58,7 @@ def _json_fields(row: Fields) -> Fields:
 
 def _csv_fields(row: Fields) -> Fields:
     cells = {
-        name: _unguarded(cell) if isinstance(cell, str) else cell
+        name: unguarded(cell) if isinstance(cell, str) else cell
         for name, cell in row.items()
         if cell not in ("", None)
     }
@@ -73,5 +73,5 @@ def _remarks(review: Fields) -> Fields:
     return {f"review_{name}": review[name] for name in ("verdict", "note") if review.get(name)}
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     return _FORMULA_GUARD.sub("", cell)

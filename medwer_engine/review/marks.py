@@ -1,117 +1,87 @@
-"""What a reviewer records about a pair, and what ties it to that pair."""
+"""What the log amounts to, for one pair and for each of its findings."""
 
-import hashlib
-import zlib
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from medwer_engine.evaluation.events import identities
-from medwer_engine.findings import Finding
-from medwer_engine.transcript.corpus import System
+from medwer_engine.review.judgement import gravest
 
-VERDICTS = {
-    "no_impact": "no impact",
-    "minor": "minor",
-    "significant": "significant",
-    "reference_wrong": "reference wrong",
-}
-_GRAVEST_FIRST = ("significant", "minor", "reference_wrong", "no_impact")
-_SAMPLED_ROWS = 32
-_TELLING_LENGTH = 40
+_NONE: Mapping[Any, Any] = {}
+
+
+def joined(notes: Mapping[str, str]) -> str:
+    """Several reviewers' notes as one text."""
+    if len(notes) < 2:
+        return "".join(notes.values())
+    return " | ".join(f"{reviewer}: {note}" for reviewer, note in notes.items())
+
+
+class FindingMark(NamedTuple):
+    verdicts: Mapping[str, str] = _NONE
+    notes: Mapping[str, str] = _NONE
+    """Both by reviewer."""
+    flagged: bool = False
+    stale: bool = False
+    """The only verdict here was on other words."""
+
+    @property
+    def verdict(self) -> str | None:
+        return gravest(self.verdicts.values())
+
+    @property
+    def note(self) -> str:
+        return joined(self.notes)
+
+    @property
+    def is_disagreed(self) -> bool:
+        return len(set(self.verdicts.values())) > 1
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(self)
+
+    def record(self) -> dict[str, object]:
+        names = ("verdict", "note", "flagged", "stale")
+        return {**{name: getattr(self, name) for name in names}, "verdicts": dict(self.verdicts)}
 
 
 class Mark(NamedTuple):
     flagged: bool = False
+    """The row is, or one of its findings."""
     verdict: str | None = None
-    note: str = ""
-    finding_verdicts: tuple[tuple[str, str], ...] = ()
-    """By `finding_key`, since a whole recording is one pair. An empty verdict is one still owed."""
+    notes: Mapping[str, str] = _NONE
+    """On the row itself, by reviewer."""
     stale: bool = False
-    """One of the two texts has been edited since."""
+    """A text has been edited since."""
+    owed: int = 0
+    """The critical and major findings still to judge, once judging has begun."""
+    findings: Mapping[int, FindingMark] = _NONE
+    """By place among the pair's findings."""
+    is_row_flagged: bool = False
+
+    @property
+    def note(self) -> str:
+        """The row's notes, then those on its findings."""
+        notes = [joined(self.notes), *(one.note for one in self.findings.values())]
+        return " | ".join(dict.fromkeys(filter(None, notes)))
 
     @property
     def is_blank(self) -> bool:
-        return not (self.flagged or self.verdict or self.note or self.finding_verdicts)
-
-    @property
-    def owed(self) -> int:
-        return sum(not verdict for _, verdict in self.finding_verdicts)
+        return not any(self)
 
     @property
     def is_reviewed(self) -> bool:
         return self.verdict is not None and not self.owed and not self.stale
 
-    def verdict_on(self, finding: str) -> str | None:
-        """The pair's verdict covers its findings until one of them is judged alone."""
-        if not self.finding_verdicts:
-            return self.verdict
-        return dict(self.finding_verdicts).get(finding) or None
+    @property
+    def counted_verdict(self) -> str | None:
+        return None if self.stale else self.verdict
 
-    def judged(self, verdict: str | None) -> "Mark":
-        """A verdict on the whole pair, which settles what is owed."""
-        given = tuple(one for one in self.finding_verdicts if one[1])
-        return self._replace(verdict=verdict, finding_verdicts=given)
-
-    def judged_on(self, finding: str, verdict: str | None, serious: Iterable[str]) -> "Mark":
-        """The pair takes the gravest verdict once no `serious` finding could make it graver."""
-        verdicts = {key: self.verdict_on(key) or "" for key in serious}
-        owed = set(verdicts)
-        verdicts |= {**dict(self.finding_verdicts), finding: verdict or ""}
-        kept = tuple((key, given) for key, given in verdicts.items() if given or key in owed)
-        gravest = next((name for name in _GRAVEST_FIRST if name in verdicts.values()), None)
-        mark = self._replace(verdict=gravest, finding_verdicts=kept if gravest else ())
-        return mark._replace(verdict=None) if mark.owed and gravest != "significant" else mark
+    def on(self, finding: int) -> FindingMark:
+        return self.findings.get(finding, _UNMARKED_FINDING)
 
     def record(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("flagged", "verdict", "note", "stale")}
 
 
-class PairKey(NamedTuple):
-    id: str
-    ref_hash: str
-    hyp_hash: str
-
-
-class Output(NamedTuple):
-    """Checksums of a system's first rows: enough to know the corpus and the system again."""
-
-    name: str
-    refs: str
-    hyps: str
-
-    @classmethod
-    def of(cls, ids: list[str], system: System) -> "Output":
-        def checksums(texts: list[str]) -> str:
-            rows = zip(ids[:_SAMPLED_ROWS], texts, strict=False)
-            return " ".join(f"{zlib.crc32(' '.join(row).encode()):08x}" for row in rows)
-
-        return cls(system.name, checksums(system.refs), checksums(system.hyps))
-
-    def is_edit_of(self, earlier: "Output", same_ref: bool, shared_text: str) -> bool:
-        """Whether a pair that shares an id and one text with an earlier pair is that pair."""
-        same, size = _overlap(
-            *((self.refs, earlier.refs) if same_ref else (self.hyps, earlier.hyps))
-        )
-        # Unrelated corpora share ids like 5 and texts like "Okay."
-        if 2 * same < size and len(shared_text) < _TELLING_LENGTH:
-            return False
-        same, size = _overlap(self.hyps, earlier.hyps)
-        return not same_ref or self.name == earlier.name or size - same <= max(1, size // 4)
-
-
-def _overlap(checksums: str, others: str) -> tuple[int, int]:
-    ours, theirs = set(checksums.split()), set(others.split())
-    return len(ours & theirs), max(len(ours), len(theirs))
-
-
-def finding_key(kind: str, ref: str, hyp: str, earlier: int) -> str:
-    """Names a finding within its pair, from its identity."""
-    return f"{kind}:{text_hash(ref)[:8]}:{text_hash(hyp)[:8]}:{earlier}"
-
-
-def finding_keys(findings: Iterable[Finding]) -> list[str]:
-    return [finding_key(*identity) for identity in identities(findings)]
-
-
-def text_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+_UNMARKED_FINDING = FindingMark()
+UNMARKED = Mark()

@@ -1,54 +1,113 @@
-"""A review file seen from one corpus: which marks belong to which rows, and changes to them."""
+"""A review file seen from one corpus, and the changes that a reviewer can make to it."""
 
+import getpass
 import os
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.findings import Finding
-from medwer_engine.review.marks import VERDICTS, Mark, Output, PairKey, finding_keys, text_hash
-from medwer_engine.review.store import ReviewStore, StoredRule, default_review_path
-from medwer_engine.settings import Rule
+from medwer_engine.review.adoption import Adoption
+from medwer_engine.review.corrections import correction_at
+from medwer_engine.review.judgement import VERDICTS, Deed, Judgement, Spot
+from medwer_engine.review.log import Log
+from medwer_engine.review.marks import Mark
+from medwer_engine.review.orphans import Orphan, orphans
+from medwer_engine.review.standing import Standing
+from medwer_engine.review.store import ReviewStore, default_review_path
+from medwer_engine.review.words import words_of
+from medwer_engine.settings import Rule, Settings
+from medwer_engine.support.spans import Span
 from medwer_engine.transcript.corpus import Corpus
 
-_UNMARKED = Mark()
 _LONGEST_RULE = 6
+_FLAGGED = "flagged"
+_NO_SPOT = Spot("", "", "")
+
+
+class Entry(NamedTuple):
+    """A verdict, flag or note to record, on a row or on one of its findings."""
+
+    deed: Deed
+    value: str
+    system: int
+    row: int
+    finding: int | None = None
 
 
 class Review:
-    """Every change is on disk before its method returns. The file is made at the first one."""
+    """Every change is on disk before its method returns. The file is made at the first one.
 
-    def __init__(self, corpus: Corpus, path: str | os.PathLike[str] | None = None) -> None:
+    A `finding` is a place in `evaluation.pair(system, row).findings`.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        path: str | os.PathLike[str] | None = None,
+        reviewer: str | None = None,
+    ) -> None:
         self.corpus = corpus
         self.path = default_review_path() if path is None else Path(path)
-        self.marks: list[dict[int, Mark]] = [{} for _ in corpus.systems]
-        """For each system, its marks by row."""
-        # The default file serves every corpus, so a rule there holds only where it was accepted.
-        self._all_rules_apply = path is not None
-        self._rules: list[StoredRule] = []
-        self._outputs = [Output.of(corpus.ids, system) for system in corpus.systems]
+        self._name = _login_name() if reviewer is None else " ".join(reviewer.split())
+        if not self._name or not self._name.isprintable():
+            raise InputError("a reviewer needs a name, in printable characters")
+        self._log = Log(corpus, self.path.resolve() == default_review_path().resolve())
         self._store: ReviewStore | None = None
-        self._revision: int | None = None
-        self._history: list[tuple[str, Callable[[], None]]] = []
-        # Marks are loaded in the background, and must not undo a change made meanwhile.
+        self._standings: list[Standing] = []
+        self._history: list[tuple[str, range]] = []
+        # Others' judgements are taken in from a background thread.
         self._lock = threading.RLock()
         self.refresh()
 
     @property
+    def reviewer(self) -> str:
+        """As the file already spells the name, so that `Ann` and `ann` are one reviewer."""
+        known = (one for one in self._log.reviewers if one.casefold() == self._name.casefold())
+        return min(known, default=self._name)
+
+    @property
     def rules(self) -> tuple[Rule, ...]:
-        return tuple(dict.fromkeys((rule.ref, rule.hyp) for rule in self._rules))
+        return self._log.rules
+
+    @property
+    def standing(self) -> Standing:
+        """Over the last evaluation given to `over`; until then, under the default settings."""
+        if not self._standings:
+            return self._stand(Evaluation(self.corpus, Settings(accepted=self.rules)), False)
+        return self._standings[-1]
+
+    @property
+    def marks(self) -> list[dict[int, Mark]]:
+        """For each system, its marks by row."""
+        return self.standing.marks
 
     def mark(self, system: int, row: int) -> Mark:
-        return self.marks[system].get(row, _UNMARKED)
+        return self.standing.mark(system, row)
+
+    def over(self, evaluation: Evaluation) -> Standing:
+        """Applies the review to these findings, which later verdicts are then on."""
+        for standing in self._standings:
+            if evaluation is standing.original or evaluation is standing.evaluation:
+                return standing
+        return self._stand(evaluation, True)
+
+    def orphans(self) -> list[Orphan]:
+        return orphans(self._log, self.standing)
 
     def open(self) -> ReviewStore:
         if self._store is None:
-            self._store = ReviewStore(self.path)
+            self._store = ReviewStore(self.path, _login_name())
         return self._store
+
+    def warm_up(self) -> None:
+        """Does now what would make the first change slow."""
+        for system in range(len(self.corpus.systems)):
+            self._log.rows.sources.of(system)
 
     def close(self) -> None:
         if self._store:
@@ -56,38 +115,65 @@ class Review:
 
     def refresh(self) -> bool:
         """Takes in what other explorers have saved, and says whether there was anything."""
-        if not self.path.exists() or (revision := self.open().revision()) == self._revision:
-            return False
-        self._revision = revision
-        self._load()
-        return True
+        with self._lock:
+            if not self.path.exists() or not (new := self.open().since(self._log.last)):
+                return False
+            for row in self._log.take_in(new):
+                for standing in self._standings:
+                    standing.settle(row, self._log.by_row[row].values())
+            return True
 
-    def flag(self, system: int, rows: Iterable[int], flagged: bool = True) -> None:
-        self._edit("flag", system, rows, lambda mark: mark._replace(flagged=flagged))
-
-    def judge(self, system: int, row: int, verdict: str | None) -> None:
-        _check(verdict)
-        self._edit("verdict", system, [row], lambda mark: mark.judged(verdict))
-
-    def judge_finding(
-        self, system: int, row: int, verdict: str | None, findings: Sequence[Finding], index: int
+    def flag(
+        self, system: int, rows: Iterable[int], flagged: bool = True, finding: int | None = None
     ) -> None:
-        """Gives a verdict on one of the pair's `findings`."""
-        _check(verdict)
-        keys = finding_keys(findings)
-        serious = [key for key, one in zip(keys, findings, strict=True) if one.severity != "minor"]
-        self._edit(
-            "verdict", system, [row], lambda mark: mark.judged_on(keys[index], verdict, serious)
-        )
+        """Unflagging a row unflags its findings too."""
 
-    def annotate(self, system: int, row: int, note: str, replacing: str = "") -> None:
-        """Replaces the note `replacing`. One that someone else has saved meanwhile is kept."""
+        def entries() -> Iterator[Entry]:
+            for row in rows:
+                yield Entry("flag", _FLAGGED * flagged, system, row, finding)
+                if finding is None and not flagged:
+                    marks = self.mark(system, row).findings.items()
+                    yield from (Entry("flag", "", system, row, n) for n, m in marks if m.flagged)
 
-        def merge(mark: Mark) -> Mark:
-            theirs = "" if mark.note == replacing or mark.note in note else mark.note
-            return mark._replace(note=" | ".join(filter(None, (theirs, note))))
+        self.record("flag", entries())
 
-        self._edit("note", system, [row], merge)
+    def judge(self, system: int, row: int, verdict: str | None, finding: int | None = None) -> None:
+        if verdict is not None and verdict not in VERDICTS:
+            raise InputError(f"a verdict is one of {', '.join(VERDICTS)}")
+        self.record("verdict", [Entry("verdict", verdict or "", system, row, finding)])
+
+    def own_note(self, system: int, row: int, finding: int | None = None) -> str:
+        mark = self.mark(system, row)
+        return (mark if finding is None else mark.on(finding)).notes.get(self.reviewer, "")
+
+    def annotate(
+        self, system: int, row: int, note: str, replacing: str = "", finding: int | None = None
+    ) -> None:
+        """Replaces the note `replacing`. One saved meanwhile under the same name is kept."""
+
+        def entries() -> Iterator[Entry]:
+            saved = self.own_note(system, row, finding)
+            kept = "" if saved == replacing or saved in note else saved
+            yield Entry("note", " | ".join(filter(None, (kept, note))), system, row, finding)
+
+        self.record("note", entries())
+
+    def correct(self, system: int, row: int, span: Span, words: str) -> None:
+        """Notes the right words for a span of the reference.
+
+        Findings there whose system heard just those words are judged `reference_wrong`.
+        """
+        if (ref := self.corpus.refs[row]) != self.corpus.systems[system].refs[row]:
+            raise InputError("a reference with alternatives must be corrected in its file")
+        anchor, value = correction_at(words_of(ref), span, " ".join(words.split()))
+
+        def judgements() -> Iterator[Judgement]:
+            yield self._judgement(Entry("correction", value, system, row))._replace(anchor=anchor)
+            mended = self.standing.findings.mended_by(row, span, words) if value else ()
+            for other, finding in mended:
+                yield self._judgement(Entry("verdict", "reference_wrong", other, row, finding))
+
+        self._change("correction", judgements)
 
     def accept(self, rule: Rule, system: int, row: int, evaluation: Evaluation) -> None:
         """Keeps an equivalence that was seen in this row, unless it could hide a real error."""
@@ -95,114 +181,81 @@ class Review:
             raise InputError(f"an equivalence needs 1 to {_LONGEST_RULE} words on each side")
         if reason := evaluation.analyzer.refuse_equivalence(rule, evaluation.pair(system, row)):
             raise InputError(reason)
-        source, target = (" ".join(side.split()) for side in rule)
-        self._change_rules([StoredRule(source, target, self._key(system, row))], present=True)
+        value = "\t".join(" ".join(side.split()) for side in rule)
+        self.record("rule", [Entry("accept", value, system, row)])
 
     def withdraw(self, rule: Rule) -> None:
-        self._change_rules([kept for kept in self._rules if kept[:2] == rule], present=False)
+        self._change("rule", partial(self._on_no_row, "withdraw", "\t".join(rule)))
 
     def undo(self) -> str | None:
         """Takes back the last change, and names it."""
-        if not self._history:
-            return None
-        name, take_back = self._history[-1]
-        take_back()
-        self._history.pop()
-        self._load()
-        return name
-
-    def _key(self, system: int, row: int) -> PairKey:
-        texts = self.corpus.systems[system]
-        return PairKey(self.corpus.ids[row], text_hash(texts.refs[row]), text_hash(texts.hyps[row]))
-
-    def _edit(
-        self, name: str, system: int, rows: Iterable[int], edit: Callable[[Mark], Mark]
-    ) -> None:
-        places = {self._key(system, row): row for row in rows}
-        changes: dict[PairKey, tuple[Mark | None, Mark]] = {}
-
-        def change(key: PairKey, stored: Mark | None) -> Mark:
-            # A stale mark is carried over to the present texts; its original stays in the file.
-            new = edit(stored or self.mark(system, places[key])._replace(stale=False))
-            changes[key] = stored, new
-            return new
-
-        def take_back(key: PairKey, stored: Mark | None) -> Mark | None:
-            before, ours = changes[key]
-            if stored is None or stored == ours:
-                return stored and before
-            # Whatever someone else has changed since stays.
-            parts = zip(before or _UNMARKED, ours, stored, strict=True)
-            return Mark._make(old if now == mine else now for old, mine, now in parts)
-
-        update = partial(self.open().update, places, self._outputs[system])
         with self._lock:
-            update(change)
-            self._history.append((name, partial(update, take_back)))
-            chosen = self.corpus.systems[system]
-            for other, marks in zip(self.corpus.systems, self.marks, strict=True):
-                marks.update(
-                    (row, changes[key][1])
-                    for key, row in places.items()
-                    if other.hyps[row] == chosen.hyps[row] and other.refs[row] == chosen.refs[row]
-                )
+            if not self._history:
+                return None
+            name, numbers = self._history[-1]
+            self._append(partial(self._on_no_row, "undo", f"{numbers.start} {numbers.stop}"))
+            self._history.pop()
+            return name
 
-    def _change_rules(self, rules: list[StoredRule], present: bool) -> None:
-        self.open().set_rules(rules, present)
-        self._history.append(("rule", partial(self.open().set_rules, rules, not present)))
-        self._load()
+    def record(self, name: str, entries: Iterable[Entry]) -> None:
+        """Saves all or none. They are read once others' judgements have been taken in."""
+        self._change(name, lambda: map(self._judgement, entries))
 
-    def _load(self) -> None:
+    def _judgement(self, entry: Entry) -> Judgement:
+        deed, value, system, row, finding = entry
+        rows, row = self._log.rows, range(len(self.corpus))[row]
+        judgement = Judgement(deed, value, rows.sources.of(system), rows.spot(system, row))
+        if finding is not None:
+            findings = self.standing.findings
+            anchor = findings.at(system, row)[finding].anchor(findings.words(system, row)[0])
+            return judgement._replace(anchor=anchor)
+        if deed == "verdict" and value:
+            return judgement._replace(covers=self.standing.findings.anchors(system, row))
+        return judgement
+
+    def _on_no_row(self, deed: Deed, value: str) -> list[Judgement]:
+        return [Judgement(deed, value, self._log.rows.sources.of(0), _NO_SPOT)]
+
+    def _change(self, name: str, make: Callable[[], Iterable[Judgement]]) -> None:
+        if self.open().is_read_only:
+            raise self.open().refusal("it or its folder is read-only")
         with self._lock:
-            self.marks, self._rules = self._read()
+            _ = self.standing  # Its first making may write, which a transaction cannot hold.
+            if numbers := self._append(make):
+                self._history.append((name, numbers))
 
-    def _read(self) -> tuple[list[dict[int, Mark]], list[StoredRule]]:
-        by_id: defaultdict[str, list[tuple[PairKey, Mark, Output]]] = defaultdict(list)
-        for stored in self.open().marks():
-            by_id[stored[0].id].append(stored)
-        rules = self.open().rules()
-        wanted = by_id.keys() | {rule.accepted_at.id for rule in rules}
-        rows = {name: row for row, name in enumerate(self.corpus.ids) if name in wanted}
-        keys = {
-            name: [self._key(system, row) for system in range(len(self.marks))]
-            for name, row in rows.items()
-        }
-        marks: list[dict[int, Mark]] = [{} for _ in self.marks]
-        for name, row in rows.items():
-            for system, own in enumerate(marks):
-                if found := self._find(system, row, by_id[name], keys[name]):
-                    own[row] = found
-        return marks, [
-            rule
-            for rule in rules
-            if self._all_rules_apply
-            or any(_share_a_text(rule.accepted_at, k) for k in keys.get(rule.accepted_at.id, ()))
-        ]
+    def _append(self, make: Callable[[], Iterable[Judgement]]) -> range:
+        with self.open().transaction():
+            self.refresh()
+            name, now = self.reviewer, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+            new = [one if one.replaces else one._replace(reviewer=name, time=now) for one in make()]
+            self.open().append(new)
+            first = self._log.last + 1
+        self.refresh()
+        return range(first, first + len(new))
 
-    def _find(
-        self,
-        system: int,
-        row: int,
-        stored: list[tuple[PairKey, Mark, Output]],
-        loaded: list[PairKey],
-    ) -> Mark | None:
-        """The pair's own mark, or else the latest one left on an earlier state of its texts."""
-        key, texts, earlier = loaded[system], self.corpus.systems[system], None
-        for its_key, mark, its_output in stored:
-            if its_key == key:
-                return mark
-            if its_key not in loaded and _share_a_text(its_key, key):
-                same_ref = its_key.ref_hash == key.ref_hash
-                shared = (texts.refs if same_ref else texts.hyps)[row]
-                if self._outputs[system].is_edit_of(its_output, same_ref, shared):
-                    earlier = mark
-        return None if earlier is None or earlier.is_blank else earlier._replace(stale=True)
+    def _stand(self, evaluation: Evaluation, is_scored: bool) -> Standing:
+        with self._lock:
+            standing = Standing(evaluation, self._log.rows, is_scored)
+            adoption = Adoption(self._log.rows, standing.findings)
+            restated = [adoption.restated(*old) for old in self._log.of_format_1()]
+
+            def still_old() -> list[Judgement]:
+                numbers = {one.number for one, _ in self._log.of_format_1()}
+                return [one for one in restated if one and one.replaces in numbers]
+
+            if any(restated):
+                self._append(still_old)
+            for row, judgements in self._log.by_row.items():
+                standing.settle(row, judgements.values())
+            # A screen may still show the one before.
+            kept = [one for one in self._standings[-1:] if one.findings.is_scored]
+            self._standings = [*kept, standing]
+            return standing
 
 
-def _share_a_text(one: PairKey, other: PairKey) -> bool:
-    return one.ref_hash == other.ref_hash or one.hyp_hash == other.hyp_hash
-
-
-def _check(verdict: str | None) -> None:
-    if verdict is not None and verdict not in VERDICTS:
-        raise InputError(f"a verdict is one of {', '.join(VERDICTS)}")
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "reviewer"

@@ -1,46 +1,35 @@
-"""The review file: SQLite, one transaction a change."""
+"""The review file: a log in SQLite that is only added to, one transaction a change."""
 
-import json
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import astuple
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
+import orjson
 from platformdirs import user_data_path
 
 from medwer_engine.errors import InputError
-from medwer_engine.review.marks import Mark, Output, PairKey
+from medwer_engine.review import format1
+from medwer_engine.review.judgement import Anchor, Judgement, Sampled, Source, Spot
+from medwer_engine.review.twins import Signs
+from medwer_engine.review.words import Error
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"MWER")
 _SCHEMA = (
-    """CREATE TABLE outputs (
-        number INTEGER PRIMARY KEY, name TEXT NOT NULL, refs TEXT NOT NULL, hyps TEXT NOT NULL,
-        UNIQUE (name, refs, hyps))""",
-    """CREATE TABLE marks (
-        id TEXT NOT NULL, ref_hash TEXT NOT NULL, hyp_hash TEXT NOT NULL,
-        flagged INTEGER NOT NULL, verdict TEXT, note TEXT NOT NULL,
-        finding_verdicts TEXT NOT NULL,
-        output INTEGER NOT NULL REFERENCES outputs,
-        PRIMARY KEY (id, ref_hash, hyp_hash))""",
-    """CREATE TABLE rules (
-        ref TEXT NOT NULL, hyp TEXT NOT NULL,
-        id TEXT NOT NULL, ref_hash TEXT NOT NULL, hyp_hash TEXT NOT NULL,
-        PRIMARY KEY (ref, hyp, id, ref_hash, hyp_hash))""",
+    "CREATE TABLE sources (number INTEGER PRIMARY KEY, description TEXT NOT NULL UNIQUE)",
+    """CREATE TABLE judgements (
+        number INTEGER PRIMARY KEY, time TEXT NOT NULL, reviewer TEXT NOT NULL,
+        deed TEXT NOT NULL, value TEXT NOT NULL, source INTEGER NOT NULL REFERENCES sources,
+        spot TEXT NOT NULL, anchor TEXT, covers TEXT NOT NULL,
+        old_key TEXT NOT NULL, replaces INTEGER NOT NULL)""",
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
-_MARK = "flagged, verdict, note, finding_verdicts"
-_WHERE_PAIR = "WHERE id = ? AND ref_hash = ? AND hyp_hash = ?"
-
-
-class StoredRule(NamedTuple):
-    ref: str
-    hyp: str
-    accepted_at: PairKey
 
 
 def default_review_path() -> Path:
@@ -48,105 +37,137 @@ def default_review_path() -> Path:
 
 
 class ReviewStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, owner: str) -> None:
+        """`owner` is taken for the reviewer of a file in format 1, which names none."""
         self.path = path
+        self.is_read_only = False
         self._lock = threading.RLock()
+        self._sources: dict[int, Source] = {}
         with self._errors_explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-            self._db = sqlite3.connect(
-                path.absolute(), timeout=30, isolation_level=None, check_same_thread=False
-            )
+            self._db = _connect(path.absolute())
             # SQLite takes a file of one byte for an empty database, too.
             if not self._pragma("page_count") and not path.stat().st_size:
                 self._create()
             self._check()
+            if not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
+                self._work_on_a_copy()
+            if self._pragma("user_version") == 1:
+                self._migrate(owner)
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
 
-    def revision(self) -> int:
-        """Changes whenever another connection has written."""
-        with self._errors_explained():
-            return self._pragma("data_version")
-
-    def marks(self) -> list[tuple[PairKey, Mark, Output]]:
-        """Every mark, oldest first."""
+    def since(self, number: int) -> list[Judgement]:
+        """The judgements after this one, oldest first."""
         with self._errors_explained():
             rows = self._db.execute(
-                f"SELECT id, ref_hash, hyp_hash, {_MARK}, name, refs, hyps FROM marks"
-                " JOIN outputs ON output = number ORDER BY marks.rowid"
+                "SELECT * FROM judgements WHERE number > ? ORDER BY number", [number]
             )
-            outputs: dict[tuple[str, ...], Output] = {}
-            return [
-                (PairKey(*row[:3]), _mark(row[3:7]), outputs.setdefault(row[7:], Output(*row[7:])))
-                for row in rows
-            ]
+            return [self._judgement(*row) for row in rows.fetchall()]
 
-    def update(
-        self,
-        keys: Iterable[PairKey],
-        output: Output,
-        change: Callable[[PairKey, Mark | None], Mark | None],
-    ) -> None:
-        """Applies `change` to each mark as stored now, so that no other writer's work is lost."""
-        with self._transaction():
-            run = self._db.execute
-            run("INSERT OR IGNORE INTO outputs (name, refs, hyps) VALUES (?, ?, ?)", output)
-            found = run("SELECT number FROM outputs WHERE (name, refs, hyps) = (?, ?, ?)", output)
-            (number,) = found.fetchone()
-            for key in keys:
-                row = run(f"SELECT {_MARK} FROM marks {_WHERE_PAIR}", key).fetchone()
-                mark = change(key, row and _mark(row))
-                if mark is None:
-                    run(f"DELETE FROM marks {_WHERE_PAIR}", key)
-                else:
-                    verdicts = json.dumps(dict(mark.finding_verdicts))
-                    values = (*key, mark.flagged, mark.verdict, mark.note, verdicts, number)
-                    run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
-
-    def rules(self) -> list[StoredRule]:
-        with self._errors_explained():
-            rows = self._db.execute("SELECT * FROM rules ORDER BY rowid")
-            return [StoredRule(ref, hyp, PairKey(*key)) for ref, hyp, *key in rows]
-
-    def set_rules(self, rules: Iterable[StoredRule], present: bool) -> None:
-        statement = (
-            "INSERT OR IGNORE INTO rules VALUES (?, ?, ?, ?, ?)"
-            if present
-            else "DELETE FROM rules WHERE (ref, hyp, id, ref_hash, hyp_hash) = (?, ?, ?, ?, ?)"
-        )
-        with self._transaction():
-            self._db.executemany(statement, [(ref, hyp, *key) for ref, hyp, key in rules])
-
-    def _create(self) -> None:
-        self.path.chmod(0o600)
-        with self._transaction():
-            # Another explorer may have created it while this one waited for the lock.
-            if not self._pragma("user_version"):
-                for statement in _SCHEMA:
-                    self._db.execute(statement)
-
-    def _check(self) -> None:
-        if self._pragma("application_id") != _APPLICATION_ID:
-            raise self._refusal("it is a database, but not a medwer-tui review")
-        if (version := self._pragma("user_version")) > FORMAT_VERSION:
-            raise self._refusal(
-                f"a newer medwer-tui wrote it (format {version}; this one reads {FORMAT_VERSION})"
+    def append(self, judgements: Iterable[Judgement]) -> None:
+        """Call it in a transaction."""
+        numbers: dict[Source, int] = {}
+        for one in judgements:
+            if one.source not in numbers:
+                numbers[one.source] = self._number(one.source)
+            self._db.execute(
+                "INSERT INTO judgements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    *(one.time, one.reviewer, one.deed, one.value, numbers[one.source]),
+                    *(_json(one.spot), one.anchor and _json(one.anchor), _json(one.covers)),
+                    *(one.old_key, one.replaces),
+                ),
             )
-        if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise self._refusal("it is damaged")
 
-    def _pragma(self, name: str) -> int:
-        return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._errors_explained(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
 
-    def _refusal(self, cause: object) -> InputError:
+    def refusal(self, cause: object) -> InputError:
         return InputError(
             f"{self.path}: cannot use this review file: {cause}. "
             "It is left as it was; --review FILE names another."
         )
+
+    def _number(self, source: Source) -> int:
+        run, described = self._db.execute, [_json(astuple(source))]
+        run("INSERT OR IGNORE INTO sources (description) VALUES (?)", described)
+        return int(run("SELECT number FROM sources WHERE description = ?", described).fetchone()[0])
+
+    def _judgement(self, number: int, *columns: Any) -> Judgement:
+        time, reviewer, deed, value, source, spot, anchor, covers, old_key, replaces = columns
+        try:
+            *known, signs, is_lone_pair = orjson.loads(spot)
+            return Judgement(
+                *(deed, value, self._source(source)),
+                Spot._make((*known, Signs(*signs), is_lone_pair)),
+                anchor and _anchor(*orjson.loads(anchor)),
+                [_anchor(*one) for one in orjson.loads(covers)],
+                *(old_key, replaces, reviewer, time, number),
+            )
+        except (ValueError, TypeError):
+            raise self.refusal("it is damaged") from None
+
+    def _source(self, number: int) -> Source:
+        if number not in self._sources:
+            found = self._db.execute("SELECT description FROM sources WHERE number = ?", [number])
+            name, references, is_numbered, *samples, first_rows = orjson.loads(found.fetchone()[0])
+            refs, hyps = (list(map(Sampled._make, sample)) for sample in samples)
+            self._sources[number] = Source(name, references, is_numbered, refs, hyps, first_rows)
+        return self._sources[number]
+
+    def _create(self) -> None:
+        self.path.chmod(0o600)
+        with self.transaction():
+            # Another explorer may have created it while this one waited for the lock.
+            if not self._pragma("user_version"):
+                self._lay_out()
+
+    def _lay_out(self) -> None:
+        for statement in _SCHEMA:
+            self._db.execute(statement)
+
+    def _work_on_a_copy(self) -> None:
+        """A file that cannot be written still opens, in whichever format."""
+        with closing(self._db) as file:
+            self._db, self.is_read_only = _connect(":memory:"), True
+            file.backup(self._db)
+
+    def _migrate(self, owner: str) -> None:
+        with self.transaction():
+            if self._pragma("user_version") != 1:
+                return
+            try:
+                judgements = list(format1.read(self._db, owner))
+            except (ValueError, TypeError, AttributeError):
+                raise self.refusal("it is damaged") from None
+            if not self.is_read_only:
+                format1.keep_copy(self._db.serialize(), self.path)
+            # An older release that is still running must fail to save, not save where none reads.
+            for table in format1.TABLES:
+                self._db.execute(f"DROP TABLE {table}")
+            self._lay_out()
+            self.append(judgements)
+
+    def _check(self) -> None:
+        if self._pragma("application_id") != _APPLICATION_ID:
+            raise self.refusal("it is a database, but not a medwer-tui review")
+        if (version := self._pragma("user_version")) > FORMAT_VERSION:
+            raise self.refusal(
+                f"a newer medwer-tui wrote it (format {version}; this one reads {FORMAT_VERSION})"
+            )
+        if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise self.refusal("it is damaged")
+
+    def _pragma(self, name: str) -> int:
+        return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
 
     @contextmanager
     def _errors_explained(self) -> Iterator[None]:
@@ -154,16 +175,18 @@ class ReviewStore:
             with self._lock:
                 yield
         except sqlite3.Error as error:
-            raise self._refusal(error) from None
+            raise self.refusal(error) from None
         except OSError as error:
-            raise self._refusal(error.strerror) from None
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._errors_explained(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
+            raise self.refusal(error.strerror) from None
 
 
-def _mark(row: tuple[int, str | None, str, str]) -> Mark:
-    return Mark(bool(row[0]), row[1], row[2], tuple(json.loads(row[3]).items()))
+def _connect(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value, default=list).decode()
+
+
+def _anchor(error: list[Any], signs: list[Any], shown: list[int], is_minor: bool) -> Anchor:
+    return Anchor(Error(*error), Signs(*signs), shown, is_minor)

@@ -104,10 +104,9 @@ class Bootstrap:
         elif interval is None or not enough:
             sentence = f"{metric.label}: too little data to tell {names[a]} from {names[b]}."
         else:
-            gap = (
-                f"{names[a]} minus {names[b]} is {difference * 100:+.2f} points "
-                f"({interval[0] * 100:+.2f} to {interval[1] * 100:+.2f})"
-            )
+            size, least, most = (f"{end * metric.per:+.2f}" for end in (difference, *interval))
+            unit = "points" if metric.per == 100 else f"per {metric.per:,} {metric.unit}"
+            gap = f"{names[a]} minus {names[b]} is {size} {unit} ({least} to {most})"
             if interval[0] > 0 or interval[1] < 0:
                 better = names[a if (interval[0] > 0) == metric.higher_is_better else b]
                 sentence = f"{metric.label}: {better} is better, and the gap is real; {gap}."

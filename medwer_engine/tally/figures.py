@@ -12,6 +12,7 @@ from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import KINDS, SEVERITIES
 
 MOST_SLICES = 500
+_SERIOUS = ("disputed", "confirmed", "cleared")
 _NOT_SLICES = ("medical_entities", "keywords", "start", "end", "offset", "duration")
 
 
@@ -22,6 +23,8 @@ class Figures:
     findings: dict[str, int] | None
     """By severity. None if no row was checked."""
     unchecked: int
+    serious: dict[str, int] | None
+    """Critical and major findings: `raised`, and of those `disputed`, `confirmed`, `cleared`."""
 
     @property
     def coverage(self) -> Coverage:
@@ -45,12 +48,20 @@ class Band:
 
 def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
     unchecked, is_blind = coverage([scores], mask)
-    return Figures(
-        len(scores.risk) if mask is None else int(mask.sum()),
-        {key: metric.rate(scores, mask) for key, metric in METRICS.items()},
-        None if is_blind else {severity: scores.total(severity, mask) for severity in SEVERITIES},
-        unchecked,
-    )
+    size = len(scores.risk) if mask is None else int(mask.sum())
+    rates = {key: metric.rate(scores, mask) for key, metric in METRICS.items()}
+    counts = {name: scores.total(name, mask) for name in (*SEVERITIES, *_SERIOUS)}
+    return _figures(size, rates, None if is_blind else counts, unchecked)
+
+
+def _figures(
+    size: int, rates: dict[str, Rate], counts: dict[str, int] | None, unchecked: int
+) -> Figures:
+    if counts is None:
+        return Figures(size, rates, None, unchecked, None)
+    serious = {"raised": counts["critical"] + counts["major"]}
+    serious |= {name: counts[name] for name in _SERIOUS}
+    return Figures(size, rates, {name: counts[name] for name in SEVERITIES}, unchecked, serious)
 
 
 def slice_fields(evaluation: Evaluation) -> list[str]:
@@ -79,13 +90,13 @@ def slices(evaluation: Evaluation, field: str, mask: Mask | None = None) -> list
             key: list(map(Rate, sums(scores[metric.numerator]), sums(scores[metric.denominator])))
             for key, metric in METRICS.items()
         }
-        found = {severity: sums(scores[severity]) for severity in SEVERITIES}
+        found = {name: sums(scores[name]) for name in (*SEVERITIES, *_SERIOUS)}
         unchecked = sums(scores["unchecked"])
         return [
-            Figures(
+            _figures(
                 int(sizes[code]),
                 {key: column[at] for key, column in rates.items()},
-                {severity: column[at] for severity, column in found.items()}
+                {name: column[at] for name, column in found.items()}
                 if unchecked[at] < sizes[code]
                 else None,
                 unchecked[at],

@@ -1,6 +1,5 @@
 """Every tally of an evaluation in one typed object: the source of every report."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, TypedDict
@@ -11,12 +10,12 @@ from medwer_engine.evaluation.columns import Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import FindingEvent, ProtocolTermEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
-from medwer_engine.findings import SEVERITIES
-from medwer_engine.review import VERDICTS, Mark, Review
+from medwer_engine.review import Mark, Review, orphan_notices
 from medwer_engine.tally import figures as tally
 from medwer_engine.tally.bootstrap import Bootstrap, Comparison, Resampling
 from medwer_engine.tally.changes import Changes, changes
-from medwer_engine.tally.queue import FindingQueue
+from medwer_engine.tally.queue import FindingQueue, at_least
+from medwer_engine.tally.reviewed import Agreement, agreement, review_counts
 from medwer_engine.tally.terms import (
     ConfusionTally,
     TermRow,
@@ -62,7 +61,7 @@ class SystemSummary:
     top_findings: list[TopFinding]
     """The head of the queue, minor findings aside."""
     worst_rows: list[int]
-    review: dict[str, int]
+    review: dict[str, Any]
 
 
 class SuspectCounts(TypedDict):
@@ -83,6 +82,8 @@ class Summary:
     terms: list[TermRow]
     protocol_terms: list[TermRow]
     slices: dict[str, list[tally.Slice]]
+    agreement: list[Agreement]
+    orphaned_judgements: int
 
 
 def summarize(
@@ -91,10 +92,15 @@ def summarize(
     group_by: str | None = None,
     review: Review | None = None,
 ) -> Summary:
+    standing = review.over(evaluation) if review else None
+    evaluation = standing.evaluation if standing else evaluation
+    orphaned = review.orphans() if review else []
+    settings = evaluation.provenance()
+    settings["notices"] += orphan_notices(orphaned)
     bootstrap = Bootstrap(evaluation, mask, group_by)
     systems = range(len(evaluation.names))
     return Summary(
-        evaluation.provenance(),
+        settings,
         bootstrap.resampling,
         [summarize_system(evaluation, system, mask, bootstrap, review) for system in systems],
         bootstrap.comparisons(),
@@ -103,6 +109,8 @@ def summarize(
         term_grid(evaluation, mask),
         term_grid(evaluation, mask, protocol=True),
         {name: tally.slices(evaluation, name, mask) for name in tally.slice_fields(evaluation)},
+        agreement(standing, mask) if standing else [],
+        len(orphaned),
     )
 
 
@@ -114,7 +122,7 @@ def summarize_system(
     review: Review | None,
 ) -> SystemSummary:
     scores = evaluation.scores[system]
-    marks = dict(review.marks[system]) if review else {}
+    marks = dict(review.over(evaluation).marks[system]) if review else {}
     risk = scores.risk if mask is None else np.where(mask, scores.risk, 0)
     return SystemSummary(
         evaluation.names[system],
@@ -136,7 +144,7 @@ def summarize_system(
         confusions(scores, mask, TOP_CONFUSIONS),
         _top_findings(evaluation, system, mask, marks),
         [row for row in np.argsort(-risk, kind="stable")[:_WORST_ROWS].tolist() if risk[row] > 0],
-        _review_counts([mark for row, mark in marks.items() if mask is None or mask[row]]),
+        review_counts(scores, marks, mask),
     )
 
 
@@ -155,7 +163,7 @@ def _top_findings(
     evaluation: Evaluation, system: int, mask: Mask | None, marks: dict[int, Mark]
 ) -> list[TopFinding]:
     scores = evaluation.scores[system]
-    queue = FindingQueue(scores, mask, lambda finding: finding.severity != SEVERITIES[-1])
+    queue = FindingQueue(scores, at_least("major", scores, mask))
     return [
         TopFinding(
             row,
@@ -163,20 +171,10 @@ def _top_findings(
             finding,
             repeats,
             float(scores.risk[row]),
-            marks.get(row, Mark()).verdict_on(key),
+            marks.get(row, Mark()).on(rank).verdict,
             marks.get(row, Mark()),
         )
-        for row, finding, _, repeats, key in map(
+        for row, finding, _, repeats, rank in map(
             queue.__getitem__, range(min(len(queue), TOP_FINDINGS))
         )
     ]
-
-
-def _review_counts(marks: list[Mark]) -> dict[str, int]:
-    verdicts = Counter(mark.verdict for mark in marks)
-    return {
-        "flagged": sum(mark.flagged for mark in marks),
-        **{verdict: verdicts[verdict] for verdict in VERDICTS},
-        "noted": sum(bool(mark.note) for mark in marks),
-        "stale": sum(mark.stale for mark in marks),
-    }

@@ -106,6 +106,8 @@ class Explorer(App[None]):
         self._loading.total = len(corpus)
         evaluation = evaluate(corpus, settings, self.job.jobs, self._loading.advance)
         resampling_field(evaluation, self.job.group_by)
+        review.warm_up()
+        evaluation = review.over(evaluation).evaluation
         return Scene(evaluation, review, self.job.group_by, query=self.job.where).selected()
 
     def _handle_exception(self, error: Exception) -> None:

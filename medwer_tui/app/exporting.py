@@ -12,19 +12,37 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Place
+from medwer_engine.records import reference_records
 from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell
-from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
-from medwer_tui.report.outputs import summarize_where, write_export, write_report, write_rules
+from medwer_tui.job import (
+    EXPORT_SUFFIXES,
+    FINDING_SUFFIXES,
+    ORPHAN_SUFFIXES,
+    REFERENCE_SUFFIXES,
+    REPORT_SUFFIXES,
+    RULE_SUFFIXES,
+    Job,
+)
+from medwer_tui.report.outputs import (
+    findings_where,
+    summarize_where,
+    write_export,
+    write_findings,
+    write_orphans,
+    write_records,
+    write_report,
+    write_rules,
+)
 
 
 class _Offer(NamedTuple):
     label: str
     stem: str
     suffixes: tuple[str, ...]
-    write: Callable[[Path], None] | None
+    write: Callable[[Path], object] | None
     """None when there is nothing to write."""
 
 
@@ -79,6 +97,16 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
         summary, mask = summarize_where(evaluation, review, "", scene.group_by)
         write_report(path, evaluation, summary, review, mask)
 
+    def findings(blind: bool, path: Path) -> None:
+        chosen = findings_where(evaluation, review, scene.query)
+        write_findings(path, scene.standing, chosen, blind, job.jobs)
+
+    def references(path: Path) -> None:
+        write_records(path, reference_records(scene.standing))
+
+    which = "the filtered findings" if scene.query else "critical and major findings"
+    corrections = counted(sum(map(len, list(scene.standing.corrections.values()))), "correction")
+    orphans = len(review.orphans())
     return [
         rows("flagged rows", "flagged", len(flagged), flagged.copy),
         rows("rows with a flag, verdict or note", "reviewed", len(marked), marked.copy),
@@ -96,6 +124,20 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
             "equivalences",
             RULE_SUFFIXES,
             partial(write_rules, rules=review.rules) if review.rules else None,
+        ),
+        _Offer(f"{which}, of every system", "findings", FINDING_SUFFIXES, partial(findings, False)),
+        _Offer(
+            "the same, blind, for a second reviewer",
+            "sheet",
+            FINDING_SUFFIXES,
+            partial(findings, True),
+        ),
+        _Offer(f"the references ({corrections})", "references", REFERENCE_SUFFIXES, references),
+        _Offer(
+            f"judgements that meet nothing ({orphans:,})",
+            "orphaned",
+            ORPHAN_SUFFIXES,
+            partial(write_orphans, review=review) if orphans else None,
         ),
     ]
 

@@ -14,6 +14,7 @@ FILTER_EXAMPLES = (
     ("kind:drug,number", "findings of these kinds; also severity:critical and rule:number.value"),
     ("term:insulin", "a lexicon term occurs; also missed:, invented: and missed_type:drug"),
     ("is:flagged", "also reviewed, unreviewed, noted, stale, suspect, disputed, fixed, broken"),
+    ("is:disagreed", "findings on which reviewers differ"),
     ("is:unchecked", "in a language without tables; also language:hi"),
     ("verdict:minor", "no_impact, minor, significant or reference_wrong; also note:TEXT"),
     ("speaker:patient", "any field of the input; = wants the whole value"),
@@ -27,7 +28,8 @@ _MARKS = (
     ("n/c", "not checked: there are no tables for the language"),
     ("∅", "nothing on this side"),
     ("⚑ ✎ ↺ ?", "flagged, noted, stale; most systems dispute the reference at a finding"),
-    ("✓ ~ ! R …", "no impact, minor, significant, reference wrong; more to judge"),
+    ("✓ ~ ! R", "no impact, minor, significant, reference wrong"),
+    ("… ≠", "more to judge; reviewers disagree"),
 )
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
-from medwer_engine.review import Review
+from medwer_engine.review import Review, Standing
 from medwer_engine.tally.bootstrap import Bootstrap
 from medwer_engine.tally.summary import SystemSummary, summarize_system
 
-_EVERYTHING = Selection(None, bool)
+_EVERYTHING = Selection(None, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,10 @@ class Scene:
         chosen = select(self.evaluation, self.query, self.system, self.review, self.before)
         self.evaluation.warm_up(self.system)
         return replace(self, selection=chosen)
+
+    @cached_property
+    def standing(self) -> Standing:
+        return self.review.over(self.evaluation)
 
     @property
     def scores(self) -> SystemScores:
@@ -63,5 +67,9 @@ class Scene:
     def bootstrap(self) -> Bootstrap:
         return Bootstrap(self.evaluation, self.mask, self.group_by)
 
+    def forget_tallies(self) -> None:
+        """After a verdict, which moves the rates of findings."""
+        vars(self).pop("bootstrap", None)
+
     def summary(self, system: int) -> SystemSummary:
-        return summarize_system(self.evaluation, system, self.mask, self.bootstrap, None)
+        return summarize_system(self.evaluation, system, self.mask, self.bootstrap, self.review)

@@ -12,7 +12,8 @@ from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.evaluation import evaluate
+from medwer_engine.evaluation.evaluation import Evaluation, evaluate
+from medwer_engine.review import orphan_notices
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures, figures
 from medwer_tui.app.background import Latest
@@ -25,10 +26,11 @@ from medwer_tui.app.panes.reviewing import ReviewChanged, save, save_slowly
 from medwer_tui.app.panes.tallies import SlicesPane, SummaryPane, SystemsPane, TermsPane
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Menu, Page
-from medwer_tui.app.widgets.headline import headline
+from medwer_tui.app.widgets.headline import headline, standing_line
 from medwer_tui.app.widgets.lines import Lines, tell
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
+from medwer_tui.view.review_tables import orphan_list
 from medwer_tui.view.safe import safe
 
 _Panes = tuple[type[Pane[Any]], ...]
@@ -52,6 +54,7 @@ class Workspace(Screen[None]):
         key("T", "next_system(-1)", "view the previous system"),
         key("u", "undo", "undo the last change to the review"),
         key("A", "rules", "list or withdraw accepted equivalences"),
+        key("O", "orphans", "list judgements that meet no row or finding"),
         key("e", "export", "export rows or the report", footer="export"),
         key("question_mark", "help", "list the keys", footer="help"),
         key("q", "app.quit", "quit", footer="quit"),
@@ -74,7 +77,10 @@ class Workspace(Screen[None]):
         self._prompt = Static("/")
         self._input = Input(safe(scene.query), _FILTER_HINT, compact=True, select_on_focus=False)
         self._filtering, self._rescoring, self._polling = Latest(self), Latest(self), Latest(self)
+        self._recounting = Latest(self)
         self._rules = scene.evaluation.settings.accepted
+        self._orphans = scene.review.orphans()
+        self._verdicts = scene.standing.verdict_changes
 
     def compose(self) -> ComposeResult:
         yield Lines(id="headline")
@@ -124,9 +130,10 @@ class Workspace(Screen[None]):
     def _draw_header(self) -> None:
         scene, evaluation = self.scene, self.scene.evaluation
         if self._figures:
-            line = headline(scene.name, self._figures, len(evaluation), self.size.width - 2)
-            self.query_one("#headline", Lines).show([line])
-        notices = evaluation.notices()
+            width = self.size.width - 2
+            line = headline(scene.name, self._figures, len(evaluation), width)
+            self.query_one("#headline", Lines).show([line, standing_line(self._figures, width)])
+        notices = [*evaluation.notices(), *orphan_notices(self._orphans, "O")]
         if self._rules != evaluation.settings.accepted:
             notices.insert(0, "Rescoring…")
         elif self._rules:
@@ -215,12 +222,43 @@ class Workspace(Screen[None]):
 
     def on_review_changed(self) -> None:
         self.pane.redraw()
-        if self.scene.review.rules != self._rules:
-            self._rules, old = self.scene.review.rules, self.scene.evaluation
-            settings = replace(old.settings, accepted=self._rules)
-            rescore = partial(evaluate, old.corpus, settings, self._job.jobs)
-            self._rescoring.request(rescore, lambda new: self._change(evaluation=new))
+        scene = self.scene
+        if scene.standing.verdict_changes != self._verdicts:
+            self._verdicts = scene.standing.verdict_changes
+            self._recounting.request(partial(_recount, scene), self._present_counts)
+        if scene.review.rules != self._rules:
+            self._rules = scene.review.rules
+            settings = replace(scene.evaluation.settings, accepted=self._rules)
+
+            def rescore() -> Evaluation:
+                scored = evaluate(scene.evaluation.corpus, settings, self._job.jobs)
+                return scene.review.over(scored).evaluation
+
+            self._rescoring.request(rescore, self._present_rescored)
             self._draw_header()
+
+    def _present_rescored(self, evaluation: Evaluation) -> None:
+        self._orphans = self.scene.review.orphans()
+        self._change(evaluation=evaluation)
+
+    def _present_counts(self, result: tuple[Scene, Figures]) -> None:
+        """The lists of pairs keep their rows, which would otherwise leave under the cursor."""
+        if result[0] is self.scene:
+            self._figures = result[1]
+            self._draw_header()
+            self.scene.forget_tallies()
+            for pane in self._panes:
+                if not isinstance(pane, PairPane) and pane.scene:
+                    pane.is_outdated = True
+            self.pane.show(self.scene)
+
+    def action_orphans(self) -> None:
+        self._orphans = self.scene.review.orphans()
+        self._draw_header()
+        if self._orphans:
+            self.app.push_screen(Page("Judgements that meet nothing", orphan_list(self._orphans)))
+        else:
+            tell(self, "Every judgement meets its row or finding.")
 
     def action_undo(self) -> None:
         def undo() -> str:
@@ -269,4 +307,8 @@ def _select(scene: Scene) -> tuple[Scene, Figures] | InputError:
         scene = scene.selected()
     except InputError as error:
         return error
+    return _recount(scene)
+
+
+def _recount(scene: Scene) -> tuple[Scene, Figures]:
     return scene, figures(scene.scores, scene.mask)

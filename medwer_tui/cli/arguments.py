@@ -12,20 +12,22 @@ from medwer_engine.settings import Settings
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.version import __version__
 from medwer_engine.support.workers import default_jobs
-from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, Job
+from medwer_tui.job import EXPORT_SUFFIXES, FINDING_SUFFIXES, REPORT_SUFFIXES, Job
 
 _DESCRIPTIONS = {
     "explore": "Explore errors in medical speech recognition; with no terminal, print a report.",
     "score": "Print the MedWER protocol's figures for one system, as JSON.",
     "report": "Print a report, or write it to a file.",
-    "export": "Print flagged, matching or all rows as JSON Lines, or write them to a file.",
+    "export": "Print rows, findings or corrected references as JSON Lines, or write a file.",
+    "import": "Take the verdicts and notes of a filled-in sheet into the review: all, or none.",
     "terms": "Turn a typed term list into one that --terms accepts.",
 }
 _OTHER_COMMANDS = """\
 other commands (each has its own --help):
   medwer-tui score  REFS HYPS         the protocol's figures, as JSON
   medwer-tui report REFS HYPS...      a report, on stdout or to -o FILE
-  medwer-tui export REFS HYPS...      flagged rows, on stdout or to -o FILE
+  medwer-tui export REFS HYPS...      flagged rows or --findings, on stdout or to -o FILE
+  medwer-tui import REFS HYPS...      a second reviewer's --sheet FILE
   medwer-tui terms normalize FILE     mend a typed list for --terms
 """
 _DEMOS = ("english", "hindi")
@@ -62,7 +64,7 @@ def job_from(options: argparse.Namespace) -> Job:
         match_cer=options.match_cer,
         language=options.language,
     )
-    names = ("terms", "glm", "lexicon", "review", "group_by", "jobs")
+    names = ("terms", "glm", "lexicon", "review", "reviewer", "group_by", "jobs")
     chosen = {name: getattr(options, name) for name in names}
     return Job(
         _paths(options), reading, settings, where=getattr(options, "where", None) or "", **chosen
@@ -125,12 +127,28 @@ def _parser(command: str) -> _Parser:
             help="exit 1 on, say, medical_wer>0.08, critical>0 or worse (than the first system)",
         )
     elif command == "export":
-        add("-o", "--output", type=Path, metavar="FILE", help=", ".join(EXPORT_SUFFIXES))
+        add(
+            "-o",
+            "--output",
+            type=Path,
+            metavar="FILE",
+            help=f"{', '.join(EXPORT_SUFFIXES)}; for findings, {', '.join(FINDING_SUFFIXES)}",
+        )
         choose = parser.add_mutually_exclusive_group().add_argument
         choose("--flagged", action="store_true", help="the flagged rows (the default)")
         choose("--all", action="store_true", help="every row")
         choose("--where", metavar="QUERY", help="the rows that match")
         choose("--rules", action="store_true", help="the accepted equivalences, as a GLM")
+        choose(
+            "--references", action="store_true", help="the references, as reviewers corrected them"
+        )
+        choose("--orphaned", action="store_true", help="judgements that meet no row or finding")
+        add("--findings", action="store_true", help="a row for each critical or major finding")
+        add("--blind", action="store_true", help="with --findings: a sheet for a second reviewer")
+    elif command == "import":
+        add(
+            "--sheet", required=True, metavar="FILE", help="what export --findings wrote, filled in"
+        )
     return parser
 
 
@@ -186,6 +204,7 @@ def _add_scoring_options(parser: _Parser) -> None:
     )
     add("--group-by", metavar="FIELD", help="the field that names recordings, or 'utterance'")
     add("--review", metavar="FILE", help="keep the review here, not in your data folder")
+    add("--reviewer", metavar="NAME", help="who is judging (default: your login name)")
     add("--jobs", type=_jobs, default=default_jobs(), metavar="N", help="processes to score with")
 
 

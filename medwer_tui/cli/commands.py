@@ -11,9 +11,18 @@ from typing import TYPE_CHECKING
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.resources import DATA
+from medwer_engine.support.wording import counted
 from medwer_tui.cli.arguments import job_from
 from medwer_tui.cli.streams import say
-from medwer_tui.job import EXPORT_SUFFIXES, REPORT_SUFFIXES, RULE_SUFFIXES, Job
+from medwer_tui.job import (
+    EXPORT_SUFFIXES,
+    FINDING_SUFFIXES,
+    ORPHAN_SUFFIXES,
+    REFERENCE_SUFFIXES,
+    REPORT_SUFFIXES,
+    RULE_SUFFIXES,
+    Job,
+)
 
 if TYPE_CHECKING:
     from medwer_engine.evaluation.evaluation import Evaluation
@@ -63,17 +72,22 @@ def report(options: Namespace) -> int:
 
 def export(options: Namespace) -> int:
     from medwer_engine.records import export_records
-    from medwer_engine.support.wording import counted
     from medwer_tui.report.outputs import places_where, write_export
     from medwer_tui.report.rows import write_jsonl
 
     job, output = job_from(options), options.output
+    if options.blind and not options.findings:
+        raise InputError("--blind goes with --findings")
+    if options.findings:
+        return _export_findings(job, options)
+    if options.references or options.orphaned:
+        return (_export_references if options.references else _export_orphans)(job, output)
     if options.rules:
         return _export_rules(job, output)
     evaluation, review = _evaluate(job, output, EXPORT_SUFFIXES)
     flagged = not options.all and options.where is None
     places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
-    say(*evaluation.notices())
+    say(*_notices(evaluation, review))
     if not places and not flagged:
         say("No row matches.")
     elif not places:
@@ -85,6 +99,28 @@ def export(options: Namespace) -> int:
     else:
         with closing(export_records(evaluation, places, review, job.jobs)) as records:
             write_jsonl(records, sys.stdout)
+    return 0
+
+
+def import_sheet(options: Namespace) -> int:
+    from medwer_engine.review.sheet import read_sheet
+
+    job = job_from(options)
+    evaluation, review = _evaluate(job, None, ())
+    sheet = read_sheet(options.sheet, review, review.over(evaluation), options.encoding)
+    if sheet.replaced and options.reviewer is None:
+        raise InputError(
+            f"say whose sheet this is with --reviewer NAME; as {review.reviewer}'s, it would "
+            f"replace {counted(sheet.replaced, 'verdict')}"
+        )
+    if sheet.entries:
+        review.record("import", sheet.entries)
+    verdicts = sum(entry.deed == "verdict" for entry in sheet.entries)
+    taken = f"{counted(verdicts, 'verdict')} and {counted(len(sheet.entries) - verdicts, 'note')}"
+    asides = {"replaced an earlier verdict": sheet.replaced, "already there": sheet.unchanged}
+    aside = "".join(f"; {count:,} {what}" for what, count in asides.items() if count)
+    say(*sheet.notices, *_notices(evaluation, review))
+    say(f"Imported {taken} as {review.reviewer}{aside}.")
     return 0
 
 
@@ -110,7 +146,7 @@ def terms(options: Namespace) -> int:
 
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     command.__name__: command for command in (explore, score, report, export, terms)
-}
+} | {"import": import_sheet}
 
 
 def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
@@ -126,7 +162,7 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
     failures += filter_failures(gates, evaluation, job.where, review)
     if output:
         write_report(output, evaluation, summary, review, mask)
-        say(*evaluation.notices(), f"Wrote {output}.")
+        say(*summary.settings["notices"], f"Wrote {output}.")
     else:
         document = report_document(evaluation, summary, review, mask, BRIEF)
         # A reader that stops early must not turn a failed gate into a pass.
@@ -146,6 +182,52 @@ def _export_rules(job: Job, output: Path | None) -> int:
     return 0
 
 
+def _export_findings(job: Job, options: Namespace) -> int:
+    from medwer_tui.report.outputs import findings_where, write_findings
+
+    if other := next((n for n in ("rules", "references", "orphaned") if getattr(options, n)), None):
+        raise InputError(f"--findings and --{other} are two exports; choose one")
+    evaluation, review = _evaluate(job, options.output, FINDING_SUFFIXES)
+    everything = "severity:critical,major,minor"
+    query = "is:flagged" if options.flagged else everything if options.all else job.where
+    chosen = findings_where(evaluation, review, query)
+    say(*_notices(evaluation, review))
+    size = write_findings(options.output, review.over(evaluation), chosen, options.blind, job.jobs)
+    if options.output:
+        say(f"Wrote {counted(size, 'error' if options.blind else 'finding')} to {options.output}.")
+    elif not size:
+        say("No finding matches.")
+    return 0
+
+
+def _export_references(job: Job, output: Path | None) -> int:
+    from medwer_engine.records import reference_records
+    from medwer_tui.report.outputs import write_records
+
+    evaluation, review = _evaluate(job, output, REFERENCE_SUFFIXES)
+    standing = review.over(evaluation)
+    size = write_records(output, reference_records(standing))
+    made = counted(sum(map(len, standing.corrections.values())), "correction")
+    say(*_notices(evaluation, review))
+    say(f"Wrote {counted(size, 'reference')} with {made}{f' to {output}' * bool(output)}.")
+    return 0
+
+
+def _export_orphans(job: Job, output: Path | None) -> int:
+    from medwer_tui.report.outputs import write_orphans
+
+    _, review = _evaluate(job, output, ORPHAN_SUFFIXES)
+    size = write_orphans(output, review)
+    say(f"Wrote {counted(size, 'judgement')}{f' to {output}' * bool(output)}.")
+    return 0
+
+
+def _notices(evaluation: "Evaluation", review: "Review") -> list[str]:
+    from medwer_engine.review import orphan_notices
+
+    return [*evaluation.notices(), *orphan_notices(review.orphans())]
+
+
 def _evaluate(
     job: Job, output: Path | None, suffixes: tuple[str, ...]
 ) -> "tuple[Evaluation, Review]":
@@ -157,7 +239,8 @@ def _evaluate(
     if output:
         job.check_output(output, suffixes, corpus.sources)
     with _progress(len(corpus)) as on_progress:
-        return evaluate(corpus, settings, job.jobs, on_progress), review
+        evaluation = evaluate(corpus, settings, job.jobs, on_progress)
+    return review.over(evaluation).evaluation, review
 
 
 @contextmanager

@@ -7,21 +7,17 @@ from typing import Any, NamedTuple
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.metrics import HEADLINE
-from medwer_engine.review import VERDICTS, Review
+from medwer_engine.review import Review
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.queue import FindingQueue
+from medwer_engine.tally.queue import FindingQueue, at_least
 from medwer_engine.tally.summary import Summary, SystemSummary
 from medwer_tui.report.outline import Document, Section
 from medwer_tui.report.passages import passage
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import (
-    Cell,
-    Column,
     Line,
     Prose,
     Table,
-    TableRow,
-    count_cell,
     percent,
 )
 from medwer_tui.view.breakdown_tables import (
@@ -31,6 +27,12 @@ from medwer_tui.view.breakdown_tables import (
     term_table,
 )
 from medwer_tui.view.coverage import UNCHECKED_CELL, WHY_NOT_CHECKED, if_empty, unchecked_note
+from medwer_tui.view.review_tables import (
+    SERIOUS_MEANINGS,
+    agreement_table,
+    marks_table,
+    verdict_table,
+)
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS, resampling_note, system_tables
 
 _CAUTION = (
@@ -60,7 +62,7 @@ def report_document(
     sections = [_verdict(summary)]
     if len(numbered) > 1:
         sections.append(_comparison(summary, evaluation.names, depth))
-    if any(any(system.review.values()) for system in summary.systems):
+    if any(mask is None or mask[row] for marks in review.marks for row in list(marks)):
         sections.append(_review(evaluation, summary, review, mask, depth))
     sections += [_critical(evaluation, review, mask, depth, *system) for system in numbered]
     for number, system in numbered:
@@ -142,6 +144,9 @@ def _standing(system: SystemSummary) -> Line:
         name,
         (f" has {found['critical']:,} critical and {found['major']:,} major findings", ""),
     ]
+    if (serious := system.figures.serious) and serious["raised"]:
+        counts = "{raised:,} raised, {disputed:,} disputed, {confirmed:,} confirmed"
+        line.append((f" ({counts}, {{cleared:,}} cleared)".format_map(serious), ""))
     if drugs.whole:
         missed = f"{drugs.whole - drugs.part:,} of {counted(drugs.whole, 'drug mention')}"
         line.append((f", and missed {missed} (recall {percent(drugs.value)})", ""))
@@ -175,8 +180,9 @@ def _critical(
     def is_critical(finding: Any) -> bool:
         return bool(finding.severity == "critical")
 
+    scores = evaluation.scores[number]
     rows = list(
-        dict.fromkeys(FindingQueue(evaluation.scores[number], mask, is_critical).rows.tolist())
+        dict.fromkeys(FindingQueue(scores, at_least("critical", scores, mask)).rows.tolist())
     )
     passages = [
         passage(evaluation, number, row, review.mark(number, row), is_critical)
@@ -196,25 +202,22 @@ def _critical(
 def _review(
     evaluation: Evaluation, summary: Summary, review: Review, mask: Mask | None, depth: Depth
 ) -> Section:
-    columns = [Column(VERDICTS.get(name, name), numeric=True) for name in summary.systems[0].review]
-    rows = [
-        TableRow([Cell(s.name, "strong"), *map(count_cell, s.review.values())])
-        for s in summary.systems
-    ]
     marked = [
-        (mark.verdict != "significant", not mark.flagged, -scores.risk[row], system, row)
+        (mark.counted_verdict != "significant", not mark.flagged, -scores.risk[row], system, row)
         for system, scores in enumerate(evaluation.scores)
         for row, mark in dict(review.marks[system]).items()
         if not mark.is_blank and (mask is None or mask[row])
     ]
     passages = [
-        passage(evaluation, system, row, review.mark(system, row))
+        passage(evaluation, system, row, review.mark(system, row), judged_first=True)
         for *_, system, row in sorted(marked)[: depth.passages]
     ]
-    lead = "What the reviewer marked, significant verdicts first."
+    lead = "What the reviewers marked, significant verdicts first."
     if len(marked) > len(passages):
         lead += f" The first {len(passages)} of {len(marked):,} follow; export has all."
-    return Section("Review", [Table("Marks", [Column("system"), *columns], rows), *passages], lead)
+    tables = [verdict_table(summary.systems), marks_table(summary.systems)]
+    tables += [agreement_table(summary.agreement)] * bool(summary.agreement)
+    return Section("Review", [*tables, *passages], lead)
 
 
 def _comparison(summary: Summary, names: list[str], depth: Depth) -> Section:
@@ -234,6 +237,7 @@ def _comparison(summary: Summary, names: list[str], depth: Depth) -> Section:
 def _method(settings: dict[str, Any]) -> Section:
     meanings = [(metric.label, metric.explanation) for metric in HEADLINE]
     meanings += SEVERITY_MEANINGS.items()
+    meanings += SERIOUS_MEANINGS.items()
     if settings["unchecked_pairs"]:
         meanings.append((UNCHECKED_CELL.short, WHY_NOT_CHECKED))
     return Section(

@@ -1,7 +1,8 @@
 """Writes reports and exports, in the format that a file's name asks for."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,16 @@ import numpy as np
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.query import select
-from medwer_engine.records import export_records, exported_field_names, summary_record
-from medwer_engine.review import Review
+from medwer_engine.records import (
+    Record,
+    blind_records,
+    export_records,
+    exported_field_names,
+    finding_records,
+    summary_record,
+)
+from medwer_engine.records.findings import BLIND_KEYS, FINDING_KEYS
+from medwer_engine.review import Orphan, Review, Standing
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
 from medwer_engine.support.output_file import replace_file, write_file
@@ -19,7 +28,7 @@ from medwer_tui.report.document import BRIEF, FULL, export_document, report_docu
 from medwer_tui.report.html import as_html
 from medwer_tui.report.markdown import as_markdown
 from medwer_tui.report.outline import Document
-from medwer_tui.report.rows import as_json, write_csv, write_jsonl
+from medwer_tui.report.rows import as_json, write_csv, write_jsonl, write_table
 from medwer_tui.report.terminal import as_svg, as_text
 from medwer_tui.view.safe import safe
 
@@ -69,6 +78,50 @@ def places_where(evaluation: Evaluation, review: Review, query: str) -> list[Pla
         if (mask := select(evaluation, query, system, review).mask) is not None:
             chosen[:, system] = mask
     return [(system, row) for row, system in np.argwhere(chosen).tolist()]
+
+
+def findings_where(evaluation: Evaluation, review: Review, query: str) -> list[Mask]:
+    """Every system's matching findings: critical and major, unless the query asks for others."""
+    systems = range(len(evaluation.names))
+    chosen = (select(evaluation, query, n, review, serious=True).findings for n in systems)
+    return [mask for mask in chosen if mask is not None]
+
+
+def write_findings(
+    path: Path | None, standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int
+) -> int:
+    with closing(finding_records(standing, chosen, jobs)) as findings:
+        records = blind_records(findings) if blind else findings
+        if path is None or path.suffix.lower() != ".xlsx":
+            return write_records(path, records, BLIND_KEYS if blind else FINDING_KEYS)
+        from medwer_tui.report.workbook import write_workbook
+
+        with replace_file(path) as stream:
+            return write_workbook(
+                records, blind, standing.evaluation.unchecked_pairs(), stream.buffer
+            )
+
+
+def write_orphans(path: Path | None, review: Review) -> int:
+    return write_records(path, (one._asdict() for one in review.orphans()), Orphan._fields)
+
+
+def write_records(path: Path | None, records: Iterable[Record], columns: Sequence[str] = ()) -> int:
+    """As CSV or JSON Lines; without a path, to stdout. Gives how many there were."""
+    size = 0
+
+    def counting() -> Iterator[Record]:
+        nonlocal size
+        for record in records:
+            size += 1
+            yield record
+
+    with replace_file(path) if path else nullcontext(sys.stdout) as stream:
+        if path and path.suffix.lower() == ".csv":
+            write_table(columns, ([one[name] for name in columns] for one in counting()), stream)
+        else:
+            write_jsonl(counting(), stream)
+    return size
 
 
 def write_export(

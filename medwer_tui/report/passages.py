@@ -25,12 +25,16 @@ def passage(
     mark: Mark,
     wanted: Callable[[Finding], bool] = bool,
     whole: bool = False,
+    judged_first: bool = False,
 ) -> Passage:
     """The pair around its wanted findings. With `whole`, around every error."""
     pairs = evaluation.pairs(row)
     pair, name = pairs[system], evaluation.names[system]
     diff = Diff([pair], [name])
     findings = list(filter(wanted, pair.findings))
+    if judged_first:
+        judged = [pair.findings[rank] for rank in sorted(mark.findings)]
+        findings = list(dict.fromkeys([*judged, *findings]))
     listed = findings if whole else findings[:_MOST_FINDINGS]
     stops = [stop for stop in diff.stops if stop.finding in listed]
     if len(diff.columns) <= _WHOLE_UP_TO:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import TextIO
 
 import orjson
@@ -30,17 +31,29 @@ def write_jsonl(records: Iterable[Record], stream: TextIO) -> None:
     stream.writelines(map(as_json, records))
 
 
-def write_csv(records: Iterable[Record], field_names: Sequence[str], stream: TextIO) -> None:
+def write_table(columns: Sequence[str], rows: Iterable[Sequence[object]], stream: TextIO) -> None:
     stream.write("\ufeff")  # Excel reads UTF-8 only after a byte-order mark.
-    writer = csv.writer(stream)
+    csv.writer(stream).writerows(map(_cell, row) for row in chain([columns], rows))
+
+
+def write_csv(records: Iterable[Record], field_names: Sequence[str], stream: TextIO) -> None:
     own_names = (
         f"field.{name}" if name.casefold() in CSV_COLUMNS else name for name in field_names
     )
-    writer.writerow(map(_cell, [*CSV_COLUMNS, *own_names]))
-    for record in records:
-        values = _flatten(record)
-        fields = (record["fields"].get(name) for name in field_names)
-        writer.writerow(map(_cell, [*map(values.get, CSV_COLUMNS), *fields]))
+    rows = (
+        [*map(_flatten(record).get, CSV_COLUMNS), *map(record["fields"].get, field_names)]
+        for record in records
+    )
+    write_table([*CSV_COLUMNS, *own_names], rows, stream)
+
+
+def cell_text(value: object) -> str:
+    return safe(value if isinstance(value, str) else field_text(value), one_line=False)
+
+
+def _guarded(text: str) -> str:
+    is_formula = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
+    return "'" + text if is_formula else text
 
 
 def _flatten(record: Record) -> Record:
@@ -67,8 +80,4 @@ def _flatten(record: Record) -> Record:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, int | float):
-        return field_text(value)
-    text = safe(value if isinstance(value, str) else field_text(value), one_line=False)
-    is_formula = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
-    return "'" + text if is_formula else text
+    return field_text(value) if isinstance(value, int | float) else _guarded(cell_text(value))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from medwer_engine.evaluation.columns import Coverage
-from medwer_engine.evaluation.metrics import ERROR_RATES, HEADLINE
+from medwer_engine.evaluation.metrics import HEADLINE
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.tally.changes import OUTCOMES, Changes
@@ -18,7 +18,7 @@ from medwer_tui.view.blocks import (
     percent,
     rate_cell,
 )
-from medwer_tui.view.comparison_tables import mark_column, metric_column
+from medwer_tui.view.comparison_tables import KEY_TO_TITLES, mark_column, metric_column
 from medwer_tui.view.coverage import (
     NOT_CHECKED,
     UNCHECKED_CELL,
@@ -110,11 +110,11 @@ def slice_table(field: str, slices: Sequence[Slice], names: Sequence[str]) -> Ta
         *[Column("system")] * (len(names) > 1),
         Column("rows", "Utterances in the slice.", numeric=True),
         Column("words", "Reference words in the slice.", numeric=True, optional=4),
-        *(metric_column(metric, 2 * (metric is ERROR_RATES[-1])) for metric in HEADLINE),
+        *map(metric_column, HEADLINE),
         mark_column("critical"),
         mark_column("major", optional=3),
     ]
-    table = Table(f"By {field}", columns, rows, "drugs is recall", "No rows.")
+    table = Table(f"By {field}", columns, rows, KEY_TO_TITLES, "No rows.")
     return with_unchecked_column(table, [figures for part in slices for figures in part.systems])
 
 

@@ -18,13 +18,14 @@ from medwer_tui.view.blocks import (
     TableRow,
     bar_cell,
     count_cell,
-    percent,
 )
 from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
     covering,
     findings_cell,
     metric_cell,
+    metric_text,
+    metric_title,
     unchecked_note,
     widest,
     with_unchecked_column,
@@ -37,22 +38,32 @@ from medwer_tui.view.system_tables import (
     resampling_note,
 )
 
-_SHORT_LABELS = {"medical_wer": "med-WER", "weighted_cer": "wCER", "drug_recall": "drugs"}
+_SHORT_LABELS = {
+    "medical_wer": "med-WER",
+    "weighted_cer": "wCER",
+    "drug_recall": "drugs",
+    "serious_rate": "■▲/1k",
+    "critical_rate": "■/1k",
+}
+# On a narrow screen these leave first.
+_OPTIONAL = {"weighted_cer": 3, "critical_rate": 5}
+KEY_TO_TITLES = "drugs is recall; /1k is per 1,000 words"
 _BEST = "★ "
 
 
-def metric_column(metric: Metric, optional: int = 0) -> Column:
+def metric_column(metric: Metric) -> Column:
     title = _SHORT_LABELS.get(metric.key, metric.label.removesuffix(" recall"))
+    optional = _OPTIONAL.get(metric.key, 0)
     return Column(title, metric.explained_under(title), numeric=True, optional=optional)
 
 
 def leaderboard(systems: Sequence[SystemSummary]) -> Table:
-    columns = [*map(metric_column, HEADLINE), *map(mark_column, SEVERITIES, (0, 0, 1))]
+    columns = [*map(metric_column, HEADLINE), *map(mark_column, SEVERITIES, (0, 1, 4))]
     figures = [_ranked_rates(systems, metric) for metric in HEADLINE]
     figures += [
         [findings_cell(system.figures, severity) for system in systems] for severity in SEVERITIES
     ]
-    note = "★ best; drugs is recall"
+    note = f"★ best; {KEY_TO_TITLES}"
     return _with_unchecked(_by_system("Leaderboard", systems, columns, figures, note), systems)
 
 
@@ -130,20 +141,25 @@ def gap_table(
 ) -> Table:
     """The differences between one pair of systems."""
     shown = _headline(comparisons)
-    reach = max((abs(end or 0) for c in shown for end in (c.low, c.high, c.difference)), default=0)
 
-    def place(difference: float) -> float:
+    def place(difference: float, per: int) -> float:
+        """Rates of one unit share a scale."""
+        alike = (c for c in shown if METRICS[c.metric].per == per)
+        reach = max(abs(end or 0) for c in alike for end in (c.low, c.high, c.difference))
         return 0.5 + difference / (2 * reach or 1)
 
     rows = []
     for comparison in shown:
         metric, difference = METRICS[comparison.metric], comparison.difference
-        cells = [Cell(metric.label), Cell("–", "muted"), Cell("–", "muted"), Cell("")]
+        cells = [Cell(metric_title(metric)), Cell("–", "muted"), Cell("–", "muted"), Cell("")]
         if difference is not None:
-            cells[1] = Cell(f"{difference * 100:+.2f}", "strong", difference)
+            cells[1] = Cell(f"{difference * metric.per:+.2f}", "strong", difference)
             if (low := comparison.low) is not None and (high := comparison.high) is not None:
-                cells[2] = Cell(f"{low * 100:+.2f} to {high * 100:+.2f}", "muted", low)
-                bar = Bar(place(difference), (place(low), place(high)), zero=0.5)
+                cells[2] = Cell(
+                    f"{low * metric.per:+.2f} to {high * metric.per:+.2f}", "muted", low
+                )
+                point, first, last = (place(end, metric.per) for end in (difference, low, high))
+                bar = Bar(point, (first, last), zero=0.5)
                 cells[3] = bar_cell(bar, "good" if comparison.better else "muted")
         winner = Cell(comparison.better, "good") if comparison.better else Cell("unclear", "muted")
         if not comparison.checked:
@@ -158,7 +174,7 @@ def gap_table(
     ]
     note = resampling_note(resampling)
     if unchecked := max(gap.unchecked * gap.checked for gap in shown):
-        note = f"kwWER and recall: {unchecked_note(unchecked)}; {note}"
+        note = f"kwWER, recall and findings: {unchecked_note(unchecked)}; {note}"
     return Table(f"{shown[0].a} minus {shown[0].b}", columns, rows, note)
 
 
@@ -169,7 +185,7 @@ def metric_chart(systems: Sequence[SystemSummary], metric: Metric) -> Table:
     figures = [
         _ranked_rates(systems, metric),
         [
-            Cell(interval_text(interval), "muted", interval and interval[0])
+            Cell(interval_text(metric, interval), "muted", interval and interval[0])
             for interval in intervals
         ],
         [
@@ -179,7 +195,7 @@ def metric_chart(systems: Sequence[SystemSummary], metric: Metric) -> Table:
     ]
     columns = [Column("rate", metric.explanation, True), Column("interval", numeric=True), CHART]
     note = "higher is better" if metric.higher_is_better else "lower is better"
-    table = _by_system(metric.label, systems, columns, figures, note, metric_query(metric))
+    table = _by_system(metric_title(metric), systems, columns, figures, note, metric_query(metric))
     return _with_unchecked(table, systems) if metric.needs_tables else table
 
 
@@ -202,7 +218,7 @@ def _ranked_rates(systems: Sequence[SystemSummary], metric: Metric) -> list[Cell
     known = {rate for rate in rates if rate is not None}
     best = (max if metric.higher_is_better else min)(known) if len(known) > 1 else -1
     return [
-        Cell(_BEST + percent(rate), "good", rate)
+        Cell(_BEST + metric_text(metric, rate), "good", rate)
         if rate == best
         else metric_cell(system.figures, metric)
         for system, rate in zip(systems, rates, strict=True)

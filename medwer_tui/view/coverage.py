@@ -7,7 +7,7 @@ from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.evaluation.metrics import Metric
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures
-from medwer_tui.view.blocks import Cell, Column, Table, count_cell, rate_cell
+from medwer_tui.view.blocks import Cell, Column, Table, count_cell, percent, rate_cell
 
 NOT_CHECKED = "not checked"
 WHY_NOT_CHECKED = "Not checked: there are no tables for this language."
@@ -63,7 +63,17 @@ def is_unknown(figures: Figures, metric: Metric) -> bool:
 def metric_cell(figures: Figures, metric: Metric, role: str = "") -> Cell:
     if is_unknown(figures, metric):
         return UNCHECKED_CELL
-    return rate_cell(figures.rates[metric.key].value, role)
+    rate = figures.rates[metric.key].value
+    return rate_cell(rate, role)._replace(text=metric_text(metric, rate))
+
+
+def metric_text(metric: Metric, rate: float | None) -> str:
+    return percent(rate) if rate is None or metric.per == 100 else f"{rate * metric.per:.2f}"
+
+
+def metric_title(metric: Metric) -> str:
+    """With its unit, unless that is the percent sign."""
+    return metric.label if metric.per == 100 else f"{metric.key.partition('_')[0]}/1k words"
 
 
 def findings_cell(figures: Figures, severity: str) -> Cell:

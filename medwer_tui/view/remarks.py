@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.findings import Finding
-from medwer_engine.review import VERDICTS, Mark, finding_keys
+from medwer_engine.review import VERDICTS, FindingMark, Mark
+from medwer_engine.review.corrections import Correction
+from medwer_engine.review.marks import joined
 from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent
@@ -23,16 +25,33 @@ def quoted(text: str) -> str:
 
 
 def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
-    verdict = None
-    if mark.finding_verdicts:
-        verdict = mark.verdict_on(finding_keys(pair.findings)[pair.findings.index(finding)])
+    own = mark.on(pair.findings.index(finding)) if mark.findings else FindingMark()
     return [
         (f"{SEVERITY_MARKS[finding.severity]} {finding.kind}  ", finding.severity),
         (f"{quoted(finding.ref)} → {quoted(finding.hyp)}", "strong"),
         (f": {finding.why}", ""),
-        (f"   verdict: {VERDICTS[verdict]}" if verdict else "", "title"),
+        *_finding_mark(own),
         (f"   [{finding.rule}]", "muted"),
     ]
+
+
+def _finding_mark(mark: FindingMark) -> Line:
+    verdict = VERDICTS.get(mark.verdict or "")
+    if len(mark.verdicts) > 1:
+        each = ", ".join(f"{name}: {VERDICTS[given]}" for name, given in mark.verdicts.items())
+        verdict = f"{verdict} ({each})"
+    parts = [
+        (FLAG, "title", mark.flagged),
+        (f"verdict: {verdict}", "notice" if mark.is_disagreed else "title", verdict),
+        ("stale: judged on other words", "notice", mark.stale),
+        (f"note: {mark.note}", "", mark.note),
+    ]
+    return [("   " + text, role) for text, role, present in parts if present]
+
+
+def correction_line(ref: str, corrections: Sequence[Correction]) -> Line:
+    made = (f"{quoted(ref[slice(*one.span)])} → {quoted(one.words)}" for one in corrections)
+    return [("reference corrected  ", "title"), (";  ".join(made), "")] if corrections else []
 
 
 def unchecked_lines(pair: PairAnalysis) -> list[Line]:
@@ -64,10 +83,14 @@ def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
 def mark_line(mark: Mark) -> Line:
     parts = [
         (f"{FLAG} flagged", "title", mark.flagged),
-        (f"verdict: {VERDICTS.get(mark.verdict or '')}", "title", mark.verdict),
+        (
+            f"{'stale ' * mark.stale}verdict: {VERDICTS.get(mark.verdict or '')}",
+            "title",
+            mark.verdict,
+        ),
         (f"{counted(mark.owed, 'finding')} still to judge", "notice", mark.owed),
         ("stale: a text was edited after this mark", "notice", mark.stale),
-        (f"note: {mark.note}", "", mark.note),
+        (f"note: {joined(mark.notes)}", "", mark.notes),
     ]
     return [(text + "   ", role) for text, role, present in parts if present]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from medwer_engine.evaluation.metrics import ERROR_RATES, HEADLINE, METRICS, RECALLS, Metric, Rate
+from medwer_engine.evaluation.metrics import HEADLINE, METRICS, RECALLS, Metric, Rate
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.semantic import RULES
@@ -25,7 +25,14 @@ from medwer_tui.view.blocks import (
     percent,
     rate_cell,
 )
-from medwer_tui.view.coverage import covering, is_unknown, metric_cell, unchecked_note
+from medwer_tui.view.coverage import (
+    covering,
+    is_unknown,
+    metric_cell,
+    metric_text,
+    metric_title,
+    unchecked_note,
+)
 
 SEVERITY_MEANINGS = {
     "critical": "As written, it gives another drug, dose, side or fact, or hides a passage.",
@@ -95,15 +102,16 @@ def resampling_note(resampling: Resampling) -> str:
     return f"95% intervals, resampled by {resampling.unit} ({resampling.units:,})"
 
 
-def interval_text(interval: tuple[float, float] | None) -> str:
-    return "–" if interval is None else f"{interval[0] * 100:.1f}–{interval[1] * 100:.1f}"
+def interval_text(metric: Metric, interval: tuple[float, float] | None) -> str:
+    ends = (metric_text(metric, end).removesuffix("%") for end in interval or ())
+    return "–".join(ends) or "–"
 
 
 def metric_query(metric: Metric) -> str:
     """The rows that count against a metric."""
     if metric is METRICS["medical_wer"]:
         return "med_edits>0"
-    return f"{metric.key}>0" if metric in ERROR_RATES else f"{metric.key}<1"
+    return f"{metric.key}<1" if metric.higher_is_better else f"{metric.key}>0"
 
 
 def heard_as(tally: TermTally, most: int = 4) -> str:
@@ -164,9 +172,9 @@ def _rates(system: SystemSummary, resampling: Resampling) -> Table:
         elif metric.needs_tables and (unchecked := system.figures.unchecked):
             count = Cell(f"{rate.part:,} / {rate.whole:,}; {unchecked_note(unchecked)}", "notice")
         cells = [
-            Cell(metric.label),
+            Cell(metric_title(metric)),
             metric_cell(system.figures, metric, "strong"),
-            Cell(interval_text(interval), "muted", interval and interval[0]),
+            Cell(interval_text(metric, interval), "muted", interval and interval[0]),
             count,
         ]
         rows.append(TableRow(cells, metric_query(metric), metric.explanation))

@@ -1,9 +1,11 @@
 import json
+import sqlite3
 from pathlib import Path
 
 import pytest
 
 from medwer_engine import InputError, Review, read_corpus
+from medwer_engine.review.store import ReviewStore
 from medwer_tui.audio import Clip, find_clip
 
 
@@ -105,3 +107,62 @@ def test_clips(tmp_path):
     for bad in ({}, {"audio": "http://h.invalid/a.wav"}, {"audio": "a.wav", "start": "soon"}):
         with pytest.raises(InputError):
             find_clip(bad, str(tmp_path))
+
+
+DOSES = {"ref": "Take 15 mg of codeine now.", "hyp": "Take 50 mg of warfarin now."}
+
+
+async def test_in_the_queue_marks_are_on_the_finding_and_reach_the_headline(explore, write_jsonl):
+    pairs = [write_jsonl("p.jsonl", [DOSES])]
+    async with explore(pairs) as user:
+        await user.press("3")
+        assert "2 raised   0 disputed   0 confirmed   serious rate 333.33" in user.screen
+        await user.type("fcodd")
+        await user.press("enter", "v", "3", "v", "1")
+        assert "1 confirmed   1 cleared   serious rate 166.67" in user.screen
+    mark = Review(read_corpus(pairs)).mark(0, 0)
+    assert {(f.flagged, f.note, f.verdict) for f in mark.findings.values()} == {
+        (True, "odd", "significant"),
+        (False, "", "no_impact"),
+    }
+
+
+async def test_a_note_that_cannot_be_saved_stays_on_the_screen(explore, clinic, monkeypatch):
+    def full(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    async with explore(clinic, where="id=u1") as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(ReviewStore, "append", full)
+            await user.type("cring the pharmacy")
+            await user.press("enter")
+            assert ("Not saved" in user.screen, "ring the pharmacy" in user.screen) == (True, True)
+        await user.press("enter")
+        assert "note: ring the pharmacy" in user.screen
+
+
+async def test_one_key_offers_what_most_systems_heard(explore, clinic):
+    async with explore(clinic, where="id=u4") as user:
+        await user.press("r")
+        assert "2 of 3 systems heard two puffs" in user.screen
+        await user.press("enter")
+        assert "reference corrected  three puffs → two puffs" in user.screen
+        assert "verdict: reference wrong" in user.screen
+        await user.type("rfour puffs")
+        await user.press("enter", "e", "8", "enter")
+        assert "Use four puffs at night." in Path("references.jsonl").read_text()
+
+
+async def test_agreement_and_orphans_are_shown(explore, clinic, write_jsonl):
+    corpus = read_corpus(clinic)
+    for name, verdict in {"ann": "minor", "bob": "significant"}.items():
+        Review(corpus, reviewer=name).judge(0, 0, verdict, finding=0)
+    Review(corpus).judge(1, 4, "minor", finding=0)
+    async with explore(clinic[:2], size=(200, 50)) as user:
+        assert "1 judgement no longer meets" in user.screen
+        await user.press("O")
+        assert "verdict on the finding: minor (beta" in user.screen
+        await user.press("escape", "2")
+        assert "ann and bob" in user.screen
+        await user.type("3/is:disagreed")
+        assert ("≠" in user.cursor_line, "0/0 major" in user.screen) == (True, True)

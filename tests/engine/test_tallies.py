@@ -6,7 +6,6 @@ from medwer_engine import Scorer, analyze, analyze_corpus, evaluate, read_corpus
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.records import summary_record
-from medwer_engine.review import finding_keys
 from medwer_engine.tally.bootstrap import Bootstrap
 from medwer_engine.tally.queue import FindingQueue
 
@@ -68,7 +67,7 @@ def test_the_queue_ranks_groups_and_keys_findings():
     assert [(one.row, one.finding.kind, one.repeats) for one in queued] == [
         *[(1, "drug", 2), (3, "drug", 2), (2, "answer", 1), (0, "term", 2), (0, "term", 2)]
     ]
-    assert [one.key for one in queued[3:]] == finding_keys(scored.pair(0, 0).findings)
+    assert [one.rank for one in queued[3:]] == list(range(len(scored.pair(0, 0).findings)))
 
 
 def clustered(order=list):

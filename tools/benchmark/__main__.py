@@ -1,6 +1,6 @@
 """Prints the speed table, with each peer run beside the product.
 
-    python tools/benchmark ../shared [score report million recording screen keys]
+    python tools/benchmark ../shared [score report million recording screen keys review]
 
 The folder holds `tools/make_load.py` and `corpora/primock57`. Needs a POSIX system.
 """
@@ -22,11 +22,15 @@ from typing import NamedTuple
 
 from terminal import Terminal
 
+from medwer_engine import Review, evaluate, read_corpus
+from medwer_engine.review import VERDICTS, Entry
+
 HERE = Path(__file__).parent
 BIN = Path(sys.executable).parent
 PRODUCT = str(BIN / "medwer-tui")
-PARTS = ("score", "report", "million", "recording", "screen", "keys")
+PARTS = ("score", "report", "million", "recording", "screen", "keys", "review")
 KEYS = {"Moving": "j", "Paging": "\x1b[6~", "Flagging": "f"}
+JUDGEMENTS = 50_000
 SEEN_WHEN_SCORED = "findings"
 
 Line = tuple[str, str, str, str]
@@ -127,6 +131,24 @@ class Benchmark:
             yield against(f"{name}, 1,000,000 rows", "1,000 rows", *(c[name] for c in costs), "ms")
         yield against("Slowest key during sorts and a filter", "1,000 rows", *stalls, "ms")
 
+    def review(self) -> Iterator[Line]:
+        files, costs = self.load(10**5), []
+        for size in (JUDGEMENTS, 0):
+            path = self.scratch / f"judged-{size}.sqlite"
+            _judge(files, path, size)
+            with Terminal(PRODUCT, *files, "--review", str(path)) as terminal:
+                terminal.wait_for(SEEN_WHEN_SCORED)
+                terminal.settle(1)
+                terminal.press("3")
+                terminal.wait_for("reviewed")
+                terminal.settle(1)
+                own = {name: terminal.latency(KEYS[name], 40) for name in ("Moving", "Flagging")}
+                waits = [(terminal.press("v"), terminal.press("2"))[1] for _ in range(40)]
+                costs.append(own | {"A verdict": statistics.median(waits) * 1000})
+        for name in costs[0]:
+            work = f"{name} in the Findings tab, {JUDGEMENTS:,} judgements"
+            yield against(work, "none", *(cost[name] for cost in costs), "ms")
+
     def _load(self, size: int) -> tuple[str, str]:
         folder = self.scratch / str(size)
         run(sys.executable, str(self.shared / "tools/make_load.py"), str(size), str(folder))
@@ -155,6 +177,19 @@ class Benchmark:
 
     def _review(self) -> tuple[str, str]:
         return "--review", str(self.scratch / "review.sqlite")
+
+
+def _judge(files: tuple[str, str], path: Path, size: int) -> None:
+    """Verdicts on findings, by as many reviewers as it takes."""
+    scored = evaluate(read_corpus(files))
+    events = scored.scores[0].findings
+    places = list(zip(events.rows.tolist(), events.ranks.tolist(), strict=True))
+    for done in range(0, size, len(places)):
+        review = Review(scored.corpus, path, f"reviewer {done}")
+        review.over(scored)
+        given = zip(cycle(VERDICTS), places[: size - done], strict=False)
+        review.record("verdict", (Entry("verdict", verdict, 0, *at) for verdict, at in given))
+        review.close()
 
 
 def _longest_stall(terminal: Terminal) -> float:

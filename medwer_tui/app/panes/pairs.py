@@ -32,10 +32,11 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         key("right_square_bracket", "step(1, 'finding')", "next finding"),
         key("left_square_bracket", "step(-1, 'finding')", "previous finding"),
         key("m", "step(1, 'match')", "next place that matches the filter"),
-        key("f", "review('flag')", "flag or unflag the row", footer="flag"),
+        key("f", "review('flag')", "flag or unflag the row, or the finding", footer="flag"),
         key("F", "review('flag_all')", "flag every row of the filter"),
         key("v", "review('judge')", "give a verdict", footer="verdict"),
         key("c", "review('annotate')", "write a note"),
+        key("r", "review('correct')", "correct the reference at the cursor"),
         key("a", "review('accept')", "accept the difference as equivalent"),
         key("y", "review('copy')", "copy the pair to the clipboard"),
         key("space", "review('listen')", "play or stop the audio"),
@@ -192,7 +193,7 @@ def _progress(source: FindingSource) -> Line:
     unchecked, is_blind = scene.coverages[scene.system]
     if is_blind:
         return []
-    done = queue.reviewed(scene.review.marks[scene.system])
+    done = queue.reviewed()
     line: Line = [("reviewed  ", "muted")]
     for severity, (judged, total) in done.items():
         line += [

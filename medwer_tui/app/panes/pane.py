@@ -30,6 +30,7 @@ class Pane(Vertical, Generic[Prepared]):
     def __init__(self) -> None:
         super().__init__(id=self.TITLE.lower())
         self.scene: Scene | None = None
+        self.is_outdated = False
         self._preparing = Latest(self)
 
     @property
@@ -37,9 +38,9 @@ class Pane(Vertical, Generic[Prepared]):
         """The table that the keys act on."""
         return self.query_one(RowTable)
 
-    def show(self, scene: Scene, again: bool = False) -> None:
-        if again or scene is not self.scene:
-            self.scene = scene
+    def show(self, scene: Scene) -> None:
+        if self.is_outdated or scene is not self.scene:
+            self.scene, self.is_outdated = scene, False
             self._preparing.request(partial(self.prepare, scene), self.present)
 
     def prepare(self, scene: Scene) -> Prepared:

@@ -8,13 +8,15 @@ from textual.message import Message
 from textual.widget import Widget
 
 from medwer_engine.errors import InputError
-from medwer_engine.review import VERDICTS, finding_keys
+from medwer_engine.review import VERDICTS
+from medwer_engine.review.corrections import most_heard
 from medwer_engine.support.wording import counted
 from medwer_tui.app.background import in_thread
 from medwer_tui.app.widgets.detail import Detail, Subject
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell
 from medwer_tui.audio import Player, find_clip, wait_for_failure
+from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.remarks import finding_line, quoted, unchecked_lines
 from medwer_tui.view.safe import safe
 
@@ -47,6 +49,13 @@ def save_slowly(widget: Widget, change: Callable[[], str]) -> None:
     widget.run_worker(run())
 
 
+def _named(subject: Subject, finding: int | None, otherwise: str) -> str:
+    if finding is None:
+        return otherwise
+    event = subject.scene.scores.findings.at(subject.row)[finding]
+    return f"{quoted(event.ref)} → {quoted(event.hyp)}"
+
+
 class Reviewer:
     def __init__(
         self,
@@ -63,8 +72,12 @@ class Reviewer:
 
     def flag(self, subject: Subject) -> None:
         review, system = subject.scene.review, subject.scene.system
-        flagged = review.mark(system, subject.row).flagged
-        save(self._pane, partial(review.flag, system, [subject.row], not flagged))
+        mark, finding = review.mark(system, subject.row), self._finding(subject)
+        if finding is None or (mark.is_row_flagged and not mark.on(finding).flagged):
+            flagged, finding = mark.flagged, None
+        else:
+            flagged = mark.on(finding).flagged
+        save(self._pane, partial(review.flag, system, [subject.row], not flagged, finding))
 
     def flag_all(self, subject: Subject) -> Awaitable[None]:
         scene, rows = subject.scene, self._listed_rows()
@@ -83,17 +96,9 @@ class Reviewer:
 
     def judge(self, subject: Subject) -> Awaitable[None]:
         review, system = subject.scene.review, subject.scene.system
-        row, title = subject.row, "Verdict on the utterance"
-        record: Callable[[str | None], None] = partial(review.judge, system, row)
-        if subject.finding:
-            findings = subject.pair.findings
-            keys, place = finding_keys(findings), self._detail.place
-            # The cursor may have moved on to another finding of the same pair.
-            finding = (place and place[1].finding) or findings[keys.index(subject.finding)]
-            title = f"Verdict on {quoted(finding.ref)} → {quoted(finding.hyp)}"
-            record = partial(
-                review.judge_finding, system, row, findings=findings, index=findings.index(finding)
-            )
+        finding = self._finding(subject)
+        title = f"Verdict on {_named(subject, finding, 'the utterance')}"
+        record = partial(review.judge, system, subject.row, finding=finding)
 
         def chosen(choice: int | None) -> None:
             if choice is not None:
@@ -105,19 +110,57 @@ class Reviewer:
 
     def annotate(self, subject: Subject) -> Awaitable[None]:
         review, system = subject.scene.review, subject.scene.system
-        old = review.mark(system, subject.row).note
+        row, finding = subject.row, self._finding(subject)
+        old = review.own_note(system, row, finding)
 
-        def typed(note: str | None) -> None:
-            if note is not None and note != old:
-                save(self._pane, partial(review.annotate, system, subject.row, note, old))
+        def keep(note: str) -> None:
+            if note != old:
+                review.annotate(system, row, note, old, finding)
 
-        name = subject.scene.evaluation.corpus.ids[subject.row]
-        return self._pane.app.push_screen(Prompt(f"Note on {name}", old), typed)
+        name = _named(subject, finding, subject.scene.evaluation.corpus.ids[row])
+        return self._ask(Prompt(f"Note on {name}", old, keep=keep))
 
-    def accept(self, subject: Subject) -> None:
-        scene, place = subject.scene, self._detail.place
+    def correct(self, subject: Subject) -> Awaitable[None] | None:
+        scene, place = subject.scene, self._error_at_cursor()
+        if place is None:
+            return None
+        diff, stop = place
+        reach = diff.reach(stop)
+        span = diff.ref_tokens.span(reach.start, reach.stop)
+        own = scene.evaluation.pairs(subject.row)[scene.system]
+        pairs = [one for one in scene.evaluation.pairs(subject.row) if one.ref == own.ref]
+        likeliest, count = most_heard(pairs, own, reach)
+        about = (
+            f"{count} of {counted(len(pairs), 'system')} heard {quoted(likeliest)}. "
+            "Enter takes that, or type the right words."
+        )
+        keep = partial(scene.review.correct, scene.system, subject.row, span)
+        title = f"In place of {quoted(diff.pair.ref[slice(*span)])}"
+        return self._ask(Prompt(title, likeliest, about, replace=True, keep=keep))
+
+    def _ask(self, prompt: Prompt) -> Awaitable[None]:
+        return self._pane.app.push_screen(prompt, lambda _: self._changed())
+
+    def _changed(self) -> None:
+        self._pane.post_message(ReviewChanged())
+
+    def _finding(self, subject: Subject) -> int | None:
+        """In the Findings tab, the one under the cursor, which may have moved on in its pair."""
+        place = self._detail.place
+        if subject.finding is None or place is None or place[1].finding is None:
+            return subject.finding
+        return place[0].pair.findings.index(place[1].finding)
+
+    def _error_at_cursor(self) -> tuple[Diff, Stop] | None:
+        place = self._detail.place
         if place is None or not place[1].is_error or place[0].is_protocol:
             tell(self._pane, "Put the cursor on an error first, outside the protocol view.", True)
+            return None
+        return place
+
+    def accept(self, subject: Subject) -> None:
+        scene, place = subject.scene, self._error_at_cursor()
+        if place is None:
             return
         rule = place[0].texts(place[1])
         accept = partial(scene.review.accept, rule, scene.system, subject.row, scene.evaluation)

@@ -12,6 +12,7 @@ from medwer_engine.evaluation.metrics import HEADLINE
 from medwer_engine.query import narrowed
 from medwer_engine.tally.changes import changes
 from medwer_engine.tally.figures import findings_by_rule, slice_fields, slices
+from medwer_engine.tally.reviewed import agreement
 from medwer_engine.tally.summary import suspect_references
 from medwer_engine.tally.terms import confusions, term_grid
 from medwer_tui.app.keys import key
@@ -29,6 +30,7 @@ from medwer_tui.view.breakdown_tables import (
     term_table,
 )
 from medwer_tui.view.coverage import covering
+from medwer_tui.view.review_tables import agreement_table, own_verdicts
 from medwer_tui.view.styles import rich_text
 from medwer_tui.view.system_tables import confusion_table, rule_table, system_tables
 
@@ -124,11 +126,13 @@ class _Board(_TallyPane[tuple[list[Line], list[Table]]]):
 
 class SummaryPane(_Board):
     TITLE = "Summary"
-    TILES, TILE_WIDTH = 10, 64
+    TILES, TILE_WIDTH = 12, 64
 
     def prepare(self, scene: Scene) -> tuple[list[Line], list[Table]]:
         summary = scene.summary(scene.system)
-        return [], system_tables(summary, scene.bootstrap.resampling, _WORDS_IN_A_TILE)
+        tables = system_tables(summary, scene.bootstrap.resampling, _WORDS_IN_A_TILE)
+        tables[2:2] = own_verdicts(summary), agreement_table(agreement(scene.standing, scene.mask))
+        return [], tables
 
 
 class SystemsPane(_Board):
@@ -199,7 +203,8 @@ class _Sheet(_TallyPane[tuple[list[str], TableSource]]):
         self._choice += 1
         self.table.order = None
         if self.scene:
-            self.show(self.scene, again=True)
+            self.is_outdated = True
+            self.show(self.scene)
 
 
 class TermsPane(_Sheet):

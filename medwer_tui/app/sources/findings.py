@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from medwer_engine.review import Mark
 from medwer_engine.tally.queue import FindingQueue
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.source import Order, sort_cells
@@ -26,7 +27,7 @@ _SEVERITIES = " ".join(
 class FindingSource(PairSource):
     def __init__(self, scene: Scene, order: Order | None) -> None:
         self.scene = scene
-        self.queue = FindingQueue(scene.scores, scene.mask, scene.selection.wants)
+        self.queue = FindingQueue(scene.scores, scene.selection.findings)
         empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
         self.empty = if_empty(empty, scene.coverages[scene.system])
         self.columns = [
@@ -56,9 +57,9 @@ class FindingSource(PairSource):
     def row(self, index: int) -> TableRow:
         return TableRow(self._cells(int(self._visible[index])))
 
-    def pair_at(self, index: int) -> tuple[int, str | None]:
+    def pair_at(self, index: int) -> tuple[int, int | None]:
         queued = self.queue[int(self._visible[index])]
-        return queued.row, queued.key
+        return queued.row, queued.rank
 
     def index_of(self, row: int) -> int:
         return int(np.argmax(self.queue.rows[self._visible] == row)) if len(self) else 0
@@ -99,9 +100,12 @@ class FindingSource(PairSource):
 
     def _cells(self, place: int) -> list[Cell]:
         scene = self.scene
-        row, finding, group, repeats, key = self.queue[place]
-        mark = scene.review.mark(scene.system, row)
-        marks = marks_cell(mark, mark.verdict_on(key), finding.disputed)
+        row, finding, group, repeats, rank = self.queue[place]
+        whole = scene.standing.mark(scene.system, row)
+        own = whole.on(rank)
+        is_stale = whole.stale and not own.verdicts
+        mark = Mark(own.flagged or whole.is_row_flagged, own.verdict, own.notes, is_stale)
+        marks = marks_cell(mark, "disagreed" if own.is_disagreed else own.verdict, finding.disputed)
         label = Cell(f"{SEVERITY_MARKS[finding.severity]} {finding.kind}", finding.severity)
         times = Cell("", order=repeats)
         if place != self.queue.firsts[group]:

@@ -22,7 +22,7 @@ from medwer_tui.view.remarks import FLAG
 MARKS = Column(
     FLAG,
     f"{FLAG} flagged. Verdicts: ✓ no impact, ~ minor, ! significant, R reference wrong. "
-    "… findings still to judge. ✎ a note. ↺ stale. "
+    "≠ reviewers disagree. … findings still to judge. ✎ a note. ↺ stale. "
     "? most systems agree against the reference at a finding.",
     width=3,
 )
@@ -33,6 +33,7 @@ _VERDICT_MARKS = {
     "significant": "!",
     "reference_wrong": "R",
     "owed": "…",
+    "disagreed": "≠",
 }
 _SAMPLED_IDS = 1_000
 
@@ -51,8 +52,8 @@ class PairSource(Source):
     def _sort(self, order: Order) -> None: ...
 
     @abstractmethod
-    def pair_at(self, index: int) -> tuple[int, str | None]:
-        """The corpus row, and the key of the finding that is meant, if one is."""
+    def pair_at(self, index: int) -> tuple[int, int | None]:
+        """The corpus row, and the place in it of the finding that is meant, if one is."""
 
     @abstractmethod
     def index_of(self, row: int) -> int: ...
@@ -87,7 +88,7 @@ class UtteranceSource(PairSource):
         row = int(self._rows[index])
         return TableRow([spec.cell(row) for spec in self._specs])
 
-    def pair_at(self, index: int) -> tuple[int, str | None]:
+    def pair_at(self, index: int) -> tuple[int, int | None]:
         return int(self._rows[index]), None
 
     def index_of(self, row: int) -> int:
@@ -159,14 +160,14 @@ class UtteranceSource(PairSource):
         )
 
     def _marks(self, row: int) -> Cell:
-        mark = self.scene.review.mark(self.scene.system, row)
-        return marks_cell(
-            mark, "owed" if mark.owed else mark.verdict, bool(self.scene.scores["disputed"][row])
-        )
+        mark = self.scene.standing.mark(self.scene.system, row)
+        disagreed = any(one.is_disagreed for one in mark.findings.values())
+        verdict = "disagreed" if disagreed else "owed" if mark.owed else mark.verdict
+        return marks_cell(mark, verdict, bool(self.scene.scores["disputed"][row]))
 
     def _mark_ranks(self) -> Figures:
         ranks = -(self.scene.scores["disputed"] > 0).astype(int)
-        for row, mark in dict(self.scene.review.marks[self.scene.system]).items():
+        for row, mark in dict(self.scene.standing.marks[self.scene.system]).items():
             ranks[row] -= 8 * mark.flagged + 4 * bool(mark.verdict) + 2 * bool(mark.note)
         return ranks
 

@@ -8,7 +8,7 @@ from textual.containers import Vertical
 
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.query import matching_places
-from medwer_engine.review import Mark, finding_keys
+from medwer_engine.review import Mark
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.fields import field_text
 from medwer_tui.app.background import Latest
@@ -30,7 +30,8 @@ _LONGEST_FIELD = 24
 class Subject(NamedTuple):
     scene: Scene
     row: int
-    finding: str | None
+    finding: int | None
+    """A place among the pair's findings."""
     systems: tuple[int, ...]
     """Whose hypotheses to show, the one in view last."""
 
@@ -113,12 +114,9 @@ class Detail(Vertical):
     def _present(self, previous: Stop | None, aligned: _Aligned) -> None:
         self._aligned, diff = aligned, aligned.wrapped.diff
         cursor = diff.first_stop
-        if aligned.subject.finding:
-            named = dict(zip(finding_keys(diff.pair.findings), diff.pair.findings, strict=True))
-            finding = named.get(aligned.subject.finding)
-            found = (
-                at for at, stop in enumerate(diff.stops) if finding and stop.finding == finding
-            )
+        if aligned.subject.finding is not None:
+            finding = diff.pair.findings[aligned.subject.finding]
+            found = (at for at, stop in enumerate(diff.stops) if stop.finding == finding)
             cursor = next(found, cursor)
         cursor = next((at for at, stop in enumerate(diff.stops) if stop is previous), cursor)
         self.view.show(aligned.wrapped, cursor)
@@ -146,10 +144,13 @@ class Detail(Vertical):
     def _remark_lines(self, aligned: _Aligned) -> list[Line]:
         (scene, row, _, systems), _, pairs, wrapped = aligned
         diff, stop = wrapped.diff, self.view.stop
-        mark = scene.review.mark(scene.system, row)
+        mark = scene.standing.mark(scene.system, row)
         calm = "No errors." + " → says why each difference is forgiven." * bool(diff.stops)
         lines = [remarks.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
         lines += [*remarks.unchecked_lines(diff.pair), remarks.mark_line(mark)]
+        lines.append(
+            remarks.correction_line(diff.pair.ref, scene.standing.corrections.get(row, ()))
+        )
         if stop and len(pairs) > 1 and not diff.is_protocol:
             if all(pair.ref == diff.pair.ref for pair in pairs):
                 lines += remarks.readings_lines(

@@ -1,6 +1,6 @@
 """The three kinds of dialog (choose, type, read), and the command palette."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
 from rich.console import RenderableType
@@ -14,6 +14,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, OptionList, Static
 
+from medwer_engine.errors import InputError
 from medwer_tui.app.keys import key
 from medwer_tui.view.safe import safe
 from medwer_tui.view.styles import rich_text
@@ -74,19 +75,36 @@ class Menu(_Dialog[int]):
 
 
 class Prompt(_Dialog[str]):
-    def __init__(self, title: str, value: str, about: str = "", replace: bool = False) -> None:
+    def __init__(
+        self,
+        title: str,
+        value: str,
+        about: str = "",
+        replace: bool = False,
+        keep: Callable[[str], object] = str,
+    ) -> None:
+        """If `keep` cannot save what was typed, the dialog stays open with it."""
         super().__init__(title, "enter saves · esc cancels")
         self._input = Input(safe(value), compact=True, select_on_focus=replace)
-        self._about = about
+        self._about = Static(rich_text([(about, "muted")]), classes="about")
+        self._about.display = bool(about)
+        self._keep = keep
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield self._input
-            if self._about:
-                yield Static(rich_text([(self._about, "muted")]), classes="about")
+            yield self._about
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip())
+        if self.app.screen is not self:
+            return
+        try:
+            self._keep(event.value.strip())
+        except InputError as error:
+            self._about.update(rich_text([(f"Not saved: {error} Enter tries again.", "notice")]))
+            self._about.display = True
+        else:
+            self.dismiss(event.value.strip())
 
 
 class Page(_Dialog[None]):

@@ -1,11 +1,11 @@
 """The figures at the top of the explorer, as many as the width allows."""
 
-from medwer_engine.evaluation.metrics import HEADLINE
+from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent
 from medwer_tui.view.cells import cell_len, clip
-from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, is_unknown
+from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, is_unknown, metric_text
 
 _SHORT = {"medical_wer": "med", "sem_wer": "sem", "kw_wer": "kw"}
 
@@ -19,6 +19,21 @@ def headline(name: str, figures: Figures, total: int, width: int) -> Line:
     return line
 
 
+def standing_line(figures: Figures, width: int) -> Line:
+    """The critical and major findings, and what reviewers have made of them."""
+    if figures.serious is None:
+        return []
+    gap, is_wide = ("   ", True) if width >= 110 else ("  ", False)
+    line: Line = [("■▲", "muted")]
+    for name, count in figures.serious.items():
+        if count or name != "cleared":
+            line += [(f"{gap if line[1:] else ' '}{count:,}", "strong"), (f" {name}", "muted")]
+    for metric, mark in zip(FINDING_RATES, ("■▲", "■"), strict=True):
+        rate = metric_text(metric, figures.rates[metric.key].value)
+        line += [(f"{gap}{metric.label if is_wide else mark} ", "muted"), (rate, "strong")]
+    return [*line, (" per 1,000 words" if is_wide else " /1k words", "muted")]
+
+
 def _worded(name: str, figures: Figures, total: int, detail: int) -> Line:
     gap = "   " if detail > 2 else "  "
     size = counted(total, "utterance" if detail > 1 else "row")
@@ -29,7 +44,9 @@ def _worded(name: str, figures: Figures, total: int, detail: int) -> Line:
             else counted(figures.utterances, "row")
         )
     line = [(clip(name, 30 if detail >= 0 else 12), "title"), (f"  {size}", "muted")]
-    metrics = HEADLINE if detail > 3 else HEADLINE[: 4 if detail > -2 else 2]
+    metrics = (
+        (*ERROR_RATES, RECALLS["drug"]) if detail > 3 else ERROR_RATES[: 4 if detail > -2 else 2]
+    )
     for metric in metrics:
         if not is_unknown(figures, metric):
             label = metric.label if detail > 1 else _SHORT.get(metric.key, metric.label)

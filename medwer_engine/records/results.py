@@ -1,4 +1,4 @@
-"""Results as plain JSON values: one record an exported row, and one for a report."""
+"""One record for an exported row, and one for a report."""
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
@@ -8,7 +8,9 @@ from typing import Any
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.metrics import METRICS, Rate
-from medwer_engine.review import Mark, Review, finding_keys
+from medwer_engine.findings import Finding
+from medwer_engine.review import Mark, Review
+from medwer_engine.review.words import Error, words_of
 from medwer_engine.tally.figures import Figures
 from medwer_engine.tally.summary import Summary
 
@@ -37,10 +39,7 @@ def pair_record(pair: PairAnalysis) -> Record:
             "char_edits": semantic.char_edits,
             "ref_chars": semantic.ref_chars,
         },
-        "findings": [
-            {**finding._asdict(), "key": key}
-            for finding, key in zip(pair.findings, finding_keys(pair.findings), strict=True)
-        ],
+        "findings": [{**one._asdict(), "key": _key_in_row(pair, one)} for one in pair.findings],
         "risk": pair.risk,
         "risk_parts": pair.risk_parts,
         "alignment": [
@@ -75,13 +74,19 @@ def pair_record(pair: PairAnalysis) -> Record:
 def export_records(
     evaluation: Evaluation, places: Sequence[Place], review: Review, jobs: int = 1
 ) -> Generator[Record, None, None]:
+    standing = review.over(evaluation)
     corpus, provenance = evaluation.corpus, evaluation.provenance()
 
     with closing(evaluation.map_pairs(pair_record, places, jobs)) as records:
         for (system, row), record in zip(places, records, strict=True):
-            mark = review.mark(system, row)
-            for finding in record["findings"] or ():
-                finding["verdict"] = mark.verdict_on(finding["key"])
+            mark, events = standing.mark(system, row), evaluation.scores[system].findings
+            for rank, event in enumerate(events.at(row)):
+                finding = record["findings"][rank]
+                finding |= mark.on(rank).record()
+                finding |= {
+                    "key": standing.row_key(row) + finding["key"],
+                    "disputed": event.disputed,
+                }
             yield {
                 "id": corpus.ids[row],
                 "system": evaluation.names[system],
@@ -112,6 +117,11 @@ def exported_field_names(evaluation: Evaluation) -> list[str]:
     return list(dict.fromkeys([*evaluation.field_names, *[_GUESSED_LANGUAGE] * is_guessed]))
 
 
+def _key_in_row(pair: PairAnalysis, finding: Finding) -> str:
+    ref, hyp = words_of(pair.ref), words_of(pair.hyp)
+    return Error.of(ref, hyp, finding.ref_span, finding.hyp_span).name(ref)
+
+
 def _exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
     corpus, name = evaluation.corpus, evaluation.language_field
     given = dict(corpus.row_fields(system, row))
@@ -130,6 +140,7 @@ def _plain(value: Any) -> Any:
             **{key: rate.value for key, rate in value.rates.items()},
             "counts": counts | dict.fromkeys(unknown) if value.findings is None else counts,
             "findings": value.findings,
+            "serious": value.serious,
         }
     if isinstance(value, Mark):
         return value.record()

@@ -6,13 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from medwer_engine import InputError, Review, analyze, evaluate, read_corpus
-from medwer_engine.review import Mark, finding_keys
+from medwer_engine import InputError, Review, evaluate, read_corpus, summarize
 
 
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "review.sqlite"
+
+
+def shown(review, system=0, row=0):
+    """The parts of a mark that are set."""
+    return {name: value for name, value in review.mark(system, row).record().items() if value}
 
 
 def edit(file, old, new):
@@ -31,7 +35,7 @@ def test_a_mark_follows_its_texts_not_their_files(clinic, path, tmp_path):
     Review(read_corpus(clinic[:2]), path).flag(0, [0])
     moved = shutil.move(clinic[1], tmp_path / "renamed.jsonl")
     review = Review(read_corpus([clinic[0], clinic[2], str(moved)]), path)
-    assert review.marks == [{}, {0: Mark(flagged=True)}]
+    assert (review.marks[0], shown(review, 1)) == ({}, {"flagged": True})
 
 
 def test_systems_with_the_same_words_share_a_mark(clinic, path):
@@ -49,11 +53,11 @@ def test_an_edit_makes_a_mark_stale_and_keeps_it(clinic, path, tmp_path, side, r
         files[1] = str(shutil.move(files[1], tmp_path / "second-try.jsonl"))
     edit(files[side], "I take", "I took")
     review = Review(read_corpus(files), path)
-    assert review.mark(0, 0) == Mark(note="wrong drug", stale=True)
+    assert shown(review) == {"note": "wrong drug", "stale": True}
     review.flag(0, [0])
-    assert review.mark(0, 0) == Mark(flagged=True, note="wrong drug")
+    assert shown(review) == {"flagged": True, "note": "wrong drug"}
     edit(files[side], "I took", "I take")
-    assert Review(read_corpus(files), path).mark(0, 0) == Mark(note="wrong drug")
+    assert Review(read_corpus(files), path).mark(0, 0).note == "wrong drug"
 
 
 def test_another_vendor_alone_inherits_nothing(clinic, path):
@@ -70,9 +74,9 @@ def test_two_reviewers_lose_nothing(clinic, path):
     other.annotate(0, 0, "theirs")
     assert one.refresh()
     assert not one.refresh()
-    assert one.mark(0, 0) == Mark(True, "significant", "mine | theirs")
+    assert shown(one) == {"flagged": True, "verdict": "significant", "note": "mine | theirs"}
     assert [one.undo(), one.undo(), one.undo()] == ["note", "flag", None]
-    assert one.mark(0, 0) == Mark(False, "significant", "mine | theirs")
+    assert shown(one) == {"verdict": "significant", "note": "mine | theirs"}
 
 
 def test_undo_restores_each_row_of_a_bulk_change(clinic, path):
@@ -80,7 +84,8 @@ def test_undo_restores_each_row_of_a_bulk_change(clinic, path):
     review.flag(0, [1])
     review.flag(0, range(8))
     review.undo()
-    assert Review(review.corpus, path).marks == review.marks == [{1: Mark(flagged=True)}]
+    assert Review(review.corpus, path).marks == review.marks
+    assert list(review.marks[0]) == [1]
 
 
 @pytest.mark.parametrize(
@@ -91,18 +96,18 @@ def test_undo_restores_each_row_of_a_bulk_change(clinic, path):
     ],
 )
 def test_a_pair_is_reviewed_only_when_each_serious_finding_is(
-    clinic, path, first, meanwhile, second, finally_
+    write_jsonl, path, first, meanwhile, second, finally_
 ):
-    findings = analyze("take warfarin 5 mg", "take heparin 50 mg").findings
-    review = Review(read_corpus(clinic[:2]), path)
-    review.judge_finding(0, 0, first, findings, 0)
+    pairs = [write_jsonl("p.jsonl", [{"ref": "take warfarin 5 mg", "hyp": "take heparin 50 mg"}])]
+    review = Review(read_corpus(pairs), path)
+    review.judge(0, 0, first, finding=0)
     assert (review.mark(0, 0).verdict, review.mark(0, 0).is_reviewed) == (meanwhile, False)
-    review.judge_finding(0, 0, second, findings, 1)
+    review.judge(0, 0, second, finding=1)
     mark = Review(review.corpus, path).mark(0, 0)
     assert (mark.verdict, mark.is_reviewed) == (finally_, True)
-    assert list(map(mark.verdict_on, finding_keys(findings))) == [first, second]
+    assert [mark.on(0).verdict, mark.on(1).verdict] == [first, second]
     for index in (0, 1):
-        review.judge_finding(0, 0, None, findings, index)
+        review.judge(0, 0, None, index)
     assert review.mark(0, 0).is_blank
 
 
@@ -166,12 +171,20 @@ def test_an_unusable_file_is_refused_and_left_alone(clinic, path, spoil, cause):
     assert path.read_bytes() == before
 
 
-def test_format_1_opens_whole(clinic, path):
+def test_the_log_only_grows(clinic, path):
+    review = Review(read_corpus(clinic), path, reviewer="ann")
+    review.judge(0, 0, "minor")
+    review.judge(0, 0, "significant")
+    review.undo()
     with closing(sqlite3.connect(path)) as db:
-        db.executescript((Path(__file__).parent / "review_format_1.sql").read_text())
-    review = Review(read_corpus(clinic), path)
-    assert review.rules == (("surgery", "clinic"),)
-    assert review.mark(0, 2) == Mark(verdict="minor")
-    assert review.mark(0, 0)[:3] == (True, "significant", "दवा बदल गई")
-    (key,) = finding_keys(analyze(review.corpus.refs[0], review.corpus.systems[0].hyps[0]).findings)
-    assert review.mark(0, 0).finding_verdicts == ((key, "significant"),)
+        log = db.execute("SELECT reviewer, deed FROM judgements").fetchall()
+    assert log == [("ann", "verdict"), ("ann", "verdict"), ("ann", "undo")]
+    assert Review(review.corpus, path).mark(0, 0).verdict == "minor"
+
+
+def test_a_review_leaves_the_evaluation_as_it_was(clinic, path):
+    scored = evaluate(read_corpus(clinic))
+    review = Review(scored.corpus, path)
+    review.judge(0, 0, "no_impact")
+    judged, plain = (summarize(scored, review=one).systems[0].figures for one in (review, None))
+    assert judged.rates["critical_rate"].part == plain.rates["critical_rate"].part - 1

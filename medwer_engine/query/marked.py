@@ -1,0 +1,66 @@
+"""Conditions on the review. Each can be asked of a row, and of one finding."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from medwer_engine.evaluation.columns import Mask, SystemScores
+from medwer_engine.review import FindingMark, Mark
+
+
+class MarkTest(NamedTuple):
+    row: Callable[[Mark], object]
+    finding: Callable[[Mark, FindingMark], object]
+
+    def rows(self, marks: dict[int, Mark], scores: SystemScores) -> Mask:
+        found = np.full(len(scores.risk), bool(self.row(Mark())))
+        found[list(marks)] = [bool(self.row(mark)) for mark in marks.values()]
+        return found
+
+    def findings(self, marks: dict[int, Mark], scores: SystemScores) -> Mask:
+        events = scores.findings
+        found = np.full(len(events.rows), bool(self.finding(Mark(), FindingMark())))
+        marked = np.flatnonzero(np.isin(events.rows, list(marks)))
+        places = zip(events.rows[marked].tolist(), events.ranks[marked].tolist(), strict=True)
+        found[marked] = [bool(self.finding(marks[row], marks[row].on(n))) for row, n in places]
+        return found
+
+
+def _is_flagged(mark: Mark, own: FindingMark) -> bool:
+    """A flag on the row is on all its findings."""
+    return own.flagged or mark.is_row_flagged
+
+
+MARK_STATES = {
+    "flagged": MarkTest(lambda mark: mark.flagged, _is_flagged),
+    "reviewed": MarkTest(lambda mark: mark.is_reviewed, lambda _, own: own.verdicts),
+    "unreviewed": MarkTest(lambda mark: not mark.is_reviewed, lambda _, own: not own.verdicts),
+    "noted": MarkTest(lambda mark: mark.note, lambda mark, own: own.notes or mark.notes),
+    "marked": MarkTest(
+        lambda mark: not mark.is_blank,
+        lambda mark, own: not own.is_blank or mark.notes or _is_flagged(mark, own),
+    ),
+    "stale": MarkTest(lambda mark: mark.stale, lambda mark, own: mark.stale and not own.verdicts),
+    "disagreed": MarkTest(
+        lambda mark: any(own.is_disagreed for own in mark.findings.values()),
+        lambda _, own: own.is_disagreed,
+    ),
+}
+
+
+def verdict_test(verdicts: set[str]) -> MarkTest:
+    return MarkTest(
+        lambda mark: (
+            mark.counted_verdict in verdicts
+            or any(own.verdict in verdicts for own in mark.findings.values())
+        ),
+        lambda _, own: own.verdict in verdicts,
+    )
+
+
+def note_test(passes: Callable[[str], bool]) -> MarkTest:
+    return MarkTest(
+        lambda mark: passes(mark.note),
+        lambda mark, own: passes(own.note) or any(map(passes, mark.notes.values())),
+    )
