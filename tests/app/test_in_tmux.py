@@ -62,6 +62,29 @@ def test_two_explorers_and_a_kill_lose_nothing(tmux, clinic):
     assert sorted(Review(read_corpus(clinic)).marks[0]) == [0, 2]
 
 
+def test_writers_killed_in_full_flow_lose_nothing_that_they_saved(clinic):
+    script = (
+        "import itertools, sys; from medwer_engine import Review, read_corpus\n"
+        "review = Review(read_corpus(sys.argv[2:]), reviewer=sys.argv[1])\n"
+        "for n in itertools.count(1):\n"
+        "    review.annotate(0, 0, str(n), str(n - 1)); print(n, flush=True)"
+    )
+    writers = {
+        name: subprocess.Popen(
+            [sys.executable, "-c", script, name, *clinic], stdout=subprocess.PIPE
+        )
+        for name in ("ann", "bob")
+    }
+    saved = {}
+    for name, writer in writers.items():
+        with writer:
+            lines = [writer.stdout.readline() for _ in range(20)]
+            writer.kill()
+            saved[name] = int([*lines, *writer.stdout][-1])
+    notes = Review(read_corpus(clinic)).mark(0, 0).notes
+    assert {int(notes[name]) - saved[name] for name in writers} <= {0, 1}
+
+
 def test_keys_work_after_piped_input_and_ctrl_c_restores_the_terminal(tmux, clinic):
     tmux.start("a", f"cat {clinic[1]} | {PROGRAM} <(cat {clinic[0]}) -; stty -a; echo ended; cat")
     tmux.wait_for("a", "■ drug")

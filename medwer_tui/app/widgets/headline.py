@@ -23,15 +23,19 @@ def standing_line(figures: Figures, width: int) -> Line:
     """The critical and major findings, and what reviewers have made of them."""
     if figures.serious is None:
         return []
-    gap, is_wide = ("   ", True) if width >= 110 else ("  ", False)
-    line: Line = [("■▲", "muted")]
-    for name, count in figures.serious.items():
-        if count or name != "cleared":
-            line += [(f"{gap if line[1:] else ' '}{count:,}", "strong"), (f" {name}", "muted")]
-    for metric, mark in zip(FINDING_RATES, ("■▲", "■"), strict=True):
-        rate = metric_text(metric, figures.rates[metric.key].value)
-        line += [(f"{gap}{metric.label if is_wide else mark} ", "muted"), (rate, "strong")]
-    return [*line, (" per 1,000 words" if is_wide else " /1k words", "muted")]
+    for detail in (2, 1, 0):
+        gap = "   " if detail > 1 else "  "
+        line: Line = [("■▲", "muted")]
+        for name, count in figures.serious.items():
+            if name != "cleared" or (count and detail):
+                line += [(f"{gap if line[1:] else ' '}{count:,}", "strong"), (f" {name}", "muted")]
+        for metric, mark in zip(FINDING_RATES, ("■▲", "■"), strict=True):
+            rate = metric_text(metric, figures.rates[metric.key].value)
+            line += [(f"{gap}{metric.label if detail > 1 else mark} ", "muted"), (rate, "strong")]
+        line.append((" per 1,000 words" if detail > 1 else " /1k words", "muted"))
+        if sum(cell_len(text) for text, _ in line) <= width:
+            break
+    return line
 
 
 def _worded(name: str, figures: Figures, total: int, detail: int) -> Line:
