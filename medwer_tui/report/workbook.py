@@ -46,8 +46,9 @@ _TO_FILL = ("verdict", "note")
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 _FONT = "Calibri"
-_WRAPPED = Alignment(wrap_text=True, vertical="top")
-_RULED = Border(bottom=Side("thin", color="D0D4DA"))
+_WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left", indent=1)
+_RULE = Side("thin", color="D0D4DA")
+_RULED = Border(bottom=_RULE, right=_RULE)
 _MUTED = Font(name=_FONT, size=9, color="6A7280")
 _MARKED = InlineFont(rFont=_FONT, sz=11, b=True, color=Color("FFC4182F"))
 _YELLOW = PatternFill("solid", fgColor="FFF9E0")
@@ -102,7 +103,7 @@ def _head(sheet: Worksheet, row: int, columns: Sequence[str], titles: dict[str, 
     for number, name in enumerate(columns, 1):
         cell = sheet.cell(row, number, titles.get(name, name))
         cell.font = Font(name=_FONT, size=11, bold=True, color="FFFFFF")
-        cell.fill = PatternFill("solid", fgColor="1A5FC0")
+        cell.fill, cell.alignment = PatternFill("solid", fgColor="1A5FC0"), _WRAPPED
         sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 12)
     sheet.freeze_panes = f"A{row + 1}"
     sheet.print_title_rows = f"{row}:{row}"
@@ -128,7 +129,7 @@ def _fill(sheet: Worksheet, row: int, columns: Sequence[str], record: Record) ->
         ]:
             cell.value = _marked(text) if name.endswith("_context") else text
             cell.data_type = "s"  # Or else a text that starts with = would be a formula.
-            lines = max(lines, ceil(len(text) / _WIDTHS.get(name, 12)))
+            lines = max(lines, ceil(len(text) / (_WIDTHS.get(name, 12) - 2)))
     sheet.row_dimensions[row].height = min(_TALLEST_ROW, _LINE_HEIGHT * lines + 6)
 
 

@@ -140,8 +140,7 @@ class Benchmark:
                 terminal.wait_for(SEEN_WHEN_SCORED)
                 terminal.settle(1)
                 terminal.press("3")
-                terminal.wait_for("reviewed")
-                terminal.settle(1)
+                terminal.settle(3)
                 own = {name: terminal.latency(KEYS[name], 40) for name in ("Moving", "Flagging")}
                 waits = [(terminal.press("v"), terminal.press("2"))[1] for _ in range(40)]
                 costs.append(own | {"A verdict": statistics.median(waits) * 1000})
