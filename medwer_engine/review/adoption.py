@@ -67,7 +67,7 @@ class Adoption:
                 return None
         spans = places[earlier]
         error = Error.of(ref, hyp, *spans)
-        return Raised(error, False, ref.within(spans[0]), hyp.within(spans[1])).anchor(ref)
+        return Raised(error, "", ref.within(spans[0]), hyp.within(spans[1])).anchor(ref)
 
 
 def _near(

@@ -68,7 +68,8 @@ class Anchor(NamedTuple):
     signs: Signs
     shown: Sequence[int] = ()
     """The finding's two ends in the reference, counted from the error, then in the hypothesis."""
-    is_minor: bool = False
+    severity: str = ""
+    """As it was shown."""
 
     def find(self, ref: Words, judged_ref: str) -> Error | None:
         """The same error in a reference that may have been edited since."""

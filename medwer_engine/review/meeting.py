@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal
 
+from medwer_engine.findings import SEVERITIES
 from medwer_engine.review.judgement import Anchor, Judgement
 from medwer_engine.review.raised import Findings, Raised
 from medwer_engine.review.sources import Sources
@@ -76,9 +77,14 @@ class Meeting:
                 if said <= seen_said and heard <= seen_heard:
                     yield from ((finding.error, *one[2:]) for one in touching)
 
-    def is_minor(self, error: Error) -> bool:
-        raised = (one for system in range(len(self._systems)) for one in self.raised(system))
-        return all(one.is_minor for one in raised if one.error == error)
+    def is_graver(self, error: Error, shown: str) -> bool:
+        """Than it was shown, for every system that made it."""
+        graver = SEVERITIES[: SEVERITIES.index(shown)]
+        gravest = (
+            next((one.severity for one in self.raised(system) if one.error == error), None)
+            for system in range(len(self._systems))
+        )
+        return all(severity in graver for severity in gravest if severity)
 
     def _raised_errors(self, system: int) -> set[Error]:
         if system not in self._errors:

@@ -13,7 +13,7 @@ from medwer_engine.support.spans import Range, Span
 
 class Raised(NamedTuple):
     error: Error
-    is_minor: bool
+    severity: str
     ref: Range
     hyp: Range
     """The words of the whole finding."""
@@ -21,7 +21,7 @@ class Raised(NamedTuple):
     def anchor(self, ref: Words) -> Anchor:
         at, size, *_ = self.error
         shown = [self.ref[0] - at, self.ref[1] - at, *self.hyp]
-        return Anchor(self.error, ref.signs(at, at + size), shown, self.is_minor)
+        return Anchor(self.error, ref.signs(at, at + size), shown, self.severity)
 
 
 class Findings:
@@ -67,16 +67,16 @@ class Findings:
             return ()
         ref, hyp = self.words(system, row)
         return [
-            Raised(Error.of(ref, hyp, said, heard), is_minor, ref.within(said), hyp.within(heard))
-            for is_minor, said, heard in found
+            Raised(Error.of(ref, hyp, said, heard), severity, ref.within(said), hyp.within(heard))
+            for severity, said, heard in found
         ]
 
-    def _spans(self, system: int, row: int) -> Iterator[tuple[bool, Span, Span]]:
+    def _spans(self, system: int, row: int) -> Iterator[tuple[str, Span, Span]]:
         if not self.is_scored:
             for one in self.evaluation.pair(system, row).findings:
-                yield one.severity == "minor", one.ref_span, one.hyp_span
+                yield one.severity, one.ref_span, one.hyp_span
             return
         events = self.evaluation.scores[system].findings
         for occurrence in events.in_row(row):
             site = events.site(occurrence)
-            yield events.label(occurrence).severity == "minor", site[1:3], site[3:5]
+            yield events.label(occurrence).severity, site[1:3], site[3:5]

@@ -83,7 +83,7 @@ class Settlement:
         if not verdicts and not on_row:
             return None, 0
         raised = enumerate(self._meeting.raised(system))
-        serious = {index: one.error for index, one in raised if not one.is_minor}
+        serious = {index: one.error for index, one in raised if one.severity != "minor"}
         verdicts += [one.value for one in on_row if not self._is_overruled(one, serious.values())]
         owed = sum(index not in findings or not findings[index].verdicts for index in serious)
         verdict = gravest(verdicts)
@@ -130,8 +130,8 @@ class Settlement:
         ]
         heard += [(error, by, _Said(one, True)) for error, by, one in meeting.redrawn(anchors)]
         for error, anchor, said in sorted(heard, key=lambda one: one[2].judgement.order):
-            # Passing over a minor finding with its row says nothing of a critical one.
-            if said.is_alone or not anchor.is_minor or meeting.is_minor(error):
+            # A finding that was passed with its row needs another look if it has become graver.
+            if said.is_alone or not meeting.is_graver(error, anchor.severity):
                 self._met.add(said.judgement.number)
                 voices, voice = self._on_errors[error], _voice(said.judgement)
                 if voice not in voices or _overrides(said, voices[voice]):

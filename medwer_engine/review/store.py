@@ -188,5 +188,5 @@ def _json(value: object) -> str:
     return orjson.dumps(value, default=list).decode()
 
 
-def _anchor(error: list[Any], signs: list[Any], shown: list[int], is_minor: bool) -> Anchor:
-    return Anchor(Error(*error), Signs(*signs), shown, is_minor)
+def _anchor(error: list[Any], signs: list[Any], shown: list[int], severity: str) -> Anchor:
+    return Anchor(Error(*error), Signs(*signs), shown, severity)

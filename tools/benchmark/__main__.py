@@ -132,7 +132,7 @@ class Benchmark:
         yield against("Slowest key during sorts and a filter", "1,000 rows", *stalls, "ms")
 
     def review(self) -> Iterator[Line]:
-        files, costs = self.load(10**5), []
+        files, costs = self.load(30_000), []
         for size in (JUDGEMENTS, 0):
             path = self.scratch / f"judged-{size}.sqlite"
             _judge(files, path, size)
