@@ -1,0 +1,78 @@
+"""Systems' names, shortened so that they still tell the systems apart."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import takewhile
+from operator import eq
+
+from medwer_tui.view.cells import cell_len, clip
+from medwer_tui.view.safe import safe
+
+_CUT = "…"
+_SEPARATORS = "-_ /:."
+_WORD = re.compile(r"[-_ /:.]*(?:\d[\d.]*[a-z]?(?![a-z])|\d+|[A-Z]*[^-_ /:.\dA-Z]*)")
+
+
+def short_names(names: Sequence[str], width: int) -> list[str]:
+    """Each in `width` cells, keeping the words in which it parts from its like: `google…2.5-pro`.
+
+    Where no words would do, a name ends in its number in the list.
+    """
+    distinct = tuple(dict.fromkeys(names))
+    short = dict(zip(distinct, _distinct(distinct, width), strict=True))
+    return [short[name] for name in names]
+
+
+@lru_cache(maxsize=64)
+def _distinct(names: tuple[str, ...], width: int) -> list[str]:
+    split = [list(filter(None, _WORD.findall(safe(name)))) for name in names]
+    short = [_shortened(words, split, width) for words in split]
+    while True:
+        uses = Counter(short)
+        numbered = [
+            _numbered(names, at, width) if uses[name] > 1 or not name else name
+            for at, name in enumerate(short)
+        ]
+        if numbered == short:
+            return short
+        short = numbered
+
+
+def _numbered(names: Sequence[str], at: int, width: int) -> str:
+    number = f"#{at + 1}" if width > len(str(len(names))) else str(at + 1)
+    return clip(names[at], max(0, width - len(number))) + number
+
+
+def _shortened(words: list[str], every: list[list[str]], width: int) -> str:
+    """Words that tell nothing go first, then the ends of the others. Empty if that is too long."""
+    least = [int(at == 0) for at in range(len(words))]
+    for other in every:
+        for at, (word, rival) in enumerate(zip(words, [*other, ""], strict=False)):
+            if word != rival:
+                shared = max(sum(takewhile(bool, map(eq, word, rival))), word[0] in _SEPARATORS)
+                is_number = word[-1].isdigit()  # Half a number reads as another number.
+                least[at] = max(least[at], len(word) if is_number else min(shared + 1, len(word)))
+                break
+    kept = list(words)
+    while cell_len(name := _joined(words, kept)) > width:
+        slack = [len(word) - size for word, size in zip(kept, least, strict=True)]
+        idle = [at for at, word in enumerate(kept) if word and not least[at]]
+        if idle:
+            kept[idle[-1]] = ""
+        elif max(slack, default=0) > 0:
+            at = slack.index(max(slack))
+            kept[at] = kept[at][:-1]
+        else:
+            return ""
+    return name
+
+
+def _joined(words: list[str], kept: list[str]) -> str:
+    name, is_cut = "", False
+    for word, part in zip(words, kept, strict=True):
+        if part:
+            name += _CUT + part.lstrip(_SEPARATORS) if is_cut else part
+        is_cut = part != word
+    return name + _CUT * is_cut
