@@ -44,6 +44,7 @@ COUNTS: dict[str, Callable[[ScoredPair], int]] = {
     "keyword_errors": attrgetter("pair.keywords.errors"),
     "keywords": attrgetter("pair.keywords.keywords"),
     **{name: attrgetter(f"pair.speakers.{name}") for name in SpeakerCounts._fields},
+    "empty": lambda scored: not scored.pair.hyp.strip() and scored.pair.semantic.errors > 0,
     "suspect": attrgetter("suspect"),
     "unchecked": lambda scored: scored.pair.language is None,
 }

@@ -40,6 +40,8 @@ _CONTEXT = 160
 _KEPT_CHARACTERS = 3_000_000
 """Of the analyses kept for screens and reports, which return to the same recordings."""
 _PAIR_OVERHEAD = 40
+_ROWS_LOOKED_AT = 200
+_LONGEST_UTTERANCE = 1_500
 
 
 class Evaluation:
@@ -130,6 +132,18 @@ class Evaluation:
             return name, self.corpus.recordings[name]
         is_whole = len(self.corpus.turns.get(row, ())) > 1
         return self.corpus.ids[row] if is_whole else None, [row]
+
+    @cached_property
+    def row_noun(self) -> str:
+        """What most rows are: an utterance, a turn or a recording."""
+        corpus, some = self.corpus, range(0, len(self), len(self) // _ROWS_LOOKED_AT + 1)
+        whole = sum(
+            len(corpus.refs[row]) > _LONGEST_UTTERANCE or len(corpus.turns.get(row, ())) > 1
+            for row in some
+        )
+        if 2 * whole > len(some):
+            return "recording"
+        return "turn" if 2 * len(self._recordings) > len(self) and corpus.turns else "utterance"
 
     @cached_property
     def language_field(self) -> str | None:

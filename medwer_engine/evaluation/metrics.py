@@ -1,5 +1,6 @@
 """Each rate: what it divides by what, and what that means."""
 
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ class Rate(NamedTuple):
     def value(self) -> float | None:
         return self.part / self.whole if self.whole else None
 
+    def __float__(self) -> float:
+        return self.part / self.whole if self.whole else nan
+
 
 class Metric(NamedTuple):
     key: str
@@ -29,6 +33,8 @@ class Metric(NamedTuple):
     """Unchecked pairs count in neither its numerator nor its denominator."""
     per: int = 100
     """It is shown as a percentage, or as so many in 1,000."""
+
+    needs_speakers: bool = False
 
     def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
         return Rate(scores.total(self.numerator, mask), scores.total(self.denominator, mask))
@@ -97,13 +103,26 @@ ERROR_RATES = (
         "less than an unrelated word.",
     ),
 )
+SPEAKER_RATES = (
+    Metric(
+        *("cp_wer", "cpWER", "cp_errors", "cp_words", "words"),
+        "WER with each speaker's words scored apart, under the best mapping of labels. A word "
+        "given to the wrong person counts as lost and as added.",
+        needs_speakers=True,
+    ),
+    Metric(
+        *("wder", "WDER", "misattributed", "attributed", "aligned words"),
+        "The share of aligned words that are given to the wrong speaker, under the best mapping.",
+        needs_speakers=True,
+    ),
+)
 RECALLS = {term_type: _recall(term_type) for term_type in ("", *TERM_TYPES)}
 FINDING_RATES = (
     _finding_rate("serious", "uncleared", "Critical and major"),
     _finding_rate("critical", "uncleared_critical", "Critical"),
 )
 HEADLINE = (*ERROR_RATES, RECALLS["drug"], *FINDING_RATES)
-METRICS = {metric.key: metric for metric in (*ERROR_RATES, *RECALLS.values(), *FINDING_RATES)}
+METRICS = {m.key: m for m in (*ERROR_RATES, *SPEAKER_RATES, *RECALLS.values(), *FINDING_RATES)}
 ALIASES = {
     "med": "medical_wer",
     "sem": "sem_wer",
@@ -111,4 +130,5 @@ ALIASES = {
     "kw": "kw_wer",
     "kwwer": "kw_wer",
     "cer": "weighted_cer",
+    "cpwer": "cp_wer",
 }

@@ -141,6 +141,7 @@ def _plain(value: Any) -> Any:
             "counts": counts | dict.fromkeys(unknown) if value.findings is None else counts,
             "findings": value.findings,
             "serious": value.serious,
+            **{one.name: getattr(value, one.name) for one in fields(value)[len(fields(Figures)) :]},
         }
     if isinstance(value, Mark):
         return value.record()

@@ -1,33 +1,27 @@
-"""Seeded 95% bootstrap intervals for rates, and paired ones for their differences."""
+"""What chance leaves open: each rate's interval, and which gaps between systems are real."""
 
-import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from medwer_engine.errors import InputError
 from medwer_engine.evaluation.columns import Column, Coverage, Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.metrics import METRICS, Metric
+from medwer_engine.evaluation.metrics import METRICS, Metric, Rate
+from medwer_engine.support.memo import Memo
 from medwer_engine.support.wording import counted
+from medwer_engine.tally.flips import FEWEST_UNITS, real_gaps
+from medwer_engine.tally.intervals import (
+    Interval,
+    Moments,
+    gap_intervals,
+    interval,
+    rate_intervals,
+)
+from medwer_engine.tally.sampling import Resampling, Sample
 
-RESAMPLES = 2_000
-SEED = 0
-FEWEST_UNITS = 5
-"""With fewer, resampling says nothing about chance, and no gap is called real."""
-
-UTTERANCE = "utterance"
-# Independent units pooled at random have the same sampling variance, and cost far less.
-_MOST_BLOCKS = 2_000
-
-
-@dataclass(frozen=True)
-class Resampling:
-    unit: str
-    units: int
-    resamples: int = RESAMPLES
-    seed: int = SEED
+__all__ = ["FEWEST_UNITS", "Bootstrap", "Comparison", "Resampling"]
 
 
 @dataclass(frozen=True)
@@ -49,111 +43,99 @@ class Comparison:
     """False if it leaves out every row."""
 
 
-def resampling_field(evaluation: Evaluation, group_by: str | None) -> str | None:
-    """The field that names the independent units, or None for single utterances."""
-    if group_by is None:
-        return evaluation.recording_field
-    if name := evaluation.field_named(group_by):
-        return name
-    if group_by.casefold() in ("id", "none", UTTERANCE):
-        return None
-    choices = ", ".join([*evaluation.field_names, UTTERANCE])
-    raise InputError(f"--group-by: the input has no field '{group_by}'; choose from {choices}")
+class _Measured:
+    """One metric, for every system."""
+
+    def __init__(self, metric: Metric, evaluation: Evaluation, sample: Sample) -> None:
+        self.parts, self.wholes = (
+            np.array([sample.sums(scores[name]) for scores in evaluation.scores])
+            for name in (metric.numerator, metric.denominator)
+        )
+        sums = Moments.of(self.parts, self.wholes)
+        self.rates = [Rate(int(part), int(whole)).value for part, whole in np.transpose(sums[:2])]
+        self.units: list[int] = sums.units.tolist()
+        self.intervals = list(map(interval, *rate_intervals(sums, metric.higher_is_better)))
+        self.lows, self.highs = gap_intervals(self.parts, self.wholes, metric.higher_is_better)
 
 
 class Bootstrap:
-    """Draws one set of resamples and applies it to every system, so differences are paired."""
-
     def __init__(
         self, evaluation: Evaluation, mask: Mask | None = None, group_by: str | None = None
     ) -> None:
-        self._evaluation = evaluation
-        self._mask = mask
-        self._rows = slice(None) if mask is None else mask
-        field = resampling_field(evaluation, group_by)
-        units, places = np.unique(_unit_hashes(evaluation, field)[self._rows], return_inverse=True)
-        self.resampling = Resampling(field or UTTERANCE, len(units))
-        size = max(1, min(len(units), _MOST_BLOCKS))
-        self._blocks = places % size
-        # RandomState's stream, unlike Generator's, is the same in every numpy release.
-        random = np.random.RandomState(SEED)
-        self._weights = np.empty((RESAMPLES, size))
-        for weights in self._weights:
-            weights[:] = np.bincount(random.randint(size, size=size, dtype="i4"), minlength=size)
-        self._drawn: dict[tuple[int, str], Column] = {}
+        self.evaluation, self.mask = evaluation, mask
+        self.sample = sample = Sample(evaluation, mask, group_by)
+        self.resampling = sample.resampling
+        self._measured = Memo[str, _Measured](lambda k: _Measured(METRICS[k], evaluation, sample))
+        self._coverage = Memo[tuple[int, int], Coverage](
+            lambda pair: coverage([evaluation.scores[system] for system in pair], mask)
+        )
 
-    def interval(self, system: int, metric: Metric) -> tuple[float, float] | None:
-        return self._middle(self._draws(system, metric))
+    def interval(self, system: int, metric: Metric) -> Interval | None:
+        return self._measured[metric.key].intervals[system]
 
     def compare(self, a: int, b: int, metric: Metric) -> Comparison:
-        names, scores = self._evaluation.names, self._evaluation.scores
-        first, second = (metric.rate(scores[system], self._mask).value for system in (a, b))
+        names, measured = self.evaluation.names, self._measured[metric.key]
+        first, second = measured.rates[a], measured.rates[b]
         difference = None if first is None or second is None else first - second
-        interval = self._middle(self._draws(a, metric) - self._draws(b, metric))
-        low, high = interval or (None, None)
-        better = None
-        enough = interval is not None and self.resampling.units >= FEWEST_UNITS
-        unchecked, is_blind = Coverage(0, False)
-        if metric.needs_tables:
-            unchecked, is_blind = coverage([scores[a], scores[b]], self._mask)
+        ends = interval(measured.lows[a, b], measured.highs[a, b])
+        low, high = ends or (None, None)
+        enough = min(measured.units[a], measured.units[b]) >= FEWEST_UNITS
+        unchecked, is_blind = self._coverage[a, b] if metric.needs_tables else Coverage(0, False)
+        winner = None
         if is_blind:
             difference, low, high, enough = None, None, None, False
             sentence = f"{metric.label}: not checked."
         elif difference is None:
             sentence = f"{metric.label}: there are no {metric.unit} to compare on."
-        elif interval is None or not enough:
+        elif ends is None or not enough:
             sentence = f"{metric.label}: too little data to tell {names[a]} from {names[b]}."
         else:
-            size, least, most = (f"{end * metric.per:+.2f}" for end in (difference, *interval))
+            size, least, most = (f"{end * metric.per:+.2f}" for end in (difference, *ends))
             unit = "points" if metric.per == 100 else f"per {metric.per:,} {metric.unit}"
             gap = f"{names[a]} minus {names[b]} is {size} {unit} ({least} to {most})"
-            if interval[0] > 0 or interval[1] < 0:
-                better = names[a if (interval[0] > 0) == metric.higher_is_better else b]
-                sentence = f"{metric.label}: {better} is better, and the gap is real; {gap}."
+            if (winner := self.winner(a, b, metric)) is not None:
+                verdict = f"{names[winner]} is better, and the gap is real"
+            elif ends[0] > 0 or ends[1] < 0:
+                verdict = "the gap could be chance, among so many comparisons"
             else:
-                sentence = f"{metric.label}: the gap could be chance; {gap}."
+                verdict = "the gap could be chance"
+            sentence = f"{metric.label}: {verdict}; {gap}."
         if unchecked and not is_blind:
             sentence += f" {counted(unchecked, 'row')} not checked."
         return Comparison(
             *(names[a], names[b], metric.key, difference, low, high),
-            *(better, enough, sentence, unchecked, not is_blind),
+            *(None if winner is None else names[winner], enough, sentence, unchecked, not is_blind),
         )
 
     def comparisons(self) -> list[Comparison]:
-        pairs = combinations(range(len(self._evaluation.names)), 2)
-        return [self.compare(a, b, metric) for a, b in pairs for metric in METRICS.values()]
+        """Those of speakers only where a system has any."""
+        pairs = combinations(range(len(self.evaluation.names)), 2)
+        metrics = [m for m in METRICS.values() if not m.needs_speakers or self.ranked(m)]
+        return [self.compare(a, b, metric) for a, b in pairs for metric in metrics]
 
-    def _draws(self, system: int, metric: Metric) -> Column:
-        if (system, metric.key) not in self._drawn:
-            scores, size = self._evaluation.scores[system], self._weights.shape[1]
-            # Whole numbers throughout, so the sums are exact in whatever order they are added.
-            part, whole = (
-                self._weights @ np.bincount(self._blocks, scores[name][self._rows], size)
-                for name in (metric.numerator, metric.denominator)
-            )
-            draws = np.divide(part, whole, out=np.full(RESAMPLES, np.nan), where=whole > 0)
-            self._drawn[system, metric.key] = draws
-        return self._drawn[system, metric.key]
-
-    def _middle(self, draws: Column) -> tuple[float, float] | None:
-        draws = draws[~np.isnan(draws)]
-        if self.resampling.units < 2 or not len(draws):
+    def winner(self, a: int, b: int, metric: Metric) -> int | None:
+        measured = self._measured[metric.key]
+        is_higher, is_lower = measured.lows[a, b] > 0, measured.highs[a, b] < 0
+        if not (is_higher or is_lower) or not self._real[metric.key][a, b]:
             return None
-        low, high = np.percentile(draws, [2.5, 97.5]).tolist()
-        return low, high
+        return a if is_higher == metric.higher_is_better else b
 
+    def ranked(self, metric: Metric) -> list[int]:
+        """The systems that have this rate, the best first."""
+        sign, rates = -1 if metric.higher_is_better else 1, self._measured[metric.key].rates
+        known = [(sign * rate, system) for system, rate in enumerate(rates) if rate is not None]
+        return [system for _, system in sorted(known)]
 
-def _unit_hashes(evaluation: Evaluation, field: str | None) -> Column:
-    """A number for each row's unit that does not depend on the order of the rows."""
+    def best(self, metric: Metric) -> list[str]:
+        """The system with the best rate, and all that cannot be told from it."""
+        order = self.ranked(metric)
+        return [self.evaluation.names[n] for n in order if self.winner(order[0], n, metric) is None]
 
-    def hashes(names: list[str]) -> Column:
-        encoded = map(str.encode, names)
-        numbers = (zlib.crc32(name) << 31 ^ zlib.adler32(name) for name in encoded)
-        return np.fromiter(numbers, np.int64, len(names))
-
-    own = hashes(evaluation.corpus.ids)
-    if field is None:
-        return own
-    index = evaluation.field(field)
-    named = np.array([bool(value) for value in index.values])[index.codes]
-    return np.where(named, hashes(index.values)[index.codes], own)
+    @cached_property
+    def _real(self) -> dict[str, Column]:
+        measured = [self._measured[key] for key in METRICS]
+        real = real_gaps(
+            np.array([one.parts for one in measured]), np.array([one.wholes for one in measured])
+        )
+        enough = [np.minimum.outer(one.units, one.units) >= FEWEST_UNITS for one in measured]
+        return dict(zip(METRICS, real & np.array(enough), strict=True))

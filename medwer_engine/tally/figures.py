@@ -5,15 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
-from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.columns import Coverage, Mask, SystemScores, coverage
 from medwer_engine.evaluation.events import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import KINDS, SEVERITIES
 
-MOST_SLICES = 500
 _SERIOUS = ("disputed", "confirmed", "cleared")
-_NOT_SLICES = ("medical_entities", "keywords", "start", "end", "offset", "duration")
+COUNTED = (*SEVERITIES, *_SERIOUS)
 
 
 @dataclass(frozen=True)
@@ -32,12 +30,6 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Slice:
-    value: str
-    systems: list[Figures]
-
-
-@dataclass(frozen=True)
 class Band:
     """Utterances whose WER is above `low` and at most `high`."""
 
@@ -50,62 +42,19 @@ def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
     unchecked, is_blind = coverage([scores], mask)
     size = len(scores.risk) if mask is None else int(mask.sum())
     rates = {key: metric.rate(scores, mask) for key, metric in METRICS.items()}
-    counts = {name: scores.total(name, mask) for name in (*SEVERITIES, *_SERIOUS)}
-    return _figures(size, rates, None if is_blind else counts, unchecked)
+    counts = {name: scores.total(name, mask) for name in COUNTED}
+    return Figures(*figures_of(size, rates, counts, unchecked, is_blind))
 
 
-def _figures(
-    size: int, rates: dict[str, Rate], counts: dict[str, int] | None, unchecked: int
-) -> Figures:
-    if counts is None:
-        return Figures(size, rates, None, unchecked, None)
+def figures_of(
+    size: int, rates: dict[str, Rate], counts: dict[str, int], unchecked: int, is_blind: bool
+) -> tuple[int, dict[str, Rate], dict[str, int] | None, int, dict[str, int] | None]:
+    """The fields of `Figures`."""
+    if is_blind:
+        return size, rates, None, unchecked, None
     serious = {"raised": counts["critical"] + counts["major"]}
     serious |= {name: counts[name] for name in _SERIOUS}
-    return Figures(size, rates, {name: counts[name] for name in SEVERITIES}, unchecked, serious)
-
-
-def slice_fields(evaluation: Evaluation) -> list[str]:
-    """The fields that divide the corpus, coarsest first."""
-    sizes = {
-        name: len(evaluation.field(name).values)
-        for name in evaluation.field_names
-        if name not in _NOT_SLICES
-    }
-    return sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)
-
-
-def slices(evaluation: Evaluation, field: str, mask: Mask | None = None) -> list[Slice]:
-    """Every figure for each value of a field, up to the `MOST_SLICES` commonest."""
-    rows = slice(None) if mask is None else mask
-    index = evaluation.field(field)
-    codes = index.codes[rows]
-    sizes = np.bincount(codes, minlength=len(index.values))
-    kept = np.argsort(-sizes, kind="stable")[: min(MOST_SLICES, int(np.count_nonzero(sizes)))]
-
-    def sums(column: Column) -> list[int]:
-        return [int(total) for total in np.bincount(codes, column[rows], len(sizes))[kept]]
-
-    def by_value(scores: SystemScores) -> list[Figures]:
-        rates = {
-            key: list(map(Rate, sums(scores[metric.numerator]), sums(scores[metric.denominator])))
-            for key, metric in METRICS.items()
-        }
-        found = {name: sums(scores[name]) for name in (*SEVERITIES, *_SERIOUS)}
-        unchecked = sums(scores["unchecked"])
-        return [
-            _figures(
-                int(sizes[code]),
-                {key: column[at] for key, column in rates.items()},
-                {name: column[at] for name, column in found.items()}
-                if unchecked[at] < sizes[code]
-                else None,
-                unchecked[at],
-            )
-            for at, code in enumerate(kept)
-        ]
-
-    systems = zip(*map(by_value, evaluation.scores), strict=True)
-    return [Slice(index.values[code], list(row)) for code, row in zip(kept, systems, strict=True)]
+    return size, rates, {name: counts[name] for name in SEVERITIES}, unchecked, serious
 
 
 def wer_histogram(scores: SystemScores, mask: Mask | None = None) -> list[Band]:

@@ -16,6 +16,8 @@ from medwer_engine.tally.bootstrap import Bootstrap, Comparison, Resampling
 from medwer_engine.tally.changes import Changes, changes
 from medwer_engine.tally.queue import FindingQueue, at_least
 from medwer_engine.tally.reviewed import Agreement, agreement, review_counts
+from medwer_engine.tally.safest import Safest, safest
+from medwer_engine.tally.slices import Slice, served_worst, slice_fields, slices
 from medwer_engine.tally.terms import (
     ConfusionTally,
     TermRow,
@@ -65,8 +67,10 @@ class SystemSummary:
 
 
 class SuspectCounts(TypedDict):
+    places: int
+    """Where most systems agree against the reference."""
     suspect: int
-    """Utterances where most systems agree against the reference."""
+    """The rows that have any."""
     disputed: int | None
     """Those where they do so at a finding. None if none of them was checked."""
 
@@ -77,11 +81,16 @@ class Summary:
     resampling: Resampling
     systems: list[SystemSummary]
     comparisons: list[Comparison]
+    best: dict[str, list[str]]
+    """By metric, the systems that cannot be told from the best."""
+    safest: Safest
     changes: list[Changes]
     suspect_references: SuspectCounts
     terms: list[TermRow]
     protocol_terms: list[TermRow]
-    slices: dict[str, list[tally.Slice]]
+    slices: dict[str, list[Slice]]
+    served_worst: dict[str, list[str]]
+    """By field, a sentence for each system."""
     agreement: list[Agreement]
     orphaned_judgements: int
 
@@ -99,16 +108,22 @@ def summarize(
     settings["notices"] += orphan_notices(orphaned)
     bootstrap = Bootstrap(evaluation, mask, group_by)
     systems = range(len(evaluation.names))
+    sliced = {
+        name: slices(evaluation, name, sample=bootstrap.sample) for name in slice_fields(evaluation)
+    }
     return Summary(
         settings,
         bootstrap.resampling,
         [summarize_system(evaluation, system, mask, bootstrap, review) for system in systems],
         bootstrap.comparisons(),
+        {key: bootstrap.best(metric) for key, metric in METRICS.items()},
+        safest(bootstrap),
         [changes(evaluation, *pair, mask) for pair in combinations(systems, 2)],
         suspect_references(evaluation, mask),
         term_grid(evaluation, mask),
         term_grid(evaluation, mask, protocol=True),
-        {name: tally.slices(evaluation, name, mask) for name in tally.slice_fields(evaluation)},
+        sliced,
+        {name: served_worst(parts, name, evaluation.names) for name, parts in sliced.items()},
         agreement(standing, mask) if standing else [],
         len(orphaned),
     )
@@ -156,7 +171,8 @@ def suspect_references(evaluation: Evaluation, mask: Mask | None = None) -> Susp
     suspect = rows("suspect")
     is_blind = all(coverage([scores], suspect).is_blind for scores in evaluation.scores)
     disputed = None if is_blind else int(rows("disputed").sum())
-    return {"suspect": int(suspect.sum()), "disputed": disputed}
+    places = np.max([scores["suspect"] for scores in evaluation.scores], axis=0)[suspect].sum()
+    return {"places": int(places), "suspect": int(suspect.sum()), "disputed": disputed}
 
 
 def _top_findings(

@@ -97,7 +97,7 @@ class Explorer(App[None]):
 
     def _score(self) -> "Scene":
         from medwer_engine.evaluation.evaluation import evaluate
-        from medwer_engine.tally.bootstrap import resampling_field
+        from medwer_engine.tally.sampling import resampling_field
         from medwer_tui.app.scene import Scene
 
         corpus, settings, review = self.job.read_all()

@@ -7,7 +7,7 @@ from medwer_engine.evaluation.metrics import HEADLINE
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.tally.changes import OUTCOMES, Changes
-from medwer_engine.tally.figures import Slice
+from medwer_engine.tally.slices import Slice
 from medwer_engine.tally.terms import TermRow
 from medwer_tui.view.blocks import (
     Cell,

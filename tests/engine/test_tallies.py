@@ -1,15 +1,9 @@
-import random
-
 import pytest
 
-from medwer_engine import Scorer, analyze, analyze_corpus, evaluate, read_corpus, select, summarize
+from medwer_engine import Scorer, analyze, analyze_corpus, select, summarize
 from medwer_engine.evaluation.consensus import heard_at, suspicions
-from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.records import summary_record
-from medwer_engine.tally.bootstrap import Bootstrap
 from medwer_engine.tally.queue import FindingQueue
-
-WER = METRICS["wer"]
 
 
 def test_the_summary_agrees_with_the_protocol_and_with_each_pair(evaluation):
@@ -34,7 +28,9 @@ def test_terms_changes_and_slices(evaluation):
     assert summary.systems[0].confusions[0].count == 2
     for part in summary.slices["speaker"]:
         mask = select(evaluation, f"speaker={part.value}").mask
-        assert part.systems == [system.figures for system in summarize(evaluation, mask).systems]
+        for own, system in zip(part.systems, summarize(evaluation, mask).systems, strict=True):
+            assert vars(own).items() >= vars(system.figures).items()
+            assert own.intervals["wer"] == pytest.approx(system.intervals["wer"])
 
 
 def test_no_rows_give_null_rates(evaluation):
@@ -68,53 +64,3 @@ def test_the_queue_ranks_groups_and_keys_findings():
         *[(1, "drug", 2), (3, "drug", 2), (2, "answer", 1), (0, "term", 2), (0, "term", 2)]
     ]
     assert [one.rank for one in queued[3:]] == list(range(len(scored.pair(0, 0).findings)))
-
-
-def clustered(order=list):
-    """One system is far worse in 2 recordings of 20, and the same elsewhere."""
-    rows = order((n // 20, n) for n in range(400))
-    refs = ["the cat sat down"] * 400
-    bad = ["a dog ran off" if recording < 2 else refs[0] for recording, _ in rows]
-    fields = [{"Recording": recording} for recording, _ in rows]
-    return analyze_corpus(refs, {"good": refs, "bad": bad}, fields)
-
-
-def test_whole_recordings_are_resampled_by_default():
-    scored = clustered()
-    by_recording, by_utterance = Bootstrap(scored), Bootstrap(scored, group_by="utterance")
-    assert (by_recording.resampling.unit, by_recording.resampling.units) == ("Recording", 20)
-    wide, narrow = by_recording.compare(0, 1, WER), by_utterance.compare(0, 1, WER)
-    assert wide.difference == narrow.difference == pytest.approx(-0.1)
-    assert (wide.better, narrow.better) == (None, "good")
-    assert wide.low < narrow.low < narrow.high < wide.high
-
-
-def test_intervals_do_not_depend_on_the_order_of_rows():
-    shuffled = clustered(lambda rows: random.Random(1).sample(list(rows), 400))
-    assert Bootstrap(shuffled).compare(0, 1, WER) == Bootstrap(clustered()).compare(0, 1, WER)
-
-
-def test_pooling_many_units_keeps_the_interval():
-    size = 6_000
-    scored = analyze_corpus(["cat"] * size, ["dog" if n % 5 else "cat" for n in range(size)])
-    low, high = Bootstrap(scored).interval(0, WER)
-    assert high - low == pytest.approx(2 * 1.96 * (0.8 * 0.2 / size) ** 0.5, rel=0.1)
-
-
-def test_a_gap_on_a_handful_of_units_is_never_called_real():
-    scored = analyze_corpus(["cat"] * 3, {"good": ["cat"] * 3, "bad": ["dog"] * 3})
-    assert Bootstrap(scored).compare(0, 1, WER).better is None
-
-
-def test_primock57_vendors(shared):
-    folder = shared / "corpora/primock57/consultations"
-    scored = evaluate(
-        read_corpus([str(folder / f"{n}.jsonl") for n in ("refs", "deepgram", "assemblyai")])
-    )
-    bootstrap = Bootstrap(scored)
-    wer, medical = (bootstrap.compare(0, 1, METRICS[key]) for key in ("wer", "medical_wer"))
-    assert (wer.difference, wer.low, wer.high) == pytest.approx(
-        (-0.004, -0.0073, -0.0007), abs=5e-4
-    )
-    assert (medical.low, medical.high) == pytest.approx((-0.008, 0.015), abs=2e-3)
-    assert (wer.better, medical.better) == ("deepgram", None)

@@ -11,8 +11,9 @@ from textual.geometry import Region
 from medwer_engine.evaluation.metrics import HEADLINE
 from medwer_engine.query import narrowed
 from medwer_engine.tally.changes import changes
-from medwer_engine.tally.figures import findings_by_rule, slice_fields, slices
+from medwer_engine.tally.figures import findings_by_rule
 from medwer_engine.tally.reviewed import agreement
+from medwer_engine.tally.slices import slice_fields, slices
 from medwer_engine.tally.summary import suspect_references
 from medwer_engine.tally.terms import confusions, term_grid
 from medwer_tui.app.keys import key

@@ -1,0 +1,177 @@
+import random
+
+import numpy as np
+import pytest
+
+from medwer_engine import analyze_corpus, evaluate, read_corpus, summarize
+from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.records import summary_record
+from medwer_engine.tally.bootstrap import Bootstrap
+from medwer_engine.tally.flips import real_gaps
+from medwer_engine.tally.intervals import Moments, Z, gap_intervals, rate_intervals, student
+from medwer_engine.tally.safest import safest
+from medwer_engine.tally.slices import served_worst, slices
+
+WER = METRICS["wer"]
+DOSE, WRONG_DOSE = "Take two tablets of warfarin.", "Take ten tablets of warfarin."
+
+
+def clustered(order=list):
+    """One system is far worse in 2 recordings of 20, and the same elsewhere."""
+    rows = order((n // 20, n) for n in range(400))
+    refs = ["the cat sat down"] * 400
+    bad = ["a dog ran off" if recording < 2 else refs[0] for recording, _ in rows]
+    fields = [{"Recording": recording} for recording, _ in rows]
+    return analyze_corpus(refs, {"good": refs, "bad": bad}, fields)
+
+
+def test_whole_recordings_are_resampled_by_default():
+    scored = clustered()
+    by_recording, by_utterance = Bootstrap(scored), Bootstrap(scored, group_by="utterance")
+    assert (by_recording.resampling.unit, by_recording.resampling.units) == ("Recording", 20)
+    wide, narrow = by_recording.compare(0, 1, WER), by_utterance.compare(0, 1, WER)
+    assert wide.difference == narrow.difference == pytest.approx(-0.1)
+    assert (wide.better, narrow.better) == (None, "good")
+    assert wide.low < narrow.low < narrow.high < wide.high
+
+
+def test_intervals_do_not_depend_on_the_order_of_rows():
+    shuffled = clustered(lambda rows: random.Random(1).sample(list(rows), 400))
+    assert Bootstrap(shuffled).compare(0, 1, WER) == Bootstrap(clustered()).compare(0, 1, WER)
+
+
+def test_pooling_many_units_keeps_the_interval():
+    size = 6_000
+    scored = analyze_corpus(["cat"] * size, ["dog" if n % 5 else "cat" for n in range(size)])
+    low, high = Bootstrap(scored).interval(0, WER)
+    assert high - low == pytest.approx(2 * 1.96 * (0.8 * 0.2 / size) ** 0.5, rel=0.1)
+
+
+def test_a_gap_on_a_handful_of_units_is_never_called_real():
+    scored = analyze_corpus(["cat"] * 3, {"good": ["cat"] * 3, "bad": ["dog"] * 3})
+    assert Bootstrap(scored).compare(0, 1, WER).better is None
+
+
+def test_one_drug_mention_shows_nothing():
+    refs = ["I take warfarin", *["hello there"] * 19]
+    scored = analyze_corpus(refs, {"good": refs, "bad": ["I take water", *refs[1:]]})
+    gap = Bootstrap(scored).compare(0, 1, METRICS["drug_recall"])
+    assert (gap.difference, gap.low, gap.better, gap.enough_data) == (1, None, None, False)
+
+
+def counts(random, shape):
+    """Errors and words by unit, where units differ in size and in how hard they are."""
+    words = np.broadcast_to(random.randint(200, 2_000, shape[-1]), shape).astype(float)
+    return random.poisson(words * random.gamma(4, 0.01 / 4, shape)).astype(float), words
+
+
+@pytest.mark.parametrize(("units", "systems"), [(5, 2), (7, 2), (9, 5), (40, 3)])
+def test_equal_systems_seldom_have_a_winner(units, systems):
+    random = np.random.RandomState(units)
+    wins = [real_gaps(*counts(random, (6, systems, units))).any() for _ in range(200)]
+    assert np.mean(wins) <= (0.08 if units > 5 else 0)
+
+
+@pytest.mark.parametrize("units", [3, 5, 12, 55])
+def test_intervals_hold_the_truth(units):
+    random = np.random.RandomState(units)
+    low, high = rate_intervals(Moments.of(*counts(random, (2_000, units))), False)
+    assert 0.93 <= np.mean((low <= 0.01) & (high >= 0.01)) < 1
+    gaps = np.array([gap_intervals(*counts(random, (2, units)), False) for _ in range(1_000)])
+    low, high = gaps[:, :, 0, 1].T
+    assert 0.93 <= np.mean((low <= 0) & (high >= 0)) < 1
+
+
+def test_students_t_is_close_and_never_too_small():
+    exact = np.array([4.303, 2.776, 2.228, 2.009])
+    assert np.all(abs(student(Z, np.array([2, 4, 10, 50])) / exact - 1.02) <= 0.021)
+
+
+def test_no_finding_is_not_a_rate_of_nothing():
+    low, high = Bootstrap(analyze_corpus([DOSE] * 200, [DOSE] * 200)).interval(
+        0, METRICS["critical_rate"]
+    )
+    assert (low, high) == pytest.approx((0, 3.7 / 1_000), rel=0.05)
+
+
+def doses(size, **wrong):
+    hyps = {name: [WRONG_DOSE] * n + [DOSE] * (size - n) for name, n in wrong.items()}
+    return Bootstrap(analyze_corpus([DOSE] * size, hyps))
+
+
+def test_a_star_for_all_that_cannot_be_told_from_the_best():
+    bootstrap = doses(40, bad=30, close=3, best=1)
+    assert bootstrap.best(WER) == safest(bootstrap).names == ["best", "close"]
+
+
+@pytest.mark.parametrize(
+    ("size", "wrong", "is_decided", "words"),
+    [
+        (40, {"a": 30, "b": 1}, True, "b is the safest on this evidence"),
+        (40, {"a": 4, "b": 1}, False, "To tell b from a would take about"),
+        (40, {"a": 1, "b": 1}, False, "would hardly tell a from b"),
+        (4, {"a": 4, "b": 0}, False, "fewer than 6 utterances"),
+        (40, {"a": 0}, False, "One system"),
+    ],
+)
+def test_the_safest_system(size, wrong, is_decided, words):
+    verdict = safest(doses(size, **wrong))
+    assert (verdict.is_decided, words in verdict.sentence) == (is_decided, True)
+
+
+def test_nobody_is_safest_in_a_language_that_is_not_checked():
+    scored = analyze_corpus(["я болен"] * 9, {"a": ["я болен"] * 9, "b": ["да"] * 9})
+    assert "no speech that could be checked" in safest(Bootstrap(scored)).sentence
+
+
+def accents(rates, speakers):
+    """Ten rows a speaker, of which some come back empty."""
+    draw = random.Random(0).random
+    fields = [
+        {"accent": accent, "speaker": f"{accent}{n}"}
+        for accent, count in zip(rates, speakers, strict=True)
+        for n in range(count)
+        for _ in range(10)
+    ]
+    refs = ["the cat sat down"] * len(fields)
+    return analyze_corpus(refs, [refs[0] * (draw() > rates[f["accent"]]) for f in fields], fields)
+
+
+def test_speakers_are_the_unit_where_no_field_names_recordings():
+    record = summary_record(summarize(accents({"x": 0.1, "y": 0.1}, (6, 6))))
+    assert (record["resampling"]["unit"], record["resampling"]["units"]) == ("speaker", 12)
+    [own] = record["slices"]["accent"][0]["systems"]
+    assert (own["units"], own["differs"]) == (6, [])
+    assert own["intervals"]["wer"][0] < own["wer"] < own["intervals"]["wer"][1]
+
+
+def test_an_accent_that_is_served_worse_differs_unless_it_is_one_speaker():
+    scored = accents({"x": 0.05, "y": 0.05, "far": 0.6, "lone": 1}, (20, 20, 8, 1))
+    parts = {part.value: part for part in slices(scored, "accent")}
+    lone, far = parts["lone"], parts["far"]
+    assert (lone.speakers, lone.is_small, lone.systems[0].empty) == (1, True, 10)
+    assert (lone.systems[0].differs, "wer" in far.systems[0].worse) == ([], True)
+    [sentence] = served_worst(list(parts.values()), "accent", scored.names)
+    assert "serves accent 'far' worst" in sentence
+
+
+def test_one_speaker_in_many_recordings_stands_for_no_accent():
+    fields = [
+        {"recording": n // 2, "accent": "lone" if n < 40 else "x", "speaker": max(n // 2, 19)}
+        for n in range(120)
+    ]
+    scored = analyze_corpus(["cat"] * 120, ["dog"] * 40 + ["cat"] * 80, fields)
+    parts = slices(scored, "accent")
+    assert [(part.units, part.speakers, part.systems[0].worse) for part in parts] == [
+        (40, 40, []),
+        (20, 1, []),
+    ]
+    assert "with 1 speaker that may not hold" in served_worst(parts, "accent", scored.names)[0]
+
+
+def test_primock57_vendors(shared):
+    folder = shared / "corpora/primock57/consultations"
+    files = [folder / f"{name}.jsonl" for name in ("refs", "deepgram", "gemini-3-flash")]
+    bootstrap = Bootstrap(evaluate(read_corpus(files)))
+    gaps = [bootstrap.compare(0, 1, METRICS[key]) for key in ("wer", "drug_recall", "medical_wer")]
+    assert [gap.better for gap in gaps] == ["deepgram", "gemini-3-flash", None]
