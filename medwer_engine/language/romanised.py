@@ -37,7 +37,9 @@ class RomanisedSpelling(Spelling):
         }
         """What the spellings of one number or unit share."""
         for word in _words(folders):
-            self._by_outline[_heading(word)].append(word)
+            # The flapped ड़ is typed d or r.
+            for heading in {_heading(word), _heading(word.replace("ड\u093c", "र"))}:
+                self._by_outline[heading].append(word)
 
     def is_english(self, word: str) -> bool:
         return word in everyday_words(BASE) or word in self._english

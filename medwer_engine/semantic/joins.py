@@ -85,7 +85,8 @@ def _takes_ending(head: Token, ending: Token, kind: str, language: Language) -> 
     """मुझ से is मुझसे, and হয় নি is হয়নি."""
     if kind == NEGATION:
         return ending.kind == NEGATION != head.kind and language.is_native(ending.word)
-    return head.key in language.words["joins its ending"] and ending.kind != NEGATION
+    is_ending = ending.key in language.cues["function"] and ending.kind != NEGATION
+    return is_ending and head.key in language.words["joins its ending"]
 
 
 def recut(ref: Run, hyp: Run) -> Iterator[tuple[Range, Range]]:

@@ -48,7 +48,7 @@ def _is_another_word(cursor: Cursor, at: int, word: NumberWord) -> bool:
         return before not in numbers and not before.isdigit()
     measure, links = cursor.measure_after(at + 1), cursor.words["beside a number"]
     return not (
-        (measure and not measure.is_form)
+        (measure and (word.value < 1 or not measure.is_form))
         or numbers.get(before, _NOT_A_NUMBER).role in (SCALE, ROUND, OFFSET)
         or numbers.get(after, _NOT_A_NUMBER).role == SCALE
         or after in links

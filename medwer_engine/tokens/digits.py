@@ -10,11 +10,16 @@ from medwer_engine.tokens.kinds import DIGITS, NUMBER, SCHEDULE, Meaning
 FRACTIONS = "¼½¾⅓⅔⅕⅛⅜⅝⅞"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+_ZEROS = "0०০௦౦"
+_0_TO_5, _1, _2, _3, _4, _8 = (
+    "[" + "".join(chr(ord(zero) + value) for zero in _ZEROS for value in values) + "]"
+    for values in (range(6), [1], [2], [3], [4], [8])
+)
 _DOSE = r"(?:1/2|0\.5|\d|½)"
 _DATE = r"\d{1,2}[-/.]\d{1,2}[-/.](?:\d{4}|\d\d)|\d{4}-\d\d-\d\d"
 PATTERN = rf"""(?<![-\d/])(?:{_DOSE}(?:[-–]{_DOSE}){{2,3}}|{_DATE})(?![-/.]?\d)
-    |\d{{1,2}}:[0-5०-५]\d(?![\d:])
-    |(?<![\d/])(?:1[/⁄][2348]|2[/⁄]3|3[/⁄]4|१/[२३४]|३/४)(?![/.]?\d)
+    |\d{{1,2}}:{_0_TO_5}\d(?![\d:])
+    |(?<![\d/])(?:{_1}[/⁄](?:{_2}|{_3}|{_4}|{_8})|{_2}[/⁄]{_3}|{_3}[/⁄]{_4})(?![/.]?\d)
     |\d+(?i:ORDINAL_ENDING)(?!LETTER)
     |(?:\d+(?:,\d+)*(?:[.·]\d+)*|(?<![\w.])(?<!LETTER)\.\d+)
     |[{FRACTIONS}]|⁻?[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+"""

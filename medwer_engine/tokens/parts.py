@@ -8,6 +8,7 @@ from medwer_engine.language.vocabulary import OFFSET, PLAIN, ROUND, SCALE, TENS
 
 _LONGEST_WORD = 40
 _SHORTEST_BASE = 3
+_AFTER_A_NUMBER = ("times", "counter", "clock")
 _FOLLOWERS = {
     OFFSET: (PLAIN, TENS, SCALE),
     PLAIN: (SCALE,),
@@ -33,20 +34,34 @@ class Splitter:
         )
         # The letter of the vowel that has no sign is the sixth of every Indian script.
         self._inherent = chr(ord(max(self._numbers)[0]) // 0x80 * 0x80 + 5)
-        self._counted = self._measures | language.words["times"] | language.words["counter"]
+        self._counted = self._measures.union(*map(language.words.__getitem__, _AFTER_A_NUMBER))
         self._openings = frozenset(
             word[:size] for word in self._numbers for size in (1, 2)[len(word) > 2 :]
         )
 
-    def split(self, word: str) -> list[tuple[int, int, str]]:
+    def split(self, word: str, is_negated: bool) -> list[tuple[int, int, str]]:
         """The start, end and word of each part. A word that stays whole has none."""
         if len(word) > _LONGEST_WORD or (key := self._respell(word)) in self._language.listed:
             return []
-        parts = self._after_latin(key) or self._number(key) or self._with_ending(key)
+        if is_negated:
+            parts = self._denied(key)
+        else:
+            parts = self._after_latin(key) or self._number(key) or self._with_ending(key)
         starts = [self._place(word, len(key) - at) if at else 0 for at, _ in parts]
         if len(parts) < 2 or starts != sorted(set(starts)):
             return []
         return list(zip(starts, [*starts[1:], len(word)], (one for _, one in parts), strict=True))
+
+    def _denied(self, key: str) -> Parts:
+        """A listed word with a whole negation joined on: வலியில்லை, నొప్పిలేదు."""
+        for at in range(1, len(key) - _SHORTEST_BASE + 1):
+            last = standing_alone(key[at:])
+            if last in self._language.words["negation"]:
+                # Only a vowel changes the word that it joins.
+                bases = self._endings.bases(key[:at]) if last != key[at:] else [key[:at]]
+                if base := next((one for one in bases if one in self._language.listed), None):
+                    return [(0, base), (at, last)]
+        return []
 
     def _after_latin(self, key: str) -> Parts:
         """hospitalకి."""

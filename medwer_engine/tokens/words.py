@@ -60,18 +60,16 @@ class Meanings:
 
     def parts(self, word: str) -> list[tuple[int, int, str, Meaning]]:
         """For a word that is several tokens, the start, end, word and meaning of each."""
-        if (
-            word.isascii()
-            or not self._language.has_native(word)
-            or self._is_negated(self._respell(word))
-        ):
+        if not self._language.has_native(word):
             return []
-        parts = self._language.part(Splitter).split(word)
+        parts = self._language.part(Splitter).split(word, self._is_negated(self._respell(word)))
         return [(start, end, part, self.of(part)) for start, end, part in parts]
 
     def _is_negated(self, key: str) -> bool:
         """A verb with its negation: வரவில்லை. A listed word only happens to end so."""
-        return key[_SHORTEST_VERB:].endswith(self._suffixes) and key not in self._language.listed
+        language = self._language
+        is_suffixed = key[_SHORTEST_VERB:].endswith(self._suffixes)
+        return is_suffixed and language.spelling.stem(key) not in language.listed
 
     def of(self, written: str) -> Meaning:
         word, words, vocabulary = lower(written), self._words, self._vocabulary
