@@ -147,7 +147,7 @@ def _overrides(later: _Said, earlier: _Said) -> bool:
     new, old = later.judgement, earlier.judgement
     if earlier.is_alone and old.value and not later.is_alone:
         return False
-    if new.deed == "verdict" and later.is_redrawn and earlier.is_redrawn:
+    if new.deed == "verdict" and later.is_redrawn:
         return gravest([new.value, old.value]) == new.value  # Two findings have become one.
     return True
 

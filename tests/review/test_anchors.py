@@ -163,6 +163,7 @@ def test_a_few_rows_of_a_large_corpus_keep_their_marks(write_jsonl):
     ("before", "after", "verdicts"),
     [
         ([("15 mg", "fifty milligrams")], [("15", "fifty")], ["minor"]),
+        ([("15", "fifty"), ("15 mg of", "fifty milligrams")], [("15", "fifty")], ["minor"]),
         ([("15", "fifty")], [("Take 15 mg", "Take fifty milligrams")], ["minor"]),
         ([("15", "fifty")], [("15 mg of codeine", "fifty milligrams of cocaine")], [None]),
         (
