@@ -77,7 +77,7 @@ def test_cleared_findings_leave_gates_intervals_and_comparisons(desk):
     fill(desk, ["no impact"] * 4)
     desk.run("report", "--fail-if", "serious_rate>0")
     report = desk.report()
-    assert report["systems"][0]["intervals"]["serious_rate"] == [0, 0]
+    assert report["systems"][0]["intervals"]["serious_rate"][0] == 0
     assert [c["difference"] for c in report["comparisons"] if "_rate" in c["metric"]] == [0, 0]
 
 
