@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 REPORT_SUFFIXES = (".html", ".svg", ".txt", ".md", ".json")
 EXPORT_SUFFIXES = (".jsonl", ".csv", ".md", ".html")
 FINDING_SUFFIXES = (".xlsx", ".csv", ".jsonl")
+KEYTERM_SUFFIXES = (".txt", ".csv", ".json")
 ORPHAN_SUFFIXES = (".csv", ".jsonl")
 REFERENCE_SUFFIXES = (".jsonl",)
 RULE_SUFFIXES = (".glm", ".tsv", ".txt")

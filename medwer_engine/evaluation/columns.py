@@ -21,10 +21,11 @@ Label = TypeVar("Label")
 
 JUDGED = ("unreviewed", "no_impact", "minor", "significant", "reference_wrong")
 """What a finding can be to its reviewers."""
+_CLEARING = ["no_impact", "reference_wrong"]
 _JUDGED_COUNTS = {
     **{f"judged:{name}": (SEVERITIES[:2], [name]) for name in JUDGED},
     "confirmed": (SEVERITIES[:2], ["minor", "significant"]),
-    "cleared": (SEVERITIES[:2], ["no_impact", "reference_wrong"]),
+    "cleared": (SEVERITIES[:2], _CLEARING),
     "uncleared": (SEVERITIES[:2], ["unreviewed", "minor", "significant"]),
     "uncleared_critical": (SEVERITIES[:1], ["unreviewed", "minor", "significant"]),
 }
@@ -185,7 +186,7 @@ class SystemScores:
 
     def total(self, name: str, mask: Mask | None = None) -> int:
         if name in _JUDGED_COUNTS:  # They change with every verdict, so no column is made.
-            chosen = self._judged(name)
+            chosen = self.judged(name)
             return int((chosen if mask is None else chosen & mask[self.findings.rows]).sum())
         return int((self[name] if mask is None else self[name][mask]).sum(dtype=np.int64))
 
@@ -197,7 +198,12 @@ class SystemScores:
         """With NaN for unchecked rows, which then pass no comparison and sort last."""
         return np.where(self.checked, column, np.nan)
 
-    def _judged(self, name: str) -> Mask:
+    def are_cleared(self, occurrences: Column) -> Mask:
+        """Of findings of any severity."""
+        return np.isin(self.verdicts[occurrences], list(map(JUDGED.index, _CLEARING)))
+
+    def judged(self, name: str) -> Mask:
+        """Which findings count as `uncleared`, `confirmed` and so on."""
         severities, verdicts = _JUDGED_COUNTS[name]
         counts = np.array([verdict in verdicts for verdict in JUDGED])
         return np.asarray(counts[self.verdicts] & (self.findings.severities < len(severities)))
@@ -206,7 +212,7 @@ class SystemScores:
         if name in SEVERITIES:
             return self.findings.count(self.findings.severities == SEVERITIES.index(name))
         if name in _JUDGED_COUNTS:
-            return self.findings.count(self._judged(name))
+            return self.findings.count(self.judged(name))
         if name == "checked_words":
             return self["sem_words"] * self.checked
         if name == "disputed":

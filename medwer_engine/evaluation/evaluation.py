@@ -14,6 +14,7 @@ from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.columns import SystemScores
+from medwer_engine.evaluation.naming import system_number
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
@@ -65,8 +66,11 @@ class Evaluation:
     def units(self) -> Units:
         return Units(self.corpus, self.language_field)
 
-    def pair(self, system: int, row: int) -> PairAnalysis:
-        return self._analyse([system], row)[0]
+    def system_number(self, system: int | str) -> int:
+        return system_number(self.names, system)
+
+    def pair(self, system: int | str, row: int) -> PairAnalysis:
+        return self._analyse([self.system_number(system)], row)[0]
 
     def pairs(self, row: int) -> list[PairAnalysis]:
         return self._analyse(range(len(self.names)), row)

@@ -40,6 +40,7 @@ STATES = (
     "unchecked",
     "correct",
     "changed",
+    "new",
     *OUTCOMES,
 )
 CHECKED_KEYS = ("risk", "missed", "invented", *SEVERITIES)
@@ -85,7 +86,7 @@ def needs_tables(condition: Condition) -> bool:
     if key in EVENT_KEYS:
         return EVENT_KEYS[key].label_type in (TermEvent, KeywordEvent)
     if key == "is":
-        return not choose(condition, STATES).isdisjoint(("disputed", "disagreed"))
+        return not choose(condition, STATES).isdisjoint(("disputed", "disagreed", "new"))
     return key in (*CHECKED_KEYS, *FINDING_KEYS)
 
 

@@ -31,7 +31,7 @@ from medwer_engine.query.keys import (
 from medwer_engine.query.marked import MARK_STATES, MarkTest, note_test, verdict_test
 from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
 from medwer_engine.review import VERDICTS, Review
-from medwer_engine.tally.changes import outcomes
+from medwer_engine.tally.changes import new_findings, outcomes
 from medwer_engine.tally.queue import at_least
 from medwer_engine.transcript.fields import index_field
 
@@ -113,11 +113,16 @@ class _Matcher:
             return None
         if key in FINDING_KEYS and not condition.negated:
             return events.where(finding_test(condition))
-        if key == "is" and choose(condition, STATES) == {"disputed"}:
-            return events.where(lambda finding: finding.disputed)
+        if key == "is" and (states := choose(condition, STATES)) <= {"disputed", "new"}:
+            return _any(map(self._finding_state, states))
         if tests := _mark_tests(condition):
             return _any(test.findings(self._marks, self.scores) for test in tests)
         return None
+
+    def _finding_state(self, name: str) -> Mask:
+        if name == "new":
+            return new_findings(self._evaluation, self._baseline, self._system)
+        return self.scores.findings.where(lambda finding: finding.disputed)
 
     def meeting(self, conditions: Iterable[Condition]) -> Mask:
         passing = np.ones(len(self._evaluation), bool)
@@ -220,6 +225,8 @@ class _Matcher:
     def _state(self, name: str) -> Mask:
         if name in MARK_STATES:
             return MARK_STATES[name].rows(self._marks, self.scores)
+        if name == "new":
+            return self.scores.findings.count(self._finding_state(name)) > 0
         if name == "correct":
             return ~self.scores["sem_errors"].astype(bool)
         if name in ("suspect", "disputed", "skipped", "unchecked"):
