@@ -75,9 +75,7 @@ def test_another_harm_or_place_is_new(ref, old, new, rule):
 
 
 def test_one_known_finding_answers_for_one():
-    scored = both(
-        "Ice or rest.", "Ice, rash or rest.", "Ice, rash or rest, rash."
-    )
+    scored = both("Ice or rest.", "Ice, rash or rest.", "Ice, rash or rest, rash.")
     assert len(rules(scored)) == scored.scores[1].total("uncleared") - 1 > 0
 
 
