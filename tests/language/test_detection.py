@@ -103,6 +103,8 @@ def test_odd_english_stays_english(text):
         (ENGLISH, HINDI, "en", "hi"),
         (ENGLISH, "Diolch yn fawr iawn am wylio", "en", "en"),
         (ENGLISH, "谢谢观看", "en", "en"),
+        ("Paracetamol.", "Diolch yn fawr iawn am wylio'r fideo", "en", "en"),
+        ("Cefalea.", "Tiene cefalea desde ayer por la noche", "en", "es"),
         ("Um.", "嗯", "en", "en"),
         ("500 mg", "500 மில்லிகிராம்", "en", "ta"),
         ("500", "ஐநூறு", "en", "ta"),

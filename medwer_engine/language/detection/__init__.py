@@ -70,6 +70,10 @@ def _has_romanised(ref: str, hyp: str, romanised: str, around: str | None) -> bo
     return False
 
 
+def _words(text: str) -> set[str]:
+    return set(_LATIN_WORD.findall(text.lower()))
+
+
 def _covered(code: str | None) -> str | None:
     return code if code in LANGUAGES else None
 
@@ -123,7 +127,9 @@ def _as_told(ref: str, hyp: str, around: str | None) -> str | None:
         return ENGLISH
     if said.code != ENGLISH and around:
         heard = weigh(hyp)
-        if heard.sure and heard.code != ENGLISH:
+        # Recognisers make up whole foreign sentences, which say nothing of what was spoken.
+        is_made_up = not said.code and _words(ref).isdisjoint(_words(hyp))
+        if heard.sure and heard.code != ENGLISH and not is_made_up:
             return heard.code
         if said.code and around != ENGLISH:
             return said.code
