@@ -1,0 +1,105 @@
+"""The rows for the explorer, driven on a pseudo-terminal."""
+
+import statistics
+import sys
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+
+from loads import Files, Loads
+from terminal import Terminal
+from timing import HERE, PRODUCT, Line, against
+
+from medwer_engine import Review, evaluate, read_corpus
+from medwer_engine.review import VERDICTS, Entry
+
+KEYS = {"Moving": "j", "Paging": "\x1b[6~", "Flagging": "f"}
+JUDGEMENTS = 50_000
+SEEN_WHEN_SCORED = "findings"
+
+
+class Explorer:
+    PARTS = ("screen", "keys", "paging", "review")
+
+    def __init__(self, loads: Loads) -> None:
+        self._loads = loads
+
+    def screen(self) -> Iterator[Line]:
+        def first_screen(terminal: Terminal) -> float:
+            with terminal:
+                return terminal.wait_for("Reading|Scoring")
+
+        files, empty = self._loads.pairs(10**6), (sys.executable, str(HERE / "peer_empty_app.py"))
+        times = [
+            (first_screen(self._explorer(files)), first_screen(Terminal(*empty))) for _ in range(7)
+        ]
+        medians = map(statistics.median, zip(*times, strict=True))
+        yield against("First screen, 1,000,000 pairs", "an empty Textual app", *medians, "s")
+
+    def keys(self) -> Iterator[Line]:
+        costs, stalls = [], []
+        for size in (10**6, 10**3):
+            with self._explorer(self._loads.pairs(size)) as terminal:
+                terminal.wait_for(SEEN_WHEN_SCORED)
+                terminal.settle(1)
+                # Few enough pages that the small table does not run out.
+                costs.append(
+                    {name: terminal.latency(keys, times=40) for name, keys in KEYS.items()}
+                )
+                stalls.append(_longest_stall(terminal))
+        for name in KEYS:
+            yield against(f"{name}, 1,000,000 rows", "1,000 rows", *(c[name] for c in costs), "ms")
+        yield against("Slowest key during sorts and a filter", "1,000 rows", *stalls, "ms")
+
+    def review(self) -> Iterator[Line]:
+        files, costs = self._loads.pairs(30_000), []
+        for size in (JUDGEMENTS, 0):
+            path = self._loads.scratch / f"judged-{size}.sqlite"
+            _judge(files, path, size)
+            with Terminal(PRODUCT, *files, "--review", str(path)) as terminal:
+                terminal.wait_for(SEEN_WHEN_SCORED)
+                terminal.settle(1)
+                terminal.press("3")
+                terminal.settle(3)
+                own = {name: terminal.latency(KEYS[name], 40) for name in ("Moving", "Flagging")}
+                waits = [(terminal.press("v"), terminal.press("2"))[1] for _ in range(40)]
+                costs.append(own | {"A verdict": statistics.median(waits) * 1000})
+        for name in costs[0]:
+            work = f"{name} in the Findings tab, {JUDGEMENTS:,} judgements"
+            yield against(work, "none", *(cost[name] for cost in costs), "ms")
+
+    def paging(self) -> Iterator[Line]:
+        costs = []
+        for words in (10**5, 10**4):
+            with self._explorer(self._loads.one_text(words)) as terminal:
+                terminal.wait_for("more findings")
+                terminal.press("\r")
+                terminal.press("\x1b[H")
+                costs.append(terminal.latency(KEYS["Paging"], times=40))
+        yield against("Paging through one text of 100,000 words", "10,000", *costs, "ms")
+
+    def _explorer(self, files: Files) -> Terminal:
+        return Terminal(PRODUCT, *files, "--review", str(self._loads.scratch / "review.sqlite"))
+
+
+def _judge(files: Files, path: Path, size: int) -> None:
+    """Verdicts on findings, by as many reviewers as it takes."""
+    scored = evaluate(read_corpus(files))
+    events = scored.scores[0].findings
+    places = list(zip(events.rows.tolist(), events.ranks.tolist(), strict=True))
+    for done in range(0, size, len(places)):
+        review = Review(scored.corpus, path, f"reviewer {done}")
+        review.over(scored)
+        given = zip(cycle(VERDICTS), places[: size - done], strict=False)
+        review.record("verdict", (Entry("verdict", verdict, 0, *at) for verdict, at in given))
+        review.close()
+
+
+def _longest_stall(terminal: Terminal) -> float:
+    """Keeps pressing keys while the table sorts by every column, then while it filters."""
+    waits = []
+    for _ in range(10):
+        terminal.press("s")
+        waits += [terminal.press(keys) for keys in "jk" * 15]
+    waits += [terminal.press(keys) for keys in "/chest pain wer>0.1 " + " \x7f" * 20]
+    return max(waits) * 1000
