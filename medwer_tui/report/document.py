@@ -129,7 +129,7 @@ def _verdict(summary: Summary) -> Section:
     lines += map(_standing, summary.systems)
     lines += across.suspect_summary(summary.suspect_references)
     blocks: list[Prose | Table] = [Prose("", lines), *_notices(summary.settings)]
-    blocks.append(across.leaderboard(summary.systems))
+    blocks.append(across.leaderboard(summary.systems, summary.best))
     if len(names) > 1:
         blocks += [across.metric_chart(summary.systems, metric) for metric in HEADLINE]
     return Section("Verdict", blocks, f"{resampling_note(summary.resampling)}.")

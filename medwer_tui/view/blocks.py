@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from medwer_tui.view.cells import cell_len
+from medwer_tui.view.names import short_names
 
 Fragment = tuple[str, str]
 """Text and its role, a key of `styles.STYLES`."""
@@ -47,11 +48,15 @@ class Cell(NamedTuple):
     bar: Bar | None = None
     short: str = ""
     """For a column too narrow for the text."""
+    among: Sequence[str] = ()
+    """For a system's name: all the names, from which it must differ however it is cut."""
 
     def width(self, shorten: bool = False) -> int:
         return cell_len((shorten and self.short) or self.text)
 
     def fragment(self, room: int) -> Fragment:
+        if self.among:
+            return short_names(self.among, room)[self.among.index(self.text)], self.role
         return self.short if self.short and self.width() > room else self.text, self.role
 
 
@@ -103,6 +108,10 @@ def percent(rate: float | None, digits: int = 1) -> str:
 
 def rate_cell(rate: float | None, role: str = "", digits: int = 1) -> Cell:
     return Cell(percent(rate, digits), "muted" if rate is None else role, rate)
+
+
+def name_cell(names: Sequence[str], system: int, role: str = "strong") -> Cell:
+    return Cell(names[system], role, among=names)
 
 
 def count_cell(number: int, role: str = "") -> Cell:

@@ -1,13 +1,14 @@
 """Systems compared by term, by slice and by what changed, as tables."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from medwer_engine.evaluation.columns import Coverage
-from medwer_engine.evaluation.metrics import HEADLINE
+from medwer_engine.evaluation.metrics import Metric
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.tally.changes import OUTCOMES, Changes
-from medwer_engine.tally.slices import Slice
+from medwer_engine.tally.slices import Slice, SliceFigures, served_worst
 from medwer_engine.tally.terms import TermRow
 from medwer_tui.view.blocks import (
     Cell,
@@ -15,6 +16,7 @@ from medwer_tui.view.blocks import (
     Table,
     TableRow,
     count_cell,
+    name_cell,
     percent,
     rate_cell,
 )
@@ -26,9 +28,11 @@ from medwer_tui.view.coverage import (
     findings_cell,
     is_unknown,
     metric_cell,
+    shown_metrics,
     widest,
     with_unchecked_column,
 )
+from medwer_tui.view.names import short_names
 from medwer_tui.view.system_tables import (
     HEARD_AS,
     INVENTED,
@@ -36,7 +40,13 @@ from medwer_tui.view.system_tables import (
     RECALL,
     SAID,
     heard_as,
+    interval_cell,
 )
+
+_SHORT_TITLE = 9
+_EMPTY = Column("empty", "Outputs with no words, where there was speech.", numeric=True)
+_HIGHER, _LOWER, _SMALL = "↑", "↓", "*"
+_WITH_INTERVALS = ("sem_wer", "serious_rate")
 
 
 def term_table(
@@ -75,10 +85,10 @@ def term_table(
         rows.append(TableRow(cells[:1] + cells[1 + protocol :], query, explanation))
     columns = [Column("term", stretch=1), *([] if protocol else [Column("type", optional=3)]), SAID]
     columns += [
-        Column(name, f"How often {name} missed it.", numeric=True, short_title=name[:4])
+        Column(name, f"How often {name} missed it.", numeric=True, short_title=short)
         if len(names) > 1
         else MISSED
-        for name in names
+        for name, short in zip(names, short_names(names, _SHORT_TITLE), strict=True)
     ]
     if in_view is not None:
         columns += [RECALL._replace(optional=2), INVENTED._replace(optional=4)]
@@ -88,42 +98,78 @@ def term_table(
     return covering(table, widest(coverages))
 
 
-def slice_table(field: str, slices: Sequence[Slice], names: Sequence[str]) -> Table:
+def slice_table(
+    field: str,
+    slices: Sequence[Slice],
+    names: Sequence[str],
+    noun: str = "row",
+    systems: Sequence[int] = (),
+) -> Table:
+    """Of the chosen `systems`, or else of all."""
+    systems = systems or range(len(names))
+    shown = [part.systems[system] for part in slices for system in systems]
+    metrics, worst = shown_metrics(shown), served_worst(list(slices), field, list(names))
+    has_speakers = any(part.speakers is not None for part in slices)
     rows = []
-    for part in slices:
-        for system, figures in enumerate(part.systems):
-            words = figures.rates["sem_wer"].whole
-            cells = [Cell(part.value or "(none)", "" if part.value else "muted")]
-            cells += [Cell(names[system], "muted")] * (len(names) > 1)
-            cells += [count_cell(figures.utterances), count_cell(words)]
-            cells += [metric_cell(figures, metric) for metric in HEADLINE]
-            cells += [findings_cell(figures, name) for name in SEVERITIES[:2]]
-            counts = "   ".join(
-                f"{metric.label} {NOT_CHECKED}"
-                if is_unknown(figures, metric)
-                else "{} {:,}/{:,}".format(metric.label, *figures.rates[metric.key])
-                for metric in HEADLINE
-            )
-            rows.append(TableRow(cells, condition(f"field.{field}", part.value), counts, system))
+    for part, system in product(slices, systems):
+        own, value = part.systems[system], part.value or "(none)"
+        cells = [Cell(value + f" {_SMALL}" * part.is_small, "" if part.value else "muted")]
+        cells += [name_cell(names, system, "muted")] * (len(systems) > 1)
+        cells += [count_cell(own.utterances), count_cell(part.units)]
+        cells += [count_cell(part.speakers or 0)] * has_speakers
+        cells += [count_cell(own.rates["sem_wer"].whole), count_cell(own.empty, "notice")]
+        cells += [cell for metric in metrics for cell in _slice_cells(own, metric)]
+        cells += [findings_cell(own, name) for name in SEVERITIES[:2]]
+        about = "   ".join([worst[system], *(_counts(own, metric) for metric in metrics)])
+        rows.append(TableRow(cells, condition(f"field.{field}", part.value), about, system))
     columns = [
         Column(field, stretch=1),
-        *[Column("system")] * (len(names) > 1),
-        Column("rows", "Utterances in the slice.", numeric=True),
-        Column("words", "Reference words in the slice.", numeric=True, optional=4),
-        *map(metric_column, HEADLINE),
-        mark_column("critical"),
-        mark_column("major", optional=3),
+        *[Column("system", stretch=1)] * (len(systems) > 1),
+        Column(f"{noun}s", numeric=True, optional=6),
+        Column("units", "Independent recordings, speakers or rows.", numeric=True, optional=1),
+        *[Column("speakers", "Different people.", True, short_title="spk")] * has_speakers,
+        Column("words", "Reference words in the slice.", numeric=True, optional=7),
+        _EMPTY._replace(optional=1 if any(one.empty for one in shown) else 4),
+        *(column for metric in metrics for column in _slice_columns(metric)),
+        mark_column("critical", optional=3),
+        mark_column("major", optional=6),
     ]
-    table = Table(f"By {field}", columns, rows, KEY_TO_TITLES, "No rows.")
-    return with_unchecked_column(table, [figures for part in slices for figures in part.systems])
+    notes = [f"{_HIGHER}{_LOWER} really differs from the rest"] * any(one.differs for one in shown)
+    notes += [f"{_SMALL} too few speakers or units to test"] * any(p.is_small for p in slices)
+    table = Table(f"By {field}", columns, rows, "; ".join([*notes, KEY_TO_TITLES]), "No rows.")
+    return with_unchecked_column(table, shown)
 
 
-def outcome_table(changes: Changes) -> Table:
+def _slice_columns(metric: Metric) -> list[Column]:
+    column = metric_column(metric)
+    if metric.key not in _WITH_INTERVALS:
+        return [column._replace(optional=column.optional + 2 * (metric.key != "wer"))]
+    about = f"The 95% interval of {metric.label}."
+    return [column, Column("interval", about, numeric=True, optional=1)]
+
+
+def _slice_cells(figures: SliceFigures, metric: Metric) -> list[Cell]:
+    cell, interval = metric_cell(figures, metric), figures.intervals[metric.key]
+    if metric.key in figures.differs:
+        is_worse = metric.key in figures.worse
+        mark = _LOWER if is_worse == metric.higher_is_better else _HIGHER
+        cell = cell._replace(text=f"{mark} {cell.text}", role="critical" if is_worse else "good")
+    return [cell, interval_cell(metric, interval)][: 1 + (metric.key in _WITH_INTERVALS)]
+
+
+def _counts(figures: SliceFigures, metric: Metric) -> str:
+    if is_unknown(figures, metric):
+        return f"{metric.label} {NOT_CHECKED}"
+    interval = interval_cell(metric, figures.intervals[metric.key]).text
+    return "{} {:,}/{:,} ({})".format(metric.label, *figures.rates[metric.key], interval)
+
+
+def outcome_table(changes: Changes, noun: str = "row") -> Table:
     rows = [
         TableRow([Cell(name), count_cell(count), Cell(OUTCOMES[name], "muted")], f"is:{name}")
         for name, count in changes.utterances.items()
     ]
-    columns = [Column("outcome"), Column("utterances", numeric=True), Column("", stretch=1)]
+    columns = [Column("outcome"), Column(f"{noun}s", numeric=True), Column("", stretch=1)]
     return Table(f"From {changes.before} to {changes.after}", columns, rows)
 
 

@@ -1,9 +1,9 @@
 """Tallies of whole systems, side by side, as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from medwer_engine.evaluation.metrics import HEADLINE, METRICS, RECALLS, Metric
+from medwer_engine.evaluation.metrics import METRICS, RECALLS, SPEAKER_RATES, Metric
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.bootstrap import Comparison, Resampling
@@ -18,22 +18,24 @@ from medwer_tui.view.blocks import (
     TableRow,
     bar_cell,
     count_cell,
+    name_cell,
 )
 from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
     covering,
     findings_cell,
     metric_cell,
-    metric_text,
     metric_title,
+    shown_metrics,
     unchecked_note,
     widest,
+    with_speakers,
     with_unchecked_column,
 )
 from medwer_tui.view.system_tables import (
     CHART,
     SEVERITY_MEANINGS,
-    interval_text,
+    interval_cell,
     metric_query,
     resampling_note,
 )
@@ -46,9 +48,13 @@ _SHORT_LABELS = {
     "critical_rate": "■/1k",
 }
 # On a narrow screen these leave first.
-_OPTIONAL = {"weighted_cer": 3, "critical_rate": 5}
+_OPTIONAL = {"wder": 1, "cp_wer": 2, "weighted_cer": 3, "critical_rate": 5}
 KEY_TO_TITLES = "drugs is recall; /1k is per 1,000 words"
-_BEST = "★ "
+STAR = "★"
+_STARRED = f"{STAR} cannot be told from the best"
+
+Best = Mapping[str, Sequence[str]]
+"""By metric, the systems that cannot be told from the best."""
 
 
 def metric_column(metric: Metric) -> Column:
@@ -57,17 +63,18 @@ def metric_column(metric: Metric) -> Column:
     return Column(title, metric.explained_under(title), numeric=True, optional=optional)
 
 
-def leaderboard(systems: Sequence[SystemSummary]) -> Table:
-    columns = [*map(metric_column, HEADLINE), *map(mark_column, SEVERITIES, (0, 1, 4))]
-    figures = [_ranked_rates(systems, metric) for metric in HEADLINE]
+def leaderboard(systems: Sequence[SystemSummary], best: Best | None = None) -> Table:
+    metrics = shown_metrics([system.figures for system in systems])
+    columns = [*map(metric_column, metrics), *map(mark_column, SEVERITIES, (0, 1, 4))]
+    figures = [starred_rates(systems, metric, best) for metric in metrics]
     figures += [
         [findings_cell(system.figures, severity) for system in systems] for severity in SEVERITIES
     ]
-    note = f"★ best; {KEY_TO_TITLES}"
+    note = f"{_STARRED}; " * bool(best and len(systems) > 1) + KEY_TO_TITLES
     return _with_unchecked(_by_system("Leaderboard", systems, columns, figures, note), systems)
 
 
-def recall_by_type(systems: Sequence[SystemSummary]) -> Table:
+def recall_by_type(systems: Sequence[SystemSummary], best: Best | None = None) -> Table:
     said = {
         metric: max(system.figures.rates[metric.key].whole for system in systems)
         for metric in RECALLS.values()
@@ -84,7 +91,7 @@ def recall_by_type(systems: Sequence[SystemSummary]) -> Table:
         )
         for metric in metrics
     ]
-    figures = [_ranked_rates(systems, metric) for metric in metrics]
+    figures = [starred_rates(systems, metric, best) for metric in metrics]
     table = _by_system("Recall by term type", systems, columns, figures, "", "missed>0")
     totals = TableRow(
         [Cell("times said", "muted"), *(count_cell(said[one], "muted") for one in metrics)]
@@ -96,11 +103,12 @@ def recall_by_type(systems: Sequence[SystemSummary]) -> Table:
 def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> list[Line]:
     """For each two systems, one plain sentence on where they really differ."""
     lines: list[Line] = []
+    shown = _headline(comparisons)
     for a, b in dict.fromkeys((comparison.a, comparison.b) for comparison in comparisons):
         wins: dict[str | None, list[str]] = {name: [] for name in (*names, None)}
         unknown: list[str] = []
         unchecked: dict[str, list[str]] = {}
-        for comparison in _headline(comparisons):
+        for comparison in shown:
             if (comparison.a, comparison.b) == (a, b):
                 label = METRICS[comparison.metric].label
                 if not comparison.checked:
@@ -128,16 +136,18 @@ def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> li
     return lines
 
 
-def suspect_summary(counts: SuspectCounts, hint: str = "") -> list[Line]:
-    disputed = counts["disputed"]
-    sentence = (
-        f"Most systems agree against the reference in {counted(counts['suspect'], 'utterance')}"
-    ) + (". " if disputed is None else f", {disputed:,} of them at a critical or major finding. ")
-    return [[(sentence, ""), (hint, "muted")]] if counts["suspect"] else []
+def suspect_summary(counts: SuspectCounts, hint: str = "", noun: str = "row") -> list[Line]:
+    sentence = f"Most systems agree against the reference at {counted(counts['places'], 'place')}"
+    if disputed := counts["disputed"]:
+        sentence += f"; in {counted(disputed, noun)}, at a critical or major finding"
+    return [[(f"{sentence}. ", ""), (hint, "muted")]] if counts["places"] else []
 
 
 def gap_table(
-    comparisons: Sequence[Comparison], resampling: Resampling, system: int | None = None
+    comparisons: Sequence[Comparison],
+    resampling: Resampling,
+    system: int | None = None,
+    noun: str = "row",
 ) -> Table:
     """The differences between one pair of systems."""
     shown = _headline(comparisons)
@@ -161,33 +171,38 @@ def gap_table(
                 point, first, last = (place(end, metric.per) for end in (difference, low, high))
                 bar = Bar(point, (first, last), zero=0.5)
                 cells[3] = bar_cell(bar, "good" if comparison.better else "muted")
-        winner = Cell(comparison.better, "good") if comparison.better else Cell("unclear", "muted")
+        winner = Cell("unclear", "muted")
+        if comparison.better:
+            winner = Cell(comparison.better, "good", among=(comparison.a, comparison.b))
         if not comparison.checked:
             winner = UNCHECKED_CELL
         rows.append(TableRow([*cells, winner], metric_query(metric), comparison.sentence, system))
     columns = [
         Column("metric"),
         Column("points", "The first system's rate minus the second's.", numeric=True),
-        Column("interval", "Paired: both systems are scored on the same resamples.", numeric=True),
+        Column(
+            "interval", "For this metric alone; both systems heard the same speech.", numeric=True
+        ),
         CHART,
-        Column("better", "Named only where the interval leaves out zero.", stretch=1),
+        Column(
+            "better", "Named only if chance, over all the comparisons, would not do.", stretch=1
+        ),
     ]
-    note = resampling_note(resampling)
+    note = resampling_note(resampling, noun)
     if unchecked := max(gap.unchecked * gap.checked for gap in shown):
         note = f"kwWER, recall and findings: {unchecked_note(unchecked)}; {note}"
     return Table(f"{shown[0].a} minus {shown[0].b}", columns, rows, note)
 
 
-def metric_chart(systems: Sequence[SystemSummary], metric: Metric) -> Table:
+def metric_chart(
+    systems: Sequence[SystemSummary], metric: Metric, best: Best | None = None
+) -> Table:
     rates = [system.figures.rates[metric.key].value for system in systems]
     intervals = [system.intervals[metric.key] for system in systems]
     top = max([*filter(None, rates), *(ends[1] for ends in intervals if ends), 0]) or 1
     figures = [
-        _ranked_rates(systems, metric),
-        [
-            Cell(interval_text(metric, interval), "muted", interval and interval[0])
-            for interval in intervals
-        ],
+        starred_rates(systems, metric, best),
+        [interval_cell(metric, interval) for interval in intervals],
         [
             bar_cell(Bar((rate or 0) / top, ends and (ends[0] / top, ends[1] / top)))
             for rate, ends in zip(rates, intervals, strict=True)
@@ -199,6 +214,17 @@ def metric_chart(systems: Sequence[SystemSummary], metric: Metric) -> Table:
     return _with_unchecked(table, systems) if metric.needs_tables else table
 
 
+def starred_rates(
+    systems: Sequence[SystemSummary], metric: Metric, best: Best | None
+) -> list[Cell]:
+    starred = best[metric.key] if best and len(systems) > 1 else ()
+    cells = [metric_cell(system.figures, metric) for system in systems]
+    return [
+        cell._replace(text=f"{STAR} {cell.text}", role="good") if system.name in starred else cell
+        for system, cell in zip(systems, cells, strict=True)
+    ]
+
+
 def mark_column(severity: str, optional: int = 0) -> Column:
     mark = SEVERITY_MARKS[severity]
     about = f"{severity.capitalize()} findings. {SEVERITY_MEANINGS[severity]}"
@@ -206,23 +232,19 @@ def mark_column(severity: str, optional: int = 0) -> Column:
 
 
 def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:
-    return [comparison for comparison in comparisons if METRICS[comparison.metric] in HEADLINE]
+    """In the order of the leaderboard's columns."""
+    order = [metric.key for metric in with_speakers(SPEAKER_RATES)]
+    shown = (
+        one
+        for one in comparisons
+        if one.metric in order
+        and (one.difference is not None or not METRICS[one.metric].needs_speakers)
+    )
+    return sorted(shown, key=lambda one: order.index(one.metric))
 
 
 def _listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
-def _ranked_rates(systems: Sequence[SystemSummary], metric: Metric) -> list[Cell]:
-    rates = [system.figures.rates[metric.key].value for system in systems]
-    known = {rate for rate in rates if rate is not None}
-    best = (max if metric.higher_is_better else min)(known) if len(known) > 1 else -1
-    return [
-        Cell(_BEST + metric_text(metric, rate), "good", rate)
-        if rate == best
-        else metric_cell(system.figures, metric)
-        for system, rate in zip(systems, rates, strict=True)
-    ]
 
 
 def _with_unchecked(table: Table, systems: Sequence[SystemSummary]) -> Table:
@@ -237,8 +259,9 @@ def _by_system(
     note: str,
     query: str = "",
 ) -> Table:
+    names = [system.name for system in systems]
     rows = [
-        TableRow([Cell(system.name, "strong"), *cells], query, system=number)
-        for number, (system, *cells) in enumerate(zip(systems, *figures, strict=True))
+        TableRow([name_cell(names, number), *cells], query, system=number)
+        for number, cells in enumerate(zip(*figures, strict=True))
     ]
     return Table(title, [Column("system", stretch=1), *columns], rows, note)

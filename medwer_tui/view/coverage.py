@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from medwer_engine.evaluation.columns import Coverage
-from medwer_engine.evaluation.metrics import Metric
+from medwer_engine.evaluation.metrics import HEADLINE, METRICS, SPEAKER_RATES, Metric
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures
 from medwer_tui.view.blocks import Cell, Column, Table, count_cell, percent, rate_cell
@@ -54,6 +54,16 @@ def with_unchecked_column(table: Table, figures: Sequence[Figures]) -> Table:
         for row, one in zip(table.rows, figures, strict=True)
     ]
     return replace(table, columns=[*table.columns, column], rows=rows)
+
+
+def shown_metrics(figures: Sequence[Figures]) -> list[Metric]:
+    """The headline rates, with those of speakers beside WER where both sides name any."""
+    return with_speakers([m for m in SPEAKER_RATES if any(f.rates[m.key].whole for f in figures)])
+
+
+def with_speakers(rates: Sequence[Metric]) -> list[Metric]:
+    at = HEADLINE.index(METRICS["wer"]) + 1
+    return [*HEADLINE[:at], *rates, *HEADLINE[at:]]
 
 
 def is_unknown(figures: Figures, metric: Metric) -> bool:

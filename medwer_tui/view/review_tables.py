@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from medwer_engine.review import VERDICTS, Orphan
 from medwer_engine.tally.reviewed import Agreement
 from medwer_engine.tally.summary import SystemSummary
-from medwer_tui.view.blocks import Cell, Column, Table, TableRow, count_cell
+from medwer_tui.view.blocks import Cell, Column, Table, TableRow, count_cell, name_cell
 from medwer_tui.view.coverage import UNCHECKED_CELL, covering
 
 SERIOUS_MEANINGS = {
@@ -21,11 +21,11 @@ _MOST_ORPHANS = 200
 
 
 def verdict_table(systems: Sequence[SystemSummary]) -> Table:
-    rows = []
-    for system in systems:
+    rows, names = [], [system.name for system in systems]
+    for at, system in enumerate(systems):
         counts = system.review["findings"]
         cells = [count_cell(counts[name]) if counts else UNCHECKED_CELL for name in _JUDGED]
-        rows.append(TableRow([Cell(system.name, "strong"), *cells]))
+        rows.append(TableRow([name_cell(names, at), *cells]))
     columns = [Column("system"), *(Column(label, numeric=True) for label in _JUDGED.values())]
     return Table(_TITLE, columns, rows, _GRAVEST)
 
@@ -43,12 +43,13 @@ def own_verdicts(system: SystemSummary) -> Table:
 
 
 def marks_table(systems: Sequence[SystemSummary]) -> Table:
-    names = [name for name in systems[0].review if name != "findings"]
+    marks = [mark for mark in systems[0].review if mark != "findings"]
+    names = [system.name for system in systems]
     rows = [
-        TableRow([Cell(one.name, "strong"), *(count_cell(one.review[name]) for name in names)])
-        for one in systems
+        TableRow([name_cell(names, at), *(count_cell(one.review[mark]) for mark in marks)])
+        for at, one in enumerate(systems)
     ]
-    columns = [Column(VERDICTS.get(name, name), numeric=True) for name in names]
+    columns = [Column(VERDICTS.get(mark, mark), numeric=True) for mark in marks]
     return Table("Rows by mark", [Column("system"), *columns], rows)
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from medwer_engine.evaluation.metrics import HEADLINE, METRICS, RECALLS, Metric, Rate
+from medwer_engine.evaluation.metrics import METRICS, RECALLS, Metric, Rate
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.bootstrap import Resampling
 from medwer_engine.tally.figures import Band
+from medwer_engine.tally.sampling import UTTERANCE
 from medwer_engine.tally.summary import SystemSummary
 from medwer_engine.tally.terms import ConfusionTally, TermTally
 from medwer_tui.view.blocks import (
@@ -31,6 +32,7 @@ from medwer_tui.view.coverage import (
     metric_cell,
     metric_text,
     metric_title,
+    shown_metrics,
     unchecked_note,
 )
 
@@ -77,7 +79,9 @@ _PROTOCOL_ROWS = {
 }
 
 
-def system_tables(system: SystemSummary, resampling: Resampling, most: int) -> list[Table]:
+def system_tables(
+    system: SystemSummary, resampling: Resampling, most: int, noun: str = "row"
+) -> list[Table]:
     """The summary of one system, with at most `most` rows in each list of words."""
     coverage = system.figures.coverage
     missed = missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented")
@@ -87,24 +91,29 @@ def system_tables(system: SystemSummary, resampling: Resampling, most: int) -> l
     if not system.figures.rates["medical_wer"].whole:
         protocol = replace(protocol, empty="Nothing on the protocol's list was said.")
     return [
-        _rates(system, resampling),
+        _rates(system, resampling_note(resampling, noun)),
         *(covering(table, coverage) for table in (_findings(system), _types(system), missed)),
         confusion_table(system.confusions[:most]),
         protocol,
-        _histogram(system.wer_histogram),
+        _histogram(system.wer_histogram, noun),
         covering(_keywords(system.keywords_by_category), coverage),
         _forgiven(system.forgiven),
         covering(rule_table(system.findings_by_rule, most), coverage),
     ]
 
 
-def resampling_note(resampling: Resampling) -> str:
-    return f"95% intervals, resampled by {resampling.unit} ({resampling.units:,})"
+def resampling_note(resampling: Resampling, noun: str = "row") -> str:
+    unit = noun if resampling.unit == UTTERANCE else resampling.unit
+    return f"95% intervals, by {unit} ({resampling.units:,})"
 
 
-def interval_text(metric: Metric, interval: tuple[float, float] | None) -> str:
-    ends = (metric_text(metric, end).removesuffix("%") for end in interval or ())
-    return "–".join(ends) or "–"
+def interval_cell(metric: Metric, interval: tuple[float, float] | None) -> Cell:
+    if interval is None:
+        return Cell("–", "muted")
+    low, high = (metric_text(metric, end).removesuffix("%") for end in interval)
+    # Beyond an error for every word, the digits only say that there is little data.
+    high = f"{metric.per}+" if interval[0] < 1 < interval[1] else high
+    return Cell(f"{low}–{high}", "muted", interval[0])
 
 
 def metric_query(metric: Metric) -> str:
@@ -162,9 +171,9 @@ def rule_table(rules: dict[str, dict[str, int]], most: int | None = None) -> Tab
     return Table("Findings by rule", columns, rows, note, "No findings.")
 
 
-def _rates(system: SystemSummary, resampling: Resampling) -> Table:
+def _rates(system: SystemSummary, note: str) -> Table:
     rows = []
-    for metric in HEADLINE:
+    for metric in shown_metrics([system.figures]):
         rate, interval = system.figures.rates[metric.key], system.intervals[metric.key]
         count = Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted")
         if is_unknown(system.figures, metric):
@@ -174,7 +183,7 @@ def _rates(system: SystemSummary, resampling: Resampling) -> Table:
         cells = [
             Cell(metric_title(metric)),
             metric_cell(system.figures, metric, "strong"),
-            Cell(interval_text(metric, interval), "muted", interval and interval[0]),
+            interval_cell(metric, interval),
             count,
         ]
         rows.append(TableRow(cells, metric_query(metric), metric.explanation))
@@ -182,10 +191,10 @@ def _rates(system: SystemSummary, resampling: Resampling) -> Table:
     columns = [
         Column("metric"),
         Column("rate", numeric=True),
-        Column("interval", resampling_note(resampling) + ".", numeric=True),
+        Column("interval", note + ".", numeric=True),
         Column("count", stretch=1),
     ]
-    return Table("Rates", columns, rows, resampling_note(resampling))
+    return Table("Rates", columns, rows, note)
 
 
 def _findings(system: SystemSummary) -> Table:
@@ -222,7 +231,7 @@ def _types(system: SystemSummary) -> Table:
     return Table("Terms by type", columns, rows, empty="No lexicon term occurs.")
 
 
-def _histogram(bands: Sequence[Band]) -> Table:
+def _histogram(bands: Sequence[Band], noun: str) -> Table:
     tallest = max(1, *(band.utterances for band in bands))
     rows = []
     for band in bands:
@@ -235,9 +244,9 @@ def _histogram(bands: Sequence[Band]) -> Table:
             name, query = f"{low[:-1]}–{high}", f"wer>{low} wer<={high}"
         label = Cell(name, order=band.low if band.low is not None else -1)
         cells = [label, count_cell(band.utterances), bar_cell(Bar(band.utterances / tallest))]
-        rows.append(TableRow(cells, query, f"Utterances whose own WER is {name}."))
-    columns = [Column("WER", numeric=True), Column("utterances", numeric=True), CHART]
-    return Table("WER by utterance", columns, rows)
+        rows.append(TableRow(cells, query, f"{noun.capitalize()}s whose own WER is {name}."))
+    columns = [Column("WER", numeric=True), Column(f"{noun}s", numeric=True), CHART]
+    return Table(f"WER by {noun}", columns, rows)
 
 
 def _protocol_edits(system: SystemSummary) -> list[TableRow]:

@@ -40,7 +40,7 @@ def test_a_mixed_report_counts_them_beside_its_figures(written, mixed):
     text = written("r.md", "report", *mixed)
     assert "(recall 100.0%); 6 rows not checked." in text
     assert "6 rows not checked. In the others: None." in text
-    assert re.search(r"\| north \| alpha .*(\| not checked .*){4}\n", text)
+    assert re.search(r"\| north \\\* \| alpha .*(\| not checked .*){4}\n", text)
 
 
 def test_the_json_report_has_nulls(written, malayalam, mixed):
