@@ -19,6 +19,7 @@ FEWEST_TESTED = 5
 """Speakers or units, in a slice and in the rest."""
 
 _NOT_SLICES = ("medical_entities", "keywords", "start", "end", "offset", "duration")
+_PROSE_WORDS = 8
 _BY_WEIGHT = ("serious_rate", "critical_rate", "sem_wer", "wer", "medical_wer", "drug_recall")
 
 
@@ -37,6 +38,8 @@ class SliceFigures(Figures):
 class Slice:
     value: str
     units: int
+    unit: str
+    """What `units` counts."""
     speakers: int | None
     """None where no field tells people apart."""
     is_small: bool
@@ -45,13 +48,15 @@ class Slice:
 
 
 def slice_fields(evaluation: Evaluation) -> list[str]:
-    """The fields that divide the corpus, coarsest first."""
+    """The fields that divide the corpus, coarsest first. Prose, such as a visit's note, does not."""
     sizes = {
-        name: len(evaluation.field(name).values)
+        name: len(values)
         for name in evaluation.field_names
         if name not in _NOT_SLICES
+        and len(values := evaluation.field(name).values) > 1
+        and sum(value.count(" ") for value in values) < _PROSE_WORDS * len(values)
     }
-    return sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)
+    return sorted(sizes, key=sizes.__getitem__)
 
 
 def slices(
@@ -62,13 +67,14 @@ def slices(
     sample: Sample | None = None,
 ) -> list[Slice]:
     """Up to the `MOST_SLICES` commonest values. `sample` saves making it from the last two."""
-    parts = _Parts(evaluation, field, sample or Sample(evaluation, mask, group_by))
+    sample = sample or Sample(evaluation, mask, group_by)
+    parts = _Parts(evaluation, field, sample)
     moments = [{key: parts.moments(scores, key) for key in METRICS} for scores in evaluation.scores]
     tests = sum(int(parts.testable(*sums).sum()) for own in moments for sums in own.values())
     z = NormalDist().inv_cdf(1 - ALPHA / 2 / max(tests, 1))
     systems = [parts.figures(*own, z) for own in zip(evaluation.scores, moments, strict=True)]
     return [
-        Slice(value, parts.units[at], parts.speakers[at], bool(parts.is_small[at]), list(own))
+        Slice(value, parts.units[at], sample.noun, parts.speakers[at], parts.is_small[at], own)
         for at, (value, *own) in enumerate(zip(parts.values, *systems, strict=True))
     ]
 
@@ -99,7 +105,8 @@ class _Parts:
             speakers = self._distinct(evaluation.field(people).codes[sample.rows])
             self.speakers = speakers.tolist()
             few = few if people == field else np.minimum(few, speakers)
-        self.is_small = few < FEWEST_TESTED
+        self._is_ample = few >= FEWEST_TESTED
+        self.is_small: list[bool] = (~self._is_ample).tolist()
 
     def moments(self, scores: SystemScores, key: str) -> tuple[Moments, Moments]:
         """Each slice's, and those of the rest."""
@@ -113,7 +120,7 @@ class _Parts:
         return Moments._make(s[:-1] for s in sums), Moments._make(s.sum() - s[:-1] for s in sums)
 
     def testable(self, own: Moments, rest: Moments) -> Mask:
-        return np.logical_and(~self.is_small, np.minimum(own.units, rest.units) >= FEWEST_TESTED)
+        return np.logical_and(self._is_ample, np.minimum(own.units, rest.units) >= FEWEST_TESTED)
 
     def figures(
         self, scores: SystemScores, moments: dict[str, tuple[Moments, Moments]], z: float
@@ -190,7 +197,7 @@ def _served_worst(parts: list[Slice], field: str, system: int, name: str) -> str
     if len(known) < 2:
         return f"{name}: there is nothing to compare by {field}."
     worst = _worst(known, system, "sem_wer")
-    size = (worst.speakers, "speaker") if worst.speakers else (worst.units, "unit")
+    size = min((worst.speakers or worst.units + 1, "speaker"), (worst.units, worst.unit))
     doubt = f"with {counted(*size)} that may not hold for others" if worst.is_small else ""
     return (
         f"{name} does worst on {_named(worst, field)}: {_against(parts, worst, system, 'sem_wer')}"

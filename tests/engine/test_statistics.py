@@ -175,3 +175,10 @@ def test_primock57_vendors(shared):
     bootstrap = Bootstrap(evaluate(read_corpus(files)))
     gaps = [bootstrap.compare(0, 1, METRICS[key]) for key in ("wer", "drug_recall", "medical_wer")]
     assert [gap.better for gap in gaps] == ["deepgram", "gemini-3-flash", None]
+
+
+def test_a_note_is_no_slice():
+    fields = [
+        {"note": f"Mrs {n} is a 65-year-old with a long history of anemia", "ward": n} for n in "ab"
+    ]
+    assert list(summarize(analyze_corpus(["a"] * 2, ["b"] * 2, fields)).slices) == ["ward"]
