@@ -48,7 +48,7 @@ class Slice:
 
 
 def slice_fields(evaluation: Evaluation) -> list[str]:
-    """The fields that divide the corpus, coarsest first. Prose, such as a visit's note, does not."""
+    """The fields that divide the corpus, coarsest first. Prose, such as a note, does not."""
     sizes = {
         name: len(values)
         for name in evaluation.field_names
