@@ -13,8 +13,11 @@ if TYPE_CHECKING:
     from medwer_engine.query import select
     from medwer_engine.readers import ReadOptions
     from medwer_engine.recordings.corpora import read_corpus
+    from medwer_engine.records.flat import flat_figures, flat_findings, flat_rows
     from medwer_engine.review import Review
     from medwer_engine.settings import Settings
+    from medwer_engine.tally.changes import changes
+    from medwer_engine.tally.keyterms import keyterms
     from medwer_engine.tally.summary import summarize
 
 __all__ = [
@@ -30,7 +33,12 @@ __all__ = [
     "__version__",
     "analyze",
     "analyze_corpus",
+    "changes",
     "evaluate",
+    "flat_figures",
+    "flat_findings",
+    "flat_rows",
+    "keyterms",
     "read_corpus",
     "select",
     "summarize",
@@ -47,6 +55,9 @@ _MODULES = {
     "evaluation.analysis": ["Analyzer", "PairAnalysis", "analyze"],
     "evaluation.evaluation": ["Evaluation", "analyze_corpus", "evaluate"],
     "query": ["select"],
+    "records.flat": ["flat_figures", "flat_findings", "flat_rows"],
+    "tally.changes": ["changes"],
+    "tally.keyterms": ["keyterms"],
     "tally.summary": ["summarize"],
 }
 
@@ -56,3 +67,7 @@ def __getattr__(name: str) -> object:
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

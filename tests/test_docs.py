@@ -14,14 +14,8 @@ from medwer_engine import analyze
 from medwer_engine.support.resources import DATA
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
-COMMANDS = [
-    example
-    for text in TEXTS.values()
-    for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL)
-    for example in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE)
-]
 
 
 @pytest.fixture(autouse=True)
@@ -38,10 +32,12 @@ def test_python_examples(page):
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize(("command", "output"), COMMANDS, ids=range(len(COMMANDS)))
-def test_commands(command, output):
-    result = subprocess.run(["bash", "-c", command], capture_output=True, encoding="utf-8")
-    assert (result.returncode, result.stdout) == (0, output)
+@pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```console" in text])
+def test_a_pages_commands_in_order(page):
+    for block in re.findall(r"```console\n(.*?)```", TEXTS[page], re.DOTALL):
+        for command, output in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+            result = subprocess.run(["bash", "-c", command], capture_output=True, encoding="utf-8")
+            assert (result.returncode, result.stdout) == (0, output), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=list(TEXTS))

@@ -104,12 +104,16 @@ class FindingEvents(Events[FindingEvent]):
 
     def __init__(self, size: int) -> None:
         super().__init__(size)
+        self.speakers: list[str | None] = []
         self._sites = array("i")
+        self._confidences = array("d")
 
     def extend(self, log: EventLog, batch_rows: Sequence[int]) -> None:
-        for (label, site), rows in log.items():
+        for (label, site, speaker, confidence), rows in log.items():
             self._add(label, [batch_rows[row] for row in rows])
             self._sites.extend(site * len(rows))
+            self.speakers += [speaker] * len(rows)
+            self._confidences.extend([np.nan if confidence is None else confidence] * len(rows))
 
     def site(self, occurrence: int) -> Site:
         width = len(Site._fields)
@@ -118,6 +122,11 @@ class FindingEvents(Events[FindingEvent]):
     @property
     def ranks(self) -> Column:
         return np.frombuffer(self._sites, np.intc)[:: len(Site._fields)]
+
+    @property
+    def confidences(self) -> Column:
+        """NaN where the recogniser gave none."""
+        return np.frombuffer(self._confidences, np.double)
 
     @cached_property
     def severities(self) -> Column:

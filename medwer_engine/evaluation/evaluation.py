@@ -119,7 +119,8 @@ class Evaluation:
             (name for name in self.field_names if bare_name(name) == bare_name(typed)), None
         )
 
-    def field(self, name: str, system: int = 0) -> FieldIndex:
+    def field(self, name: str, system: int | str = 0) -> FieldIndex:
+        system = self.system_number(system)
         if (name, system) not in self._fields:
             values = (self.corpus.row_fields(system, row).get(name) for row in range(len(self)))
             self._fields[name, system] = index_field(name, values)

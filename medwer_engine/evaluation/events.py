@@ -89,13 +89,13 @@ def _protocol_terms(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Protocol
                 yield row, ProtocolTermEvent(*outcome)
 
 
-def _findings(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, tuple[FindingEvent, Any]]]:
-    """Each with the numbers of its `Site`."""
+def _findings(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    """Each with the numbers of its `Site`, its speaker and its confidence."""
     for row, scored in enumerate(batch):
         for rank, one in enumerate(scored.pair.findings):
             words, disputed = (excerpt(one.ref), excerpt(one.hyp)), scored.disputed[rank]
             event = FindingEvent(one.kind, one.severity, one.rule, *words, one.why, disputed)
-            yield row, (event, (rank, *one.ref_span, *one.hyp_span))
+            yield row, (event, (rank, *one.ref_span, *one.hyp_span), one.speaker, one.confidence)
 
 
 def _confusions(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Confusion]]:

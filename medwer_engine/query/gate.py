@@ -18,6 +18,8 @@ from medwer_engine.support.wording import counted
 from medwer_engine.tally.bootstrap import FEWEST_UNITS
 from medwer_engine.tally.summary import Summary
 
+_NEW_FIGURES = {f"new_{severity}": severity for severity in SEVERITIES[:2]}
+
 
 @dataclass(frozen=True)
 class Threshold:
@@ -42,7 +44,36 @@ class Threshold:
                 if COMPARISONS[self.operator](value, self.limit):
                     failures.append(f"{subject} is {value:.6g} {self.operator} {self.limit:g}.")
             elif not unchecked:
-                failures.append(f"{subject} has no rows or terms to be measured on.")
+                lacking = "speakers" if _needs_speakers(self.figure) else "terms"
+                failures.append(f"{subject} has no rows or {lacking} to be measured on.")
+        return failures
+
+
+class NewFindings(Threshold):
+    """On the findings of each later system that the first does not have."""
+
+    def failures(self, summary: Summary) -> list[str]:
+        baseline, severity = summary.systems[0], _NEW_FIGURES[self.figure]
+        if len(summary.systems) < 2:
+            return [f"{self.figure} needs two systems: the baseline, then the candidate."]
+        failures = []
+        for change in summary.changes[: len(summary.systems) - 1]:
+            subject = f"{change.after} against {change.before}: {self.figure}"
+            if change.unchecked:
+                failures.append(f"{subject} {_not_checked(change.unchecked)}")
+            elif not baseline.figures.rates["sem_wer"].whole:
+                failures.append(f"{subject} has no rows or words to be measured on.")
+            count = change.new_counts and change.new_counts[severity]
+            if count is not None and COMPARISONS[self.operator](count, self.limit):
+                listed = (
+                    one for one in change.new_findings or () if one.finding.severity == severity
+                )
+                ids = list(dict.fromkeys(one.id for one in listed))[:3]
+                failures.append(
+                    f"{subject} is {count} {self.operator} {self.limit:g}"
+                    + f", as in {', '.join(ids)}" * bool(ids)
+                    + ". export --findings --where is:new lists them."
+                )
         return failures
 
 
@@ -73,6 +104,11 @@ class Regression:
                 if (gap.a, gap.b) == (baseline, candidate.name) and gap.metric in self.metrics
             ]
             must_measure = self.are_named or not any(gap.enough_data for gap in gaps)
+            failures += [
+                f"{candidate.name} against {baseline}: {key} has no speakers to be measured on."
+                for key in self.metrics
+                if not any(gap.metric == key for gap in gaps)
+            ]
             for gap in gaps:
                 subject = f"{candidate.name} against {baseline}: {gap.metric}"
                 if gap.better == baseline:
@@ -80,9 +116,9 @@ class Regression:
                 elif gap.unchecked:
                     failures.append(f"{subject} {_not_checked(gap.unchecked)}")
                 elif must_measure and not gap.enough_data:
-                    failures.append(
-                        f"{subject} has no {METRICS[gap.metric].unit} to be measured on."
-                    )
+                    unit = "speakers" if _needs_speakers(gap.metric) else METRICS[gap.metric].unit
+                    amount = "no" if gap.difference is None else "too few"
+                    failures.append(f"{subject} has {amount} {unit} to be measured on.")
         return failures
 
 
@@ -114,10 +150,15 @@ def _gate(condition: Condition) -> Threshold | Regression:
         return Regression(tuple(named or (metric.key for metric in HEADLINE)), bool(named))
     if negated or operator not in COMPARISONS or len(values) != 1:
         raise InputError(
-            "--fail-if takes a condition such as medical_wer>0.08, critical>0 or worse"
+            "--fail-if takes a condition such as medical_wer>0.08, new_critical>0 or worse"
         )
-    figure = _figure(key, (*METRICS, *SEVERITIES))
-    return Threshold(figure, operator, limit_for(figure, values[0]))
+    figure = _figure(key, (*METRICS, *SEVERITIES, *_NEW_FIGURES))
+    gate = NewFindings if figure in _NEW_FIGURES else Threshold
+    return gate(figure, operator, limit_for(figure, values[0]))
+
+
+def _needs_speakers(figure: str) -> bool:
+    return figure in METRICS and METRICS[figure].needs_speakers
 
 
 def _not_checked(rows: int) -> str:

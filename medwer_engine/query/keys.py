@@ -87,7 +87,7 @@ def needs_tables(condition: Condition) -> bool:
         return EVENT_KEYS[key].label_type in (TermEvent, KeywordEvent)
     if key == "is":
         return not choose(condition, STATES).isdisjoint(("disputed", "disagreed", "new"))
-    return key in (*CHECKED_KEYS, *FINDING_KEYS)
+    return key in (*CHECKED_KEYS, *FINDING_KEYS, "confidence")
 
 
 def fold(text: str) -> str:
@@ -123,7 +123,7 @@ def limit_for(figure: str, typed: str) -> float:
             raise InputError(
                 f"{figure}: rates are fractions; write {limit:g}/1000 or {limit / 1000:g}"
             )
-    elif figure in METRICS and limit > 1 and not typed.endswith("%"):
+    elif figure in (*METRICS, "confidence") and limit > 1 and not typed.endswith("%"):
         raise InputError(f"{figure}: rates are fractions; write {limit:g}% or {limit / 100:g}")
     return limit
 

@@ -1,7 +1,7 @@
 """Applies a query to one system's rows."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import partial
 from typing import Any, NamedTuple
@@ -29,7 +29,9 @@ from medwer_engine.query.keys import (
     word_test,
 )
 from medwer_engine.query.marked import MARK_STATES, MarkTest, note_test, verdict_test
-from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
+from medwer_engine.query.spoken import is_on_speech, on_speech
+from medwer_engine.query.syntax import Condition, parse
+from medwer_engine.query.values import any_of, compare, in_field, text_test
 from medwer_engine.review import VERDICTS, Review
 from medwer_engine.tally.changes import new_findings, outcomes
 from medwer_engine.tally.queue import at_least
@@ -49,15 +51,16 @@ class Selection(NamedTuple):
 def select(
     evaluation: Evaluation,
     query: str,
-    system: int = 0,
+    system: int | str = 0,
     review: Review | None = None,
-    baseline: int = 0,
+    baseline: int | str = 0,
     serious: bool = False,
 ) -> Selection:
     """`baseline` is the system that `is:fixed` and its like compare with.
 
     With `serious`, minor findings pass only where a severity or a rule is asked for.
     """
+    system, baseline = map(evaluation.system_number, (system, baseline))
     matcher = _Matcher(evaluation, system, review, baseline)
     events, alternatives = matcher.scores.findings, parse(query)
     rows, findings = np.zeros(len(evaluation), bool), np.zeros(len(events.rows), bool)
@@ -68,6 +71,12 @@ def select(
         rows |= its_rows
         findings |= its_findings
     return Selection(rows if alternatives else None, findings if alternatives or serious else None)
+
+
+def shared_rows(evaluation: Evaluation, query: str, review: Review | None) -> Mask | None:
+    """Those that match for any system, so that all are compared on the same rows."""
+    masks = (select(evaluation, query, n, review).mask for n in range(len(evaluation.names)))
+    return any_of(mask for mask in masks if mask is not None) if parse(query) else None
 
 
 def undecided(evaluation: Evaluation, query: str, system: int, review: Review | None) -> Mask:
@@ -102,21 +111,29 @@ class _Matcher:
             rows &= its_rows
             own = self._findings(condition) if condition.values else None
             findings &= its_rows[events.rows] if own is None else own ^ condition.negated
-            names_a_finding |= own is not None and _describes_a_finding(condition)
+            names_a_finding |= own is not None and self._describes_a_finding(condition)
         # `kind:drug severity:critical` speaks of one finding, not of two in one row.
         return rows & (events.count(findings) > 0) if names_a_finding else rows, findings
+
+    def _describes_a_finding(self, condition: Condition) -> bool:
+        """A row without findings can still be flagged, or have a speaker or a field."""
+        key = key_of(condition)
+        is_field = key == "confidence" and self._field_name(condition)
+        return not (condition.negated or key == "speaker" or is_field or _mark_tests(condition))
 
     def _findings(self, condition: Condition) -> Mask | None:
         """None for a condition that only a row can meet."""
         key, events = key_of(condition), self.scores.findings
+        if is_on_speech(self._evaluation, condition):
+            return on_speech(self._evaluation, self._system, condition)[1]
         if condition.operator not in (":", "="):
             return None
         if key in FINDING_KEYS and not condition.negated:
             return events.where(finding_test(condition))
         if key == "is" and (states := choose(condition, STATES)) <= {"disputed", "new"}:
-            return _any(map(self._finding_state, states))
+            return any_of(map(self._finding_state, states))
         if tests := _mark_tests(condition):
-            return _any(test.findings(self._marks, self.scores) for test in tests)
+            return any_of(test.findings(self._marks, self.scores) for test in tests)
         return None
 
     def _finding_state(self, name: str) -> Mask:
@@ -135,6 +152,8 @@ class _Matcher:
     def _matcher(self, condition: Condition) -> Callable[[Condition], Mask]:
         key = key_of(condition)
         by_text = condition.operator in (":", "=")
+        if is_on_speech(self._evaluation, condition):
+            return lambda one: on_speech(self._evaluation, self._system, one)[0]
         if key in EVENT_KEYS and by_text and not (key in COUNT_KEYS and _are_numbers(condition)):
             return self._events
         if key in (*METRICS, *COUNT_KEYS, "risk"):
@@ -150,7 +169,8 @@ class _Matcher:
         if self._field_name(condition):
             return self._field
         known = [*METRICS, *COUNT_KEYS, *EVENT_KEYS, *TEXT_KEYS, *FINDING_KEYS]
-        known += ["risk", "is", "verdict", "language", *self._evaluation.field_names]
+        known += ["risk", "is", "verdict", "language", "speaker", "confidence"]
+        known += self._evaluation.field_names
         if key in known:
             raise InputError(f"'{condition.key}' is not a figure; follow it with a colon")
         near = get_close_matches(key, known, n=1)
@@ -165,7 +185,7 @@ class _Matcher:
             column = self.scores.risk if key == "risk" else self.scores[COUNT_KEYS[key]]
         if key in CHECKED_KEYS:
             column = self.scores.where_checked(column)
-        return _compare(column, condition, partial(limit_for, key))
+        return compare(column, condition, partial(limit_for, key))
 
     def _language(self, condition: Condition) -> Mask:
         """The language that a pair was read in, or the one declared, which may have no tables."""
@@ -176,7 +196,7 @@ class _Matcher:
         name = self._evaluation.language_field or ""
         values = (fields.get(name) or option for fields in self._evaluation.corpus.fields)
         declared = index_field(name, values)
-        return _any([found, np.fromiter(map(named, declared.values), bool)[declared.codes]])
+        return any_of([found, np.fromiter(map(named, declared.values), bool)[declared.codes]])
 
     def _events(self, condition: Condition) -> Mask:
         counts = self._count_events(condition, self.scores)
@@ -203,7 +223,7 @@ class _Matcher:
         corpus, key = self._evaluation.corpus, key_of(condition)
         system = corpus.systems[self._system]
         needles = [fold(value) for value in condition.values]
-        passes = _text_test(condition)
+        passes = text_test(condition)
         if key == "system":
             return np.full(len(corpus), passes(system.name))
         columns = {"id": corpus.ids, "ref": system.refs, "hyp": system.hyps}
@@ -220,7 +240,7 @@ class _Matcher:
         key = key_of(condition)
         if key in FINDING_KEYS:
             return self.scores.findings.per_row(finding_test(condition)) > 0
-        return _any(map(self._state, choose(condition, STATES)))
+        return any_of(map(self._state, choose(condition, STATES)))
 
     def _state(self, name: str) -> Mask:
         if name in MARK_STATES:
@@ -232,62 +252,21 @@ class _Matcher:
         if name in ("suspect", "disputed", "skipped", "unchecked"):
             return self.scores[name] > 0
         changed = outcomes(self._evaluation.scores[self._baseline], self.scores)
-        return _any(changed.values()) if name == "changed" else changed[name]
+        return any_of(changed.values()) if name == "changed" else changed[name]
 
     def _marked(self, condition: Condition) -> Mask:
-        return _any(test.rows(self._marks, self.scores) for test in _mark_tests(condition))
+        return any_of(test.rows(self._marks, self.scores) for test in _mark_tests(condition))
 
     def _field_name(self, condition: Condition) -> str | None:
         return self._evaluation.field_named(condition.key.removeprefix("field."))
 
     def _field(self, condition: Condition) -> Mask:
         index = self._evaluation.field(self._field_name(condition) or "", self._system)
-        if condition.operator in (":", "="):
-            # A whole value wins, so that `session:1` does not also find 10 and 11.
-            found = _any(
-                _whole_or_started(index.values, condition._replace(values=(value,)))
-                for value in condition.values
-            )
-        else:
-            found = _compare(np.array([_as_number(value) for value in index.values]), condition)
-        return found[index.codes]
-
-
-def _any(masks: Iterable[Mask]) -> Mask:
-    return np.asarray(np.logical_or.reduce(list(masks)), bool)
-
-
-def _as_number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return np.nan
+        return in_field(index, condition)
 
 
 def _are_numbers(condition: Condition) -> bool:
     return all(value.isdigit() for value in condition.values)
-
-
-def _compare(column: Column, condition: Condition, read: Callable[[str], float] = number) -> Mask:
-    holds = COMPARISONS.get(condition.operator, COMPARISONS["="])
-    return _any(holds(column, read(value)) for value in condition.values)
-
-
-def _whole_or_started(values: Sequence[str], condition: Condition) -> Mask:
-    whole = np.fromiter(map(word_test(condition._replace(operator="=")), values), bool)
-    return whole if whole.any() else np.fromiter(map(word_test(condition), values), bool)
-
-
-def _text_test(condition: Condition) -> Callable[[str], bool]:
-    needles = [fold(value) for value in condition.values]
-
-    def passes(text: str) -> bool:
-        text = fold(text)
-        if condition.operator == "=":
-            return text in needles
-        return needles[0] in text if len(needles) == 1 else any(n in text for n in needles)
-
-    return passes
 
 
 def _mark_tests(condition: Condition) -> list[MarkTest]:
@@ -296,10 +275,6 @@ def _mark_tests(condition: Condition) -> list[MarkTest]:
     if key == "verdict":
         return [verdict_test(choose(condition, VERDICTS))]
     if key == "note":
-        return [note_test(_text_test(condition))]
+        return [note_test(text_test(condition))]
     states = choose(condition, STATES) if key == "is" else set()
     return [MARK_STATES[name] for name in states] if states <= MARK_STATES.keys() else []
-
-
-def _describes_a_finding(condition: Condition) -> bool:
-    return not condition.negated and not _mark_tests(condition)

@@ -27,8 +27,8 @@ BLIND_KEYS = (
     "note",
 )
 FINDING_KEYS = (
-    *("key", "system", "id", *Finding._fields, "previous", "ref_context", "hyp_context"),
-    *("verdict", "note", "flagged", "stale", "verdicts"),
+    *("key", "system", "id", "recording", *Finding._fields, "previous"),
+    *("ref_context", "hyp_context", "verdict", "note", "flagged", "stale", "verdicts"),
 )
 _CONTEXT = 110
 _STAND_INS = str.maketrans("".join(MARKS), "[]")
@@ -59,6 +59,7 @@ def finding_records(
                     "key": f"{key}{KEY_SUFFIX}{keys[key]}",
                     "system": own.name,
                     "id": evaluation.corpus.ids[row],
+                    "recording": evaluation.recording_of(row)[0],
                     **finding._replace(disputed=events.label(occurrence).disputed)._asdict(),
                     "previous": evaluation.preceding(row) if finding.ref_span[0] < _CONTEXT else "",
                     "ref_context": _in_context(own.refs[row], finding.ref_span),

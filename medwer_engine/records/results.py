@@ -90,6 +90,7 @@ def export_records(
             yield {
                 "id": corpus.ids[row],
                 "system": evaluation.names[system],
+                "recording": evaluation.recording_of(row)[0],
                 **record,
                 "review": mark.record(),
                 "fields": _exported_fields(evaluation, system, row),

@@ -79,7 +79,10 @@ def outcomes(before: SystemScores, after: SystemScores) -> dict[str, Mask]:
     }
 
 
-def changes(evaluation: Evaluation, before: int, after: int, mask: Mask | None = None) -> Changes:
+def changes(
+    evaluation: Evaluation, before: int | str, after: int | str, mask: Mask | None = None
+) -> Changes:
+    before, after = map(evaluation.system_number, (before, after))
     old, new = evaluation.scores[before], evaluation.scores[after]
     rows = np.ones(len(evaluation), bool) if mask is None else mask
     names = evaluation.names[before], evaluation.names[after]

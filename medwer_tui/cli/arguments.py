@@ -12,13 +12,13 @@ from medwer_engine.settings import Settings
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.version import __version__
 from medwer_engine.support.workers import default_jobs
-from medwer_tui.job import EXPORT_SUFFIXES, FINDING_SUFFIXES, REPORT_SUFFIXES, Job
+from medwer_tui.job import EXPORT_SUFFIXES, FINDING_SUFFIXES, KEYTERM_SUFFIXES, REPORT_SUFFIXES, Job
 
 _DESCRIPTIONS = {
     "explore": "Explore errors in medical speech recognition; with no terminal, print a report.",
     "score": "Print the MedWER protocol's figures for one system, as JSON.",
     "report": "Print a report, or write it to a file.",
-    "export": "Print rows, findings or corrected references as JSON Lines, or write a file.",
+    "export": "Print rows, findings, missed terms or corrected references, or write a file.",
     "import": "Take the verdicts and notes of a filled-in sheet into the review: all, or none.",
     "terms": "Turn a typed term list into one that --terms accepts.",
 }
@@ -26,11 +26,11 @@ _OTHER_COMMANDS = """\
 other commands (each has its own --help):
   medwer-tui score  REFS HYPS         the protocol's figures, as JSON
   medwer-tui report REFS HYPS...      a report, on stdout or to -o FILE
-  medwer-tui export REFS HYPS...      flagged rows or --findings, on stdout or to -o FILE
+  medwer-tui export REFS HYPS...      flagged rows, --findings or --keyterms
   medwer-tui import REFS HYPS...      a second reviewer's --sheet FILE
   medwer-tui terms normalize FILE     mend a typed list for --terms
 """
-_DEMOS = ("english", "hindi")
+_DEMOS = ("english", "hindi", "visit", "dictation")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,6 +42,7 @@ def parse_arguments(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
     arguments = list(arguments)
     # `--demo` needs no value, so people put it before the command as readily as after.
     at = int(arguments[:1] == ["--demo"])
+    at += bool(at and arguments[1:] and arguments[1] in _DEMOS)
     named = arguments[at:] and arguments[at] in _DESCRIPTIONS
     command = arguments.pop(at) if named else "explore"
     return command, _parser(command).parse_intermixed_args(arguments)
@@ -76,7 +77,7 @@ def _paths(options: argparse.Namespace) -> tuple[str, ...]:
     if options.demo:
         if paths:
             raise InputError("--demo brings its own files; leave out either it or them")
-        files = sorted((DATA / "demo" / options.demo).glob("*.jsonl"))
+        files = sorted((DATA / "demo" / options.demo).glob("[!.]*"))
         return tuple(str(file) for file in sorted(files, key=lambda file: file.stem != "refs"))
     if not paths:
         raise InputError(
@@ -124,7 +125,7 @@ def _parser(command: str) -> _Parser:
             action="append",
             default=[],
             metavar="EXPR",
-            help="exit 1 on, say, medical_wer>0.08, critical>0 or worse (than the first system)",
+            help="exit 1 on, say, medical_wer>0.08, new_critical>0 or worse (than the first)",
         )
     elif command == "export":
         add(
@@ -132,7 +133,8 @@ def _parser(command: str) -> _Parser:
             "--output",
             type=Path,
             metavar="FILE",
-            help=f"{', '.join(EXPORT_SUFFIXES)}; for findings, {', '.join(FINDING_SUFFIXES)}",
+            help=f"{', '.join(EXPORT_SUFFIXES)}; for findings, {', '.join(FINDING_SUFFIXES)}; "
+            f"for keyterms, {', '.join(KEYTERM_SUFFIXES)}",
         )
         choose = parser.add_mutually_exclusive_group().add_argument
         choose("--flagged", action="store_true", help="the flagged rows (the default)")
@@ -145,6 +147,7 @@ def _parser(command: str) -> _Parser:
         choose("--orphaned", action="store_true", help="judgements that meet no row or finding")
         add("--findings", action="store_true", help="a row for each critical or major finding")
         add("--blind", action="store_true", help="with --findings: a sheet for a second reviewer")
+        add("--keyterms", action="store_true", help="the missed terms, for a vendor's vocabulary")
     elif command == "import":
         add(
             "--sheet", required=True, metavar="FILE", help="what export --findings wrote, filled in"

@@ -1,0 +1,58 @@
+"""The steps that commands share."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from medwer_tui.job import (
+    Job,
+)
+
+if TYPE_CHECKING:
+    from medwer_engine.evaluation.evaluation import Evaluation
+    from medwer_engine.review import Review
+
+
+def notices_of(evaluation: "Evaluation", review: "Review") -> list[str]:
+    from medwer_engine.review import orphan_notices
+
+    return [*evaluation.notices(), *orphan_notices(review.orphans())]
+
+
+def evaluated(
+    job: Job, output: Path | None, suffixes: tuple[str, ...]
+) -> "tuple[Evaluation, Review]":
+    from medwer_engine.evaluation.evaluation import evaluate
+    from medwer_engine.query.syntax import check_finished
+
+    check_finished(job.where)
+    corpus, settings, review = job.read_all()
+    if output:
+        job.check_output(output, suffixes, corpus.sources)
+    with _progress(len(corpus)) as on_progress:
+        evaluation = evaluate(corpus, settings, job.jobs, on_progress)
+    return review.over(evaluation).evaluation, review
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], object]]:
+    if not sys.stderr.isatty():
+        yield int
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("Scoring", total=total)
+        yield lambda done: progress.update(task, completed=done)
+
+
+def emit(text: str, output: Path | None) -> None:
+    from medwer_engine.support.output_file import write_file
+
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        write_file(output, text)
