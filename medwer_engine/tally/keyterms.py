@@ -97,14 +97,14 @@ def write_keyterms(path: Path, terms: Sequence[Keyterm]) -> None:
 
 def _misses(pair: PairAnalysis) -> list[_Miss]:
     return [
-        _Miss(term, kind, _plain(pair.ref[slice(*span)]) or term, _on(span, pair))
+        _Miss(term, kind, _plain(pair.ref[slice(*span)], term) or term, _on(span, pair))
         for term, kind, status, _, span, _ in pair.terms
         if status in MISSES and span
     ]
 
 
 def _on(span: Sequence[int], pair: PairAnalysis) -> list[int]:
-    """A lost passage says nothing of how hard its terms are to hear."""
+    """Only those on a term itself: a long dropped passage makes no term in it graver."""
     return [
         rank
         for rank, one in enumerate(pair.findings)
@@ -112,8 +112,9 @@ def _on(span: Sequence[int], pair: PairAnalysis) -> list[int]:
     ]
 
 
-def _plain(words: str) -> str:
+def _plain(words: str, term: str) -> str:
     """Without what would part it in two, act on a terminal, or start a spreadsheet's formula."""
+    words = words.removesuffix("'s").removesuffix("’s") if "'s" not in term else words
     return " ".join(_MARKUP.sub(" ", words).split()).lstrip("=+-@＝＋－＠ ")
 
 

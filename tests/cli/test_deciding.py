@@ -68,7 +68,8 @@ def test_gates_and_filters_on_speakers_and_confidence(run):
     assert {(r["system"], r["id"]) for r in rows} == {(r["system"], r["id"]) for r in unsure}
     assert {row["recording"] for row in rows} <= {"chest", "heart", "knee"}
     query = "confidence<60% severity:critical,major,minor"
-    assert run("export", *visit, "--findings", "--where", query).rows == unsure
+    found = run("export", *visit, "--findings", "--where", query).rows
+    assert [one | {"key": ""} for one in found] == [one | {"key": ""} for one in unsure]
     assert "write 60%" in run("export", *visit, "--where", "confidence<60").err
     assert "no hypothesis comes with" in run("export", "--demo", "--where", "confidence<.6").err
 

@@ -47,3 +47,10 @@ def test_files_hold_terms_and_nothing_that_acts(tmp_path):
         "warfarin,drug,major,1,1",
     ]
     assert json.loads((tmp_path / "terms.JSON").read_text())[0]["missed"] == 1
+
+
+def test_only_a_names_own_apostrophe_stays():
+    terms = keyterms(
+        analyze_corpus(["My asthma's bad.", "I have Crohn's."], ["My bad.", "I have."])
+    )
+    assert {one.term for one in terms} == {"asthma", "Crohn's"}
