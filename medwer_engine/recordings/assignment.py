@@ -18,7 +18,8 @@ def cheapest_pairs(
     """Whoever is left over on the longer side is paired with None."""
     from lap import lapjv
 
-    size = max(len(ours), len(theirs))
+    if not (size := max(len(ours), len(theirs))):
+        return []
     left, right = ([*names, *[None] * (size - len(names))] for names in (ours, theirs))
     _, partners, _ = lapjv(np.array([[cost(a, b) for b in right] for a in left], float))
     return [(name, right[partner]) for name, partner in zip(left, partners, strict=True)]

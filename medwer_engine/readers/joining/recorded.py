@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from medwer_engine.readers.column_names import fold, is_id_like, names_people
 from medwer_engine.readers.joining.keys import match_file_names
+from medwer_engine.readers.joining.names import distinct
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.records import Spoken
 from medwer_engine.readers.source import split_name
@@ -49,12 +50,15 @@ class Recorded:
         """Give an empty reference to each recording that has none."""
         known = set(self.side.ids)
         new = [key for key in keys if key not in known]
-        self.rows |= {key: [row] for row, key in enumerate(new, len(ref.ids))}
+        # Letter case parts no recording, so `B` beside `b` needs a name of its own.
+        spelled = distinct([name.casefold() for name in (*self.rows, *new)])[len(self.rows) :]
+        names = [key + own[len(key.casefold()) :] for key, own in zip(new, spelled, strict=True)]
+        self.rows |= {name: [row] for row, name in enumerate(names, len(ref.ids))}
         self.side.ids = [*self.side.ids, *new]
         taken = set(ref.ids)
         ref.ids = [*ref.ids, *(f"{key}#0" if key in taken else key for key in new)]
         ref.texts = [*ref.texts, *[""] * len(new)]
-        ref.fields = [*ref.fields, *({self.field: key} for key in new)]
+        ref.fields = [*ref.fields, *({self.field: name} for name in names)]
 
     def system(self, side: Transcripts, refs: list[str]) -> System:
         texts = dict(zip(side.ids, side.texts, strict=True))
