@@ -4,7 +4,8 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from itertools import compress
+from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,6 +62,17 @@ class Events(Generic[Label]):
         self._rows.extend(rows)
         self._codes.extend([code] * len(rows))
 
+    def within(self, mask: Mask) -> Self:
+        """A copy with only these rows' occurrences, which can be extended."""
+        other = type(self)(self._size)
+        other.labels, other._numbers = self.labels.copy(), self._numbers.copy()
+        self._copy_to(other, mask[self.rows])
+        return other
+
+    def _copy_to(self, other: Self, chosen: Mask) -> None:
+        other._rows.frombytes(self.rows[chosen].tobytes())
+        other._codes.frombytes(self.codes[chosen].tobytes())
+
     def where(self, test: Callable[[Label], object]) -> Mask:
         """Which occurrences have a label that passes."""
         passes = np.fromiter(map(bool, map(test, self.labels)), bool, len(self.labels))
@@ -115,6 +127,13 @@ class FindingEvents(Events[FindingEvent]):
             self.speakers += [speaker] * len(rows)
             self._confidences.extend([np.nan if confidence is None else confidence] * len(rows))
 
+    def _copy_to(self, other: Self, chosen: Mask) -> None:
+        super()._copy_to(other, chosen)
+        sites = np.frombuffer(self._sites, np.intc).reshape(-1, len(Site._fields))
+        other._sites.frombytes(sites[chosen].tobytes())
+        other._confidences.frombytes(self.confidences[chosen].tobytes())
+        other.speakers = list(compress(self.speakers, chosen.tolist()))
+
     def site(self, occurrence: int) -> Site:
         width = len(Site._fields)
         return Site._make(self._sites[occurrence * width : (occurrence + 1) * width])
@@ -151,10 +170,25 @@ class SystemScores:
         self.risk = np.zeros(size)
         self._columns: dict[str, Column] = {name: np.zeros(size, np.intc) for name in COUNTS}
         self._events: dict[type, Events[Any]] = {label_type: Events(size) for label_type in EVENTS}
-        self.terms = self.events(TermEvent)
-        self.findings = self._events[FindingEvent] = FindingEvents(size)
+        self._events[FindingEvent] = FindingEvents(size)
         self._verdicts: Column | None = None
         self._judged_columns: dict[str, Column] = {}
+
+    def within(self, mask: Mask) -> "SystemScores":
+        """A copy in which the other rows are still to be scored."""
+        other = SystemScores(0)
+        other.risk = self.risk * mask
+        other._columns = {name: self._columns[name] * mask for name in COUNTS}
+        other._events = {kind: events.within(mask) for kind, events in self._events.items()}
+        return other
+
+    @property
+    def terms(self) -> Events[TermEvent]:
+        return self._events[TermEvent]
+
+    @property
+    def findings(self) -> FindingEvents:
+        return cast(FindingEvents, self._events[FindingEvent])
 
     def unjudged_copy(self) -> "SystemScores":
         """Shares all but the verdicts, so that a review leaves these scores as they are."""

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
+from copy import copy
 from functools import cached_property, partial
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -13,7 +14,7 @@ import numpy as np
 from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.batch import score_batch
-from medwer_engine.evaluation.columns import SystemScores
+from medwer_engine.evaluation.columns import Mask, SystemScores
 from medwer_engine.evaluation.naming import system_number
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.units import Units
@@ -65,6 +66,13 @@ class Evaluation:
     @cached_property
     def units(self) -> Units:
         return Units(self.corpus, self.language_field)
+
+    def within(self, mask: Mask, settings: Settings) -> "Evaluation":
+        """A copy in which the other rows are still to be scored, under these settings."""
+        other = copy(self)
+        other.settings, other._analyses, other._kept_characters = settings, {}, 0
+        other.scores = [scores.within(mask) for scores in self.scores]
+        return other
 
     def system_number(self, system: int | str) -> int:
         return system_number(self.names, system)
@@ -243,22 +251,30 @@ def evaluate(
     on_progress: Callable[[int], object] = int,
 ) -> Evaluation:
     """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
-    evaluation, systems = Evaluation(corpus, settings or Settings()), range(len(corpus.systems))
-    units, every = evaluation.units, evaluation.units.every()
+    evaluation, done = Evaluation(corpus, settings or Settings()), 0
+    with closing(score_units(evaluation, evaluation.units.every(), jobs)) as scored:
+        for rows in scored:
+            on_progress(done := done + len(rows))
+    return evaluation
+
+
+def score_units(
+    evaluation: Evaluation, chosen: Sequence[int], jobs: int
+) -> Generator[list[int], None, None]:
+    """Fills in the scores of these units, and yields the rows of each batch once it is in."""
+    corpus, units, systems = evaluation.corpus, evaluation.units, range(len(evaluation.names))
     sizes = np.max(
         [[*map(len, texts)] for texts in (corpus.refs, *(s.hyps for s in corpus.systems))], 0
     ).tolist()
-    cuts = batches(sum([sizes[row] for row in units.rows(unit)]) * len(systems) for unit in every)
-    tasks = ([units.task(unit, n) for unit in every[cut] for n in systems] for cut in cuts)
+    cuts = batches(sum([sizes[row] for row in units.rows(unit)]) * len(systems) for unit in chosen)
+    tasks = ([units.task(unit, n) for unit in chosen[cut] for n in systems] for cut in cuts)
     work = partial(score_batch, evaluation.settings, len(systems))
-    done = 0
     with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
         for cut, result in zip(cuts, results, strict=True):
-            rows = [row for unit in every[cut] for row in units.rows(unit)]
+            rows = [row for unit in chosen[cut] for row in units.rows(unit)]
             for system_scores, batch in zip(evaluation.scores, result, strict=True):
                 system_scores.fill(rows, batch)
-            on_progress(done := done + len(rows))
-    return evaluation
+            yield rows
 
 
 def analyze_corpus(

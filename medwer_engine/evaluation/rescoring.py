@@ -1,0 +1,55 @@
+"""Follows a change in the accepted equivalences, scoring only the rows that it can touch."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from medwer_engine.evaluation.evaluation import Evaluation, score_units
+from medwer_engine.evaluation.events import LanguageEvent
+from medwer_engine.language.language import Language, language_for
+from medwer_engine.settings import Rule
+from medwer_engine.support.memo import Memo
+from medwer_engine.tokens.kinds import FREE, WORD
+from medwer_engine.tokens.text import Tokens
+
+
+def rescore(earlier: Evaluation, accepted: tuple[Rule, ...], jobs: int = 1) -> Evaluation:
+    """Equal to scoring the whole corpus with these equivalences."""
+    phrases = [phrase for rule in {*accepted} ^ {*earlier.settings.accepted} for phrase in rule]
+    units = sorted({earlier.units.place_of(row)[0] for row in _rows_with(earlier, phrases)})
+    untouched = np.ones(len(earlier), bool)
+    untouched[[row for unit in units for row in earlier.units.rows(unit)]] = False
+    evaluation = earlier.within(untouched, replace(earlier.settings, accepted=accepted))
+    for _ in score_units(evaluation, units, jobs):
+        pass
+    return evaluation
+
+
+def _rows_with(evaluation: Evaluation, phrases: list[str]) -> Iterator[int]:
+    tests = Memo[str | None, Callable[[str], bool]](lambda code: _test(phrases, language_for(code)))
+    for system, scores in zip(evaluation.corpus.systems, evaluation.scores, strict=True):
+        told = scores.events(LanguageEvent)
+        by_language = [(one.code, told.rows[told.codes == n]) for n, one in enumerate(told.labels)]
+        for code, rows in [*by_language, (None, np.flatnonzero(~scores.checked))]:
+            if len(rows):
+                may_hold, refs, hyps = tests[code], system.refs, system.hyps
+                yield from (r for r in rows.tolist() if may_hold(refs[r]) or may_hold(hyps[r]))
+
+
+def _test(phrases: Iterable[str], language: Language) -> Callable[[str], bool]:
+    """Whether a text may hold a word of these phrases, in any spelling."""
+    tokens = [token for phrase in phrases for token in Tokens(phrase, language).items]
+    wanted = {name for token in tokens for name in (token.word, token.key)}
+    # A number, a unit or a contraction can be made of several written words.
+    if any(token.kind not in WORD + FREE for token in tokens) or any(
+        "'" in name or name in language.vocabulary.contractions for name in wanted
+    ):
+        return lambda _: True
+
+    def is_wanted(chunk: str) -> bool:
+        own = Tokens(chunk, language)
+        return not wanted.isdisjoint([*own.words, *own.keys])
+
+    known = Memo(is_wanted).__getitem__
+    return lambda text: any(map(known, text.split()))
