@@ -14,12 +14,14 @@ from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Place
 from medwer_engine.records import reference_records
 from medwer_engine.support.wording import counted
+from medwer_engine.tally.keyterms import keyterms, write_keyterms
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
     FINDING_SUFFIXES,
+    KEYTERM_SUFFIXES,
     ORPHAN_SUFFIXES,
     REFERENCE_SUFFIXES,
     REPORT_SUFFIXES,
@@ -47,17 +49,26 @@ class _Offer(NamedTuple):
 
 
 async def export(widget: Widget, job: Job, scene: Scene) -> None:
-    ask = widget.app.push_screen_wait
+    """`scene` holds only the systems that are compared."""
     offers = _offers(job, scene)
-    choice = await ask(Menu("Export", [offer.label for offer in offers]))
-    if choice is None:
-        return
-    _, stem, suffixes, write = offers[choice]
+    title = f"Export, for the {len(scene.running)} shortlisted systems" if scene.whole else "Export"
+    choice = await widget.app.push_screen_wait(Menu(title, [offer.label for offer in offers]))
+    if choice is not None:
+        await _save(widget, job, scene, offers[choice])
+
+
+async def export_keyterms(widget: Widget, job: Job, scene: Scene) -> None:
+    await _save(widget, job, scene, _keyterms(job, scene))
+
+
+async def _save(widget: Widget, job: Job, scene: Scene, offer: _Offer) -> None:
+    ask = widget.app.push_screen_wait
+    label, stem, suffixes, write = offer
     if write is None:
         tell(widget, "There is nothing of that kind to export yet.", warning=True)
         return
     typed: str | None = _unused_name(stem, suffixes[0])
-    about = f"The ending chooses the format: {' '.join(suffixes)}"
+    about = f"This writes {label}. The ending chooses the format: {' '.join(suffixes)}"
     while typed := await ask(Prompt("Export to", typed or "", about, replace=True)):
         try:
             path = Path(os.path.expanduser(typed))  # noqa: PTH111  Path's raises on ~nobody.
@@ -117,7 +128,7 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
             lambda: [(scene.system, row) for row in listed.tolist()],
         ),
         _Offer(
-            "the report on the whole corpus, with the review", "report", REPORT_SUFFIXES, report
+            "the report to sign, on all rows, with the review", "report", REPORT_SUFFIXES, report
         ),
         _Offer(
             f"accepted equivalences as a GLM ({counted(len(review.rules), 'rule')})",
@@ -139,7 +150,17 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
             ORPHAN_SUFFIXES,
             partial(write_orphans, review=review) if orphans else None,
         ),
+        _keyterms(job, scene),
     ]
+
+
+def _keyterms(job: Job, scene: Scene) -> _Offer:
+    def write(path: Path) -> None:
+        write_keyterms(path, keyterms(scene.evaluation, scene.system, scene.mask, job.jobs))
+
+    label = f"the terms that {scene.name} misses{' in the filtered rows' * bool(scene.query)}"
+    has_misses = scene.scores.total("missed:", scene.mask)
+    return _Offer(label, "keyterms", KEYTERM_SUFFIXES, write if has_misses else None)
 
 
 def _unused_name(stem: str, suffix: str) -> str:

@@ -7,6 +7,9 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 from medwer_tui.app.widgets.dialogs import Page
+from medwer_tui.view.shown_text import UNSURE
+from medwer_tui.view.timeline import DROPPED
+from medwer_tui.view.turns import LOW_CONFIDENCE
 
 FILTER_EXAMPLES = (
     ('chest "left arm"', "words or a phrase, on either side or in the id; ref: and hyp: narrow it"),
@@ -14,6 +17,8 @@ FILTER_EXAMPLES = (
     ("kind:drug,number", "findings of these kinds; also severity:critical and rule:number.value"),
     ("term:insulin", "a lexicon term occurs; also missed:, invented: and missed_type:drug"),
     ("is:flagged", "also reviewed, unreviewed, noted, stale, suspect, disputed, fixed, broken"),
+    ("is:new", "findings that the baseline does not have; also is:worse and is:better"),
+    ("confidence<0.6", "findings on words that the recogniser was unsure of"),
     ("is:disagreed", "findings on which reviewers differ"),
     ("is:unchecked", "in a language without tables; also language:hi"),
     ("verdict:minor", "no_impact, minor, significant or reference_wrong; also note:TEXT"),
@@ -27,6 +32,8 @@ _MARKS = (
     ("italics", "a term that came through, or a forgiven difference; ← → says why"),
     ("n/c", "not checked: there are no tables for the language"),
     ("∅", "nothing on this side"),
+    (f"word{UNSURE}", f"the recogniser's confidence was below {LOW_CONFIDENCE}"),
+    (f"─■─{DROPPED * 3}─", "along the recording: findings, dropped passages, and the cursor"),
     ("⚑ ✎ ↺ ?", "flagged, noted, stale; most systems dispute the reference at a finding"),
     ("✓ ~ ! R", "no impact, minor, significant, reference wrong"),
     ("… ≠", "more to judge; reviewers disagree"),

@@ -1,7 +1,9 @@
 """Everything that decides what the explorer shows. Each change makes a new scene."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -10,7 +12,10 @@ from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
 from medwer_engine.review import Review, Standing
 from medwer_engine.tally.bootstrap import Bootstrap
-from medwer_engine.tally.summary import SystemSummary, summarize_system
+from medwer_tui.app.shortlist import ShortReview
+from medwer_tui.view.names import short_names
+
+Kept = TypeVar("Kept")
 
 _EVERYTHING = Selection(None, None)
 
@@ -24,16 +29,49 @@ class Scene:
     baseline: int = 0
     query: str = ""
     selection: Selection = _EVERYTHING
+    shortlist: tuple[int, ...] = ()
+    """The systems that are compared, if not all. The one in view is among them."""
+    kept: dict[object, Any] = field(default_factory=dict)
+    """Tallies that hold whichever system is in view, shared by scenes that differ only in that."""
+    whole: "Scene | None" = None
+    """The scene that this one is `compared` for."""
 
-    def selected(self) -> "Scene":
+    def selected(self, earlier: "Scene | None" = None) -> "Scene":
         """With the query applied. This can be slow, and raises on a bad query."""
         chosen = select(self.evaluation, self.query, self.system, self.review, self.before)
         self.evaluation.warm_up(self.system)
-        return replace(self, selection=chosen)
+        scene = replace(self, selection=chosen, kept={})
+        if (
+            earlier
+            and (earlier.evaluation, earlier.shortlist) == (self.evaluation, self.shortlist)
+            and np.array_equal(earlier.rows, scene.rows)
+        ):
+            return replace(scene, kept=earlier.kept)
+        return scene
+
+    @cached_property
+    def compared(self) -> "Scene":
+        """For statistics and exports: the shortlist's systems alone, numbered afresh."""
+        if not (chosen := self.shortlist):
+            return self
+        review = self.keep("shortlist", lambda: ShortReview(self.review, self.evaluation, chosen))
+        return replace(
+            self,
+            evaluation=review.standing.evaluation,
+            review=review,
+            system=chosen.index(self.system),
+            baseline=chosen.index(self.before),
+            shortlist=(),
+            whole=self,
+        )
 
     @cached_property
     def standing(self) -> Standing:
         return self.review.over(self.evaluation)
+
+    @property
+    def running(self) -> Sequence[int]:
+        return self.shortlist or range(len(self.evaluation.names))
 
     @property
     def scores(self) -> SystemScores:
@@ -43,12 +81,14 @@ class Scene:
     def name(self) -> str:
         return self.evaluation.names[self.system]
 
+    def short_name(self, system: int, width: int) -> str:
+        return short_names(self.evaluation.names, width)[system]
+
     @property
     def before(self) -> int:
         """The system that changes are measured from: never the one in view, given another."""
-        if self.baseline != self.system:
-            return self.baseline
-        return int(self.system == 0 and len(self.evaluation.names) > 1)
+        others = [system for system in self.running if system != self.system] or [self.system]
+        return self.baseline if self.baseline in others else others[0]
 
     @property
     def mask(self) -> Mask | None:
@@ -63,13 +103,15 @@ class Scene:
         """By system."""
         return [coverage([scores], self.mask) for scores in self.evaluation.scores]
 
-    @cached_property
+    @property
     def bootstrap(self) -> Bootstrap:
-        return Bootstrap(self.evaluation, self.mask, self.group_by)
+        """Over the shortlist."""
+        evaluation = self.compared.evaluation
+        return self.keep("bootstrap", lambda: Bootstrap(evaluation, self.mask, self.group_by))
 
-    def forget_tallies(self) -> None:
-        """After a verdict, which moves the rates of findings."""
-        vars(self).pop("bootstrap", None)
-
-    def summary(self, system: int) -> SystemSummary:
-        return summarize_system(self.evaluation, system, self.mask, self.bootstrap, self.review)
+    def keep(self, name: object, make: Callable[[], Kept]) -> Kept:
+        """Makes a tally once, and again after a verdict, which moves the rates of findings."""
+        verdicts = (self.whole or self).standing.verdict_changes
+        if self.kept.get(name, (None,))[0] != verdicts:
+            self.kept[name] = verdicts, make()
+        return cast(Kept, self.kept[name][1])

@@ -12,25 +12,25 @@ from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.evaluation import Evaluation, evaluate
-from medwer_engine.review import orphan_notices
-from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures, figures
 from medwer_tui.app.background import Latest
-from medwer_tui.app.exporting import export
+from medwer_tui.app.choosing import ask_for_shortlist, ask_for_system
+from medwer_tui.app.exporting import export, export_keyterms
+from medwer_tui.app.following import Follower
 from medwer_tui.app.help import help_page
 from medwer_tui.app.keys import key
-from medwer_tui.app.panes.pairs import ChangesPane, FindingsPane, PairPane, UtterancesPane
+from medwer_tui.app.panes.boards import SummaryPane, SystemsPane
+from medwer_tui.app.panes.changes import ChangesPane
+from medwer_tui.app.panes.pairs import FindingsPane, PairPane, ReadingPane, UtterancesPane
 from medwer_tui.app.panes.pane import Pane
-from medwer_tui.app.panes.reviewing import ReviewChanged, save, save_slowly
-from medwer_tui.app.panes.tallies import SlicesPane, SummaryPane, SystemsPane, TermsPane
+from medwer_tui.app.panes.sheets import SlicesPane, TermsPane
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.widgets.dialogs import Menu, Page
+from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.headline import headline, standing_line
-from medwer_tui.app.widgets.lines import Lines, tell
+from medwer_tui.app.widgets.lines import Lines
+from medwer_tui.app.widgets.notices import Notices
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
-from medwer_tui.view.review_tables import orphan_list
 from medwer_tui.view.safe import safe
 
 _Panes = tuple[type[Pane[Any]], ...]
@@ -45,13 +45,19 @@ class Workspace(Screen[None]):
     AUTO_FOCUS = "RowTable"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            key(str(number), f"open({number - 1})", f"open the {pane.TITLE} tab")
+            key(
+                str(number),
+                f"open({number - 1})",
+                f"open the {pane.TITLE} tab" if number > 1 else "open the rows",
+            )
             for number, pane in enumerate((*_PANES, *_COMPARING_PANES), 1)
         ),
         key("slash", "filter", "filter as you type", footer="filter"),
         key("escape", "back", "go back, or clear the filter"),
-        key("t", "next_system(1)", "view the next system", footer="system"),
-        key("T", "next_system(-1)", "view the previous system"),
+        key("t", "system(1)", "view the next system, or choose among many", footer="system"),
+        key("T", "system(-1)", "view the previous system"),
+        key("l", "shortlist", "narrow to a shortlist of systems"),
+        key("exclamation_mark", "notices", "read the notices"),
         key("u", "undo", "undo the last change to the review"),
         key("A", "rules", "list or withdraw accepted equivalences"),
         key("O", "orphans", "list judgements that meet no row or finding"),
@@ -65,35 +71,31 @@ class Workspace(Screen[None]):
         self.scene = scene
         self._job = job
         self._wanted = scene
-        self._compares = len(scene.evaluation.names) > 1
-        self._panes: list[Pane[Any]] = [
-            pane() for pane in (*_PANES, *_COMPARING_PANES * self._compares)
-        ]
-        self.pane = self._panes[0]
+        compares = len(scene.evaluation.names) > 1
+        self._panes: list[Pane[Any]] = [pane() for pane in (*_PANES, *_COMPARING_PANES * compares)]
+        self.pane = self._tab = self._panes[0]
+        self._reading = ReadingPane()
         self._opening = asyncio.Lock()
         self._figures: Figures | None = None
         self._trail: list[tuple[Pane[Any], Scene]] = []
         """Where each opened tally row came from, for Esc."""
         self._prompt = Static("/")
         self._input = Input(safe(scene.query), _FILTER_HINT, compact=True, select_on_focus=False)
-        self._filtering, self._rescoring, self._polling = Latest(self), Latest(self), Latest(self)
-        self._recounting = Latest(self)
-        self._rules = scene.evaluation.settings.accepted
-        self._orphans = scene.review.orphans()
+        self._filtering, self._recounting = Latest(self), Latest(self)
+        self._follower = Follower(self, scene.review, scene.evaluation, job.jobs)
         self._verdicts = scene.standing.verdict_changes
 
     def compose(self) -> ComposeResult:
         yield Lines(id="headline")
-        tabs = Tabs(
-            *(Tab(f"{n} {pane.TITLE}", id=f"tab-{n}") for n, pane in enumerate(self._panes, 1))
-        )
+        titles = (pane.title_for(self.scene) for pane in self._panes)
+        tabs = Tabs(*(Tab(f"{n} {title}", id=f"tab-{n}") for n, title in enumerate(titles, 1)))
         tabs.can_focus = False
         yield tabs
         with Horizontal(id="filter"):
             yield self._prompt
             yield self._input
         yield Lines(id="problem")
-        yield Lines(id="notices")
+        yield Notices(id="notices")
         yield ContentSwitcher(self.pane, initial=self.pane.id)
         yield Footer(compact=True, show_command_palette=False)
 
@@ -101,20 +103,20 @@ class Workspace(Screen[None]):
         self._show_filter(bool(self.scene.query))
         self.query_one("#problem", Lines).show([])
         self._change()
-        self.set_interval(_SECONDS_BETWEEN_REFRESHES, self._take_in_other_reviewers)
+        self.set_interval(_SECONDS_BETWEEN_REFRESHES, self._follower.take_in_other_reviewers)
         self.app.theme_changed_signal.subscribe(self, lambda _: self._change())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
             return parameters[0] in range(len(self._panes))
-        return self._compares or action != "next_system"
+        return len(self.scene.evaluation.names) > {"system": 1, "shortlist": 2}.get(action, 0)
 
     # The scene
 
     def _change(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
         self._prompt.update("⋯", layout=False)
-        self._filtering.request(partial(_select, self._wanted), self._present)
+        self._filtering.request(partial(_select, self._wanted, self.scene), self._present)
 
     def _present(self, result: tuple[Scene, Figures] | InputError) -> None:
         self._prompt.update("/", layout=False)
@@ -123,35 +125,34 @@ class Workspace(Screen[None]):
             problem = [(str(result), "notice")]
         else:
             self.scene, self._figures = result
+            self._wanted = self.scene
         self.query_one("#problem", Lines).show([problem])
         self._draw_header()
         self.pane.show(self.scene)
 
     def _draw_header(self) -> None:
-        scene, evaluation = self.scene, self.scene.evaluation
-        if self._figures:
-            width = self.size.width - 2
-            line = headline(scene.name, self._figures, len(evaluation), width)
-            self.query_one("#headline", Lines).show([line, standing_line(self._figures, width)])
-        notices = [*evaluation.notices(), *orphan_notices(self._orphans, "O")]
-        if self._rules != evaluation.settings.accepted:
-            notices.insert(0, "Rescoring…")
-        elif self._rules:
-            notices.append(f"{counted(len(self._rules), 'accepted equivalence')}; A lists them.")
-        self.query_one("#notices", Lines).show(
-            [[("  ".join(notices), "notice")]] if notices else []
-        )
+        scene, evaluation, width = self.scene, self.scene.evaluation, self.size.width - 2
+        if figures := self._figures:
+            lines = [headline(scene, figures, width), standing_line(figures, width)]
+            self.query_one("#headline", Lines).show(lines)
+        state = ["Rescoring…"] * self._follower.is_rescoring(evaluation)
+        if scene.shortlist:
+            state.append(f"Comparing {len(scene.shortlist)} of {len(evaluation.names)} systems (l)")
+        notices = [*evaluation.notices(), *self._follower.notices()]
+        self.query_one(Notices).tell(state, notices, width)
 
     def on_resize(self) -> None:
         self._draw_header()
 
-    def action_next_system(self, step: int) -> None:
-        self._change(system=(self._wanted.system + step) % len(self.scene.evaluation.names))
+    async def action_system(self, step: int) -> None:
+        await ask_for_system(self, self._wanted, "system", step, self._change)
 
-    def action_next_baseline(self) -> None:
-        scene, size = self._wanted, len(self.scene.evaluation.names)
-        others = ((scene.before + step) % size for step in range(1, size + 1))
-        self._change(baseline=next(other for other in others if other != scene.system))
+    async def action_baseline(self) -> None:
+        await ask_for_system(self, self._wanted, "baseline", 1, self._change)
+
+    async def action_shortlist(self) -> None:
+        self._trail.clear()
+        await ask_for_shortlist(self, self._wanted, self._change)
 
     # Tabs
 
@@ -159,7 +160,13 @@ class Workspace(Screen[None]):
         await self._open(self._panes[number])
 
     async def on_tabs_tab_activated(self) -> None:
-        await self._open(self._panes[int(self.query_one(Tabs).active.removeprefix("tab-")) - 1])
+        pane = self._panes[int(self.query_one(Tabs).active.removeprefix("tab-")) - 1]
+        if pane is not self._tab:
+            await self._open(pane)
+
+    async def on_pair_pane_read(self, event: PairPane.Read) -> None:
+        self._reading.start_at(self.scene, event.row)
+        await self._open(self._reading)
 
     async def on_pane_wanted(self, event: Pane.Wanted) -> None:
         self._trail.append((self.pane, self._wanted))
@@ -182,7 +189,9 @@ class Workspace(Screen[None]):
             if not pane.is_mounted:
                 await switcher.add_content(pane)
         self.pane = pane
-        self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
+        if pane is not self._reading:
+            self._tab = pane
+            self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
         switcher.current = pane.id
         if not self._filtering.is_busy:
             pane.show(self.scene)
@@ -191,7 +200,8 @@ class Workspace(Screen[None]):
 
     # The filter
 
-    def action_filter(self) -> None:
+    async def action_filter(self) -> None:
+        await self._open(self._tab)
         self._show_filter(True)
         self.set_focus(self._input)
 
@@ -206,7 +216,9 @@ class Workspace(Screen[None]):
         self.pane.take_focus()
 
     async def action_back(self) -> None:
-        if isinstance(self.pane, PairPane) and self.pane.has_class("zoomed"):
+        if self.pane is self._reading:
+            await self._open(self._tab)
+        elif isinstance(self.pane, PairPane) and self.pane.has_class("zoomed"):
             self.pane.zoom(False)
         elif self._trail:
             pane, scene = self._trail.pop()
@@ -226,74 +238,37 @@ class Workspace(Screen[None]):
         if scene.standing.verdict_changes != self._verdicts:
             self._verdicts = scene.standing.verdict_changes
             self._recounting.request(partial(_recount, scene), self._present_counts)
-        if scene.review.rules != self._rules:
-            self._rules = scene.review.rules
-            settings = replace(scene.evaluation.settings, accepted=self._rules)
-
-            def rescore() -> Evaluation:
-                scored = evaluate(scene.evaluation.corpus, settings, self._job.jobs)
-                return scene.review.over(scored).evaluation
-
-            self._rescoring.request(rescore, self._present_rescored)
+        if self._follower.rescore(scene.evaluation, lambda new: self._change(evaluation=new)):
             self._draw_header()
-
-    def _present_rescored(self, evaluation: Evaluation) -> None:
-        self._orphans = self.scene.review.orphans()
-        self._change(evaluation=evaluation)
 
     def _present_counts(self, result: tuple[Scene, Figures]) -> None:
         """The lists of pairs keep their rows, which would otherwise leave under the cursor."""
         if result[0] is self.scene:
             self._figures = result[1]
             self._draw_header()
-            self.scene.forget_tallies()
             for pane in self._panes:
                 if not isinstance(pane, PairPane) and pane.scene:
                     pane.is_outdated = True
             self.pane.show(self.scene)
 
     def action_orphans(self) -> None:
-        self._orphans = self.scene.review.orphans()
+        self._follower.list_orphans()
         self._draw_header()
-        if self._orphans:
-            self.app.push_screen(Page("Judgements that meet nothing", orphan_list(self._orphans)))
-        else:
-            tell(self, "Every judgement meets its row or finding.")
 
     def action_undo(self) -> None:
-        def undo() -> str:
-            undone = self.scene.review.undo()
-            return f"Undid the last {undone}." if undone else "Nothing to undo."
-
-        save_slowly(self, undo)
+        self._follower.undo()
 
     def action_rules(self) -> None:
-        review = self.scene.review
-        if not (rules := review.rules):
-            tell(self, "No equivalence is accepted yet. Press a on an error to accept one.")
-            return
+        self._follower.list_rules()
 
-        def chosen(choice: int | None) -> None:
-            if choice is not None:
-                save(self, partial(review.withdraw, rules[choice]))
-
-        menu = Menu("Withdraw an accepted equivalence", [" = ".join(rule) for rule in rules])
-        self.app.push_screen(menu, chosen)
-
-    def _take_in_other_reviewers(self) -> None:
-        def refresh() -> bool:
-            try:
-                return self.scene.review.refresh()
-            except InputError:
-                return False  # The next save reports it.
-
-        if not self._polling.is_busy:
-            self._polling.request(
-                refresh, lambda changed: changed and self.post_message(ReviewChanged())
-            )
+    def action_notices(self) -> None:
+        self.app.push_screen(self.query_one(Notices).page())
 
     def action_export(self) -> None:
-        self.run_worker(export(self, self._job, self.scene))
+        self.run_worker(export(self, self._job, self.scene.compared))
+
+    def action_keyterms(self) -> None:
+        self.run_worker(export_keyterms(self, self._job, self.scene), name="export")
 
     def action_help(self) -> None:
         self.app.push_screen(help_page(self))
@@ -302,9 +277,9 @@ class Workspace(Screen[None]):
         self.app.push_screen(Page("What these figures mean", self.pane.explanation()))
 
 
-def _select(scene: Scene) -> tuple[Scene, Figures] | InputError:
+def _select(scene: Scene, earlier: Scene) -> tuple[Scene, Figures] | InputError:
     try:
-        scene = scene.selected()
+        scene = scene.selected(earlier)
     except InputError as error:
         return error
     return _recount(scene)

@@ -1,6 +1,6 @@
 """A reference and one or more hypotheses, in columns of tokens that stand for each other."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
@@ -11,9 +11,12 @@ from medwer_engine.findings import SEVERITIES, Finding
 from medwer_engine.query import Place
 from medwer_engine.semantic import ERROR_KINDS, Step
 from medwer_engine.semantic.steps import StepKind
+from medwer_engine.support.spans import Span
+from medwer_engine.transcript.recording import Recording
 from medwer_tui.view.blocks import NOTHING, Line
 from medwer_tui.view.painting import finding_tokens, paint, tokens_in
 from medwer_tui.view.shown_text import ShownText
+from medwer_tui.view.turns import Caption, captions, first_tokens, leads, mark_hypothesis
 
 BLANK = -1
 GAP = -2
@@ -52,7 +55,9 @@ class Diff:
         labels: Sequence[str],
         protocol: bool = False,
         matches: Sequence[Place] = (),
+        turns: Sequence[Recording] = (),
     ) -> None:
+        """`turns` are the reference's, then each hypothesis's."""
         self.pair = pair = pairs[-1]
         self.is_protocol = protocol
         self.ref_tokens = pair.protocol.ref if protocol else pair.semantic.ref
@@ -76,6 +81,11 @@ class Diff:
             paint(one, ref if one is pair else None, side, its_steps, mentions, findings)
         self.stops = self._find_stops(steps[-1], [] if protocol else pair.findings)
         self._add_matches(matches)
+        self._turn_starts, self.captions = [0], [Caption()]
+        if any(turns):
+            for one, side, own in zip(pairs, self.sides[1:], turns[1:], strict=True):
+                mark_hypothesis(side, (one.protocol if protocol else one.semantic).hyp.spans, own)
+            self._find_turns(turns[0], turns[-1])
 
     @cached_property
     def widths(self) -> list[list[int]]:
@@ -107,12 +117,19 @@ class Diff:
             return [(NOTHING, "muted"), (" ", "")] if token == GAP else []
         return self.sides[side].fragments(token)
 
+    def turn_at(self, column: int) -> int:
+        """A place in `captions`."""
+        return bisect_right(self._turn_starts, column) - 1
+
+    def spans(self, stop: Stop) -> tuple[Span, Span]:
+        if stop.finding:
+            return stop.finding.ref_span, stop.finding.hyp_span
+        return self._token_spans(stop)
+
     def texts(self, stop: Stop) -> tuple[str, str]:
         """The two sides of a stop, as written."""
-        return (
-            self.pair.ref[slice(*self.ref_tokens.span(stop.ref.start, stop.ref.stop))],
-            self.pair.hyp[slice(*self.hyp_tokens.span(stop.hyp.start, stop.hyp.stop))],
-        )
+        ref, hyp = self._token_spans(stop)
+        return self.pair.ref[slice(*ref)], self.pair.hyp[slice(*hyp)]
 
     def reach(self, stop: Stop) -> range:
         """The reference tokens in a stop's columns, or the place between two."""
@@ -148,6 +165,27 @@ class Diff:
             if stop.finding or stop.is_match
         )
         return self.around([range(1), *eventful, *findings], _FOLD_CONTEXT)
+
+    def _token_spans(self, stop: Stop) -> tuple[Span, Span]:
+        return (
+            self.ref_tokens.span(stop.ref.start, stop.ref.stop),
+            self.hyp_tokens.span(stop.hyp.start, stop.hyp.stop),
+        )
+
+    def _find_turns(self, ref: Recording, hyp: Recording) -> None:
+        side, tokens, turns = (
+            (0, self.ref_tokens, ref) if leads(ref, hyp) else (1, self.hyp_tokens, hyp)
+        )
+        own = captions(ref, hyp)
+        starts = {0: own[0]}
+        for number, token in first_tokens(tokens.spans, turns):
+            start = at = self._column_of[side][token]
+            # Words that the hypothesis adds before a turn go with it, from its new speaker on.
+            while at and self.columns[at - 1][0] < 0 and not side:
+                at -= 1
+                start = at if self.columns[at][-1] in self.sides[-1].speakers else start
+            starts[start if token else 0] = own[number]
+        self._turn_starts, self.captions = list(starts), list(starts.values())
 
     def _stop(
         self, ref: range, hyp: range, finding: Finding | None = None, step: Step | None = None

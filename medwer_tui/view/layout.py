@@ -7,9 +7,12 @@ from itertools import zip_longest
 from medwer_tui.view.blocks import CURSOR, Line
 from medwer_tui.view.cells import cell_len, clip, pad
 from medwer_tui.view.diff import Diff
+from medwer_tui.view.names import short_names
+from medwer_tui.view.turns import Caption, Margin
 
 DIVIDER = "│ "
 _LONGEST_LABEL = 16
+_NO_MARGIN = Margin()
 
 
 def items(diff: Diff, shown: Sequence[range]) -> Iterator[int]:
@@ -34,12 +37,22 @@ def flowed(diff: Diff, shown: Sequence[range], side: int) -> Line:
 class Layout:
     """Side by side, or stacked word over word."""
 
-    def __init__(self, diff: Diff, shown: Sequence[range], width: int, stacked: bool) -> None:
+    def __init__(
+        self,
+        diff: Diff,
+        shown: Sequence[range],
+        width: int,
+        stacked: bool,
+        margin: Margin = _NO_MARGIN,
+    ) -> None:
+        """Each turn starts a line, with its time and speaker in the margin."""
         self.diff = diff
         self.width = width
+        self.margin = margin
+        width -= margin.width
         self.stacked = stacked or len(diff.sides) > 2
-        labels = [side.label for side in diff.sides]
-        self._gutter = min(max(map(cell_len, labels)), _LONGEST_LABEL) + 2 if self.stacked else 0
+        self._labels = short_names([side.label for side in diff.sides], _LONGEST_LABEL)
+        self._gutter = max(map(cell_len, self._labels)) + 2 if self.stacked else 0
         self.pane = max(4, width - self._gutter if self.stacked else (width - len(DIVIDER)) // 2)
         self._height = len(diff.sides) + 1 if self.stacked else 1
         self._widths = diff.widths
@@ -58,7 +71,16 @@ class Layout:
         row = max(0, bisect_right(self._starts, column) - 1)
         return range(row * self._height, (row + 1) * self._height - self.stacked)
 
+    def reference_lines(self) -> range:
+        return range(0, len(self), self._height)
+
+    def last_top(self, room: int) -> int:
+        """How far to scroll at most, so that no hypothesis is cut off from its reference."""
+        lines = self.reference_lines()
+        return next((y for y in lines if y + room >= len(self)), max(0, len(self) - room))
+
     def column_at(self, x: int, y: int) -> int | None:
+        x -= self.margin.width
         side = int(not self.stacked and x >= self.pane)
         x -= self._gutter + side * (self.pane + len(DIVIDER))
         for item in self._rows[y // self._height] if y < len(self) else ():
@@ -67,14 +89,22 @@ class Layout:
                 return item
         return None
 
-    def line(self, y: int, cursor: range = range(0)) -> Line:
+    def line(self, y: int, cursor: range = range(0), is_top: bool = False) -> Line:
+        """The top line on a screen names its turn, even if that began further up."""
         row, side = divmod(y, self._height)
-        if not self.stacked:
-            return [*self._draw(row, 0, cursor), (DIVIDER, "muted"), *self._draw(row, 1, cursor)]
         if side == len(self.diff.sides):
             return []
-        label = pad(self.diff.sides[side].label, self._gutter - 2) + "  "
-        return [(label, "muted"), *self._draw(row, side, cursor)]
+        caption = Caption() if side else self._caption(row, is_top)
+        line = [(self.margin.text(caption), "accent")] if self.margin.width else []
+        if self.stacked:
+            line.append((pad(self._labels[side], self._gutter), "muted"))
+            return line + self._draw(row, side, cursor)
+        return [*line, *self._draw(row, 0, cursor), (DIVIDER, "muted"), *self._draw(row, 1, cursor)]
+
+    def _caption(self, row: int, is_top: bool) -> Caption:
+        turn = self.diff.turn_at(self._starts[row])
+        is_new = not row or turn != self.diff.turn_at(self._starts[row - 1])
+        return self.diff.captions[turn] if is_new or is_top else Caption()
 
     def _stacked_widths(self) -> list[int]:
         """The widest token of each column, with a space even after the 500 of 500mg."""
@@ -94,7 +124,13 @@ class Layout:
         rows: list[list[int]] = [[]]
         sides = range(len(self._widths))
         used = [0 for _ in sides]
+        turn = None
         for phrase in self._phrases(sequence):
+            if phrase[0] >= 0:
+                turn, previous = self.diff.turn_at(phrase[0]), turn
+                if previous not in (None, turn):
+                    rows.append([])
+                    used = [0 for _ in sides]
             needs = [sum(self._width(side, item) for item in phrase) for side in sides]
             parts = [(phrase, needs)]
             if max(needs) > self.pane:
@@ -115,10 +151,10 @@ class Layout:
             for at, column in enumerate(self.diff.columns)
             if column[number] in side.unbroken
         }
-        phrase = []
+        phrase, turn_at = [], self.diff.turn_at
         for item, following in zip_longest(sequence, sequence[1:]):
             phrase.append(item)
-            if item not in glued or following is None:
+            if item not in glued or following is None or turn_at(item) != turn_at(following):
                 yield phrase
                 phrase = []
 

@@ -1,10 +1,12 @@
 """One-line remarks on a pair: its findings, its differences and its review."""
 
+import re
 from collections.abc import Sequence
 
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.findings import Finding
+from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.review import VERDICTS, FindingMark, Mark
 from medwer_engine.review.corrections import Correction
 from medwer_engine.review.marks import joined
@@ -14,9 +16,11 @@ from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.coverage import NOT_CHECKED, WHY_NOT_CHECKED
 from medwer_tui.view.diff import Diff, Stop
+from medwer_tui.view.names import short_names
 
 FLAG = "⚑"
 _LONGEST_QUOTE = 44
+_SHORT_NAME = 16
 
 
 def quoted(text: str) -> str:
@@ -26,13 +30,24 @@ def quoted(text: str) -> str:
 
 def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
     own = mark.on(pair.findings.index(finding)) if mark.findings else FindingMark()
+    what = [(f"{quoted(finding.ref)} → {quoted(finding.hyp)}", "strong"), (f": {finding.why}", "")]
+    if finding.kind == "speaker":  # The words are right, and who said them is the news.
+        what = [(finding.why, "strong"), (f": {quoted(finding.ref)}", "")]
     return [
         (f"{SEVERITY_MARKS[finding.severity]} {finding.kind}  ", finding.severity),
-        (f"{quoted(finding.ref)} → {quoted(finding.hyp)}", "strong"),
-        (f": {finding.why}", ""),
+        *what,
         *_finding_mark(own),
         (f"   [{finding.rule}]", "muted"),
     ]
+
+
+def attributions(rule: str, why: str) -> tuple[str, str] | None:
+    """Who spoke and who was credited, as a `speaker` finding's reason names them."""
+    if not rule.startswith("speaker."):
+        return None
+    pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.*)", re.escape(FINDING_RULES[rule][1]))
+    found = re.fullmatch(pattern, why, re.DOTALL)
+    return (found["said"], found["heard"]) if found else None
 
 
 def _finding_mark(mark: FindingMark) -> Line:
@@ -95,22 +110,36 @@ def mark_line(mark: Mark) -> Line:
     return [(text + "   ", role) for text, role, present in parts if present]
 
 
-def readings_lines(
-    diff: Diff, stop: Stop, pairs: Sequence[PairAnalysis], names: list[str], width: int
-) -> list[Line]:
-    """What every system heard at a stop, systems that agree together."""
+def readings(
+    diff: Diff, stop: Stop, pairs: Sequence[PairAnalysis], names: Sequence[str]
+) -> dict[str, list[str]]:
+    """What the systems heard at a stop, the commonest first, and which of them did."""
     place = diff.reach(stop)
     heard: dict[str, tuple[str, list[str]]] = {}
     for name, pair in zip(names, pairs, strict=True):
-        text = quoted(pair.hyp[slice(*heard_at(pair.semantic, place.start, place.stop))])
-        heard.setdefault(text.casefold(), (text, []))[1].append(name)
-    lines: list[Line] = [[]]
-    for text, systems in heard.values():
-        reading = [(", ".join(systems) + ": ", "muted"), (text, ""), ("   ", "")]
-        if lines[-1] and sum(cell_len(part) for part, _ in lines[-1] + reading[:2]) > width:
-            lines.append([])
-        lines[-1] += reading
-    return lines
+        if pair.ref == diff.pair.ref:
+            text = quoted(pair.hyp[slice(*heard_at(pair.semantic, place.start, place.stop))])
+            heard.setdefault(" ".join(_bare_words(text)), (text, []))[1].append(name)
+    return dict(sorted(heard.values(), key=lambda reading: -len(reading[1])))
+
+
+def readings_line(heard: dict[str, list[str]], width: int) -> Line:
+    """The words and their counts, then as many of the systems' names as there is room for."""
+    names = [name for systems in heard.values() for name in systems]
+    short = dict(zip(names, short_names(names, _SHORT_NAME), strict=True))
+    for most, shown in ((len(names), {}), (len(names), short), (2, short), (1, short), (0, short)):
+        line = [("heard  " if most >= len(names) else "heard (h: by whom)  ", "muted")]
+        for text, systems in heard.items():
+            who = ", ".join(shown.get(name, name) for name in systems)
+            line += [(text, ""), (f" ×{len(systems)}", "accent")]
+            line.append((f" {who}   " if len(systems) <= most else "   ", "muted"))
+        if sum(cell_len(text) for text, _ in line) - 3 <= width:
+            break
+    return [*line[:-1], (line[-1][0].rstrip(), "muted")]
+
+
+def _bare_words(text: str) -> list[str]:
+    return [word.rstrip(",.?!") for word in text.casefold().split()]
 
 
 def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> list[Line]:
@@ -128,7 +157,7 @@ def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> lis
     return lines
 
 
-def pair_figures(pair: PairAnalysis) -> list[tuple[str, list[tuple[str, str]]]]:
+def pair_figures(pair: PairAnalysis, noun: str) -> list[tuple[str, list[tuple[str, str]]]]:
     """How each of a pair's figures comes about, under headings."""
 
     def ratio(part: int, whole: int, parts: str, wholes: str) -> str:
@@ -151,6 +180,6 @@ def pair_figures(pair: PairAnalysis) -> list[tuple[str, list[tuple[str, str]]]]:
     ]
     parts = [(f"+{points:g}", name) for name, points in pair.risk_parts.items() if points]
     if pair.language is None:
-        return [("This utterance", [*rates, ("findings, risk", WHY_NOT_CHECKED)])]
+        return [(f"This {noun}", [*rates, ("findings, risk", WHY_NOT_CHECKED)])]
     rates.append(("language", pair.language))
-    return [("This utterance", rates), (f"Risk {pair.risk:g}", parts)]
+    return [(f"This {noun}", rates), (f"Risk {pair.risk:g}", parts)]

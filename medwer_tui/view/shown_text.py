@@ -7,6 +7,7 @@ from medwer_tui.view.blocks import Line
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.safe import safe
 
+UNSURE = "*"
 _LONGEST_WORD = 60
 _LONGEST_GAP = 16
 
@@ -22,6 +23,10 @@ class ShownText:
         """Opening punctuation, by token."""
         self.signs: dict[int, str] = {}
         """The severity mark before a finding's first token."""
+        self.speakers: dict[int, str] = {}
+        """The name before a new speaker's first token."""
+        self.unsure: set[int] = set()
+        """Tokens that the recogniser had little confidence in."""
         self.unbroken: set[int] = set()
         """Tokens that stay on one line with the next."""
         self._highlighted_tails: set[int] = set()
@@ -65,14 +70,20 @@ class ShownText:
     def fragments(self, token: int) -> Line:
         role = self.roles[token]
         tail = self.tails[token], role if token in self._highlighted_tails else ""
-        head = self.heads.get(token)
-        word = self.signs.get(token, "") + self.words[token]
-        return [*([(head, "")] if head else []), (word, role), tail]
+        pieces = [
+            (self.speakers.get(token, ""), "accent"),
+            (self.heads.get(token, ""), ""),
+            (self.signs.get(token, "") + self.words[token], role),
+            (UNSURE * (token in self.unsure), tail[1] or "muted"),
+        ]
+        return [*(piece for piece in pieces if piece[0]), tail]
 
     def widths(self) -> list[int]:
         texts = [word + tail for word, tail in zip(self.words, self.tails, strict=True)]
-        for token, head in (*self.heads.items(), *self.signs.items()):
+        for token, head in (*self.heads.items(), *self.signs.items(), *self.speakers.items()):
             texts[token] = head + texts[token]
+        for token in self.unsure:
+            texts[token] += UNSURE
         return [len(text) if text.isascii() else cell_len(text) for text in texts]
 
 

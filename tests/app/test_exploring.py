@@ -48,7 +48,7 @@ async def test_the_filter_works_as_you_type_and_the_summary_follows(explore, cli
     async with explore(clinic) as user:
         await user.type("/speaker:doc wer>0")
         assert sorted(ids(user)) == ["u4", "u6", "u8"]
-        assert "3 of 8 utterances" in user.screen
+        assert "3 of 8 turns" in user.screen
         await user.type(" kind:z")
         assert "not one of drug" in user.screen
         await user.press("escape")
@@ -62,7 +62,7 @@ async def test_a_filter_longer_than_the_screen_stays_visible(explore, clinic):
 
 async def test_an_empty_result_survives_every_key(explore, clinic):
     async with explore(clinic, where="zebra") as user:
-        assert "No utterance matches" in user.screen
+        assert "No turn matches" in user.screen
         for tab in "1234567":
             await user.type(tab + "jGsSnfvcaywpzot")
             await user.press("enter", "x", "escape")
@@ -84,11 +84,11 @@ async def test_views_of_one_pair(explore, clinic):
         assert re.search(
             "■⟦metformin⟧ 500 mg daily. +│ I take ■⟦melatonin⟧ five hundred", user.screen
         )
-        assert "alpha: melatonin   beta, gamma: metformin" in user.screen
+        assert "heard  metformin ×2 beta, gamma   melatonin ×1 alpha" in user.screen
         await user.press("right")
         assert "500 = five hundred: same quantity" in user.screen
         await user.press("w", "p")
-        assert re.search("\n alpha +i take ⟦melatonin⟧ 500 mg daily", user.screen)
+        assert re.search("\n +alpha +i take ⟦melatonin⟧ 500 mg daily", user.screen)
         await user.press("x")
         assert "16.7% = 1 edit / 6 words" in user.screen
 

@@ -53,7 +53,7 @@ def test_two_explorers_and_a_kill_lose_nothing(tmux, clinic):
     for name, row in {"a": "u1", "b": "u3"}.items():
         tmux.start(name, f"exec {PROGRAM} {shlex.join(clinic)} --where id={row}")
     for name in "ab":
-        tmux.wait_for(name, "gamma:")
+        tmux.wait_for(name, "×1")
     for name in "ab":
         tmux("send-keys", "-t", name, "f")
     for name in "ab":
@@ -96,7 +96,7 @@ def test_keys_work_after_piped_input_and_ctrl_c_restores_the_terminal(tmux, clin
 
 def test_keys_typed_in_one_burst_keep_their_order(tmux, clinic):
     tmux.start("a", f"{PROGRAM} {shlex.join(clinic)} --where id=u1,u3")
-    tmux.wait_for("a", "gamma:")
+    tmux.wait_for("a", "×1")
     tmux("send-keys", "-l", "-t", "a", "Gfv2cquite new\r")
     tmux.wait_for("a", "⚑ flagged   verdict: minor   note: quite new")
     tmux("send-keys", "-l", "-t", "a", "2345672")
@@ -111,7 +111,7 @@ def test_a_crash_prints_no_transcript(tmux, clinic):
         "sys.exit(main())"
     )
     tmux.start("a", f"{shlex.join([sys.executable, '-c', script, *clinic])}; echo ended $?; cat")
-    tmux.wait_for("a", "gamma:")
+    tmux.wait_for("a", "×1")
     tmux("send-keys", "-t", "a", "f")
     assert "KeyError\nended 70" in tmux.wait_for("a", "ended")
     assert "metformin" not in tmux("capture-pane", "-p", "-S", "-", "-t", "a")
@@ -120,7 +120,7 @@ def test_a_crash_prints_no_transcript(tmux, clinic):
 @pytest.mark.parametrize("theme", ["dark", "light"])
 def test_no_color_leaves_the_terminals_own_colours(tmux, clinic, theme):
     tmux.start("a", f"NO_COLOR=1 {PROGRAM} {shlex.join(clinic)} --theme {theme}")
-    tmux.wait_for("a", "gamma:")
+    tmux.wait_for("a", "×1")
     codes = re.findall(r"\x1b\[([\d;]+)m", tmux("capture-pane", "-p", "-e", "-t", "a"))
     assert set(";".join(codes).split(";")) <= {"0", "1", "2", "3", "4", "7", "39", "49"}
 

@@ -13,10 +13,10 @@ from medwer_tui.job import Job
 
 KEYS = [
     *"1234567" * 3,
-    *"tTuAejkgGsSnNmfFvcaywpzxobq",
+    *"tTuAejkgGsSnNmfFvcaywpzxobqilhPK",
     *("slash", "question_mark", "left_square_bracket", "right_square_bracket", "space"),
     *("up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab", "shift+tab"),
-    *("backspace", "ctrl+p", "ctrl+home", "ctrl+end"),
+    *("exclamation_mark", "ctrl+a", "backspace", "ctrl+p", "ctrl+home", "ctrl+end"),
     *("escape",) * 9,
     *("enter",) * 4,
 ]

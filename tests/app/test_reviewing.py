@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 from pathlib import Path
 
@@ -51,9 +52,10 @@ async def test_the_queue_shows_the_question_groups_repeats_and_counts_progress(
     visit = [row | {"recording": "a"} for row in (rows[0], answer, rows[1], answer)]
     async with explore([write_jsonl("p.jsonl", visit)]) as user:
         await user.press("3")
-        assert ("×2" in user.cursor_line, "previous: Any bleeding?" in user.screen) == (True, True)
+        assert ("×2" in user.cursor_line, "\n─ 2 " in user.screen) == (True, True)
+        assert re.search(r"Any bleeding\? .*\n ■No", user.screen)
         await user.press("v", "3")
-        assert ("again" in user.cursor_line, "previous: Any fever?" in user.screen) == (True, True)
+        assert ("again" in user.cursor_line, "\n─ 4 " in user.screen) == (True, True)
         assert "1/2 critical" in user.screen
 
 

@@ -1,29 +1,35 @@
-"""The tabs that list pairs over an aligned view: utterances, findings and changes."""
+"""The tabs that list pairs over an aligned view: the rows, their findings, and a recording."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.message import Message
 
-from medwer_engine.tally.changes import changes
+from medwer_engine.findings import SEVERITIES
+from medwer_engine.support.wording import counted
 from medwer_tui.app.keys import key
+from medwer_tui.app.listening import Listener
 from medwer_tui.app.panes.pane import Explanation, Pane
 from medwer_tui.app.panes.reviewing import Reviewer
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.findings import FindingSource
-from medwer_tui.app.sources.utterances import ChangeSource, PairSource, UtteranceSource
-from medwer_tui.app.widgets.detail import Detail, Subject
+from medwer_tui.app.sources.utterances import PairSource, ReadingSource, UtteranceSource
+from medwer_tui.app.widgets.aligning import Subject
+from medwer_tui.app.widgets.detail import Detail
+from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.diff_view import Look
-from medwer_tui.app.widgets.lines import Lines
+from medwer_tui.app.widgets.lines import Lines, tell
 from medwer_tui.app.widgets.row_table import RowTable
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
 from medwer_tui.view.coverage import unchecked_note
-from medwer_tui.view.remarks import pair_figures
+from medwer_tui.view.remarks import pair_figures, quoted, readings
 
 _LONG_RECORDING = 1_500
 
 
-class PairPane(Pane[tuple[PairSource, Line]]):
+class PairPane(Pane[tuple[PairSource, list[Line]]]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "step(1, 'error')", "next error", footer="next"),
         key("N", "step(-1, 'error')", "previous error"),
@@ -39,12 +45,22 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         key("r", "review('correct')", "correct the reference at the cursor"),
         key("a", "review('accept')", "accept the difference as equivalent"),
         key("y", "review('copy')", "copy the pair to the clipboard"),
-        key("space", "review('listen')", "play or stop the audio"),
+        key("space", "listen(False)", "play from the cursor, or stop"),
+        key("P", "listen(True)", "play the whole row, or stop"),
+        key("i", "read", "read the recording in order of time"),
+        key("h", "heard", "list what each system heard at the cursor"),
         key("w", "switch('stacked')", "word over word, or side by side"),
         key("p", "switch('protocol')", "the protocol's tokens, or the text"),
         key("z", "switch('folded')", "fold or unfold correct stretches"),
         key("x", "screen.explain", "explain the row's figures"),
     ]
+
+    class Read(Message):
+        """Asks to read a row's recording."""
+
+        def __init__(self, row: int) -> None:
+            super().__init__()
+            self.row = row
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,6 +69,7 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         self._caption = Lines(classes="caption")
         self._look = Look()
         self._reviewer = Reviewer(self, self.detail, self.listed_rows, self.advance)
+        self._listener = Listener(self)
 
     def compose(self) -> ComposeResult:
         yield self._caption
@@ -77,13 +94,16 @@ class PairPane(Pane[tuple[PairSource, Line]]):
     def systems(self, scene: Scene) -> tuple[int, ...]:
         return (scene.system,)
 
-    def present(self, prepared: tuple[PairSource, Line]) -> None:
+    def present(self, prepared: tuple[PairSource, list[Line]]) -> None:
         source, caption = prepared
-        refs, old = source.scene.evaluation.corpus.refs, self.subject
-        self.set_class(any(len(ref) > _LONG_RECORDING for ref in refs[:50]), "long")
-        self._caption.show([caption])
+        evaluation, old = source.scene.evaluation, self.subject
+        refs = evaluation.corpus.refs[:50]
+        self.set_class(any(len(ref) > _LONG_RECORDING for ref in refs), "long")
+        self.set_class(bool(evaluation.corpus.recordings), "turns")
+        self._caption.show(caption)
         # Another system or a rescoring keeps the row; a new filter starts at the top.
         stays = old is not None and old.scene.query == source.scene.query
+        stays = stays and self.table.order is not None
         self.table.show(source, source.index_of(old.row) if old and stays else 0)
 
     def redraw(self) -> None:
@@ -91,6 +111,7 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         self.detail.redraw()
 
     def advance(self) -> None:
+        self._unfold(toggle=False)
         self.table.move_to(self.table.cursor + 1)
 
     def zoom(self, zoomed: bool) -> None:
@@ -103,7 +124,10 @@ class PairPane(Pane[tuple[PairSource, Line]]):
     def explanation(self) -> Explanation:
         if (subject := self.subject) is None:
             return super().explanation()
-        return [*pair_figures(subject.pair), *super().explanation()]
+        return [
+            *pair_figures(subject.pair, subject.scene.evaluation.row_noun),
+            *super().explanation(),
+        ]
 
     def on_row_table_moved(self) -> None:
         self._show_detail()
@@ -112,13 +136,45 @@ class PairPane(Pane[tuple[PairSource, Line]]):
         self.detail.show(self.subject, self._look)
 
     def on_row_table_chosen(self) -> None:
-        self.open_row()
+        source = self.table.source
+        if isinstance(source, FindingSource) and source.repeats(self.table.cursor) > 1:
+            self._unfold(toggle=True)
+        else:
+            self.zoom(True)
 
-    def open_row(self) -> None:
-        self.zoom(True)
+    def _unfold(self, toggle: bool) -> None:
+        if isinstance(source := self.table.source, FindingSource):
+            self.table.show(source, source.unfold(self.table.cursor, toggle))
 
     def on_unmount(self) -> None:
-        self._reviewer.player.stop()
+        self._listener.stop()
+
+    def action_listen(self, whole: bool) -> None:
+        self._show_detail()
+        if subject := self.subject:
+            self._listener.toggle(subject, None if whole else self.detail.place)
+
+    def action_read(self) -> None:
+        if (subject := self.subject) is None:
+            return
+        if len(subject.scene.evaluation.recording_of(subject.row)[1]) > 1:
+            self.post_message(self.Read(subject.row))
+        else:
+            self._look = self._look._replace(folded=False)
+            self._show_detail()
+            self.zoom(True)
+
+    async def action_heard(self) -> None:
+        self._show_detail()
+        subject, place = self.subject, self.detail.place
+        if subject is None or place is None or place[0].is_protocol:
+            tell(self, "Put the cursor on a difference first, outside the protocol view.", True)
+            return
+        evaluation = subject.scene.evaluation
+        heard = readings(*place, evaluation.pairs(subject.row), evaluation.names)
+        entries = [(f"{words} ×{len(who)}", ", ".join(who)) for words, who in heard.items()]
+        said = f"The reference has: {quoted(place[0].texts(place[1])[0])}"
+        await self.app.push_screen(Page("What each system heard", [(said, entries)]))
 
     def action_step(self, direction: int, wanted: str) -> None:
         self._show_detail()
@@ -137,55 +193,85 @@ class PairPane(Pane[tuple[PairSource, Line]]):
 class UtterancesPane(PairPane):
     TITLE = "Utterances"
 
-    def prepare(self, scene: Scene) -> tuple[PairSource, Line]:
+    @classmethod
+    def title_for(cls, scene: Scene) -> str:
+        return f"{scene.evaluation.row_noun.capitalize()}s"
+
+    def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
         return UtteranceSource(scene, self.table.order), []
 
 
 class FindingsPane(PairPane):
     TITLE = "Findings"
 
-    def prepare(self, scene: Scene) -> tuple[PairSource, Line]:
+    def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
         source = FindingSource(scene, self.table.order)
-        return source, _progress(source)
+        return source, [_progress(source)]
 
     def redraw(self) -> None:
         super().redraw()
         if isinstance(source := self.table.source, FindingSource):
             self._caption.show([_progress(source)])
 
-    def advance(self) -> None:
-        self._unfold(toggle=False)
-        super().advance()
 
-    def open_row(self) -> None:
-        source = self.table.source
-        if isinstance(source, FindingSource) and source.repeats(self.table.cursor) > 1:
-            self._unfold(toggle=True)
-        else:
-            super().open_row()
+class ReadingPane(PairPane):
+    """One recording as a transcript. It has no tab, and opens over another pane."""
 
-    def _unfold(self, toggle: bool) -> None:
-        if isinstance(source := self.table.source, FindingSource):
-            self.table.show(source, source.unfold(self.table.cursor, toggle))
-
-
-class ChangesPane(PairPane):
-    TITLE = "Changes"
+    TITLE = "Reading"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("b", "screen.next_baseline", "compare with the next system")
+        key("pagedown", "page(1)", "page down"),
+        key("pageup", "page(-1)", "page up"),
     ]
 
-    def systems(self, scene: Scene) -> tuple[int, ...]:
-        return scene.before, scene.system
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("zoomed")
+        self._rows: Sequence[int] = ()
+        self._start: int | None = None
 
-    def prepare(self, scene: Scene) -> tuple[PairSource, Line]:
-        tally = changes(scene.evaluation, scene.before, scene.system, scene.mask)
-        counts = "  ".join(f"{count:,} {name}" for name, count in tally.utterances.items())
-        caption = [(f"{tally.before} → {tally.after}  ", "title"), (counts, "")]
-        return ChangeSource(scene, self.table.order), [
-            *caption,
-            ("   b: baseline", "muted"),
-        ]
+    def start_at(self, scene: Scene, row: int) -> None:
+        self._rows, self._start = scene.evaluation.recording_of(row)[1], row
+        self.is_outdated = True
+
+    def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
+        name, rows = scene.evaluation.recording_of(self._rows[0])
+        about = f"  all {counted(len(rows), 'turn')} in order · ] next finding · esc goes back"
+        return ReadingSource(scene, rows), [[(name or "", "title"), (about, "muted")]]
+
+    def present(self, prepared: tuple[PairSource, list[Line]]) -> None:
+        (source, caption), start = prepared, self._start
+        self._caption.show(caption)
+        self.table.show(source, self.table.cursor if start is None else source.index_of(start))
+        self._start = None
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.table)
+
+    def action_page(self, step: int) -> None:
+        """Through a long turn first."""
+        view = self.detail.view
+        if view.scroll_offset.y == (view.max_scroll_y if step > 0 else 0):
+            self.table.move_to(self.table.cursor + step * max(1, view.size.height // 3))
+        else:
+            view.scroll_relative(y=step * max(1, view.size.height - 3), animate=False)
+
+    def action_step(self, direction: int, wanted: str) -> None:
+        """Errors and findings are followed from turn to turn."""
+        self._show_detail()
+        counts = {"error": ["sem_errors"], "finding": SEVERITIES}.get(wanted)
+        if self.detail.view.step(direction, wanted, wrap=not counts) or not counts:
+            return
+        if subject := self.subject:
+            scores, rows = subject.scene.scores, self.listed_rows()
+            for at in range(
+                self.table.cursor + direction, len(rows) if direction > 0 else -1, direction
+            ):
+                if any(scores[name][rows[at]] for name in counts):
+                    self.table.move_to(at)
+                    self._show_detail()
+                    self.detail.view.enter(direction, wanted)
+                    return
+            tell(self, f"There is no {'later' if direction > 0 else 'earlier'} {wanted} here.")
 
 
 def _progress(source: FindingSource) -> Line:

@@ -20,7 +20,7 @@ class Pane(Vertical, Generic[Prepared]):
     TITLE: ClassVar[str]
 
     class Wanted(Message):
-        """Asks to see one system's utterances under a filter."""
+        """Asks to see one system's rows under a filter."""
 
         def __init__(self, query: str, system: int) -> None:
             super().__init__()
@@ -30,8 +30,14 @@ class Pane(Vertical, Generic[Prepared]):
     def __init__(self) -> None:
         super().__init__(id=self.TITLE.lower())
         self.scene: Scene | None = None
+        self.drawn: Scene | None = None
+        """The scene on the screen, while `scene` may still be in preparation."""
         self.is_outdated = False
         self._preparing = Latest(self)
+
+    @classmethod
+    def title_for(cls, scene: Scene) -> str:
+        return cls.TITLE
 
     @property
     def table(self) -> RowTable:
@@ -41,7 +47,18 @@ class Pane(Vertical, Generic[Prepared]):
     def show(self, scene: Scene) -> None:
         if self.is_outdated or scene is not self.scene:
             self.scene, self.is_outdated = scene, False
-            self._preparing.request(partial(self.prepare, scene), self.present)
+            self._preparing.request(partial(self.prepare, scene), partial(self._draw, scene))
+
+    def _draw(self, scene: Scene, prepared: Prepared) -> None:
+        self.drawn = scene
+        self.present(prepared)
+
+    def start_afresh(self) -> None:
+        """For another list of the same scene."""
+        self.table.order = None
+        if self.scene:
+            self.is_outdated = True
+            self.show(self.scene)
 
     def prepare(self, scene: Scene) -> Prepared:
         raise NotImplementedError

@@ -11,11 +11,10 @@ from medwer_engine.errors import InputError
 from medwer_engine.review import VERDICTS
 from medwer_engine.review.corrections import most_heard
 from medwer_engine.support.wording import counted
-from medwer_tui.app.background import in_thread
-from medwer_tui.app.widgets.detail import Detail, Subject
+from medwer_tui.app.widgets.aligning import Subject
+from medwer_tui.app.widgets.detail import Detail
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell
-from medwer_tui.audio import Player, find_clip, wait_for_failure
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.remarks import finding_line, quoted, unchecked_lines
 from medwer_tui.view.safe import safe
@@ -64,7 +63,6 @@ class Reviewer:
         listed_rows: Callable[[], list[int]],
         advance: Callable[[], None],
     ) -> None:
-        self.player = Player()
         self._pane = pane
         self._detail = detail
         self._listed_rows = listed_rows
@@ -97,7 +95,7 @@ class Reviewer:
     def judge(self, subject: Subject) -> Awaitable[None]:
         review, system = subject.scene.review, subject.scene.system
         finding = self._finding(subject)
-        title = f"Verdict on {_named(subject, finding, 'the utterance')}"
+        title = f"Verdict on {_named(subject, finding, f'the {subject.scene.evaluation.row_noun}')}"
         record = partial(review.judge, system, subject.row, finding=finding)
 
         def chosen(choice: int | None) -> None:
@@ -182,23 +180,3 @@ class Reviewer:
         ]
         self._pane.app.copy_to_clipboard("\n".join(map(safe, lines)))
         tell(self._pane, "Copied, if the terminal allows it (OSC 52).")
-
-    def listen(self, subject: Subject) -> None:
-        if self.player.stop():
-            return
-        corpus = subject.scene.evaluation.corpus
-        try:
-            clip = find_clip(
-                corpus.row_fields(subject.scene.system, subject.row), corpus.audio_root
-            )
-            process = self.player.play(clip)
-        except InputError as error:
-            tell(self._pane, str(error), warning=True)
-            return
-        tell(self._pane, f"Playing {clip.path.name}; space stops it.")
-
-        async def watch() -> None:
-            if (why := await in_thread(partial(wait_for_failure, process))) is not None:
-                tell(self._pane, f"The player could not play {clip.path.name}. {why}", warning=True)
-
-        self._pane.run_worker(watch())

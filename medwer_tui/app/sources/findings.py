@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from medwer_engine.evaluation.columns import Mask
 from medwer_engine.review import Mark
 from medwer_engine.tally.queue import FindingQueue
 from medwer_tui.app.scene import Scene
@@ -10,14 +11,19 @@ from medwer_tui.app.sources.utterances import (
     MARKS,
     RISK,
     PairSource,
+    caption_cells,
+    caption_columns,
+    corpus_margin,
     id_column,
     marks_cell,
     risk_cell,
 )
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
 from medwer_tui.view.coverage import if_empty
-from medwer_tui.view.remarks import quoted
+from medwer_tui.view.remarks import attributions, quoted
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS
+from medwer_tui.view.timeline import moment_of
+from medwer_tui.view.turns import Caption
 
 _SEVERITIES = " ".join(
     f"{SEVERITY_MARKS[name]} {name}: {why}" for name, why in SEVERITY_MEANINGS.items()
@@ -25,9 +31,13 @@ _SEVERITIES = " ".join(
 
 
 class FindingSource(PairSource):
-    def __init__(self, scene: Scene, order: Order | None) -> None:
-        self.scene = scene
-        self.queue = FindingQueue(scene.scores, scene.selection.findings)
+    def __init__(self, scene: Scene, order: Order | None, only: Mask | None = None) -> None:
+        """`only` is a mask over the system's findings, which the filter narrows further."""
+        self.scene, chosen = scene, scene.selection.findings
+        if only is not None:
+            chosen = only if chosen is None else chosen & only
+        self.queue = FindingQueue(scene.scores, chosen)
+        self._margin = corpus_margin(scene)
         empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
         self.empty = if_empty(empty, scene.coverages[scene.system])
         self.columns = [
@@ -41,12 +51,13 @@ class FindingSource(PairSource):
                 True,
                 width=len(f"▸ ×{self.queue.sizes.max(initial=0):,}"),
             ),
-            Column("why", stretch=2, width=64, optional=1),
+            *caption_columns(self._margin),
+            Column("why", stretch=2, width=64, optional=2),
             Column(
-                "rule", "What raised it; rule: filters by it.", width=self._rule_width(), optional=4
+                "rule", "What raised it; rule: filters by it.", width=self._rule_width(), optional=5
             ),
-            RISK._replace(optional=2),
-            id_column(scene.evaluation.corpus.ids, optional=3),
+            RISK._replace(optional=3),
+            id_column(scene.evaluation.corpus.ids, optional=4),
         ]
         self._unfolded = np.zeros(len(self.queue.firsts), bool)
         self._sort(order or Order(1, descending=False))
@@ -98,6 +109,14 @@ class FindingSource(PairSource):
         is_first = self.queue.firsts[groups] == self._sequence
         self._visible = self._sequence[is_first | self._unfolded[groups]]
 
+    def _caption_cells(self, row: int, rank: int) -> list[Cell]:
+        if not self._margin.width:
+            return []
+        scene, events = self.scene, self.scene.scores.findings
+        site = events.site(events.in_row(row)[rank])
+        moment = moment_of(scene.evaluation, scene.system, row, site[1:3], site[3:5])
+        return caption_cells(Caption(moment.start, moment.speaker), self._margin)
+
     def _cells(self, place: int) -> list[Cell]:
         scene = self.scene
         row, finding, group, repeats, rank = self.queue[place]
@@ -112,10 +131,14 @@ class FindingSource(PairSource):
             label = Cell("  └ again", "muted")
         elif repeats > 1:
             times = Cell(f"{'▾' if self._unfolded[group] else '▸'} ×{repeats:,}", "accent", repeats)
+        sides = [quoted(finding.ref), quoted(finding.hyp)]
+        if people := attributions(finding.rule, finding.why):
+            names = (who.partition(" (")[0] for who in people)  # The recogniser's label follows.
+            sides = [f"{name}: {words}" for name, words in zip(names, sides, strict=True)]
         return [
             marks._replace(order=None if mark.is_blank else -mark.flagged),
             label,
-            *(Cell(quoted(finding.ref)), Cell(quoted(finding.hyp)), times),
+            *(*map(Cell, sides), times, *self._caption_cells(row, rank)),
             *(Cell(finding.why, "muted"), Cell(finding.rule, "muted")),
             risk_cell(scene.scores.risk[row]),
             Cell(scene.evaluation.corpus.ids[row], "muted"),

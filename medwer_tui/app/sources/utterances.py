@@ -1,8 +1,9 @@
 """The utterance table: an order over the rows, with cells made when they come into view."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,13 +12,14 @@ from medwer_engine.evaluation.columns import Column as Figures
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.review import Mark
-from medwer_engine.tally.changes import outcomes
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.source import Order, Source, sort_figures, sort_texts
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, TableRow, rate_cell
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.coverage import UNCHECKED_CELL
 from medwer_tui.view.remarks import FLAG
+from medwer_tui.view.timeline import margin_for, row_caption
+from medwer_tui.view.turns import Caption, Margin, clock, speaker_name
 
 MARKS = Column(
     FLAG,
@@ -27,6 +29,8 @@ MARKS = Column(
     width=3,
 )
 RISK = Column("risk", "Points for findings and lost content; a triage aid.", True, width=4)
+TIME = Column("time", "From the start of the recording.", optional=1)
+SPEAKER = Column("speaker", "As the reference has it.", optional=1)
 _VERDICT_MARKS = {
     "no_impact": "✓",
     "minor": "~",
@@ -36,6 +40,7 @@ _VERDICT_MARKS = {
     "disagreed": "≠",
 }
 _SAMPLED_IDS = 1_000
+_SAMPLED_TURNS = 60
 
 
 class PairSource(Source):
@@ -62,7 +67,7 @@ class PairSource(Source):
     def corpus_rows(self) -> list[int]: ...
 
 
-class _Spec(NamedTuple):
+class Spec(NamedTuple):
     column: Column
     cell: Callable[[int], Cell]
     figures: Callable[[], Figures] | None = None
@@ -72,7 +77,7 @@ class _Spec(NamedTuple):
 class UtteranceSource(PairSource):
     def __init__(self, scene: Scene, order: Order | None) -> None:
         self.scene = scene
-        self.empty = "No utterance matches. Esc clears the filter."
+        self.empty = f"No {scene.evaluation.row_noun} matches. Esc clears the filter."
         self._specs = self._choose_columns()
         self.columns = [spec.column for spec in self._specs]
         rows = self._choose_rows()
@@ -108,49 +113,71 @@ class UtteranceSource(PairSource):
     def _choose_rows(self) -> Figures:
         return self.scene.rows
 
-    def _choose_columns(self) -> list[_Spec]:
+    def _choose_columns(self) -> list[Spec]:
         scene, scores = self.scene, self.scene.scores
         ids, refs = scene.evaluation.corpus.ids, scene.evaluation.corpus.systems[scene.system].refs
         critical, major, minor = (scores[severity] for severity in SEVERITIES)
-        findings = _Spec(
+        findings = Spec(
             Column("findings", "Kinds of finding, gravest first.", stretch=1, width=24),
             self._findings,
             lambda: -(critical * 1e8 + major * 1e4 + minor),
         )
-        missed = _Spec(Column("missed", "Lexicon terms missed.", stretch=1, width=28), self._missed)
-        unchecked = scores["unchecked"]
+        missed = Spec(Column("missed", "Lexicon terms missed.", stretch=1, width=28), self._missed)
+        unchecked, turns = scores["unchecked"], self._turn_specs()
+        missed = missed._replace(column=missed.column._replace(optional=2 * bool(turns)))
         return [
-            _Spec(MARKS, self._marks, self._mark_ranks),
-            _Spec(id_column(ids), lambda row: Cell(ids[row], "muted")),
-            _if_checked(
-                _Spec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk), unchecked
+            Spec(MARKS, self._marks, self._mark_ranks),
+            Spec(id_column(ids), lambda row: Cell(ids[row], "muted")),
+            if_checked(
+                Spec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk), unchecked
             ),
             self._rate("wer", "WER"),
             self._rate("sem_wer", "sem", optional=2),
             self._count("medical_wer", "med", optional=3),
-            _if_checked(self._count("kw_wer", "kw", optional=4), unchecked),
-            _if_checked(findings, unchecked),
-            _if_checked(missed, unchecked),
-            _Spec(
-                Column("reference", stretch=3, width=400), lambda row: Cell(refs[row] or NOTHING)
-            ),
+            if_checked(self._count("kw_wer", "kw", optional=4), unchecked),
+            if_checked(findings, unchecked),
+            if_checked(missed, unchecked),
+            *turns,
+            Spec(Column("reference", stretch=3, width=400), lambda row: Cell(refs[row] or NOTHING)),
         ]
 
-    def _rate(self, key: str, title: str, optional: int = 0) -> _Spec:
+    def _turn_specs(self) -> list[Spec]:
+        """Time and speaker, where rows are turns."""
+        evaluation, system = self.scene.evaluation, self.scene.system
+        if evaluation.row_noun == "recording":
+            return []
+
+        def cells(row: int) -> list[Cell]:
+            return caption_cells(row_caption(evaluation, system, row), margin)
+
+        def in_time() -> Figures:
+            """Recording by recording. Rows that stand alone follow, as they came."""
+            ranks = np.arange(len(evaluation)) + len(evaluation)
+            rows = list(chain.from_iterable(evaluation.corpus.recordings.values()))
+            ranks[rows] = range(len(rows))
+            return ranks
+
+        margin = corpus_margin(self.scene)
+        specs = [Spec(TIME, lambda row: cells(row)[0], in_time)] * bool(margin.time)
+        specs += [Spec(SPEAKER, lambda row: cells(row)[-1])] * bool(margin.speaker)
+        columns = caption_columns(margin)
+        return [spec._replace(column=column) for spec, column in zip(specs, columns, strict=True)]
+
+    def _rate(self, key: str, title: str, optional: int = 0) -> Spec:
         metric, scores = METRICS[key], self.scene.scores
         part, whole = scores[metric.numerator], scores[metric.denominator]
-        return _Spec(
+        return Spec(
             Column(title, metric.explained_under(title), True, width=4, optional=optional),
             lambda row: _percent_cell(part[row] / whole[row] if whole[row] else None),
             lambda: metric.per_row(scores),
         )
 
-    def _count(self, key: str, title: str, optional: int) -> _Spec:
+    def _count(self, key: str, title: str, optional: int) -> Spec:
         metric, scores = METRICS[key], self.scene.scores
         part, whole = scores[metric.numerator], scores[metric.denominator]
         width = len(f"{part.max(initial=0)}/{whole.max(initial=0)}")
         column = Column(title, metric.explained_under(title), True, 0, width, optional)
-        return _Spec(
+        return Spec(
             column,
             lambda row: Cell(
                 f"{part[row]}/{whole[row]}" if part[row] or whole[row] else "–",
@@ -188,46 +215,35 @@ class UtteranceSource(PairSource):
         return Cell(", ".join(term for _, term in drugs_first), "lost")
 
 
-class ChangeSource(UtteranceSource):
-    """The utterances where the system in view and the baseline differ in errors."""
+class ReadingSource(UtteranceSource):
+    """Every turn of one recording, in order of time, whatever the filter."""
 
-    def __init__(self, scene: Scene, order: Order | None) -> None:
-        self._before = scene.evaluation.scores[scene.before]
-        self._outcomes = outcomes(self._before, scene.scores)
-        super().__init__(scene, order)
-        self.empty = "No utterance differs in its errors."
+    def __init__(self, scene: Scene, rows: Sequence[int]) -> None:
+        self._in_time = np.array(rows)
+        super().__init__(scene, None)
 
     def _choose_rows(self) -> Figures:
-        rows = self.scene.rows
-        return rows.compress((self._before["sem_errors"] != self.scene.scores["sem_errors"])[rows])
+        return self._in_time
 
-    def _choose_columns(self) -> list[_Spec]:
-        marks, ids, *_, missed, reference = super()._choose_columns()
-        before, after = self._before["sem_errors"], self.scene.scores["sem_errors"]
-        shift = self.scene.scores.risk - self._before.risk
-        risk = _Spec(
-            Column("risk", "The change in risk. It sorts by size, up or down.", True, width=6),
-            lambda row: Cell(f"{shift[row]:+.1f}", "" if shift[row] else "muted"),
-            lambda: np.abs(shift),
-        )
+    def _sort(self, order: Order) -> None:
+        self._rows = self._in_time
 
-        def outcome(row: int) -> Cell:
-            name = next(name for name, rows in self._outcomes.items() if rows[row])
-            return Cell(name, "good" if after[row] < before[row] else "critical")
 
-        return [
-            marks,
-            ids,
-            _if_checked(risk, self._before["unchecked"] | self.scene.scores["unchecked"]),
-            _Spec(Column("outcome", "Judged by the count of semantic errors."), outcome),
-            _Spec(
-                Column("errors", "Semantic errors, before and after.", True, width=9),
-                lambda row: Cell(f"{before[row]} → {after[row]}"),
-                lambda: after - before,
-            ),
-            missed._replace(column=missed.column._replace(optional=1)),
-            reference,
-        ]
+def corpus_margin(scene: Scene) -> Margin:
+    size = len(scene.evaluation)
+    return margin_for(scene.evaluation, scene.system, range(0, size, size // _SAMPLED_TURNS + 1))
+
+
+def caption_columns(margin: Margin) -> list[Column]:
+    columns = zip((TIME, SPEAKER), margin, strict=True)
+    # A sample of times may miss the longest.
+    return [one._replace(width=max(width, len("00:00"))) for one, width in columns if width]
+
+
+def caption_cells(caption: Caption, margin: Margin) -> list[Cell]:
+    time = Cell(f"{clock(caption.start):>5}", "muted", caption.start)
+    speaker = Cell(speaker_name(caption.speaker), "muted")
+    return [cell for cell, width in zip((time, speaker), margin, strict=True) if width]
 
 
 def id_column(ids: list[str], optional: int = 0) -> Column:
@@ -248,10 +264,10 @@ def marks_cell(mark: Mark, verdict: str | None, disputed: bool) -> Cell:
     )
 
 
-def _if_checked(spec: _Spec, unchecked: Figures) -> _Spec:
+def if_checked(spec: Spec, unchecked: Figures) -> Spec:
     """For a column that unchecked rows have nothing in."""
     column, cell, figures = spec
-    return _Spec(
+    return Spec(
         column._replace(width=max(column.width, UNCHECKED_CELL.width(shorten=True))),
         lambda row: UNCHECKED_CELL if unchecked[row] else cell(row),
         figures and (lambda: np.where(unchecked, np.nan, figures())),

@@ -1,64 +1,47 @@
 """The pane under a table: one pair aligned, and what is known about the place under the cursor."""
 
 from functools import partial
-from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from medwer_engine.evaluation.analysis import PairAnalysis
-from medwer_engine.query import matching_places
+from medwer_engine.evaluation.pair_analysis import PairAnalysis
 from medwer_engine.review import Mark
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.fields import field_text
 from medwer_tui.app.background import Latest
-from medwer_tui.app.scene import Scene
-from medwer_tui.app.widgets.diff_view import DiffView, Look, lay_out
+from medwer_tui.app.widgets.aligning import Aligned, Subject, align
+from medwer_tui.app.widgets.diff_view import DiffView, Look
 from medwer_tui.app.widgets.lines import Lines
 from medwer_tui.view import remarks
 from medwer_tui.view.blocks import Line
-from medwer_tui.view.cells import clip_middle, clip_start
+from medwer_tui.view.cells import clip_middle
 from medwer_tui.view.diff import Diff, Stop
-from medwer_tui.view.layout import Layout
 from medwer_tui.view.styles import rich_text
 
-# Longer pairs are aligned in the background.
-_ALIGNED_AT_ONCE = 3_000
+# In characters. More is aligned in the background.
+_ROW_AT_ONCE, _RECORDING_AT_ONCE, _OTHERS_AT_ONCE = 3_000, 20_000, 3_000
+_LONG_ROW = 1_500
 _LONGEST_FIELD = 24
-
-
-class Subject(NamedTuple):
-    scene: Scene
-    row: int
-    finding: int | None
-    """A place among the pair's findings."""
-    systems: tuple[int, ...]
-    """Whose hypotheses to show, the one in view last."""
-
-    @property
-    def pair(self) -> PairAnalysis:
-        return self.scene.evaluation.pairs(self.row)[self.scene.system]
-
-
-class _Aligned(NamedTuple):
-    subject: Subject
-    look: Look
-    pairs: list[PairAnalysis]
-    wrapped: Layout
+_LONGEST_NAME = 20
 
 
 class Detail(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self.view = DiffView()
-        self._preceding = Lines(classes="context")
+        self._timeline = Lines(classes="timeline")
         self._remarks = Lines(classes="remarks")
         self._wanted: tuple[Subject, Look] | None = None
-        self._aligned: _Aligned | None = None
-        self._aligning = Latest(self)
+        self._aligned: Aligned | None = None
+        self._pairs: list[PairAnalysis] = []
+        """Every system's, once they are known."""
+        self._analysed: object = None
+        """The recording whose analyses are at hand for every system."""
+        self._aligning, self._comparing = Latest(self), Latest(self)
 
     def compose(self) -> ComposeResult:
-        yield self._preceding
+        yield self._timeline
         yield self.view
         yield self._remarks
 
@@ -84,10 +67,10 @@ class Detail(Vertical):
         self.redraw()
 
     def redraw(self) -> None:
-        if self._aligned:
-            self._remarks.show(self._remark_lines(self._aligned))
-        else:
-            self._remarks.show([[("Aligning…" if self._wanted else " ", "muted")]])
+        aligned = self._aligned
+        waiting = [("Aligning…" if self._wanted else " ", "muted")]
+        self._remarks.show(self._remark_lines(aligned) if aligned else [waiting])
+        self._timeline.show([(aligned and self._timeline_line(aligned)) or [(" ", "")]])
 
     @property
     def _text_width(self) -> int:
@@ -95,35 +78,45 @@ class Detail(Vertical):
 
     def _align(self) -> None:
         self._aligning.cancel()
-        previous, self._aligned = self._aligned, None
+        self._comparing.cancel()
+        previous, self._aligned, self._pairs = self._aligned, None, []
         stop = self.view.stop
         self._introduce()
         if self._wanted is None or not self.size.width:
             self.view.show(None)
             return
         subject, look = self._wanted
-        same = previous if previous and previous.subject == subject else None
-        work = partial(_align, subject, look, self._text_width, same)
-        row, systems = subject.row, subject.scene.evaluation.corpus.systems
-        if sum(len(s.refs[row]) + len(s.hyps[row]) for s in systems) <= _ALIGNED_AT_ONCE:
+        work = partial(align, subject, look, self._text_width, previous)
+        is_near = subject.unit == self._analysed or subject.unit_size <= _RECORDING_AT_ONCE
+        if subject.size <= _ROW_AT_ONCE and is_near:
             self._present(stop, work())
         else:
             self.view.show(None)
             self._aligning.request(work, partial(self._present, stop))
 
-    def _present(self, previous: Stop | None, aligned: _Aligned) -> None:
-        self._aligned, diff = aligned, aligned.wrapped.diff
+    def _present(self, previous: Stop | None, aligned: Aligned) -> None:
+        self._aligned, diff, subject = aligned, aligned.wrapped.diff, aligned.subject
         cursor = diff.first_stop
-        if aligned.subject.finding is not None:
-            finding = diff.pair.findings[aligned.subject.finding]
+        if subject.finding is not None:
+            finding = diff.pair.findings[subject.finding]
             found = (at for at, stop in enumerate(diff.stops) if stop.finding == finding)
             cursor = next(found, cursor)
         cursor = next((at for at, stop in enumerate(diff.stops) if stop is previous), cursor)
-        self.view.show(aligned.wrapped, cursor)
+        self.view.show(aligned.wrapped, cursor, aligned.neighbours)
+
+        def keep(pairs: list[PairAnalysis]) -> None:
+            self._pairs, self._analysed = pairs, subject.unit
+            self.redraw()
+
+        evaluation = subject.scene.evaluation
+        others = subject.unit_size * (len(evaluation.names) - len(subject.systems))
+        if subject.unit == self._analysed or others <= _OTHERS_AT_ONCE:
+            keep(evaluation.pairs(subject.row))
+        else:
+            self._comparing.request(partial(evaluation.pairs, subject.row), keep)
 
     def _introduce(self) -> None:
         title: Line = []
-        context = ""
         if self._wanted:
             (scene, row, *_), look = self._wanted
             corpus = scene.evaluation.corpus
@@ -134,16 +127,19 @@ class Detail(Vertical):
             ]
             title = [(clip_middle(name, 40), "strong"), *((f" · {v}", "muted") for v in short[:3])]
             title += [(" · protocol view", "notice")] * look.protocol
-            context = scene.evaluation.preceding(row)
         self.border_title = rich_text([(" ", ""), *title, (" ", "")] if title else [])
-        room = max(self.size.width - 11, 1)
-        self._preceding.show(
-            [[(f"previous: {clip_start(context, room)}" if context else " ", "muted")]]
-        )
 
-    def _remark_lines(self, aligned: _Aligned) -> list[Line]:
-        (scene, row, _, systems), _, pairs, wrapped = aligned
-        diff, stop = wrapped.diff, self.view.stop
+    def _timeline_line(self, aligned: Aligned) -> Line:
+        timeline, diff, stop = aligned.timeline, aligned.wrapped.diff, self.view.stop
+        is_long = len(diff.captions) > 1 or len(diff.pair.ref) > _LONG_ROW
+        if len(timeline.rows) == 1 and not is_long and not timeline.has_confidences:
+            return []
+        ref, hyp = diff.spans(stop) if stop else ((0, 0), (0, 0))
+        return timeline.line(aligned.subject.row, ref, hyp, self._text_width)
+
+    def _remark_lines(self, aligned: Aligned) -> list[Line]:
+        (scene, row, _, systems), pairs = aligned.subject, self._pairs
+        diff, stop, names = aligned.wrapped.diff, self.view.stop, scene.evaluation.names
         mark = scene.standing.mark(scene.system, row)
         calm = "No errors." + " → says why each difference is forgiven." * bool(diff.stops)
         lines = [remarks.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
@@ -151,19 +147,18 @@ class Detail(Vertical):
         lines.append(
             remarks.correction_line(diff.pair.ref, scene.standing.corrections.get(row, ()))
         )
-        if stop and len(pairs) > 1 and not diff.is_protocol:
-            if all(pair.ref == diff.pair.ref for pair in pairs):
-                lines += remarks.readings_lines(
-                    diff, stop, pairs, scene.evaluation.names, self.size.width
-                )
-            lines += remarks.suspect_lines(pairs, [diff.reach(stop)])[:1]
-        for baseline in systems[:-1]:
-            before = pairs[baseline]
-            for finding in before.findings[:1]:
-                name = scene.evaluation.names[baseline]
-                lines.append(
-                    [(f"{name} had  ", "muted"), *remarks.finding_line(before, finding, Mark())]
-                )
+        if stop and len(names) > 1 and not diff.is_protocol:
+            if pairs:
+                heard = remarks.readings(diff, stop, pairs, names)
+                lines.append(remarks.readings_line(heard, self.size.width))
+                lines += remarks.suspect_lines(pairs, [diff.reach(stop)])[:1]
+            else:
+                lines.append([("heard  ⋯", "muted")])
+        for baseline, before in zip(systems[:-1], aligned.pairs, strict=False):
+            here = diff.spans(stop)[0][0] if stop else 0
+            for finding in sorted(before.findings, key=lambda f: abs(f.ref_span[0] - here))[:1]:
+                had = (f"{scene.short_name(baseline, _LONGEST_NAME)} had  ", "muted")
+                lines.append([had, *remarks.finding_line(before, finding, Mark())])
         others = [f for f in diff.pair.findings if not stop or f is not stop.finding]
         room = max(0, (6 if self.screen.has_class("-tall") else 4) - len(list(filter(None, lines))))
         listed = others if len(others) <= room else others[: max(room - 1, 0)]
@@ -171,15 +166,3 @@ class Detail(Vertical):
         if room and (rest := len(others) - len(listed)):
             lines.append([(f"and {counted(rest, 'more finding')}; ] goes to the next", "muted")])
         return lines
-
-
-def _align(subject: Subject, look: Look, width: int, earlier: _Aligned | None) -> _Aligned:
-    evaluation = subject.scene.evaluation
-    pairs = evaluation.pairs(subject.row)
-    if earlier and earlier.look.protocol == look.protocol:
-        diff = earlier.wrapped.diff
-    else:
-        matches = matching_places(pairs[subject.scene.system], subject.scene.query)
-        labels = [evaluation.names[system] for system in subject.systems]
-        diff = Diff([pairs[system] for system in subject.systems], labels, look.protocol, matches)
-    return _Aligned(subject, look, pairs, lay_out(diff, look, width))

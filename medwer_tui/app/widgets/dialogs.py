@@ -28,7 +28,7 @@ class _ClosesOnce(Screen[Answer | None]):
         return super().dismiss(result) if self.app.screen is self else AwaitComplete()
 
 
-class _Dialog(ModalScreen[Answer | None], _ClosesOnce[Answer]):
+class Dialog(ModalScreen[Answer | None], _ClosesOnce[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [key("escape", "dismiss(None)", "close")]
 
     def __init__(self, title: str, hint: str) -> None:
@@ -47,7 +47,7 @@ class _Dialog(ModalScreen[Answer | None], _ClosesOnce[Answer]):
             self.dismiss(None)
 
 
-class Menu(_Dialog[int]):
+class Menu(Dialog[int]):
     """Gives the index of the chosen line."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -74,7 +74,7 @@ class Menu(_Dialog[int]):
         self.dismiss(event.option_index)
 
 
-class Prompt(_Dialog[str]):
+class Prompt(Dialog[str]):
     def __init__(
         self,
         title: str,
@@ -107,7 +107,7 @@ class Prompt(_Dialog[str]):
             self.dismiss(event.value.strip())
 
 
-class Page(_Dialog[None]):
+class Page(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("q,x,question_mark,enter", "dismiss(None)", "close")
     ]
@@ -123,7 +123,8 @@ class Page(_Dialog[None]):
         with VerticalScroll(classes="dialog page"):
             for heading, entries in self._sections:
                 if entries:
-                    yield Static(rich_text([(heading, "strong")]), classes="heading")
+                    if heading:
+                        yield Static(rich_text([(heading, "strong")]), classes="heading")
                     yield Static(_definitions(entries))
 
 
@@ -136,7 +137,8 @@ class Palette(CommandPalette, _ClosesOnce[None]):
 
 def _definitions(entries: Sequence[tuple[str, str]]) -> RenderableType:
     grid = Table.grid(padding=(0, 2))
-    grid.add_column(min_width=12, max_width=26, overflow="fold")
+    least = min(12, 4 * max(len(name) for name, _ in entries))
+    grid.add_column(min_width=least, max_width=26, overflow="fold")
     grid.add_column(overflow="fold")
     for name, meaning in entries:
         grid.add_row(rich_text([(name, "accent")]), rich_text([(meaning, "")]))

@@ -12,10 +12,12 @@ from textual.strip import Strip
 
 from medwer_tui.app.keys import key
 from medwer_tui.app.widgets.lines import strip
+from medwer_tui.app.widgets.neighbours import Neighbours
 from medwer_tui.view.blocks import Line
-from medwer_tui.view.cells import pad
+from medwer_tui.view.cells import clip_middle, pad
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.layout import DIVIDER, Layout
+from medwer_tui.view.turns import Margin
 
 _FOLDS_FROM = 80
 _WANTED: dict[str, Callable[[Stop], bool]] = {
@@ -32,10 +34,10 @@ class Look(NamedTuple):
     folded: bool = True
 
 
-def lay_out(diff: Diff, look: Look, width: int) -> Layout:
+def lay_out(diff: Diff, look: Look, width: int, margin: Margin) -> Layout:
     size = len(diff.columns)
     shown = diff.folded() if look.folded and size > _FOLDS_FROM else [range(size)]
-    return Layout(diff, shown, width, look.stacked)
+    return Layout(diff, shown, width, look.stacked, margin)
 
 
 class DiffView(ScrollView, can_focus=True):
@@ -51,6 +53,10 @@ class DiffView(ScrollView, can_focus=True):
         super().__init__()
         self.wrapped: Layout | None = None
         self._cursor: int | None = None
+        self._neighbours = Neighbours()
+        self._above: list[Line] = []
+        self._below: list[Line] = []
+        """Lines that stay where they are while the pair scrolls."""
 
     @property
     def stop(self) -> Stop | None:
@@ -58,28 +64,38 @@ class DiffView(ScrollView, can_focus=True):
             return None
         return self.wrapped.diff.stops[self._cursor]
 
-    def show(self, wrapped: Layout | None, cursor: int | None = None) -> None:
-        self.wrapped = wrapped
-        self.virtual_size = Size(0, len(wrapped) + self._header if wrapped else 0)
+    def show(
+        self, wrapped: Layout | None, cursor: int | None = None, around: Neighbours | None = None
+    ) -> None:
+        self.wrapped, self._neighbours = wrapped, around or Neighbours()
+        self._share_room()
         self.scroll_to(y=0, animate=False, immediate=True, force=True)
         self._place(cursor)
 
-    def step(self, direction: int, wanted: str) -> None:
+    def step(self, direction: int, wanted: str, wrap: bool = True) -> bool:
+        """Whether there was such a place to go to."""
         stops = self.wrapped.diff.stops if self.wrapped else []
-        start = self._cursor if self._cursor is not None else -1 if direction > 0 else 0
+        start = self._cursor if self._cursor is not None else -1 if direction > 0 else len(stops)
         for distance in range(1, len(stops) + 1):
-            at = (start + direction * distance) % len(stops)
-            if _WANTED[wanted](stops[at]):
+            laps, at = divmod(start + direction * distance, len(stops))
+            if _WANTED[wanted](stops[at]) and (wrap or not laps):
                 self._place(at)
-                return
+                return True
+        return False
+
+    def enter(self, direction: int, wanted: str) -> None:
+        """Goes to the first such place, coming from one end."""
+        self._place(None)
+        self.step(direction, wanted)
 
     def on_resize(self) -> None:
+        self._share_room()
         self._reveal()
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if self.wrapped and offset and offset.y >= self._header:
-            y = self.scroll_offset.y + offset.y - self._header
+        if self.wrapped and offset and offset.y >= len(self._above):
+            y = self.scroll_offset.y + offset.y - len(self._above)
             column = self.wrapped.column_at(offset.x, y)
             hits = [at for at, stop in enumerate(self.wrapped.diff.stops) if column in stop.columns]
             if hits:
@@ -87,18 +103,26 @@ class DiffView(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         line: Line = []
-        if wrapped := self.wrapped:
-            at = self.scroll_offset.y + y - self._header
-            if y < self._header:
-                ref, hyp = (pad(side.label, wrapped.pane) for side in wrapped.diff.sides)
-                line = [(ref + DIVIDER + hyp, "muted")]
-            elif at < len(wrapped):
-                line = wrapped.line(at, self.stop.columns if self.stop else range(0))
+        top = len(self._above)
+        if y < top:
+            line = self._above[y]
+        elif wrapped := self.wrapped:
+            at = self.scroll_offset.y + y - top
+            if at < len(wrapped):
+                line = wrapped.line(at, self.stop.columns if self.stop else range(0), y == top)
+            elif at - len(wrapped) < len(self._below):
+                line = self._below[at - len(wrapped)]
         return strip(line, self.rich_style).crop_extend(0, self.size.width, self.rich_style)
 
-    @property
-    def _header(self) -> int:
-        return int(self.wrapped is not None and not self.wrapped.stacked)
+    def _share_room(self) -> None:
+        self._above, self._below, size = [], [], 0
+        if (wrapped := self.wrapped) is not None:
+            header = [] if wrapped.stacked else [_header(wrapped)]
+            size, room = len(wrapped), self.size.height - len(header)
+            above, self._below = self._neighbours.around(size, room, wrapped.width)
+            self._above, room = header + above, room - len(above)
+            size = wrapped.last_top(room) + room
+        self.virtual_size = Size(0, size + len(self._above))
 
     def _place(self, cursor: int | None) -> None:
         self._cursor = cursor
@@ -109,9 +133,16 @@ class DiffView(ScrollView, can_focus=True):
     def _reveal(self) -> None:
         if self.wrapped and self.stop:
             lines = self.wrapped.lines_of(self.stop.columns.start)
-            room, top = self.size.height - self._header, self.scroll_offset.y
+            room, top = self.size.height - len(self._above), self.scroll_offset.y
             if lines.start < top or lines.stop > top + room:
                 lead = (room - len(lines)) // 2 // len(lines) * len(lines)
                 self.scroll_to(
                     y=lines.start - max(lead, 0), animate=False, immediate=True, force=True
                 )
+
+
+def _header(wrapped: Layout) -> Line:
+    names = (
+        pad(clip_middle(side.label, wrapped.pane), wrapped.pane) for side in wrapped.diff.sides
+    )
+    return [(" " * wrapped.margin.width + DIVIDER.join(names), "muted")]

@@ -1,22 +1,26 @@
 """The figures at the top of the explorer, as many as the width allows."""
 
-from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS
+from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS, SPEAKER_RATES
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures
+from medwer_tui.app.scene import Scene
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent
-from medwer_tui.view.cells import cell_len, clip
+from medwer_tui.view.cells import cell_len
 from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, is_unknown, metric_text
 
 _SHORT = {"medical_wer": "med", "sem_wer": "sem", "kw_wer": "kw"}
+_WHOLE_NAME, _SHORT_NAME, _SHORTEST_NAME = 48, 24, 12
 
 
-def headline(name: str, figures: Figures, total: int, width: int) -> Line:
-    """The fullest of several wordings that fits."""
-    for detail in range(4, -3, -1):
-        line = _worded(name, figures, total, detail)
-        if sum(cell_len(text) for text, _ in line) <= width:
+def headline(scene: Scene, figures: Figures, width: int) -> Line:
+    """The fullest of several wordings that fits. The name takes the room that is left."""
+    for detail in range(4, -5, -1):
+        line = _worded(scene, figures, detail)
+        room = width - sum(cell_len(text) for text, _ in line)
+        least = _WHOLE_NAME if detail > 0 else _SHORT_NAME if detail > -3 else _SHORTEST_NAME
+        if room >= min(cell_len(scene.name), least):
             break
-    return line
+    return [(scene.short_name(scene.system, max(room, _SHORTEST_NAME)), "title"), *line]
 
 
 def standing_line(figures: Figures, width: int) -> Line:
@@ -38,19 +42,20 @@ def standing_line(figures: Figures, width: int) -> Line:
     return line
 
 
-def _worded(name: str, figures: Figures, total: int, detail: int) -> Line:
+def _worded(scene: Scene, figures: Figures, detail: int) -> Line:
+    total, noun = len(scene.evaluation), scene.evaluation.row_noun
     gap = "   " if detail > 2 else "  "
-    size = counted(total, "utterance" if detail > 1 else "row")
+    noun = "row" if noun == "utterance" and detail <= 1 else noun
+    size = counted(total, noun)
     if figures.utterances != total:
         size = (
-            f"{figures.utterances:,} of {size}"
-            if detail > 0
-            else counted(figures.utterances, "row")
+            f"{figures.utterances:,} of {size}" if detail > 0 else counted(figures.utterances, noun)
         )
-    line = [(clip(name, 30 if detail >= 0 else 12), "title"), (f"  {size}", "muted")]
-    metrics = (
-        (*ERROR_RATES, RECALLS["drug"]) if detail > 3 else ERROR_RATES[: 4 if detail > -2 else 2]
-    )
+    line = [(f"  {size}", "muted")]
+    wer, *others = (*ERROR_RATES, RECALLS["drug"])
+    speakers = [metric for metric in SPEAKER_RATES if figures.rates[metric.key].whole]
+    metrics = [wer, *speakers, *others[: 5 if detail > 3 else 3]]
+    metrics = metrics[: {-2: 4, -3: 3, -4: 2}.get(detail)]
     for metric in metrics:
         if not is_unknown(figures, metric):
             label = metric.label if detail > 1 else _SHORT.get(metric.key, metric.label)

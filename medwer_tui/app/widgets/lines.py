@@ -1,6 +1,6 @@
 """Puts styled lines on screen."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.segment import Segment
 from rich.style import Style
@@ -25,6 +25,13 @@ class Lines(Static):
         same_height = len(texts) == self._count and self.styles.text_wrap == "nowrap"
         self._count, self.display = len(texts), bool(texts)
         self.update(Text("\n").join(texts), layout=self.styles.is_auto_height and not same_height)
+
+
+def choice_line(names: Sequence[str], chosen: int) -> Line:
+    return [
+        (f"● {name}  ", "title") if at == chosen else (f"{name}  ", "muted")
+        for at, name in enumerate(names)
+    ]
 
 
 def strip(line: Line, base: Style) -> Strip:

@@ -1,0 +1,199 @@
+"""The tabs that show many small tables: the summary, and the systems side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from typing import ClassVar, NamedTuple, cast
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
+from textual.geometry import Region
+
+from medwer_engine.evaluation.metrics import FINDING_RATES, HEADLINE, METRICS, SPEAKER_RATES
+from medwer_engine.tally.changes import changes
+from medwer_engine.tally.figures import Figures, figures
+from medwer_engine.tally.intervals import Interval
+from medwer_engine.tally.reviewed import agreement
+from medwer_engine.tally.safest import safest
+from medwer_engine.tally.summary import SystemSummary, summarize_system, suspect_references
+from medwer_tui.app.keys import key
+from medwer_tui.app.panes.pane import Explanation
+from medwer_tui.app.panes.tally import TallyPane
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.sources.source import TableSource
+from medwer_tui.app.widgets.lines import Lines
+from medwer_tui.app.widgets.row_table import RowTable
+from medwer_tui.view import comparison_tables as across
+from medwer_tui.view.blocks import Line, Table
+from medwer_tui.view.breakdown_tables import outcome_table
+from medwer_tui.view.coverage import shown_metrics
+from medwer_tui.view.review_tables import agreement_table, own_verdicts
+from medwer_tui.view.styles import rich_text
+from medwer_tui.view.system_tables import system_tables
+
+_WORDS_IN_A_TILE = 10
+
+
+class _Prepared(NamedTuple):
+    tables: list[Table]
+    lead: Sequence[Line] = ()
+    more: Sequence[Line] = ()
+    """Lines that a short screen leaves to `x`."""
+
+
+class _Rates(NamedTuple):
+    """The part of a `SystemSummary` that comparing reads. The rest would take most of the time."""
+
+    name: str
+    figures: Figures
+    intervals: dict[str, Interval | None]
+
+
+class _Board(TallyPane[_Prepared]):
+    """In as many columns as fit."""
+
+    MOST_TILES: ClassVar[int]
+    TILE_WIDTH: ClassVar[int]
+    MOST_ABREAST: ClassVar[int]
+    WIDE: ClassVar[tuple[int, ...]] = ()
+    """The tiles that have a row to themselves."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tiles = [RowTable().add_class("tile") for _ in range(self.MOST_TILES)]
+        self._current = 0
+        self._prepared = _Prepared([])
+        self._lead, self._more = Lines(classes="lead"), Lines(classes="lead")
+        self._grid = VerticalScroll(classes="tiles", can_focus=False)
+
+    def compose(self) -> ComposeResult:
+        yield self._lead
+        yield self._more
+        with self._grid:
+            yield from self._tiles
+        yield Lines(classes="hint")
+
+    @property
+    def table(self) -> RowTable:
+        return self._tiles[self._current]
+
+    def explanation(self) -> Explanation:
+        lines = (*self._prepared.lead, *self._prepared.more)
+        sentences = [("·", "".join(text for text, _ in line)) for line in lines]
+        return [("In short", sentences), *super().explanation()]
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self._current = self._grid.children.index(event.widget)
+        self.table.move_to(self.table.cursor)
+
+    def present(self, prepared: _Prepared) -> None:
+        self._prepared = prepared
+        self._lead.show(prepared.lead)
+        for tile, table in zip_longest(self._tiles, prepared.tables):
+            tile.display = table is not None
+            if table:
+                tile.border_title = rich_text([(table.title, "strong")])
+                tile.border_subtitle = rich_text([(table.note, "")])
+                tile.show(TableSource(table, tile.order), tile.cursor)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self._more.show(self._prepared.more if self.screen.has_class("-tall") else ())
+        abreast = max(1, min(self.MOST_ABREAST, self.size.width // self.TILE_WIDTH))
+        rows: list[int] = []
+        filled = 0
+        for at, tile in enumerate(self._tiles[: len(self._prepared.tables)]):
+            span = abreast if at in self.WIDE else 1
+            tile.set_styles(column_span=span)
+            height = max(len(tile.source), 1) + 3
+            rows.append(max(height, rows.pop()) if filled % abreast else height)
+            filled += span
+        self._grid.set_styles(grid_size_columns=abreast, grid_rows=rows or [4])
+
+    def on_row_table_left(self, event: RowTable.Left) -> None:
+        at = self._current + event.step
+        if 0 <= at < len(self._prepared.tables):
+            self._current = at
+            self.take_focus()
+            self.table.move_to(0 if event.step > 0 else len(self.table.source))
+
+    def on_row_table_moved(self) -> None:
+        tile = self.table
+        place = tile.virtual_region
+        if place.height > self._grid.size.height:
+            place = Region(place.x, place.y + tile.cursor, 1, 4)
+        self._grid.scroll_to_region(place, animate=False)
+
+
+class SummaryPane(_Board):
+    TITLE = "Summary"
+    MOST_TILES, TILE_WIDTH, MOST_ABREAST = 12, 64, 3
+
+    def prepare(self, scene: Scene) -> _Prepared:
+        scene = scene.compared
+        evaluation, bootstrap, noun = scene.evaluation, scene.bootstrap, scene.evaluation.row_noun
+        summary = summarize_system(evaluation, scene.system, scene.mask, bootstrap, scene.review)
+        tables = system_tables(summary, bootstrap.resampling, _WORDS_IN_A_TILE, noun)
+        tables[2:2] = own_verdicts(summary), agreement_table(agreement(scene.standing, scene.mask))
+        return _Prepared(tables)
+
+
+class SystemsPane(_Board):
+    TITLE = "Systems"
+    MOST_TILES, TILE_WIDTH, MOST_ABREAST = 4 + len(HEADLINE) + len(SPEAKER_RATES), 80, 2
+    WIDE = (0, 3)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("b", "screen.baseline", "compare with another system"),
+        key("l", "screen.shortlist", "narrow to a shortlist of systems", footer="shortlist"),
+    ]
+
+    def prepare(self, scene: Scene) -> _Prepared:
+        scene = scene.compared
+        evaluation, bootstrap, noun = scene.evaluation, scene.bootstrap, scene.evaluation.row_noun
+        verdict, (leaderboard, *others) = scene.keep("systems", lambda: _of_all_systems(scene))
+        metrics = (*HEADLINE, *SPEAKER_RATES)
+        gaps = [bootstrap.compare(scene.system, scene.before, metric) for metric in metrics]
+        gap = across.gap_table(gaps, bootstrap.resampling, None, noun)
+        gap = replace(gap, title=f"{gap.title} (b: baseline)")
+        outcomes = outcome_table(changes(evaluation, scene.before, scene.system, scene.mask), noun)
+        suspects = across.suspect_summary(
+            suspect_references(evaluation, scene.mask), "Filter by is:suspect or is:disputed.", noun
+        )
+        return _Prepared(
+            [leaderboard, gap, outcomes, *others],
+            [[(verdict, "strong")]],
+            [*across.verdict_lines(evaluation.names, gaps), *suspects],
+        )
+
+
+def _of_all_systems(scene: Scene) -> tuple[str, list[Table]]:
+    """What stays the same whichever system is in view."""
+    bootstrap, evaluation = scene.bootstrap, scene.evaluation
+    rates = [
+        _Rates(
+            name,
+            figures(evaluation.scores[system], scene.mask),
+            {key: bootstrap.interval(system, metric) for key, metric in METRICS.items()},
+        )
+        for system, name in enumerate(evaluation.names)
+    ]
+    systems = cast(list[SystemSummary], rates)
+    best = {key: bootstrap.best(metric) for key, metric in METRICS.items()}
+    safest_first = bootstrap.ranked(FINDING_RATES[0])
+    return safest(bootstrap).sentence, [
+        _ranked(across.leaderboard(systems, best), safest_first),
+        _ranked(across.recall_by_type(systems, best), safest_first),
+        *(
+            _ranked(across.metric_chart(systems, metric, best), bootstrap.ranked(metric))
+            for metric in shown_metrics([system.figures for system in systems])
+        ),
+    ]
+
+
+def _ranked(table: Table, order: list[int]) -> Table:
+    places: dict[int | None, int] = {system: place for place, system in enumerate(order)}
+    return replace(
+        table, rows=sorted(table.rows, key=lambda row: places.get(row.system, len(order)))
+    )

@@ -1,0 +1,88 @@
+"""Lays out the pair under the cursor, in its place in the recording."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from medwer_engine.evaluation.pair_analysis import PairAnalysis
+from medwer_engine.query import Place, matching_places
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.widgets.diff_view import Look, lay_out
+from medwer_tui.app.widgets.neighbours import Neighbours
+from medwer_tui.view.diff import Diff
+from medwer_tui.view.layout import Layout
+from medwer_tui.view.timeline import Timeline, turns_of
+
+_MOST_NEIGHBOURS = 100
+
+
+class Subject(NamedTuple):
+    scene: Scene
+    row: int
+    finding: int | None
+    """A place among the pair's findings."""
+    systems: tuple[int, ...]
+    """Whose hypotheses to show, the one in view last."""
+
+    @property
+    def pair(self) -> PairAnalysis:
+        return self.scene.evaluation.pair(self.scene.system, self.row)
+
+    @property
+    def size(self) -> int:
+        shown = (self.scene.evaluation.corpus.systems[system] for system in self.systems)
+        return sum(len(one.refs[self.row]) + len(one.hyps[self.row]) for one in shown)
+
+    @property
+    def unit(self) -> tuple[object, int]:
+        """Names the rows that are analysed together with this one."""
+        units = self.scene.evaluation.units
+        return self.scene.evaluation, units.place_of(self.row)[0]
+
+    @property
+    def unit_size(self) -> int:
+        return self.scene.evaluation.units.size(self.unit[1], self.scene.system)
+
+
+class Aligned(NamedTuple):
+    subject: Subject
+    look: Look
+    pairs: list[PairAnalysis]
+    """Of the systems shown."""
+    wrapped: Layout
+    neighbours: Neighbours
+    timeline: Timeline
+
+
+def align(subject: Subject, look: Look, width: int, earlier: Aligned | None) -> Aligned:
+    """What `earlier` has in common with it is not worked out again."""
+    scene, row = subject.scene, subject.row
+    evaluation, system = scene.evaluation, scene.system
+    rows = evaluation.recording_of(row)[1]
+    if earlier and earlier.subject.scene is scene and earlier.timeline.rows[0] == rows[0]:
+        timeline = earlier.timeline
+    else:
+        timeline = Timeline(evaluation, system, rows)
+
+    def pairs_at(at: int) -> list[PairAnalysis]:
+        return [evaluation.pair(one, at) for one in subject.systems]
+
+    def diff_at(at: int, matches: Sequence[Place] = ()) -> Diff:
+        labels = [evaluation.names[one] for one in subject.systems]
+        turns = [turns_of(evaluation, one, at) for one in subject.systems]
+        sides = [turns[0][0], *(hyp for _, hyp in turns)]
+        return Diff(pairs_at(at), labels, look.protocol, matches, sides)
+
+    if earlier and earlier.subject == subject and earlier.look.protocol == look.protocol:
+        diff = earlier.wrapped.diff
+    else:
+        diff = diff_at(row, matching_places(subject.pair, scene.query))
+    place = rows.index(row)
+    has_context = isinstance(evaluation.corpus.fields[row].get("context"), str)
+    neighbours = Neighbours(
+        rows[max(0, place - _MOST_NEIGHBOURS) : place][::-1],
+        rows[place + 1 : place + 1 + _MOST_NEIGHBOURS],
+        lambda at: lay_out(diff_at(at), look._replace(folded=False), width, timeline.margin),
+        evaluation.preceding(row) if has_context else "",
+    )
+    wrapped = lay_out(diff, look, width, timeline.margin)
+    return Aligned(subject, look, pairs_at(row), wrapped, neighbours, timeline)

@@ -1,0 +1,108 @@
+"""A recording as one line, which shows where its findings and dropped passages lie."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.findings import Finding
+from medwer_engine.recordings.timing import Moment, in_time
+from medwer_engine.support.spans import Span
+from medwer_engine.transcript.recording import Recording
+from medwer_tui.view.blocks import CURSOR, SEVERITY_MARKS, Fragment, Line
+from medwer_tui.view.turns import Caption, Margin, captions, clock
+
+DROPPED = "━"
+_CALM = "─"
+_SAMPLED_ROWS = 30
+_NO_FINDING = Finding("term", "minor", "", "", (0, 0), (0, 0), "", "")
+
+
+def turns_of(evaluation: Evaluation, system: int, row: int) -> tuple[Recording, Recording]:
+    """Of the reference and of the hypothesis."""
+    corpus = evaluation.corpus
+    return corpus.turns.get(row, ()), corpus.systems[system].turns.get(row, ())
+
+
+def moment_of(evaluation: Evaluation, system: int, row: int, ref: Span, hyp: Span) -> Moment:
+    """Who spoke at a place and when, just as a finding there has it."""
+    there = _NO_FINDING._replace(ref_span=ref, hyp_span=hyp, hyp=" " * (hyp[0] < hyp[1]))
+    there = in_time(there, *turns_of(evaluation, system, row))
+    return Moment(there.speaker, there.start, there.end, there.confidence)
+
+
+def row_caption(evaluation: Evaluation, system: int, row: int) -> Caption:
+    """Empty for a row of several turns."""
+    own = captions(*turns_of(evaluation, system, row))
+    return own[0] if len(own) == 1 else Caption()
+
+
+def margin_for(evaluation: Evaluation, system: int, rows: Sequence[int]) -> Margin:
+    sample = [*rows[:_SAMPLED_ROWS], *rows[-_SAMPLED_ROWS:]]
+    return Margin.fitting(
+        [one for row in set(sample) for one in captions(*turns_of(evaluation, system, row))]
+    )
+
+
+class Timeline:
+    """Places go by time where the recording has times, and else by its text."""
+
+    def __init__(self, evaluation: Evaluation, system: int, rows: Sequence[int]) -> None:
+        self.evaluation, self.system, self.rows = evaluation, system, rows
+        self.margin = margin_for(evaluation, system, rows)
+        last = [
+            turn
+            for row in rows[-_SAMPLED_ROWS:]
+            for turns in turns_of(evaluation, system, row)
+            for turn in turns
+        ]
+        self._seconds = max((turn.end or turn.start or 0 for turn in last), default=0)
+        firsts = [turn.words[0] if turn.words else turn for turn in last]
+        self.has_confidences = any(one.confidence is not None for one in firsts)
+        sizes = np.array([len(evaluation.corpus.refs[row]) + 1 for row in rows])
+        self._offsets = dict(zip(rows, (np.cumsum(sizes) - sizes).tolist(), strict=True))
+        self._characters = int(sizes.sum())
+
+    def line(self, row: int, ref: Span, hyp: Span, width: int) -> Line:
+        """With the cursor at this place of a row."""
+        moment = moment_of(self.evaluation, self.system, row, ref, hyp)
+        total = clock(self._seconds)
+        before = f"{clock(moment.start):>{len(total)}} " if self._seconds else ""
+        after = f" {total}" if self._seconds else ""
+        if self.has_confidences:
+            known = "" if moment.confidence is None else f"confidence {moment.confidence:.2f}"
+            after += f"  {known:15}"
+        size = max(1, width - len(before) - len(after))
+
+        def cell(place: float) -> int:
+            return min(size - 1, int(place * size))
+
+        cells: list[Fragment] = [(_CALM, "muted")] * size
+        for first, last, mark in self._marks:
+            cells[cell(first) : cell(last) + 1] = [mark] * (cell(last) + 1 - cell(first))
+        at = cell(self._reach(row, ref, hyp)[0])
+        sign, role = cells[at]
+        cells[at] = sign, ("accent" if sign == _CALM else role) + CURSOR
+        return [(before, "accent"), *cells, (after, "muted")]
+
+    @cached_property
+    def _marks(self) -> list[tuple[float, float, Fragment]]:
+        """The gravest last, so that they cover the others."""
+        events, marks = self.evaluation.scores[self.system].findings, []
+        for occurrence in np.flatnonzero(np.isin(events.rows, self.rows)).tolist():
+            finding, site = events.label(occurrence), events.site(occurrence)
+            first, last = self._reach(int(events.rows[occurrence]), site[1:3], site[3:5])
+            is_dropped = finding.kind == "dropped"
+            sign = DROPPED if is_dropped else SEVERITY_MARKS[finding.severity]
+            rank = -int(events.severities[occurrence]), not is_dropped
+            marks.append((rank, first, last if is_dropped else first, (sign, finding.severity)))
+        return [mark[1:] for mark in sorted(marks)]
+
+    def _reach(self, row: int, ref: Span, hyp: Span) -> tuple[float, float]:
+        """As fractions of the recording."""
+        _, start, end, *_ = moment_of(self.evaluation, self.system, row, ref, hyp)
+        if self._seconds and start is not None:
+            return start / self._seconds, max(start, end or 0) / self._seconds
+        first, last = ((self._offsets[row] + edge) / self._characters for edge in ref)
+        return first, last
