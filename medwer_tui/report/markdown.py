@@ -1,64 +1,107 @@
 """A document as Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from html import escape
 from itertools import groupby
 
-from medwer_tui.report.outline import Document, Passage
+from medwer_tui.report.outline import (
+    DETAIL,
+    Blanks,
+    Block,
+    Document,
+    Example,
+    Facts,
+    Passage,
+    Section,
+)
 from medwer_tui.view.blocks import Line, Prose, Table
-from medwer_tui.view.layout import flowed
 from medwer_tui.view.safe import safe
 
 _BOLD = {"strong", "critical", "major", "error", "near", "missed", "in-critical", "in-major"}
 # The last three would become links, which a viewer may follow or preview.
 _SYNTAX = re.compile(r"[\\`*_\[\]|#~$!]|^[-+=]|(?<=^\d)[.)]|:(?=//)|(?<=www)\.|@")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_BLANK = "\\_" * 32
 
 
-def as_markdown(document: Document) -> str:
-    paragraphs = [f"# {_escape(document.title)}", _escape(document.subtitle)]
-    for section in document.sections:
-        paragraphs += [f"## {_escape(section.title)}", _escape(section.lead)]
-        for block in section.blocks:
-            paragraphs += _paragraphs(block)
-    return "\n\n".join(filter(None, paragraphs)) + "\n"
+def as_markdown(document: Document) -> Iterator[str]:
+    yield _spaced([f"# {_escape(document.title)}", _escape(document.subtitle)])
+    for sections in filter(None, (document.front, document.body)):
+        for section in sections:
+            yield f"## {_escape(section.title)}\n\n"
+            yield from _section(section)
+        yield "---\n\n" * (sections is document.front)
+    for number, section in enumerate(document.detail):
+        yield f"## {DETAIL}\n\n" * (number == 0)
+        # A summary is HTML, where a backslash escapes nothing and a link is not made.
+        title = re.sub(r"[^\w ,:-]", lambda mark: f"&#{ord(mark[0])};", safe(section.title))
+        yield f"<details><summary>{title}</summary>\n\n"
+        yield from _section(section)
+        yield "</details>\n\n"
 
 
-def _paragraphs(block: Table | Prose | Passage) -> Iterator[str]:
-    if isinstance(block, Passage):
-        yield "### " + _escape("".join(text for text, _ in block.heading))
-        lines = [f"previous: {_escape(block.context)}"] if block.context else []
-        lines += [
-            f"{_escape(side.label)}: {_inline(flowed(block.diff, block.shown, number))}"
-            for number, side in enumerate(block.diff.sides)
-        ]
-        yield "\n>\n".join(f"> {line}" for line in lines)
-        yield "\n".join(f"- {_inline(note)}" for note in block.notes)
-        return
-    if block.title:
-        yield f"### {_escape(block.title)}"
-    if isinstance(block, Prose):
-        yield "\n".join(f"- {_inline(line)}" for line in block.lines)
-    elif block.rows:
-        rows = [
-            [_escape(column.title) for column in block.columns],
-            ["---:" if column.numeric else "---" for column in block.columns],
-            *([_escape(cell.text) for cell in row.cells] for row in block.rows),
-        ]
-        yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        yield _escape(block.note)
-    else:
-        yield _escape(block.empty)
+def markdown_block(block: Block) -> str:
+    return _spaced(_paragraphs(block))
+
+
+def _section(section: Section) -> Iterator[str]:
+    yield _spaced([_escape(section.lead)])
+    for block in section.blocks:
+        yield block if isinstance(block, str) else markdown_block(block)
+
+
+def _spaced(paragraphs: Iterable[str]) -> str:
+    return "".join(f"{paragraph}\n\n" for paragraph in paragraphs if paragraph)
+
+
+def _paragraphs(block: Block) -> Iterator[str]:
+    match block:
+        case Passage(heading, context, sides, notes):
+            yield "### " + _escape("".join(text for text, _ in heading))
+            yield _quoted([*[("previous", [(context, "")])] * bool(context), *sides])
+            yield _list(map(_inline, notes))
+        case Example(heading, place, facts):
+            yield f"{_inline(heading)} ({_escape(place)})"
+            yield _quoted(facts.lines)
+        case Facts(lines):
+            yield _list(f"**{_escape(label)}:** {_inline(line)}" for label, line in lines)
+        case Blanks(labels):
+            yield from (f"{label}: {_BLANK}" for label in labels)
+        case Prose(title, lines):
+            yield title and f"### {_escape(title)}"
+            yield from map(_inline, lines)
+        case Table():
+            yield block.title and f"### {_escape(block.title)}"
+            yield from (
+                (_table(block), _escape(block.note)) if block.rows else [_escape(block.empty)]
+            )
+
+
+def _table(table: Table) -> str:
+    rows = [
+        [_escape(column.title) for column in table.columns],
+        ["---:" if column.numeric else "---" for column in table.columns],
+        *([_inline([(cell.text, "")]) for cell in row.cells] for row in table.rows),
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def _quoted(lines: Iterable[tuple[str, Line]]) -> str:
+    return "\n>\n".join(f"> {_escape(label)}: {_inline(line)}" for label, line in lines)
 
 
 def _inline(line: Line) -> str:
     parts = []
     for bold, fragments in groupby(line, lambda fragment: fragment[1] in _BOLD):
-        text = _escape("".join(text for text, _ in fragments))
+        text = _escape("".join([text for text, _ in fragments]))
         core = text.strip()
         parts.append(text.replace(core, f"**{core}**", 1) if bold and core else text)
     return "".join(parts).strip()
 
 
 def _escape(text: str) -> str:
-    return _SYNTAX.sub(r"\\\g<0>", safe(text)).translate(_ENTITIES)
+    return escape(_SYNTAX.sub(r"\\\g<0>", safe(text)), quote=False)

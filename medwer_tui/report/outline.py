@@ -1,10 +1,9 @@
 """The shape of a report, whatever its format."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from medwer_tui.view.blocks import Line, Prose, Table
-from medwer_tui.view.diff import Diff
 
 
 @dataclass(frozen=True)
@@ -13,16 +12,42 @@ class Passage:
 
     heading: Line
     context: str
-    diff: Diff
-    shown: list[range]
-    """The columns of `diff` to show; the rest fold."""
-    notes: list[Line] = field(default_factory=list)
+    sides: Sequence[tuple[str, Line]]
+    """Each with its label."""
+    notes: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Lines that each have a label."""
+
+    lines: Sequence[tuple[str, Line]]
+
+
+@dataclass(frozen=True)
+class Example:
+    """One finding, in words that need no legend."""
+
+    heading: Line
+    place: str
+    facts: Facts
+
+
+@dataclass(frozen=True)
+class Blanks:
+    """To fill in by hand."""
+
+    labels: Sequence[str]
+
+
+Block = Table | Prose | Passage | Facts | Example | Blanks
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[Table | Prose | Passage]
+    blocks: Iterable[Block | str]
+    """A string is a block that is already in the document's format."""
     lead: str = ""
 
 
@@ -30,4 +55,13 @@ class Section:
 class Document:
     title: str
     subtitle: str
-    sections: Sequence[Section]
+    body: Sequence[Section]
+    front: Sequence[Section] = ()
+    """A first page that stands alone."""
+    detail: Iterable[Section] = ()
+    """Folded where the format can fold. Each is made as it is written, and then dropped."""
+
+
+DETAIL = "Detail"
+CODE = "code"
+"""The role of a hash, which HTML sets in type of fixed width."""

@@ -24,20 +24,23 @@ from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
 from medwer_engine.support.output_file import replace_file, write_file
 from medwer_engine.tally.summary import Summary, summarize
-from medwer_tui.report.document import BRIEF, FULL, export_document, report_document
-from medwer_tui.report.html import as_html
-from medwer_tui.report.markdown import as_markdown
+from medwer_tui.report.aligned_export import export_document
+from medwer_tui.report.document import BRIEF, FULL, report_document
+from medwer_tui.report.html import as_html, html_block
+from medwer_tui.report.markdown import as_markdown, markdown_block
 from medwer_tui.report.outline import Document
+from medwer_tui.report.passages import passages
 from medwer_tui.report.rows import as_json, write_csv, write_jsonl, write_table
 from medwer_tui.report.terminal import as_svg, as_text
 from medwer_tui.view.safe import safe
 
-_WRITERS: dict[str, Callable[[Document], str]] = {
+_WRITERS: dict[str, Callable[[Document], Iterable[str]]] = {
     ".html": as_html,
-    ".svg": as_svg,
-    ".txt": as_text,
+    ".svg": lambda document: [as_svg(document)],
+    ".txt": lambda document: [as_text(document)],
     ".md": as_markdown,
 }
+_BLOCK_WRITERS = {".html": html_block, ".md": markdown_block}
 
 
 def summarize_where(
@@ -56,11 +59,13 @@ def write_report(
 ) -> None:
     suffix = path.suffix.lower()
     if suffix == ".json":
-        text = as_json(summary_record(summary), indent=True)
-    else:
-        depth = BRIEF if suffix == ".svg" else FULL
-        text = _WRITERS[suffix](report_document(evaluation, summary, review, mask, depth))
-    write_file(path, text)
+        write_file(path, as_json(summary_record(summary), indent=True))
+        return
+    depth = BRIEF if suffix == ".svg" else FULL
+    with replace_file(path) as stream:
+        stream.writelines(
+            _WRITERS[suffix](report_document(evaluation, summary, review, mask, depth))
+        )
 
 
 def rules_text(rules: Sequence[Rule]) -> str:
@@ -128,11 +133,15 @@ def write_export(
     path: Path, evaluation: Evaluation, places: Sequence[Place], review: Review, jobs: int
 ) -> None:
     suffix = path.suffix.lower()
-    records = export_records(evaluation, places, review, jobs)
-    with closing(records), replace_file(path) as stream:
-        if suffix == ".jsonl":
-            write_jsonl(records, stream)
-        elif suffix == ".csv":
-            write_csv(records, exported_field_names(evaluation), stream)
-        else:
-            stream.write(_WRITERS[suffix](export_document(evaluation, places, review)))
+    with replace_file(path) as stream:
+        if suffix in _BLOCK_WRITERS:
+            with closing(passages(evaluation, places, review, True, jobs)) as aligned:
+                written = map(_BLOCK_WRITERS[suffix], aligned)
+                document = export_document(evaluation, places, written, path.resolve().parent)
+                stream.writelines(_WRITERS[suffix](document))
+            return
+        with closing(export_records(evaluation, places, review, jobs)) as records:
+            if suffix == ".jsonl":
+                write_jsonl(records, stream)
+            else:
+                write_csv(records, exported_field_names(evaluation), stream)

@@ -1,56 +1,88 @@
 """Aligned excerpts of pairs, with their context and their review."""
 
-from collections.abc import Callable
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
 
-from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.findings import Finding
-from medwer_engine.review import Mark
+from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.evaluation.evaluation import Evaluation, Place
+from medwer_engine.review import Mark, Review
+from medwer_engine.review.marks import UNMARKED
 from medwer_engine.support.wording import counted
 from medwer_tui.report.outline import Passage
+from medwer_tui.view.blocks import Line, merged
 from medwer_tui.view.coverage import NOT_CHECKED
 from medwer_tui.view.diff import Diff
-from medwer_tui.view.remarks import finding_line, mark_line, suspect_lines, unchecked_lines
+from medwer_tui.view.layout import flowed
+from medwer_tui.view.remarks import finding_line, mark_line, unchecked_lines
+
+LEGEND = "■ critical, ▲ major, ⟦ ⟧ a missed or invented term, ∅ nothing in that place."
 
 _CONTEXT_COLUMNS = 14
 _WHOLE_UP_TO = 70
 _PASSAGE_ENDS = 18
 _MOST_FINDINGS = 12
-_MOST_SUSPICIONS = 4
 
 
-def passage(
+class _Excerpt(NamedTuple):
+    """What a passage takes from its pair's analysis. A worker process can make it."""
+
+    ref: Line
+    hyp: Line
+    findings: dict[int, Line]
+    """By their place in the pair."""
+    notes: list[Line]
+    risk: str
+
+
+def passages(
     evaluation: Evaluation,
-    system: int,
-    row: int,
-    mark: Mark,
-    wanted: Callable[[Finding], bool] = bool,
+    places: Sequence[Place],
+    review: Review,
     whole: bool = False,
-    judged_first: bool = False,
-) -> Passage:
-    """The pair around its wanted findings. With `whole`, around every error."""
-    pairs = evaluation.pairs(row)
-    pair, name = pairs[system], evaluation.names[system]
-    diff = Diff([pair], [name])
-    findings = list(filter(wanted, pair.findings))
-    if judged_first:
-        judged = [pair.findings[rank] for rank in sorted(mark.findings)]
-        findings = list(dict.fromkeys([*judged, *findings]))
-    listed = findings if whole else findings[:_MOST_FINDINGS]
-    stops = [stop for stop in diff.stops if stop.finding in listed]
+    jobs: int = 1,
+) -> Generator[Passage, None, None]:
+    """Each pair around its findings, the judged ones first. With `whole`, around every error."""
+    standing = review.over(evaluation)
+    with closing(evaluation.map_pairs(partial(_excerpt, whole), places, jobs)) as excerpts:
+        for (system, row), unmarked in zip(places, excerpts, strict=True):
+            mark, name = standing.mark(system, row), evaluation.names[system]
+            own = _excerpt(whole, evaluation.pair(system, row), mark) if mark.findings else unmarked
+            events = evaluation.scores[system].findings.at(row) if own.findings else []
+            notes = [
+                line + [("   disputed", "notice")] * events[rank].disputed
+                for rank, line in own.findings.items()
+            ]
+            notes += own.notes if mark.is_blank else [*own.notes, mark_line(mark)]
+            yield Passage(
+                [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {own.risk}", "muted")],
+                evaluation.preceding(row),
+                [("reference", own.ref), (name, own.hyp)],
+                notes,
+            )
+
+
+def _excerpt(whole: bool, pair: PairAnalysis, mark: Mark = UNMARKED) -> _Excerpt:
+    diff = Diff([pair], [""])
+    ranks = sorted(range(len(pair.findings)), key=lambda rank: rank not in mark.findings)
+    listed = {rank: pair.findings[rank] for rank in ranks[: None if whole else _MOST_FINDINGS]}
     if len(diff.columns) <= _WHOLE_UP_TO:
         shown = [range(len(diff.columns))]
     elif whole:
         shown = diff.folded()
     else:
-        places = [stop.columns for stop in stops or diff.stops if stop.is_error][:_MOST_FINDINGS]
+        stops = [stop for stop in diff.stops if stop.finding in listed.values()] or diff.stops
+        places = [stop.columns for stop in stops if stop.is_error][:_MOST_FINDINGS]
         ends = [end for place in places for end in (place[:_PASSAGE_ENDS], place[-1:])]
         shown = diff.around(ends or [range(1)], _CONTEXT_COLUMNS)
-    notes = [*unchecked_lines(pair), *(finding_line(pair, finding, mark) for finding in listed)]
-    if len(findings) > len(listed):
-        notes.append([(f"and {counted(len(findings) - len(listed), 'more finding')}", "muted")])
-    notes += suspect_lines(pairs, list(map(diff.reach, stops)))[:_MOST_SUSPICIONS]
-    if not mark.is_blank:
-        notes.append(mark_line(mark))
-    risk = f"{pair.risk:g}" if pair.language else NOT_CHECKED
-    heading = [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {risk}", "muted")]
-    return Passage(heading, evaluation.preceding(row), diff, shown, notes)
+    notes = unchecked_lines(pair)
+    if rest := len(pair.findings) - len(listed):
+        notes.append([(f"and {counted(rest, 'more finding')}", "muted")])
+    return _Excerpt(
+        merged(flowed(diff, shown, 0)),
+        merged(flowed(diff, shown, 1)),
+        {rank: finding_line(pair, finding, mark) for rank, finding in listed.items()},
+        notes,
+        f"{pair.risk:g}" if pair.language else NOT_CHECKED,
+    )

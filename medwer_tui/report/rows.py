@@ -12,7 +12,7 @@ from medwer_engine.readers.export_rows import CSV_COLUMNS
 from medwer_engine.records import Record
 from medwer_engine.support.spans import MISSES
 from medwer_engine.transcript.fields import field_text
-from medwer_tui.report.document import settings_lines
+from medwer_tui.report.method import settings_lines
 from medwer_tui.view.coverage import NOT_CHECKED
 from medwer_tui.view.safe import safe
 

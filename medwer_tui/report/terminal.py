@@ -1,20 +1,33 @@
 """A document through Rich: on a terminal, as plain text, or as SVG."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 
 from rich import box
 from rich.console import Console, RenderableType
 from rich.rule import Rule
 from rich.table import Table as RichTable
+from rich.text import Text
 
-from medwer_tui.report.outline import Document, Passage
-from medwer_tui.view.blocks import Prose, Table
+from medwer_tui.report.outline import (
+    CODE,
+    DETAIL,
+    Blanks,
+    Block,
+    Document,
+    Example,
+    Facts,
+    Passage,
+)
+from medwer_tui.view.blocks import Column, Line, Prose, Table
 from medwer_tui.view.cells import cell_len
-from medwer_tui.view.layout import Layout
 from medwer_tui.view.styles import DARK, rich_text
 
 PAGE_WIDTH = 110
+_BLANK = "_" * 40
+_LONGEST_LABEL = 18
 # Rich's own template fetches a web font.
 _SVG = """\
 <svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg" xml:space="preserve">
@@ -34,15 +47,17 @@ _SVG = """\
 
 
 def _print(document: Document, console: Console) -> None:
-    console.print(rich_text([(document.title, "strong"), (f"   {document.subtitle}", "muted")]))
-    for section in document.sections:
+    console.print(_text([(document.title, "strong"), (f"   {document.subtitle}", "muted")]))
+    detail = (replace(one, title=f"{DETAIL}: {one.title}") for one in document.detail)
+    for section in chain(document.front, document.body, detail):
         console.print()
-        console.print(Rule(rich_text([(section.title, "title")]), align="left", style="dim"))
+        console.print(Rule(_text([(section.title, "title")]), align="left", style="dim"))
         if section.lead:
-            console.print(rich_text([(section.lead, "muted")]))
-        for block in section.blocks:
-            console.print()
-            for part in _parts(block, console.width):
+            console.print(_text([(section.lead, "muted")]))
+        for number, block in enumerate(section.blocks):
+            if number or section.lead:
+                console.print()
+            for part in [block] if isinstance(block, str) else _parts(block, console.width):
                 console.print(part)
 
 
@@ -70,36 +85,68 @@ def recorded_svg(console: Console) -> str:
     return console.export_svg(title="medwer-tui", theme=DARK, code_format=_SVG, unique_id="report")
 
 
-def _parts(block: Table | Prose | Passage, width: int) -> Iterator[RenderableType]:
-    if isinstance(block, Passage):
-        yield rich_text(block.heading)
-        if block.context:
-            yield rich_text([(f"previous: {block.context}", "muted")])
-        layout = Layout(block.diff, block.shown, width, stacked=False)
-        yield from (rich_text(layout.line(y)) for y in range(len(layout)))
-        yield from map(rich_text, block.notes)
-    elif isinstance(block, Prose):
-        if block.title:
-            yield rich_text([(block.title, "strong")])
-        yield from map(rich_text, block.lines)
-    else:
-        yield rich_text([(block.title, "strong"), (f"   {block.note}", "muted")])
-        yield _table(block, width) if block.rows else rich_text([(block.empty, "muted")])
+def _text(line: Line) -> Text:
+    return rich_text((text, "muted" if role == CODE else role) for text, role in line)
+
+
+def _parts(block: Block, width: int) -> Iterator[RenderableType]:
+    match block:
+        case Passage(heading, context, sides, notes):
+            yield _text(heading)
+            yield _labelled([*[("previous", [(context, "muted")])] * bool(context), *sides])
+            yield from map(_text, notes)
+        case Example(heading, place, facts):
+            yield _text([*heading, (f"   {place}", "muted")])
+            yield _labelled(facts.lines)
+        case Facts(lines):
+            yield _labelled(lines)
+        case Blanks(labels):
+            yield _labelled((label, [(_BLANK, "muted")]) for label in labels)
+        case Prose(title, lines):
+            yield from map(_text, [*[[(title, "strong")]] * bool(title), *lines])
+        case Table(title, _, rows, note, empty):
+            if title:
+                yield _text([(title, "strong")])
+            if rows:
+                yield _table(block, width)
+            if remark := note if rows else empty:
+                yield _text([(remark, "muted")])
+
+
+def _labelled(lines: Iterable[tuple[str, Line]]) -> RichTable:
+    grid = RichTable.grid(padding=(0, 2, 0, 0))
+    grid.add_column(max_width=_LONGEST_LABEL, overflow="fold")
+    grid.add_column(overflow="fold")
+    for label, line in lines:
+        grid.add_row(_text([(label, "muted")]), _text(line))
+    return grid
 
 
 def _table(block: Table, width: int) -> RichTable:
+    def title(column: Column, shorten: bool) -> str:
+        return (shorten and column.short_title) or column.title
+
     def widths(shorten: bool) -> dict[int, int]:
         return {
             at: 2
-            + max(cell_len(column.title), *(row.cells[at].width(shorten) for row in block.rows))
+            + max(
+                cell_len(title(column, shorten)),
+                *(row.cells[at].width(shorten) for row in block.rows),
+            )
             for at, column in enumerate(block.columns)
         }
 
-    shorten = sum(widths(False).values()) > width
+    whole = widths(False)
+    shorten = sum(whole.values()) > width
     needs = widths(shorten)
+    is_name = {at for at in needs if block.rows[0].cells[at].among}
+    for at in is_name:
+        needs[at] = min(needs[at], max(width // 4, width - sum(needs.values()) + needs[at]))
     for at in sorted(needs, key=lambda at: -block.columns[at].optional):
         if block.columns[at].optional and sum(needs.values()) > width:
             del needs[at]
+    if sum(whole[at] for at in needs) <= width:
+        shorten, needs = False, {at: whole[at] for at in needs}
     table = RichTable(
         box=box.SIMPLE_HEAD,
         show_edge=False,
@@ -110,11 +157,11 @@ def _table(block: Table, width: int) -> RichTable:
     for at in needs:
         column = block.columns[at]
         table.add_column(
-            rich_text([(column.title, "muted")]),
+            _text([(title(column, shorten), "muted")]),
             justify="right" if column.numeric else "left",
-            no_wrap=column.numeric,
+            no_wrap=column.numeric or at in is_name,
             overflow="fold",
         )
     for row in block.rows:
-        table.add_row(*(rich_text([row.cells[at].fragment(needs[at] - 2)]) for at in needs))
+        table.add_row(*(_text([row.cells[at].fragment(needs[at] - 2)]) for at in needs))
     return table

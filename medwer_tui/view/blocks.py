@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from medwer_tui.view.cells import cell_len
@@ -100,6 +102,12 @@ class Table:
 class Prose:
     title: str
     lines: Sequence[Line]
+
+
+def merged(line: Line) -> Line:
+    """With neighbours of one role as one fragment."""
+    runs = groupby(line, itemgetter(1))
+    return [("".join([text for text, _ in fragments]), role) for role, fragments in runs]
 
 
 def percent(rate: float | None, digits: int = 1) -> str:

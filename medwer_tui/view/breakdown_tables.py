@@ -11,6 +11,8 @@ from medwer_engine.tally.changes import OUTCOMES, Changes
 from medwer_engine.tally.slices import Slice, SliceFigures, served_worst
 from medwer_engine.tally.terms import TermRow
 from medwer_tui.view.blocks import (
+    NOTHING,
+    SEVERITY_MARKS,
     Cell,
     Column,
     Table,
@@ -29,6 +31,7 @@ from medwer_tui.view.coverage import (
     is_unknown,
     metric_cell,
     shown_metrics,
+    unchecked_note,
     widest,
     with_unchecked_column,
 )
@@ -43,10 +46,19 @@ from medwer_tui.view.system_tables import (
     interval_cell,
 )
 
-_SHORT_TITLE = 9
+_LONGEST_TITLE, _SHORT_TITLE = 24, 9
 _EMPTY = Column("empty", "Outputs with no words, where there was speech.", numeric=True)
 _HIGHER, _LOWER, _SMALL = "↑", "↓", "*"
+_CHANGED = {"new": "only the second system has it", "fixed": "only the first system has it"}
 _WITH_INTERVALS = ("sem_wer", "serious_rate")
+
+
+def system_columns(names: Sequence[str], explanation: str) -> list[Column]:
+    titles = short_names(names, _LONGEST_TITLE), short_names(names, _SHORT_TITLE)
+    return [
+        Column(title, explanation.format(name), numeric=True, short_title=short)
+        for name, title, short in zip(names, *titles, strict=True)
+    ]
 
 
 def term_table(
@@ -54,6 +66,7 @@ def term_table(
     names: Sequence[str],
     in_view: int | None,
     coverages: Sequence[Coverage] | None,
+    empty: str = "No terms occur here.",
 ) -> Table:
     """Misses by system. With a system in view, also its recall and what it heard instead.
 
@@ -84,17 +97,12 @@ def term_table(
         query = condition("protocol_term" if protocol else "term", term.term)
         rows.append(TableRow(cells[:1] + cells[1 + protocol :], query, explanation))
     columns = [Column("term", stretch=1), *([] if protocol else [Column("type", optional=3)]), SAID]
-    columns += [
-        Column(name, f"How often {name} missed it.", numeric=True, short_title=short)
-        if len(names) > 1
-        else MISSED
-        for name, short in zip(names, short_names(names, _SHORT_TITLE), strict=True)
-    ]
+    columns += system_columns(names, "How often {} missed it.") if len(names) > 1 else [MISSED]
     if in_view is not None:
         columns += [RECALL._replace(optional=2), INVENTED._replace(optional=4)]
     title = "Protocol terms" if protocol else "Lexicon terms"
     columns.append(HEARD_AS._replace(optional=1))
-    table = Table(title, columns, rows, "misses by system", "No terms occur here.")
+    table = Table(title, columns, rows, "misses by system", empty)
     return covering(table, widest(coverages))
 
 
@@ -169,8 +177,45 @@ def outcome_table(changes: Changes, noun: str = "row") -> Table:
         TableRow([Cell(name), count_cell(count), Cell(OUTCOMES[name], "muted")], f"is:{name}")
         for name, count in changes.utterances.items()
     ]
-    columns = [Column("outcome"), Column(f"{noun}s", numeric=True), Column("", stretch=1)]
-    return Table(f"From {changes.before} to {changes.after}", columns, rows)
+    for name, counts in (("new", changes.new_counts), ("fixed", changes.fixed_counts)):
+        for severity in SEVERITIES[:2]:
+            role = severity if name == "new" else "good"
+            count = UNCHECKED_CELL if counts is None else count_cell(counts[severity], role)
+            cells = [Cell(f"{name} {severity}"), count, Cell(_CHANGED[name], "muted")]
+            rows.append(TableRow(cells, f"is:new severity:{severity}" if name == "new" else None))
+    columns = [Column("outcome"), Column("count", numeric=True), Column("", stretch=1)]
+    note = f"{noun}s, then findings; {unchecked_note(changes.unchecked)}".removesuffix("; ")
+    return Table(f"From {changes.before} to {changes.after}", columns, rows, note)
+
+
+def changed_findings_tables(changes: Changes, most: int) -> list[Table]:
+    """The new findings and the fixed ones, critical first."""
+    tables = []
+    for name, listed, counts in (
+        ("New", changes.new_findings, changes.new_counts),
+        ("Fixed", changes.fixed_findings, changes.fixed_counts),
+    ):
+        rows = [
+            TableRow(
+                [
+                    Cell(
+                        f"{SEVERITY_MARKS[one.finding.severity]} {one.finding.kind}",
+                        one.finding.severity,
+                    ),
+                    *(Cell(text or NOTHING) for text in (one.finding.ref, one.finding.hyp)),
+                    Cell(one.id, "muted"),
+                ]
+            )
+            for one in (listed or [])[:most]
+        ]
+        total = sum((counts or {}).values())
+        note = f"the first {len(rows)} of {total:,}" if total > len(rows) else ""
+        columns = [Column("kind"), *(Column(title, stretch=1) for title in ("said", "heard", "id"))]
+        table = Table(
+            f"{name} findings from {changes.before} to {changes.after}", columns, rows, note
+        )
+        tables.append(covering(table, Coverage(changes.unchecked, counts is None)))
+    return tables
 
 
 def changed_terms_table(changes: Changes, most: int | None = None) -> Table:

@@ -66,7 +66,7 @@ def metric_column(metric: Metric) -> Column:
 def leaderboard(systems: Sequence[SystemSummary], best: Best | None = None) -> Table:
     metrics = shown_metrics([system.figures for system in systems])
     columns = [*map(metric_column, metrics), *map(mark_column, SEVERITIES, (0, 1, 4))]
-    figures = [starred_rates(systems, metric, best) for metric in metrics]
+    figures = [_starred_rates(systems, metric, best) for metric in metrics]
     figures += [
         [findings_cell(system.figures, severity) for system in systems] for severity in SEVERITIES
     ]
@@ -91,7 +91,7 @@ def recall_by_type(systems: Sequence[SystemSummary], best: Best | None = None) -
         )
         for metric in metrics
     ]
-    figures = [starred_rates(systems, metric, best) for metric in metrics]
+    figures = [_starred_rates(systems, metric, best) for metric in metrics]
     table = _by_system("Recall by term type", systems, columns, figures, "", "missed>0")
     totals = TableRow(
         [Cell("times said", "muted"), *(count_cell(said[one], "muted") for one in metrics)]
@@ -120,18 +120,18 @@ def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> li
         line: Line = [(f"{a} against {b}: ", "muted")]
         for name in (a, b):
             if wins[name]:
-                line += [(name, "strong"), (f" is better on {_listed(wins[name])}. ", "")]
+                line += [(name, "strong"), (f" is better on {listed(wins[name])}. ", "")]
         if wins[None]:
-            line.append((f"The gap could be chance in {_listed(wins[None])}. ", ""))
+            line.append((f"The gap could be chance in {listed(wins[None])}. ", ""))
         if unknown:
             line.append(
                 (
-                    f"There is too little data to compare {_listed(unknown)}."
+                    f"There is too little data to compare {listed(unknown)}."
                     + " " * bool(unchecked),
                     "",
                 )
             )
-        line += [(f"{note} for {_listed(labels)}.", "notice") for note, labels in unchecked.items()]
+        line += [(f"{note} for {listed(labels)}.", "notice") for note, labels in unchecked.items()]
         lines.append(line)
     return lines
 
@@ -197,16 +197,10 @@ def gap_table(
 def metric_chart(
     systems: Sequence[SystemSummary], metric: Metric, best: Best | None = None
 ) -> Table:
-    rates = [system.figures.rates[metric.key].value for system in systems]
-    intervals = [system.intervals[metric.key] for system in systems]
-    top = max([*filter(None, rates), *(ends[1] for ends in intervals if ends), 0]) or 1
     figures = [
-        starred_rates(systems, metric, best),
-        [interval_cell(metric, interval) for interval in intervals],
-        [
-            bar_cell(Bar((rate or 0) / top, ends and (ends[0] / top, ends[1] / top)))
-            for rate, ends in zip(rates, intervals, strict=True)
-        ],
+        _starred_rates(systems, metric, best),
+        [interval_cell(metric, system.intervals[metric.key]) for system in systems],
+        rate_bars(systems, metric),
     ]
     columns = [Column("rate", metric.explanation, True), Column("interval", numeric=True), CHART]
     note = "higher is better" if metric.higher_is_better else "lower is better"
@@ -214,7 +208,17 @@ def metric_chart(
     return _with_unchecked(table, systems) if metric.needs_tables else table
 
 
-def starred_rates(
+def rate_bars(systems: Sequence[SystemSummary], metric: Metric) -> list[Cell]:
+    rates = [system.figures.rates[metric.key].value for system in systems]
+    intervals = [system.intervals[metric.key] for system in systems]
+    top = max([*filter(None, rates), *(ends[1] for ends in intervals if ends), 0]) or 1
+    return [
+        bar_cell(Bar((rate or 0) / top, ends and (ends[0] / top, ends[1] / top)))
+        for rate, ends in zip(rates, intervals, strict=True)
+    ]
+
+
+def _starred_rates(
     systems: Sequence[SystemSummary], metric: Metric, best: Best | None
 ) -> list[Cell]:
     starred = best[metric.key] if best and len(systems) > 1 else ()
@@ -243,7 +247,7 @@ def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:
     return sorted(shown, key=lambda one: order.index(one.metric))
 
 
-def _listed(words: list[str]) -> str:
+def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 

@@ -91,7 +91,7 @@ def system_tables(
     if not system.figures.rates["medical_wer"].whole:
         protocol = replace(protocol, empty="Nothing on the protocol's list was said.")
     return [
-        _rates(system, resampling_note(resampling, noun)),
+        rates_table(system, resampling, noun),
         *(covering(table, coverage) for table in (_findings(system), _types(system), missed)),
         confusion_table(system.confusions[:most]),
         protocol,
@@ -171,8 +171,8 @@ def rule_table(rules: dict[str, dict[str, int]], most: int | None = None) -> Tab
     return Table("Findings by rule", columns, rows, note, "No findings.")
 
 
-def _rates(system: SystemSummary, note: str) -> Table:
-    rows = []
+def rates_table(system: SystemSummary, resampling: Resampling, noun: str) -> Table:
+    rows, note = [], resampling_note(resampling, noun)
     for metric in shown_metrics([system.figures]):
         rate, interval = system.figures.rates[metric.key], system.intervals[metric.key]
         count = Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted")

@@ -27,7 +27,7 @@ def written(run, tmp_path):
 def test_reports_give_no_all_clear(written, malayalam, suffix):
     text = written(f"r.{suffix}", "report", *malayalam)
     assert "Not checked: 12 of 12 pairs" in text
-    assert "was not checked for findings" in text
+    assert "was not checked for serious errors" in text
     clear = r"None\.|0 critical|No findings|No terms?\b|No keywords|No lexicon|risk 0|miss the same"
     assert re.findall(clear, text) == []
 
@@ -38,7 +38,7 @@ def test_a_filter_on_findings_gives_no_all_clear(run, malayalam):
 
 def test_a_mixed_report_counts_them_beside_its_figures(written, mixed):
     text = written("r.md", "report", *mixed)
-    assert "(recall 100.0%); 6 rows not checked." in text
+    assert "Not checked for serious errors: 6 of 12 utterances" in text.partition("Sign-off")[0]
     assert "6 rows not checked. In the others: None." in text
     assert re.search(r"\| north \\\* \| alpha .*(\| not checked .*){4}\n", text)
 

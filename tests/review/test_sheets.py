@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import tempfile
 
 import openpyxl
@@ -67,7 +68,8 @@ def test_two_reviewers_keep_their_verdicts_and_the_gravest_stands(desk):
     assert (a["serious_rate"], b["critical_rate"]) == (3 / 17, 1 / 17)
     assert desk.verdicts("--where", "is:disagreed") == ["significant"] * 2
     text = desk.run("report")
-    assert ("Ann and Bob" in text, "4 raised, 0 disputed, 3 confirmed" in text) == (True, True)
+    assert "Ann and Bob" in text
+    assert re.search(r"^a .* 4 +\d +0 +3 +1$", text, re.MULTILINE)  # Raised, and on to cleared.
 
 
 def test_cleared_findings_leave_gates_intervals_and_comparisons(desk):

@@ -1,0 +1,80 @@
+"""The inputs by name and hash. No path leaves the machine in a report."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from medwer_engine.support.textfile import shown_path
+from medwer_engine.support.wording import counted
+from medwer_engine.transcript.corpus import Corpus
+
+_FEWEST_IN_A_FOLDER = 3
+
+
+class File(NamedTuple):
+    name: str
+    sha256: str | None
+    """None for a pipe, which cannot be read again."""
+    folder: str = ""
+
+
+def input_files(corpus: Corpus) -> list[File]:
+    """Files of one name are told apart by their folder's."""
+    paths = [Path(source) for source in corpus.sources]
+    uses = Counter(path.name for path in set(paths))
+    files = []
+    for source, path in zip(corpus.sources, paths, strict=True):
+        folder = shown_path(path.absolute().parent.name)
+        name = f"{folder}/" * (uses[path.name] > 1) + shown_path(path.name)
+        digest = None if source == "-" else _sha256(path)
+        files.append(File(name if digest or not name.isdigit() else "a pipe", digest, folder))
+    return files
+
+
+def by_folder(files: Sequence[File]) -> list[File]:
+    """A folder's files as one."""
+    merged: list[File] = []
+    for folder, group in groupby(files, lambda file: file.folder):
+        own = list(group)
+        is_few = len(own) < _FEWEST_IN_A_FOLDER
+        merged += own if is_few else [together(own, f" in {folder}/")]
+    return merged
+
+
+def together(files: Sequence[File], where: str = "") -> File:
+    """Their hash is that of their hashes, sorted, one a line."""
+    hashes = sorted(file.sha256 for file in files if file.sha256)
+    is_known = len(hashes) == len(files)
+    return File(counted(len(files), "file") + where, _of_lines(hashes) if is_known else None)
+
+
+def without_paths(notices: Iterable[str], corpus: Corpus) -> list[str]:
+    """A notice names its file or folder as it was typed."""
+    parents = {os.path.dirname(source) for source in corpus.sources}  # noqa: PTH120 (keeps ./)
+    parents |= set(map(os.path.dirname, parents))
+    prefixes = [shown_path(parent) + os.sep for parent in parents if parent.strip(os.sep)]
+    cleaned = []
+    for notice in notices:
+        for prefix in sorted(prefixes, key=len, reverse=True):
+            if not notice.startswith(prefix + ":"):
+                notice = notice.replace(prefix, "")
+        cleaned.append(notice)
+    return cleaned
+
+
+def _sha256(path: Path) -> str | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def _of_lines(lines: Sequence[str]) -> str:
+    return hashlib.sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()

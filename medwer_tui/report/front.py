@@ -1,0 +1,214 @@
+"""The first page: all that a safety officer needs in order to sign, in plain words."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from medwer_engine.evaluation.events import LanguageEvent
+from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.support.wording import counted
+from medwer_tui.report.files import File, by_folder, together
+from medwer_tui.report.outline import CODE, Blanks, Example, Facts, Section
+from medwer_tui.report.subject import Subject
+from medwer_tui.view.blocks import Column, Line, Prose, Table, TableRow, count_cell, name_cell
+from medwer_tui.view.cells import clip, clip_middle
+from medwer_tui.view.comparison_tables import STAR, listed, rate_bars
+from medwer_tui.view.coverage import UNCHECKED_CELL, findings_cell, metric_cell
+from medwer_tui.view.system_tables import interval_cell
+
+MOST_SYSTEMS = 48
+"""That print in one table."""
+EXAMPLES = 3
+
+_SERIOUS = METRICS["serious_rate"]
+_SENTENCE_END = re.compile(r"(?<=[a-z]{4}\.) (?=[A-Z\d])")
+_MOST_FILES = 9
+_HASH_DIGITS = 12
+_LONGEST_NAME = 48
+_LONGEST_FILTER = 100
+_LANGUAGES = {"en": "English", "hi": "Hindi", "mr": "Marathi"}
+_LANGUAGES |= {"bn": "Bengali", "ta": "Tamil", "te": "Telugu"}
+_HOW = (
+    "Fixed rules compared each system's text with a reference, which records what was said. "
+    "The code after a file is the start of its hash, a fingerprint of its contents."
+)
+_MEANING = (
+    "A serious error could change care. It is critical if the text gives another drug, dose, side "
+    "or fact, or hides a passage, and major if clinical content is lost or garbled."
+)
+_BLIND_SPOTS = (
+    "The rules miss harm that is told in everyday words or by tone, and terms that are not on "
+    "their lists. A language model wrote them, and no clinician has checked them."
+)
+
+
+def front_page(subject: Subject, examples: Sequence[Example]) -> list[Section]:
+    question = "Which system is safest?" if len(subject.order) > 1 else "What did the test find?"
+    lead = "Of errors as grave, those of the leading systems are shown." * (len(subject.order) > 1)
+    if not examples:
+        is_blind = all(system.figures.findings is None for system in subject.ranked)
+        lead = "Nothing could be checked." if is_blind else "None to show. That is no all-clear."
+    return [
+        Section(question, [Prose("", _answer(subject))]),
+        Section("What was tested", [Facts([*_speech(subject), *_files(subject)])], _HOW),
+        Section("Serious errors", [_serious_table(subject)], _MEANING),
+        Section("The gravest examples", examples, lead),
+        Section("What was not checked", [Prose("", list(_unchecked(subject)))]),
+        Section("Sign-off", [Blanks(("Decision", "Name and role", "Signature", "Date"))]),
+    ]
+
+
+def extent(subject: Subject) -> str:
+    """How much speech there is: `55 recordings (6,417 turns), 80,000 words`."""
+    figures, mask = subject.summary.systems[0].figures, subject.mask
+    recordings = sum(
+        mask is None or bool(mask[rows].any())
+        for rows in subject.evaluation.corpus.recordings.values()
+    )
+    rows = counted(figures.utterances, subject.noun)
+    if recordings and subject.noun != "recording":
+        rows = f"{counted(recordings, 'recording')} ({rows})"
+    return f"{rows}, {counted(figures.rates['sem_wer'].whole, 'word')}"
+
+
+def _answer(subject: Subject) -> list[Line]:
+    safest, leader = subject.summary.safest, subject.ranked[0]
+    rate, interval = leader.figures.rates[_SERIOUS.key], leader.intervals[_SERIOUS.key]
+    critical, words = leader.figures.rates["critical_rate"].part, counted(rate.whole, "word")
+    name = clip_middle(leader.name, _LONGEST_NAME)
+    if leader.figures.findings is None:
+        found = f"{name} was not checked for serious errors."
+    elif rate.part:
+        is_ahead = len(subject.order) > 1 and not safest.is_decided
+        often = f", about one in every {rate.whole / rate.part:,.0f}" * (rate.whole > 2 * rate.part)
+        found = "Safest is not the same as safe. " * safest.is_decided + (
+            f"For {f'the leader, {name},' if is_ahead else name} the rules count "
+            f"{counted(rate.part, 'serious error')} in {words}{often}; "
+            f"{critical:,} {'is' if critical == 1 else 'are'} critical."
+        )
+    else:
+        found = f"No serious error stands against {name} in {words}. That is no all-clear"
+        if interval and interval[1] < 1:
+            found += f": on more speech it could make {interval[1] * 1000:.2f} in 1,000 words"
+        found += "."
+    if len(subject.order) == 1:
+        return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(subject)}", "")]]
+    verdict, *rest = _SENTENCE_END.split(safest.sentence, maxsplit=1)
+    after = " ".join(filter(None, (*rest, found, _reviewed(subject))))
+    return [[(verdict, "strong")], [(after, "")]]
+
+
+def _reviewed(subject: Subject) -> str:
+    counts = [system.figures.serious for system in subject.ranked if system.figures.serious]
+    raised = sum(one["raised"] for one in counts)
+    judged = sum(one["confirmed"] + one["cleared"] for one in counts)
+    if not judged:
+        return "No person has reviewed these errors yet." if raised else ""
+    return f"Reviewers have judged {judged:,} of the {counted(raised, 'error')} raised in all."
+
+
+def _speech(subject: Subject) -> Iterator[tuple[str, Line]]:
+    languages = subject.evaluation.scores[0].events(LanguageEvent).tally(subject.mask)
+    names = [_language(event.code) for event, _ in sorted(languages, key=lambda one: -one[1])]
+    names += ["a language that cannot be checked"] * bool(subject.ranked[0].figures.unchecked)
+    spoken = f", in {listed(names)}" if names else ""
+    yield "Speech", [(f"{extent(subject)}{spoken}.", "strong")]
+    if where := subject.summary.settings["options"].get("where"):
+        yield "Part", [(f"Only rows that match: {clip(where, _LONGEST_FILTER)}", "notice")]
+
+
+def _language(code: str) -> str:
+    base, _, script = code.partition("-")
+    return _LANGUAGES.get(base, base) + " in Latin letters" * bool(script)
+
+
+def _files(subject: Subject) -> Iterator[tuple[str, Line]]:
+    files, systems = subject.files, len(subject.order)
+    if not files:
+        return
+    groups = {"Files": by_folder(files)}
+    if len(files) == systems + 1:
+        groups = {"Reference": files[:1], "Systems" if systems > 1 else "System": files[1:]}
+    for label, group in groups.items():
+        yield label, [part for file in _few(group, files) for part in _named(file)]
+
+
+def _few(group: list[File], files: list[File]) -> list[File]:
+    if len(group) <= _MOST_FILES:
+        return group
+    every = files if any(file not in files for file in group) else group
+    return [together(every, ", named under Files at the end")]
+
+
+def _named(file: File) -> Line:
+    code = file.sha256[:_HASH_DIGITS] if file.sha256 else "no hash"
+    return [(f"{clip_middle(file.name, _LONGEST_NAME)} ", ""), (code, CODE), ("  ", "")]
+
+
+def _serious_table(subject: Subject) -> Table:
+    systems, safest = subject.ranked[:MOST_SYSTEMS], subject.summary.safest
+    names, rows = [system.name for system in systems], []
+    is_ranked = len(systems) > 1 and all(one.intervals[_SERIOUS.key] for one in systems)
+    for at, (system, bar) in enumerate(zip(systems, rate_bars(systems, _SERIOUS), strict=True)):
+        serious = system.figures.serious
+        raised, *judged = (
+            count_cell(serious[name]) if serious else UNCHECKED_CELL
+            for name in ("raised", "disputed", "confirmed", "cleared")
+        )
+        rate = metric_cell(system.figures, _SERIOUS, "strong")
+        if is_ranked and system.name in safest.names:
+            rate = rate._replace(text=f"{STAR} {rate.text}", role="good")
+        cells = [
+            name_cell(names, at),
+            rate,
+            interval_cell(_SERIOUS, system.intervals[_SERIOUS.key]),
+        ]
+        cells += [bar, raised, findings_cell(system.figures, "critical"), *judged]
+        rows.append(TableRow(cells))
+    columns = [
+        Column("system"),
+        Column("in 1,000 words", numeric=True, short_title="in 1,000"),
+        Column("likely range", numeric=True),
+        Column("", optional=4),
+        Column("raised", numeric=True),
+        Column("critical", numeric=True, optional=1),
+        Column("disputed", numeric=True, optional=3),
+        Column("confirmed", numeric=True),
+        Column("cleared", numeric=True, optional=2),
+    ]
+    star = f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}. " * is_ranked
+    rest = len(subject.order) - len(systems)
+    note = (
+        f"{star}The likely range is a 95% interval. Errors are raised by the rules, disputed where "
+        "the reference may be wrong, and confirmed or cleared by a person. Cleared errors leave "
+        "the rate." + f" The detail has the other {counted(rest, 'system')}." * bool(rest)
+    )
+    return Table("", columns, rows, note)
+
+
+def _unchecked(subject: Subject) -> Iterator[Line]:
+    summary, settings = subject.summary, subject.summary.settings
+    figures = [system.figures for system in summary.systems]
+    rows = counted(figures[0].utterances, subject.noun)
+    unchecked = max(one.unchecked for one in figures)
+    missing, accepted = settings["missing_pairs"], len(settings["accepted_equivalences"])
+    counts = {
+        f"Not checked for serious errors: {{:,}} of {rows}, in a language that the rules do not "
+        "know.": unchecked,
+        "Transcripts that one side lacked, and that were skipped or taken as empty: {:,}.": missing,
+        "Differences in wording that reviewers accepted as no error: {:,}.": accepted,
+        "Earlier judgements that no longer apply: {:,}.": summary.orphaned_judgements,
+    }
+    if gaps := [sentence.format(count) for sentence, count in counts.items() if count]:
+        yield [(" ".join(gaps), "notice")]
+    yield [("Few errors, or none, is no all-clear. ", "strong"), (_BLIND_SPOTS, "")]
+    doubt = ""
+    if places := summary.suspect_references["places"]:
+        doubt = f", though most systems agree against it at {counted(places, 'place')}"
+    untested = [
+        *["who said what"] * (not any(one.rates["cp_wer"].whole for one in figures)),
+        *["drug names"] * (not any(one.rates["drug_recall"].whole for one in figures)),
+        "other speakers, accents, microphones and languages",
+        "later versions of a system",
+    ]
+    heard = f"This test read text, and heard no audio. It takes the reference as true{doubt}."
+    yield [(f"{heard} It says nothing of {'; '.join(untested[:-1])}; or {untested[-1]}.", "")]
