@@ -52,6 +52,8 @@ class Evaluation:
         self.settings = settings
         self.scores = [SystemScores(len(corpus)) for _ in corpus.systems]
         self.names = [system.name for system in corpus.systems]
+        self.scored: Mask | None = None
+        """While a corpus is being scored in stages, the rows that have their scores."""
         self._analyses: dict[tuple[int, int], list[PairAnalysis]] = {}
         self._kept_characters = 0
         self._fields: dict[tuple[str, int], FieldIndex] = {}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.naming import system_number
 from medwer_engine.review.adoption import Adoption
 from medwer_engine.review.corrections import correction_at
 from medwer_engine.review.judgement import VERDICTS, Deed, Judgement, Spot
@@ -34,7 +35,7 @@ class Entry(NamedTuple):
 
     deed: Deed
     value: str
-    system: int
+    system: int | str
     row: int
     finding: int | None = None
 
@@ -86,15 +87,15 @@ class Review:
         """For each system, its marks by row."""
         return self.standing.marks
 
-    def mark(self, system: int, row: int) -> Mark:
-        return self.standing.mark(system, row)
+    def mark(self, system: int | str, row: int) -> Mark:
+        return self.standing.mark(self._number(system), row)
 
     def over(self, evaluation: Evaluation) -> Standing:
         """Applies the review to these findings, which later verdicts are then on."""
         for standing in self._standings:
             if evaluation is standing.original or evaluation is standing.evaluation:
                 return standing
-        return self._stand(evaluation, True)
+        return self._stand(evaluation, evaluation.scored is None)
 
     def orphans(self) -> list[Orphan]:
         return orphans(self._log, self.standing)
@@ -124,7 +125,11 @@ class Review:
             return True
 
     def flag(
-        self, system: int, rows: Iterable[int], flagged: bool = True, finding: int | None = None
+        self,
+        system: int | str,
+        rows: Iterable[int],
+        flagged: bool = True,
+        finding: int | None = None,
     ) -> None:
         """Unflagging a row unflags its findings too."""
 
@@ -137,17 +142,24 @@ class Review:
 
         self.record("flag", entries())
 
-    def judge(self, system: int, row: int, verdict: str | None, finding: int | None = None) -> None:
+    def judge(
+        self, system: int | str, row: int, verdict: str | None, finding: int | None = None
+    ) -> None:
         if verdict is not None and verdict not in VERDICTS:
             raise InputError(f"a verdict is one of {', '.join(VERDICTS)}")
         self.record("verdict", [Entry("verdict", verdict or "", system, row, finding)])
 
-    def own_note(self, system: int, row: int, finding: int | None = None) -> str:
+    def own_note(self, system: int | str, row: int, finding: int | None = None) -> str:
         mark = self.mark(system, row)
         return (mark if finding is None else mark.on(finding)).notes.get(self.reviewer, "")
 
     def annotate(
-        self, system: int, row: int, note: str, replacing: str = "", finding: int | None = None
+        self,
+        system: int | str,
+        row: int,
+        note: str,
+        replacing: str = "",
+        finding: int | None = None,
     ) -> None:
         """Replaces the note `replacing`. One saved meanwhile under the same name is kept."""
 
@@ -158,12 +170,12 @@ class Review:
 
         self.record("note", entries())
 
-    def correct(self, system: int, row: int, span: Span, words: str) -> None:
+    def correct(self, system: int | str, row: int, span: Span, words: str) -> None:
         """Notes the right words for a span of the reference.
 
         Findings there whose system heard just those words are judged `reference_wrong`.
         """
-        if (ref := self.corpus.refs[row]) != self.corpus.systems[system].refs[row]:
+        if (ref := self.corpus.refs[row]) != self.corpus.systems[self._number(system)].refs[row]:
             raise InputError("a reference with alternatives must be corrected in its file")
         anchor, value = correction_at(words_of(ref), span, " ".join(words.split()))
 
@@ -175,7 +187,7 @@ class Review:
 
         self._change("correction", judgements)
 
-    def accept(self, rule: Rule, system: int, row: int, evaluation: Evaluation) -> None:
+    def accept(self, rule: Rule, system: int | str, row: int, evaluation: Evaluation) -> None:
         """Keeps an equivalence that was seen in this row, unless it could hide a real error."""
         if not all(0 < len(side.split()) <= _LONGEST_RULE for side in rule):
             raise InputError(f"an equivalence needs 1 to {_LONGEST_RULE} words on each side")
@@ -201,8 +213,12 @@ class Review:
         """Saves all or none. They are read once others' judgements have been taken in."""
         self._change(name, lambda: map(self._judgement, entries))
 
+    def _number(self, system: int | str) -> int:
+        return system_number([one.name for one in self.corpus.systems], system)
+
     def _judgement(self, entry: Entry) -> Judgement:
-        deed, value, system, row, finding = entry
+        deed, value, _, row, finding = entry
+        system = self._number(entry.system)
         rows, row = self._log.rows, range(len(self.corpus))[row]
         judgement = Judgement(deed, value, rows.sources.of(system), rows.spot(system, row))
         if finding is not None:
