@@ -1,12 +1,10 @@
 """A scored corpus: counts for every row, and the full analysis of any row on demand."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from copy import copy
 from functools import cached_property, partial
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,12 +15,11 @@ from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.columns import Mask, SystemScores
 from medwer_engine.evaluation.naming import system_number
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
+from medwer_engine.evaluation.provenance import settings_record
 from medwer_engine.evaluation.units import Units
-from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
-from medwer_engine.lexicon.entries import ENTRIES
+from medwer_engine.language.tables import BASE
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
-from medwer_engine.support.version import __version__
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.transcript.corpus import Corpus, Fields, System
@@ -198,28 +195,8 @@ class Evaluation:
 
     def provenance(self) -> dict[str, Any]:
         """The versions, options and lists behind every figure."""
-        settings, terms = self.settings, self.analyzer.protocol.terms
         return {
-            "versions": {
-                "medwer-tui": __version__,
-                "protocol": "MedWER 1.0.0",
-                "whisper-normalizer": version("whisper-normalizer"),
-            },
-            "options": {
-                "fold_numbers": settings.fold_numbers,
-                "cer_threshold": settings.cer_threshold,
-                "match_cer": settings.match_cer,
-                "language": settings.language,
-            },
-            "hashes": {
-                "terms": terms.sha256,
-                "lexicon": sha256(ENTRIES),
-                "languages": sha256(LANGUAGE_DATA),
-                "own_lexicon": _list_hash(settings.lexicon),
-                "glm": _list_hash(settings.glm),
-            },
-            "term_list": {"bundled": settings.terms is None, "entries": len(terms)},
-            "accepted_equivalences": [list(rule) for rule in settings.accepted],
+            **settings_record(self.settings, self.analyzer.protocol.terms),
             "missing_pairs": self.corpus.missing_pairs,
             "unchecked_pairs": self.unchecked_pairs(),
             "outside_protocol": self.outside_protocol(),
@@ -318,9 +295,3 @@ def _describe_batch(
 
 def _ending(text: str) -> str:
     return text if len(text) <= _CONTEXT else "…" + text[-_CONTEXT:].partition(" ")[2]
-
-
-def _list_hash(rows: Iterable[Sequence[str]]) -> str | None:
-    """Of a list as it was understood, so that comments and layout do not count."""
-    text = "".join("\t".join(row) + "\n" for row in rows)
-    return hashlib.sha256(text.encode()).hexdigest() if text else None
