@@ -95,7 +95,7 @@ class Review:
         for standing in self._standings:
             if evaluation is standing.original or evaluation is standing.evaluation:
                 return standing
-        return self._stand(evaluation, evaluation.scored is None)
+        return self._stand(evaluation, True)
 
     def orphans(self) -> list[Orphan]:
         return orphans(self._log, self.standing)
@@ -254,7 +254,8 @@ class Review:
         with self._lock:
             standing = Standing(evaluation, self._log.rows, is_scored)
             adoption = Adoption(self._log.rows, standing.findings)
-            restated = [adoption.restated(*old) for old in self._log.of_format_1()]
+            due = (old for old in self._log.of_format_1() if standing.covers(old[1]))
+            restated = [adoption.restated(*old) for old in due]
 
             def still_old() -> list[Judgement]:
                 numbers = {one.number for one, _ in self._log.of_format_1()}

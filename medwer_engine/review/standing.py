@@ -42,7 +42,13 @@ class Standing:
         """How its findings' keys start. The letter keeps a spreadsheet from seeing a number."""
         return f"k{self._rows.name(row)}"
 
+    def covers(self, row: int) -> bool:
+        """A row that is still to be scored has no findings yet for a judgement to meet."""
+        return self.evaluation.scored is None or bool(self.evaluation.scored[row])
+
     def settle(self, row: int, judgements: Iterable[Judgement]) -> None:
+        if not self.covers(row):
+            return
         current = in_force(judgements)
         corrections = [one for one in current if one.deed == "correction"]
         meeting = Meeting(self.findings, self._rows.sources, row)

@@ -3,12 +3,13 @@
 import codecs
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.console import Console
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -45,6 +46,7 @@ class Explorer(App[None]):
         for own in THEMES:
             self.register_theme(own)
         self.theme = f"ansi-{theme}" if self.no_color else f"medwer-{theme}"
+        self._is_in_use = False
         self._loading = LoadingScreen(job.paths)
 
     def get_default_screen(self) -> Screen[None]:
@@ -52,6 +54,10 @@ class Explorer(App[None]):
 
     def on_ready(self) -> None:
         self.run_worker(self._open())
+
+    async def on_event(self, event: events.Event) -> None:
+        self._is_in_use |= isinstance(event, events.Key | events.MouseDown)
+        await super().on_event(event)
 
     def on_unmount(self) -> None:
         self.cleanup.close()
@@ -85,18 +91,22 @@ class Explorer(App[None]):
             self.exit()
 
     async def _open(self) -> None:
+        scenes = self._scenes()
         try:
-            scene = await in_thread(self._score)
+            scene = await in_thread(partial(next, scenes))
+            from medwer_tui.app.workspace import Workspace
+
+            await self.push_screen(workspace := Workspace(self.job, scene))
+            while scene.is_partial:
+                scene = await in_thread(partial(next, scenes))
+                workspace.take_in(scene.evaluation, self._is_in_use)
         except InputError as error:
             self.failure = error
             self.exit()
-            return
-        from medwer_tui.app.workspace import Workspace
 
-        await self.push_screen(Workspace(self.job, scene))
-
-    def _score(self) -> "Scene":
-        from medwer_engine.evaluation.evaluation import evaluate
+    def _scenes(self) -> Iterator["Scene"]:
+        """Of a large corpus, ever more."""
+        from medwer_engine.evaluation.stages import in_stages
         from medwer_engine.tally.sampling import resampling_field
         from medwer_tui.app.scene import Scene
 
@@ -104,11 +114,16 @@ class Explorer(App[None]):
         review.open()  # An unwritable file must fail now, not at the first flag.
         self.cleanup.callback(review.close)
         self._loading.total = len(corpus)
-        evaluation = evaluate(corpus, settings, self.job.jobs, self._loading.advance)
-        resampling_field(evaluation, self.job.group_by)
-        review.warm_up()
-        evaluation = review.over(evaluation).evaluation
-        return Scene(evaluation, review, self.job.group_by, query=self.job.where).selected()
+        for stage, part in enumerate(
+            in_stages(corpus, settings, self.job.jobs, self._loading.advance)
+        ):
+            evaluation = review.over(part).evaluation
+            scene = Scene(evaluation, review, self.job.group_by, query=self.job.where)
+            if not stage:
+                resampling_field(evaluation, self.job.group_by)
+                review.warm_up()
+                scene = scene.selected()
+            yield scene
 
     def _handle_exception(self, error: Exception) -> None:
         self.failure = self.failure or (error.error if isinstance(error, WorkerFailed) else error)

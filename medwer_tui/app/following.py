@@ -1,13 +1,13 @@
 """Keeps the explorer in step with the review: others' judgements, equivalences and undo."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from textual.widget import Widget
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.evaluation import Evaluation, evaluate
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.rescoring import rescore
 from medwer_engine.review import Review, orphan_notices
 from medwer_engine.support.wording import counted
 from medwer_tui.app.background import Latest
@@ -33,20 +33,22 @@ class Follower:
 
     def rescore(self, shown: Evaluation, present: Callable[[Evaluation], None]) -> bool:
         """Starts if the accepted equivalences have changed, and says whether they have."""
-        if self._review.rules == self._rules:
+        if self._review.rules == self._rules or shown.scored is not None:
             return False
-        self._rules = self._review.rules
-        settings = replace(shown.settings, accepted=self._rules)
+        self._rules = rules = self._review.rules
 
         def work() -> Evaluation:
-            return self._review.over(evaluate(shown.corpus, settings, self._jobs)).evaluation
+            return self._review.over(rescore(shown, rules, self._jobs)).evaluation
 
         def done(evaluation: Evaluation) -> None:
-            self._orphans = self._review.orphans()
+            self.recount_orphans()
             present(evaluation)
 
         self._rescoring.request(work, done)
         return True
+
+    def recount_orphans(self) -> None:
+        self._orphans = self._review.orphans()
 
     def take_in_other_reviewers(self) -> None:
         def refresh() -> bool:
@@ -61,7 +63,7 @@ class Follower:
             )
 
     def list_orphans(self) -> None:
-        self._orphans = self._review.orphans()
+        self.recount_orphans()
         if self._orphans:
             page = Page("Judgements that meet nothing", orphan_list(self._orphans))
             self._screen.app.push_screen(page)

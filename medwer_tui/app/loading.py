@@ -30,7 +30,7 @@ class LoadingScreen(Screen[None]):
         self._timer = self.set_interval(0.2, self._draw)
 
     def on_screen_suspend(self) -> None:
-        if self.total and self._done == self.total:
+        if self._done:
             self._timer.stop()
 
     def advance(self, done: int) -> None:

@@ -39,6 +39,8 @@ class Scene:
     def selected(self, earlier: "Scene | None" = None) -> "Scene":
         """With the query applied. This can be slow, and raises on a bad query."""
         chosen = select(self.evaluation, self.query, self.system, self.review, self.before)
+        if (scored := self.evaluation.scored) is not None:
+            chosen = chosen._replace(mask=scored if chosen.mask is None else scored & chosen.mask)
         self.evaluation.warm_up(self.system)
         scene = replace(self, selection=chosen, kept={})
         if (
@@ -68,6 +70,10 @@ class Scene:
     @cached_property
     def standing(self) -> Standing:
         return self.review.over(self.evaluation)
+
+    @property
+    def is_partial(self) -> bool:
+        return self.evaluation.scored is not None
 
     @property
     def running(self) -> Sequence[int]:

@@ -12,6 +12,7 @@ from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
 
 from medwer_engine.errors import InputError
+from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.tally.figures import Figures, figures
 from medwer_tui.app.background import Latest
 from medwer_tui.app.choosing import ask_for_shortlist, ask_for_system
@@ -23,6 +24,7 @@ from medwer_tui.app.panes.boards import SummaryPane, SystemsPane
 from medwer_tui.app.panes.changes import ChangesPane
 from medwer_tui.app.panes.pairs import FindingsPane, PairPane, ReadingPane, UtterancesPane
 from medwer_tui.app.panes.pane import Pane
+from medwer_tui.app.panes.reviewing import is_whole
 from medwer_tui.app.panes.sheets import SlicesPane, TermsPane
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Page
@@ -113,6 +115,14 @@ class Workspace(Screen[None]):
 
     # The scene
 
+    def take_in(self, evaluation: Evaluation, is_in_use: bool) -> None:
+        """More has been scored. Until someone reads along, the worst row so far stays in view."""
+        if not is_in_use:
+            self.pane.table.order = None
+        self._change(evaluation=evaluation)
+        self._follower.recount_orphans()
+        self._rescore()
+
     def _change(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
         self._prompt.update("⋯", layout=False)
@@ -136,6 +146,8 @@ class Workspace(Screen[None]):
             lines = [headline(scene, figures, width), standing_line(figures, width)]
             self.query_one("#headline", Lines).show(lines)
         state = ["Rescoring…"] * self._follower.is_rescoring(evaluation)
+        if (scored := evaluation.scored) is not None:
+            state.insert(0, f"Partial figures: {int(100 * scored.mean())}% scored so far…")
         if scene.shortlist:
             state.append(f"Comparing {len(scene.shortlist)} of {len(evaluation.names)} systems (l)")
         notices = [*evaluation.notices(), *self._follower.notices()]
@@ -238,7 +250,11 @@ class Workspace(Screen[None]):
         if scene.standing.verdict_changes != self._verdicts:
             self._verdicts = scene.standing.verdict_changes
             self._recounting.request(partial(_recount, scene), self._present_counts)
-        if self._follower.rescore(scene.evaluation, lambda new: self._change(evaluation=new)):
+        self._rescore()
+
+    def _rescore(self) -> None:
+        shown = self._wanted.evaluation
+        if self._follower.rescore(shown, lambda new: self._change(evaluation=new)):
             self._draw_header()
 
     def _present_counts(self, result: tuple[Scene, Figures]) -> None:
@@ -265,10 +281,12 @@ class Workspace(Screen[None]):
         self.app.push_screen(self.query_one(Notices).page())
 
     def action_export(self) -> None:
-        self.run_worker(export(self, self._job, self.scene.compared))
+        if is_whole(self, self.scene):
+            self.run_worker(export(self, self._job, self.scene.compared))
 
     def action_keyterms(self) -> None:
-        self.run_worker(export_keyterms(self, self._job, self.scene), name="export")
+        if is_whole(self, self.scene):
+            self.run_worker(export_keyterms(self, self._job, self.scene), name="export")
 
     def action_help(self) -> None:
         self.app.push_screen(help_page(self))

@@ -2,6 +2,7 @@
 
 import statistics
 import sys
+import time
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
@@ -11,15 +12,17 @@ from terminal import Terminal
 from timing import HERE, PRODUCT, Line, against
 
 from medwer_engine import Review, evaluate, read_corpus
+from medwer_engine.evaluation.rescoring import rescore
 from medwer_engine.review import VERDICTS, Entry
+from medwer_engine.support.workers import default_jobs
 
 KEYS = {"Moving": "j", "Paging": "\x1b[6~", "Flagging": "f"}
 JUDGEMENTS = 50_000
-SEEN_WHEN_SCORED = "findings"
+SEEN_WITH_ROWS = "findings"
 
 
 class Explorer:
-    PARTS = ("screen", "keys", "paging", "review")
+    PARTS = ("screen", "rows", "keys", "paging", "review", "equivalence")
 
     def __init__(self, loads: Loads) -> None:
         self._loads = loads
@@ -36,12 +39,18 @@ class Explorer:
         medians = map(statistics.median, zip(*times, strict=True))
         yield against("First screen, 1,000,000 pairs", "an empty Textual app", *medians, "s")
 
+    def rows(self) -> Iterator[Line]:
+        for size in (10**5, 10**6):
+            with self._explorer(self._loads.pairs(size)) as terminal:
+                first = terminal.wait_for(SEEN_WITH_ROWS)
+                whole = _wait_until_scored(terminal, size)
+            yield against(f"First rows, {size:,} pairs", "all of them", first, whole, "s")
+
     def keys(self) -> Iterator[Line]:
         costs, stalls = [], []
         for size in (10**6, 10**3):
             with self._explorer(self._loads.pairs(size)) as terminal:
-                terminal.wait_for(SEEN_WHEN_SCORED)
-                terminal.settle(1)
+                _wait_until_scored(terminal, size)
                 # Few enough pages that the small table does not run out.
                 costs.append(
                     {name: terminal.latency(keys, times=40) for name, keys in KEYS.items()}
@@ -57,8 +66,7 @@ class Explorer:
             path = self._loads.scratch / f"judged-{size}.sqlite"
             _judge(files, path, size)
             with Terminal(PRODUCT, *files, "--review", str(path)) as terminal:
-                terminal.wait_for(SEEN_WHEN_SCORED)
-                terminal.settle(1)
+                _wait_until_scored(terminal, 30_000)
                 terminal.press("3")
                 terminal.settle(3)
                 own = {name: terminal.latency(KEYS[name], 40) for name in ("Moving", "Flagging")}
@@ -67,6 +75,13 @@ class Explorer:
         for name in costs[0]:
             work = f"{name} in the Findings tab, {JUDGEMENTS:,} judgements"
             yield against(work, "none", *(cost[name] for cost in costs), "ms")
+
+    def equivalence(self) -> Iterator[Line]:
+        corpus, start = read_corpus(self._loads.pairs(10**5)), time.perf_counter()
+        scored, middle = evaluate(corpus, jobs=default_jobs()), time.perf_counter()
+        rescore(scored, (("tummy", "stomach"),), default_jobs())
+        times = time.perf_counter() - middle, middle - start
+        yield against("Accepting an equivalence, 100,000 pairs", "scoring them", *times, "s")
 
     def paging(self) -> Iterator[Line]:
         costs = []
@@ -80,6 +95,12 @@ class Explorer:
 
     def _explorer(self, files: Files) -> Terminal:
         return Terminal(PRODUCT, *files, "--review", str(self._loads.scratch / "review.sqlite"))
+
+
+def _wait_until_scored(terminal: Terminal, size: int) -> float:
+    seconds = terminal.wait_for(f"  {size:,} (utterances|rows)")
+    terminal.settle(1)
+    return seconds
 
 
 def _judge(files: Files, path: Path, size: int) -> None:

@@ -44,7 +44,7 @@ def faster(work: str, ours: float, peer_name: str, peer: float) -> Line:
 
 def against(work: str, peer_name: str, ours: float, peer: float, unit: str) -> Line:
     digits = 2 if unit == "s" else 1
-    ratio = f"{ours / peer:.1f}x the time"
+    ratio = f"{ours / peer:.{1 if ours > peer else 2}f}x the time"
     return work, f"{ours:.{digits}f} {unit}", f"{peer_name}: {peer:.{digits}f} {unit}", ratio
 
 

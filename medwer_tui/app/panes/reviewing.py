@@ -11,6 +11,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.review import VERDICTS
 from medwer_engine.review.corrections import most_heard
 from medwer_engine.support.wording import counted
+from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.aligning import Subject
 from medwer_tui.app.widgets.detail import Detail
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
@@ -77,7 +78,9 @@ class Reviewer:
             flagged = mark.on(finding).flagged
         save(self._pane, partial(review.flag, system, [subject.row], not flagged, finding))
 
-    def flag_all(self, subject: Subject) -> Awaitable[None]:
+    def flag_all(self, subject: Subject) -> Awaitable[None] | None:
+        if not is_whole(self._pane, subject.scene):
+            return None
         scene, rows = subject.scene, self._listed_rows()
         many = counted(len(rows), "row")
 
@@ -180,3 +183,10 @@ class Reviewer:
         ]
         self._pane.app.copy_to_clipboard("\n".join(map(safe, lines)))
         tell(self._pane, "Copied, if the terminal allows it (OSC 52).")
+
+
+def is_whole(widget: Widget, scene: Scene) -> bool:
+    """Nothing may pass a part of the corpus off as all of it."""
+    if scene.is_partial:
+        tell(widget, "That must wait until every row is scored.", True)
+    return not scene.is_partial

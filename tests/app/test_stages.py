@@ -1,0 +1,41 @@
+import asyncio
+import threading
+
+from medwer_engine import Review, evaluate, read_corpus
+from medwer_engine.evaluation import stages
+from medwer_tui.app.explorer import Explorer
+from medwer_tui.job import Job
+
+from .conftest import User
+
+
+async def test_a_part_is_marked_can_be_reviewed_and_is_never_exported(write_jsonl, monkeypatch):
+    harmless, harmful = ("Ring the surgery.", "Ring the practice."), ("Take 5 mg.", "Take 50 mg.")
+    rows = [{"ref": ref, "hyp": hyp} for ref, hyp in [harmless, ("Hello.", "Hello."), harmful]]
+    path = write_jsonl("pairs.jsonl", rows)
+    earlier = Review(corpus := read_corpus(path))
+    earlier.over(evaluate(corpus))
+    earlier.judge(0, 2, "significant", 0)
+    earlier.close()
+
+    go_on, score = threading.Event(), stages.score_units
+
+    def held(evaluation, units, jobs):
+        assert 0 in units or go_on.wait(60)
+        return score(evaluation, units, jobs)
+
+    monkeypatch.setattr(stages, "WORTH_STAGES", 0)
+    monkeypatch.setattr(stages, "_FIRST_CHARACTERS", 0)
+    monkeypatch.setattr(stages, "score_units", held)
+    async with Explorer(Job((path,))).run_test(size=(120, 36)) as pilot:
+        user = User(pilot)
+        while "Ring the surgery" not in user.screen:
+            await asyncio.sleep(0.05)
+        await pilot.press("f", "e")
+        assert "Partial figures: 33% scored" in user.screen
+        assert ("1 of 3" in user.screen, "meet" in user.screen) == (True, False)
+        assert "must wait" in user.told
+        go_on.set()
+        await user.wait()
+        assert ("Partial" in user.screen, "1 confirmed" in user.screen) == (False, True)
+        assert "⚑" in user.cursor_line
