@@ -1,5 +1,6 @@
 """Reads pairs and recordings three ways."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
@@ -9,7 +10,6 @@ from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.reading import Reader
 from medwer_engine.language.detection import pair_language
 from medwer_engine.language.tables import BASE
-from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.protocol import Scorer
 from medwer_engine.protocol.terms import TermList
 from medwer_engine.recordings.timing import in_time
@@ -38,8 +38,13 @@ class Analyzer:
     def pairs(self, texts: Sequence[Texts]) -> list[PairAnalysis]:
         """Each distinct pair is analysed once, and each distinct text prepared once."""
         keys = [(one.ref, one.hyp, id(one.fields), one.around, id(one.hyp_turns)) for one in texts]
-        distinct = dict(zip(keys, texts, strict=True))
-        analyses = dict(zip(distinct, self._analyse([*distinct.values()]), strict=True))
+        by_language: dict[str | None, dict[object, Texts]] = defaultdict(dict)
+        for key, one in dict(zip(keys, texts, strict=True)).items():
+            by_language[self.language_of(one)][key] = one
+        analyses: dict[object, PairAnalysis] = {}
+        for code, group in by_language.items():
+            found = self._analyse(self.readers[code], [*group.values()])
+            analyses.update(zip(group, found, strict=True))
         return [analyses[key] for key in keys]
 
     def units(self, tasks: Sequence[Texts | Talk]) -> list[list[PairAnalysis]]:
@@ -60,29 +65,22 @@ class Analyzer:
         """Why a reviewer may not accept this difference, or None."""
         return self.readers[seen_in.language].refusal(rule, seen_in.ref, seen_in.hyp)
 
-    def _analyse(self, texts: Sequence[Texts]) -> Iterator[PairAnalysis]:
+    def _analyse(self, reader: Reader, texts: Sequence[Texts]) -> Iterator[PairAnalysis]:
         """Takes all through one stage before the next, which keeps each in the CPU's caches."""
-        protocols = [self.protocol.align(one.ref, one.hyp) for one in texts]
-        prepared: dict[tuple[Reader, str], SearchedText] = {}
-        aligned = []
-        for one in texts:
-            reader = self.readers[self.language_of(one)]
-            for text in (one.ref, one.hyp):
-                if (reader, text) not in prepared:
-                    prepared[reader, text] = reader.prepare(text)
-            ref, hyp = prepared[reader, one.ref], prepared[reader, one.hyp]
-            aligned.append((reader, reader.align(ref, hyp), ref, hyp))
-        for one, protocol, (reader, alignment, ref, hyp) in zip(
-            texts, protocols, aligned, strict=True
+        protocols = self.protocol.align_all([one[:2] for one in texts])
+        marks = [keyword_spans(one.ref, one.fields) if one.fields else None for one in texts]
+        said = [(one.ref, tuple(spans or ())) for one, spans in zip(texts, marks, strict=True)]
+        heard = [(one.hyp, ()) for one in texts]
+        prepared = {key: reader.prepare(*key) for key in dict.fromkeys(said + heard)}
+        judged = reader.read([prepared[key] for key in said], [prepared[key] for key in heard])
+        code = reader.language.code
+        for one, protocol, spans, (semantic, assessment) in zip(
+            texts, protocols, marks, judged, strict=True
         ):
-            spans = keyword_spans(one.ref, one.fields) if one.fields else None
-            ref.marked = spans or ()
-            semantic, assessment = reader.judge(alignment, ref, hyp)
             keywords = reader.keywords(semantic, spans, assessment.mentions)
             if assessment.findings and (one.ref_turns or one.hyp_turns):
                 timed = [in_time(f, one.ref_turns, one.hyp_turns) for f in assessment.findings]
                 assessment = assessment._replace(findings=timed)
-            code = reader.language.code
             yield PairAnalysis(one.ref, one.hyp, code, protocol, semantic, keywords, *assessment)
 
     def _talks(self, talks: Iterable[Talk]) -> Iterator[list[PairAnalysis]]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from medwer_engine.findings import Assessment, Finding, assess
-from medwer_engine.findings.driver import assessment
+from medwer_engine.findings.driver import Aligned, assess_all, assessment
 from medwer_engine.findings.equivalence import refuse_equivalence
-from medwer_engine.findings.items import Misattributed
 from medwer_engine.language.language import language_for
 from medwer_engine.lexicon.search import Lexicon, SearchedText
 from medwer_engine.semantic import Aligner, Alignment, KeywordCounts, score_keywords
@@ -23,26 +22,32 @@ class Reader:
         self._aligner_with = lru_cache(8)(self._build_aligner)
         self._aligner = self._aligner_with(settings.accepted)
 
-    def prepare(self, text: str) -> SearchedText:
-        return SearchedText(Tokens(text, self.language), self.lexicon)
+    def prepare(self, text: str, marked: Sequence[KeywordSpan] = ()) -> SearchedText:
+        return SearchedText(Tokens(text, self.language), self.lexicon, marked)
 
     def align(self, ref: SearchedText, hyp: SearchedText) -> Alignment:
         return self._aligner.align(ref.tokens, hyp.tokens)
 
-    def judge(
-        self,
-        alignment: Alignment,
-        ref: SearchedText,
-        hyp: SearchedText,
-        misattributed: Sequence[Misattributed] = (),
-    ) -> tuple[Alignment, Assessment]:
-        """The alignment changes where an accepted equivalence would hide a critical finding."""
+    def read(
+        self, refs: Sequence[SearchedText], hyps: Sequence[SearchedText]
+    ) -> list[tuple[Alignment, Assessment]]:
+        """Aligns and judges each pair."""
+        alignments = self._aligner.align_all([r.tokens for r in refs], [h.tokens for h in hyps])
+        return self.judge(list(map(Aligned, alignments, refs, hyps)))
+
+    def judge(self, pairs: Sequence[Aligned]) -> list[tuple[Alignment, Assessment]]:
+        """An alignment changes where an accepted equivalence would hide a critical finding."""
         if self.language.code is None:
-            return alignment, Assessment([], [], 0.0, {})
-        accepted = self._settings.accepted
-        if accepted and any(step.rule == "glm" for step in alignment.steps):
-            alignment = self._keeping_critical(accepted, ref, hyp)[1]
-        return alignment, assess(alignment, ref, hyp, misattributed)
+            return [(one.alignment, Assessment([], [], 0.0, {})) for one in pairs]
+        if accepted := self._settings.accepted:
+            pairs = [
+                one._replace(alignment=self._keeping_critical(accepted, one.ref, one.hyp)[1])
+                if any(step.rule == "glm" for step in one.alignment.steps)
+                else one
+                for one in pairs
+            ]
+        found = assess_all(pairs, self.language)
+        return list(zip([one.alignment for one in pairs], found, strict=True))
 
     def weigh(
         self, alignment: Alignment, terms: list[Mention], findings: list[Finding]

@@ -9,6 +9,7 @@ from operator import itemgetter
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, SpeakerCounts, Talk, Texts
 from medwer_engine.evaluation.reading import Reader
 from medwer_engine.findings import Assessment, Finding
+from medwer_engine.findings.driver import Aligned
 from medwer_engine.findings.items import Misattributed
 from medwer_engine.language.tables import BASE
 from medwer_engine.lexicon.search import SearchedText
@@ -82,7 +83,7 @@ class PreparedRecording:
     def _protocols(self, talk: Talk) -> list[ProtocolAlignment]:
         texts = [(row.ref, row.hyp) for row in talk.rows]
         if talk.whole is None:
-            return [self._scorer.align(*pair) for pair in texts]
+            return self._scorer.align_all(texts)
         whole = self._scorer.align(" ".join([ref for ref, _ in texts]), text_of(talk.whole))
         if whole.treatment not in self._starts:
             words = [self._scorer.words(ref, whole.treatment) for ref, _ in texts]
@@ -118,13 +119,13 @@ class _Passage:
         self.reader, self.rows = reader, rows
         tokens = [Tokens(row.ref, reader.language) for row in rows]
         self.joined = JoinedTokens([Stretch(one, 0, len(one)) for one in tokens], reader.language)
-        self.text = SearchedText(self.joined, reader.lexicon)
         self.keywords = [keyword_spans(row.ref, row.fields) if row.fields else None for row in rows]
-        self.text.marked = [
+        marked = [
             KeywordSpan(start + offset, end + offset, category)
             for spans, offset in zip(self.keywords, self.joined.offsets, strict=False)
             for start, end, category in spans or ()
         ]
+        self.text = SearchedText(self.joined, reader.lexicon, marked)
 
     @cached_property
     def dealer(self) -> Dealer | None:
@@ -166,7 +167,8 @@ class _Heard:
 
     def shares(self) -> Iterator[tuple[Alignment, KeywordCounts, Assessment]]:
         said, reader = self.said, self.said.reader
-        whole, found = reader.judge(self._alignment, said.text, self._text, self.misattributed)
+        aligned = Aligned(self._alignment, said.text, self._text, self.misattributed)
+        [(whole, found)] = reader.judge([aligned])
         projection = Projection(said.joined, self._joined, self._owners, self._tokens)
         findings: list[list[Finding]] = [[] for _ in self._rows]
         for row, finding in map(projection.finding, found.findings):

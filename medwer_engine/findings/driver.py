@@ -1,6 +1,7 @@
 """Runs the detectors over one aligned pair."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from medwer_engine.findings.detectors.answers import Answers, Denials
 from medwer_engine.findings.detectors.base import Detector
@@ -56,35 +57,50 @@ _DETECTORS: tuple[type[Detector], ...] = (
 )
 
 
-class _Choice:
+class Aligned(NamedTuple):
+    """A pair to assess."""
+
+    alignment: Alignment
+    ref: SearchedText
+    hyp: SearchedText
+    misattributed: Sequence[Misattributed] = ()
+
+
+class _Detectors:
     """One test of a pair's wrong words rules out all the detectors that listen for rare ones."""
 
     def __init__(self, language: Language) -> None:
         self._all = [(one.listens_for(language), one) for one in _DETECTORS]
         self._words = frozenset[str]().union(*(words or () for words, _ in self._all))
-        self._usual = [one for words, one in self._all if words is None]
 
-    def detectors(self, pair: Pair) -> list[type[Detector]]:
-        if self._words.isdisjoint(pair.wrong_stems):
-            return self._usual
-        return [one for words, one in self._all if words is None or pair.touches(words)]
+    def run(self, pairs: list[Pair]) -> None:
+        unusual = [pair for pair in pairs if pair.touches(self._words)]
+        for words, detector in self._all:
+            heard = pairs if words is None else [pair for pair in unusual if pair.touches(words)]
+            for pair in filter(detector.concerns, heard):
+                detector(pair).detect()
 
 
-def assess(
-    alignment: Alignment,
-    ref: SearchedText,
-    hyp: SearchedText,
-    misattributed: Sequence[Misattributed] = (),
-) -> Assessment:
+def assess(alignment: Alignment, ref: SearchedText, hyp: SearchedText) -> Assessment:
     """The terms, findings and risk of one pair."""
-    if not (alignment.errors or misattributed):
-        return Assessment(all_hits(ref, alignment.steps), [], 0.0, {})
-    pair = Pair(alignment, ref, hyp)
-    pair.term_changes, pair.misattributed = term_changes(pair), list(misattributed)
-    for detector in pair.language.parts[_Choice].detectors(pair):
-        if detector.concerns(pair):
-            detector(pair).detect()
-    return assessment(alignment, mentions(pair), pair.findings)
+    return assess_all([Aligned(alignment, ref, hyp)], ref.lexicon.language)[0]
+
+
+def assess_all(aligned: Sequence[Aligned], language: Language) -> list[Assessment]:
+    """Takes all through one stage before the next, which keeps each in the CPU's caches."""
+    terms = [one.ref.terms for one in aligned]
+    wrong = {
+        n: Pair(*one) for n, one in enumerate(aligned) if one.alignment.errors or one.misattributed
+    }
+    for pair in wrong.values():
+        pair.term_changes = term_changes(pair)
+    language.part(_Detectors).run([*wrong.values()])
+    return [
+        assessment(one.alignment, mentions(wrong[n]), wrong[n].findings)
+        if n in wrong
+        else Assessment(all_hits(terms[n], one.alignment.steps), [], 0.0, {})
+        for n, one in enumerate(aligned)
+    ]
 
 
 def assessment(alignment: Alignment, terms: list[Mention], findings: list[Finding]) -> Assessment:

@@ -8,7 +8,7 @@ from medwer_engine.findings.items import Change, Item, overlapping
 from medwer_engine.findings.pair import Pair, Side, facing
 from medwer_engine.lexicon.entries import Entry
 from medwer_engine.lexicon.likeness import likeness_of_sound
-from medwer_engine.lexicon.search import SearchedText
+from medwer_engine.lexicon.search import Term
 from medwer_engine.semantic import Step
 from medwer_engine.support.spans import Mention, Range
 from medwer_engine.tokens.kinds import HYPHEN, WORD
@@ -151,15 +151,15 @@ def are_forms_of_one_word(pair: Pair, a: str, b: str) -> bool:
     )
 
 
-def all_hits(ref: SearchedText, steps: list[Step]) -> list[Mention]:
-    return [_hit(entry, (at, stop), facing(steps, at, stop)) for at, stop, entry in ref.terms]
+def all_hits(terms: list[Term], steps: list[Step]) -> list[Mention]:
+    return [_hit(entry, (at, stop), facing(steps, at, stop)) for at, stop, entry in terms]
 
 
 def mentions(pair: Pair) -> list[Mention]:
     """Each reference term in order, then the terms that only the hypothesis has."""
     ref, hyp, found = pair.ref, pair.hyp, pair.term_changes
     if not found:
-        return all_hits(ref.text, ref.steps)
+        return all_hits(ref.terms, ref.steps)
     by_start = {change.ref.start: change for change in found if change.ref}
     listed = []
     for start, stop, entry in ref.terms:

@@ -152,14 +152,20 @@ class Side:
 
 
 class Pair:
-    def __init__(self, alignment: Alignment, ref: SearchedText, hyp: SearchedText) -> None:
+    def __init__(
+        self,
+        alignment: Alignment,
+        ref: SearchedText,
+        hyp: SearchedText,
+        misattributed: Sequence[Misattributed] = (),
+    ) -> None:
         self.lexicon = ref.lexicon
         self.language = language = ref.lexicon.language
         self.cues = language.cues
         self.term_changes: list[Change[Entry]] = []
         self.shorthand: list[tuple[Side, Range]] = []
         """What one side has in short and the other in full."""
-        self.misattributed: list[Misattributed] = []
+        self.misattributed = list(misattributed)
         self.findings: list[Finding] = []
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
         """The steps that are errors."""

@@ -276,10 +276,12 @@ class SearchedText:
 
     __slots__ = ("_terms", "lexicon", "marked", "tokens")
 
-    def __init__(self, tokens: Tokens, lexicon: Lexicon) -> None:
+    def __init__(
+        self, tokens: Tokens, lexicon: Lexicon, marked: Sequence[KeywordSpan] = ()
+    ) -> None:
         self.tokens, self.lexicon = tokens, lexicon
         self._terms: list[Term] | None = None
-        self.marked: Sequence[KeywordSpan] = ()
+        self.marked = marked
         """What the row's annotation marks in the text."""
 
     @property

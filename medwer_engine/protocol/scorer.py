@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property, lru_cache
+from itertools import starmap
 
 from rapidfuzz.distance import Levenshtein
 
@@ -99,9 +100,16 @@ class Scorer:
     def align(self, ref: str, hyp: str) -> ProtocolAlignment:
         check_text(ref, "ref")
         check_text(hyp, "hyp")
-        padded_ref, padded_hyp, treatment = self._normalise(ref, hyp)
-        said = self._reference(ref, padded_ref, treatment)
-        return ProtocolAlignment(said, self._text(hyp, padded_hyp, treatment), treatment)
+        return self.align_all([(ref, hyp)])[0]
+
+    def align_all(self, pairs: Sequence[tuple[str, str]]) -> list[ProtocolAlignment]:
+        """Takes all through one stage before the next, which keeps each in the CPU's caches."""
+        normalised = list(starmap(self._normalise, pairs))
+        sides = [
+            (self._reference(ref, padded_ref, how), self._text(hyp, padded_hyp, how), how)
+            for (ref, hyp), (padded_ref, padded_hyp, how) in zip(pairs, normalised, strict=True)
+        ]
+        return list(starmap(ProtocolAlignment, sides))
 
     def words(self, text: str, treatment: Treatment) -> list[str]:
         """Part of a text, normalised as the whole was."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Protocol
 
@@ -27,6 +27,20 @@ _LONGEST_CACHED = 24
 _WEAK_ANCHOR = 1
 _LONGEST_WIDENED = 12
 _BANDED_FROM = 2_000
+
+Gap = tuple[int, int, int, int]
+"""Between two anchors: the reference's range of tokens, then the hypothesis's."""
+
+
+@dataclass(slots=True)
+class _Spoken:
+    """A text's items, keys and words, without those at `silent`."""
+
+    tokens: Tokens
+    silent: list[int]
+    items: list[Token]
+    keys: list[str]
+    words: list[str]
 
 
 class KnownTerms(Protocol):
@@ -80,8 +94,25 @@ class Aligner:
         self._respelled = lru_cache(_CACHE_SIZE)(partial(respelled, language=language))
 
     def align(self, left: Tokens, right: Tokens) -> Alignment:
-        ref_silent, hyp_silent = self._silent(left, right), self._silent(right, left)
-        alignment = self._without(left, right, ref_silent, hyp_silent)
+        return self.align_all([left], [right])[0]
+
+    def align_all(self, lefts: Sequence[Tokens], rights: Sequence[Tokens]) -> list[Alignment]:
+        refs = list(map(_spoken, lefts, map(self._silent, lefts, rights)))
+        hyps = list(map(_spoken, rights, map(self._silent, rights, lefts)))
+        return list(map(self._obeying, self._align_spoken(refs, hyps), refs, hyps))
+
+    def _align_spoken(self, refs: list[_Spoken], hyps: list[_Spoken]) -> list[Alignment]:
+        """Takes all through one stage before the next, which keeps each in the CPU's caches."""
+        gaps = [self._find_gaps(ref.keys, hyp.keys) for ref, hyp in zip(refs, hyps, strict=True)]
+        moves = list(map(self._moves, refs, hyps, gaps))
+        return [
+            place(ref.tokens, hyp.tokens, own, ref.silent, hyp.silent)
+            for ref, hyp, own in zip(refs, hyps, moves, strict=True)
+        ]
+
+    def _obeying(self, alignment: Alignment, ref: _Spoken, hyp: _Spoken) -> Alignment:
+        """Aligned again, without the dictation commands that the other side obeyed."""
+        left, right = alignment.ref, alignment.hyp
         if not alignment.errors or (
             self._commands.isdisjoint(left.keys) and self._commands.isdisjoint(right.keys)
         ):
@@ -89,15 +120,11 @@ class Aligner:
         said, heard = obeyed_commands(alignment)
         if not (said or heard):
             return alignment
-        obeyed = self._without(left, right, sorted(ref_silent + said), sorted(hyp_silent + heard))
+        [obeyed] = self._align_spoken(
+            [_spoken(left, sorted(ref.silent + said))], [_spoken(right, sorted(hyp.silent + heard))]
+        )
         # The reference's size never depends on the hypothesis.
         return replace(obeyed, ref_words=alignment.ref_words, ref_chars=alignment.ref_chars)
-
-    def _without(
-        self, left: Tokens, right: Tokens, ref_silent: list[int], hyp_silent: list[int]
-    ) -> Alignment:
-        moves = self._moves(*_spoken(left, ref_silent), *_spoken(right, hyp_silent))
-        return place(left, right, moves, ref_silent, hyp_silent)
 
     def _same_word(self, english: str, native: str) -> bool:
         return self._language.script.same_word(english, native) and not (
@@ -117,19 +144,11 @@ class Aligner:
         kept &= self._either
         return [at for at in silent if words[at] not in kept and words[at] not in self._own_words]
 
-    def _moves(
-        self,
-        ref: list[Token],
-        ref_keys: list[str],
-        ref_words: list[str],
-        hyp: list[Token],
-        hyp_keys: list[str],
-        hyp_words: list[str],
-    ) -> list[Move]:
+    def _moves(self, said: _Spoken, heard: _Spoken, gaps: list[Gap]) -> list[Move]:
+        ref, ref_words, hyp, hyp_words = said.items, said.words, heard.items, heard.words
         moves: list[Move] = []
         done = 0
         end = len(ref), len(ref), len(hyp), len(hyp)
-        gaps = self._find_gaps(ref_keys, hyp_keys) if ref_keys != hyp_keys else []
         for start, stop, first, last in (*gaps, end):
             if start > done and ref[start - 1].kind == NUMBER and (stop > start or last > first):
                 start, first = start - 1, first - 1  # The 2 of `2 3 days` may read `2 to`.
@@ -151,10 +170,12 @@ class Aligner:
             done = stop
         return moves
 
-    def _find_gaps(self, ref: list[str], hyp: list[str]) -> list[tuple[int, int, int, int]]:
+    def _find_gaps(self, ref: list[str], hyp: list[str]) -> list[Gap]:
         """The token ranges that lie between the anchors."""
+        if ref == hyp:
+            return []
         hint = len(ref) // 8 if len(ref) > _BANDED_FROM else None
-        gaps: list[tuple[int, int, int, int]] = []
+        gaps: list[Gap] = []
         reach = self._reach
         for tag, start, stop, first, last in Levenshtein.opcodes(
             ref, hyp, score_hint=hint
@@ -175,11 +196,9 @@ class Aligner:
                 return self._widened(gaps, ref, hyp)
         return gaps
 
-    def _widened(
-        self, gaps: list[tuple[int, int, int, int]], ref: list[str], hyp: list[str]
-    ) -> list[tuple[int, int, int, int]]:
+    def _widened(self, gaps: list[Gap], ref: list[str], hyp: list[str]) -> list[Gap]:
         """Gaps with room for equivalent phrases that have words in common."""
-        wide: list[tuple[int, int, int, int]] = []
+        wide: list[Gap] = []
         for n, (start, stop, first, last) in enumerate(gaps):
             reach = max(self._reach.get(key, 0) for key in ref[start:stop] + hyp[first:last])
             back = min(reach, start - (wide[-1][1] if wide else 0))
@@ -192,17 +211,17 @@ class Aligner:
         return wide
 
 
-def _spoken(tokens: Tokens, silent: list[int]) -> tuple[list[Token], list[str], list[str]]:
+def _spoken(tokens: Tokens, silent: list[int]) -> _Spoken:
     items, keys, words = tokens.items, tokens.keys, tokens.words
     if len(silent) > _BANDED_FROM:
         skipped = set(silent)
         items = [token for at, token in enumerate(items) if at not in skipped]
-        return items, [token.key for token in items], [token.word for token in items]
-    if silent:
+        keys, words = [token.key for token in items], [token.word for token in items]
+    elif silent:
         items, keys, words = items[:], keys[:], words[:]
         for at in reversed(silent):
             del items[at], keys[at], words[at]
-    return items, keys, words
+    return _Spoken(tokens, silent, items, keys, words)
 
 
 @lru_cache(256)
