@@ -35,8 +35,7 @@ class ProtocolText:
     ) -> None:
         self.text = text
         self.keys = padded.split()
-        self.terms, self._term_starts = terms.find(padded)
-        self._padded = padded
+        self.terms, self._term_starts = terms.find(self.keys)
         self._locate = locate
 
     @cached_property
@@ -51,12 +50,8 @@ class ProtocolText:
         return at, at
 
     def term_ranges(self) -> list[tuple[int, int]]:
-        ranges, token, scanned = [], 0, 0
-        for term, start in zip(self.terms, self._term_starts, strict=True):
-            token += len(self._padded[scanned:start].split())
-            scanned = start
-            ranges.append((token, token + term.count(" ") + 1))
-        return ranges
+        placed = zip(self.terms, self._term_starts, strict=True)
+        return [(start, start + term.count(" ") + 1) for term, start in placed]
 
 
 class ProtocolAlignment:

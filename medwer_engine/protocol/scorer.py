@@ -85,14 +85,15 @@ class Scorer:
             words = ref.split()
             if not words:
                 continue
-            terms = find(ref)[0]
+            terms = find(words)[0]
             utts += 1
             ref_words += len(words)
             med_ref_words += len(terms)
             treatments[treatment] += 1
             if ref != hyp:
-                edits += distance(words, hyp.split(), score_hint=64)
-                med_edits += distance(terms, find(hyp)[0])
+                heard = hyp.split()
+                edits += distance(words, heard, score_hint=64)
+                med_edits += distance(terms, find(heard)[0])
                 across_scripts += is_across_scripts(*pair)
         outside = treatments["whole_words"], treatments["unfolded"], across_scripts
         return ProtocolTotals(utts, edits, ref_words, med_edits, med_ref_words, *outside)

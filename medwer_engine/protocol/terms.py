@@ -5,8 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-
-import ahocorasick
+from itertools import compress, count
 
 from medwer_engine.errors import InputError
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
@@ -26,28 +25,35 @@ class TermList:
         if text is None:
             text = BUNDLED_TERMS.read_text(encoding="utf-8")
         self.sha256 = hashlib.sha256(text.encode()).hexdigest()
-        self._automaton = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
-        for _, entry in _entries(text):
-            self._automaton.add_word(f" {entry} ")
-        self._automaton.make_automaton()
+        self._entries = {entry for _, entry in _entries(text)}
+        self._openings: set[str] = set()
+        """The first words of longer entries: one, two and so on."""
+        for entry in self._entries:
+            while (entry := entry.rpartition(" ")[0]) and entry not in self._openings:
+                self._openings.add(entry)
+        self._firsts = {entry.partition(" ")[0] for entry in self._entries}
 
     def __len__(self) -> int:
-        return len(self._automaton)
+        return len(self._entries)
 
-    def find(self, padded: str) -> tuple[list[str], list[int]]:
-        """Entries in normalised text, leftmost and longest first, and where each one starts."""
+    def find(self, words: list[str]) -> tuple[list[str], list[int]]:
+        """Entries among normalised words, leftmost and longest first, and where each one starts."""
         terms: list[str] = []
         starts: list[int] = []
-        matches = [*self._automaton.iter(padded)] if self._automaton else None
-        if matches:
-            free_from = 0
-            # Matches come in order of their ends, so the longest at each start wins here.
-            ends = {end - length + 2: end for end, length in matches}
-            for start in sorted(ends):
-                if start >= free_from:
-                    free_from = ends[start]
-                    terms.append(padded[start:free_from])
-                    starts.append(start)
+        entries, openings, free_from = self._entries, self._openings, 0
+        for start in compress(count(), map(self._firsts.__contains__, words)):
+            if start < free_from:
+                continue
+            phrase, stop, longest = words[start], start + 1, ""
+            while True:
+                if phrase in entries:
+                    longest, free_from = phrase, stop
+                if phrase not in openings or stop == len(words):
+                    break
+                phrase, stop = f"{phrase} {words[stop]}", stop + 1
+            if longest:
+                terms.append(longest)
+                starts.append(start)
         return terms, starts
 
 
