@@ -31,10 +31,14 @@ class ProtocolText:
     """One side of a pair, normalised."""
 
     def __init__(
-        self, text: str, padded: str, terms: TermList, locate: Callable[[str], list[Located]]
+        self,
+        text: str,
+        words: list[str] | str,
+        terms: TermList,
+        locate: Callable[[str], list[Located]],
     ) -> None:
         self.text = text
-        self.keys = padded.split()
+        self.keys = words.split() if isinstance(words, str) else words
         self.terms, self._term_starts = terms.find(self.keys)
         self._locate = locate
 

@@ -34,8 +34,8 @@ def is_across_scripts(ref: str, hyp: str) -> bool:
 class WholeWords:
     """Lower case, NFC and no punctuation; vowel signs and decimal points stay."""
 
-    def padded(self, text: str) -> str:
-        return f" {' '.join(word for word, _ in self.locate(text))} "
+    def words(self, text: str) -> list[str]:
+        return " ".join([word for word, _ in self.locate(text)]).split()
 
     def locate(self, text: str) -> list[Located]:
         return [

@@ -6,6 +6,9 @@ number step can change are marked, and it runs once more for each distinct run o
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import iadd
+from sys import intern
 
 from medwer_engine.errors import check_text
 from medwer_engine.protocol.chunks import (
@@ -34,20 +37,17 @@ class Normalizer:
         self.fold_numbers = fold_numbers
         self._pinned = PinnedStages(fold_numbers)
         self._needs_context = (self._pinned.number_words | _JOINS_A_NUMBER) - {"and"}
-        self._chunks: Memo[str, str] = Memo(self._mark_chunk)
+        self._chunks: Memo[str, tuple[str, ...]] = Memo(self._mark_chunk)
         self._runs: Memo[tuple[str, bool, bool], str] = Memo(self._finish_run)
 
     def __call__(self, text: str) -> str:
         check_text(text, "text")
-        return self.padded(text)[1:-1]
+        return self._finish_runs(" ".join(self._marked_words(text)))[1:-1]
 
-    def padded(self, text: str) -> str:
-        """The normalised text with a space added at each end, as term matching wants it."""
-        pieces = chunks(drop_brackets(text.lower()), self._pinned.filler)
-        marked = f" {' '.join(filter(None, map(self._chunks.__getitem__, pieces)))} "
-        if _MARK in marked:
-            return _RUN.sub(self._replace_run, _mark_halves(marked))
-        return marked
+    def words(self, text: str) -> list[str]:
+        """The normalised text, split."""
+        words = self._marked_words(text)
+        return self._finish_runs(marked).split() if _MARK in (marked := " ".join(words)) else words
 
     def locate(self, text: str) -> list[Located]:
         """Each normalised token with the span of `text` that it came from."""
@@ -64,13 +64,22 @@ class Normalizer:
             done, scanned = stop, run.end() - 1
         return tokens + words[done:]
 
-    def _mark_chunk(self, chunk: str) -> str:
-        return " ".join(
+    def _marked_words(self, text: str) -> list[str]:
+        pieces = chunks(drop_brackets(text.lower()), self._pinned.filler)
+        return reduce(iadd, map(self._chunks.__getitem__, pieces), [])
+
+    def _finish_runs(self, marked: str) -> str:
+        """With a space added at each end."""
+        return _RUN.sub(self._replace_run, _mark_halves(f" {marked} "))
+
+    def _mark_chunk(self, chunk: str) -> tuple[str, ...]:
+        words = (
             self._pinned.spellings.get(word, word)
             if word.isalpha() and word not in self._needs_context
             else _MARK + word
             for word in self._pinned.before_numbers(chunk)
         )
+        return tuple(map(intern, " ".join(words).split()))
 
     def _replace_run(self, run: re.Match[str]) -> str:
         return self._runs[run[0], run.start() == 0, run.end() == run.endpos]
@@ -90,7 +99,7 @@ class Normalizer:
             origins = [at for at, character in enumerate(text) for _ in character.lower()]
         lowered, origins = drop_brackets_with_origins(lowered, origins)
         for start, end in chunk_spans(lowered, self._pinned.filler):
-            words = self._chunks[lowered[start:end]].split()
+            words = self._chunks[lowered[start:end]]
             for word, (first, last) in zip(words, _place(words, lowered, start, end), strict=True):
                 yield word, (origins[first], origins[last - 1] + 1)
 
@@ -117,7 +126,7 @@ def _mark_halves(marked: str) -> str:
     return marked.replace(" and a #half", " #and #a #half")
 
 
-def _place(words: list[str], text: str, start: int, end: int) -> list[Span]:
+def _place(words: Sequence[str], text: str, start: int, end: int) -> list[Span]:
     """Where a chunk's words stand, if all are there letter for letter; else the whole chunk."""
     spans, at = [], start
     for word in words:

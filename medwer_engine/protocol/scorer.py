@@ -66,8 +66,7 @@ class Scorer:
             terms_path = TermList(read_term_list(terms_path, fold_numbers))
         self.terms = TermList() if terms_path is None else terms_path
         # Each system's pair for one reference follows the last.
-        self._padded_reference = lru_cache(1)(self.norm.padded)
-        self._reference = lru_cache(1)(self._text)
+        self._reference_words = lru_cache(1)(self.norm.words)
 
     def corpus(self, refs: Sequence[str], hyps: Sequence[str]) -> dict[str, int | float | None]:
         """`utts`, `ref_words`, `med_ref_words`, `wer` and `medical_wer`."""
@@ -82,18 +81,16 @@ class Scorer:
         treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
         for pair in zip(refs, hyps, strict=True):
             ref, hyp, treatment = self._normalise(*pair)
-            words = ref.split()
-            if not words:
+            if not ref:
                 continue
-            terms = find(words)[0]
+            terms = find(ref)[0]
             utts += 1
-            ref_words += len(words)
+            ref_words += len(ref)
             med_ref_words += len(terms)
             treatments[treatment] += 1
             if ref != hyp:
-                heard = hyp.split()
-                edits += distance(words, heard, score_hint=64)
-                med_edits += distance(terms, find(heard)[0])
+                edits += distance(ref, hyp, score_hint=64)
+                med_edits += distance(terms, find(hyp)[0])
                 across_scripts += is_across_scripts(*pair)
         outside = treatments["whole_words"], treatments["unfolded"], across_scripts
         return ProtocolTotals(utts, edits, ref_words, med_edits, med_ref_words, *outside)
@@ -106,21 +103,23 @@ class Scorer:
     def align_all(self, pairs: Sequence[tuple[str, str]]) -> list[ProtocolAlignment]:
         """Takes all through one stage before the next, which keeps each in the CPU's caches."""
         normalised = list(starmap(self._normalise, pairs))
-        sides = [
-            (self._reference(ref, padded_ref, how), self._text(hyp, padded_hyp, how), how)
-            for (ref, hyp), (padded_ref, padded_hyp, how) in zip(pairs, normalised, strict=True)
-        ]
+        references: dict[tuple[str, Treatment], ProtocolText] = {}
+        sides = []
+        for (ref, hyp), (said, heard, how) in zip(pairs, normalised, strict=True):
+            if (ref, how) not in references:
+                references[ref, how] = self._text(ref, said, how)
+            sides.append((references[ref, how], self._text(hyp, heard, how), how))
         return list(starmap(ProtocolAlignment, sides))
 
     def words(self, text: str, treatment: Treatment) -> list[str]:
         """Part of a text, normalised as the whole was."""
         try:
-            return self._normaliser_for(treatment).padded(text).split()
+            return self._normaliser_for(treatment).words(text)
         except (AssertionError, ValueError):
-            return self._unfolded.padded(text).split()
+            return self._unfolded.words(text)
 
-    def _text(self, text: str, padded: str, treatment: Treatment) -> ProtocolText:
-        return ProtocolText(text, padded, self.terms, self._normaliser_for(treatment).locate)
+    def _text(self, text: str, words: list[str], treatment: Treatment) -> ProtocolText:
+        return ProtocolText(text, words, self.terms, self._normaliser_for(treatment).locate)
 
     @cached_property
     def _unfolded(self) -> Normalizer:
@@ -131,17 +130,17 @@ class Scorer:
             return self.norm
         return WholeWords() if treatment == "whole_words" else self._unfolded
 
-    def _normalise(self, ref: str, hyp: str) -> tuple[str, str, Treatment]:
+    def _normalise(self, ref: str, hyp: str) -> tuple[list[str], list[str], Treatment]:
         treatment: Treatment = "whole_words"
         if not has_indic_script(ref):
-            padded_ref = ""
+            said = None
             try:
-                padded_ref = self._padded_reference(ref)
-                return padded_ref, self.norm.padded(hyp), "protocol"
+                said = self._reference_words(ref)
+                return said, self.norm.words(hyp), "protocol"
             except (AssertionError, ValueError):
                 treatment = "unfolded"
-            if padded_ref.isspace():
+            if said == []:
                 # The protocol skips the pair before it reads the hypothesis.
-                return padded_ref, self._unfolded.padded(hyp), treatment
-        padded = self._normaliser_for(treatment).padded
-        return padded(ref), padded(hyp), treatment
+                return [], self._unfolded.words(hyp), treatment
+        words = self._normaliser_for(treatment).words
+        return words(ref), words(hyp), treatment

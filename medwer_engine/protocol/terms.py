@@ -100,6 +100,6 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
 
 def _normal_form(entry: str, normalizer: Normalizer) -> str:
     try:
-        return (WholeWords() if has_indic_script(entry) else normalizer).padded(entry).strip()
+        return " ".join((WholeWords() if has_indic_script(entry) else normalizer).words(entry))
     except (AssertionError, ValueError):
         return ""
