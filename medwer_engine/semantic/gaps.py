@@ -20,7 +20,6 @@ from medwer_engine.semantic.moves import (
     with_runs_joined,
 )
 from medwer_engine.semantic.phrases import Run
-from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
     FREE,
     NEGATION,
@@ -46,8 +45,8 @@ _LEFT_FOR_LATER = 0.6
 _BARRED = 3.0
 _DIAGONAL, _DOWN, _ACROSS = "diagonal", "down", "across"
 
-Spans = dict[Range, list[tuple[float, Move]]]
-"""By where they start: the moves that may take several tokens, with their costs."""
+Spans = list[dict[int, list[tuple[float, Move]]]]
+"""By where they start in each run: the moves that may take several tokens, with their costs."""
 
 
 class GapAligner:
@@ -121,33 +120,37 @@ class GapAligner:
         """
         spans = self._spans(ref, hyp, matches)
         rows, columns = len(ref), len(hyp)
-        insertions = [token.kind not in FREE for token in hyp]
-        words = [token.word for token in hyp]
-        said = {*words, *[token.key for token in hyp]}
+        insertions = [0.0 if token.kind in FREE else 1.0 for token in hyp]
+        pairings = self._pairing_costs(ref, hyp)
         costs = [[0.0] * (columns + 1) for _ in range(rows + 1)]
-        ways: list[list[Move | str]] = [[_DOWN] * (columns + 1) for _ in range(rows)]
+        ways: list[list[Move | str]] = [[*[_DIAGONAL] * columns, _DOWN] for _ in range(rows)]
         ways.append([_ACROSS] * (columns + 1))
-        for j in range(columns - 1, -1, -1):
+        backwards = range(columns - 1, -1, -1)
+        for j in backwards:
             costs[rows][j] = costs[rows][j + 1] + trailing * insertions[j]
         for i in range(rows - 1, -1, -1):
-            a, row, below, way = ref[i], costs[i], costs[i + 1], ways[i]
-            deletion = a.kind not in FREE
-            row[columns] = below[columns] + trailing * deletion
-            word, key = a.word, a.key
-            plain = a.kind == WORD and not self._match_cer and word not in said and key not in said
-            for j in range(columns - 1, -1, -1):
-                if plain and insertions[j]:  # The usual case, without a call.
-                    lowest = below[j + 1] + 1 + _UNLIKENESS * normalized_distance(word, words[j])
-                else:
-                    lowest = below[j + 1] + self._pairing_cost(a, hyp[j])
-                way[j] = _DIAGONAL
-                if (cost := below[j] + deletion) < lowest - 1e-9:
-                    lowest, way[j] = cost, _DOWN
-                if (cost := row[j + 1] + insertions[j]) < lowest - 1e-9:
-                    lowest, way[j] = cost, _ACROSS
-                for cost, move in spans.get((i, j), ()) if spans else ():
-                    if (cost := cost + costs[i + move.ref_size][j + move.hyp_size]) < lowest - 1e-9:
-                        lowest, way[j] = cost, move
+            row, below, way, pairing, longer = (
+                costs[i],
+                costs[i + 1],
+                ways[i],
+                pairings[i],
+                spans[i],
+            )
+            deletion = float(ref[i].kind not in FREE)
+            diagonal = below[columns]
+            row[columns] = lowest = diagonal + trailing * deletion
+            for j in backwards:
+                across, lowest = lowest + insertions[j], diagonal + pairing[j]
+                diagonal = below[j]
+                if diagonal + deletion < lowest - 1e-9:
+                    lowest, way[j] = diagonal + deletion, _DOWN
+                if across < lowest - 1e-9:
+                    lowest, way[j] = across, _ACROSS
+                if j in longer:
+                    for cost, move in longer[j]:
+                        cost += costs[i + move.ref_size][j + move.hyp_size]
+                        if cost < lowest - 1e-9:
+                            lowest, way[j] = cost, move
                 row[j] = lowest
         moves: list[Move] = []
         i = j = 0
@@ -164,16 +167,38 @@ class GapAligner:
         return moves
 
     def _spans(self, ref: Run, hyp: Run, matches: Matches) -> Spans:
-        spans: Spans = {}
+        spans: Spans = [{} for _ in ref]
         for (i, j), ends in matches.items():
-            spans[i, j] = [_match(stop - i, last - j, rule) for (stop, last), rule in ends.items()]
+            spans[i][j] = [_match(stop - i, last - j, rule) for (stop, last), rule in ends.items()]
         near = [(i, i + 1, j, last) for i, j, last in _split_words(ref, hyp)]
         near += [(i, stop, j, j + 1) for j, i, stop in _split_words(hyp, ref)]
         for i, stop, j, last in near:
             move = paired("near", ref[i:stop], hyp[j:last])
             if move.cer <= self._cer_threshold:
-                spans.setdefault((i, j), []).append((stop - i + _UNLIKENESS * move.cer / 2, move))
+                spans[i].setdefault(j, []).append((stop - i + _UNLIKENESS * move.cer / 2, move))
         return spans
+
+    def _pairing_costs(self, ref: Run, hyp: Run) -> list[list[float]]:
+        """Of each token with each. Two different plain words, the usual case, need no call."""
+        words = [token.word for token in hyp]
+        heard = {*words, *[token.key for token in hyp]}
+        free = [j for j, token in enumerate(hyp) if token.kind in FREE]
+        table = []
+        for one in ref:
+            word, key, kind, _, _, _ = one
+            if self._match_cer or kind in FREE:
+                table.append([self._pairing_cost(one, other) for other in hyp])
+                continue
+            row = [1.0 + _UNLIKENESS * normalized_distance(word, other) for other in words]
+            unusual = free
+            if kind != WORD or word in heard or key in heard:
+                unusual = [
+                    j for j, b in enumerate(hyp) if b.kind != WORD or b.word == word or b.key == key
+                ]
+            for j in unusual:
+                row[j] = self._pairing_cost(one, hyp[j])
+            table.append(row)
+        return table
 
     def _pairing_cost(self, ref: Token, hyp: Token) -> float:
         left, ref_key, ref_kind, _, _, _ = ref
