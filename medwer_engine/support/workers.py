@@ -53,6 +53,17 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(50_000, 20, 1_000)
 
 
+def _without_collecting(work: Callable[[Batch], Result], task: Batch) -> Result:
+    """Nearly all that a batch makes is freed at its end, so a collection midway finds nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return work(task)
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def describe_crash(error: BaseException) -> str:
     """The kind of error and where it arose. Its message and locals could hold patient text."""
     if isinstance(error, WorkerError):
@@ -68,7 +79,7 @@ def run_batches(
     The standard pools either cannot be stopped mid-task or hang when a worker is killed.
     """
     if jobs <= 1:
-        yield from map(work, tasks)
+        yield from (_without_collecting(work, task) for task in tasks)
         return
     import multiprocessing
 
@@ -147,7 +158,7 @@ def _serve(link: "Connection") -> None:
         while True:
             task = link.recv()
             try:
-                result = work(task)
+                result = _without_collecting(work, task)
             except Exception as error:
                 result = WorkerError(describe_crash(error))
             link.send(result)
