@@ -5,7 +5,6 @@ from operator import itemgetter
 
 from medwer_engine.findings.items import Item
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.language.language import Language
 from medwer_engine.lexicon.entries import UNTYPED, Entry, type_by_ending
 from medwer_engine.tokens.kinds import FORM, HYPHEN, JOINED, NUMBER, SCHEDULE, UNIT, WORD
 
@@ -149,10 +148,8 @@ def _type_of(ref: Side, at: int) -> str | None:
             ref.runs_on(at - 1) or lead == "form" or (dosing == "strength" and _has_a_form(ref, at))
         )
         return "drug" if is_named and (dosing != "amount" or lead) else None
-    has_ending = len(word) >= _SHORTEST_BY_ENDING and ref.stems[at].endswith(
-        language.part(_endings)
-    )
-    by_ending = type_by_ending(ref.stems[at], language) if has_ending else None
+    is_long = len(word) >= _SHORTEST_BY_ENDING
+    by_ending = type_by_ending(ref.stems[at], language) if is_long else None
     if ref.follows("title", at) or ref.tokens.breaks[at] == JOINED or len(word) < 2:
         return by_ending
     if len(word) >= _SHORTEST_NAME and (dosing == "strength" or lead in ("form", "sure")):
@@ -160,10 +157,6 @@ def _type_of(ref: Side, at: int) -> str | None:
     if len(word) >= _SHORTEST_WORD and not by_ending and (dosing or lead or _is_listed(ref, at)):
         return "drug"
     return by_ending or (UNTYPED if _looks_clinical(ref, at) else None)
-
-
-def _endings(language: Language) -> tuple[str, ...]:
-    return tuple(language.names["ending"])
 
 
 def _may_be_capitalised(side: Side, word: str) -> bool:

@@ -93,7 +93,13 @@ def native_entries(language: Language) -> list[Entry]:
 
 def type_by_ending(stem: str, language: Language) -> str | None:
     """The type that a word's ending points to: -olol, -itis, -ectomy."""
+    if not stem.endswith(language.part(_endings)):
+        return None
     for ending, kind in language.names["ending"].items():
         if stem.endswith(ending) and len(stem) >= len(ending) + _SHORTEST_ROOT:
             return kind
     return None
+
+
+def _endings(language: Language) -> tuple[str, ...]:
+    return tuple(language.names["ending"])

@@ -23,6 +23,7 @@ from medwer_engine.tokens.typing_slips import TypingSlips
 
 _WORD, _KEY, _KIND, _AFTER, _WEIGHT, _STRIDE = range(1, 7)
 _CACHE_SIZE = 100_000
+_RECENT_SCANS = 10_000  # A word that is placed soon after it was first read is not scanned again.
 _UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}{DOUBTFUL}]")
 _SPACED_CHUNK = re.compile(r"\S+\s*")
 
@@ -31,18 +32,19 @@ class _Chunks:
     """A language's written words, each scanned once."""
 
     def __init__(self, language: Language) -> None:
-        self._scan = Scanner(language).scan if language.code else scan_plainly
+        scan = Scanner(language).scan if language.code else scan_plainly
+        self._scan = lru_cache(_RECENT_SCANS)(scan)
         self.slips = TypingSlips(language)
         self.command_words = language.part(Commands).triggers
         self.triggers = self.slips.triggers | self.command_words
         self.tokens = Memo(self._scan_flat).__getitem__
         self.strides = Memo(self._measure).__getitem__
 
-    def _scan_flat(self, chunk: str) -> list[Any]:
+    def _scan_flat(self, chunk: str) -> tuple[Any, ...]:
         tokens = self._scan(chunk)[0]
-        return _flat(Token(_shared(one.word), _shared(one.key), *one[2:]) for one in tokens)
+        return tuple(_flat(Token(_shared(one.word), _shared(one.key), *one[2:]) for one in tokens))
 
-    def _measure(self, spaced_chunk: str) -> list[int]:
+    def _measure(self, spaced_chunk: str) -> tuple[int, ...]:
         """Three lengths a token, which add up to the chunk's: before it, itself and after it."""
         strides: list[int] = []
         at = 0
@@ -50,7 +52,7 @@ class _Chunks:
             strides += start - at, end - start, 0
             at = end
         strides[-1] = len(spaced_chunk) - at
-        return strides
+        return tuple(strides)
 
 
 @lru_cache(_CACHE_SIZE)
@@ -61,7 +63,11 @@ def _shared(text: str) -> str:
 
 def _flat(tokens: Iterable[Token]) -> list[Any]:
     """Each token followed by its fields, so that one slice gives a field of a whole text."""
-    return [cell for token in tokens for cell in (token, *token[: _STRIDE - 1])]
+    flat: list[Any] = []
+    for token in tokens:
+        flat.append(token)
+        flat += token[: _STRIDE - 1]
+    return flat
 
 
 class Tokens:
