@@ -6,6 +6,7 @@ from typing import NamedTuple
 from medwer_engine.findings.detectors.answers import Answers, Denials
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.detectors.dates import Dates
+from medwer_engine.findings.detectors.descriptors import Descriptors
 from medwer_engine.findings.detectors.drugs import Drugs
 from medwer_engine.findings.detectors.frequency import Schedules
 from medwer_engine.findings.detectors.harms import Harms
@@ -53,6 +54,7 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Relatives,
     Certainty,
     Terms,
+    Descriptors,
     Speakers,
 )
 

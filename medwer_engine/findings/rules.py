@@ -111,6 +111,8 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "term.harm_added": ("major", "words that tell of {what} were not said"),
     "term.result_lost": ("major", "the result ({result}) is lost"),
     "term.result_added": ("major", "a result ({result}) that was not said"),
+    "term.descriptor_lost": ("major", "the description ({word}) is lost"),
+    "term.descriptor_added": ("major", "a description ({word}) that was not said"),
     "term.muddled": ("major", "another {noun}"),
     "term.unrelated": ("major", "the {noun} becomes an unrelated term"),
     "term.shortened": ("major", "part of the {noun} is lost"),

@@ -33,7 +33,14 @@ class Likeness:
             )
             for role in ("opposite", "weak opposite")
         )
+        self.synonyms = frozenset(
+            pair
+            for group in chain.from_iterable(language.roles.groups("opposite"))
+            for pair in permutations(map(stem, group), 2)
+        )
+        """Words on one side of an opposition."""
         self._negating = cues["negating prefix"]
+        self._unprefixed = cues["no prefix"]
         self._adjective_endings = tuple(cues["adjective ending"])
         self._rival_prefixes: dict[str, list[tuple[str, str]]] = {}
         """By the first letter of each."""
@@ -52,7 +59,7 @@ class Likeness:
         short, long = sorted((a, b), key=len)
         is_adjective = len(short) > _SHORTEST_ROOT + 1 and short.endswith(self._adjective_endings)
         if is_adjective and long.endswith(short) and long[: -len(short)] in self._negating:
-            return True
+            return long not in self._unprefixed
         roots = [
             (a[len(x) :], b[len(y) :])
             for x, y in self._rival_prefixes.get(a[:1] + b[:1], ())

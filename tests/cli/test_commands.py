@@ -41,7 +41,7 @@ def test_golden_reports(run, clinic, tmp_path, golden, suffix):
     review.annotate(0, 0, "Tell the pharmacist")
     run("report", *clinic[:3], "-o", tmp_path / f"r.{suffix}")
     text = (tmp_path / f"r.{suffix}").read_text(encoding="utf-8")
-    golden(f"report.{suffix}", re.sub("(?<=lexicon: )[0-9a-f]{64}", "HASH", text))
+    golden(f"report.{suffix}", re.sub("(lexicon|languages): [0-9a-f]{64}", r"\1: HASH", text))
 
 
 def test_the_json_report(run, clinic, tmp_path):

@@ -256,6 +256,9 @@ def _is_reworded(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
     if not side.cues["clipped negation"].isdisjoint(other.near(start, stop, 1)):
         return True
     head = side.stems[content[0]] if content else None
+    stand_ins = side.cues["denying word"].intersection(other.wrong_in(max(0, start - 1), stop + 1))
+    if stand_ins and not any(side.wrong[n] for n in content[:1]):
+        return True
     if head and any(pair.likeness.are_opposites(head, word) for word in other.near(start, stop, 1)):
         return True
     for n in other.spoken(start - _MOVE_REACH, stop + _MOVE_REACH):

@@ -50,6 +50,8 @@ class Amounts(ItemDetector[Amount]):
             return
         if self._is_same_pair(said, heard) or self._is_remarked(said, heard):
             return
+        if self._is_relinked(said, heard):
+            return
         if _is_corrected(self.ref, said, heard):
             self.report("number.slip", ref.at, hyp.at, **self._both(said, heard))
             return
@@ -95,13 +97,28 @@ class Amounts(ItemDetector[Amount]):
         fate = "is lost" if one.is_lost else "was not said"
         self.report(f"number.{rule}", *one.places(), amount=self._shown(amount), fate=fate)
 
-    def _value_changed(self, said: Amount, heard: Amount) -> None:
+    def _is_relinked(self, said: Amount, heard: Amount) -> bool:
         ref, hyp = self.ref, self.hyp
         is_one_link = ref.is_wrong(said.start, said.stop) != hyp.is_wrong(heard.start, heard.stop)
         is_said_longer = said.stop - said.start >= heard.stop - heard.start
         longer = (ref, said, hyp) if is_said_longer else (hyp, heard, ref)
-        if is_one_link and _only_links_differ(*longer):
-            return
+        is_regrouped = said.value.cardinal != heard.value.cardinal
+        return is_regrouped and (
+            (is_one_link and _only_links_differ(*longer)) or self._repeats_its_unit(*longer)
+        )
+
+    def _repeats_its_unit(self, side: Side, amount: Amount, other: Side) -> bool:
+        """`3 x 4 mm` against `3 mm x 4 mm`."""
+        start, stop = side.facing(amount.start, amount.stop)
+        kept = [at for at in range(start, stop - 1) if other.tokens.keys[at] != amount.unit]
+        if len(kept) >= stop - start - 1:
+            return False
+        words = " ".join(other.tokens.words[at] for at in (*kept, stop - 1))
+        read = Tokens(words, self.pair.language).quantities
+        return [one[2:] for one in read] == [amount[2:]]
+
+    def _value_changed(self, said: Amount, heard: Amount) -> None:
+        ref, hyp = self.ref, self.hyp
         ref_at, hyp_at = _with_neighbours(ref, said), _with_neighbours(hyp, heard)
         matters = is_measured(ref, said) or is_measured(hyp, heard)
         rule = "value" if matters and not (said.vague and heard.vague) else "unmeasured"

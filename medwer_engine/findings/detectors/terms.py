@@ -10,7 +10,7 @@ from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.lexicon.entries import UNTYPED, Entry
 from medwer_engine.semantic.commands import is_misheard_command
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import NUMBER
+from medwer_engine.tokens.kinds import NEGATION, NUMBER
 
 _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED: "term"}
 _CONTEXT_REACH = 4
@@ -32,10 +32,20 @@ class Opposites(Detector):
             for said in range(start, stop):
                 for heard in range(first, last):
                     words = ref.stems[said], hyp.stems[heard]
-                    if (likeness.are_opposites(*words) and not self._is_recut(words, heard)) or (
+                    if (likeness.are_opposites(*words) and not self._is_reworded(said, heard)) or (
                         words in likeness.weak_opposites and _is_clinical(ref, said)
                     ):
                         self._opposed(_whole_term(ref, said), _whole_term(hyp, heard), words)
+
+    def _is_reworded(self, said: int, heard: int) -> bool:
+        """`not visualized` and `nonvisualized` say the same."""
+        words = self.ref.stems[said], self.hyp.stems[heard]
+        side, at = (self.ref, said) if len(words[0]) < len(words[1]) else (self.hyp, heard)
+        before = at - 1 - side.follows("article", at)
+        is_denied = before >= 0 and side.kinds[before] == NEGATION and side.wrong[before]
+        if is_denied and max(words, key=len).endswith(side.stems[at]):
+            return side.is_open(before, at)
+        return self._is_recut(words, heard)
 
     def _is_recut(self, words: tuple[str, str], heard: int) -> bool:
         """`within testinal`: the start went to the word before, and what is left is no word."""

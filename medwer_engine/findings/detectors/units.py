@@ -1,5 +1,7 @@
 """A unit changes or is lost."""
 
+from itertools import chain
+
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.items import Item
 from medwer_engine.findings.pair import Pair, Side
@@ -38,7 +40,7 @@ def compare_units(pair: Pair, ref: Item[Amount], hyp: Item[Amount]) -> None:
         before, after = said.form, heard.form
     if before and after:
         rule = "form" if said.unit == heard.unit else "changed"
-        if {before, after} <= pair.cues["same form"] or _is_only_vaguer(before, after):
+        if _are_alike(pair, before, after) or _is_only_vaguer(before, after):
             rule = "alike"
     elif not pair.ref.is_open(*ref.at):
         return
@@ -52,6 +54,16 @@ def compare_units(pair: Pair, ref: Item[Amount], hyp: Item[Amount]) -> None:
 
 def _has_wrong_unit(side: Side, amount: Item[Amount]) -> bool:
     return any(side.wrong[at] and side.kinds[at] != NUMBER for at in range(*amount.at))
+
+
+def _are_alike(pair: Pair, a: str, b: str) -> bool:
+    """Tablet and pill; ml per hour and cc per hour."""
+    words, others = a.split(), b.split()
+    groups = pair.cues["same form"], *chain.from_iterable(pair.language.roles.groups("same unit"))
+    return len(words) == len(others) and all(
+        x == y or any(x in group and y in group for group in groups)
+        for x, y in zip(words, others, strict=True)
+    )
 
 
 def _is_only_vaguer(a: str, b: str) -> bool:
