@@ -13,7 +13,7 @@ from medwer_engine.support.resources import DATA
 from medwer_engine.support.wording import counted
 from medwer_tui.cli.arguments import job_from
 from medwer_tui.cli.exports import export
-from medwer_tui.cli.running import emit, evaluated, notices_of
+from medwer_tui.cli.running import emit, evaluated, notices_of, progress
 from medwer_tui.cli.streams import say
 from medwer_tui.job import REPORT_SUFFIXES, Job
 
@@ -117,12 +117,14 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
 
     gates = [gate for expression in fail_if for gate in parse_gate(expression)]
     evaluation, review = evaluated(job, output, REPORT_SUFFIXES)
-    summary, mask = summarize_where(evaluation, review, job.where, job.group_by)
+    with progress("Comparing"):
+        summary, mask = summarize_where(evaluation, review, job.where, job.group_by)
     summary.settings["notices"] += filter_notices(evaluation, job.where)
     failures = [failure for gate in gates for failure in gate.failures(summary)]
     failures += filter_failures(gates, evaluation, job.where, review)
     if output:
-        write_report(output, evaluation, summary, review, mask)
+        with progress("Writing"):
+            write_report(output, evaluation, summary, review, mask)
         say(*summary.settings["notices"], f"Wrote {output}.")
     else:
         document = report_document(evaluation, summary, review, mask, BRIEF)

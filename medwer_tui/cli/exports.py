@@ -1,14 +1,12 @@
 """The `export` command, with one function for each thing that it writes."""
 
-import sys
 from argparse import Namespace
-from contextlib import closing
 from pathlib import Path
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.wording import counted
 from medwer_tui.cli.arguments import job_from
-from medwer_tui.cli.running import emit, evaluated, notices_of
+from medwer_tui.cli.running import emit, evaluated, notices_of, progress
 from medwer_tui.cli.streams import say
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
@@ -24,9 +22,7 @@ _KINDS = ("findings", "keyterms", "rules", "references", "orphaned")
 
 
 def export(options: Namespace) -> int:
-    from medwer_engine.records import export_records
     from medwer_tui.report.outputs import places_where, write_export
-    from medwer_tui.report.rows import write_jsonl
 
     job, output = job_from(options), options.output
     if options.blind and not options.findings:
@@ -50,12 +46,10 @@ def export(options: Namespace) -> int:
     elif not places:
         why = "Press f in the explorer" if review.path.exists() else f"There is no {review.path}"
         say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
+    with progress("Writing", len(places), output is None) as on_progress:
+        write_export(output, evaluation, places, review, job.jobs, on_progress)
     if output:
-        write_export(output, evaluation, places, review, job.jobs)
         say(f"Wrote {counted(len(places), 'row')} to {output}.")
-    else:
-        with closing(export_records(evaluation, places, review, job.jobs)) as records:
-            write_jsonl(records, sys.stdout)
     return 0
 
 
@@ -77,7 +71,10 @@ def _export_findings(job: Job, options: Namespace) -> int:
     query = "is:flagged" if options.flagged else everything if options.all else job.where
     chosen = findings_where(evaluation, review, query)
     say(*notices_of(evaluation, review))
-    size = write_findings(options.output, review.over(evaluation), chosen, options.blind, job.jobs)
+    with progress("Writing", writes_stdout=options.output is None):
+        size = write_findings(
+            options.output, review.over(evaluation), chosen, options.blind, job.jobs
+        )
     if options.output:
         say(f"Wrote {counted(size, 'error' if options.blind else 'finding')} to {options.output}.")
     elif not size:

@@ -31,22 +31,25 @@ def evaluated(
     corpus, settings, review = job.read_all()
     if output:
         job.check_output(output, suffixes, corpus.sources)
-    with _progress(len(corpus)) as on_progress:
+    with progress("Scoring", len(corpus)) as on_progress:
         evaluation = evaluate(corpus, settings, job.jobs, on_progress)
     return review.over(evaluation).evaluation, review
 
 
 @contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], object]]:
-    if not sys.stderr.isatty():
+def progress(
+    what: str, total: int | None = None, writes_stdout: bool = False
+) -> Iterator[Callable[[int], object]]:
+    """A bar on a terminal, unless the output itself is running down that terminal."""
+    if not sys.stderr.isatty() or (writes_stdout and sys.stdout.isatty()):
         yield int
         return
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Scoring", total=total)
-        yield lambda done: progress.update(task, completed=done)
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(what, total=total)
+        yield lambda done: bar.update(task, completed=done)
 
 
 def emit(text: str, output: Path | None) -> None:

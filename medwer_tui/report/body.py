@@ -117,19 +117,21 @@ def _words(subject: Subject) -> list[Table]:
 
 def _fairness(subject: Subject) -> Iterator[Block]:
     summary, names = subject.summary, subject.evaluation.names
-    fields = {
-        field: parts
+    leaders, room = subject.order[: LEADERS - 1], _SLICE_ROWS
+    fields = [
+        (field, parts)
         for field, parts in summary.slices.items()
         if len(parts) > 1
         and parts[0].systems[0].utterances > 1
         and field != subject.evaluation.corpus.recording_field
-    }
-    leaders, room = subject.order[: LEADERS - 1], _SLICE_ROWS
-    sentences = [summary.served_worst[field][at] for field in [*fields][:_FIELDS] for at in leaders]
+    ]
+    # A real gap must not lose its place to a coarser field.
+    fields.sort(key=lambda one: not any(p.systems[at].worse for p in one[1] for at in leaders))
+    sentences = [summary.served_worst[field][at] for field, _ in fields[:_FIELDS] for at in leaders]
     if not sentences:
-        sentences = ["Not checked: the files have no field, such as accent, to compare groups by."]
+        sentences = ["Not checked: no field, such as accent, divides the speech into groups."]
     yield Prose("", [[(clip(sentence, _LONGEST_SENTENCE), "")] for sentence in sentences])
-    for field, parts in [*fields.items()][: _FIELDS - 1]:
+    for field, parts in fields[: _FIELDS - 1]:
         if (room := room - len(parts)) >= 0:
             table = slice_table(field, parts, names, subject.noun, leaders[:1])
             yield _clipped(replace(table, title=f"{names[leaders[0]]}, by {field}"))

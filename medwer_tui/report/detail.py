@@ -14,6 +14,7 @@ from medwer_tui.report.outline import Block, Section
 from medwer_tui.report.passages import LEGEND, passages
 from medwer_tui.report.subject import Subject
 from medwer_tui.view import comparison_tables as across
+from medwer_tui.view.blocks import Prose
 from medwer_tui.view.breakdown_tables import (
     changed_findings_tables,
     changed_terms_table,
@@ -88,6 +89,10 @@ def _two_by_two(subject: Subject) -> Iterator[Block]:
 
 def _slices(subject: Subject) -> Iterator[Block]:
     for field, parts in subject.summary.slices.items():
+        sentences = subject.summary.served_worst[field]
+        yield Prose(
+            f"Who is served worst, by {field}", [[(sentences[at], "")] for at in subject.order]
+        )
         if 0 < len(parts) <= _SLICES:
             systems = subject.order[: _SLICE_ROWS // len(parts)]
             yield slice_table(field, parts, subject.evaluation.names, subject.noun, systems)

@@ -149,7 +149,7 @@ def _excerpt(text: str, span: Span, role: str) -> Line:
 
 def _remarks(is_disputed: bool, mark: FindingMark) -> Line:
     parts = [
-        ("Disputed: the reference may be what is wrong.", is_disputed),
+        ("Disputed: the reference may be what is wrong.", is_disputed and not mark.verdict),
         (f"Verdict: {VERDICTS.get(mark.verdict or '')}.", mark.verdict),
         (clip(mark.note, _LINE), mark.note),
     ]

@@ -60,7 +60,7 @@ def without_paths(notices: Iterable[str], corpus: Corpus) -> list[str]:
     cleaned = []
     for notice in notices:
         for prefix in sorted(prefixes, key=len, reverse=True):
-            if not notice.startswith(prefix + ":"):
+            if not notice.startswith(prefix + ":"):  # A folder, typed with its closing slash.
                 notice = notice.replace(prefix, "")
         cleaned.append(notice)
     return cleaned

@@ -21,7 +21,7 @@ EXAMPLES = 3
 
 _SERIOUS = METRICS["serious_rate"]
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4}\.) (?=[A-Z\d])")
-_MOST_FILES = 9
+_MOST_FILES = 8
 _HASH_DIGITS = 12
 _LONGEST_NAME = 48
 _LONGEST_FILTER = 100
@@ -77,6 +77,8 @@ def _answer(subject: Subject) -> list[Line]:
     name = clip_middle(leader.name, _LONGEST_NAME)
     if leader.figures.findings is None:
         found = f"{name} was not checked for serious errors."
+    elif not rate.whole:
+        found = "There are no words to test."
     elif rate.part:
         is_ahead = len(subject.order) > 1 and not safest.is_decided
         often = f", about one in every {rate.whole / rate.part:,.0f}" * (rate.whole > 2 * rate.part)
@@ -108,7 +110,7 @@ def _reviewed(subject: Subject) -> str:
 
 def _speech(subject: Subject) -> Iterator[tuple[str, Line]]:
     languages = subject.evaluation.scores[0].events(LanguageEvent).tally(subject.mask)
-    names = [_language(event.code) for event, _ in sorted(languages, key=lambda one: -one[1])]
+    names = [language_name(event.code) for event, _ in sorted(languages, key=lambda one: -one[1])]
     names += ["a language that cannot be checked"] * bool(subject.ranked[0].figures.unchecked)
     spoken = f", in {listed(names)}" if names else ""
     yield "Speech", [(f"{extent(subject)}{spoken}.", "strong")]
@@ -116,7 +118,7 @@ def _speech(subject: Subject) -> Iterator[tuple[str, Line]]:
         yield "Part", [(f"Only rows that match: {clip(where, _LONGEST_FILTER)}", "notice")]
 
 
-def _language(code: str) -> str:
+def language_name(code: str) -> str:
     base, _, script = code.partition("-")
     return _LANGUAGES.get(base, base) + " in Latin letters" * bool(script)
 

@@ -1,6 +1,7 @@
 """A document as one HTML file that loads nothing and runs nothing."""
 
 import html
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
@@ -22,8 +23,11 @@ from medwer_tui.view.safe import safe
 
 _WIDE_FROM_COLUMNS = 6
 _LONGEST_NAME = 40
-# With more rows than these, the first page is set smaller, and then its table in two halves.
-_ROOMY_ROWS, _WHOLE_ROWS = 4, 16
+_WHOLE_ROWS = 12
+"""With more, the first page's table is set in two halves."""
+_LINE = 115
+_ROOMY_LINES, _DENSE_LINES = 41, 58
+"""With more than each of these, the first page is set smaller, so that it stays one page."""
 _NAME_IN_A_HALF = 26
 _LONGEST_SUBTITLE = 300
 
@@ -46,7 +50,7 @@ def as_html(document: Document) -> Iterator[str]:
 <body>
 """
     if document.front:
-        yield from _front(header, document.front)
+        yield _front(header, document.front)
     yield '<main class="sheet">\n' + header * (not document.front)
     yield from _sections(document.body)
     yield "</main>\n"
@@ -87,11 +91,14 @@ def html_block(block: Block) -> str:
             )
 
 
-def _front(header: str, sections: Sequence[Section]) -> Iterator[str]:
-    rows = max(len(b.rows) for one in sections for b in one.blocks if isinstance(b, Table))
-    yield f'<div class="sheet front{" dense" * (rows > _ROOMY_ROWS)}">\n{header}'
-    yield from _sections(replace(one, blocks=map(_halved, one.blocks)) for one in sections)
-    yield "</div>\n"
+def _front(header: str, sections: Sequence[Section]) -> str:
+    sections = [replace(one, blocks=list(map(_halved, one.blocks))) for one in sections]
+    page = "".join(_sections(sections))
+    texts = re.findall(r"<(p|dd|h3)\b(.*?)</\1>", page)
+    lines = sum(len(re.sub("<.*?>", "", text)) // _LINE + 1 for _, text in texts)
+    lines += page.count("<tr>") // page.count("<table>")
+    size = " dense" * (lines > _ROOMY_LINES) + " densest" * (lines > _DENSE_LINES)
+    return f'<div class="sheet front{size}">\n{header}{page}</div>\n'
 
 
 def _halved(block: Block | str) -> Block | str:

@@ -8,7 +8,7 @@ from medwer_engine.evaluation.metrics import Metric
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.tally.changes import OUTCOMES, Changes
-from medwer_engine.tally.slices import Slice, SliceFigures, served_worst
+from medwer_engine.tally.slices import Slice, SliceFigures
 from medwer_engine.tally.terms import TermRow
 from medwer_tui.view.blocks import (
     NOTHING,
@@ -116,7 +116,7 @@ def slice_table(
     """Of the chosen `systems`, or else of all."""
     systems = systems or range(len(names))
     shown = [part.systems[system] for part in slices for system in systems]
-    metrics, worst = shown_metrics(shown), served_worst(list(slices), field, list(names))
+    metrics = shown_metrics(shown)
     has_speakers = any(part.speakers is not None for part in slices)
     rows = []
     for part, system in product(slices, systems):
@@ -128,7 +128,7 @@ def slice_table(
         cells += [count_cell(own.rates["sem_wer"].whole), count_cell(own.empty, "notice")]
         cells += [cell for metric in metrics for cell in _slice_cells(own, metric)]
         cells += [findings_cell(own, name) for name in SEVERITIES[:2]]
-        about = "   ".join([worst[system], *(_counts(own, metric) for metric in metrics)])
+        about = "   ".join(_counts(own, metric) for metric in metrics)
         rows.append(TableRow(cells, condition(f"field.{field}", part.value), about, system))
     columns = [
         Column(field, stretch=1),

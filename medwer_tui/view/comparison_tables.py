@@ -63,18 +63,18 @@ def metric_column(metric: Metric) -> Column:
     return Column(title, metric.explained_under(title), numeric=True, optional=optional)
 
 
-def leaderboard(systems: Sequence[SystemSummary], best: Best | None = None) -> Table:
+def leaderboard(systems: Sequence[SystemSummary], best: Best) -> Table:
     metrics = shown_metrics([system.figures for system in systems])
     columns = [*map(metric_column, metrics), *map(mark_column, SEVERITIES, (0, 1, 4))]
     figures = [_starred_rates(systems, metric, best) for metric in metrics]
     figures += [
         [findings_cell(system.figures, severity) for system in systems] for severity in SEVERITIES
     ]
-    note = f"{_STARRED}; " * bool(best and len(systems) > 1) + KEY_TO_TITLES
+    note = f"{_STARRED}; " * (len(systems) > 1) + KEY_TO_TITLES
     return _with_unchecked(_by_system("Leaderboard", systems, columns, figures, note), systems)
 
 
-def recall_by_type(systems: Sequence[SystemSummary], best: Best | None = None) -> Table:
+def recall_by_type(systems: Sequence[SystemSummary], best: Best) -> Table:
     said = {
         metric: max(system.figures.rates[metric.key].whole for system in systems)
         for metric in RECALLS.values()
@@ -194,9 +194,7 @@ def gap_table(
     return Table(f"{shown[0].a} minus {shown[0].b}", columns, rows, note)
 
 
-def metric_chart(
-    systems: Sequence[SystemSummary], metric: Metric, best: Best | None = None
-) -> Table:
+def metric_chart(systems: Sequence[SystemSummary], metric: Metric, best: Best) -> Table:
     figures = [
         _starred_rates(systems, metric, best),
         [interval_cell(metric, system.intervals[metric.key]) for system in systems],
@@ -218,10 +216,8 @@ def rate_bars(systems: Sequence[SystemSummary], metric: Metric) -> list[Cell]:
     ]
 
 
-def _starred_rates(
-    systems: Sequence[SystemSummary], metric: Metric, best: Best | None
-) -> list[Cell]:
-    starred = best[metric.key] if best and len(systems) > 1 else ()
+def _starred_rates(systems: Sequence[SystemSummary], metric: Metric, best: Best) -> list[Cell]:
+    starred = best[metric.key] if len(systems) > 1 else ()
     cells = [metric_cell(system.figures, metric) for system in systems]
     return [
         cell._replace(text=f"{STAR} {cell.text}", role="good") if system.name in starred else cell

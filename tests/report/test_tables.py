@@ -32,7 +32,7 @@ def test_a_star_marks_all_that_cannot_be_told_from_the_best(three):
 
 
 def test_a_squeezed_name_still_tells_its_system(three):
-    cells = [row.cells[0] for row in leaderboard(three.systems).rows]
+    cells = [row.cells[0] for row in leaderboard(three.systems, three.best).rows]
     assert [cell.fragment(8)[0] for cell in cells] == ["vendor…a", "vendor…b", "vendor…c"]
 
 
@@ -41,7 +41,9 @@ def test_the_rates_of_speakers_stand_beside_wer():
     paths = (str(visit / name) for name in ("refs.jsonl", "whisper-tiny", "whisper-base"))
     summary = summarize(evaluate(Job(tuple(paths)).read_all()[0]))
     expected = ["WER", "cpWER", "WDER"]
-    assert [one.title for one in leaderboard(summary.systems).columns[1:4]] == expected
+    assert [
+        one.title for one in leaderboard(summary.systems, summary.best).columns[1:4]
+    ] == expected
     assert column(gap_table(summary.comparisons, summary.resampling), "metric")[:3] == expected
 
 
@@ -55,4 +57,3 @@ def test_slices_say_what_differs_and_what_is_small():
     assert column(table, "speakers") == ["20", "20", "1"]
     assert column(table, "empty") == ["0", "0", "2"]
     assert [cell[0] for cell in column(table, "■▲/1k")[:2]] == ["↓", "↑"]
-    assert "serves accent 'south' worst" in table.rows[0].explanation

@@ -1,0 +1,133 @@
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from medwer_engine import read_corpus
+from medwer_engine.findings import KINDS
+from medwer_engine.language.tables import LANGUAGE_DATA
+from medwer_engine.review import Review
+from medwer_engine.support.resources import DATA
+from medwer_tui.report.examples import KIND_NAMES
+from medwer_tui.report.front import language_name
+
+SAID, WRONG = "take two tablets of metformin", "take ten tablets of metformin"
+
+
+def first_page(text):
+    return " ".join(text.partition("The figures")[0].split())
+
+
+def systems_with(write_jsonl, **wrong):
+    hyps = {"refs": 0, **wrong}
+    return [
+        write_jsonl(f"{name}.jsonl", [{"id": n, "text": [SAID, WRONG][n < k]} for n in range(60)])
+        for name, k in hyps.items()
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["txt", "md", "html"])
+def test_it_names_the_files_by_hash_and_never_by_path(written, clinic, tmp_path, suffix):
+    Path(clinic[1]).write_text(Path(clinic[1]).read_text(), encoding="utf-16")
+    text = written(f"r.{suffix}", "report", *clinic)
+    for path in map(Path, clinic):
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        assert re.search(f"{path.name} [^ ]* ?[^ ]*{digest[:12]}", first_page(text))
+        assert digest in text
+    assert "alpha.jsonl: read as UTF-16" in text
+    assert tmp_path.name not in text
+
+
+def test_a_folder_has_the_hash_of_its_files_hashes(written):
+    hashes = (hashlib.sha256(p.read_bytes()) for p in (DATA / "demo/visit/whisper-tiny").iterdir())
+    listing = "".join(sorted(f"{one.hexdigest()}\n" for one in hashes))
+    page = first_page(written("r.md", "report", "--demo", "visit"))
+    assert f"3 files in whisper-tiny/ {hashlib.sha256(listing.encode()).hexdigest()[:12]}" in page
+    assert "3 recordings (84 turns), 881 words, in English." in page
+    assert re.search(r"(doctor|patient) at \d:\d\d\)", page)
+
+
+def test_it_has_no_acronym(written, mixed):
+    page = first_page(written("r.txt", "report", *mixed))
+    assert re.findall(r"\w*[A-Z]{2}\w*", page) == []
+    assert "Signature" in page
+
+
+def test_a_winner_is_not_called_safe(written, write_jsonl):
+    page = first_page(written("r.txt", "report", *systems_with(write_jsonl, poor=50, fair=2)))
+    assert "fair is the safest on this evidence" in page
+    assert "not the same as safe. For fair the rules count 2 serious errors in 300 words" in page
+    assert re.search(r"fair ★ 6.67 .* poor 166.67", page)
+
+
+def test_a_tie_says_what_more_is_needed(written, write_jsonl):
+    page = first_page(written("r.txt", "report", *systems_with(write_jsonl, a=4, b=2)))
+    assert re.search("cannot tell which of b and a is safest. To tell .* would take about", page)
+
+
+def test_no_error_is_no_all_clear(written, write_jsonl):
+    page = first_page(written("r.txt", "report", *systems_with(write_jsonl, a=0)))
+    assert "That is no all-clear: on more speech it could make" in page
+
+
+def test_verdicts_choose_the_examples(written, write_jsonl):
+    pairs = [("take metformin", "take melatonin"), (SAID, WRONG), ("I have asthma", "I have")]
+    path = write_jsonl("p.jsonl", [{"ref": ref, "hyp": hyp} for ref, hyp in pairs])
+
+    def examples():
+        return re.findall(r"(?:Critical|Major), ([a-z ]+):", written("r.txt", "report", path))
+
+    assert examples()[:3] == ["drug", "dose or number", "clinical term"]
+    review = Review(read_corpus([path]))
+    review.judge(0, 0, "no_impact")
+    review.judge(0, 2, "significant")
+    assert examples()[:2] == ["clinical term", "dose or number"]
+
+
+def test_every_kind_and_language_has_a_plain_name():
+    assert set(KIND_NAMES) == set(KINDS)
+    codes = [one.parent.name for one in LANGUAGE_DATA.glob("*/words.txt")]
+    assert len(codes) > 1
+    assert [code for code in codes if language_name(code) == code] == []
+
+
+@pytest.fixture
+def crowded(write_jsonl, request):
+    """Long names, many fields, verdicts, a filter and rows that are not checked."""
+    demo = DATA / "demo/english"
+    refs, hyps = (
+        list(map(json.loads, (demo / name).read_text(encoding="utf-8").splitlines()))[:36]
+        for name in ("refs.jsonl", "whisper-tiny.jsonl")
+    )
+    for n, row in enumerate(refs):
+        row |= {"accent": f"accent of region {n % 7}", "ward": f"ward {n % 5}"}
+        row["id"] = hyps[n]["id"] = f"{'recording-' * 5}{n}"
+        row |= {"language": "es"} if n % 20 == 0 else {}
+    paths = [write_jsonl("the-references-as-corrected-by-the-clinic.jsonl", refs)]
+    for n in range(request.param):
+        own = [hyps[at] if (at + n) % 4 else refs[at] for at in range(len(refs))]
+        rows = [{"id": row["id"], "text": row["text"]} for row in own]
+        paths.append(write_jsonl(f"a-vendor-{n}-medical-streaming-preview-2026-09.jsonl", rows))
+    for reviewer in ("Ann", "Bob"):
+        review = Review(read_corpus(paths), None, reviewer)
+        for row in (2, 26, 30):
+            review.judge(0, row, "significant")
+            review.annotate(0, row, "A long note. " * 30)
+    return [*paths, "--where", "ward:ward"]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+@pytest.mark.parametrize("crowded", [4, 42], indirect=True)
+def test_it_prints_as_one_page_and_at_most_five_more(written, crowded, tmp_path):
+    page, pdf = tmp_path / "r.html", tmp_path / "r.pdf"
+    written(page.name, "report", *crowded)
+    options = "--headless", "--no-sandbox", "--no-pdf-header-footer", f"--print-to-pdf={pdf}"
+    subprocess.run(["chromium", *options, page], capture_output=True, check=True)
+    pages = subprocess.check_output(["pdftotext", pdf, "-"], encoding="utf-8").split("\f")[:-1]
+    assert ("Verdict: significant" in pages[0], "Signature" in pages[0]) == (True, True)
+    assert len(pages) <= 6

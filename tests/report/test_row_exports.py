@@ -1,0 +1,37 @@
+import csv
+import json
+import re
+
+from medwer_engine.evaluation.analysis import Analyzer
+
+
+def test_the_table_says_what_the_records_say(written):
+    export = "export", "--demo", "visit", "--all"
+    records = map(json.loads, written("e.jsonl", *export).splitlines())
+    for row, record in zip(
+        csv.DictReader(written("e.csv", *export).splitlines()), records, strict=True
+    ):
+        form = "{severity} {kind}: {ref} → {hyp} ({why}; {rule})"
+        missed = (one["term"] for one in record["terms"] if one["status"] in ("missed", "replaced"))
+        assert row["findings"] == "; ".join(map(form.format_map, record["findings"]))
+        assert row["missed_terms"] == "; ".join(sorted(missed))
+        assert (row["hyp"], float(row["risk"])) == (record["hyp"], record["risk"])
+        assert row["edits"] == str((record["protocol"] or {}).get("edits", ""))
+
+
+def test_a_document_has_every_row_with_the_highest_risk_first(written, tmp_path):
+    text = written("e.md", "export", "--demo", "visit", "--all")
+    risks = list(map(float, re.findall(r"^### .* risk (.*)", text, re.MULTILINE)))
+    assert (len(risks), risks) == (2 * 84, sorted(risks, reverse=True))
+    assert [path.name for path in tmp_path.iterdir()] == ["e.md"]
+
+
+def test_a_report_on_many_systems_analyses_few_pairs_again(written, write_jsonl, monkeypatch):
+    def side(name, text):
+        return write_jsonl(f"{name}.jsonl", [{"id": n, "text": f"{text} {n}"} for n in range(30)])
+
+    paths = [side("refs", "take warfarin"), *(side(f"s{n}", "take aspirin") for n in range(20))]
+    tasks, units = [], Analyzer.units
+    monkeypatch.setattr(Analyzer, "units", lambda self, own: tasks.extend(own) or units(self, own))
+    written("r.html", "report", *paths, "--jobs", 1)
+    assert 600 < len(tasks) <= 640
