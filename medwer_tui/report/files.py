@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from medwer_engine.readers.source import split_name
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus
@@ -35,13 +36,17 @@ def input_files(corpus: Corpus) -> list[File]:
     return files
 
 
-def by_folder(files: Sequence[File]) -> list[File]:
-    """A folder's files as one."""
+def by_folder(files: Sequence[File], systems: Sequence[str] = ()) -> list[File]:
+    """A folder's files as one, unless they were given one by one, as those of `systems` were."""
     merged: list[File] = []
     for folder, group in groupby(files, lambda file: file.folder):
         own = list(group)
-        is_few = len(own) < _FEWEST_IN_A_FOLDER
-        merged += own if is_few else [together(own, f" in {folder}/")]
+        are_apart = any(split_name(file.name)[0] in systems for file in own)
+        merged += (
+            own
+            if are_apart or len(own) < _FEWEST_IN_A_FOLDER
+            else [together(own, f" in {folder}/")]
+        )
     return merged
 
 

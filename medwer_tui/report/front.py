@@ -21,7 +21,10 @@ EXAMPLES = 3
 
 _SERIOUS = METRICS["serious_rate"]
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4}\.) (?=[A-Z\d])")
+_CHOSEN_AFTERWARDS = "were shortlisted"
+"""Words of the notice that weakens the answer itself."""
 _MOST_FILES = 8
+_NAMED_BELOW = ", listed under Files below"
 _HASH_DIGITS = 12
 _LONGEST_NAME = 48
 _LONGEST_FILTER = 100
@@ -124,21 +127,17 @@ def language_name(code: str) -> str:
 
 
 def _files(subject: Subject) -> Iterator[tuple[str, Line]]:
-    files, systems = subject.files, len(subject.order)
-    if not files:
-        return
-    groups = {"Files": by_folder(files)}
-    if len(files) == systems + 1:
-        groups = {"Reference": files[:1], "Systems" if systems > 1 else "System": files[1:]}
-    for label, group in groups.items():
-        yield label, [part for file in _few(group, files) for part in _named(file)]
-
-
-def _few(group: list[File], files: list[File]) -> list[File]:
-    if len(group) <= _MOST_FILES:
-        return group
-    every = files if any(file not in files for file in group) else group
-    return [together(every, ", named under Files at the end")]
+    files, names = subject.files, subject.evaluation.names
+    if len(files) == len(names) + 1:
+        yield "Reference", _named(files[0])
+        label, shown = "Systems" if len(names) > 1 else "System", files[1:]
+        shown = shown if len(shown) <= _MOST_FILES else [together(shown, _NAMED_BELOW)]
+    else:
+        label, shown = "Files", by_folder(files, names)
+        if len(shown) > _MOST_FILES:
+            shown = [shown[0], together(files, f" in all{_NAMED_BELOW}")]
+    if shown:
+        yield label, [part for file in shown for part in _named(file)]
 
 
 def _named(file: File) -> Line:
@@ -200,7 +199,11 @@ def _unchecked(subject: Subject) -> Iterator[Line]:
         "Differences in wording that reviewers accepted as no error: {:,}.": accepted,
         "Earlier judgements that no longer apply: {:,}.": summary.orphaned_judgements,
     }
-    if gaps := [sentence.format(count) for sentence, count in counts.items() if count]:
+    gaps = [sentence.format(count) for sentence, count in counts.items() if count]
+    gaps += [notice for notice in settings["notices"] if _CHOSEN_AFTERWARDS in notice]
+    if settings["notices"]:
+        gaps.append(f"Method, below, has {counted(len(settings['notices']), 'notice')} to read.")
+    if gaps:
         yield [(" ".join(gaps), "notice")]
     yield [("Few errors, or none, is no all-clear. ", "strong"), (_BLIND_SPOTS, "")]
     doubt = ""

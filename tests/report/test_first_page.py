@@ -8,12 +8,15 @@ from pathlib import Path
 import pytest
 
 from medwer_engine import read_corpus
+from medwer_engine.evaluation.evaluation import evaluate
 from medwer_engine.findings import KINDS
 from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review
 from medwer_engine.support.resources import DATA
+from medwer_tui.app.shortlist import ShortReview
 from medwer_tui.report.examples import KIND_NAMES
 from medwer_tui.report.front import language_name
+from medwer_tui.report.outputs import summarize_where, write_report
 
 SAID, WRONG = "take two tablets of metformin", "take ten tablets of metformin"
 
@@ -86,6 +89,17 @@ def test_verdicts_choose_the_examples(written, write_jsonl):
     review.judge(0, 0, "no_impact")
     review.judge(0, 2, "significant")
     assert examples()[:2] == ["clinical term", "dose or number"]
+
+
+def test_it_says_that_a_shortlist_was_chosen_afterwards(clinic, tmp_path):
+    corpus, path = read_corpus(clinic), tmp_path / "r.md"
+    whole = evaluate(corpus)
+    review = ShortReview(Review(corpus), whole, (0, 1))
+    short = review.over(whole).evaluation
+    summary, mask = summarize_where(short, review, "", None)
+    write_report(path, short, summary, review, mask)
+    page = first_page(path.read_text(encoding="utf-8"))
+    assert ("2 systems were shortlisted from 3" in page, "refs.jsonl" in page) == (True, True)
 
 
 def test_every_kind_and_language_has_a_plain_name():
