@@ -259,7 +259,8 @@ def _is_reworded(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
     stand_ins = side.cues["denying word"].intersection(other.wrong_in(max(0, start - 1), stop + 1))
     if stand_ins and not any(side.wrong[n] for n in content[:1]):
         return True
-    if head and any(pair.likeness.are_opposites(head, word) for word in other.near(start, stop, 1)):
+    near = other.near(start, stop, 1 + (side.runs_on(at) and side.is_a("article", at + 1)))
+    if head and any(pair.likeness.are_opposites(head, word) for word in near):
         return True
     for n in other.spoken(start - _MOVE_REACH, stop + _MOVE_REACH):
         if not (other.wrong[n] and is_negation(other, n)):
