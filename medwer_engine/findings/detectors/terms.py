@@ -32,7 +32,10 @@ class Opposites(Detector):
             for said in range(start, stop):
                 for heard in range(first, last):
                     words = ref.stems[said], hyp.stems[heard]
-                    if (likeness.are_opposites(*words) and not self._is_reworded(said, heard)) or (
+                    is_opposite = likeness.are_opposites(*words)
+                    if is_opposite and self._is_reworded(said, heard):
+                        self.report("term.synonym", _whole_term(ref, said), _whole_term(hyp, heard))
+                    elif (is_opposite and not self._is_recut(words, heard)) or (
                         words in likeness.weak_opposites and _is_clinical(ref, said)
                     ):
                         self._opposed(_whole_term(ref, said), _whole_term(hyp, heard), words)
@@ -43,9 +46,10 @@ class Opposites(Detector):
         side, at = (self.ref, said) if len(words[0]) < len(words[1]) else (self.hyp, heard)
         before = at - 1 - side.follows("article", at)
         is_denied = before >= 0 and side.kinds[before] == NEGATION and side.wrong[before]
-        if is_denied and max(words, key=len).endswith(side.stems[at]):
-            return side.is_open(before, at)
-        return self._is_recut(words, heard)
+        is_prefixed = (
+            max(words, key=len).removesuffix(side.stems[at]) in self.cues["negating prefix"]
+        )
+        return bool(is_denied) and is_prefixed and side.is_open(before, at + 1)
 
     def _is_recut(self, words: tuple[str, str], heard: int) -> bool:
         """`within testinal`: the start went to the word before, and what is left is no word."""
