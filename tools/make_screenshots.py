@@ -21,7 +21,7 @@ SHOTS = {
     "summary": ("english", "dark", (140, 46), "2"),
     "terms": ("english", "dark", (118, 30), "4"),
     "systems": ("english", "dark", (160, 40), "6"),
-    "changes": ("english", "dark", (118, 30), "7"),
+    "changes": ("english", "dark", (118, 30), "7o"),
     "transcript": ("visit", "dark", (118, 36), "3i"),
     "hindi": ("hindi", "dark", (118, 30), ""),
     "small": ("english", "dark", (80, 24), "w"),

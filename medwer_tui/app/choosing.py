@@ -7,15 +7,12 @@ from typing import Literal
 from textual.widget import Widget
 
 from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES
-from medwer_tui.app.scene import Scene
+from medwer_tui.app.scene import FEW_SYSTEMS, Scene
 from medwer_tui.app.widgets.chooser import Choice, Chooser, Ticker
 from medwer_tui.view.blocks import Line
 from medwer_tui.view.cells import cell_len, pad
 from medwer_tui.view.coverage import metric_text
 from medwer_tui.view.names import short_names
-
-FEW_SYSTEMS = 5
-"""Up to this many, a key steps to the next and tables show them all. More are chosen from lists."""
 
 _FIGURES = {"■▲/1k": FINDING_RATES[0], "■/1k": FINDING_RATES[1], "WER": ERROR_RATES[0]}
 _FIGURE_WIDTH = 8

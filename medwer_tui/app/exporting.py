@@ -12,6 +12,7 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Place
+from medwer_engine.query import select
 from medwer_engine.records import reference_records
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.keyterms import keyterms, write_keyterms
@@ -29,7 +30,6 @@ from medwer_tui.job import (
     Job,
 )
 from medwer_tui.report.outputs import (
-    findings_where,
     summarize_where,
     write_export,
     write_findings,
@@ -109,7 +109,12 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
         write_report(path, evaluation, summary, review, mask)
 
     def findings(blind: bool, path: Path) -> None:
-        chosen = findings_where(evaluation, review, scene.query)
+        # As on the screen, is:new and its like compare with the baseline that was chosen.
+        selections = (
+            select(evaluation, scene.query, system, review, scene.before, serious=True)
+            for system in scene.running
+        )
+        chosen = [one.findings for one in selections if one.findings is not None]
         write_findings(path, scene.standing, chosen, blind, job.jobs)
 
     def references(path: Path) -> None:

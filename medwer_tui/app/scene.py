@@ -12,10 +12,14 @@ from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
 from medwer_engine.review import Review, Standing
 from medwer_engine.tally.bootstrap import Bootstrap
+from medwer_engine.tally.safest import safest
 from medwer_tui.app.shortlist import ShortReview
 from medwer_tui.view.names import short_names
 
 Kept = TypeVar("Kept")
+
+FEW_SYSTEMS = 5
+"""Up to this many, a key steps to the next and tables show them all."""
 
 _EVERYTHING = Selection(None, None)
 
@@ -114,6 +118,11 @@ class Scene:
         """Over the shortlist."""
         evaluation = self.compared.evaluation
         return self.keep("bootstrap", lambda: Bootstrap(evaluation, self.mask, self.group_by))
+
+    def warm_up(self) -> None:
+        """Comparing many systems takes a second or two, so it is begun before it is asked for."""
+        if len(self.running) > FEW_SYSTEMS and self.mask is None:
+            self.keep("warmed", lambda: safest(self.bootstrap))
 
     def keep(self, name: object, make: Callable[[], Kept]) -> Kept:
         """Makes a tally once, and again after a verdict, which moves the rates of findings."""

@@ -23,6 +23,7 @@ class ShortEvaluation(Evaluation):
         notices = [notice, *corpus.notices]
         super().__init__(replace(corpus, systems=systems, notices=notices), whole.settings)
         self.scores = [whole.scores[system] for system in chosen]
+        self.scored = whole.scored
         self._whole, self._chosen = whole, chosen
 
     def pair(self, system: int | str, row: int) -> PairAnalysis:

@@ -7,9 +7,8 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import ContentSwitcher, Footer, Input, Static, Tab, Tabs
+from textual.widgets import ContentSwitcher, Footer, Input, Tab, Tabs
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
@@ -28,6 +27,7 @@ from medwer_tui.app.panes.reviewing import is_whole
 from medwer_tui.app.panes.sheets import SlicesPane, TermsPane
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Page
+from medwer_tui.app.widgets.filter_bar import FilterBar
 from medwer_tui.app.widgets.headline import headline, standing_line
 from medwer_tui.app.widgets.lines import Lines
 from medwer_tui.app.widgets.notices import Notices
@@ -38,7 +38,6 @@ from medwer_tui.view.safe import safe
 _Panes = tuple[type[Pane[Any]], ...]
 _PANES: _Panes = (UtterancesPane, SummaryPane, FindingsPane, TermsPane, SlicesPane)
 _COMPARING_PANES: _Panes = (SystemsPane, ChangesPane)
-_FILTER_HINT = "words   wer>0.3   kind:drug   term:insulin   is:flagged   FIELD:value"
 _SECONDS_BETWEEN_REFRESHES = 1
 
 
@@ -81,9 +80,8 @@ class Workspace(Screen[None]):
         self._figures: Figures | None = None
         self._trail: list[tuple[Pane[Any], Scene]] = []
         """Where each opened tally row came from, for Esc."""
-        self._prompt = Static("/")
-        self._input = Input(safe(scene.query), _FILTER_HINT, compact=True, select_on_focus=False)
-        self._filtering, self._recounting = Latest(self), Latest(self)
+        self._filter = FilterBar(scene.query)
+        self._filtering, self._recounting, self._warming = Latest(self), Latest(self), Latest(self)
         self._follower = Follower(self, scene.review, scene.evaluation, job.jobs)
         self._verdicts = scene.standing.verdict_changes
 
@@ -93,16 +91,13 @@ class Workspace(Screen[None]):
         tabs = Tabs(*(Tab(f"{n} {title}", id=f"tab-{n}") for n, title in enumerate(titles, 1)))
         tabs.can_focus = False
         yield tabs
-        with Horizontal(id="filter"):
-            yield self._prompt
-            yield self._input
+        yield self._filter
         yield Lines(id="problem")
         yield Notices(id="notices")
         yield ContentSwitcher(self.pane, initial=self.pane.id)
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self._show_filter(bool(self.scene.query))
         self.query_one("#problem", Lines).show([])
         self._change()
         self.set_interval(_SECONDS_BETWEEN_REFRESHES, self._follower.take_in_other_reviewers)
@@ -125,17 +120,18 @@ class Workspace(Screen[None]):
 
     def _change(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
-        self._prompt.update("⋯", layout=False)
+        self._filter.show_busy(True)
         self._filtering.request(partial(_select, self._wanted, self.scene), self._present)
 
     def _present(self, result: tuple[Scene, Figures] | InputError) -> None:
-        self._prompt.update("/", layout=False)
+        self._filter.show_busy(False)
         problem: Line = []
         if isinstance(result, InputError):
             problem = [(str(result), "notice")]
         else:
             self.scene, self._figures = result
             self._wanted = self.scene
+            self._warming.request(self.scene.warm_up, bool)
         self.query_one("#problem", Lines).show([problem])
         self._draw_header()
         self.pane.show(self.scene)
@@ -145,13 +141,8 @@ class Workspace(Screen[None]):
         if figures := self._figures:
             lines = [headline(scene, figures, width), standing_line(figures, width)]
             self.query_one("#headline", Lines).show(lines)
-        state = ["Rescoring…"] * self._follower.is_rescoring(evaluation)
-        if (scored := evaluation.scored) is not None:
-            state.insert(0, f"Partial figures: {int(100 * scored.mean())}% scored so far…")
-        if scene.shortlist:
-            state.append(f"Comparing {len(scene.shortlist)} of {len(evaluation.names)} systems (l)")
         notices = [*evaluation.notices(), *self._follower.notices()]
-        self.query_one(Notices).tell(state, notices, width)
+        self.query_one(Notices).tell(scene, self._follower.is_rescoring(evaluation), notices, width)
 
     def on_resize(self) -> None:
         self._draw_header()
@@ -185,10 +176,7 @@ class Workspace(Screen[None]):
         await self._go(self._panes[0], event.query, event.system)
 
     async def _go(self, pane: Pane[Any], query: str, system: int) -> None:
-        with self._input.prevent(Input.Changed):
-            self._input.value = safe(query)
-        self._input.action_end()
-        self._show_filter(bool(query))
+        self._filter.show(query)
         self._change(query=query, system=system)
         await self._open(pane)
 
@@ -214,8 +202,7 @@ class Workspace(Screen[None]):
 
     async def action_filter(self) -> None:
         await self._open(self._tab)
-        self._show_filter(True)
-        self.set_focus(self._input)
+        self._filter.start_typing()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value != safe(self._wanted.query):
@@ -224,7 +211,6 @@ class Workspace(Screen[None]):
 
     def on_input_submitted(self) -> None:
         self._change()  # Marks may have changed since is:flagged was applied.
-        self._show_filter(bool(self._input.value))
         self.pane.take_focus()
 
     async def action_back(self) -> None:
@@ -238,9 +224,6 @@ class Workspace(Screen[None]):
         else:
             await self._go(self.pane, "", self._wanted.system)
         self.pane.take_focus()
-
-    def _show_filter(self, shown: bool) -> None:
-        self.query_one("#filter").display = shown
 
     # The review
 

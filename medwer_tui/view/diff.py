@@ -84,7 +84,9 @@ class Diff:
         self._turn_starts, self.captions = [0], [Caption()]
         if any(turns):
             for one, side, own in zip(pairs, self.sides[1:], turns[1:], strict=True):
-                mark_hypothesis(side, (one.protocol if protocol else one.semantic).hyp.spans, own)
+                mark_hypothesis(
+                    side, (one.protocol if protocol else one.semantic).hyp.spans, own, turns[0]
+                )
             self._find_turns(turns[0], turns[-1])
 
     @cached_property

@@ -8,6 +8,7 @@ from medwer_tui.view.blocks import CURSOR, Line
 from medwer_tui.view.cells import cell_len, clip, pad
 from medwer_tui.view.diff import Diff
 from medwer_tui.view.names import short_names
+from medwer_tui.view.shown_text import SPEAKER
 from medwer_tui.view.turns import Caption, Margin
 
 DIVIDER = "│ "
@@ -95,7 +96,7 @@ class Layout:
         if side == len(self.diff.sides):
             return []
         caption = Caption() if side else self._caption(row, is_top)
-        line = [(self.margin.text(caption), "accent")] if self.margin.width else []
+        line = [(self.margin.text(caption), SPEAKER)] if self.margin.width else []
         if self.stacked:
             line.append((pad(self._labels[side], self._gutter), "muted"))
             return line + self._draw(row, side, cursor)
@@ -166,7 +167,7 @@ class Layout:
             for text, role in item_fragments(self.diff, side, item):
                 text = clip(text, self.pane - used) if text != " " or used < self.pane else ""
                 used += cell_len(text)
-                under_cursor = item in cursor and (role or item + 1 in cursor)
+                under_cursor = item in cursor and role != SPEAKER and (role or item + 1 in cursor)
                 line.append((text, role + CURSOR if under_cursor else role))
             if self.stacked:
                 spaces = min(start + self._width(side, item), self.pane) - used

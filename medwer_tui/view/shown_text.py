@@ -8,6 +8,8 @@ from medwer_tui.view.cells import cell_len
 from medwer_tui.view.safe import safe
 
 UNSURE = "*"
+SPEAKER = "accent"
+"""The role of a speaker's name."""
 _LONGEST_WORD = 60
 _LONGEST_GAP = 16
 
@@ -71,7 +73,7 @@ class ShownText:
         role = self.roles[token]
         tail = self.tails[token], role if token in self._highlighted_tails else ""
         pieces = [
-            (self.speakers.get(token, ""), "accent"),
+            (self.speakers.get(token, ""), SPEAKER),
             (self.heads.get(token, ""), ""),
             (self.signs.get(token, "") + self.words[token], role),
             (UNSURE * (token in self.unsure), tail[1] or "muted"),

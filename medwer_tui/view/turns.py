@@ -79,9 +79,11 @@ def first_tokens(spans: Sequence[Span], turns: Recording) -> Iterable[tuple[int,
             yield number, tokens.start
 
 
-def mark_hypothesis(side: ShownText, spans: Sequence[Span], turns: Recording) -> None:
+def mark_hypothesis(
+    side: ShownText, spans: Sequence[Span], turns: Recording, ref: Recording
+) -> None:
     """Names each new speaker, and marks the words that the recogniser was unsure of."""
-    previous = Turn("")
+    previous = ref[0] if ref else Turn("")  # The margin already names this speaker.
     for number, token in first_tokens(spans, turns):
         if (turn := turns[number]).speaker and turn.speaker != previous.speaker:
             side.speakers[token] = f"{speaker_name(turn.speaker)}: "

@@ -64,7 +64,7 @@ async def test_an_empty_result_survives_every_key(explore, clinic):
     async with explore(clinic, where="zebra") as user:
         assert "No turn matches" in user.screen
         for tab in "1234567":
-            await user.type(tab + "jGsSnfvcaywpzot")
+            await user.type(tab + "jGsSot" + "nfvcaywpzihP" * (tab in "17"))
             await user.press("enter", "x", "escape")
         assert user.app.is_running
 

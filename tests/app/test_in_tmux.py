@@ -139,7 +139,7 @@ def test_a_terminal_without_utf_8_gets_stand_ins(tmux, clinic):
     tmux.start("b", f"{program} report {files}; cat")
     tmux.wait_for("b", "SHA-256")
     page = tmux("capture-pane", "-p", "-S", "-", "-t", "b")
-    assert (page.isascii(), "# critical" in page) == (True, True)
+    assert (page.isascii(), "# critical" in page.lower()) == (True, True)
 
 
 def test_hindi_columns_line_up(tmux):

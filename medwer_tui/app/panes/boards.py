@@ -9,7 +9,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
-from textual.geometry import Region
 
 from medwer_engine.evaluation.metrics import FINDING_RATES, HEADLINE, METRICS, SPEAKER_RATES
 from medwer_engine.tally.changes import changes
@@ -34,6 +33,7 @@ from medwer_tui.view.styles import rich_text
 from medwer_tui.view.system_tables import system_tables
 
 _WORDS_IN_A_TILE = 10
+_LEAST_TILE = 6
 
 
 class _Prepared(NamedTuple):
@@ -101,13 +101,18 @@ class _Board(TallyPane[_Prepared]):
 
     def on_resize(self) -> None:
         self._more.show(self._prepared.more if self.screen.has_class("-tall") else ())
+        self._arrange()
+        self.call_after_refresh(self._arrange)  # The lines above decide how much room is left.
+
+    def _arrange(self) -> None:
         abreast = max(1, min(self.MOST_ABREAST, self.size.width // self.TILE_WIDTH))
         rows: list[int] = []
         filled = 0
         for at, tile in enumerate(self._tiles[: len(self._prepared.tables)]):
             span = abreast if at in self.WIDE else 1
             tile.set_styles(column_span=span)
-            height = max(len(tile.source), 1) + 3
+            # A tall table scrolls in its tile, under its own titles.
+            height = min(max(len(tile.source), 1) + 3, max(self._grid.size.height, _LEAST_TILE))
             rows.append(max(height, rows.pop()) if filled % abreast else height)
             filled += span
         self._grid.set_styles(grid_size_columns=abreast, grid_rows=rows or [4])
@@ -120,11 +125,7 @@ class _Board(TallyPane[_Prepared]):
             self.table.move_to(0 if event.step > 0 else len(self.table.source))
 
     def on_row_table_moved(self) -> None:
-        tile = self.table
-        place = tile.virtual_region
-        if place.height > self._grid.size.height:
-            place = Region(place.x, place.y + tile.cursor, 1, 4)
-        self._grid.scroll_to_region(place, animate=False)
+        self._grid.scroll_to_region(self.table.virtual_region, animate=False)
 
 
 class SummaryPane(_Board):

@@ -9,10 +9,9 @@ from medwer_engine.tally.changes import changes
 from medwer_engine.tally.figures import findings_by_rule
 from medwer_engine.tally.slices import Slice, served_worst, slice_fields, slices
 from medwer_engine.tally.terms import confusions, term_grid
-from medwer_tui.app.choosing import FEW_SYSTEMS
 from medwer_tui.app.keys import key
 from medwer_tui.app.panes.tally import TallyPane
-from medwer_tui.app.scene import Scene
+from medwer_tui.app.scene import FEW_SYSTEMS, Scene
 from medwer_tui.app.shortlist import ShortEvaluation
 from medwer_tui.app.sources.source import TableSource
 from medwer_tui.app.widgets.lines import Lines, choice_line
@@ -88,7 +87,7 @@ class TermsPane(_Sheet):
         return ["lexicon", "confusions", *changed, "protocol", "rules"]
 
     def introduce(self, scene: Scene, choice: str, table: Table) -> tuple[str, list[Line]]:
-        return "; ".join(filter(None, (table.note, "K: keyterms"))), []
+        return "; ".join(filter(None, ("K: keyterms", table.note))), []
 
     def build(self, scene: Scene, choice: str) -> Table:
         evaluation, mask = scene.evaluation, scene.mask

@@ -13,6 +13,8 @@ from medwer_tui.view.blocks import Cell, Column, Table, TableRow
 Places = NDArray[Any]
 
 _KEY_BYTES = 160
+_NAMES_STRETCH = 4
+"""Systems' names keep their room before optional columns do."""
 _DIGITS = re.compile("[0-9]+")
 
 
@@ -25,6 +27,7 @@ class Source(ABC):
     columns: Sequence[Column]
     empty: str
     order: Order | None = None
+    is_sortable = True
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -88,6 +91,8 @@ def sort_cells(cells: Sequence[Cell], descending: bool) -> Places:
 
 def _measured(column: Column, cells: Sequence[Cell]) -> Column:
     width = max(map(Cell.width, cells), default=0)
+    if column.title == "system":
+        column = column._replace(stretch=_NAMES_STRETCH)
     if not any(cell.short for cell in cells):
         return column._replace(width=width)
     return column._replace(width=width, short_width=max(cell.width(True) for cell in cells))

@@ -218,6 +218,8 @@ class UtteranceSource(PairSource):
 class ReadingSource(UtteranceSource):
     """Every turn of one recording, in order of time, whatever the filter."""
 
+    is_sortable = False
+
     def __init__(self, scene: Scene, rows: Sequence[int]) -> None:
         self._in_time = np.array(rows)
         super().__init__(scene, None)

@@ -27,6 +27,9 @@ class Subject(NamedTuple):
     def pair(self) -> PairAnalysis:
         return self.scene.evaluation.pair(self.scene.system, self.row)
 
+    def has_pair_of(self, other: "Subject") -> bool:
+        return self._replace(finding=None) == other._replace(finding=None)
+
     @property
     def size(self) -> int:
         shown = (self.scene.evaluation.corpus.systems[system] for system in self.systems)
@@ -72,7 +75,7 @@ def align(subject: Subject, look: Look, width: int, earlier: Aligned | None) -> 
         sides = [turns[0][0], *(hyp for _, hyp in turns)]
         return Diff(pairs_at(at), labels, look.protocol, matches, sides)
 
-    if earlier and earlier.subject == subject and earlier.look.protocol == look.protocol:
+    if earlier and subject.has_pair_of(earlier.subject) and earlier.look.protocol == look.protocol:
         diff = earlier.wrapped.diff
     else:
         diff = diff_at(row, matching_places(subject.pair, scene.query))

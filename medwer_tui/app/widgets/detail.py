@@ -86,6 +86,12 @@ class Detail(Vertical):
             self.view.show(None)
             return
         subject, look = self._wanted
+        if previous and previous.subject != subject:
+            stop = None
+            is_laid_out = (previous.look, previous.wrapped.width) == (look, self._text_width)
+            if is_laid_out and subject.has_pair_of(previous.subject):
+                self._present(None, previous._replace(subject=subject))
+                return
         work = partial(align, subject, look, self._text_width, previous)
         is_near = subject.unit == self._analysed or subject.unit_size <= _RECORDING_AT_ONCE
         if subject.size <= _ROW_AT_ONCE and is_near:

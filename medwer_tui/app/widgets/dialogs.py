@@ -21,6 +21,8 @@ from medwer_tui.view.styles import rich_text
 
 Answer = TypeVar("Answer")
 
+_DIGITS = "1234567890"
+
 
 class _ClosesOnce(Screen[Answer | None]):
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
@@ -51,7 +53,7 @@ class Menu(Dialog[int]):
     """Gives the index of the chosen line."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key(str(index + 1), f"choose({index})", "choose") for index in range(9)
+        key(digit, f"choose({index})", "choose") for index, digit in enumerate(_DIGITS)
     ]
 
     def __init__(self, title: str, choices: Sequence[str]) -> None:
@@ -60,8 +62,8 @@ class Menu(Dialog[int]):
 
     def compose(self) -> ComposeResult:
         lines = (
-            rich_text([(f"{number if number < 10 else ' '}  ", "accent"), (choice, "")])
-            for number, choice in enumerate(self._choices, 1)
+            rich_text([(f"{_DIGITS[at : at + 1]:3}", "accent"), (choice, "")])
+            for at, choice in enumerate(self._choices)
         )
         with Vertical(classes="dialog"):
             yield OptionList(*lines)

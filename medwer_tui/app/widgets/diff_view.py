@@ -135,7 +135,8 @@ class DiffView(ScrollView, can_focus=True):
             lines = self.wrapped.lines_of(self.stop.columns.start)
             room, top = self.size.height - len(self._above), self.scroll_offset.y
             if lines.start < top or lines.stop > top + room:
-                lead = (room - len(lines)) // 2 // len(lines) * len(lines)
+                step = self.wrapped.reference_lines().step
+                lead = (room - len(lines)) // 2 // step * step
                 self.scroll_to(
                     y=lines.start - max(lead, 0), animate=False, immediate=True, force=True
                 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.lines import Lines
 from medwer_tui.view.blocks import Line
@@ -11,9 +12,14 @@ from medwer_tui.view.cells import cell_len, clip
 class Notices(Lines):
     _notices: Sequence[str] = ()
 
-    def tell(self, state: Sequence[str], notices: Sequence[str], width: int) -> None:
-        """`state` is a few short phrases that stay in view. Notices come gravest first."""
-        self._notices = notices
+    def tell(self, scene: Scene, is_rescoring: bool, notices: Sequence[str], width: int) -> None:
+        """What the figures cover stays in view. Notices come gravest first."""
+        self._notices, evaluation = notices, scene.evaluation
+        state = ["Rescoring…"] * is_rescoring
+        if (scored := evaluation.scored) is not None:
+            state.insert(0, f"Partial figures: {int(100 * scored.mean())}% scored so far…")
+        if scene.shortlist:
+            state.append(f"Comparing {len(scene.shortlist)} of {len(evaluation.names)} systems (l)")
         line: Line = [(f"{phrase}  ", "title") for phrase in state]
         room = width - sum(cell_len(text) for text, _ in line)
         if cell_len(whole := "  ".join(notices)) > max(room, 0):

@@ -71,6 +71,8 @@ class RowTable(ScrollView, can_focus=True):
         self.source, self.order = source, source.order
         self._fit()
         self.move_to(cursor)
+        if not source.is_sortable:
+            self.refresh_bindings()
         self.refresh()
 
     def move_to(self, index: int) -> None:
@@ -87,6 +89,9 @@ class RowTable(ScrollView, can_focus=True):
             self.order = Order(column, self.source.columns[column].numeric)
         self._sorting.request(partial(self.source.sorted, self.order), self.show)
         self.refresh()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.source.is_sortable or not action.startswith("sort")
 
     def action_move(self, step: int) -> None:
         if abs(step) == 1 and not 0 <= self.cursor + step < len(self.source):
@@ -218,6 +223,9 @@ def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
     for at in sorted(widths, key=lambda at: -columns[at].optional):
         if columns[at].optional and _total(widths) > room:
             del widths[at]
+    for at in sorted(widths, key=lambda at: -widths[at]):
+        if columns[at].stretch and (excess := _total(widths) - room) > 0:
+            widths[at] = max(widths[at] - excess, min(widths[at], _SQUEEZED + _SQUEEZED_STEP))
     spare = room - _total(widths)
     while spare > 0 and (hungry := [at for at in widths if widths[at] < wanted[at]]):
         for at in hungry:
