@@ -20,7 +20,7 @@ SHOTS = {
     "findings": ("english", "light", (118, 30), "3v3"),
     "summary": ("english", "dark", (140, 46), "2"),
     "terms": ("english", "dark", (118, 30), "4"),
-    "systems": ("english", "dark", (160, 40), "6"),
+    "systems": ("english", "dark", (172, 40), "6"),
     "changes": ("english", "dark", (118, 30), "7o"),
     "transcript": ("visit", "dark", (118, 36), "3i"),
     "hindi": ("hindi", "dark", (118, 30), ""),
