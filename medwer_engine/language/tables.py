@@ -22,7 +22,7 @@ class Line(NamedTuple):
 def text_lines(path: Path) -> list[str]:
     """Without blank lines and comments. A table that a language lacks has none."""
     text = path.read_text(encoding="utf-8") if path.exists() else ""
-    return [line for line in text.splitlines() if line and not line.startswith("#")]
+    return [line for line in text.splitlines() if line and line[0] != "#"]
 
 
 def lines(table: str, folders: Iterable[str]) -> Iterator[Line]:

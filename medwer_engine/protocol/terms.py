@@ -92,10 +92,8 @@ def normalize_term_list(text: str, normalizer: Normalizer) -> tuple[list[str], l
 
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(text.splitlines(), 1):
-        entry = " ".join(line.split())
-        if entry and not entry.startswith("#"):
-            yield number, entry
+    tidied = map(" ".join, map(str.split, text.splitlines()))
+    return ((number, entry) for number, entry in enumerate(tidied, 1) if entry and entry[0] != "#")
 
 
 def _normal_form(entry: str, normalizer: Normalizer) -> str:
