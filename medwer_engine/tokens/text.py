@@ -1,11 +1,11 @@
 """The tokens of a text as it was written."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
 from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import iadd
-from typing import Any
+from typing import Any, TypeVar
 
 from medwer_engine.language.language import Language
 from medwer_engine.support.memo import Memo
@@ -21,53 +21,47 @@ from medwer_engine.tokens.scanner import Scanner, scan_plainly
 from medwer_engine.tokens.tags import mask_tags
 from medwer_engine.tokens.typing_slips import TypingSlips
 
-_WORD, _KEY, _KIND, _AFTER, _WEIGHT, _STRIDE = range(1, 7)
+_WORD, _KEY, _KIND, _AFTER, _WEIGHT, _SHAPE, _STRIDE = range(1, 8)
 _CACHE_SIZE = 100_000
-_RECENT_SCANS = 10_000  # A word that is placed soon after it was first read is not scanned again.
 _UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}{DOUBTFUL}]")
-_SPACED_CHUNK = re.compile(r"\S+\s*")
+_SURPLUS_SPACE = re.compile(r"(?<!\S)\s+")
+
+_Shape = tuple[int, int, int]
+"""The lengths before a token, of it and after it. A word's add up to it and one space."""
+_Shared = TypeVar("_Shared", str, _Shape)
 
 
 class _Chunks:
     """A language's written words, each scanned once."""
 
     def __init__(self, language: Language) -> None:
-        scan = Scanner(language).scan if language.code else scan_plainly
-        self._scan = lru_cache(_RECENT_SCANS)(scan)
+        self._scan = Scanner(language).scan if language.code else scan_plainly
         self.slips = TypingSlips(language)
         self.command_words = language.part(Commands).triggers
         self.triggers = self.slips.triggers | self.command_words
         self.tokens = Memo(self._scan_flat).__getitem__
-        self.strides = Memo(self._measure).__getitem__
 
     def _scan_flat(self, chunk: str) -> tuple[Any, ...]:
-        tokens = self._scan(chunk)[0]
-        return tuple(_flat(Token(_shared(one.word), _shared(one.key), *one[2:]) for one in tokens))
-
-    def _measure(self, spaced_chunk: str) -> tuple[int, ...]:
-        """Three lengths a token, which add up to the chunk's: before it, itself and after it."""
-        strides: list[int] = []
+        tokens, spans = self._scan(chunk)
+        flat: list[Any] = []
         at = 0
-        for start, end in self._scan(spaced_chunk.rstrip())[1]:
-            strides += start - at, end - start, 0
+        for n, (one, (start, end)) in enumerate(zip(tokens, spans, strict=True), 1):
+            shape = start - at, end - start, len(chunk) + 1 - end if n == len(tokens) else 0
+            flat += _cells(Token(_shared(one.word), _shared(one.key), *one[2:]), _shared(shape))
             at = end
-        strides[-1] = len(spaced_chunk) - at
-        return tuple(strides)
+        return tuple(flat)
 
 
 @lru_cache(_CACHE_SIZE)
-def _shared(text: str) -> str:
-    """One object for equal strings, which then compare by identity and stay in the CPU's cache."""
-    return text
+def _shared(value: _Shared) -> _Shared:
+    """One object for equal values, which then compare by identity and stay in the CPU's cache."""
+    return value
 
 
-def _flat(tokens: Iterable[Token]) -> list[Any]:
-    """Each token followed by its fields, so that one slice gives a field of a whole text."""
-    flat: list[Any] = []
-    for token in tokens:
-        flat.append(token)
-        flat += token[: _STRIDE - 1]
-    return flat
+def _cells(token: Token, shape: _Shape | None = None) -> tuple[Any, ...]:
+    """A token and its fields. With all in one list, a slice gives a field of a whole text."""
+    word, key, kind, after, weight, _ = token
+    return token, word, key, kind, after, weight, shape
 
 
 class Tokens:
@@ -92,6 +86,7 @@ class Tokens:
         "_merges",
         "_quantities",
         "_scanned_text",
+        "_shapes",
         "_spans",
         "_stems",
         "breaks",
@@ -120,6 +115,7 @@ class Tokens:
                 text, flat = mended, reduce(iadd, map(chunks.tokens, mended.split()), [])
             has_commands = not chunks.command_words.isdisjoint(flat[_KEY::_STRIDE])
         self._scanned_text = text
+        self._shapes: list[_Shape] = flat[_SHAPE::_STRIDE]
         kinds = "".join(flat[_KIND::_STRIDE])
         if has_commands or _UNFINISHED.search(kinds):
             items = flat[::_STRIDE]
@@ -129,7 +125,7 @@ class Tokens:
             if has_commands:
                 items = language.part(Commands).settle(items)
             if has_marks or has_commands:
-                flat = _flat(items)
+                flat = reduce(iadd, map(_cells, items), [])
                 kinds = "".join(flat[_KIND::_STRIDE])
             cursor = settle(items, kinds, language)
             self._merges = cursor.merges
@@ -186,18 +182,36 @@ class Tokens:
         return " ".join(filter(None, self.words[start:stop]))
 
     def _locate(self) -> list[Span]:
-        text = self._scanned_text
-        measure = self.language.part(_Chunks).strides
-        strides: list[int] = reduce(iadd, map(measure, _SPACED_CHUNK.findall(text)), [])
-        edges = list(accumulate(strides, initial=len(text) - len(text.lstrip())))
+        edges = _edges(self._scanned_text, self._shapes)
         spans = list(zip(edges[1::3], edges[2::3], strict=True))
         if self._dropped:
             spans = [span for n, span in enumerate(spans) if n not in self._dropped]
-        if self._merges:
-            sizes = [self._merges.get(n, 1) for n in range(len(self.keys))]
-            ends = zip(sizes, accumulate(sizes), strict=True)
-            spans = [(spans[stop - size][0], spans[stop - 1][1]) for size, stop in ends]
-        return spans
+        return _merged(spans, self._merges) if self._merges else spans
+
+
+def _edges(text: str, shapes: list[_Shape]) -> list[int]:
+    """Zero, then where each of the shapes' lengths ends in the text."""
+    lengths: list[int] = reduce(iadd, shapes, [])
+    edges = list(accumulate(lengths, initial=0))
+    if edges[-1] > len(text):
+        return edges
+    # Each space that the shapes lack goes before the next word.
+    befores, surplus = edges[::3], 0
+    for match in _SURPLUS_SPACE.finditer(text.rstrip()):
+        lengths[3 * bisect_left(befores, match.start() - surplus)] += len(match[0])
+        surplus += len(match[0])
+    return list(accumulate(lengths, initial=0))
+
+
+def _merged(spans: list[Span], merges: dict[int, int]) -> list[Span]:
+    merged: list[Span] = []
+    done = 0
+    for at, size in merges.items():
+        start = done + at - len(merged)
+        merged += spans[done:start]
+        done = start + size
+        merged.append((spans[start][0], spans[done - 1][1]))
+    return merged + spans[done:]
 
 
 def _rewritten(flat: list[Any], cursor: Cursor) -> list[Any]:
@@ -205,7 +219,6 @@ def _rewritten(flat: list[Any], cursor: Cursor) -> list[Any]:
     done = 0
     for start, stop, token in cursor.rewrites:
         result += flat[done * _STRIDE : start * _STRIDE]
-        result.append(token)
-        result += token[: _STRIDE - 1]
+        result += _cells(token)
         done = stop
     return result + flat[done * _STRIDE :]
