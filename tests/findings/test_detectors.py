@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medwer_engine import analyze
+from medwer_engine import Analyzer, Settings, analyze
+from medwer_engine.evaluation.analysis import Texts
 from medwer_engine.findings import FINDING_RULES, KINDS, SEVERITIES
 
 PASSAGE = (
@@ -240,6 +241,14 @@ def test_an_annotation_marks_a_drug(ref, hyp, category, expected):
     name = ref.split()[0]
     fields = {"medical_entities": [[name, category, [[0, len(name)]]]]}
     assert [finding.rule for finding in analyze(ref, hyp, fields).findings] == expected
+
+
+def test_pairs_in_one_batch_keep_their_own_annotation_and_language():
+    texts = "Sunrise helped a lot", "Surprise helped a lot"
+    marked = Texts(*texts, {"medical_entities": [["Sunrise", "drugs", [[0, 7]]]]})
+    batch = [marked, Texts("मुझे बुखार नहीं है", "मुझे बुखार है"), Texts(*texts)]
+    found = [(p.language, [f.kind for f in p.findings]) for p in Analyzer(Settings()).pairs(batch)]
+    assert found == [("en", ["drug"]), ("hi", ["negation"]), ("en", [])]
 
 
 def test_a_command_that_the_other_text_obeys_leaves_the_reference_its_size():

@@ -128,6 +128,14 @@ def test_quantities(text, fields):
     assert quantity == (Amount if "value" in fields else Schedule)(0, len(tokens), **fields)
 
 
+@pytest.mark.parametrize("space", [" ", "  ", "\r\n", "\t \u00a0"])
+@pytest.mark.parametrize("margin", ["", " ", "\n\n"])
+def test_tokens_keep_their_places_however_the_words_are_spaced(space, margin):
+    text = margin + space.join(["Take", "(twenty", "five", "mg),", "then", "5ml."]) + margin
+    written = [text[start:end] for start, end in Tokens(text, language_for("en")).spans]
+    assert written == ["Take", f"twenty{space}five", "mg", "then", "5", "ml"]
+
+
 def test_the_worked_example():
     ref = "स्टारक्लेव 625mg 10 टैबलेट्स की स्ट्रिप"
     hyp = "स्टारक्लाव छह सौ पच्चीस एमजी टेन टैबलेट्स की स्ट्रिप"
