@@ -95,7 +95,7 @@ def test_it_says_that_a_shortlist_was_chosen_afterwards(clinic, tmp_path):
     corpus, path = read_corpus(clinic), tmp_path / "r.md"
     whole = evaluate(corpus)
     review = ShortReview(Review(corpus), whole, (0, 1))
-    short = review.over(whole).evaluation
+    short = review.standing.evaluation
     summary, mask = summarize_where(short, review, "", None)
     write_report(path, short, summary, review, mask)
     page = first_page(path.read_text(encoding="utf-8"))
