@@ -46,10 +46,16 @@ class TopFinding:
 
 
 @dataclass(frozen=True)
-class SystemSummary:
+class SystemRates:
+    """All that comparing systems takes, and quick to make."""
+
     name: str
     figures: tally.Figures
     intervals: dict[str, tuple[float, float] | None]
+
+
+@dataclass(frozen=True)
+class SystemSummary(SystemRates):
     protocol: dict[str, int]
     wer_histogram: list[tally.Band]
     findings_by_kind: dict[str, dict[str, int]]
@@ -129,6 +135,16 @@ def summarize(
     )
 
 
+def system_rates(
+    evaluation: Evaluation, system: int, mask: Mask | None, bootstrap: Bootstrap
+) -> SystemRates:
+    return SystemRates(
+        evaluation.names[system],
+        tally.figures(evaluation.scores[system], mask),
+        {key: bootstrap.interval(system, metric) for key, metric in METRICS.items()},
+    )
+
+
 def summarize_system(
     evaluation: Evaluation,
     system: int,
@@ -139,10 +155,9 @@ def summarize_system(
     scores = evaluation.scores[system]
     marks = dict(review.over(evaluation).marks[system]) if review else {}
     risk = scores.risk if mask is None else np.where(mask, scores.risk, 0)
+    rates = system_rates(evaluation, system, mask, bootstrap)
     return SystemSummary(
-        evaluation.names[system],
-        tally.figures(scores, mask),
-        {key: bootstrap.interval(system, metric) for key, metric in METRICS.items()},
+        *(rates.name, rates.figures, rates.intervals),
         {name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
         tally.wer_histogram(scores, mask),
         tally.findings_by_kind(scores, mask),

@@ -11,9 +11,9 @@ from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScore
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
 from medwer_engine.review import Review, Standing
+from medwer_engine.review.shortlist import ShortReview
 from medwer_engine.tally.bootstrap import Bootstrap
 from medwer_engine.tally.safest import safest
-from medwer_tui.app.shortlist import ShortReview
 from medwer_tui.view.names import short_names
 
 Kept = TypeVar("Kept")

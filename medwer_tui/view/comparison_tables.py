@@ -7,7 +7,7 @@ from medwer_engine.evaluation.metrics import METRICS, RECALLS, SPEAKER_RATES, Me
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.bootstrap import Comparison, Resampling
-from medwer_engine.tally.summary import SuspectCounts, SystemSummary
+from medwer_engine.tally.summary import SuspectCounts, SystemRates
 from medwer_tui.view.blocks import (
     SEVERITY_MARKS,
     Bar,
@@ -63,7 +63,7 @@ def metric_column(metric: Metric) -> Column:
     return Column(title, metric.explained_under(title), numeric=True, optional=optional)
 
 
-def leaderboard(systems: Sequence[SystemSummary], best: Best) -> Table:
+def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
     metrics = shown_metrics([system.figures for system in systems])
     columns = [*map(metric_column, metrics), *map(mark_column, SEVERITIES, (0, 1, 4))]
     figures = [_starred_rates(systems, metric, best) for metric in metrics]
@@ -74,7 +74,7 @@ def leaderboard(systems: Sequence[SystemSummary], best: Best) -> Table:
     return _with_unchecked(_by_system("Leaderboard", systems, columns, figures, note), systems)
 
 
-def recall_by_type(systems: Sequence[SystemSummary], best: Best) -> Table:
+def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:
     said = {
         metric: max(system.figures.rates[metric.key].whole for system in systems)
         for metric in RECALLS.values()
@@ -194,7 +194,7 @@ def gap_table(
     return Table(f"{shown[0].a} minus {shown[0].b}", columns, rows, note)
 
 
-def metric_chart(systems: Sequence[SystemSummary], metric: Metric, best: Best) -> Table:
+def metric_chart(systems: Sequence[SystemRates], metric: Metric, best: Best) -> Table:
     figures = [
         _starred_rates(systems, metric, best),
         [interval_cell(metric, system.intervals[metric.key]) for system in systems],
@@ -206,7 +206,7 @@ def metric_chart(systems: Sequence[SystemSummary], metric: Metric, best: Best) -
     return _with_unchecked(table, systems) if metric.needs_tables else table
 
 
-def rate_bars(systems: Sequence[SystemSummary], metric: Metric) -> list[Cell]:
+def rate_bars(systems: Sequence[SystemRates], metric: Metric) -> list[Cell]:
     rates = [system.figures.rates[metric.key].value for system in systems]
     intervals = [system.intervals[metric.key] for system in systems]
     top = max([*filter(None, rates), *(ends[1] for ends in intervals if ends), 0]) or 1
@@ -216,7 +216,7 @@ def rate_bars(systems: Sequence[SystemSummary], metric: Metric) -> list[Cell]:
     ]
 
 
-def _starred_rates(systems: Sequence[SystemSummary], metric: Metric, best: Best) -> list[Cell]:
+def _starred_rates(systems: Sequence[SystemRates], metric: Metric, best: Best) -> list[Cell]:
     starred = best[metric.key] if len(systems) > 1 else ()
     cells = [metric_cell(system.figures, metric) for system in systems]
     return [
@@ -247,13 +247,13 @@ def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
-def _with_unchecked(table: Table, systems: Sequence[SystemSummary]) -> Table:
+def _with_unchecked(table: Table, systems: Sequence[SystemRates]) -> Table:
     return with_unchecked_column(table, [system.figures for system in systems])
 
 
 def _by_system(
     title: str,
-    systems: Sequence[SystemSummary],
+    systems: Sequence[SystemRates],
     columns: list[Column],
     figures: list[list[Cell]],
     note: str,

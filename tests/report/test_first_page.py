@@ -12,8 +12,8 @@ from medwer_engine.evaluation.evaluation import evaluate
 from medwer_engine.findings import KINDS
 from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review
+from medwer_engine.review.shortlist import ShortReview
 from medwer_engine.support.resources import DATA
-from medwer_tui.app.shortlist import ShortReview
 from medwer_tui.report.examples import KIND_NAMES
 from medwer_tui.report.front import language_name
 from medwer_tui.report.outputs import summarize_where, write_report

@@ -28,7 +28,8 @@ def make_english(output: Path, audio: Path | None) -> None:
         keep_audio(audio, row["id"], clip)
     for size in ("tiny", "small"):
         heard = zip(rows, transcribe(size, clips), strict=True)
-        write_rows(output / f"whisper-{size}.jsonl", [row | {"text": text} for row, text in heard])
+        own = [{"id": row["id"], "text": text} for row, text in heard]
+        write_rows(output / f"whisper-{size}.jsonl", own)
 
 
 def dictated_rows(half: int) -> list[dict]:

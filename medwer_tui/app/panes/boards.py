@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,11 +12,13 @@ from textual.containers import VerticalScroll
 
 from medwer_engine.evaluation.metrics import FINDING_RATES, HEADLINE, METRICS, SPEAKER_RATES
 from medwer_engine.tally.changes import changes
-from medwer_engine.tally.figures import Figures, figures
-from medwer_engine.tally.intervals import Interval
 from medwer_engine.tally.reviewed import agreement
 from medwer_engine.tally.safest import safest
-from medwer_engine.tally.summary import SystemSummary, summarize_system, suspect_references
+from medwer_engine.tally.summary import (
+    summarize_system,
+    suspect_references,
+    system_rates,
+)
 from medwer_tui.app.keys import key
 from medwer_tui.app.panes.pane import Explanation
 from medwer_tui.app.panes.tally import TallyPane
@@ -41,14 +43,6 @@ class _Prepared(NamedTuple):
     lead: Sequence[Line] = ()
     more: Sequence[Line] = ()
     """Lines that a short screen leaves to `x`."""
-
-
-class _Rates(NamedTuple):
-    """The part of a `SystemSummary` that comparing reads. The rest would take most of the time."""
-
-    name: str
-    figures: Figures
-    intervals: dict[str, Interval | None]
 
 
 class _Board(TallyPane[_Prepared]):
@@ -172,15 +166,9 @@ class SystemsPane(_Board):
 def _of_all_systems(scene: Scene) -> tuple[str, list[Table]]:
     """What stays the same whichever system is in view."""
     bootstrap, evaluation = scene.bootstrap, scene.evaluation
-    rates = [
-        _Rates(
-            name,
-            figures(evaluation.scores[system], scene.mask),
-            {key: bootstrap.interval(system, metric) for key, metric in METRICS.items()},
-        )
-        for system, name in enumerate(evaluation.names)
+    systems = [
+        system_rates(evaluation, n, scene.mask, bootstrap) for n in range(len(evaluation.names))
     ]
-    systems = cast(list[SystemSummary], rates)
     best = {key: bootstrap.best(metric) for key, metric in METRICS.items()}
     safest_first = bootstrap.ranked(FINDING_RATES[0])
     return safest(bootstrap).sentence, [

@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from medwer_engine.review.shortlist import ShortEvaluation
 from medwer_engine.tally.changes import changes
 from medwer_engine.tally.figures import findings_by_rule
 from medwer_engine.tally.slices import Slice, served_worst, slice_fields, slices
@@ -12,7 +13,6 @@ from medwer_engine.tally.terms import confusions, term_grid
 from medwer_tui.app.keys import key
 from medwer_tui.app.panes.tally import TallyPane
 from medwer_tui.app.scene import FEW_SYSTEMS, Scene
-from medwer_tui.app.shortlist import ShortEvaluation
 from medwer_tui.app.sources.source import TableSource
 from medwer_tui.app.widgets.lines import Lines, choice_line
 from medwer_tui.app.widgets.row_table import RowTable

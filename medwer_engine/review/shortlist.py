@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from medwer_engine.evaluation.evaluation import Evaluation, Place, Result
 from medwer_engine.evaluation.pair_analysis import PairAnalysis
-from medwer_engine.review import Orphan, Review
+from medwer_engine.review.orphans import Orphan
 from medwer_engine.review.raised import Findings
+from medwer_engine.review.review import Review
 
 
 class ShortEvaluation(Evaluation):
