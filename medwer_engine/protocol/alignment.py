@@ -33,12 +33,12 @@ class ProtocolText:
     def __init__(
         self,
         text: str,
-        words: list[str] | str,
+        keys: list[str],
         terms: TermList,
         locate: Callable[[str], list[Located]],
     ) -> None:
         self.text = text
-        self.keys = words.split() if isinstance(words, str) else words
+        self.keys = keys
         self.terms, self._term_starts = terms.find(self.keys)
         self._locate = locate
 

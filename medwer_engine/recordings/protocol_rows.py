@@ -122,7 +122,7 @@ class _Row(ProtocolAlignment):
 
     def _text(self, text: str, keys: list[str]) -> ProtocolText:
         locate = partial(_locate, self._scorer, keys)
-        return ProtocolText(text, f" {' '.join(keys)} ", self._scorer.terms, locate)
+        return ProtocolText(text, keys, self._scorer.terms, locate)
 
 
 def _inside(place: Range | None, row: Range) -> Range | None:

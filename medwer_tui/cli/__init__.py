@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.workers import collect_garbage_rarely, describe_crash
@@ -12,6 +13,7 @@ from medwer_tui.cli.streams import prepare_streams, say
 BAD_INPUT = 2
 CRASHED = 70
 _INTERRUPTED = 130
+_SECONDS_TO_TIDY_UP = 5
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Being asked to stop must remove an output's draft, as Ctrl-C does.
             for stop in signal.Signals:
                 if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
-                    signal.signal(stop, signal.default_int_handler)
+                    signal.signal(stop, _stop)
         command, options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         status = COMMANDS[command](options)
         sys.stdout.flush()
@@ -48,6 +50,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(*describe_crash(error).splitlines())
         return CRASHED
     return status
+
+
+def _stop(*_: object) -> NoReturn:
+    """A closing terminal also sends SIGCONT, in whose handler Textual can lose the exception."""
+    if sys.platform != "win32":
+        signal.alarm(_SECONDS_TO_TIDY_UP)
+    raise KeyboardInterrupt
 
 
 def _abandon_stdout() -> None:

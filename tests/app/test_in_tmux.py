@@ -125,6 +125,18 @@ def test_no_color_leaves_the_terminals_own_colours(tmux, clinic, theme):
     assert set(";".join(codes).split(";")) <= {"0", "1", "2", "3", "4", "7", "39", "49"}
 
 
+def test_a_hang_up_ends_the_program_even_if_it_is_swallowed():
+    script = (
+        "import os, signal, time; from medwer_tui import cli; from medwer_tui.cli import commands\n"
+        "def deaf(options):\n"
+        "    try: os.kill(os.getpid(), signal.SIGHUP); time.sleep(30)\n"
+        "    except KeyboardInterrupt: time.sleep(30)\n"
+        "commands.COMMANDS['score'], cli._SECONDS_TO_TIDY_UP = deaf, 1; cli.main()"
+    )
+    ended = subprocess.run([sys.executable, "-c", script, "score", "--demo"])
+    assert ended.returncode == -signal.SIGALRM
+
+
 def test_a_terminal_without_utf_8_gets_stand_ins(tmux, clinic):
     program, files = f"PYTHONIOENCODING=ascii {PROGRAM}", shlex.join(clinic[:2])
     script = f"{program} {files}; {program} score é é"
