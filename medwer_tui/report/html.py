@@ -26,7 +26,7 @@ _LONGEST_NAME = 40
 _WHOLE_ROWS = 12
 """With more, the first page's table is set in two halves."""
 _LINE = 115
-_ROOMY_LINES, _DENSE_LINES = 41, 58
+_ROOMY_LINES, _DENSE_LINES = 38, 50
 """With more than each of these, the first page is set smaller, so that it stays one page."""
 _NAME_IN_A_HALF = 26
 _LONGEST_SUBTITLE = 300
