@@ -93,7 +93,7 @@ def export_records(
                 "recording": evaluation.recording_of(row)[0],
                 **record,
                 "review": mark.record(),
-                "fields": _exported_fields(evaluation, system, row),
+                "fields": exported_fields(evaluation, system, row),
                 "settings": provenance,
             }
 
@@ -123,7 +123,7 @@ def _key_in_row(pair: PairAnalysis, finding: Finding) -> str:
     return Error.of(ref, hyp, finding.ref_span, finding.hyp_span).name(ref)
 
 
-def _exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
+def exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
     corpus, name = evaluation.corpus, evaluation.language_field
     given = dict(corpus.row_fields(system, row))
     if name and name in given and name not in corpus.fields[row]:

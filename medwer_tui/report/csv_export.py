@@ -7,7 +7,7 @@ from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.events import LanguageEvent, excerpt
 from medwer_engine.readers.export_rows import CSV_COLUMNS
 from medwer_engine.records import Record, exported_field_names
-from medwer_engine.records.results import _exported_fields
+from medwer_engine.records.results import exported_fields
 from medwer_engine.review import Mark, Review
 from medwer_tui.report.method import settings_lines
 from medwer_tui.report.rows import write_table
@@ -24,14 +24,17 @@ def write_csv(
     standing, names = review.over(evaluation), exported_field_names(evaluation)
     provenance = evaluation.provenance()
     settings = " ".join([*settings_lines(provenance), *provenance["notices"]])
+    # An input field of this name is the same column.
+    added = [] if evaluation.field_named("recording") else ["recording"]
 
     def cells(system: int, row: int) -> list[object]:
         own = _own(evaluation, system, row, standing.mark(system, row)) | {"settings": settings}
-        fields = _exported_fields(evaluation, system, row)
-        return [*map(own.get, CSV_COLUMNS), *map(fields.get, names)]
+        fields = exported_fields(evaluation, system, row)
+        recording = [evaluation.recording_of(row)[0] for _ in added]
+        return [*map(own.get, CSV_COLUMNS), *map(fields.get, names), *recording]
 
     titles = (f"field.{name}" if name.casefold() in CSV_COLUMNS else name for name in names)
-    write_table([*CSV_COLUMNS, *titles], (cells(*place) for place in places), stream)
+    write_table([*CSV_COLUMNS, *titles, *added], (cells(*place) for place in places), stream)
 
 
 def _own(evaluation: Evaluation, system: int, row: int, mark: Mark) -> Record:

@@ -1,5 +1,6 @@
 """Whole hypotheses against the turns of their references. The texts are model-written."""
 
+import csv
 import json
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from medwer_engine import Scorer, evaluate, read_corpus
 from medwer_engine.records import pair_record
+from medwer_tui.cli import main
 
 VISIT = [
     ("doctor", 0, 2, "How much warfarin do you take?"),
@@ -192,3 +194,13 @@ def test_real_turns_add_up_to_the_protocols_figures(shared, system):
     edits, words, med_edits, terms = map(evaluate(corpus).scores[0].total, PROTOCOL)
     expected = json.loads((folder / "expected.json").read_text())[f"consultations/{system}.jsonl"]
     assert (edits / words, med_edits / terms) == (expected["wer"], expected["medical_wer"])
+
+
+def test_a_csv_export_names_the_recording_once(clinic, write_jsonl, tmp_path):
+    named = write_jsonl("p.jsonl", [{"ref": "a", "hyp": "b", "recording": "c1"}] * 2)
+    path = tmp_path / "rows.csv"
+    for files in (clinic[:2], [named]):
+        assert main(["export", *files, "--all", "-o", str(path)]) == 0
+        header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+        assert header.count("recording") == 1
+        assert "c1" in [row[header.index("recording")] for row in rows]
