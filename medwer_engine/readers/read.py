@@ -30,7 +30,7 @@ from medwer_engine.readers.joining.turns import Unmarker
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.telling.load import load_tables
 from medwer_engine.readers.telling.table import Table
-from medwer_engine.support.textfile import codec_name, shown_path
+from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.annotations import check_annotations
 from medwer_engine.transcript.corpus import Corpus
@@ -56,6 +56,7 @@ def read_corpus(
         codec_name(options.encoding)
     notices: list[str] = []
     tables, sources = load_tables(paths, options, notices)
+    stamps = {source: file_stamp(source) for source in sources}
     all_systems = len(tables) > 1 and first_is_a_system(tables, notices)
     if all_systems:
         tables[0].take_hypotheses()
@@ -88,7 +89,7 @@ def read_corpus(
     choose_alternatives(corpus, ref, hyps)
     unmarker.references()
     unmarker.count(notices)
-    corpus.sources = sources
+    corpus.sources, corpus.stamps = sources, stamps
     corpus.notices = list(dict.fromkeys(notices))
     corpus.audio_root = _audio_root(paths[0])
     return corpus

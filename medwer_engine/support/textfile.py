@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import re
+import stat
 import sys
 import zlib
 from collections.abc import Iterator
@@ -56,6 +57,15 @@ def codec_name(encoding: str) -> str:
             "give --encoding a name such as utf-8, cp1252, mac_roman or utf-16-le; "
             f"{encoding!r} is unknown"
         ) from None
+
+
+def file_stamp(path: str) -> tuple[int, int] | None:
+    """Its size and time, which differ once it has been edited. A pipe has none."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
 
 
 def shown_path(path: str | os.PathLike[str]) -> str:

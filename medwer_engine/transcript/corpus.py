@@ -36,6 +36,8 @@ class Corpus:
     systems: list[System]
     sources: list[str] = field(default_factory=list)
     """The files that were read, references first."""
+    stamps: dict[str, tuple[int, int] | None] = field(default_factory=dict)
+    """By source, its `file_stamp` when it was read."""
     audio_root: str = ""
     """The folder that relative audio paths start from."""
     notices: list[str] = field(default_factory=list)

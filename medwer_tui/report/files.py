@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from medwer_engine.readers.source import split_name
-from medwer_engine.support.textfile import shown_path
+from medwer_engine.support.textfile import file_stamp, shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus
 
@@ -19,7 +19,7 @@ _FEWEST_IN_A_FOLDER = 3
 class File(NamedTuple):
     name: str
     sha256: str | None
-    """None for a pipe, which cannot be read again."""
+    """None where what was read cannot be read again: a pipe, or a file edited since."""
     folder: str = ""
 
 
@@ -31,6 +31,9 @@ def input_files(corpus: Corpus) -> list[File]:
     for source, path in zip(corpus.sources, paths, strict=True):
         folder = shown_path(path.absolute().parent.name)
         name = f"{folder}/" * (uses[path.name] > 1) + shown_path(path.name)
+        if file_stamp(source) != corpus.stamps.get(source):
+            files.append(File(f"{name} (changed since it was read)", None, folder))
+            continue
         digest = None if source == "-" else _sha256(path)
         files.append(File(name if digest or not name.isdigit() else "a pipe", digest, folder))
     return files

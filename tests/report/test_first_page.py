@@ -15,6 +15,7 @@ from medwer_engine.review import Review
 from medwer_engine.review.shortlist import ShortReview
 from medwer_engine.support.resources import DATA
 from medwer_tui.report.examples import KIND_NAMES
+from medwer_tui.report.files import input_files
 from medwer_tui.report.front import language_name
 from medwer_tui.report.outputs import summarize_where, write_report
 
@@ -145,3 +146,10 @@ def test_it_prints_as_one_page_and_at_most_five_more(written, crowded, tmp_path)
     pages = subprocess.check_output(["pdftotext", pdf, "-"], encoding="utf-8").split("\f")[:-1]
     assert ("Verdict: significant" in pages[0], "Signature" in pages[0]) == (True, True)
     assert len(pages) <= 6
+
+
+def test_a_file_that_changed_after_it_was_read_gets_no_hash(clinic):
+    corpus = read_corpus(clinic[:2])
+    Path(clinic[1]).write_text("edited")
+    refs, hyps = input_files(corpus)
+    assert (len(refs.sha256), hyps[:2]) == (64, ("alpha.jsonl (changed since it was read)", None))
