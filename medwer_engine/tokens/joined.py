@@ -22,8 +22,10 @@ class Stretch(NamedTuple):
     def characters(self) -> Span:
         """With the punctuation around them, so that a text's stretches make up all of it."""
         tokens, start, stop = self.tokens, self.start, self.stop
-        first = tokens.spans[start][0] if start else 0
-        return first, tokens.spans[stop][0] if stop < len(tokens) else len(tokens.text)
+        first, last = (
+            tokens.spans[at][0] if at < len(tokens) else len(tokens.text) for at in (start, stop)
+        )
+        return first if start else 0, last
 
 
 class JoinedTokens(Tokens):

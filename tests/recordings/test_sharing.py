@@ -204,3 +204,9 @@ def test_a_csv_export_names_the_recording_once(clinic, write_jsonl, tmp_path):
         header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
         assert header.count("recording") == 1
         assert "c1" in [row[header.index("recording")] for row in rows]
+
+
+def test_a_turn_may_get_a_piece_of_a_row_that_has_no_token_of_its_own(scored):
+    turns = [("doctor", 0, 2.5, "twenty two um"), ("patient", 1, 3.5, "five")]
+    evaluation = scored(turns, {0: "", 1: "five hundred"})
+    assert [evaluation.pair(0, row).hyp for row in (0, 1)] == ["", "five hundred"]
