@@ -15,7 +15,7 @@ from medwer_engine.query.select import undecided
 from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.bootstrap import FEWEST_UNITS
+from medwer_engine.tally.flips import FEWEST_UNITS
 from medwer_engine.tally.summary import Summary
 
 _NEW_FIGURES = {f"new_{severity}": severity for severity in SEVERITIES[:2]}

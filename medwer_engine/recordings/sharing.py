@@ -51,7 +51,7 @@ def share_out(corpus: Corpus, jobs: int = 1) -> Corpus:
     return corpus
 
 
-def turns_of(turns: Recording | None, text: str) -> Recording:
+def _turns_or_text(turns: Recording | None, text: str) -> Recording:
     """A row's turns, or its text as one."""
     return turns if turns and (len(turns) > 1 or turns[0].text == text) else [Turn(text)]
 
@@ -61,7 +61,10 @@ def _jobs(corpus: Corpus) -> Iterator[_Job]:
     for name, rows in corpus.recordings.items():
         if heard := {n: system.whole[name] for n, system in systems if name in system.whole}:
             yield _Job(
-                name, rows, [turns_of(corpus.turns.get(r), corpus.refs[r]) for r in rows], heard
+                name,
+                rows,
+                [_turns_or_text(corpus.turns.get(r), corpus.refs[r]) for r in rows],
+                heard,
             )
     # A row that is a recording of its own needs its words put in order only where speech overlaps.
     grouped = {row for rows in corpus.recordings.values() for row in rows}
@@ -71,7 +74,7 @@ def _jobs(corpus: Corpus) -> Iterator[_Job]:
             heard = {
                 n: turns
                 for n, system in systems
-                if (turns := turns_of(system.turns.get(row), system.hyps[row]))
+                if (turns := _turns_or_text(system.turns.get(row), system.hyps[row]))
                 and (dealer.has_overlap or dealer.may_be_in_blocks(turns))
             }
             if heard:

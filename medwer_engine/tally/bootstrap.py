@@ -21,7 +21,7 @@ from medwer_engine.tally.intervals import (
 )
 from medwer_engine.tally.sampling import Resampling, Sample
 
-__all__ = ["FEWEST_UNITS", "Bootstrap", "Comparison", "Resampling"]
+__all__ = ["Bootstrap", "Comparison", "Resampling"]
 
 
 @dataclass(frozen=True)
