@@ -14,7 +14,7 @@ from medwer_engine import analyze
 from medwer_engine.support.resources import DATA
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
 
 
@@ -40,14 +40,50 @@ def test_a_pages_commands_in_order(page):
             assert (result.returncode, result.stdout) == (0, output), command
 
 
+def leads_somewhere(path, anchor):
+    if not anchor or not path.exists():
+        return path.exists()
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=list(TEXTS))
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", TEXTS[page.name]):
-        path = page.parent / target if target else page
-        assert path.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", TEXTS[path.name], re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", TEXTS[page.name]):
+        assert leads_somewhere(page.parent / target if target else page, anchor), (target, anchor)
+
+
+def test_pages_that_the_code_names_exist():
+    sources = [
+        *(path for name in ("medwer_engine", "medwer_tui") for path in (ROOT / name).rglob("*.py")),
+        *(ROOT / "tools").rglob("*.py"),
+        *(ROOT / "data").rglob("*.md"),
+    ]
+    for source in sources:
+        text = source.read_text(encoding="utf-8")
+        for target, anchor in re.findall(r"\b(docs/[\w/-]+\.md)#?([\w-]*)", text):
+            assert leads_somewhere(ROOT / target, anchor), (source, target, anchor)
+
+
+def test_the_readme_leads_to_every_page():
+    linked = {ROOT / target for target in re.findall(r"\]\(([^)#]+)", TEXTS["README.md"])}
+    assert set(PAGES) - linked == {ROOT / "README.md"}
+
+
+@pytest.mark.parametrize("command", ["", "score", "report", "export", "import"])
+def test_every_option_is_in_the_manual(command):
+    usage = subprocess.check_output(["medwer-tui", *command.split(), "--help"], encoding="utf-8")
+    manual = "".join(text for name, text in TEXTS.items() if name != "CHANGELOG.md")
+    offered, described = (set(re.findall(r"--[a-z-]+", text)) for text in (usage, manual))
+    assert offered - described <= {"--help", "--version", "--output"}
+
+
+@pytest.mark.parametrize("page", ["metrics.md", "languages.md"])
+def test_what_is_said_to_match(page):
+    examples = re.findall(r"`([^`]+)` ([=≠]) `([^`]+)`", TEXTS[page])
+    assert examples
+    for ref, sign, hyp in examples:
+        assert (analyze(ref, hyp).semantic.errors == 0) == (sign == "="), (ref, hyp)
 
 
 def test_the_worked_examples_of_the_metrics():
