@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from medwer_engine.evaluation.counts import ScoredPair
+from medwer_engine.findings.finding import Particulars
 from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.support.spans import MISSES, TermStatus
 
@@ -38,6 +39,10 @@ class FindingEvent(NamedTuple):
     why: str
     disputed: bool
     """Most systems agree with this one here, so the reference may be what is wrong."""
+    particulars: Particulars
+
+    def record(self) -> dict[str, Any]:
+        return dict(zip(self._fields[:-1], self, strict=False))
 
 
 class Site(NamedTuple):
@@ -94,7 +99,9 @@ def _findings(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, tuple[Any, ...
     for row, scored in enumerate(batch):
         for rank, one in enumerate(scored.pair.findings):
             words, disputed = (excerpt(one.ref), excerpt(one.hyp)), scored.disputed[rank]
-            event = FindingEvent(one.kind, one.severity, one.rule, *words, one.why, disputed)
+            event = FindingEvent(
+                one.kind, one.severity, one.rule, *words, one.why, disputed, one.particulars
+            )
             yield row, (event, (rank, *one.ref_span, *one.hyp_span), one.speaker, one.confidence)
 
 

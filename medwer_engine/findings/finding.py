@@ -1,6 +1,6 @@
 """What the findings reading gives back."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from medwer_engine.support.spans import Mention, Span
 
@@ -26,6 +26,20 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 
+class Particulars(NamedTuple):
+    """What a finding's reason tells, for code. No output has them."""
+
+    length: int = 0
+    """Of a passage."""
+    said: str = ""
+    heard: str = ""
+    """Where the reason names them: two answers, or two speakers."""
+    is_slight: bool = False
+    """A value is nearly right."""
+    elsewhere: str = ""
+    """The words heard, if they landed in another row."""
+
+
 class Finding(NamedTuple):
     """An error that could change care. A side that has nothing is an empty span at its place."""
 
@@ -46,6 +60,13 @@ class Finding(NamedTuple):
     """In seconds from the start of the recording."""
     confidence: float | None = None
     """The recogniser's lowest, among the words that it heard here."""
+    particulars: Particulars = Particulars()
+
+    def record(self) -> dict[str, Any]:
+        return dict(zip(RECORDED, self, strict=False))
+
+
+RECORDED = Finding._fields[:-1]
 
 
 class Assessment(NamedTuple):

@@ -4,7 +4,7 @@ from medwer_engine.findings.items import overlapping
 from medwer_engine.findings.pair import Side
 from medwer_engine.tokens.kinds import NUMBER, WORD
 from medwer_engine.tokens.quantities import Amount
-from medwer_engine.tokens.values import Figure
+from medwer_engine.tokens.values import Figure, figure
 
 _TERM_REACH = 4
 _READING_REACH = 6
@@ -73,3 +73,11 @@ def size_of_change(said: Figure, heard: Figure) -> str:
     named = next((name for part, name in _SHARES.items() if abs(share * part - 1) < 1e-9), None)
     percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
     return f"{named or percent} {'more' if heard.size > said.size else 'less'}"
+
+
+def is_slight(said: Figure, heard: Figure) -> bool:
+    """A number, or each end of a range, is out by less than a tenth."""
+    ours, theirs = ([figure(end).size for end in one.text.split("-")] for one in (said, heard))
+    return len(ours) == len(theirs) and all(
+        a and b and abs(a - b) < a / 10 for a, b in zip(ours, theirs, strict=True)
+    )

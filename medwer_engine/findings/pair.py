@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import compress
 from operator import attrgetter
-from typing import cast
+from typing import Any, cast
 
 from medwer_engine.findings.doubt import MOST_UNJUDGED, is_unsure, unheard_marks
-from medwer_engine.findings.finding import Finding, Kind
+from medwer_engine.findings.finding import Finding, Kind, Particulars
 from medwer_engine.findings.items import Change, Misattributed, overlapping
 from medwer_engine.findings.rules import ADDITIONS, FINDING_RULES, UNJUDGED
 from medwer_engine.lexicon.entries import Entry
@@ -199,7 +199,7 @@ class Pair:
         """Whether any of these stems is in an error."""
         return not stems.isdisjoint(self.wrong_stems)
 
-    def report(self, rule: str, ref: Range | None, hyp: Range | None, **words: object) -> None:
+    def report(self, rule: str, ref: Range | None, hyp: Range | None, **words: Any) -> None:
         """Adds a finding, whose reason takes `words`. A side left out is what faces the other."""
         for side, own in ((self.ref, ref), (self.hyp, hyp)):
             if own:
@@ -222,8 +222,13 @@ class Pair:
         kind, (severity, reason) = cast(Kind, rule.partition(".")[0]), FINDING_RULES[rule]
         why = reason.format_map(words)
         disputed = has_marks and is_unsure(left, ref)
+        get = words.get
+        told = Particulars(get("count", 0), get("said", ""), get("heard", ""), get("slight", False))
         self.findings.append(
-            Finding(kind, severity, said, heard, ref_span, hyp_span, why, rule, disputed)
+            Finding(
+                *(kind, severity, said, heard, ref_span, hyp_span, why, rule, disputed),
+                particulars=told,
+            )
         )
 
     def _is_unjudged(self, heard: Range) -> bool:

@@ -92,15 +92,17 @@ class Projection:
             self._ref, range(len(self._hyps)), finding.ref_span, row, ref
         )
         hyp_span = heard.get(row) or _point(self._hyp, self._owners, finding.hyp_span, row, hyp)
-        why = finding.why
+        why, particulars = finding.why, finding.particulars
         if leading is said and heard and row not in heard and finding.kind != "dropped":
-            why += f" (heard as “{finding.hyp[:60]}”, in another row)"
+            particulars = particulars._replace(elsewhere=finding.hyp[:60])
+            why += f" (heard as “{particulars.elsewhere}”, in another row)"
         return row, finding._replace(
             ref=ref[slice(*ref_span)],
             hyp=hyp[slice(*hyp_span)],
             ref_span=ref_span,
             hyp_span=hyp_span,
             why=why,
+            particulars=particulars,
         )
 
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from medwer_engine.evaluation.columns import Mask
-from medwer_engine.findings import Finding
+from medwer_engine.findings.finding import RECORDED
 from medwer_engine.records.results import Record
 from medwer_engine.review import Standing
 from medwer_engine.review.sheet import KEY_SUFFIX
@@ -27,7 +27,7 @@ BLIND_KEYS = (
     "note",
 )
 FINDING_KEYS = (
-    *("key", "system", "id", "recording", *Finding._fields, "previous"),
+    *("key", "system", "id", "recording", *RECORDED, "previous"),
     *("ref_context", "hyp_context", "verdict", "note", "flagged", "stale", "verdicts"),
 )
 _CONTEXT = 110
@@ -60,7 +60,7 @@ def finding_records(
                     "system": own.name,
                     "id": evaluation.corpus.ids[row],
                     "recording": evaluation.recording_of(row)[0],
-                    **finding._replace(disputed=events.label(occurrence).disputed)._asdict(),
+                    **finding._replace(disputed=events.label(occurrence).disputed).record(),
                     "previous": evaluation.preceding(row) if finding.ref_span[0] < _CONTEXT else "",
                     "ref_context": _in_context(own.refs[row], finding.ref_span),
                     "hyp_context": _in_context(own.hyps[row], finding.hyp_span),

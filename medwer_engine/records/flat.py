@@ -67,7 +67,7 @@ def flat_findings(
             scores = evaluation.scores[number]
             for occurrence in occurrences:
                 site, verdict = scores.findings.site(occurrence), scores.verdicts[occurrence]
-                record = _place(evaluation, number, row) | findings[site.rank]._asdict()
+                record = _place(evaluation, number, row) | findings[site.rank].record()
                 record |= site._asdict() | {
                     "disputed": scores.findings.label(occurrence).disputed,
                     "verdict": JUDGED[verdict] if verdict else None,

@@ -7,6 +7,7 @@ from typing import Any
 
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.evaluation import Evaluation, Place
+from medwer_engine.evaluation.events import FindingEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import Finding
 from medwer_engine.review import Mark, Review
@@ -39,7 +40,7 @@ def pair_record(pair: PairAnalysis) -> Record:
             "char_edits": semantic.char_edits,
             "ref_chars": semantic.ref_chars,
         },
-        "findings": [{**one._asdict(), "key": _key_in_row(pair, one)} for one in pair.findings],
+        "findings": [{**one.record(), "key": _key_in_row(pair, one)} for one in pair.findings],
         "risk": pair.risk,
         "risk_parts": pair.risk_parts,
         "alignment": [
@@ -144,7 +145,7 @@ def _plain(value: Any) -> Any:
             "serious": value.serious,
             **{one.name: getattr(value, one.name) for one in fields(value)[len(fields(Figures)) :]},
         }
-    if isinstance(value, Mark):
+    if isinstance(value, Mark | FindingEvent):
         return value.record()
     if isinstance(value, Rate):
         return {**value._asdict(), "rate": value.value}

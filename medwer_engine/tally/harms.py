@@ -20,9 +20,6 @@ _SAME_EFFECT = {
     "number.slip": "number.lost",
 }
 _SCOPE = re.compile("_elsewhere$|_asked$")
-_PASSAGE_LENGTH = re.compile(r"\d[\d,]*(?= words| characters)")
-_HEARD_IN_ANOTHER_ROW = re.compile(r"\(heard as “(.*)”, in another row\)$", re.DOTALL)
-_PASSAGES = ("dropped", "loop", "invented")
 _STRETCHES = ("dropped", "speaker")
 _OF_A_RECORDING = ("speaker.swapped", "speaker.merged")
 # In characters. An added drug is the same harm a few words on; an added "no" or dose is not.
@@ -43,13 +40,12 @@ class Harm(NamedTuple):
 
 @lru_cache(100_000)
 def harm_of(finding: FindingEvent, language: str) -> Harm:
-    length = _PASSAGE_LENGTH.search(finding.why) if finding.kind in _PASSAGES else None
     is_named = finding.kind in ("drug", "term", "invented", "loop")
     is_added = finding.rule in ADDITIONS or finding.kind == "loop"
     is_of_recording = finding.rule in _OF_A_RECORDING
     return Harm(
         crc32(repr(_effect(finding, language_for(language))).encode()) >> 1,
-        int(length[0].replace(",", "")) if length else 0,
+        finding.particulars.length,
         (_FEW_WORDS if is_named else _PUNCTUATION) * is_added,
         finding.kind in _STRETCHES and not is_of_recording,
         is_of_recording,
@@ -77,11 +73,10 @@ def _effect(finding: FindingEvent, language: Language) -> tuple[object, ...]:
     if kind == "dropped":
         return (kind,)
     if kind == "answer":
-        return rule, _HEARD_IN_ANOTHER_ROW.sub("", finding.why).strip()
+        return rule, finding.particulars.said, finding.particulars.heard
     if kind in ("negation", "speaker") or rule.endswith("lost"):
         return (rule,)
-    elsewhere = _HEARD_IN_ANOTHER_ROW.search(finding.why)
-    said, heard = Tokens(finding.ref, language), elsewhere[1] if elsewhere else finding.hyp
+    said, heard = Tokens(finding.ref, language), finding.particulars.elsewhere or finding.hyp
     ref, hyp = _meanings(said), _meanings(Tokens(heard, language))
     if kind == "loop":
         return kind, sorted(set(hyp))

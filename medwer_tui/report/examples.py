@@ -48,7 +48,7 @@ _RULE_ORDER = {rule: at for at, rule in enumerate(FINDING_RULES)}
 
 class _Candidate(NamedTuple):
     gravity: tuple[int, ...]
-    """By verdict, dispute and severity, and then whether the system is out of the running."""
+    """By verdict, dispute, severity and slightness, then whether the system has fallen behind."""
     is_without_drug: bool
     kind: int
     rule: int
@@ -105,9 +105,13 @@ def _candidates(subject: Subject, standing: int, most: int) -> Iterator[_Candida
     events = scores.findings
     verdicts = np.array([_BY_VERDICT.get(name, -1) for name in JUDGED])[scores.verdicts]
     chosen = np.flatnonzero(at_least("major", scores, subject.mask) & (verdicts >= 0))
-    labels = [(one.disputed, KINDS.index(one.kind), _RULE_ORDER[one.rule]) for one in events.labels]
-    disputed, kinds, rules = np.array(labels, int).reshape(-1, 3)[events.codes[chosen]].T
-    gravity = verdicts[chosen], disputed * (verdicts[chosen] > 0), events.severities[chosen]
+    labels = [
+        (one.disputed, one.particulars.is_slight, KINDS.index(one.kind), _RULE_ORDER[one.rule])
+        for one in events.labels
+    ]
+    disputed, slight, kinds, rules = np.array(labels, int).reshape(-1, 4)[events.codes[chosen]].T
+    in_doubt = verdicts[chosen] > 0
+    gravity = verdicts[chosen], disputed * in_doubt, events.severities[chosen], slight * in_doubt
     rows = events.rows[chosen]
     no_drug = scores["said:drug"][rows] == 0
     order = np.lexsort((-scores.risk[rows], rules, no_drug, *gravity[::-1]))

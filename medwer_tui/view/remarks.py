@@ -1,12 +1,10 @@
 """One-line remarks on a pair: its findings, its differences and its review."""
 
-import re
 from collections.abc import Sequence
 
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.findings import Finding
-from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.review import VERDICTS, FindingMark, Mark
 from medwer_engine.review.corrections import Correction
 from medwer_engine.review.marks import joined
@@ -39,15 +37,6 @@ def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
         *_finding_mark(own),
         (f"   [{finding.rule}]", "muted"),
     ]
-
-
-def attributions(rule: str, why: str) -> tuple[str, str] | None:
-    """Who spoke and who was credited, as a `speaker` finding's reason names them."""
-    if not rule.startswith("speaker."):
-        return None
-    pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.*)", re.escape(FINDING_RULES[rule][1]))
-    found = re.fullmatch(pattern, why, re.DOTALL)
-    return (found["said"], found["heard"]) if found else None
 
 
 def _finding_mark(mark: FindingMark) -> Line:

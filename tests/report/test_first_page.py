@@ -153,3 +153,15 @@ def test_a_file_that_changed_after_it_was_read_gets_no_hash(clinic):
     Path(clinic[1]).write_text("edited")
     refs, hyps = input_files(corpus)
     assert (len(refs.sha256), hyps[:2]) == (64, ("alpha.jsonl (changed since it was read)", None))
+
+
+def test_a_number_that_is_nearly_right_follows_the_other_critical_errors(written, write_jsonl):
+    pairs = [
+        ("your heart rate is 66 to 74", "your heart rate is 66 to 72"),
+        ("take metformin", "take melatonin"),
+        ("start hydroxyzine", "start hydralazine"),
+        ("it is the left knee", "it is the right knee"),
+    ]
+    path = write_jsonl("p.jsonl", [{"ref": ref, "hyp": hyp} for ref, hyp in pairs])
+    kinds = re.findall(r"Critical, ([a-z ]+):", written("r.txt", "report", path))
+    assert kinds[:4] == ["drug", "left or right", "drug", "dose or number"]

@@ -6,7 +6,7 @@ from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors.base import Alone, ItemDetector
 from medwer_engine.findings.detectors.units import compare_units
 from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.measures import is_in_a_code, is_measured, size_of_change
+from medwer_engine.findings.measures import is_in_a_code, is_measured, is_slight, size_of_change
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import JOINED, NUMBER, UNIT
@@ -127,12 +127,14 @@ class Amounts(ItemDetector[Amount]):
         if _is_cut_short(ref, said, heard) or _is_cut_short(hyp, heard, said):
             rule = "range_cut"
         ref_numbers, hyp_numbers = _numbers(ref, *ref_at), _numbers(hyp, *hyp_at)
+        slight = False
         if (ref_at, hyp_at) == (said[:2], heard[:2]):
             change = f"{self._shown(said)} becomes {self._shown(heard)}"
             # There is no factor between two stages, or between the numbers of two units.
             is_rank = not said.unit and ref.follows("roman", said.start)
             if not is_rank and (said.unit == heard.unit or not (said.unit and heard.unit)):
                 change += f": {size_of_change(said.value, heard.value)}"
+                slight = is_slight(said.value, heard.value)
         elif "".join(ref_numbers) == "".join(hyp_numbers):
             if is_in_a_code(ref, said) or is_in_a_code(hyp, heard):
                 rule = "regrouped"
@@ -140,7 +142,7 @@ class Amounts(ItemDetector[Amount]):
             change = "separate numbers run together" if fused else "one number is split in parts"
         else:
             change = "the numbers change"
-        self.report(f"number.{rule}", ref_at, hyp_at, change=change)
+        self.report(f"number.{rule}", ref_at, hyp_at, change=change, slight=slight)
 
     def _is_same_pair(self, said: Amount, heard: Amount) -> bool:
         """20/40 is read out as `twenty forty`, and 30/500 as `thirty five hundred`."""

@@ -20,7 +20,7 @@ from medwer_tui.app.sources.utterances import (
 )
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
 from medwer_tui.view.coverage import if_empty
-from medwer_tui.view.remarks import attributions, quoted
+from medwer_tui.view.remarks import quoted
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS
 from medwer_tui.view.timeline import moment_of
 from medwer_tui.view.turns import Caption
@@ -132,7 +132,8 @@ class FindingSource(PairSource):
         elif repeats > 1:
             times = Cell(f"{'▾' if self._unfolded[group] else '▸'} ×{repeats:,}", "accent", repeats)
         sides = [quoted(finding.ref), quoted(finding.hyp)]
-        if people := attributions(finding.rule, finding.why):
+        if finding.kind == "speaker":
+            people = finding.particulars.said, finding.particulars.heard
             names = (who.partition(" (")[0] for who in people)  # The recogniser's label follows.
             sides = [f"{name}: {words}" for name, words in zip(names, sides, strict=True)]
         return [
