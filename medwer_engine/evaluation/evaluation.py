@@ -20,6 +20,7 @@ from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
+from medwer_engine.support.notices import Bearing, gravest_first
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.transcript.corpus import Corpus, Fields, System
@@ -186,12 +187,13 @@ class Evaluation:
         notices = [*self.corpus.notices, *outside_protocol_notices(*outside)]
         if unchecked := self.unchecked_pairs():
             pairs = counted(len(self) * len(self.names), "pair")
-            notices.insert(
-                0,
-                f"Not checked: {unchecked:,} of {pairs}, in a language without tables. "
-                "Findings, risk, kwWER and recall leave them out.",
+            notices.append(
+                Bearing.UNCHECKED.notice(
+                    f"Not checked: {unchecked:,} of {pairs}, in a language without tables. "
+                    "Findings, risk, kwWER and recall leave them out."
+                ),
             )
-        return notices
+        return gravest_first(notices)
 
     def provenance(self) -> dict[str, Any]:
         """The versions, options and lists behind every figure."""

@@ -13,6 +13,7 @@ from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Tr
 from medwer_engine.protocol.indic import WholeWords, has_indic_script, is_across_scripts
 from medwer_engine.protocol.normalizer import Normalizer
 from medwer_engine.protocol.terms import TermList, read_term_list
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 
 
@@ -46,12 +47,15 @@ def outside_protocol_notices(whole_words: int, unfolded: int, across_scripts: in
         (unfolded, "that the normaliser cannot read, scored without number folding"),
     )
     return [
-        f"Outside the protocol: {counted(count, 'pair')} {cause}."
+        Bearing.SCOPE.notice(f"Outside the protocol: {counted(count, 'pair')} {cause}.")
         for count, cause in causes
         if count
     ] + [
-        f"WER and medical-WER mean little for {counted(across_scripts, 'pair')} with Latin letters "
-        "on one side and an Indic script on the other, since every word differs; read semWER."
+        Bearing.MISLEADING.notice(
+            f"WER and medical-WER mean little for {counted(across_scripts, 'pair')} with Latin "
+            "letters on one side and an Indic script on the other, since every word differs; "
+            "read semWER."
+        )
     ] * bool(across_scripts)
 
 

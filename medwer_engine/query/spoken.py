@@ -10,6 +10,7 @@ from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query.keys import key_of, limit_for
 from medwer_engine.query.syntax import Condition, parse
 from medwer_engine.query.values import among, compare, in_field
+from medwer_engine.support.notices import Bearing
 
 
 def is_on_speech(evaluation: Evaluation, condition: Condition) -> bool:
@@ -33,7 +34,9 @@ def filter_notices(evaluation: Evaluation, query: str) -> list[str]:
         return []
     sides = evaluation.corpus.turns, *(one.turns for one in evaluation.corpus.systems)
     speakers = ({turn.speaker for turn in turns} for side in sides for turns in side.values())
-    notice = "speaker: keeps whole rows, so these figures hold the other speakers' words too."
+    notice = Bearing.ANSWER.notice(
+        "speaker: keeps whole rows, so these figures hold the other speakers' words too."
+    )
     return [notice] if any(len(own) > 1 for own in speakers) else []
 
 

@@ -30,6 +30,7 @@ from medwer_engine.readers.joining.turns import Unmarker
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.telling.load import load_tables
 from medwer_engine.readers.telling.table import Table
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.annotations import check_annotations
@@ -122,8 +123,10 @@ def _check_order(paths: list[str], notices: list[str]) -> None:
     likely = [name for name in names if _NAMED_AS_REFERENCES.match(name)]
     if likely and names[0] not in likely and Path(paths[0]).is_file():
         notices.append(
-            f"The references are {names[0]}, since it comes first, "
-            f"and {likely[0]} is scored as a system."
+            Bearing.ANSWER.notice(
+                f"The references are {names[0]}, since it comes first, "
+                f"and {likely[0]} is scored as a system."
+            )
         )
 
 
@@ -143,8 +146,10 @@ def _check_keywords(ref: Transcripts, notices: list[str]) -> None:
                 raise InputError(f"{ref.where(row)}: {error}") from None
     if absent:
         notices.append(
-            f"{ref.table.name}: {counted(absent, 'keyword')} not found in the reference and left "
-            f"out of kwWER, the first at {ref.where(first)}."
+            Bearing.SCOPE.notice(
+                f"{ref.table.name}: {counted(absent, 'keyword')} not found in the reference and "
+                f"left out of kwWER, the first at {ref.where(first)}."
+            )
         )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from medwer_engine.recordings.dealing import Dealer
 from medwer_engine.recordings.words import Piece
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.transcript.corpus import Corpus, System
@@ -43,8 +44,10 @@ def share_out(corpus: Corpus, jobs: int = 1) -> Corpus:
                 in_blocks[number] += was_in_blocks
                 _fill(corpus.systems[number], job, job.heard[number], rows)
     corpus.notices += [
-        f"{system.name}: {counted(count, 'recording')} came as a block for each speaker. WER "
-        "and medical-WER take the blocks in that order; read cpWER and semWER instead."
+        Bearing.MISLEADING.notice(
+            f"{system.name}: {counted(count, 'recording')} came as a block for each speaker. WER "
+            "and medical-WER take the blocks in that order; read cpWER and semWER instead."
+        )
         for system, count in zip(corpus.systems, in_blocks, strict=True)
         if count
     ]

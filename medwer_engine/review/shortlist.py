@@ -9,13 +9,14 @@ from medwer_engine.evaluation.pair_analysis import PairAnalysis
 from medwer_engine.review.orphans import Orphan
 from medwer_engine.review.raised import Findings
 from medwer_engine.review.review import Review
+from medwer_engine.support.notices import Bearing
 
 
 class ShortEvaluation(Evaluation):
     """Nothing is scored again, so a finding stays disputed by the votes of all the systems."""
 
     def __init__(self, whole: Evaluation, chosen: Sequence[int]) -> None:
-        notice = (
+        notice = Bearing.ANSWER.notice(
             f"These {len(chosen)} systems were shortlisted from {len(whole.names)} after their "
             "figures were seen. The tests allow only for the comparisons among them."
         )

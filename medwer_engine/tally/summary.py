@@ -11,6 +11,7 @@ from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import FindingEvent, ProtocolTermEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.review import Mark, Review, orphan_notices
+from medwer_engine.support.notices import gravest_first
 from medwer_engine.tally import figures as tally
 from medwer_engine.tally.bootstrap import Bootstrap, Comparison, Resampling
 from medwer_engine.tally.changes import Changes, changes
@@ -111,7 +112,7 @@ def summarize(
     evaluation = standing.evaluation if standing else evaluation
     orphaned = review.orphans() if review else []
     settings = evaluation.provenance()
-    settings["notices"] += orphan_notices(orphaned)
+    settings["notices"] = gravest_first([*settings["notices"], *orphan_notices(orphaned)])
     bootstrap = Bootstrap(evaluation, mask, group_by)
     systems = range(len(evaluation.names))
     sliced = {

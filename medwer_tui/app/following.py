@@ -9,6 +9,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.rescoring import rescore
 from medwer_engine.review import Review, orphan_notices
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_tui.app.background import Latest
 from medwer_tui.app.panes.reviewing import ReviewChanged, save, save_slowly
@@ -29,7 +30,10 @@ class Follower:
 
     def notices(self) -> list[str]:
         rules = f"{counted(len(self._rules), 'accepted equivalence')}; A lists them."
-        return [*orphan_notices(self._orphans, "O"), *[rules] * bool(self._rules)]
+        return [
+            *orphan_notices(self._orphans, "O"),
+            *[Bearing.SCOPE.notice(rules)] * bool(self._rules),
+        ]
 
     def rescore(self, shown: Evaluation, present: Callable[[Evaluation], None]) -> bool:
         """Starts if the accepted equivalences have changed, and says whether they have."""

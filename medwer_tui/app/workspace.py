@@ -12,6 +12,7 @@ from textual.widgets import ContentSwitcher, Footer, Input, Tab, Tabs
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.support.notices import gravest_first
 from medwer_engine.tally.figures import Figures, figures
 from medwer_tui.app.background import Latest
 from medwer_tui.app.choosing import ask_for_shortlist, ask_for_system
@@ -141,7 +142,7 @@ class Workspace(Screen[None]):
         if figures := self._figures:
             lines = [headline(scene, figures, width), standing_line(figures, width)]
             self.query_one("#headline", Lines).show(lines)
-        notices = [*evaluation.notices(), *self._follower.notices()]
+        notices = gravest_first([*evaluation.notices(), *self._follower.notices()])
         self.query_one(Notices).tell(scene, self._follower.is_rescoring(evaluation), notices, width)
 
     def on_resize(self) -> None:

@@ -110,7 +110,6 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
 
 def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
     from medwer_engine.query.gate import filter_failures, parse_gate
-    from medwer_engine.query.spoken import filter_notices
     from medwer_tui.report.document import BRIEF, report_document
     from medwer_tui.report.outputs import summarize_where, write_report
     from medwer_tui.report.terminal import as_terminal_text, as_text
@@ -119,7 +118,6 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
     evaluation, review = evaluated(job, output, REPORT_SUFFIXES)
     with progress("Comparing"):
         summary, mask = summarize_where(evaluation, review, job.where, job.group_by)
-    summary.settings["notices"] += filter_notices(evaluation, job.where)
     failures = [failure for gate in gates for failure in gate.failures(summary)]
     failures += filter_failures(gates, evaluation, job.where, review)
     if output:

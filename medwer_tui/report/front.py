@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from medwer_engine.evaluation.events import LanguageEvent
 from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.support.notices import Bearing, bearing_of
 from medwer_engine.support.wording import counted
 from medwer_tui.report.files import File, by_folder, together
 from medwer_tui.report.outline import CODE, Blanks, Example, Facts, Section
@@ -21,8 +22,6 @@ EXAMPLES = 3
 
 _SERIOUS = METRICS["serious_rate"]
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4}\.) (?=[A-Z\d])")
-_CHOSEN_AFTERWARDS = "were shortlisted"
-"""Words of the notice that weakens the answer itself."""
 _MOST_FILES = 8
 _NAMED_BELOW = ", listed under Files below"
 _HASH_DIGITS = 12
@@ -200,7 +199,7 @@ def _unchecked(subject: Subject) -> Iterator[Line]:
         "Earlier judgements that no longer apply: {:,}.": summary.orphaned_judgements,
     }
     gaps = [sentence.format(count) for sentence, count in counts.items() if count]
-    gaps += [notice for notice in settings["notices"] if _CHOSEN_AFTERWARDS in notice]
+    gaps += [notice for notice in settings["notices"] if bearing_of(notice) is Bearing.ANSWER]
     if settings["notices"]:
         gaps.append(f"Method, below, has {counted(len(settings['notices']), 'notice')} to read.")
     if gaps:

@@ -11,6 +11,8 @@ import numpy as np
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.query import select
+from medwer_engine.query.select import shared_rows
+from medwer_engine.query.spoken import filter_notices
 from medwer_engine.records import (
     Record,
     blind_records,
@@ -50,11 +52,10 @@ _BLOCK_WRITERS = {".html": html_block, ".md": markdown_block}
 def summarize_where(
     evaluation: Evaluation, review: Review, where: str, group_by: str | None
 ) -> tuple[Summary, Mask | None]:
-    """Keeps a row that matches for any system, so that all are compared on the same rows."""
-    masks = [select(evaluation, where, n, review).mask for n in range(len(evaluation.names))]
-    mask = None if masks[0] is None else np.logical_or.reduce(np.array(masks))
+    mask = shared_rows(evaluation, where, review)
     summary = summarize(evaluation, mask, group_by, review)
     summary.settings["options"] |= {"where": where or None, "group_by": summary.resampling.unit}
+    summary.settings["notices"][:0] = filter_notices(evaluation, where)
     return summary, mask
 
 

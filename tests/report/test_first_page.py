@@ -165,3 +165,17 @@ def test_a_number_that_is_nearly_right_follows_the_other_critical_errors(written
     path = write_jsonl("p.jsonl", [{"ref": ref, "hyp": hyp} for ref, hyp in pairs])
     kinds = re.findall(r"Critical, ([a-z ]+):", written("r.txt", "report", path))
     assert kinds[:4] == ["drug", "left or right", "drug", "dose or number"]
+
+
+def test_notices_come_in_the_order_of_their_bearing(tmp_path):
+    hyps, refs = tmp_path / "a.csv", tmp_path / "refs.csv"
+    hyps.write_text("A title\nid,text\n1,Doctor: take two tablets\n")
+    refs.write_text("id,text\n1,take ten tablets\n")
+    run = evaluate(corpus := read_corpus([hyps, refs]))
+    review = Review(corpus)
+    summary, mask = summarize_where(run, review, "", None)
+    order, markup, title = summary.settings["notices"]
+    assert ("is scored as a system" in order, "markup" in markup, "header" in title) == (True,) * 3
+    write_report(tmp_path / "r.md", run, summary, review, mask)
+    page = first_page((tmp_path / "r.md").read_text(encoding="utf-8"))
+    assert ("is scored as a system" in page, "markup" in page) == (True, False)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 
 from medwer_engine.readers.joining.sides import Transcripts
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus, Fields
 from medwer_engine.transcript.recording import Recording, Turn, part_of, text_of
@@ -93,8 +94,10 @@ def drop_ignored(
             notices.append(f"{side.table.name}: dropped {counted(dropped, 'word')} in {where}.")
         if untimed:
             notices.append(
-                f"{side.table.name}: without times, any words in {where} count as inserted, "
-                f"in {counted(untimed, 'recording')}."
+                Bearing.MISLEADING.notice(
+                    f"{side.table.name}: without times, any words in {where} count as inserted, "
+                    f"in {counted(untimed, 'recording')}."
+                )
             )
 
 

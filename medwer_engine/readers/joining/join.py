@@ -9,6 +9,7 @@ from medwer_engine.readers.joining.recorded import Recorded
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, System
 
@@ -68,7 +69,11 @@ def join(
             for keys, noun in ((touched, "pair"), (absent, "recording"))
             if keys
         ]
-        notices.append(f"--missing {options.missing}: {' and '.join(counts)} {done}. {found}.")
+        notices.append(
+            Bearing.SCOPE.notice(
+                f"--missing {options.missing}: {' and '.join(counts)} {done}. {found}."
+            )
+        )
 
     rows = _rows(ref, ids)
     refs = _texts(ref, rows)

@@ -12,6 +12,7 @@ from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.source import path_stem, split_name
 from medwer_engine.readers.wording import quoted
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 
 _BOUNDARY = re.compile(r"[_.\s-]")
@@ -130,13 +131,17 @@ def _pair_by_position(sides: list[Transcripts], options: ReadOptions, notices: l
         side.ids = ids[: len(side.texts)]
         if keyed:
             notices.append(
-                f"{side.table.name}: it has no ids, so it is paired in order "
-                f"with {keyed.table.name}."
+                Bearing.MISLEADING.notice(
+                    f"{side.table.name}: it has no ids, so it is paired in order "
+                    f"with {keyed.table.name}."
+                )
             )
         elif side.table is not sides[0].table and side.table.has_columns and count > 1:
             notices.append(
-                f"{side.table.name}: it shares no id column with {sides[0].table.name}, "
-                "so rows are paired in order."
+                Bearing.MISLEADING.notice(
+                    f"{side.table.name}: it shares no id column with {sides[0].table.name}, "
+                    "so rows are paired in order."
+                )
             )
 
 

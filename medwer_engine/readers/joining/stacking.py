@@ -14,6 +14,7 @@ from medwer_engine.readers.column_names import (
 )
 from medwer_engine.readers.telling.table import Table
 from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.support.notices import Bearing
 from medwer_engine.transcript.structure import TurnFields, recording_names
 
 
@@ -73,8 +74,10 @@ def stack_by_size(table: Table, size: int, notices: list[str]) -> Stack | None:
 def _note_pooling(table: Table, columns: list[str], notices: list[str]) -> None:
     if columns:
         notices.append(
-            f"{table.name}: rows with different values of {listed(columns)} are scored together, "
-            "as one system."
+            Bearing.MISLEADING.notice(
+                f"{table.name}: rows with different values of {listed(columns)} are scored "
+                "together, as one system."
+            )
         )
 
 

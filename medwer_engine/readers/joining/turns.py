@@ -3,6 +3,7 @@
 from collections.abc import Iterator, MutableMapping, Sequence
 
 from medwer_engine.readers.records import Spoken
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.annotations import with_moved_spans
 from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, Fields
@@ -60,9 +61,11 @@ class Unmarker:
             corpus.markup_pairs += len(rows)
         if corpus.markup_pairs:
             notices.append(
-                f"Speaker labels, times or other markup were taken off "
-                f"{counted(corpus.markup_pairs, 'pair')}, which is outside the protocol; "
-                "--keep-markup scores the text as written."
+                Bearing.SCOPE.notice(
+                    f"Speaker labels, times or other markup were taken off "
+                    f"{counted(corpus.markup_pairs, 'pair')}, which is outside the protocol; "
+                    "--keep-markup scores the text as written."
+                )
             )
 
     def _side(
