@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Levenshtein, Opcodes
 
 from medwer_engine.protocol.normalizer import Located
-from medwer_engine.protocol.terms import TermList
+from medwer_engine.protocol.terms import TermFinder
 from medwer_engine.support.spans import Mention, Span, TermStatus
 
 Treatment = Literal["protocol", "whole_words", "unfolded"]
@@ -31,16 +31,14 @@ class ProtocolText:
     """One side of a pair, normalised."""
 
     def __init__(
-        self,
-        text: str,
-        keys: list[str],
-        terms: TermList,
-        locate: Callable[[str], list[Located]],
+        self, text: str, coded: str, finder: TermFinder, locate: Callable[[str], list[Located]]
     ) -> None:
-        self.text = text
-        self.keys = keys
-        self.terms, self._term_starts = terms.find(self.keys)
-        self._locate = locate
+        self.text, self.coded, self.finder, self._locate = text, coded, finder, locate
+        self.terms, self._term_starts = finder.find(coded)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return self.finder.codes.words(self.coded)
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -63,18 +61,18 @@ class ProtocolAlignment:
         self.ref = ref
         self.hyp = hyp
         self.treatment = treatment
-        self.edits = Levenshtein.editops(ref.keys, hyp.keys, score_hint=64)
+        self.edits = Levenshtein.editops(ref.coded, hyp.coded, score_hint=64)
 
     @property
     def counts(self) -> ProtocolCounts | None:
         """None for a pair that the protocol skips, its reference having no words."""
         ref, hyp = self.ref, self.hyp
-        if not ref.keys:
+        if not ref.coded:
             return None
         tags = [edit[0] for edit in self.edits.as_list()]
         return ProtocolCounts(
             len(tags),
-            len(ref.keys),
+            len(ref.coded),
             Levenshtein.distance(ref.terms, hyp.terms),
             len(ref.terms),
             tags.count("replace"),
@@ -113,7 +111,8 @@ class ProtocolAlignment:
                 unclaimed.remove(rival)
                 status = "replaced"
                 start, stop = min(start, hyp_ranges[rival][0]), max(stop, hyp_ranges[rival][1])
-            heard = " ".join(self.hyp.keys[start : min(stop, start + _LONGEST_HEARD)])
+            coded = self.hyp.coded[start : min(stop, start + _LONGEST_HEARD)]
+            heard = " ".join(self.hyp.finder.codes.words(coded))
             mentions.append(Mention(term, "", status, heard, place, (start, stop)))
         return mentions + [
             Mention(self.hyp.terms[index], "", "invented", "", None, hyp_ranges[index])

@@ -9,9 +9,9 @@ from medwer_engine.support.spans import Span
 _BRACKETS = ((re.compile(r"[<\[][^>\]]*[>\]]"), ">]"), (re.compile(r"\([^)]+\)"), ")"))
 # The rules for `it's been` and its like read across one space.
 _CHUNK = re.compile(r"\S+(?:(?<='[sd]) (?=been|gone|done|got)\S+)*")
-_READS_ON = re.compile("'[sd] (?:been|gone|done|got)")
 # An apostrophe after a space, or after a filler: each of those ends in m or h.
 _MAY_REACH_BACK = re.compile(r"'(?<=[\smh]')")
+_MAY_JOIN = re.compile(r"'(?:(?<=[\smh]')|[sd] (?:been|gone|done|got))")
 
 
 def _outside(pattern: re.Pattern[str], closers: str, text: str) -> list[slice]:
@@ -24,15 +24,8 @@ def _outside(pattern: re.Pattern[str], closers: str, text: str) -> list[slice]:
     return [*kept, slice(start, None)]
 
 
-def drop_brackets(text: str) -> str:
-    if "]" in text or ")" in text or ">" in text:
-        for pattern, closers in _BRACKETS:
-            text = "".join(text[part] for part in _outside(pattern, closers, text))
-    return text
-
-
 def drop_brackets_with_origins(text: str, origins: Sequence[int]) -> tuple[str, Sequence[int]]:
-    """Like `drop_brackets`, carrying along one number for each character."""
+    """The text without what stands in brackets, carrying along one number for each character."""
     for pattern, closers in _BRACKETS:
         parts = _outside(pattern, closers, text)
         if len(parts) > 1:
@@ -58,9 +51,12 @@ def chunk_spans(text: str, filler: re.Pattern[str]) -> list[Span]:
 
 
 def chunks(text: str, filler: re.Pattern[str]) -> list[str]:
-    if "'" in text:
+    """The same as text, and without what stands in brackets."""
+    if "]" in text or ")" in text or ">" in text:
+        for pattern, closers in _BRACKETS:
+            text = "".join(text[part] for part in _outside(pattern, closers, text))
+    if "'" in text and _MAY_JOIN.search(text):
         if _MAY_REACH_BACK.search(text):
             return [text[start:end] for start, end in chunk_spans(text, filler)]
-        if _READS_ON.search(text):
-            return _CHUNK.findall(text)
+        return _CHUNK.findall(text)
     return text.split()

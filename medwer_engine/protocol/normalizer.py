@@ -5,26 +5,21 @@ number step can change are marked, and it runs once more for each distinct run o
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import iadd
-from sys import intern
+from collections.abc import Collection, Iterator, Sequence
 
 from medwer_engine.errors import check_text
-from medwer_engine.protocol.chunks import (
-    chunk_spans,
-    chunks,
-    drop_brackets,
-    drop_brackets_with_origins,
-)
+from medwer_engine.protocol.chunks import chunk_spans, chunks, drop_brackets_with_origins
+from medwer_engine.protocol.codes import RESERVED, Codes
 from medwer_engine.protocol.pinned import PinnedStages
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
 
 Located = tuple[str, Span]
+_Run = tuple[str, bool, bool]
+"""Its codes, and whether it starts and ends the text."""
 
-_MARK = "#"  # Punctuation, so no half-normalised word holds one.
-_RUN = re.compile(r" #\S+(?: (?:#\S+|and|a)(?= ))* ")
+_MARK = RESERVED
+"""Stands before a word's code. `half` has two, since it takes in an `and a` before it."""
 _JOINS_A_NUMBER = {"half", "st", "nd", "rd", "th", "s"}
 _NEIGHBOUR = "x"  # Stands for any word that the number step passes through.
 _LONGEST_RUN_TO_DIVIDE = 24
@@ -33,106 +28,146 @@ _LONGEST_RUN_TO_DIVIDE = 24
 class Normalizer:
     """`Normalizer()(text)` equals Whisper's `EnglishTextNormalizer()(text)`, and raises with it."""
 
-    def __init__(self, fold_numbers: bool = True) -> None:
+    def __init__(self, fold_numbers: bool = True, *, sought: Collection[str] = ()) -> None:
         self.fold_numbers = fold_numbers
-        self._pinned = PinnedStages(fold_numbers)
-        self._needs_context = (self._pinned.number_words | _JOINS_A_NUMBER) - {"and"}
-        self._chunks: Memo[str, tuple[str, ...]] = Memo(self._mark_chunk)
-        self._runs: Memo[tuple[str, bool, bool], str] = Memo(self._finish_run)
+        self._pinned, self._sought = PinnedStages(fold_numbers), sought
+        self._coder = Coder(self._pinned, Codes(sought))
 
     def __call__(self, text: str) -> str:
         check_text(text, "text")
-        return self._finish_runs(" ".join(self._marked_words(text)))[1:-1]
+        return self.coder().normalised(text)
 
     def words(self, text: str) -> list[str]:
         """The normalised text, split."""
-        words = self._marked_words(text)
-        return self._finish_runs(marked).split() if _MARK in (marked := " ".join(words)) else words
+        coder = self.coder()
+        return coder.codes.words(coder.coded(text))
 
     def locate(self, text: str) -> list[Located]:
         """Each normalised token with the span of `text` that it came from."""
         check_text(text, "text")
-        words = list(self._locate_words(text))
-        marked = _mark_halves(f" {' '.join(word for word, _ in words)} ")
+        return self.coder().locate(text)
+
+    def coder(self) -> "Coder":
+        """Use one for all the texts that are to be compared."""
+        if len(self._coder.codes) > self._coder.codes.most:
+            self._coder = Coder(self._pinned, Codes(self._sought))
+        return self._coder
+
+
+class Coder:
+    """Normalises a text to a string with one of `codes` for each word."""
+
+    def __init__(self, pinned: PinnedStages, codes: Codes) -> None:
+        self.codes, self._pinned, self._filler = codes, pinned, pinned.filler
+        self._needs_context = (pinned.number_words | _JOINS_A_NUMBER) - {"and"}
+        self._chunk = Memo(self._mark_chunk).__getitem__
+        self._finished = Memo(self._finish_run)
+        self._coded_runs = Memo[_Run, str](lambda run: codes.of(self._finished[run].split()))
+        joiner, article = (re.escape(codes[word]) for word in ("and", "a"))
+        marked = f"{_MARK}{_MARK}?."
+        self._runs = re.compile(
+            f"((?:{joiner}{article}(?={_MARK}{_MARK}))?{marked}(?:{marked}|{joiner}|{article})*)",
+            re.DOTALL,
+        )
+
+    def coded(self, text: str) -> str:
+        marked = self._marked(text)
+        return self._runs.sub(self._coded_run, marked) if _MARK in marked else marked
+
+    def normalised(self, text: str) -> str:
+        parts: list[str] = []
+        marked, done = self._marked(text), 0
+        for run in self._runs.finditer(marked):
+            parts += " ".join(self.codes.words(marked[done : run.start()])), self._run_text(run)
+            done = run.end()
+        return "".join(parts) + " ".join(self.codes.words(marked[done:]))
+
+    def locate(self, text: str) -> list[Located]:
+        placed = list(self._locate_chunks(text))
+        marked = "".join([coded for coded, _ in placed])
+        codes = marked.replace(_MARK, "")
+        spans = [span for _, own in placed for span in own]
+        if len(codes) == len(marked):
+            return list(zip(self.codes.words(codes), spans, strict=True))
         tokens: list[Located] = []
-        done = scanned = 0
-        for run in _RUN.finditer(marked):
-            start = done + marked.count(" ", scanned, run.start())
-            stop = start + run[0].count(" ") - 1
-            tokens += words[done:start]
-            tokens += self._locate_run(words[start:stop], start == 0, stop == len(words))
-            done, scanned = stop, run.end() - 1
-        return tokens + words[done:]
+        done = 0
+        for number, part in enumerate(self._runs.split(marked)):
+            stop = done + len(part) - part.count(_MARK)
+            if number % 2:
+                run = codes[done:stop], done == 0, stop == len(codes)
+                tokens += self._locate_run(run, spans[done:stop])
+            else:
+                tokens += zip(self.codes.words(part), spans[done:stop], strict=True)
+            done = stop
+        return tokens
 
-    def _marked_words(self, text: str) -> list[str]:
-        pieces = chunks(drop_brackets(text.lower()), self._pinned.filler)
-        return reduce(iadd, map(self._chunks.__getitem__, pieces), [])
+    def _marked(self, text: str) -> str:
+        return "".join(map(self._chunk, chunks(text.lower(), self._filler)))
 
-    def _finish_runs(self, marked: str) -> str:
-        """With a space added at each end."""
-        return _RUN.sub(self._replace_run, _mark_halves(f" {marked} "))
-
-    def _mark_chunk(self, chunk: str) -> tuple[str, ...]:
-        words = (
-            self._pinned.spellings.get(word, word)
+    def _mark_chunk(self, chunk: str) -> str:
+        return "".join(
+            self.codes.of(self._pinned.spellings.get(word, word).split())
             if word.isalpha() and word not in self._needs_context
-            else _MARK + word
+            else _MARK * (1 + word.startswith("half")) + self.codes[word]
             for word in self._pinned.before_numbers(chunk)
         )
-        return tuple(map(intern, " ".join(words).split()))
 
-    def _replace_run(self, run: re.Match[str]) -> str:
-        return self._runs[run[0], run.start() == 0, run.end() == run.endpos]
+    def _coded_run(self, run: re.Match[str]) -> str:
+        return self._coded_runs[_run_of(run)]
 
-    def _finish_run(self, key: tuple[str, bool, bool]) -> str:
-        """A run's final form with its spaces. Some rules differ at either end of the text."""
-        run, at_start, at_end = key
+    def _run_text(self, run: re.Match[str]) -> str:
+        return self._finished[_run_of(run)]
+
+    def _finish_run(self, run: _Run) -> str:
+        """With the spaces around it. Some rules differ at either end of the text."""
+        codes, at_start, at_end = run
         before, after = "" if at_start else _NEIGHBOUR, "" if at_end else _NEIGHBOUR
-        finished = self._pinned.from_numbers(before + run.replace(_MARK, "") + after)
-        finished = " " + finished if at_start else finished[1:]
-        return finished + " " if at_end else finished[:-1]
+        words = " ".join([before, *self.codes.words(codes.replace(_MARK, "")), after])
+        finished = self._pinned.from_numbers(words)
+        return finished[len(before) : len(finished) - len(after)]
 
-    def _locate_words(self, text: str) -> Iterator[Located]:
+    def _locate_chunks(self, text: str) -> Iterator[tuple[str, list[Span]]]:
         lowered = text.lower()
         origins: Sequence[int] = range(len(text))
         if len(lowered) != len(text):
             origins = [at for at, character in enumerate(text) for _ in character.lower()]
         lowered, origins = drop_brackets_with_origins(lowered, origins)
-        for start, end in chunk_spans(lowered, self._pinned.filler):
-            words = self._chunks[lowered[start:end]]
-            for word, (first, last) in zip(words, _place(words, lowered, start, end), strict=True):
-                yield word, (origins[first], origins[last - 1] + 1)
+        for start, end in chunk_spans(lowered, self._filler):
+            coded = self._chunk(lowered[start:end])
+            spans = _place(self.codes.words(coded.replace(_MARK, "")), lowered, start, end)
+            yield coded, [(origins[first], origins[last - 1] + 1) for first, last in spans]
 
-    def _locate_run(self, words: list[Located], at_start: bool, at_end: bool) -> list[Located]:
+    def _locate_run(self, run: _Run, spans: list[Span]) -> list[Located]:
         """Cuts the run wherever its two parts normalise to the same tokens as the whole."""
+        codes, at_start, at_end = run
+        size = len(codes)
 
         def tokens(start: int, stop: int) -> list[str]:
-            run = f" {' '.join(word for word, _ in words[start:stop])} "
-            return self._runs[run, at_start and start == 0, at_end and stop == len(words)].split()
+            part = codes[start:stop], at_start and start == 0, at_end and stop == size
+            return self._finished[part].split()
 
         cuts = [0]
-        if len(words) <= _LONGEST_RUN_TO_DIVIDE:
-            for cut in range(1, len(words)):
-                if tokens(cuts[-1], cut) + tokens(cut, len(words)) == tokens(cuts[-1], len(words)):
+        if size <= _LONGEST_RUN_TO_DIVIDE:
+            for cut in range(1, size):
+                if tokens(cuts[-1], cut) + tokens(cut, size) == tokens(cuts[-1], size):
                     cuts.append(cut)
         return [
-            (token, (words[start][1][0], words[stop - 1][1][1]))
-            for start, stop in zip(cuts, [*cuts[1:], len(words)], strict=True)
+            (token, (spans[start][0], spans[stop - 1][1]))
+            for start, stop in zip(cuts, [*cuts[1:], size], strict=True)
             for token in tokens(start, stop)
         ]
 
 
-def _mark_halves(marked: str) -> str:
-    return marked.replace(" and a #half", " #and #a #half")
+def _run_of(run: re.Match[str]) -> _Run:
+    return run[0], run.start() == 0, run.end() == run.endpos
 
 
 def _place(words: Sequence[str], text: str, start: int, end: int) -> list[Span]:
     """Where a chunk's words stand, if all are there letter for letter; else the whole chunk."""
     spans, at = [], start
     for word in words:
-        letters = word.removeprefix(_MARK)
-        at = text.find(letters, at, end)
+        at = text.find(word, at, end)
         if at < 0:
             return [(start, end)] * len(words)
-        spans.append((at, at := at + len(letters)))
+        spans.append((at, at := at + len(word)))
     return spans

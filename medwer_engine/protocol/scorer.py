@@ -1,20 +1,22 @@
 """Corpus figures under the protocol."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import starmap
+from operator import add, itemgetter
 
 from rapidfuzz.distance import Levenshtein
 
 from medwer_engine.errors import InputError, check_text, checked_texts
 from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Treatment
 from medwer_engine.protocol.indic import WholeWords, has_indic_script, is_across_scripts
-from medwer_engine.protocol.normalizer import Normalizer
-from medwer_engine.protocol.terms import TermList, read_term_list
+from medwer_engine.protocol.normalizer import Coder, Normalizer
+from medwer_engine.protocol.terms import TermFinder, TermList, read_term_list
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
+from medwer_engine.support.workers import batches
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +67,11 @@ class Scorer:
     def __init__(
         self, terms_path: str | os.PathLike[str] | TermList | None = None, fold_numbers: bool = True
     ) -> None:
-        self.norm = Normalizer(fold_numbers)
         if isinstance(terms_path, str | os.PathLike):
             terms_path = TermList(read_term_list(terms_path, fold_numbers))
         self.terms = TermList() if terms_path is None else terms_path
-        # Each system's pair for one reference follows the last.
-        self._reference_words = lru_cache(1)(self.norm.words)
+        self.norm = Normalizer(fold_numbers, sought=self.terms.firsts)
+        self._finder = TermFinder(self.terms, self.norm.coder().codes)
 
     def corpus(self, refs: Sequence[str], hyps: Sequence[str]) -> dict[str, int | float | None]:
         """`utts`, `ref_words`, `med_ref_words`, `wer` and `medical_wer`."""
@@ -80,24 +81,8 @@ class Scorer:
         refs, hyps = checked_texts(refs, "refs"), checked_texts(hyps, "hyps")
         if len(refs) != len(hyps):
             raise InputError(f"{len(refs)} references but {len(hyps)} hypotheses")
-        find, distance = self.terms.find, Levenshtein.distance
-        utts = edits = ref_words = med_edits = med_ref_words = across_scripts = 0
-        treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
-        for pair in zip(refs, hyps, strict=True):
-            ref, hyp, treatment = self._normalise(*pair)
-            if not ref:
-                continue
-            terms = find(ref)[0]
-            utts += 1
-            ref_words += len(ref)
-            med_ref_words += len(terms)
-            treatments[treatment] += 1
-            if ref != hyp:
-                edits += distance(ref, hyp, score_hint=64)
-                med_edits += distance(terms, find(hyp)[0])
-                across_scripts += is_across_scripts(*pair)
-        outside = treatments["whole_words"], treatments["unfolded"], across_scripts
-        return ProtocolTotals(utts, edits, ref_words, med_edits, med_ref_words, *outside)
+        cuts = batches(map(add, map(len, refs), map(len, hyps)))
+        return sum((self._totals(refs[cut], hyps[cut]) for cut in cuts), ProtocolTotals())
 
     def align(self, ref: str, hyp: str) -> ProtocolAlignment:
         check_text(ref, "ref")
@@ -106,13 +91,15 @@ class Scorer:
 
     def align_all(self, pairs: Sequence[tuple[str, str]]) -> list[ProtocolAlignment]:
         """Takes all through one stage before the next, which keeps each in the CPU's caches."""
-        normalised = list(starmap(self._normalise, pairs))
+        coder, finder = self._coding()
+        normalised = list(self._normalise(coder, pairs))
         references: dict[tuple[str, Treatment], ProtocolText] = {}
         sides = []
         for (ref, hyp), (said, heard, how) in zip(pairs, normalised, strict=True):
-            if (ref, how) not in references:
-                references[ref, how] = self._text(ref, said, how)
-            sides.append((references[ref, how], self._text(hyp, heard, how), how))
+            locate = coder.locate if how == "protocol" else self._normaliser_for(how).locate
+            if (own := references.get((ref, how))) is None:
+                own = references[ref, how] = ProtocolText(ref, said, finder, locate)
+            sides.append((own, ProtocolText(hyp, heard, finder, locate), how))
         return list(starmap(ProtocolAlignment, sides))
 
     def words(self, text: str, treatment: Treatment) -> list[str]:
@@ -122,8 +109,31 @@ class Scorer:
         except (AssertionError, ValueError):
             return self._unfolded.words(text)
 
-    def _text(self, text: str, words: list[str], treatment: Treatment) -> ProtocolText:
-        return ProtocolText(text, words, self.terms, self._normaliser_for(treatment).locate)
+    def _coding(self) -> tuple[Coder, TermFinder]:
+        coder, finder = self.norm.coder(), self._finder
+        if finder.codes is not coder.codes:
+            finder = self._finder = TermFinder(self.terms, coder.codes)
+        return coder, finder
+
+    def _totals(self, refs: list[str], hyps: list[str]) -> ProtocolTotals:
+        coder, finder = self._coding()
+        find, distance = finder.find, Levenshtein.distance
+        utts = edits = ref_words = med_edits = med_ref_words = 0
+        treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
+        normalised = list(self._normalise(coder, zip(refs, hyps, strict=True)))
+        for ref, hyp, treatment in filter(itemgetter(0), normalised):
+            terms = find(ref)[0]
+            utts += 1
+            ref_words += len(ref)
+            med_ref_words += len(terms)
+            treatments[treatment] += 1
+            if ref != hyp:
+                edits += distance(ref, hyp, score_hint=64)
+                if (heard := find(hyp)[0]) != terms:
+                    med_edits += distance(terms, heard)
+        across_scripts = sum(map(is_across_scripts, refs, hyps))
+        outside = treatments["whole_words"], treatments["unfolded"], across_scripts
+        return ProtocolTotals(utts, edits, ref_words, med_edits, med_ref_words, *outside)
 
     @cached_property
     def _unfolded(self) -> Normalizer:
@@ -134,17 +144,24 @@ class Scorer:
             return self.norm
         return WholeWords() if treatment == "whole_words" else self._unfolded
 
-    def _normalise(self, ref: str, hyp: str) -> tuple[list[str], list[str], Treatment]:
-        treatment: Treatment = "whole_words"
-        if not has_indic_script(ref):
-            said = None
-            try:
-                said = self._reference_words(ref)
-                return said, self.norm.words(hyp), "protocol"
-            except (AssertionError, ValueError):
-                treatment = "unfolded"
-            if said == []:
-                # The protocol skips the pair before it reads the hypothesis.
-                return [], self._unfolded.words(hyp), treatment
-        words = self._normaliser_for(treatment).words
-        return words(ref), words(hyp), treatment
+    def _normalise(
+        self, coder: Coder, pairs: Iterable[tuple[str, str]]
+    ) -> Iterator[tuple[str, str, Treatment]]:
+        """Each pair's two sides in codes, and how they were normalised."""
+        coded, encode = coder.coded, coder.codes.of
+        last = said = None
+        for ref, hyp in pairs:
+            treatment: Treatment = "whole_words"
+            if ref.isascii() or not has_indic_script(ref):
+                try:
+                    if ref is not last:  # Each system's pair for one reference follows the last.
+                        said = last = None
+                        said, last = coded(ref), ref
+                    yield said or "", coded(hyp), "protocol"
+                    continue
+                except (AssertionError, ValueError):
+                    treatment = "unfolded"
+            words = self._normaliser_for(treatment).words
+            # The protocol skips a pair without reference words before it reads the hypothesis.
+            is_skipped = treatment == "unfolded" and said == ""
+            yield "" if is_skipped else encode(words(ref)), encode(words(hyp)), treatment

@@ -5,11 +5,13 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import compress, count
+from itertools import accumulate
 
 from medwer_engine.errors import InputError
+from medwer_engine.protocol.codes import Codes
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
 from medwer_engine.protocol.normalizer import Normalizer
+from medwer_engine.support.memo import Memo
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.textfile import read_text
 
@@ -25,36 +27,49 @@ class TermList:
         if text is None:
             text = BUNDLED_TERMS.read_text(encoding="utf-8")
         self.sha256 = hashlib.sha256(text.encode()).hexdigest()
-        self._entries = {entry for _, entry in _entries(text)}
-        self._openings: set[str] = set()
+        self.entries = {entry for _, entry in _entries(text)}
+        self.openings: set[str] = set()
         """The first words of longer entries: one, two and so on."""
-        for entry in self._entries:
-            while (entry := entry.rpartition(" ")[0]) and entry not in self._openings:
-                self._openings.add(entry)
-        self._firsts = {entry.partition(" ")[0] for entry in self._entries}
+        for entry in self.entries:
+            while (entry := entry.rpartition(" ")[0]) and entry not in self.openings:
+                self.openings.add(entry)
+        self.firsts = {entry.partition(" ")[0] for entry in self.entries}
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self.entries)
 
-    def find(self, words: list[str]) -> tuple[list[str], list[int]]:
-        """Entries among normalised words, leftmost and longest first, and where each one starts."""
+
+class TermFinder:
+    """For texts in `codes`, whose sought words are the list's `firsts`."""
+
+    def __init__(self, terms: TermList, codes: Codes) -> None:
+        self.codes, self._terms = codes, terms
+        self._opening = Memo(self._longest).__getitem__
+
+    def find(self, coded: str) -> tuple[list[str], list[int]]:
+        """The entries in a text, leftmost and longest first, and where each one starts."""
         terms: list[str] = []
         starts: list[int] = []
-        entries, openings, free_from = self._entries, self._openings, 0
-        for start in compress(count(), map(self._firsts.__contains__, words)):
-            if start < free_from:
-                continue
-            phrase, stop, longest = words[start], start + 1, ""
-            while True:
-                if phrase in entries:
-                    longest, free_from = phrase, stop
-                if phrase not in openings or stop == len(words):
-                    break
-                phrase, stop = f"{phrase} {words[stop]}", stop + 1
-            if longest:
-                terms.append(longest)
-                starts.append(start)
+        free_from = 0
+        for first in self.codes.find_sought(coded):
+            if (start := first.start()) >= free_from:
+                stop = start + 2
+                entry, size, may_go_on = self._opening(coded[start:stop])
+                while may_go_on and (stop := stop + 1) <= len(coded):
+                    entry, size, may_go_on = self._opening(coded[start:stop])
+                if size:
+                    terms.append(entry)
+                    starts.append(start)
+                    free_from = start + size
         return terms, starts
+
+    def _longest(self, coded: str) -> tuple[str, int, bool]:
+        """The longest entry that these words open with, its size, and whether a longer one may."""
+        phrases = list(accumulate(self.codes.words(coded), "{} {}".format))
+        may_go_on = phrases[-1] in self._terms.openings
+        while phrases and phrases[-1] not in self._terms.entries:
+            phrases.pop()
+        return "".join(phrases[-1:]), len(phrases), may_go_on
 
 
 def read_term_list(

@@ -101,8 +101,8 @@ class _Row(ProtocolAlignment):
         if name not in ("ref", "hyp", "edits"):
             raise AttributeError(name)
         (start, stop), (first, last) = self._said, self._heard
-        self.ref = self._text(self._texts[0], self._whole.ref.keys[start:stop])
-        self.hyp = self._text(self._texts[1], self._whole.hyp.keys[first:last])
+        self.ref = self._text(self._texts[0], self._whole.ref.coded[start:stop])
+        self.hyp = self._text(self._texts[1], self._whole.hyp.coded[first:last])
         own: list[Editop | Edit] = [(t, at - start, to - first) for t, at, to, *_ in self._edits]
         self.edits = Editops(own, stop - start, last - first)
         return getattr(self, name)
@@ -120,9 +120,10 @@ class _Row(ProtocolAlignment):
             for one in self.whole_mentions
         ]
 
-    def _text(self, text: str, keys: list[str]) -> ProtocolText:
-        locate = partial(_locate, self._scorer, keys)
-        return ProtocolText(text, keys, self._scorer.terms, locate)
+    def _text(self, text: str, coded: str) -> ProtocolText:
+        finder = self._whole.ref.finder
+        locate = partial(_locate, self._scorer, finder.codes.words(coded))
+        return ProtocolText(text, coded, finder, locate)
 
 
 def _inside(place: Range | None, row: Range) -> Range | None:

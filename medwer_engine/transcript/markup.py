@@ -26,6 +26,7 @@ _ANYWHERE = re.compile(
     rf"|(?<!\S){_BOLD}(?P<c>{VOICE}){_TIMED_COLON}"
     rf"|\[ ?{_RANGE} ?\]|(?<!\S){_EXACT} ?--> ?{_EXACT}"
 )
+_BRACKETED = re.compile(rf"\[\s?(?:\d|(?i:sp[ek])|{ROLE})")
 _OPENING = re.compile(
     rf"{_BOLD}(?P<role>{ROLE}){_TIMED_COLON}"
     rf"|(?P<voice>{VOICE}|{ROLE})[ \t]+(?:{_CLOCK}|{_STAMP})[ \t]*(?=\n)"
@@ -59,7 +60,9 @@ class Opening(NamedTuple):
 
 
 def may_hold_marks(text: str) -> bool:
-    return ":" in text or "[" in text or "<s" in text or "<S" in text or "：" in text
+    if ":" in text or "：" in text or ("<" in text and ("<s" in text or "<S" in text)):
+        return True
+    return "[" in text and _BRACKETED.search(text) is not None
 
 
 def markup_spans(text: str) -> list[Span]:
