@@ -1,19 +1,28 @@
 """Boils batches of pairs down to counts and labelled events, small enough to keep for millions."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from medwer_engine.evaluation.analysis import analyzer_for
 from medwer_engine.evaluation.consensus import disputed, suspicions
 from medwer_engine.evaluation.counts import COUNTS, ScoredPair
-from medwer_engine.evaluation.events import EVENTS
+from medwer_engine.evaluation.events import EVENTS, Occurrence
 from medwer_engine.evaluation.pair_analysis import Talk, Texts
 from medwer_engine.settings import Settings
 
-EventLog = dict[Any, list[int]]
-"""For each label, the rows where it occurred, once for each time."""
+
+class EventLog(NamedTuple):
+    """The occurrences of one type of event, as columns."""
+
+    labels: list[tuple[Any, ...]]
+    """Each once, as plain tuples, which cost far less to send between processes."""
+    rows: "array[int]"
+    codes: "array[int]"
+    """Places in `labels`."""
+    details: list[tuple[Any, ...]]
+    """A column for each thing that an occurrence has besides."""
 
 
 class BatchScores(NamedTuple):
@@ -40,14 +49,13 @@ def score_batch(
 
 def _boil_down(batch: Sequence[ScoredPair]) -> BatchScores:
     return BatchScores(
-        {name: array("i", map(count, batch)) for name, count in COUNTS.items()},
+        {name: array("i", map(read, batch)) for name, read in COUNTS.items()},
         array("d", [scored.pair.risk for scored in batch]),
         {label_type: _log(read(batch)) for label_type, read in EVENTS.items()},
     )
 
 
-def _log(occurrences: Iterable[tuple[int, Any]]) -> EventLog:
-    log: EventLog = defaultdict(list)
-    for row, label in occurrences:
-        log[label].append(row)
-    return log
+def _log(occurrences: list[Occurrence]) -> EventLog:
+    rows, labels, *details = zip(*occurrences, strict=True) if occurrences else ((), ())
+    codes = dict(zip(dict.fromkeys(labels), count(), strict=False))
+    return EventLog([*codes], array("i", rows), array("i", map(codes.__getitem__, labels)), details)

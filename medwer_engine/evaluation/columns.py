@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress, filterfalse
 from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
@@ -35,10 +35,10 @@ _JUDGED_COUNTS = {
 class Events(Generic[Label]):
     """Things that happened in rows: each distinct label once, and two numbers an occurrence."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, label_type: type[Label], size: int) -> None:
         self.labels: list[Label] = []
-        self._size = size
-        self._numbers: dict[Label, int] = {}
+        self._label_type, self._size = label_type, size
+        self._numbers: dict[object, int] = {}
         self._rows = array("i")
         self._codes = array("i")
 
@@ -51,20 +51,18 @@ class Events(Generic[Label]):
         """For each occurrence, its place in `labels`."""
         return np.frombuffer(self._codes, np.intc)
 
-    def extend(self, log: EventLog, batch_rows: Sequence[int]) -> None:
-        for label, rows in log.items():
-            self._add(label, [batch_rows[row] for row in rows])
-
-    def _add(self, label: Label, rows: list[int]) -> None:
-        code = self._numbers.setdefault(label, len(self.labels))
-        if code == len(self.labels):
-            self.labels.append(label)
-        self._rows.extend(rows)
-        self._codes.extend([code] * len(rows))
+    def extend(self, log: EventLog, batch_rows: Column) -> None:
+        numbers = self._numbers
+        for fields in filterfalse(numbers.__contains__, log.labels):
+            self.labels.append(label := self._label_type(*fields))
+            numbers[label] = len(numbers)
+        codes = np.fromiter(map(numbers.__getitem__, log.labels), np.intc)
+        self._rows.frombytes(batch_rows.take(log.rows).tobytes())
+        self._codes.frombytes(codes.take(log.codes).tobytes())
 
     def within(self, mask: Mask) -> Self:
         """A copy with only these rows' occurrences, which can be extended."""
-        other = type(self)(self._size)
+        other = type(self)(self._label_type, self._size)
         other.labels, other._numbers = self.labels.copy(), self._numbers.copy()
         self._copy_to(other, mask[self.rows])
         return other
@@ -114,18 +112,18 @@ class Events(Generic[Label]):
 class FindingEvents(Events[FindingEvent]):
     """With each occurrence's `Site`. Within a row they come in the order of its findings."""
 
-    def __init__(self, size: int) -> None:
-        super().__init__(size)
+    def __init__(self, label_type: type[FindingEvent], size: int) -> None:
+        super().__init__(label_type, size)
         self.speakers: list[str | None] = []
         self._sites = array("i")
         self._confidences = array("d")
 
-    def extend(self, log: EventLog, batch_rows: Sequence[int]) -> None:
-        for (label, site, speaker, confidence), rows in log.items():
-            self._add(label, [batch_rows[row] for row in rows])
-            self._sites.extend(site * len(rows))
-            self.speakers += [speaker] * len(rows)
-            self._confidences.extend([np.nan if confidence is None else confidence] * len(rows))
+    def extend(self, log: EventLog, batch_rows: Column) -> None:
+        super().extend(log, batch_rows)
+        sites, speakers, confidences = log.details or ((), (), ())
+        self._sites.extend(chain.from_iterable(sites))
+        self.speakers += speakers
+        self._confidences.extend(confidences)
 
     def _copy_to(self, other: Self, chosen: Mask) -> None:
         super()._copy_to(other, chosen)
@@ -169,8 +167,8 @@ class SystemScores:
     def __init__(self, size: int) -> None:
         self.risk = np.zeros(size)
         self._columns: dict[str, Column] = {name: np.zeros(size, np.intc) for name in COUNTS}
-        self._events: dict[type, Events[Any]] = {label_type: Events(size) for label_type in EVENTS}
-        self._events[FindingEvent] = FindingEvents(size)
+        self._events: dict[type, Events[Any]] = {kind: Events(kind, size) for kind in EVENTS}
+        self._events[FindingEvent] = FindingEvents(FindingEvent, size)
         self._verdicts: Column | None = None
         self._judged_columns: dict[str, Column] = {}
 
@@ -215,7 +213,7 @@ class SystemScores:
         for name, counts in batch.counts.items():
             self._columns[name][places] = counts
         for label_type, log in batch.events.items():
-            self._events[label_type].extend(log, rows)
+            self._events[label_type].extend(log, places)
 
     def events(self, label_type: type[Label]) -> Events[Label]:
         return self._events[label_type]

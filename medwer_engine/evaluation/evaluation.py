@@ -7,8 +7,6 @@ from copy import copy
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-import numpy as np
-
 from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.batch import score_batch
@@ -243,16 +241,13 @@ def score_units(
     evaluation: Evaluation, chosen: Sequence[int], jobs: int
 ) -> Generator[list[int], None, None]:
     """Fills in the scores of these units, and yields the rows of each batch once it is in."""
-    corpus, units, systems = evaluation.corpus, evaluation.units, range(len(evaluation.names))
-    sizes = np.max(
-        [[*map(len, texts)] for texts in (corpus.refs, *(s.hyps for s in corpus.systems))], 0
-    ).tolist()
-    cuts = batches(sum([sizes[row] for row in units.rows(unit)]) * len(systems) for unit in chosen)
+    units, systems = evaluation.units, range(len(evaluation.names))
+    cuts = batches(units.sizes(chosen))
     tasks = ([units.task(unit, n) for unit in chosen[cut] for n in systems] for cut in cuts)
     work = partial(score_batch, evaluation.settings, len(systems))
     with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
         for cut, result in zip(cuts, results, strict=True):
-            rows = [row for unit in chosen[cut] for row in units.rows(unit)]
+            rows = list(units.rows_of(chosen[cut]))
             for system_scores, batch in zip(evaluation.scores, result, strict=True):
                 system_scores.fill(rows, batch)
             yield rows

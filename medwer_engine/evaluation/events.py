@@ -1,14 +1,17 @@
 """The things that can happen in a pair any number of times, and how each is read from it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from math import nan
 from typing import Any, NamedTuple
 
 from medwer_engine.evaluation.counts import ScoredPair
-from medwer_engine.findings.finding import Particulars
-from medwer_engine.semantic import ERROR_KINDS
+from medwer_engine.findings.finding import Finding, Particulars
 from medwer_engine.support.spans import MISSES, TermStatus
 
+Occurrence = tuple[Any, ...]
+"""A row, the fields of a label, and any details."""
+
+_REPLACING = ("near", "substitute")
 _LONGEST_CONFUSION = 3
 _LONGEST_EXCERPT = 160
 
@@ -81,66 +84,70 @@ def excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
 
 
-def _terms(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, TermEvent]]:
-    for row, scored in enumerate(batch):
-        for one in scored.pair.mentions:
-            yield row, TermEvent(one.term, one.type, one.status, one.heard)
+def _terms(batch: Sequence[ScoredPair]) -> list[Occurrence]:
+    return [(row, term[:4]) for row, one in enumerate(batch) for term in one.pair.mentions]
 
 
-def _protocol_terms(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, ProtocolTermEvent]]:
-    for row, scored in enumerate(batch):
-        if scored.treatment != "skipped":
-            for outcome in scored.pair.protocol.outcomes():
-                yield row, ProtocolTermEvent(*outcome)
+def _protocol_terms(batch: Sequence[ScoredPair]) -> list[Occurrence]:
+    return [
+        (row, outcome)
+        for row, one in enumerate(batch)
+        if one.treatment != "skipped"
+        for outcome in one.pair.protocol.outcomes()
+    ]
 
 
-def _findings(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+def _findings(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     """Each with the numbers of its `Site`, its speaker and its confidence."""
-    for row, scored in enumerate(batch):
-        for rank, one in enumerate(scored.pair.findings):
-            words, disputed = (excerpt(one.ref), excerpt(one.hyp)), scored.disputed[rank]
-            event = FindingEvent(
-                one.kind, one.severity, one.rule, *words, one.why, disputed, one.particulars
-            )
-            yield row, (event, (rank, *one.ref_span, *one.hyp_span), one.speaker, one.confidence)
+    return [
+        (
+            row,
+            _finding_event(finding, one.disputed[rank]),
+            (rank, *finding.ref_span, *finding.hyp_span),
+            finding.speaker,
+            nan if finding.confidence is None else finding.confidence,
+        )
+        for row, one in enumerate(batch)
+        for rank, finding in enumerate(one.pair.findings)
+    ]
 
 
-def _confusions(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Confusion]]:
-    for row, scored in enumerate(batch):
-        semantic = scored.pair.semantic
-        for step in semantic.steps:
-            if (
-                step.kind in ERROR_KINDS
-                and 0 < step.ref_stop - step.ref_start <= _LONGEST_CONFUSION
-                and 0 < step.hyp_stop - step.hyp_start <= _LONGEST_CONFUSION
-            ):
-                said = semantic.ref.phrase(step.ref_start, step.ref_stop)
-                heard = semantic.hyp.phrase(step.hyp_start, step.hyp_stop)
-                yield row, Confusion(excerpt(said), excerpt(heard))
+def _finding_event(one: Finding, disputed: bool) -> tuple[Any, ...]:
+    words = excerpt(one.ref), excerpt(one.hyp)
+    return one.kind, one.severity, one.rule, *words, one.why, disputed, one.particulars
 
 
-def _forgiven(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, Forgiveness]]:
-    label = cache(Forgiveness)
-    for row, scored in enumerate(batch):
-        for step in scored.pair.semantic.steps:
-            if step.kind in ("match", "free"):
-                yield row, label(step.rule)
+def _confusions(batch: Sequence[ScoredPair]) -> list[Occurrence]:
+    return [
+        (row, (excerpt(own.ref.phrase(start, stop)), excerpt(own.hyp.phrase(first, last))))
+        for row, own in enumerate([one.pair.semantic for one in batch])
+        for kind, start, stop, first, last, _, _, _ in own.steps
+        if kind in _REPLACING and max(stop - start, last - first) <= _LONGEST_CONFUSION
+    ]
 
 
-def _keywords(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, KeywordEvent]]:
-    for row, scored in enumerate(batch):
-        for category, (errors, keywords) in scored.pair.keywords.by_category.items():
-            yield row, KeywordEvent(category, keywords, errors)
+def _forgiven(batch: Sequence[ScoredPair]) -> list[Occurrence]:
+    return [
+        (row, (step.rule,))
+        for row, one in enumerate(batch)
+        for step in one.pair.semantic.steps
+        if step.rule
+    ]
 
 
-def _languages(batch: Sequence[ScoredPair]) -> Iterator[tuple[int, LanguageEvent]]:
-    label = cache(LanguageEvent)
-    for row, scored in enumerate(batch):
-        if code := scored.pair.language:
-            yield row, label(code)
+def _keywords(batch: Sequence[ScoredPair]) -> list[Occurrence]:
+    return [
+        (row, (category, keywords, errors))
+        for row, one in enumerate(batch)
+        for category, (errors, keywords) in one.pair.keywords.by_category.items()
+    ]
 
 
-EVENTS: dict[type, Callable[[Sequence[ScoredPair]], Iterator[tuple[int, Any]]]] = {
+def _languages(batch: Sequence[ScoredPair]) -> list[Occurrence]:
+    return [(row, (one.pair.language,)) for row, one in enumerate(batch) if one.pair.language]
+
+
+EVENTS: dict[type, Callable[[Sequence[ScoredPair]], list[Occurrence]]] = {
     TermEvent: _terms,
     ProtocolTermEvent: _protocol_terms,
     FindingEvent: _findings,
@@ -149,4 +156,4 @@ EVENTS: dict[type, Callable[[Sequence[ScoredPair]], Iterator[tuple[int, Any]]]] 
     KeywordEvent: _keywords,
     LanguageEvent: _languages,
 }
-"""For each type of label, what gives its occurrences in a batch, with their rows."""
+"""For each type of label, what gives its occurrences in a batch."""

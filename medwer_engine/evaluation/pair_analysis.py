@@ -51,7 +51,7 @@ class SpeakerCounts(NamedTuple):
 _NO_SPEAKERS = SpeakerCounts()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class PairAnalysis:
     ref: str
     hyp: str

@@ -19,7 +19,7 @@ def rescore(earlier: Evaluation, accepted: tuple[Rule, ...], jobs: int = 1) -> E
     phrases = [phrase for rule in {*accepted} ^ {*earlier.settings.accepted} for phrase in rule]
     units = sorted({earlier.units.place_of(row)[0] for row in _rows_with(earlier, phrases)})
     untouched = np.ones(len(earlier), bool)
-    untouched[[row for unit in units for row in earlier.units.rows(unit)]] = False
+    untouched[list(earlier.units.rows_of(units))] = False
     evaluation = earlier.within(untouched, replace(earlier.settings, accepted=accepted))
     for _ in score_units(evaluation, units, jobs):
         pass

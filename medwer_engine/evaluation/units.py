@@ -48,6 +48,17 @@ class Units:
         own = self._corpus.systems[system]
         return sum([max(len(own.refs[row]), len(own.hyps[row])) for row in self.rows(unit)])
 
+    def sizes(self, chosen: Sequence[int]) -> list[int]:
+        """The work that each is, over all systems."""
+        sides = self._corpus.refs, *(system.hyps for system in self._corpus.systems)
+        rows = np.max([np.fromiter(map(len, texts), int, len(texts)) for texts in sides], 0)
+        owners = np.where(self._firsts == ALONE, np.arange(len(rows)), self._firsts)
+        sizes = np.bincount(owners, rows * (len(sides) - 1)).astype(int)
+        return list(sizes[np.asarray(chosen, int)].tolist())
+
+    def rows_of(self, chosen: Sequence[int]) -> Sequence[int]:
+        return [row for unit in chosen for row in self.rows(unit)] if self._talks else chosen
+
     def task(self, unit: int, system: int) -> Texts | Talk:
         """What the analyser is given, whether for scoring, a screen or an export."""
         if unit not in self._talks:

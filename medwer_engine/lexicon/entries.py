@@ -22,6 +22,8 @@ TERM_TYPES = (
     "test",
     UNTYPED,
 )
+COMMON = ("supplement", "user")
+"""The sources whose entries someone chose, and did not only import."""
 FORM = "form:"
 """Starts the note of a brand whose release form, route or insulin type sets it apart."""
 _SHORTEST_ROOT = 3
@@ -41,8 +43,7 @@ class Entry(NamedTuple):
 
     @property
     def is_common(self) -> bool:
-        """Chosen by someone, and not only imported."""
-        return self.source in ("supplement", "user")
+        return self.source in COMMON
 
 
 def parse_entry(row: str) -> Entry:

@@ -3,7 +3,6 @@
 import re
 from itertools import chain, permutations
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from medwer_engine.language.language import Language
@@ -95,13 +94,7 @@ class Likeness:
         if written in lexicon.language.everyday:
             return False
         word = word if "ph" in term else word.replace("ph", "f")
-        distance = OSA.distance(term, word)
-        rivals = process.extract(
-            word, lexicon.common_drugs, scorer=OSA.distance, score_cutoff=distance
-        )
-        names = [term, *(name for name, _, _ in rivals)]
-        meanings = {entry.meaning for name in names if (entry := lexicon.entry(name))}
-        return len(meanings) <= 1
+        return not lexicon.may_be_another_drug(term, word)
 
 
 def _is_native_misspelling(term: str, word: str, written: str, language: Language) -> bool:

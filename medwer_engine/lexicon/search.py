@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from medwer_engine.language.language import Language
 from medwer_engine.language.scripts.matching import LatinIndex
 from medwer_engine.lexicon.entries import (
+    COMMON,
     ENTRIES,
     UNTYPED,
     Entry,
@@ -80,6 +81,7 @@ class Lexicon:
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
         self._by_sound = lru_cache(_CACHE_SIZE)(self._sounded)
         self.is_nearest = lru_cache(_CACHE_SIZE)(self._is_nearest)
+        self.may_be_another_drug = lru_cache(_CACHE_SIZE)(self._may_be_another_drug)
         self._rivals = lru_cache(_CACHE_SIZE)(self._find_rivals)
 
     def entry(self, key: str) -> Entry | None:
@@ -101,31 +103,34 @@ class Lexicon:
         """The common terms that are spelt much like this one, and mean something else."""
         if not (own := self.entry(word)):
             return []
-        close = process.extract(
-            self._stem(word), self._rows.keys(), scorer=OSA.distance, score_cutoff=2, limit=None
-        )
-        entries = (self._parsed(row) for key, _, _ in close if (row := self._rows[key]))
-        rivals = (one for one in entries if one.is_common and one.meaning != own.meaning)
-        return [one.text for one in rivals if one.text.isalpha() and one.term != own.term]
+        rivals = (one for _, one in self._close_to(self._stem(word), 2))
+        return [
+            one.text
+            for one in rivals
+            if one.meaning != own.meaning and one.text.isalpha() and one.term != own.term
+        ]
 
     def _is_nearest(self, term: str, word: str) -> bool:
         """Whether no common term of another meaning is spelt as much like `word` as `term` is."""
-        own, limit = self.entry(term), OSA.distance(term, word)
-        close = process.extract(
-            word, self._rows.keys(), scorer=OSA.distance, score_cutoff=limit, limit=None
+        own, close = self.entry(term), self._close_to(word, OSA.distance(term, word))
+        return all(key == term or (own and own.meaning == one.meaning) for key, one in close)
+
+    def _may_be_another_drug(self, term: str, word: str) -> bool:
+        """Whether `word` is spelt as much like a common drug as it is like `term`."""
+        close = self._close_to(word, OSA.distance(term, word))
+        drugs = [key for key, one in close if one.type == "drug" and " " not in key]
+        return len({one.meaning for name in (term, *drugs) if (one := self.entry(name))}) > 1
+
+    def _close_to(self, word: str, edits: int) -> list[tuple[str, Entry]]:
+        """Among the common terms, with their keys."""
+        found = process.extract(
+            word, self._common_keys, scorer=OSA.distance, score_cutoff=edits, limit=None
         )
-        entries = (
-            self._parsed(row) for key, _, _ in close if key != term and (row := self._rows[key])
-        )
-        return not any(
-            one.is_common and not (own and own.meaning == one.meaning) for one in entries
-        )
+        return [(key, self._parsed(self._rows[key])) for key, _, _ in found]
 
     @cached_property
-    def common_drugs(self) -> list[str]:
-        """The one-word drug names that a reader could take a misspelling for."""
-        marks = ("\tdrug\tsupplement\t", "\tdrug\tuser\t")
-        return [k for k, row in self._rows.items() if " " not in k and any(m in row for m in marks)]
+    def _common_keys(self) -> list[str]:
+        return [key for key, row in self._rows.items() if row and row.split("\t", 3)[2] in COMMON]
 
     def has_any_word(self, stems: set[str]) -> bool:
         """Whether an entry holds one of these stems, function words aside."""

@@ -14,6 +14,10 @@ _MAY_REACH_BACK = re.compile(r"'(?<=[\smh]')")
 _MAY_JOIN = re.compile(r"'(?:(?<=[\smh]')|[sd] (?:been|gone|done|got))")
 
 
+def _has_closer(text: str) -> bool:
+    return "]" in text or ")" in text or ">" in text
+
+
 def _outside(pattern: re.Pattern[str], closers: str, text: str) -> list[slice]:
     # No match ends after the last closer; searching there would take quadratic time.
     end = max(map(text.rfind, closers)) + 1
@@ -26,7 +30,7 @@ def _outside(pattern: re.Pattern[str], closers: str, text: str) -> list[slice]:
 
 def drop_brackets_with_origins(text: str, origins: Sequence[int]) -> tuple[str, Sequence[int]]:
     """The text without what stands in brackets, carrying along one number for each character."""
-    for pattern, closers in _BRACKETS:
+    for pattern, closers in _BRACKETS if _has_closer(text) else ():
         parts = _outside(pattern, closers, text)
         if len(parts) > 1:
             text = "".join(text[part] for part in parts)
@@ -36,6 +40,8 @@ def drop_brackets_with_origins(text: str, origins: Sequence[int]) -> tuple[str, 
 
 def chunk_spans(text: str, filler: re.Pattern[str]) -> list[Span]:
     """Words, joined where a rule reads across a space: `he 's`, `it's been`."""
+    if "'" not in text or not _MAY_REACH_BACK.search(text):
+        return list(map(re.Match.span, _CHUNK.finditer(text)))
     spans: list[Span] = []
     for match in _CHUNK.finditer(text):
         start, end = match.span()
@@ -52,7 +58,7 @@ def chunk_spans(text: str, filler: re.Pattern[str]) -> list[Span]:
 
 def chunks(text: str, filler: re.Pattern[str]) -> list[str]:
     """The same as text, and without what stands in brackets."""
-    if "]" in text or ")" in text or ">" in text:
+    if _has_closer(text):
         for pattern, closers in _BRACKETS:
             text = "".join(text[part] for part in _outside(pattern, closers, text))
     if "'" in text and _MAY_JOIN.search(text):

@@ -5,7 +5,7 @@ number step can change are marked, and it runs once more for each distinct run o
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from medwer_engine.errors import check_text
 from medwer_engine.protocol.chunks import chunk_spans, chunks, drop_brackets_with_origins
@@ -61,6 +61,7 @@ class Coder:
         self.codes, self._pinned, self._filler = codes, pinned, pinned.filler
         self._needs_context = (pinned.number_words | _JOINS_A_NUMBER) - {"and"}
         self._chunk = Memo(self._mark_chunk).__getitem__
+        self._places = Memo(self._place_words).__getitem__
         self._finished = Memo(self._finish_run)
         self._coded_runs = Memo[_Run, str](lambda run: codes.of(self._finished[run].split()))
         joiner, article = (re.escape(codes[word]) for word in ("and", "a"))
@@ -83,10 +84,8 @@ class Coder:
         return "".join(parts) + " ".join(self.codes.words(marked[done:]))
 
     def locate(self, text: str) -> list[Located]:
-        placed = list(self._locate_chunks(text))
-        marked = "".join([coded for coded, _ in placed])
+        marked, spans = self._located(text)
         codes = marked.replace(_MARK, "")
-        spans = [span for _, own in placed for span in own]
         if len(codes) == len(marked):
             return list(zip(self.codes.words(codes), spans, strict=True))
         tokens: list[Located] = []
@@ -126,16 +125,33 @@ class Coder:
         finished = self._pinned.from_numbers(words)
         return finished[len(before) : len(finished) - len(after)]
 
-    def _locate_chunks(self, text: str) -> Iterator[tuple[str, list[Span]]]:
+    def _located(self, text: str) -> tuple[str, list[Span]]:
+        """The same as `_marked`, with where each word stands."""
         lowered = text.lower()
         origins: Sequence[int] = range(len(text))
         if len(lowered) != len(text):
             origins = [at for at, character in enumerate(text) for _ in character.lower()]
         lowered, origins = drop_brackets_with_origins(lowered, origins)
-        for start, end in chunk_spans(lowered, self._filler):
-            coded = self._chunk(lowered[start:end])
-            spans = _place(self.codes.words(coded.replace(_MARK, "")), lowered, start, end)
-            yield coded, [(origins[first], origins[last - 1] + 1) for first, last in spans]
+        places = chunk_spans(lowered, self._filler)
+        pieces = [lowered[start:end] for start, end in places]
+        spans = [
+            (start + first, start + last)
+            for (start, _), own in zip(places, map(self._places, pieces), strict=True)
+            for first, last in own
+        ]
+        if not isinstance(origins, range):
+            spans = [(origins[first], origins[last - 1] + 1) for first, last in spans]
+        return "".join(map(self._chunk, pieces)), spans
+
+    def _place_words(self, chunk: str) -> list[Span]:
+        """Where its words stand, if all are there letter for letter; else the whole chunk."""
+        words = self.codes.words(self._chunk(chunk).replace(_MARK, ""))
+        spans, at = [], 0
+        for word in words:
+            if (at := chunk.find(word, at)) < 0:
+                return [(0, len(chunk))] * len(words)
+            spans.append((at, at := at + len(word)))
+        return spans
 
     def _locate_run(self, run: _Run, spans: list[Span]) -> list[Located]:
         """Cuts the run wherever its two parts normalise to the same tokens as the whole."""
@@ -160,14 +176,3 @@ class Coder:
 
 def _run_of(run: re.Match[str]) -> _Run:
     return run[0], run.start() == 0, run.end() == run.endpos
-
-
-def _place(words: Sequence[str], text: str, start: int, end: int) -> list[Span]:
-    """Where a chunk's words stand, if all are there letter for letter; else the whole chunk."""
-    spans, at = [], start
-    for word in words:
-        at = text.find(word, at, end)
-        if at < 0:
-            return [(start, end)] * len(words)
-        spans.append((at, at := at + len(word)))
-    return spans

@@ -1,11 +1,12 @@
 """Aligns the tokens between two equal stretches, by dynamic programming."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from operator import add
 
+from numpy import float64
 from rapidfuzz.distance.Levenshtein import distance, normalized_distance
-from rapidfuzz.process import extract
+from rapidfuzz.process import cdist, extract
 
 from medwer_engine.language.language import Language
 from medwer_engine.semantic.matches import Matcher, Matches
@@ -180,24 +181,22 @@ class GapAligner:
 
     def _pairing_costs(self, ref: Run, hyp: Run) -> list[list[float]]:
         """Of each token with each. Two different plain words, the usual case, need no call."""
-        words = [token.word for token in hyp]
+        said, words = [token.word for token in ref], [token.word for token in hyp]
+        apart = cdist(said, words, scorer=normalized_distance, dtype=float64)
+        table: list[list[float]] = (1.0 + _UNLIKENESS * apart).tolist()
         heard = {*words, *[token.key for token in hyp]}
         free = [j for j, token in enumerate(hyp) if token.kind in FREE]
-        table = []
-        for one in ref:
+        for one, row in zip(ref, table, strict=True):
             word, key, kind, _, _, _ = one
+            unusual: Sequence[int] = free
             if self._match_cer or kind in FREE:
-                table.append([self._pairing_cost(one, other) for other in hyp])
-                continue
-            row = [1.0 + _UNLIKENESS * normalized_distance(word, other) for other in words]
-            unusual = free
-            if kind != WORD or word in heard or key in heard:
+                unusual = range(len(hyp))
+            elif kind != WORD or word in heard or key in heard:
                 unusual = [
                     j for j, b in enumerate(hyp) if b.kind != WORD or b.word == word or b.key == key
                 ]
             for j in unusual:
                 row[j] = self._pairing_cost(one, hyp[j])
-            table.append(row)
         return table
 
     def _pairing_cost(self, ref: Token, hyp: Token) -> float:

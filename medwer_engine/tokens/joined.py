@@ -46,13 +46,13 @@ class JoinedTokens(Tokens):
         """Where each stretch starts here, in characters and in tokens."""
         self._quantities = self._spans = None
         self.items, self.words, self.keys, self.weights = [], [], [], []
-        self._stems = stems = []
+        self.stems = []
         for tokens, start, stop, _ in stretches:
             self.items += tokens.items[start:stop]
             self.words += tokens.words[start:stop]
             self.keys += tokens.keys[start:stop]
             self.weights += tokens.weights[start:stop]
-            stems += tokens.stems[start:stop]
+            self.stems += tokens.stems[start:stop]
         self.kinds = "".join([tokens.kinds[start:stop] for tokens, start, stop, _ in stretches])
         breaks = list("".join([tokens.breaks[start:stop] for tokens, start, stop, _ in stretches]))
         for stretch, stop in zip(stretches, self.firsts[1:], strict=True):

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import iadd
-from typing import Any, TypeVar
+from typing import Any
 
 from medwer_engine.language.language import Language
 from medwer_engine.support.memo import Memo
@@ -21,14 +21,12 @@ from medwer_engine.tokens.scanner import Scanner, scan_plainly
 from medwer_engine.tokens.tags import mask_tags
 from medwer_engine.tokens.typing_slips import TypingSlips
 
-_WORD, _KEY, _KIND, _AFTER, _WEIGHT, _SHAPE, _STRIDE = range(1, 8)
+_WORD, _KEY, _STEM, _WEIGHT, _SIGNS, _STRIDE = range(1, 7)
+_TRIGGER = "!"
+"""A token's signs are its kind, its break, and this if it may be a slip or end a command."""
 _CACHE_SIZE = 100_000
 _UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}{DOUBTFUL}]")
 _SURPLUS_SPACE = re.compile(r"(?<!\S)\s+")
-
-_Shape = tuple[int, int, int]
-"""The lengths before a token, of it and after it. A word's add up to it and one space."""
-_Shared = TypeVar("_Shared", str, _Shape)
 
 
 class _Chunks:
@@ -39,29 +37,36 @@ class _Chunks:
         self.slips = TypingSlips(language)
         self.command_words = language.part(Commands).triggers
         self.triggers = self.slips.triggers | self.command_words
+        self._stem = language.spelling.stem
+        self.cells = Memo(self._cells).__getitem__
         self.tokens = Memo(self._scan_flat).__getitem__
+        self.lengths = Memo(self._lengths).__getitem__
+
+    def _cells(self, token: Token) -> tuple[Any, ...]:
+        """A token and its fields. With all in one list, a slice gives a field of a whole text."""
+        word, key, kind, after, weight, readings = token
+        word, key = _shared(word), _shared(key)
+        stem = key if kind == NUMBER else _shared(self._stem(word))
+        signs = _shared(kind + after + (_TRIGGER if key in self.triggers else " "))
+        return Token(word, key, kind, after, weight, readings), word, key, stem, weight, signs
 
     def _scan_flat(self, chunk: str) -> tuple[Any, ...]:
-        tokens, spans = self._scan(chunk)
-        flat: list[Any] = []
+        return tuple(reduce(iadd, map(self.cells, self._scan(chunk)[0]), []))
+
+    def _lengths(self, chunk: str) -> tuple[int, ...]:
+        """Before each token, of it and after it. They add up to the word and one space."""
+        lengths: list[int] = []
         at = 0
-        for n, (one, (start, end)) in enumerate(zip(tokens, spans, strict=True), 1):
-            shape = start - at, end - start, len(chunk) + 1 - end if n == len(tokens) else 0
-            flat += _cells(Token(_shared(one.word), _shared(one.key), *one[2:]), _shared(shape))
+        for start, end in self._scan(chunk)[1]:
+            lengths += start - at, end - start, 0
             at = end
-        return tuple(flat)
+        return *lengths[:-1], len(chunk) + 1 - at
 
 
 @lru_cache(_CACHE_SIZE)
-def _shared(value: _Shared) -> _Shared:
+def _shared(value: str) -> str:
     """One object for equal values, which then compare by identity and stay in the CPU's cache."""
     return value
-
-
-def _cells(token: Token, shape: _Shape | None = None) -> tuple[Any, ...]:
-    """A token and its fields. With all in one list, a slice gives a field of a whole text."""
-    word, key, kind, after, weight, _ = token
-    return token, word, key, kind, after, weight, shape
 
 
 class Tokens:
@@ -72,6 +77,7 @@ class Tokens:
               contraction keeps its apostrophe and a possessive loses it. To get the keys of a
               term, tokenise it.
     `words`   each token as written, in lower case.
+    `stems`   one for a word's singular and plural. A number's is its value, so `B twelve` is B12.
     `kinds`   one character a token, so `NEGATION in tokens.kinds` and regexes work: WORD, NUMBER,
               UNIT, FORM, LINK, COMPARATOR, SCHEDULE, NEGATION, YES, NO_SOUND, and the FREE kinds
               YES_SOUND, FILLER and TAG. The answer `no` is a NEGATION with the key "no".
@@ -86,14 +92,13 @@ class Tokens:
         "_merges",
         "_quantities",
         "_scanned_text",
-        "_shapes",
         "_spans",
-        "_stems",
         "breaks",
         "items",
         "keys",
         "kinds",
         "language",
+        "stems",
         "text",
         "weights",
         "words",
@@ -101,7 +106,6 @@ class Tokens:
 
     def __init__(self, text: str, language: Language) -> None:
         self.text, self.language = text, language
-        self._stems: list[str] | None = None
         self._quantities: list[Quantity] | None = None
         self._spans: list[Span] | None = None
         self._dropped: set[int] | None = None
@@ -109,33 +113,33 @@ class Tokens:
         chunks: _Chunks = language.parts[_Chunks]
         text = mask_tags(text, language)
         flat: list[Any] = reduce(iadd, map(chunks.tokens, text.split()), [])
+        signs = "".join(flat[_SIGNS::_STRIDE])
         has_commands = False
-        if not (text.isascii() and chunks.triggers.isdisjoint(flat[_KEY::_STRIDE])):
+        if _TRIGGER in signs or not text.isascii():
             if language.code and (mended := chunks.slips.mend(text)) != text:
                 text, flat = mended, reduce(iadd, map(chunks.tokens, mended.split()), [])
+                signs = "".join(flat[_SIGNS::_STRIDE])
             has_commands = not chunks.command_words.isdisjoint(flat[_KEY::_STRIDE])
         self._scanned_text = text
-        self._shapes: list[_Shape] = flat[_SHAPE::_STRIDE]
-        kinds = "".join(flat[_KIND::_STRIDE])
+        items, kinds = flat[::_STRIDE], signs[::3]
         if has_commands or _UNFINISHED.search(kinds):
-            items = flat[::_STRIDE]
             has_marks = PUNCTUATION in kinds or DOUBTFUL in kinds
             if has_marks:
                 items, self._dropped = settle_marks(items, text, language)
             if has_commands:
                 items = language.part(Commands).settle(items)
             if has_marks or has_commands:
-                flat = reduce(iadd, map(_cells, items), [])
-                kinds = "".join(flat[_KIND::_STRIDE])
+                flat = reduce(iadd, map(chunks.cells, items), [])
+                kinds = "".join(flat[_SIGNS::_STRIDE])[::3]
             cursor = settle(items, kinds, language)
             self._merges = cursor.merges
-            flat = _rewritten(flat, cursor)
-            kinds = "".join(flat[_KIND::_STRIDE])
-        self.items: list[Token] = flat[::_STRIDE]
-        self.kinds: str = kinds
+            flat = _rewritten(flat, cursor, chunks)
+            items, signs = flat[::_STRIDE], "".join(flat[_SIGNS::_STRIDE])
+        self.items: list[Token] = items
+        self.kinds, self.breaks = signs[::3], signs[1::3]
         self.words: list[str] = flat[_WORD::_STRIDE]
         self.keys: list[str] = flat[_KEY::_STRIDE]
-        self.breaks: str = "".join(flat[_AFTER::_STRIDE])
+        self.stems: list[str] = flat[_STEM::_STRIDE]
         self.weights: list[int] = flat[_WEIGHT::_STRIDE]
 
     def __len__(self) -> int:
@@ -151,16 +155,6 @@ class Tokens:
         """The dates and times in a range."""
         found = find_moments(self.items[start:stop], self.language)
         return [one._replace(start=one.start + start, stop=one.stop + start) for one in found]
-
-    @property
-    def stems(self) -> list[str]:
-        """One stem a token. A number's is its value, so `B twelve` is B12."""
-        if self._stems is None:
-            self._stems = stems = list(map(self.language.spelling.stem, self.words))
-            at = -1
-            while (at := self.kinds.find(NUMBER, at + 1)) >= 0:
-                stems[at] = self.keys[at]
-        return self._stems
 
     @property
     def spans(self) -> list[Span]:
@@ -182,20 +176,20 @@ class Tokens:
         return " ".join(filter(None, self.words[start:stop]))
 
     def _locate(self) -> list[Span]:
-        edges = _edges(self._scanned_text, self._shapes)
+        edges = _edges(self._scanned_text, self.language.parts[_Chunks])
         spans = list(zip(edges[1::3], edges[2::3], strict=True))
         if self._dropped:
             spans = [span for n, span in enumerate(spans) if n not in self._dropped]
         return _merged(spans, self._merges) if self._merges else spans
 
 
-def _edges(text: str, shapes: list[_Shape]) -> list[int]:
-    """Zero, then where each of the shapes' lengths ends in the text."""
-    lengths: list[int] = reduce(iadd, shapes, [])
+def _edges(text: str, chunks: _Chunks) -> list[int]:
+    """Zero, then where each of its words' lengths ends in the text."""
+    lengths: list[int] = reduce(iadd, map(chunks.lengths, text.split()), [])
     edges = list(accumulate(lengths, initial=0))
     if edges[-1] > len(text):
         return edges
-    # Each space that the shapes lack goes before the next word.
+    # Each space that the lengths lack goes before the next word.
     befores, surplus = edges[::3], 0
     for match in _SURPLUS_SPACE.finditer(text.rstrip()):
         lengths[3 * bisect_left(befores, match.start() - surplus)] += len(match[0])
@@ -214,11 +208,16 @@ def _merged(spans: list[Span], merges: dict[int, int]) -> list[Span]:
     return merged + spans[done:]
 
 
-def _rewritten(flat: list[Any], cursor: Cursor) -> list[Any]:
+def _rewritten(flat: list[Any], cursor: Cursor, chunks: _Chunks) -> list[Any]:
+    if not cursor.merges:  # Nothing moves, so nothing need be copied.
+        for start, stop, token in cursor.rewrites:
+            flat[start * _STRIDE : stop * _STRIDE] = chunks.cells(token)
+        return flat
     result: list[Any] = []
     done = 0
     for start, stop, token in cursor.rewrites:
         result += flat[done * _STRIDE : start * _STRIDE]
-        result += _cells(token)
+        result += chunks.cells(token)
         done = stop
-    return result + flat[done * _STRIDE :]
+    result += flat[done * _STRIDE :]
+    return result
