@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from medwer_engine.evaluation.analysis import analyzer_for
 from medwer_engine.evaluation.consensus import disputed, suspicions
 from medwer_engine.evaluation.counts import COUNTS, ScoredPair
+from medwer_engine.evaluation.drafts import Describe, drafted
 from medwer_engine.evaluation.events import EVENTS, Occurrence
 from medwer_engine.evaluation.pair_analysis import Talk, Texts
 from medwer_engine.settings import Settings
@@ -31,10 +32,15 @@ class BatchScores(NamedTuple):
     counts: "dict[str, array[int]]"
     risks: "array[float]"
     events: dict[type, EventLog]
+    drafts: list[bytes]
+    """For each row, if they were asked for."""
 
 
 def score_batch(
-    settings: Settings, systems: int, tasks: Sequence[Texts | Talk]
+    settings: Settings,
+    systems: int,
+    tasks: Sequence[Texts | Talk],
+    describe: Describe | None = None,
 ) -> list[BatchScores]:
     """`tasks` holds every system's for the first unit, then for the second, and so on."""
     analyses = analyzer_for(settings).units(tasks)
@@ -44,14 +50,15 @@ def score_batch(
             suspect = suspicions(pairs)
             for system, pair in enumerate(pairs):
                 scored.append(ScoredPair.of(pair, len(suspect), disputed(pair, system, suspect)))
-    return [_boil_down(scored[system::systems]) for system in range(systems)]
+    return [_boil_down(scored[system::systems], describe) for system in range(systems)]
 
 
-def _boil_down(batch: Sequence[ScoredPair]) -> BatchScores:
+def _boil_down(batch: Sequence[ScoredPair], describe: Describe | None) -> BatchScores:
     return BatchScores(
         {name: array("i", map(read, batch)) for name, read in COUNTS.items()},
         array("d", [scored.pair.risk for scored in batch]),
         {label_type: _log(read(batch)) for label_type, read in EVENTS.items()},
+        [drafted(describe, scored.pair) for scored in batch] if describe else [],
     )
 
 

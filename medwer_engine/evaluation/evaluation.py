@@ -11,6 +11,7 @@ from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.columns import Mask, SystemScores
+from medwer_engine.evaluation.drafts import Drafts
 from medwer_engine.evaluation.naming import system_number
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.provenance import settings_record
@@ -228,28 +229,34 @@ def evaluate(
     settings: Settings | None = None,
     jobs: int = 1,
     on_progress: Callable[[int], object] = int,
+    *,
+    drafts: Drafts[Any] | None = None,
 ) -> Evaluation:
     """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
     evaluation, done = Evaluation(corpus, settings or Settings()), 0
-    with closing(score_units(evaluation, evaluation.units.every(), jobs)) as scored:
+    with closing(score_units(evaluation, evaluation.units.every(), jobs, drafts)) as scored:
         for rows in scored:
             on_progress(done := done + len(rows))
     return evaluation
 
 
 def score_units(
-    evaluation: Evaluation, chosen: Sequence[int], jobs: int
+    evaluation: Evaluation, chosen: Sequence[int], jobs: int, drafts: Drafts[Any] | None = None
 ) -> Generator[list[int], None, None]:
     """Fills in the scores of these units, and yields the rows of each batch once it is in."""
     units, systems = evaluation.units, range(len(evaluation.names))
     cuts = batches(units.sizes(chosen))
     tasks = ([units.task(unit, n) for unit in chosen[cut] for n in systems] for cut in cuts)
-    work = partial(score_batch, evaluation.settings, len(systems))
+    work = partial(
+        score_batch, evaluation.settings, len(systems), describe=drafts.describe if drafts else None
+    )
     with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
         for cut, result in zip(cuts, results, strict=True):
             rows = list(units.rows_of(chosen[cut]))
-            for system_scores, batch in zip(evaluation.scores, result, strict=True):
-                system_scores.fill(rows, batch)
+            for system, batch in enumerate(result):
+                evaluation.scores[system].fill(rows, batch)
+                if drafts:
+                    drafts.add(system, rows, batch.drafts)
             yield rows
 
 

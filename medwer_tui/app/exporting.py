@@ -31,13 +31,13 @@ from medwer_tui.job import (
 )
 from medwer_tui.report.outputs import (
     summarize_where,
-    write_export,
     write_findings,
     write_orphans,
     write_records,
     write_report,
     write_rules,
 )
+from medwer_tui.report.row_export import write_export
 
 
 class _Offer(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 from medwer_engine.errors import InputError
 from medwer_engine.support.wording import counted
 from medwer_tui.cli.arguments import job_from
-from medwer_tui.cli.running import emit, evaluated, notices_of, progress
+from medwer_tui.cli.running import emit, evaluated, notices_of, opened, progress, scored
 from medwer_tui.cli.streams import say
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
@@ -22,8 +22,6 @@ _KINDS = ("findings", "keyterms", "rules", "references", "orphaned")
 
 
 def export(options: Namespace) -> int:
-    from medwer_tui.report.outputs import places_where, write_export
-
     job, output = job_from(options), options.output
     if options.blind and not options.findings:
         raise InputError("--blind goes with --findings")
@@ -37,17 +35,28 @@ def export(options: Namespace) -> int:
         return (_export_references if options.references else _export_orphans)(job, output)
     if options.rules:
         return _export_rules(job, output)
-    evaluation, review = evaluated(job, output, EXPORT_SUFFIXES)
-    flagged = not options.all and options.where is None
-    places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
-    say(*notices_of(evaluation, review))
-    if not places and not flagged:
-        say("No row matches.")
-    elif not places:
-        why = "Press f in the explorer" if review.path.exists() else f"There is no {review.path}"
-        say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
-    with progress("Writing", len(places), output is None) as on_progress:
-        write_export(output, evaluation, places, review, job.jobs, on_progress)
+    return _export_rows(job, options)
+
+
+def _export_rows(job: Job, options: Namespace) -> int:
+    from medwer_tui.report.outputs import places_where
+    from medwer_tui.report.row_export import drafts_for, write_export
+
+    output, flagged = options.output, not options.all and options.where is None
+    inputs = opened(job, output, EXPORT_SUFFIXES)
+    with drafts_for(output if options.all else None, inputs[0]) as drafts:
+        evaluation, review = scored(job, inputs, drafts)
+        places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
+        say(*notices_of(evaluation, review))
+        if not places and not flagged:
+            say("No row matches.")
+        elif not places:
+            why = (
+                "Press f in the explorer" if review.path.exists() else f"There is no {review.path}"
+            )
+            say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
+        with progress("Writing", len(places), output is None) as on_progress:
+            write_export(output, evaluation, places, review, job.jobs, on_progress, drafts)
     if output:
         say(f"Wrote {counted(len(places), 'row')} to {output}.")
     return 0

@@ -4,15 +4,21 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from medwer_tui.job import (
     Job,
 )
 
 if TYPE_CHECKING:
+    from medwer_engine.evaluation.drafts import Drafts
     from medwer_engine.evaluation.evaluation import Evaluation
     from medwer_engine.review import Review
+    from medwer_engine.settings import Settings
+    from medwer_engine.transcript.corpus import Corpus
+
+    Opened = tuple[Corpus, Settings, Review]
+    Scored = tuple[Evaluation, Review]
 
 
 def notices_of(evaluation: "Evaluation", review: "Review") -> list[str]:
@@ -21,18 +27,26 @@ def notices_of(evaluation: "Evaluation", review: "Review") -> list[str]:
     return [*evaluation.notices(), *orphan_notices(review.orphans())]
 
 
-def evaluated(
-    job: Job, output: Path | None, suffixes: tuple[str, ...]
-) -> "tuple[Evaluation, Review]":
-    from medwer_engine.evaluation.evaluation import evaluate
+def evaluated(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Scored":
+    return scored(job, opened(job, output, suffixes))
+
+
+def opened(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Opened":
     from medwer_engine.query.syntax import check_finished
 
     check_finished(job.where)
     corpus, settings, review = job.read_all()
     if output:
         job.check_output(output, suffixes, corpus.sources)
+    return corpus, settings, review
+
+
+def scored(job: Job, inputs: "Opened", drafts: "Drafts[Any] | None" = None) -> "Scored":
+    from medwer_engine.evaluation.evaluation import evaluate
+
+    corpus, settings, review = inputs
     with progress("Scoring", len(corpus)) as on_progress:
-        evaluation = evaluate(corpus, settings, job.jobs, on_progress)
+        evaluation = evaluate(corpus, settings, job.jobs, on_progress, drafts=drafts)
     return review.over(evaluation).evaluation, review
 
 

@@ -6,8 +6,8 @@ from typing import TextIO
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.events import LanguageEvent, excerpt
 from medwer_engine.readers.export_rows import CSV_COLUMNS
-from medwer_engine.records import Record, exported_field_names
-from medwer_engine.records.results import exported_fields
+from medwer_engine.records import Record
+from medwer_engine.records.rows import exported_field_names, exported_fields
 from medwer_engine.review import Mark, Review
 from medwer_tui.report.method import settings_lines
 from medwer_tui.report.rows import write_table

@@ -65,7 +65,7 @@ def as_html(document: Document) -> Iterator[str]:
     yield "</aside>\n" * bool(number) + "</body>\n</html>\n"
 
 
-def html_block(block: Block) -> str:
+def _block(block: Block) -> str:
     match block:
         case Table():
             return _table(block)
@@ -73,22 +73,29 @@ def html_block(block: Block) -> str:
             heading = f"<h3>{_escape(title)}</h3>" if title else ""
             return f'<div class="prose">{heading}{_paragraphs(lines)}</div>\n'
         case Facts(lines):
-            pairs = (f"<dt>{_escape(label)}</dt><dd>{_inline(line)}</dd>" for label, line in lines)
+            pairs = (
+                f"<dt>{_escape(label)}</dt><dd>{html_line(line)}</dd>" for label, line in lines
+            )
             return f"<dl>{''.join(pairs)}</dl>\n"
         case Example(heading, place, facts):
             return (
-                f'<article class="example by-{heading[0][1]}"><h3>{_inline(heading)} '
-                f"<small>{_escape(place)}</small></h3>{html_block(facts)}</article>\n"
+                f'<article class="example by-{heading[0][1]}"><h3>{html_line(heading)} '
+                f"<small>{_escape(place)}</small></h3>{_block(facts)}</article>\n"
             )
         case Blanks(labels):
             return f'<div class="blanks">{"".join(f"<p>{label}</p>" for label in labels)}</div>\n'
-        case Passage(heading, context, sides, notes):
-            before = f'<p class="context">previous: {_escape(context)}</p>' if context else ""
-            pair = (f"<div><h4>{_escape(label)}</h4>{_inline(line)}</div>" for label, line in sides)
-            return (
-                f'<article class="passage"><h3>{_inline(heading)}</h3>{_paragraphs(notes)}'
-                f'{before}<div class="pair">{"".join(pair)}</div></article>\n'
-            )
+        case Passage():
+            return html_passage(block.written(html_line))
+
+
+def html_passage(passage: Passage[str]) -> str:
+    context = passage.context and f'<p class="context">previous: {_escape(passage.context)}</p>'
+    sides = [f"<div><h4>{_escape(label)}</h4>{side}</div>" for label, side in passage.sides]
+    heading, notes = html_line(passage.heading), _paragraphs(passage.notes)
+    return (
+        f'<article class="passage"><h3>{heading}</h3>{notes}'
+        f'{context}<div class="pair">{"".join(sides)}</div></article>\n'
+    )
 
 
 def _front(header: str, sections: Sequence[Section]) -> str:
@@ -126,7 +133,7 @@ def _contents(section: Section) -> Iterator[str]:
         yield f'<p class="lead">{_escape(section.lead)}</p>\n'
     for are_tables, blocks in groupby(section.blocks, lambda block: isinstance(block, Table)):
         yield '<div class="tables">' * are_tables
-        yield from (block if isinstance(block, str) else html_block(block) for block in blocks)
+        yield from (block if isinstance(block, str) else _block(block) for block in blocks)
         yield "</div>\n" * are_tables
 
 
@@ -162,9 +169,9 @@ def _grid(table: Table, name_width: int) -> str:
 
 def _cell(cell: Cell, kind: str, name_width: int) -> str:
     if cell.among:
-        name = _inline([cell.fragment(name_width)])
+        name = html_line([cell.fragment(name_width)])
         return f'<td class="name" title="{_escape(cell.text)}">{name}</td>'
-    content = _chart(cell.bar, cell.role) if cell.bar else _inline([(cell.text, cell.role)])
+    content = _chart(cell.bar, cell.role) if cell.bar else html_line([(cell.text, cell.role)])
     return f"<td{kind}>{content}</td>"
 
 
@@ -180,10 +187,10 @@ def _chart(bar: Bar, role: str) -> str:
 
 
 def _paragraphs(lines: Sequence[Line]) -> str:
-    return "".join([f"<p>{_inline(line)}</p>" for line in lines])
+    return "".join([f"<p>{html_line(line)}</p>" for line in lines])
 
 
-def _inline(line: Line) -> str:
+def html_line(line: Line) -> str:
     return "".join(
         [
             f'<span class="{role}">{_escape(text)}</span>' if role else _escape(text)

@@ -40,14 +40,18 @@ def as_markdown(document: Document) -> Iterator[str]:
         yield "</details>\n\n"
 
 
-def markdown_block(block: Block) -> str:
-    return _spaced(_paragraphs(block))
+def markdown_passage(passage: Passage[str]) -> str:
+    context = [("previous", _escape(passage.context).strip())] * bool(passage.context)
+    heading = "### " + _escape("".join([text for text, _ in passage.heading]))
+    return _spaced(
+        [heading, _quoted([*context, *passage.sides]), _list(map(markdown_line, passage.notes))]
+    )
 
 
 def _section(section: Section) -> Iterator[str]:
     yield _spaced([_escape(section.lead)])
     for block in section.blocks:
-        yield block if isinstance(block, str) else markdown_block(block)
+        yield block if isinstance(block, str) else _spaced(_paragraphs(block))
 
 
 def _spaced(paragraphs: Iterable[str]) -> str:
@@ -56,20 +60,18 @@ def _spaced(paragraphs: Iterable[str]) -> str:
 
 def _paragraphs(block: Block) -> Iterator[str]:
     match block:
-        case Passage(heading, context, sides, notes):
-            yield "### " + _escape("".join(text for text, _ in heading))
-            yield _quoted([*[("previous", [(context, "")])] * bool(context), *sides])
-            yield _list(map(_inline, notes))
+        case Passage():
+            yield markdown_passage(block.written(markdown_line)).removesuffix("\n\n")
         case Example(heading, place, facts):
-            yield f"{_inline(heading)} ({_escape(place)})"
-            yield _quoted(facts.lines)
+            yield f"{markdown_line(heading)} ({_escape(place)})"
+            yield _quoted((label, markdown_line(line)) for label, line in facts.lines)
         case Facts(lines):
-            yield _list(f"**{_escape(label)}:** {_inline(line)}" for label, line in lines)
+            yield _list(f"**{_escape(label)}:** {markdown_line(line)}" for label, line in lines)
         case Blanks(labels):
             yield from (f"{label}: {_BLANK}" for label in labels)
         case Prose(title, lines):
             yield title and f"### {_escape(title)}"
-            yield from map(_inline, lines)
+            yield from map(markdown_line, lines)
         case Table():
             yield block.title and f"### {_escape(block.title)}"
             yield from (
@@ -81,7 +83,7 @@ def _table(table: Table) -> str:
     rows = [
         [_escape(column.title) for column in table.columns],
         ["---:" if column.numeric else "---" for column in table.columns],
-        *([_inline([(cell.text, "")]) for cell in row.cells] for row in table.rows),
+        *([markdown_line([(cell.text, "")]) for cell in row.cells] for row in table.rows),
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
@@ -90,11 +92,11 @@ def _list(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
 
-def _quoted(lines: Iterable[tuple[str, Line]]) -> str:
-    return "\n>\n".join(f"> {_escape(label)}: {_inline(line)}" for label, line in lines)
+def _quoted(lines: Iterable[tuple[str, str]]) -> str:
+    return "\n>\n".join(f"> {_escape(label)}: {line}" for label, line in lines)
 
 
-def _inline(line: Line) -> str:
+def markdown_line(line: Line) -> str:
     parts = []
     for bold, fragments in groupby(line, lambda fragment: fragment[1] in _BOLD):
         text = _escape("".join([text for text, _ in fragments]))

@@ -1,20 +1,28 @@
 """The shape of a report, whatever its format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from medwer_tui.view.blocks import Line, Prose, Table
 
+Side = TypeVar("Side")
+"""A `Line`, or one that is already written in a format."""
+
 
 @dataclass(frozen=True)
-class Passage:
+class Passage(Generic[Side]):
     """Part of a pair, aligned, with what a reader needs to judge it."""
 
     heading: Line
     context: str
-    sides: Sequence[tuple[str, Line]]
+    sides: Sequence[tuple[str, Side]]
     """Each with its label."""
     notes: Sequence[Line]
+
+    def written(self, write: Callable[[Side], str]) -> "Passage[str]":
+        sides = [(label, write(side)) for label, side in self.sides]
+        return Passage(self.heading, self.context, sides, self.notes)
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class Blanks:
     labels: Sequence[str]
 
 
-Block = Table | Prose | Passage | Facts | Example | Blanks
+Block = Table | Prose | Passage[Line] | Facts | Example | Blanks
 
 
 @dataclass(frozen=True)

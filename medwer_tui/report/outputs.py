@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from medwer_engine.query.spoken import filter_notices
 from medwer_engine.records import (
     Record,
     blind_records,
-    export_records,
     finding_records,
     summary_record,
 )
@@ -26,27 +24,20 @@ from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
 from medwer_engine.support.output_file import replace_file, write_file
 from medwer_engine.tally.summary import Summary, summarize
-from medwer_tui.report.aligned_export import export_document
-from medwer_tui.report.csv_export import write_csv
 from medwer_tui.report.document import BRIEF, FULL, report_document
-from medwer_tui.report.html import as_html, html_block
-from medwer_tui.report.markdown import as_markdown, markdown_block
+from medwer_tui.report.html import as_html
+from medwer_tui.report.markdown import as_markdown
 from medwer_tui.report.outline import Document
-from medwer_tui.report.passages import passages
 from medwer_tui.report.rows import as_json, write_jsonl, write_table
 from medwer_tui.report.terminal import as_svg, as_text
 from medwer_tui.view.safe import safe
 
-Row = TypeVar("Row")
-
-_ROWS_A_STEP = 100
 _WRITERS: dict[str, Callable[[Document], Iterable[str]]] = {
     ".html": as_html,
     ".svg": lambda document: [as_svg(document)],
     ".txt": lambda document: [as_text(document)],
     ".md": as_markdown,
 }
-_BLOCK_WRITERS = {".html": html_block, ".md": markdown_block}
 
 
 def summarize_where(
@@ -132,33 +123,3 @@ def write_records(path: Path | None, records: Iterable[Record], columns: Sequenc
         else:
             write_jsonl(counting(), stream)
     return size
-
-
-def write_export(
-    path: Path | None,
-    evaluation: Evaluation,
-    places: Sequence[Place],
-    review: Review,
-    jobs: int,
-    on_progress: Callable[[int], object] = int,
-) -> None:
-    """Without a path, as JSON Lines to stdout. `on_progress` hears how many rows are done."""
-
-    def followed(rows: Iterable[Row]) -> Iterator[Row]:
-        for done, row in enumerate(rows):
-            if not done % _ROWS_A_STEP:
-                on_progress(done)
-            yield row
-
-    if path is None or (suffix := path.suffix.lower()) == ".jsonl":
-        with closing(export_records(evaluation, places, review, jobs)) as records:
-            write_records(path, followed(records))
-        return
-    with replace_file(path) as stream:
-        if suffix == ".csv":
-            write_csv(evaluation, followed(places), review, stream)
-            return
-        with closing(passages(evaluation, places, review, True, jobs)) as aligned:
-            written = map(_BLOCK_WRITERS[suffix], followed(aligned))
-            document = export_document(evaluation, places, written, path.resolve().parent)
-            stream.writelines(_WRITERS[suffix](document))

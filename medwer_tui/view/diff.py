@@ -1,9 +1,9 @@
 """A reference and one or more hypotheses, in columns of tokens that stand for each other."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from medwer_engine.evaluation.analysis import PairAnalysis
@@ -71,16 +71,12 @@ class Diff:
             spans = (one.semantic.hyp.spans for one in pairs)
             hyps = map(ShownText.as_written, labels, (one.hyp for one in pairs), spans)
         self.sides = [ref, *hyps]
-        self.columns = list(_columns(len(ref.words), steps))
-        self._column_of = [
-            [at for at, column in enumerate(self.columns) if column[side] >= 0] for side in (0, -1)
-        ]
+        self.columns = _columns(len(ref.words), steps)
         for one, side, its_steps in zip(pairs, self.sides[1:], steps, strict=True):
             mentions = one.protocol.mentions() if protocol else one.mentions
             findings = [] if protocol else one.findings
             paint(one, ref if one is pair else None, side, its_steps, mentions, findings)
-        self.stops = self._find_stops(steps[-1], [] if protocol else pair.findings)
-        self._add_matches(matches)
+        self._steps, self._matches = steps[-1], matches
         self._turn_starts, self.captions = [0], [Caption()]
         if any(turns):
             for one, side, own in zip(pairs, self.sides[1:], turns[1:], strict=True):
@@ -88,6 +84,19 @@ class Diff:
                     side, (one.protocol if protocol else one.semantic).hyp.spans, own, turns[0]
                 )
             self._find_turns(turns[0], turns[-1])
+
+    @cached_property
+    def stops(self) -> list[Stop]:
+        stops = self._find_stops(self._steps, [] if self.is_protocol else self.pair.findings)
+        self._add_matches(stops)
+        return sorted(stops, key=lambda stop: (stop.columns.start, -stop.columns.stop))
+
+    @cached_property
+    def _column_of(self) -> list[list[int]]:
+        """By token, for the reference and for the hypothesis in view."""
+        return [
+            [at for at, column in enumerate(self.columns) if column[side] >= 0] for side in (0, -1)
+        ]
 
     @cached_property
     def widths(self) -> list[list[int]]:
@@ -201,24 +210,23 @@ class Diff:
         columns = range(min(ends, default=0), max(ends, default=-1) + 1)
         return Stop(columns, ref, hyp, finding, step, step is None or step.kind in ERROR_KINDS)
 
-    def _add_matches(self, matches: Sequence[Place]) -> None:
+    def _add_matches(self, stops: list[Stop]) -> None:
         """Marks the narrowest stop at each match, or adds one where the texts agree."""
-        for ref, hyp in matches:
+        for ref, hyp in self._matches:
             new = self._stop(
                 tokens_in(self.ref_tokens.spans, ref), tokens_in(self.hyp_tokens.spans, hyp)
             )
             there = [
                 (stop.columns != new.columns, len(stop.columns), at)
-                for at, stop in enumerate(self.stops)
+                for at, stop in enumerate(stops)
                 if max(stop.columns.start, new.columns.start)
                 < min(stop.columns.stop, new.columns.stop)
             ]
             if there:
                 at = min(there)[-1]
-                self.stops[at] = self.stops[at]._replace(is_match=True)
+                stops[at] = stops[at]._replace(is_match=True)
             elif new.columns:
-                self.stops.append(new._replace(is_error=False, is_match=True))
-        self.stops.sort(key=lambda stop: (stop.columns.start, -stop.columns.stop))
+                stops.append(new._replace(is_error=False, is_match=True))
 
     def _find_stops(self, steps: Sequence[Step], findings: Sequence[Finding]) -> list[Stop]:
         stops = [self._stop(*finding_tokens(self.pair, finding), finding) for finding in findings]
@@ -249,29 +257,36 @@ def _protocol_steps(pair: PairAnalysis) -> list[Step]:
     ]
 
 
-def _columns(size: int, alignments: Sequence[Sequence[Step]]) -> Iterator[tuple[int, ...]]:
+def _columns(size: int, alignments: Sequence[Sequence[Step]]) -> list[tuple[int, ...]]:
     """One column a reference token, and one for each hypothesis token left over after it."""
-    partners: list[list[int]] = []
+    partners = [[BLANK] * size for _ in alignments]
     extras: dict[int, list[list[int]]] = {}
     inserted: set[int] = set()
-    for number, steps in enumerate(alignments):
-        partners.append([BLANK] * size)
-        for at, (kind, start, stop, first, last, *_) in enumerate(steps):
-            # Beside another error, a gap is only part of a longer replacement.
-            alone = sum(step.kind in ERROR_KINDS for step in steps[max(at - 1, 0) : at + 2]) == 1
-            # Another system may have been given other trn alternatives, and a longer reference.
-            start, stop = min(start, size), min(stop, size)
-            paired = min(stop - start, last - first)
-            partners[-1][start : start + paired] = range(first, first + paired)
-            if alone and kind == "delete" and start < size:
-                partners[-1][start] = GAP
-            elif alone and kind == "insert":
+    for number, (steps, own) in enumerate(zip(alignments, partners, strict=True)):
+        for at, (kind, start, stop, first, last, _, _, _) in enumerate(steps):
+            if stop > size:  # Another system may have other trn alternatives, and so more words.
+                start, stop = min(start, size), size
+            paired = stop - start if stop - start < last - first else last - first
+            own[start : start + paired] = range(first, first + paired)
+            if kind == "delete" and start < size and _is_alone(steps, at):
+                own[start] = GAP
+            elif kind == "insert" and _is_alone(steps, at):
                 inserted.add(stop)
             if first + paired < last:
-                own = extras.setdefault(stop, [[] for _ in alignments])[number]
-                own += range(first + paired, last)
-    for token in range(size + 1):
-        for at, column in enumerate(zip_longest(*extras.get(token, ()), fillvalue=BLANK)):
-            yield GAP if at == 0 and token in inserted else BLANK, *column
-        if token < size:
-            yield token, *(own[token] for own in partners)
+                left_over = extras.setdefault(stop, [[] for _ in alignments])[number]
+                left_over += range(first + paired, last)
+    paired_columns = zip(range(size), *partners, strict=True)
+    columns: list[tuple[int, ...]] = []
+    done = 0
+    for token in sorted(extras):
+        columns += islice(paired_columns, token - done)
+        for at, column in enumerate(zip_longest(*extras[token], fillvalue=BLANK)):
+            columns.append((GAP if at == 0 and token in inserted else BLANK, *column))
+        done = token
+    return [*columns, *paired_columns]
+
+
+def _is_alone(steps: Sequence[Step], at: int) -> bool:
+    """Beside another error, a gap is only part of a longer replacement."""
+    beside = (*steps[max(at - 1, 0) : at], *steps[at + 1 : at + 2])
+    return ERROR_KINDS.isdisjoint([step.kind for step in beside])

@@ -1,7 +1,10 @@
 """One text of a pair, cut into tokens that each have a look and a width."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 
+from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
 from medwer_tui.view.blocks import Line
 from medwer_tui.view.cells import cell_len
@@ -35,26 +38,25 @@ class ShownText:
 
     @classmethod
     def as_written(cls, label: str, text: str, spans: Sequence[Span]) -> "ShownText":
-        side = cls(label, [_shown(text[start:end], _LONGEST_WORD) for start, end in spans], [])
-        if spans and (opening := _shown(text[: spans[0][0]], _LONGEST_GAP).lstrip()):
-            side.heads[0] = opening
-        starts = [start for start, _ in spans[1:]] + [len(text)]
-        for token, ((_, end), following) in enumerate(zip(spans, starts, strict=False)):
-            tail = text[end:following] + " " * (token + 1 == len(spans))
-            if tail != " ":
-                tail = _shown(tail, _LONGEST_GAP)
-                closing, space, opening = tail.rpartition(" ")
-                if not space:
+        words = list(map(_shown_word, [text[start:end] for start, end in spans]))
+        side = cls(label, words, [" "] * len(spans))
+        if not spans:
+            return side
+        if head := _shown(text[: spans[0][0]], _LONGEST_GAP).lstrip():
+            side.heads[0] = head
+        for token, ((_, end), (following, _)) in enumerate(pairwise(spans)):
+            if (between := text[end:following]) != " ":
+                side.tails[token], opening = _parted(between)
+                if opening is None:
                     side.unbroken.add(token)
-                elif token + 1 < len(spans):
-                    tail = closing.rstrip() + " "
+                elif opening:
                     side.heads[token + 1] = opening
-            side.tails.append(tail)
+        side.tails[-1] = _shown(text[spans[-1][1] :] + " ", _LONGEST_GAP)
         return side
 
     @classmethod
     def normalised(cls, label: str, keys: Sequence[str]) -> "ShownText":
-        return cls(label, [_shown(key, _LONGEST_WORD) for key in keys], [" "] * len(keys))
+        return cls(label, list(map(_shown_word, keys)), [" "] * len(keys))
 
     def paint(self, start: int, stop: int, role: str) -> None:
         """Gives a range one continuous highlight."""
@@ -72,6 +74,8 @@ class ShownText:
     def fragments(self, token: int) -> Line:
         role = self.roles[token]
         tail = self.tails[token], role if token in self._highlighted_tails else ""
+        if not (self.speakers or self.heads or self.signs or self.unsure):
+            return [(self.words[token], role), tail]
         pieces = [
             (self.speakers.get(token, ""), SPEAKER),
             (self.heads.get(token, ""), ""),
@@ -87,6 +91,17 @@ class ShownText:
         for token in self.unsure:
             texts[token] += UNSURE
         return [len(text) if text.isascii() else cell_len(text) for text in texts]
+
+
+_shown_word = Memo[str, str](lambda word: _shown(word, _LONGEST_WORD)).__getitem__
+
+
+@lru_cache(1024)
+def _parted(between: str) -> tuple[str, str | None]:
+    """What closes one word, and what opens the next if a space parts them."""
+    shown = _shown(between, _LONGEST_GAP)
+    closing, space, opening = shown.rpartition(" ")
+    return (closing.rstrip() + " ", opening) if space else (shown, None)
 
 
 def _shown(text: str, most: int) -> str:

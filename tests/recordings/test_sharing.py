@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import Scorer, evaluate, read_corpus
-from medwer_engine.records import pair_record
+from medwer_engine.records.rows import pair_record
 from medwer_tui.cli import main
 
 VISIT = [
