@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from medwer_engine.evaluation.analysis import analyzer_for
+from medwer_engine.evaluation.analysis import analyze, analyzer_for
 from medwer_engine.evaluation.consensus import disputed, suspicions
 from medwer_engine.evaluation.counts import COUNTS, ScoredPair
 from medwer_engine.evaluation.drafts import Describe, drafted
@@ -34,6 +34,10 @@ class BatchScores(NamedTuple):
     events: dict[type, EventLog]
     drafts: list[bytes]
     """For each row, if they were asked for."""
+
+
+def prepare_worker() -> None:
+    analyze("take aspirin", "take a spin")
 
 
 def score_batch(

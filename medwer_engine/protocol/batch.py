@@ -1,25 +1,26 @@
 """Protocol totals for a large corpus, on several cores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache, partial
 
 from medwer_engine.protocol.scorer import ProtocolTotals, Scorer
 from medwer_engine.protocol.terms import TermList
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 
 
-@dataclass
-class _ScoreBatch:
-    terms: str | None
-    fold_numbers: bool
+@lru_cache(1)
+def _scorer(terms: str | None, fold_numbers: bool) -> Scorer:
+    return Scorer(TermList(terms), fold_numbers)
 
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return Scorer(TermList(self.terms), self.fold_numbers)
 
-    def __call__(self, batch: tuple[Sequence[str], Sequence[str]]) -> ProtocolTotals:
-        return self._scorer.totals(*batch)
+def prepare_worker() -> None:
+    _scorer(None, True)
+
+
+def _score_batch(
+    terms: str | None, fold_numbers: bool, batch: tuple[Sequence[str], Sequence[str]]
+) -> ProtocolTotals:
+    return _scorer(terms, fold_numbers).totals(*batch)
 
 
 def score_corpus(
@@ -27,5 +28,5 @@ def score_corpus(
 ) -> ProtocolTotals:
     cuts = batches(map(len, refs), speed=6)
     tasks = ((refs[cut], hyps[cut]) for cut in cuts)
-    jobs = jobs_worth_starting(jobs, cuts)
-    return sum(run_batches(_ScoreBatch(terms, fold_numbers), tasks, jobs), ProtocolTotals())
+    work = partial(_score_batch, terms, fold_numbers)
+    return sum(run_batches(work, tasks, jobs_worth_starting(jobs, cuts)), ProtocolTotals())

@@ -12,6 +12,7 @@ from medwer_engine.readers.table_rows import table_rows
 from medwer_engine.review.judgement import VERDICTS, Deed
 from medwer_engine.review.review import Entry, Review
 from medwer_engine.review.standing import Standing
+from medwer_engine.support.wording import counted
 from medwer_engine.transcript.fields import bare_name, field_text
 
 KEY_SUFFIX = "-"
@@ -28,6 +29,8 @@ class _Filled(NamedTuple):
     key: str
     verdict: str
     note: str
+    exported: str
+    """The verdicts that the review had when a sheet that is not blind was written."""
 
 
 class Sheet(NamedTuple):
@@ -85,6 +88,27 @@ def read_sheet(
     return Sheet(entries, len(given) - len(entries), replaced, notices)
 
 
+def check_not_filled_in(path: Path, standing: Standing) -> None:
+    """Refuses to write over a sheet that holds someone's work, which the review lacks."""
+    try:
+        filled = [one for one in _filled_rows(path, [], None) if one.key] if path.is_file() else []
+    except InputError:
+        return  # It is no sheet.
+    places = _places(standing, {one.key for one in filled}) if filled else {}
+
+    def is_kept(one: _Filled) -> bool:
+        system, row, finding = places.get(one.key, (0, -1, 0))
+        mark, verdict = standing.mark(system, row).on(finding), _TYPED.get(bare_name(one.verdict))
+        is_known = verdict in mark.verdicts.values() or f'"{verdict}"' in one.exported
+        return (is_known or not one.verdict) and one.note in mark.note
+
+    if lost := [one for one in filled if not is_kept(one)]:
+        raise InputError(
+            f"{path}: import this sheet first, or name another file; the review lacks the verdict "
+            f"or note in {counted(len(lost), 'row')} of it, the first at {lost[0].place}"
+        )
+
+
 def _filled_rows(path: str | Path, notices: list[str], encoding: str | None) -> Iterator[_Filled]:
     columns: set[str] = set()
     for source, line, cells in table_rows(path, _COLUMNS, notices, encoding):
@@ -92,7 +116,8 @@ def _filled_rows(path: str | Path, notices: list[str], encoding: str | None) -> 
         key, verdict, note = (unguarded(field_text(cells.get(name))) for name in _COLUMNS)
         note = note or unguarded(field_text(cells.get("notes")))
         if verdict or note:
-            yield _Filled(f"{source}:{line}", key.lower().partition(KEY_SUFFIX)[0], verdict, note)
+            key, exported = key.lower().partition(KEY_SUFFIX)[0], field_text(cells.get("verdicts"))
+            yield _Filled(f"{source}:{line}", key, verdict, note, exported)
     if missing := [name for name in _COLUMNS[:2] if columns and name not in columns]:
         raise InputError(f"{path}: has no column '{missing[0]}'; export --findings writes a sheet")
 

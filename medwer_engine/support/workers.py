@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -19,6 +20,10 @@ _BATCH_CHARACTERS = 40_000
 _ROW_OVERHEAD = 20
 # Fewer batches than this are done sooner than a worker starts.
 _BATCHES_PER_WORKER = 6
+
+_Worker = tuple["BaseProcess", Any]
+"""With our end of its pipe."""
+_waiting: list[_Worker] = []
 
 
 class WorkerError(RuntimeError):
@@ -81,25 +86,48 @@ def run_batches(
     if jobs <= 1:
         yield from (_without_collecting(work, task) for task in tasks)
         return
+    workers = [_waiting.pop() for _ in range(min(jobs, len(_waiting)))]
+    try:
+        _start(workers, jobs)
+        yield from _exchange([link for _, link in workers], work, tasks)
+    finally:
+        _stop(workers)
+
+
+@contextmanager
+def started_early(jobs: int, prepare: str) -> Iterator[None]:
+    """Starts workers for `run_batches`, which load while this process reads the input.
+
+    Each calls `prepare`, given as `module:function` so that it need not be imported here.
+    """
+    try:
+        _start(_waiting, jobs if jobs > 1 else 0, prepare)
+        yield
+    finally:
+        _stop(_waiting)
+
+
+def _start(workers: list[_Worker], jobs: int, prepare: str | None = None) -> None:
+    if len(workers) >= jobs:
+        return
     import multiprocessing
 
     context = multiprocessing.get_context("spawn")
-    processes, links = [], []
-    try:
-        # Spawning needs the real stderr, which a running Textual app has replaced.
-        with redirect_stderr(sys.__stderr__), _interrupts_held():
-            for _ in range(jobs):
-                ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(theirs,), daemon=True)
-                process.start()
-                theirs.close()
-                processes.append(process)
-                links.append(ours)
-        yield from _exchange(links, work, tasks)
-    finally:
-        for process in processes:
-            process.kill()
-            process.join()
+    # Spawning needs the real stderr, which a running Textual app has replaced.
+    with redirect_stderr(sys.__stderr__), _interrupts_held():
+        while len(workers) < jobs:
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
+            process.start()
+            theirs.close()
+            workers.append((process, ours))
+
+
+def _stop(workers: list[_Worker]) -> None:
+    for process, _ in workers:
+        process.kill()
+    while workers:
+        workers.pop()[0].join()
 
 
 @contextmanager
@@ -150,9 +178,13 @@ def _exchange(links: Sequence[Any], work: object, tasks: Iterable[Batch]) -> Ite
         raise WorkerError("A worker process was killed, perhaps for lack of memory") from None
 
 
-def _serve(link: "Connection") -> None:
+def _serve(link: "Connection", prepare: str | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_rarely()
+    if prepare:
+        from pkgutil import resolve_name
+
+        resolve_name(prepare)()
     try:
         work = link.recv()
         while True:

@@ -10,12 +10,16 @@ from pathlib import Path
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.resources import DATA
+from medwer_engine.support.textfile import file_stamp, read_text
 from medwer_engine.support.wording import counted
+from medwer_engine.support.workers import started_early
 from medwer_tui.cli.arguments import job_from
 from medwer_tui.cli.exports import export
 from medwer_tui.cli.running import emit, evaluated, notices_of, progress
 from medwer_tui.cli.streams import say
 from medwer_tui.job import REPORT_SUFFIXES, Job
+
+Command = Callable[[Namespace], int]
 
 GATE_FAILED = 1
 
@@ -87,7 +91,6 @@ def terms(options: Namespace) -> int:
     from medwer_engine.protocol import Normalizer
     from medwer_engine.protocol.terms import normalize_term_list
     from medwer_engine.support.output_file import check_output
-    from medwer_engine.support.textfile import read_text
     from medwer_tui.view.safe import safe
 
     path = DATA / "demo" / "typed-terms.txt" if options.demo else options.file
@@ -103,9 +106,26 @@ def terms(options: Namespace) -> int:
     return 0
 
 
-COMMANDS: dict[str, Callable[[Namespace], int]] = {
-    command.__name__: command for command in (explore, score, report, export, terms)
-} | {"import": import_sheet}
+def _with_early_workers(command: Command, module: str, bytes_each: int) -> Command:
+    """One for every `bytes_each` of input, the least that is worth a worker."""
+
+    def run(options: Namespace) -> int:
+        job = job_from(options)
+        size = sum(stamp[0] for stamp in map(file_stamp, job.paths) if stamp)
+        with started_early(min(job.jobs, size // bytes_each), f"{module}:prepare_worker"):
+            return command(options)
+
+    return run
+
+
+COMMANDS: dict[str, Command] = {
+    "explore": explore,
+    "score": _with_early_workers(score, "medwer_engine.protocol.batch", 4_000_000),
+    "terms": terms,
+} | {
+    name: _with_early_workers(command, "medwer_engine.evaluation.batch", 700_000)
+    for name, command in {"report": report, "export": export, "import": import_sheet}.items()
+}
 
 
 def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:

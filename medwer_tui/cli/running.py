@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from medwer_tui.job import (
-    Job,
-)
+from medwer_tui.cli.streams import say
+from medwer_tui.job import Job
 
 if TYPE_CHECKING:
     from medwer_engine.evaluation.drafts import Drafts
@@ -38,6 +37,8 @@ def opened(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Opened"
     corpus, settings, review = job.read_all()
     if output:
         job.check_output(output, suffixes, corpus.sources)
+    if job.review and not review.path.exists():
+        say(f"There is no review at {job.review} yet, so no verdict is counted.")
     return corpus, settings, review
 
 

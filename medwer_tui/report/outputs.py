@@ -20,6 +20,7 @@ from medwer_engine.records import (
 )
 from medwer_engine.records.findings import BLIND_KEYS, FINDING_KEYS
 from medwer_engine.review import Orphan, Review, Standing
+from medwer_engine.review.sheet import check_not_filled_in
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
 from medwer_engine.support.output_file import replace_file, write_file
@@ -91,6 +92,8 @@ def findings_where(evaluation: Evaluation, review: Review, query: str) -> list[M
 def write_findings(
     path: Path | None, standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int
 ) -> int:
+    if path:
+        check_not_filled_in(path, standing)
     with closing(finding_records(standing, chosen, jobs)) as findings:
         records = blind_records(findings) if blind else findings
         if path is None or path.suffix.lower() != ".xlsx":

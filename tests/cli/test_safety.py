@@ -1,7 +1,6 @@
 """Text stays text, patient text stays private, and runaway decoders are ordinary input."""
 
 import csv
-import json
 import re
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from medwer_engine import Review, read_corpus
 from medwer_engine.evaluation import batch
-from medwer_tui.report import outputs
+from medwer_tui.report import row_export
 
 HOSTILE = (
     "=cmd() [/x] [red]a \x1b]0;b\x07 \x9b31m \u202e <script>c</script> | ![i](http://h.invalid) `"
@@ -91,10 +90,10 @@ def test_a_crash_shows_no_transcript(run, clinic, monkeypatch):
 
 def test_an_interrupted_output_leaves_the_old_file_and_no_draft(run, clinic, tmp_path, monkeypatch):
     def interrupted(records, stream):
-        stream.write(json.dumps(next(records)))
+        stream.write(next(records)["ref"])
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(outputs, "write_jsonl", interrupted)
+    monkeypatch.setattr(row_export, "write_jsonl", interrupted)
     (tmp_path / "out").mkdir()
     (tmp_path / "out/rows.jsonl").write_text("old")
     assert run("export", *clinic, "--all", "-o", tmp_path / "out/rows.jsonl").status == 130

@@ -48,7 +48,9 @@ def test_rescoring_equals_scoring_afresh_both_ways(rule):
 
 def test_only_rows_with_its_words_are_scored_again(monkeypatch):
     plain, seen, score = analyze_corpus(*zip(*PAIRS, strict=True)), [], scoring.score_batch
-    monkeypatch.setattr(scoring, "score_batch", lambda *args: seen.extend(args[2]) or score(*args))
+    monkeypatch.setattr(
+        scoring, "score_batch", lambda *args, **more: seen.extend(args[2]) or score(*args, **more)
+    )
     rescore(plain, (("surgery", "practice"),))
     assert [task.ref for task in seen] == [ref for ref, _ in PAIRS[:2]]
 

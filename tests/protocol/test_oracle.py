@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medwer_engine.protocol import Normalizer, Scorer
+from medwer_engine.protocol import Normalizer, Scorer, codes
 
 AWKWARD_WORDS = """
 one two six ten twelve twenty fifty hundred thousand million oh o zero ones sixes first second
@@ -77,3 +77,23 @@ def test_primock57_figures_are_exact(shared, cut):
     assert len(names) == 8
     for name in names:
         assert SCORERS[0].corpus(refs, texts(name)) == expected[name]
+
+
+@pytest.mark.parametrize(
+    "text", ["two and a half% of", "x and a half. y", "and a half", "1 and a x"]
+)
+def test_a_half_takes_in_the_words_before_it(text):
+    ours, oracle = NORMALISERS[True]
+    assert ours(text) == oracle(text)
+
+
+def test_figures_and_earlier_alignments_outlive_a_change_of_codes(monkeypatch):
+    monkeypatch.setattr(codes, "_WORN_AFTER", 5)
+    ours, first = Scorer(), ("take two aspirin for chest pain", "take to warfarin for pain")
+    alignment, worn = ours.align(*first), ours.norm.coder()
+    for word in ("one", "other", "further", "last"):
+        refs, hyps = [f"a {word} heart failure {word}s with {word}ed {word}ing"], [f"{word} heart"]
+        assert ours.corpus(refs, hyps) == SCORERS[1].corpus(refs, hyps)
+    assert ours.norm.coder() is not worn
+    assert alignment.ref.keys == ["take", "2", "aspirin", "for", "chest", "pain"]
+    assert alignment.mentions() == SCORERS[0].align(*first).mentions()

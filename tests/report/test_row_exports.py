@@ -2,6 +2,8 @@ import csv
 import json
 import re
 
+import pytest
+
 from medwer_engine.evaluation.analysis import Analyzer
 
 
@@ -35,3 +37,13 @@ def test_a_report_on_many_systems_analyses_few_pairs_again(written, write_jsonl,
     monkeypatch.setattr(Analyzer, "units", lambda self, own: tasks.extend(own) or units(self, own))
     written("r.html", "report", *paths, "--jobs", 1)
     assert 600 < len(tasks) <= 640
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "md", "html"])
+def test_an_export_of_every_row_analyses_each_once(written, monkeypatch, suffix):
+    export = f"e.{suffix}", "export", "--demo", "visit", "--jobs", 1
+    tasks, units = [], Analyzer.units
+    monkeypatch.setattr(Analyzer, "units", lambda self, own: tasks.extend(own) or units(self, own))
+    at_once, count = written(*export, "--all"), len(tasks)
+    assert at_once == written(*export, "--where", "risk>=0")
+    assert len(tasks) == 3 * count

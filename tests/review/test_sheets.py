@@ -161,3 +161,27 @@ def test_corrected_references_open_in_place_of_the_old(desk, write_jsonl):
     assert desk.verdicts() == ["significant"]
     assert desk.export("--references") == [json.loads(new.read_text())]
     assert {one["value"] for one in desk.export("--orphaned")} == {"reference_wrong"}
+
+
+@pytest.mark.parametrize("blind", [["--blind"], []])
+def test_an_export_never_replaces_verdicts_that_are_still_to_be_imported(desk, blind):
+    export = "export", "--findings", *blind, "-o", (sheet := desk.folder / "s.csv")
+    desk.review("Ann").judge(0, 0, "minor", finding=0)
+    desk.run(*export)
+    desk.review("Ann").judge(0, 0, "significant", finding=0)
+    desk.run(*export)
+    rows = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
+    with sheet.open("w", newline="", encoding="utf-8") as stream:
+        writer = csv.DictWriter(stream, rows[0])
+        writer.writeheader()
+        writer.writerows([*rows[:-1], rows[-1] | {"verdict": "No impact"}])
+    desk.run(*export, status=2)
+    assert "import this sheet first" in desk.said
+    desk.run("import", "--sheet", sheet, "--reviewer", "Bob")
+    desk.run(*export)
+    assert desk.verdicts()[-1] == "no_impact"
+
+
+def test_a_review_file_that_is_not_there_is_named(desk):
+    desk.report("--review", desk.folder / "mistyped.sqlite")
+    assert "mistyped.sqlite yet, so no verdict is counted" in desk.said

@@ -79,6 +79,7 @@ def align(subject: Subject, look: Look, width: int, earlier: Aligned | None) -> 
         diff = earlier.wrapped.diff
     else:
         diff = diff_at(row, matching_places(subject.pair, scene.query))
+        _ = diff.stops  # Found here, so that the screen's thread need not.
     place = rows.index(row)
     has_context = isinstance(evaluation.corpus.fields[row].get("context"), str)
     neighbours = Neighbours(
