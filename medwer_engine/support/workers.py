@@ -50,7 +50,7 @@ def batches(sizes: Iterable[int], speed: int = 1) -> list[slice]:
 
 
 def jobs_worth_starting(jobs: int, cuts: Sequence[slice]) -> int:
-    return min(jobs, len(cuts) // _BATCHES_PER_WORKER)
+    return min(jobs, len(cuts), max(len(cuts) // _BATCHES_PER_WORKER, len(_waiting)))
 
 
 def collect_garbage_rarely() -> None:
@@ -79,7 +79,7 @@ def describe_crash(error: BaseException) -> str:
 def run_batches(
     work: Callable[[Batch], Result], tasks: Iterable[Batch], jobs: int
 ) -> Generator[Result, None, None]:
-    """`map(work, tasks)` on `jobs` spawned processes, which end when the generator does.
+    """`map(work, tasks)` on `jobs` spawned processes, which end if the generator is closed.
 
     The standard pools either cannot be stopped mid-task or hang when a worker is killed.
     """
@@ -87,16 +87,18 @@ def run_batches(
         yield from (_without_collecting(work, task) for task in tasks)
         return
     workers = [_waiting.pop() for _ in range(min(jobs, len(_waiting)))]
+    borrowed = len(workers)
     try:
         _start(workers, jobs)
         yield from _exchange([link for _, link in workers], work, tasks)
+        _waiting.extend(workers.pop() for _ in range(borrowed))
     finally:
         _stop(workers)
 
 
 @contextmanager
 def started_early(jobs: int, prepare: str) -> Iterator[None]:
-    """Starts workers for `run_batches`, which load while this process reads the input.
+    """Starts workers for `run_batches`, which load while this one reads, and serve every step.
 
     Each calls `prepare`, given as `module:function` so that it need not be imported here.
     """
@@ -157,11 +159,11 @@ def _exchange(links: Sequence[Any], work: object, tasks: Iterable[Batch]) -> Ite
     def hand_out(link: Any) -> None:
         if (task := next(numbered, None)) is not None:
             busy[link] = task[0]
-            link.send(task[1])
+            link.send((None, task[1]))
 
     try:
         for link in links:
-            link.send(work)
+            link.send((work, None))
         for link in links:
             hand_out(link)
         while busy:
@@ -186,9 +188,11 @@ def _serve(link: "Connection", prepare: str | None) -> None:
 
         resolve_name(prepare)()
     try:
-        work = link.recv()
         while True:
-            task = link.recv()
+            new_work, task = link.recv()
+            if new_work:
+                work = new_work
+                continue
             try:
                 result = _without_collecting(work, task)
             except Exception as error:

@@ -22,10 +22,11 @@ class Stretch(NamedTuple):
     def characters(self) -> Span:
         """With the punctuation around them, so that a text's stretches make up all of it."""
         tokens, start, stop = self.tokens, self.start, self.stop
-        first, last = (
-            tokens.spans[at][0] if at < len(tokens) else len(tokens.text) for at in (start, stop)
-        )
-        return first if start else 0, last
+
+        def offset(at: int) -> int:
+            return tokens.spans[at][0] if at < len(tokens) else len(tokens.text)
+
+        return offset(start) if start else 0, offset(stop)
 
 
 class JoinedTokens(Tokens):

@@ -123,7 +123,7 @@ COMMANDS: dict[str, Command] = {
     "score": _with_early_workers(score, "medwer_engine.protocol.batch", 4_000_000),
     "terms": terms,
 } | {
-    name: _with_early_workers(command, "medwer_engine.evaluation.batch", 700_000)
+    name: _with_early_workers(command, "medwer_engine.evaluation.batch", 400_000)
     for name, command in {"report": report, "export": export, "import": import_sheet}.items()
 }
 
