@@ -8,7 +8,8 @@ from medwer_engine.support.version import __version__
 if TYPE_CHECKING:
     from medwer_engine.errors import InputError
     from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, analyze
-    from medwer_engine.evaluation.evaluation import Evaluation, analyze_corpus, evaluate
+    from medwer_engine.evaluation.evaluation import Evaluation
+    from medwer_engine.evaluation.scoring import analyze_corpus, evaluate
     from medwer_engine.protocol import Normalizer, Scorer
     from medwer_engine.query import select
     from medwer_engine.readers import ReadOptions
@@ -53,7 +54,8 @@ _MODULES = {
     "protocol": ["Normalizer", "Scorer"],
     "review": ["Review"],
     "evaluation.analysis": ["Analyzer", "PairAnalysis", "analyze"],
-    "evaluation.evaluation": ["Evaluation", "analyze_corpus", "evaluate"],
+    "evaluation.evaluation": ["Evaluation"],
+    "evaluation.scoring": ["analyze_corpus", "evaluate"],
     "query": ["select"],
     "records.flat": ["flat_figures", "flat_findings", "flat_rows"],
     "tally.changes": ["changes"],

@@ -23,8 +23,8 @@ from rapidfuzz.distance import OSA
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import text_lines
 from medwer_engine.lexicon.entries import Entry, entry_key, listed_entries
+from medwer_engine.support.resources import DATA, PROTOCOL_TERMS
 
-DATA = Path(__file__).resolve().parents[1] / "data"
 LEXICON = DATA / "lexicon"
 ENGLISH = language_for("en")
 WORD_LISTS = [Path("/usr/share/dict/american-english"), Path("/usr/share/dict/british-english")]
@@ -205,7 +205,7 @@ CHEMISTRY = re.compile(r"(yl|ic|ium|ate|ide|ite|ae|antes?|us|is|ized|ing|ee)$")
 
 def protocol_drugs(not_drugs: set[str]) -> Iterator[Entry]:
     """The list has no types: a word that neither English nor ICD-10-CM uses is Health Canada's."""
-    for line in text_lines(DATA / "protocol" / "medical_terms.txt"):
+    for line in text_lines(PROTOCOL_TERMS):
         if re.fullmatch("[a-z]{5,}", line) and line not in not_drugs and not CHEMISTRY.search(line):
             yield Entry(line, "drug", "protocol")
 

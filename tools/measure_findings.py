@@ -32,7 +32,13 @@ def print_pairs(name: str, cases: list[dict[str, str]]) -> None:
     print(name)
     for expect in ("finding", "quiet", "same", "differs"):
         own = [case for case in cases if case["expect"] == expect]
-        failed = [case for case in own if not meets(case, analyze(case["ref"], case["hyp"]))]
+        failed = [
+            case
+            for case in own
+            if not meets(
+                case, analyze(case["ref"], case["hyp"], {"language": case.get("language")})
+            )
+        ]
         print(f"  {expect:8}{len(own) - len(failed):4} of {len(own)}")
         for case in failed:
             print(f"    failed {case.get('kind', '')}: {case['ref']!r} -> {case['hyp']!r}")
@@ -104,7 +110,9 @@ def main() -> None:
         return
     for name in ("meaning.jsonl", "clinical.jsonl"):
         print_pairs(name, read_cases(cases / name))
-    print_pairs("own cases", [c for path in OWN_CASES.glob("*/*.jsonl") for c in read_cases(path)])
+    paths = OWN_CASES.glob("*/*.jsonl")
+    own = [case | {"language": path.parent.name} for path in paths for case in read_cases(path)]
+    print_pairs("own cases", own)
     print_real_errors(cases / "real-errors.jsonl", primock / "consultations")
     print_auc(cases / "clinical-impact.jsonl")
     print_rates(primock / "consultations")

@@ -1,17 +1,14 @@
 """A scored corpus: counts for every row, and the full analysis of any row on demand."""
 
 from collections import defaultdict
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from copy import copy
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
-from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.columns import Mask, SystemScores
-from medwer_engine.evaluation.drafts import Drafts
 from medwer_engine.evaluation.naming import system_number
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.provenance import settings_record
@@ -22,14 +19,13 @@ from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Bearing, gravest_first
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
-from medwer_engine.transcript.corpus import Corpus, Fields, System
+from medwer_engine.transcript.corpus import Corpus
 from medwer_engine.transcript.fields import (
     FieldIndex,
     bare_name,
     field_names,
     index_field,
 )
-from medwer_engine.transcript.structure import add_structure
 
 Place = tuple[int, int]
 """A system and a row."""
@@ -168,21 +164,20 @@ class Evaluation:
         rows = self.recording_of(row)[1]
         return _ending(self.corpus.refs[rows[at - 1]]) if (at := rows.index(row)) else ""
 
+    def total(self, name: str) -> int:
+        """Of a count, over all systems."""
+        return sum(scores.total(name) for scores in self.scores)
+
     def outside_protocol(self) -> dict[str, int]:
-        """How many pairs, over all systems, each of the three exceptions touched."""
-        return {"markup": self.corpus.markup_pairs} | {
-            name: sum(scores.total(name) for scores in self.scores)
-            for name in ("whole_words", "unfolded")
-        }
+        """How many pairs each of the three exceptions touched."""
+        treated = {name: self.total(name) for name in ("whole_words", "unfolded")}
+        return {"markup": self.corpus.markup_pairs} | treated
 
     def unchecked_pairs(self) -> int:
-        return sum(scores.total("unchecked") for scores in self.scores)
+        return self.total("unchecked")
 
     def notices(self) -> list[str]:
-        outside = (
-            sum(scores.total(name) for scores in self.scores)
-            for name in ("whole_words", "unfolded", "across_scripts")
-        )
+        outside = map(self.total, ("whole_words", "unfolded", "across_scripts"))
         notices = [*self.corpus.notices, *outside_protocol_notices(*outside)]
         if unchecked := self.unchecked_pairs():
             pairs = counted(len(self) * len(self.names), "pair")
@@ -222,65 +217,6 @@ class Evaluation:
                     analyses
                 )
         return [analyses[at] for analyses in found.values() if analyses]
-
-
-def evaluate(
-    corpus: Corpus,
-    settings: Settings | None = None,
-    jobs: int = 1,
-    on_progress: Callable[[int], object] = int,
-    *,
-    drafts: Drafts[Any] | None = None,
-) -> Evaluation:
-    """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
-    evaluation, done = Evaluation(corpus, settings or Settings()), 0
-    with closing(score_units(evaluation, evaluation.units.every(), jobs, drafts)) as scored:
-        for rows in scored:
-            on_progress(done := done + len(rows))
-    return evaluation
-
-
-def score_units(
-    evaluation: Evaluation, chosen: Sequence[int], jobs: int, drafts: Drafts[Any] | None = None
-) -> Generator[list[int], None, None]:
-    """Fills in the scores of these units, and yields the rows of each batch once it is in."""
-    units, systems = evaluation.units, range(len(evaluation.names))
-    cuts = batches(units.sizes(chosen))
-    tasks = ([units.task(unit, n) for unit in chosen[cut] for n in systems] for cut in cuts)
-    work = partial(
-        score_batch, evaluation.settings, len(systems), describe=drafts.describe if drafts else None
-    )
-    with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
-        for cut, result in zip(cuts, results, strict=True):
-            rows = list(units.rows_of(chosen[cut]))
-            for system, batch in enumerate(result):
-                evaluation.scores[system].fill(rows, batch)
-                if drafts:
-                    drafts.add(system, rows, batch.drafts)
-            yield rows
-
-
-def analyze_corpus(
-    refs: Sequence[str],
-    hyps: Sequence[str] | Mapping[str, Sequence[str]],
-    fields: Sequence[Fields] | None = None,
-    settings: Settings | None = None,
-    jobs: int = 1,
-) -> Evaluation:
-    """`evaluate` for texts in memory. `hyps` is one system's list, or a list for each name."""
-    named = hyps if isinstance(hyps, Mapping) else {"hyps": hyps}
-    references = checked_texts(refs, "refs")
-    systems = [
-        System(name, checked_texts(texts, f"hyps[{name!r}]" if named is hyps else name), references)
-        for name, texts in named.items()
-    ]
-    rows: list[Fields] = [{}] * len(refs) if fields is None else list(fields)
-    if any(len(column) != len(refs) for column in (rows, *named.values())):
-        raise InputError("references, hypotheses and fields must be equally long")
-    ids = [str(number) for number in range(1, len(refs) + 1)]
-    corpus = Corpus(ids, references, rows, systems)
-    add_structure(corpus)
-    return evaluate(corpus, settings, jobs)
 
 
 def _describe_batch(

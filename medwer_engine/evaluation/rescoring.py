@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from medwer_engine.evaluation.evaluation import Evaluation, score_units
+from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import LanguageEvent
+from medwer_engine.evaluation.scoring import score_units
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.settings import Rule
 from medwer_engine.support.memo import Memo

@@ -6,7 +6,8 @@ from contextlib import closing
 
 import numpy as np
 
-from medwer_engine.evaluation.evaluation import Evaluation, score_units
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.scoring import score_units
 from medwer_engine.settings import Settings
 from medwer_engine.transcript.corpus import Corpus
 

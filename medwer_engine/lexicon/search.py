@@ -1,7 +1,7 @@
 """The typed lexicon, and the search for its terms in a text."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, count
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -13,23 +13,17 @@ from medwer_engine.language.language import Language
 from medwer_engine.language.scripts.matching import LatinIndex
 from medwer_engine.lexicon.entries import (
     COMMON,
-    ENTRIES,
-    UNTYPED,
     Entry,
-    entry_key,
-    native_entries,
     parse_entry,
     type_by_ending,
 )
-from medwer_engine.lexicon.user_list import REMOVE, UserEntry
+from medwer_engine.lexicon.rows import lexicon_rows
+from medwer_engine.lexicon.user_list import UserEntry
 from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.commands import may_be_command
 from medwer_engine.tokens.kinds import FILLER, HYPHEN, NUMBER, UNBROKEN, WORD
-from medwer_engine.tokens.quantities import Amount
 from medwer_engine.tokens.text import Tokens
 
-_IDIOM = ""
-"""The row of a phrase that hides a term's word: `keep an eye`."""
 _SOUNDED_LENGTHS = range(4, 41)
 _LONGEST_ACRONYM = 6
 _SHORTEST_RARE_NAME = 10
@@ -46,31 +40,12 @@ class Term(NamedTuple):
     entry: Entry
 
 
-@cache
-def _bundled_rows() -> dict[str, str]:
-    """By key, the rest of each row. Parsing a row only when it is met keeps start-up short."""
-    lines = ENTRIES.read_text(encoding="utf-8").splitlines()[1:]
-    rows = {key: row for key, _, row in (line.partition("\t") for line in lines)}
-    for key, row in list(rows.items()):
-        if " " in key and "-" in row.partition("\t")[0]:
-            rows.setdefault(key.replace(" ", ""), row)
-    return rows
-
-
 class Lexicon:
-    """The bundled terms and a language's own, changed by the user's own entries."""
-
     def __init__(self, language: Language, own: Sequence[UserEntry] = ()) -> None:
         self.language, self._stem = language, language.spelling.stem_phrase
         self._function = language.cues["function"]
         self._letters = frozenset(ascii_lowercase) - self._function
-        self._rows: dict[str, str] = {}
-        if language.code:
-            self._rows = _bundled_rows() | dict.fromkeys(language.cues["idiom"], _IDIOM)
-            for native in native_entries(language):
-                self._rows.setdefault(entry_key(native.text, language), "\t".join(native))
-            for entry in own:
-                self._apply(entry)
+        self._rows = lexicon_rows(language, own)
         # Phrases are sought from their last word, which is rarer than their first.
         self._tails = set(self._rows)
         for key in self._rows:
@@ -243,37 +218,6 @@ class Lexicon:
         entries = [names[name] for name in index.find(word)]
         common = [entry for entry in entries if entry.is_common]
         return next(iter(common or entries), None)
-
-    def _apply(self, own: UserEntry) -> None:
-        tokens = Tokens(own.text, self.language)
-        stems = tokens.stems
-        if own.type == REMOVE:
-            self._remove(" ".join(stems))
-            return
-        text, kind = own.text, own.type
-        amounts = (one for one in tokens.quantities if isinstance(one, Amount))
-        strength = next((one for one in amounts if one.start and one.unit), None)
-        if strength and kind in ("drug", ""):
-            # A formulary lists strengths, but the name is what gets misheard.
-            stems, kind = stems[: strength.start], "drug"
-            text = text[: tokens.span(0, strength.start)[1]]
-        key = " ".join(stems)
-        known = parse_entry(row) if (row := self._rows.get(key)) else None
-        kind = kind or (known.type if known else type_by_ending(key, self.language) or UNTYPED)
-        generic = self._rows.get(self._stem(own.generic))
-        meaning = parse_entry(generic).meaning if generic else " ".join(own.generic.split())
-        term = known.term if known else text
-        meaning = meaning or (known.meaning if known else "")
-        note = known.note if known and known.note != "owned" else ""
-        self._rows[key] = "\t".join((text, kind, "user", term, meaning, note))
-
-    def _remove(self, key: str) -> None:
-        """Removes the entry with all its inflections."""
-        if row := self._rows.get(key):
-            term = parse_entry(row).term
-            for other in [k for k, row in self._rows.items() if term in row]:
-                if parse_entry(self._rows[other]).term == term:
-                    del self._rows[other]
 
 
 class SearchedText:

@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 
 from medwer_engine.errors import check_text
 from medwer_engine.protocol.chunks import chunk_spans, chunks, drop_brackets_with_origins
-from medwer_engine.protocol.codes import RESERVED, Codes
 from medwer_engine.protocol.pinned import PinnedStages
+from medwer_engine.support.codes import RESERVED, Codes
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
 

@@ -8,14 +8,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from medwer_engine.errors import InputError
-from medwer_engine.protocol.codes import Codes
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
 from medwer_engine.protocol.normalizer import Normalizer
+from medwer_engine.support.codes import Codes
 from medwer_engine.support.memo import Memo
-from medwer_engine.support.resources import DATA
+from medwer_engine.support.resources import PROTOCOL_TERMS
 from medwer_engine.support.textfile import read_text
-
-BUNDLED_TERMS = DATA / "protocol" / "medical_terms.txt"
 
 _LIST_NUMBER_OR_COMMENT = re.compile(r"^\d+[.)]\s|\s#(?!\d).*")
 
@@ -25,7 +23,7 @@ class TermList:
 
     def __init__(self, text: str | None = None) -> None:
         if text is None:
-            text = BUNDLED_TERMS.read_text(encoding="utf-8")
+            text = PROTOCOL_TERMS.read_text(encoding="utf-8")
         self.sha256 = hashlib.sha256(text.encode()).hexdigest()
         self.entries = {entry for _, entry in _entries(text)}
         self.openings: set[str] = set()

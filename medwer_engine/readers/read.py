@@ -11,6 +11,7 @@ from medwer_engine.readers.joining.copies import (
     check_own_references,
     first_is_a_system,
     keep_fields_apart,
+    note_copied_speakers,
     note_unread,
 )
 from medwer_engine.readers.joining.ignored import drop_ignored
@@ -90,6 +91,7 @@ def read_corpus(
     choose_alternatives(corpus, ref, hyps)
     unmarker.references()
     unmarker.count(notices)
+    note_copied_speakers(corpus, notices)
     corpus.sources, corpus.stamps = sources, stamps
     corpus.notices = list(dict.fromkeys(notices))
     corpus.audio_root = _audio_root(paths[0])

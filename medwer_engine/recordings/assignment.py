@@ -6,6 +6,8 @@ from typing import TypeVar
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from medwer_engine.support.codes import Codes
+
 Name = TypeVar("Name")
 
 MOST_SPEAKERS = 200
@@ -30,13 +32,9 @@ def closest_streams(
 ) -> list[tuple[str | None, str | None]]:
     """The pairing of speakers with the fewest word edits between their words."""
     # As one character a word, each text is prepared once, not once for every rival.
-    codes: dict[str, str] = {}
+    codes = Codes()
     ours, theirs = (
-        {
-            name: "".join([codes.setdefault(w, chr(len(codes))) for w in words])
-            for name, words in side.items()
-        }
-        for side in (said, heard)
+        {name: codes.of(words) for name, words in side.items()} for side in (said, heard)
     )
     return cheapest_pairs(
         list(said),

@@ -1,6 +1,5 @@
 """Fills a corpus's rows from the hypotheses that came as whole recordings."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 from medwer_engine.transcript.corpus import Corpus, System
-from medwer_engine.transcript.recording import Recording, Turn, text_of
+from medwer_engine.transcript.recording import Recording, Turn, part_of, text_of
 
 _SPEED = 3
 """How many times as fast as the full analysis this is."""
@@ -103,18 +102,12 @@ def _deal(job: _Job) -> _Dealt:
 
 
 def _cut(turn: Turn, piece: Piece) -> Turn:
-    _, start, end = piece
-    if end - start == len(turn.text):
+    """The whole turn's times would be far too wide for a piece whose words have none."""
+    if piece.end - piece.start == len(turn.text):
         return turn
-    first, last = (
-        bisect_left(turn.words, at, key=lambda word: word.span[0]) for at in (start, end)
-    )
-    words = [
-        word._replace(span=(word.span[0] - start, min(word.span[1], end) - start))
-        for word in turn.words[first:last]
-    ]
-    times = (words[0].start, words[-1].end) if words else (None, None)
-    return Turn(turn.text[start:end], turn.speaker, *times, turn.confidence, words)
+    part = part_of(turn, (piece.start, piece.end))
+    start, end = (part.words[0].start, part.words[-1].end) if part.words else (None, None)
+    return part._replace(start=start, end=end)
 
 
 def _fill(system: System, job: _Job, whole: Recording, rows: list[list[Turn]]) -> None:

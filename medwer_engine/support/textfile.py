@@ -43,7 +43,9 @@ def read_text(path: str | os.PathLike[str], notices: list[str] | None = None) ->
             from medwer_engine.support.workbook import read_list
 
             return read_list(stream, name)
-        blocks = text_blocks(stream, name, [] if notices is None else notices)
+        blocks = text_blocks(
+            stream, name, [] if notices is None else notices, None, "save it as UTF-8"
+        )
         return "".join(map(unify_line_ends, blocks))
 
 
@@ -103,7 +105,11 @@ def open_bytes(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, IO[bytes]]
 
 
 def text_blocks(
-    stream: IO[bytes], name: str, notices: list[str], given: str | None = None
+    stream: IO[bytes],
+    name: str,
+    notices: list[str],
+    given: str | None = None,
+    remedy: str = "set --encoding",
 ) -> Iterator[str]:
     """The text in pieces of whole lines, line ends as written, without a byte-order mark.
 
@@ -130,7 +136,8 @@ def text_blocks(
         if encoding is None and (is_utf16 or not block.isascii() or (given and b"\x1b" in block)):
             encoding = _encoding_of(block if is_utf16 else _beyond_ascii(block), given)
             if not encoding.startswith("utf-8"):
-                notices.append(_notice(name, encoding, is_guess=not given and encoding in _LEGACY))
+                doubt = f"; if that is wrong, {remedy}" * (not given and encoding in _LEGACY)
+                notices.append(f"{name}: read as {_USUAL_NAMES.get(encoding, encoding)}{doubt}.")
         if encoding in (*_LEGACY, "iso8859-1", "iso8859-15"):
             _check_unmixed(block, name, line_count + 1)
         text = _decode(block, encoding or "utf-8", name, line_count + 1)
@@ -158,11 +165,6 @@ def _encoding_of(block: bytes, given: str | None) -> str:
         empty_input_encoding=None,
     )
     return codecs.lookup(found["encoding"] or given or "utf-8").name
-
-
-def _notice(name: str, encoding: str, is_guess: bool) -> str:
-    remedy = "; if that is wrong, set --encoding" if is_guess else ""
-    return f"{name}: read as {_USUAL_NAMES.get(encoding, encoding)}{remedy}."
 
 
 def _check_unmixed(block: bytes, name: str, first_line: int) -> None:

@@ -7,11 +7,11 @@ either stays speech with the mark as a reading, and is free only where the other
 from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import (
     CLAUSE,
-    DIGITS,
+    EDGE,
     FILLER,
     HYPHEN,
     LINK,
-    NUMBER_WORD,
+    NUMERALS,
     QUESTION,
     RANGE_DASH,
     SENTENCE,
@@ -32,8 +32,6 @@ BREAKS = {
 }
 """By each mark that a command can name. ¶ is a new line or paragraph."""
 
-_EDGE = Token("", "", "", SENTENCE, 0)
-_NUMBERS = DIGITS, NUMBER_WORD
 _LONGEST_COMMAND = 3
 _LONGEST_PHRASE = 4
 _STRENGTH = SPACE + HYPHEN + CLAUSE + SENTENCE + QUESTION
@@ -60,7 +58,7 @@ class Commands:
 
     def settle(self, items: list[Token]) -> list[Token]:
         """As many tokens, with the commands rewritten."""
-        source = [*items, _EDGE, _EDGE]
+        source = [*items, EDGE, EDGE]
         found = [
             (start, stop, name, self._certainty(source, start, stop, name))
             for stop, token in enumerate(items, 1)
@@ -93,15 +91,15 @@ class Commands:
 
     def _link(self, source: list[Token], at: int, mark: str) -> Token | None:
         """Between numbers or units a mark says something: 4 slash 5, ml slash hour."""
-        before, token, after = source[at - 1 : at + 2] if at else (_EDGE, _EDGE, _EDGE)
+        before, token, after = source[at - 1 : at + 2] if at else (EDGE, EDGE, EDGE)
         measures, word = self._language.vocabulary.measures, token.word or mark
         weight = token.weight * (token.kind != TAG)
-        if before.kind in _NUMBERS and after.kind in _NUMBERS:
+        if before.kind in NUMERALS and after.kind in NUMERALS:
             if mark in "-—":
                 return Token(token.word or RANGE_DASH, "to", LINK, SPACE, weight)
             return Token(word, mark, LINK, SPACE, weight) if mark == "/" else None
-        is_measured = before.kind in _NUMBERS or before.kind == UNIT or before.key in measures
-        is_rate = after.kind in _NUMBERS or after.kind == UNIT or after.key in measures
+        is_measured = before.kind in NUMERALS or before.kind == UNIT or before.key in measures
+        is_rate = after.kind in NUMERALS or after.kind == UNIT or after.key in measures
         if mark == "/" and is_measured and (is_rate or after.key in self._words["period-letter"]):
             return Token(word, "per", LINK, SPACE, weight)
         return None
@@ -128,12 +126,12 @@ class Commands:
         if after.key in words[f"beside {name}"] and (runs_on or before.after == CLAUSE):
             return _SPEECH
         opens = before.after in (SENTENCE, QUESTION) and before.key not in self.triggers
-        if opens and runs_on and after is not _EDGE and self.marks[name] != "¶":
+        if opens and runs_on and after is not EDGE and self.marks[name] != "¶":
             return _SPEECH
         if name in words["usual command"] and not (
             follows and before.key in words[f"describing {name}"]
         ):
-            is_set_off = start > 0 and not follows and (not runs_on or after is _EDGE)
+            is_set_off = start > 0 and not follows and (not runs_on or after is EDGE)
             if is_set_off or " " in name:
                 return _SURE
         return _UNSURE if start or " " in name else _SPEECH
@@ -151,7 +149,7 @@ class Commands:
             and source[first - 1].after in UNBROKEN
             and (
                 source[first - 1].key in described
-                or (first < at and source[first - 1].kind in _NUMBERS)
+                or (first < at and source[first - 1].kind in NUMERALS)
             )
         ):
             first -= 1

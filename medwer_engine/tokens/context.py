@@ -3,28 +3,33 @@
 import re
 
 from medwer_engine.language.language import Language
-from medwer_engine.language.vocabulary import ORDINAL
 from medwer_engine.tokens.calendar import as_date, as_time
 from medwer_engine.tokens.cardinals import below_hundred, fraction, word_at
 from medwer_engine.tokens.cursor import Cursor
-from medwer_engine.tokens.digits import ordinal, show, value_of
+from medwer_engine.tokens.digits import show, value_of
 from medwer_engine.tokens.kinds import (
     CUE,
     DIGITS,
     FILLER,
-    FORM,
     HYPHEN,
     JOINED,
     LINK,
     NEGATION,
     NUMBER,
     NUMBER_WORD,
-    RANGE_DASH,
+    NUMERALS,
     SCHEDULE,
     SENTENCE,
     UNIT,
     WORD,
     Token,
+)
+from medwer_engine.tokens.measures import (
+    is_number,
+    read_after_number,
+    read_measure,
+    read_per,
+    read_rates,
 )
 from medwer_engine.tokens.numbers import Number, read_number, with_shared_scale
 from medwer_engine.tokens.roman import read_roman
@@ -32,8 +37,6 @@ from medwer_engine.tokens.roman import read_roman
 UNSETTLED = DIGITS + NUMBER_WORD + CUE + UNIT + SCHEDULE + LINK + NUMBER
 
 _UNSETTLED = re.compile(f"[{UNSETTLED}]")
-_LINKS = ("range", "over", "by", "power", "range-or-number", "times")
-_BARE_TEMPERATURES = 30, 115  # 38 C is a temperature; 3c is a stage and 405c a flat.
 
 
 def settle(source: list[Token], kinds: str, language: Language) -> Cursor:
@@ -43,29 +46,21 @@ def settle(source: list[Token], kinds: str, language: Language) -> Cursor:
         if at < cursor.at:
             continue
         token = source[at]
-        if token.kind in (DIGITS, NUMBER_WORD):
+        if token.kind in NUMERALS:
             _quantity(cursor, at)
         elif token.kind == CUE:
             _cue(cursor, at)
         elif token.kind == UNIT:
             if not _article_as_one(cursor, at):
                 cursor.emit(at, at + 1, cursor.vocabulary.units.get(token.key, token.key), UNIT)
-            _rates(cursor)
+            read_rates(cursor)
         elif token.key == "per":
-            _per(cursor, at, at + 1)
+            read_per(cursor, at, at + 1)
         else:
             cursor.keep(at + 1)
             if token.kind == NUMBER or token.key.endswith("times"):
-                _rates(cursor)
+                read_rates(cursor)
     return cursor
-
-
-def _link_starts(language: Language) -> frozenset[str]:
-    return frozenset(phrase.split()[0] for role in _LINKS for phrase in language.words[role])
-
-
-def _is_number(cursor: Cursor, at: int) -> bool:
-    return cursor.source[at].kind in (DIGITS, NUMBER_WORD) and cursor.runs_on(at)
 
 
 def _quantity(cursor: Cursor, at: int) -> None:
@@ -120,7 +115,7 @@ def _quantity(cursor: Cursor, at: int) -> None:
         and len(source[stop].key) == 1
         and source[start - 1].key not in cursor.words["times"]
     ):
-        _after_number(cursor, start)
+        read_after_number(cursor, start)
 
 
 def _before_number(cursor: Cursor, start: int) -> None:
@@ -173,139 +168,6 @@ def _is_rough_range(cursor: Cursor, start: int, number: Number) -> bool:
     )
 
 
-def _after_number(cursor: Cursor, start: int) -> None:
-    source, at = cursor.source, cursor.at
-    if source[at].word == RANGE_DASH and cursor.follows(start, "between"):
-        cursor.emit(at, at + 1, source[at].key, LINK, ("and",))
-        return
-    if source[at].key in cursor.language.part(_link_starts) and _link(cursor, start):
-        return
-    if source[at].key in cursor.words["temperature"] and cursor.runs_on(at):
-        value = value_of(cursor.tokens[-1].key)
-        low, high = _BARE_TEMPERATURES
-        if value and low <= value <= high and not cursor.measure(at):
-            cursor.emit(at, at + 1, f"°{source[at].key}", UNIT)
-            return
-    if cursor.has(at, "times"):
-        cursor.emit(at, at + 1, "times", SCHEDULE)
-    elif not (cursor.runs_on(at) and _measure(cursor, at)):
-        following = cursor.past_fillers(at, commas=True)
-        if following is not None and following > at:
-            _measure(cursor, following)
-        elif source[at].key in cursor.vocabulary.unit_letters:
-            _unit_letter(cursor, at)
-        if cursor.at == at and source[at].key == "um" and _may_be_microns(cursor, at):
-            cursor.emit(at, at + 1, "um", WORD, ("micron",))
-    _rates(cursor)
-
-
-def _may_be_microns(cursor: Cursor, at: int) -> bool:
-    """`7 um thick`, but not `7, um, days` or `7 um 8`."""
-    goes_on = cursor.source[at + 1].kind in (DIGITS, NUMBER_WORD) and cursor.runs_on(at + 1)
-    return cursor.source[at - 1].kind == DIGITS and cursor.runs_on(at) and not goes_on
-
-
-def _link(cursor: Cursor, start: int) -> bool:
-    """The words between two numbers: 5 to 10, 120 over 80, 2 by 3."""
-    at = cursor.at
-    for role in ("power", *_LINKS):
-        stop = cursor.phrase(at, cursor.words[role])
-        if stop is None or not _is_number(cursor, stop):
-            continue
-        if role == "power":
-            if cursor.tokens[-1].key == "10" and (power := read_number(cursor, stop)):
-                cursor.emit(at, power.stop, f"^ {power.key.rstrip('stndrh')}", NUMBER)
-                _rates(cursor)
-                return True
-        elif role == "times":
-            raised = cursor.source[stop + 1].key.startswith("^") or cursor.phrase(
-                stop + 1, cursor.words["power"]
-            )
-            if cursor.source[at].key == "x" or raised:
-                cursor.emit(at, stop, "times", LINK, ("by",) * (cursor.source[at].key == "x"))
-                return True
-        elif role == "over":
-            cursor.emit(at, stop, "/", LINK)
-            return True
-        elif role == "by":
-            cursor.emit(at, stop, "by", LINK, ("/",))
-            return True
-        elif role == "range" or word_at(cursor, start).grammar.two_sounds_like_to:
-            cursor.emit(at, stop, "to", LINK, ("2",) * (role != "range"))
-            return True
-    return False
-
-
-def _measure(cursor: Cursor, at: int) -> bool:
-    found = cursor.measure(at)
-    if found:
-        cursor.emit(
-            at, found[1], found[0].key, FORM if found[0].is_form else UNIT, _rank(cursor, at)
-        )
-    return found is not None
-
-
-def _rank(cursor: Cursor, at: int) -> tuple[str, ...]:
-    """The `second` of `three second line drugs` is no unit."""
-    word = word_at(cursor, at)
-    return (ordinal(str(word.value)),) if word.role == ORDINAL else ()
-
-
-def _unit_letter(cursor: Cursor, at: int) -> None:
-    """The d of `3 d`. The `in` of `2 in the morning` and `1 in 10` is no inch."""
-    token = cursor.source[at]
-    goes_on = cursor.has(at + 1, "determiner") or _is_number(cursor, at + 1)
-    if cursor.runs_on(at) and not (goes_on and token.key in cursor.words["dissolved"]):
-        cursor.emit(
-            at, at + 1, token.key, token.kind, tuple(cursor.vocabulary.unit_letters[token.key])
-        )
-
-
-def _rates(cursor: Cursor) -> None:
-    """What follows a number or a unit: a dose form, `per kilo`, `a day`."""
-    while cursor.runs_on(at := cursor.at):
-        token, last = cursor.source[at], cursor.tokens[-1]
-        if token.key in cursor.words["per"]:
-            if not _per(cursor, at, at + 1):
-                return
-        elif (stop := cursor.phrase(at, cursor.words["rate link"])) and (
-            measure := cursor.measure_after(stop)
-        ):
-            between_units = (
-                last.kind == UNIT and last.key not in cursor.periods and not measure.is_form
-            )
-            is_period = measure.key in cursor.periods and last.key not in cursor.periods
-            is_period = is_period and cursor.phrase(at, cursor.words["each"]) == stop
-            if not (between_units or is_period):
-                return
-            _per(cursor, at, stop)
-        elif token.key in cursor.words["dissolved"] and _is_a_volume(cursor, at + 1):
-            if last.kind == UNIT and last.key not in cursor.periods:
-                cursor.emit(at, at + 1, "per", LINK, (token.key,))
-            return
-        elif last.kind == UNIT and (form := cursor.measures.get(token.key)) and form.is_form:
-            cursor.emit(at, at + 1, form.key, FORM)
-        else:
-            return
-
-
-def _is_a_volume(cursor: Cursor, at: int) -> bool:
-    """The end of `250 mg in 5 ml`."""
-    number = read_number(cursor, at) if _is_number(cursor, at) else None
-    measure = cursor.measure_after(number.stop) if number else None
-    return measure is not None and measure.key in cursor.words["volume"]
-
-
-def _per(cursor: Cursor, start: int, stop: int) -> bool:
-    cursor.emit(start, stop, "per", LINK)
-    if cursor.source[stop].key in cursor.words["period-letter"] and cursor.runs_on(stop):
-        cursor.emit(
-            stop, stop + 1, cursor.vocabulary.unit_letters[cursor.source[stop].key][0], UNIT
-        )
-        return True
-    return cursor.runs_on(stop) and _measure(cursor, stop)
-
-
 def _cue(cursor: Cursor, at: int) -> None:
     key = cursor.source[at].key
     measure = cursor.measure_after(at + 1)
@@ -314,20 +176,20 @@ def _cue(cursor: Cursor, at: int) -> None:
         if cursor.at > at:
             return
     if key in cursor.words["per"] and measure:
-        _per(cursor, at, at + 1)
-        _rates(cursor)
-    elif key in cursor.words["every"] and (_is_number(cursor, at + 1) or measure):
+        read_per(cursor, at, at + 1)
+        read_rates(cursor)
+    elif key in cursor.words["every"] and (is_number(cursor, at + 1) or measure):
         cursor.emit(at, at + 1, "every", WORD, (key,) * (key != "every"))
-        if measure and measure.key in cursor.periods and not _is_number(cursor, at + 1):
-            _measure(cursor, at + 1)
+        if measure and measure.key in cursor.periods and not is_number(cursor, at + 1):
+            read_measure(cursor, at + 1)
     elif key in cursor.words["clipped-okay"]:
         alone = not (cursor.runs_on(at) or cursor.runs_on(at + 1))
-        names_a_value = cursor.source[at + 1].kind in (DIGITS, NUMBER_WORD)
+        names_a_value = cursor.source[at + 1].kind in NUMERALS
         cursor.emit(at, at + 1, key, WORD, ("okay",) if alone and not names_a_value else ())
     elif key in cursor.words["rough-count"]:
         cursor.emit(at, at + 1, key, WORD)
         if measure and cursor.source[at + 1].kind == FILLER:
-            _measure(cursor, at + 1)  # a few mm
+            read_measure(cursor, at + 1)  # a few mm
     elif key in cursor.words["form-first"]:
         opens = not cursor.runs_on(at)
         cursor.emit(at, at + 1, key, WORD, (cursor.measures[key].key,) if opens else ())

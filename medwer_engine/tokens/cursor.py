@@ -4,9 +4,8 @@ from collections.abc import Container
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.vocabulary import Measure
-from medwer_engine.tokens.kinds import FILLER, TAG, UNBROKEN, Token
+from medwer_engine.tokens.kinds import EDGE, FILLER, TAG, UNBROKEN, Token
 
-_END = Token("", "", "", ".", 0)
 _LONGEST_HESITATION = 4
 _LONGEST_PHRASE = 5
 
@@ -19,7 +18,7 @@ class Cursor:
         self.measures, self.periods = self.vocabulary.measures, self.vocabulary.periods
         self.size = len(source)
         # The padding answers every look past either end.
-        self.source = source + [_END] * 8
+        self.source = source + [EDGE] * 8
         self.at = 0
         self.tokens: list[Token] = []
         self.rewrites: list[tuple[int, int, Token]] = []

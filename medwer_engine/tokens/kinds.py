@@ -35,6 +35,7 @@ QUANTITY_KINDS = NUMBER + UNIT + FORM + LINK + COMPARATOR + SCHEDULE
 # Kinds that last only until the context has been read.
 DIGITS = "D"
 NUMBER_WORD = "N"
+NUMERALS = DIGITS, NUMBER_WORD
 CUE = "C"
 """A plain word that may start a quantity: every, per, type."""
 PUNCTUATION = "P"
@@ -71,3 +72,7 @@ class Token(NamedTuple):
     """How many written words start in it: 0 for the mg of 625mg, 3 for `one hundred five`."""
     readings: tuple[str, ...] = ()
     """Other runs of keys that it may stand for: `he is` and `he has` for he's."""
+
+
+EDGE = Token("", "", "", SENTENCE, 0)
+"""Stands for what lies past either end of a text."""

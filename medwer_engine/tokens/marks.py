@@ -12,16 +12,16 @@ from medwer_engine.tokens.kinds import (
     CUE,
     DIGITS,
     DOUBTFUL,
+    EDGE,
     FILLER,
     FREE,
     HYPHEN,
     JOINED,
     LINK,
     NEGATION,
-    NUMBER_WORD,
+    NUMERALS,
     PUNCTUATION,
     RANGE_DASH,
-    SENTENCE,
     SPACE,
     UNBROKEN,
     UNIT,
@@ -30,8 +30,6 @@ from medwer_engine.tokens.kinds import (
 )
 from medwer_engine.tokens.scanner import OPEN_DASH
 
-_EDGE = Token("", "", "", SENTENCE, 0)
-_NUMBERS = DIGITS, NUMBER_WORD
 _LABEL_WORDS = 2
 _LARGEST_NEGATIVE = 50
 """Beyond this, only a few named measures go below zero."""
@@ -44,7 +42,7 @@ def settle_marks(items: list[Token], text: str, language: Language) -> tuple[lis
     shouts, has_plus = text.isupper(), "+" in text
     for n, token in enumerate(items):
         if token.kind == DOUBTFUL:
-            before, after = kept[-1] if kept else _EDGE, (*items[n + 1 : n + 2], _EDGE)[0]
+            before, after = kept[-1] if kept else EDGE, (*items[n + 1 : n + 2], EDGE)[0]
             if not _is_word(before, token, after, shouts, language):
                 token = token._replace(key=token.word, kind=FILLER)
             kept.append(token._replace(kind=WORD) if token.kind == DOUBTFUL else token)
@@ -74,11 +72,11 @@ def _is_word(before: Token, token: Token, after: Token, shouts: bool, language: 
 
     words = language.words
     if after.kind == PUNCTUATION and after.key != OPEN_DASH[0]:
-        after = _EDGE
+        after = EDGE
     opens = before.after not in UNBROKEN or before.kind in FREE
     if not (opens or before.key in words["beside a filler"]):
         return True
-    if token.after not in UNBROKEN or after is _EDGE or after.kind in FREE + DOUBTFUL:
+    if token.after not in UNBROKEN or after is EDGE or after.kind in FREE + DOUBTFUL:
         return False
     goes_on = after.key in words["beside a filler"] or after.key in language.cues["function"]
     return not (goes_on or (before.kind in FREE and after.key not in words["result"]))
@@ -88,7 +86,7 @@ def _said(
     kept: list[Token], mark: Token, ahead: list[Token], has_plus: bool, language: Language
 ) -> Token | None:
     """The token that a bare mark stands for, if any: 5 - 10, 5 / 10, T score - 2.8, HIV -."""
-    before, after = kept[-1], ahead[0] if ahead else _EDGE
+    before, after = kept[-1], ahead[0] if ahead else EDGE
     if language.code is None:
         # Unless it stands between two words, a dash may be a sign in any language.
         between_words = mark.after == SPACE and after.word[:1].isalpha()
@@ -96,10 +94,10 @@ def _said(
         return mark._replace(kind=WORD) if is_sign else None
     measures, runs_on = language.vocabulary.measures, before.after in UNBROKEN
     if mark.key == "/" and runs_on:
-        if before.kind in _NUMBERS and after.kind in _NUMBERS:
+        if before.kind in NUMERALS and after.kind in NUMERALS:
             return Token(mark.word, "/", LINK, SPACE, 0)
-        measured = before.kind in _NUMBERS or before.key in measures
-        is_rate = measured and (after.key in measures or after.kind in _NUMBERS)
+        measured = before.kind in NUMERALS or before.key in measures
+        is_rate = measured and (after.key in measures or after.kind in NUMERALS)
         return Token(mark.word, "per", LINK, SPACE, 0) if is_rate else None
     if mark.key != OPEN_DASH[0]:
         return None
@@ -109,7 +107,7 @@ def _said(
     sign = Token("-", key, LINK, mark.after, 0, tuple(readings))
     if before.kind == DIGITS and before.after == JOINED:
         return sign
-    if mark.after == SPACE and after.kind in _NUMBERS:
+    if mark.after == SPACE and after.kind in NUMERALS:
         if before.kind == after.kind == DIGITS and runs_on:
             return Token(RANGE_DASH, "to", LINK, SPACE, 0)
         is_minus = _is_minus(kept, ahead, language)
@@ -122,9 +120,9 @@ def _said(
 
 def _is_suspended(before: Token, ahead: list[Token], language: Language) -> bool:
     """The first hyphen of `a 2- to 3-week course`."""
-    if before.kind not in _NUMBERS or before.after != JOINED or len(ahead) < 2:
+    if before.kind not in NUMERALS or before.after != JOINED or len(ahead) < 2:
         return False
-    is_linked = ahead[0].key in language.words["roman-link"] and ahead[1].kind in _NUMBERS
+    is_linked = ahead[0].key in language.words["roman-link"] and ahead[1].kind in NUMERALS
     return is_linked and ahead[1].after == HYPHEN
 
 
@@ -154,7 +152,7 @@ def _is_result(
 ) -> bool:
     """Whether a dash after a word is the result of a test, and not a pause or a word broken off."""
     words, key = language.words, before.key.lower()
-    is_joined, closes = before.after == JOINED, dash.after != SPACE or after is _EDGE
+    is_joined, closes = before.after == JOINED, dash.after != SPACE or after is EDGE
     if not closes and (after.word.startswith(before.word) or after.key in words["result"]):
         return False
     if key in words["signed"]:

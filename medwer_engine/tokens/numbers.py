@@ -8,7 +8,7 @@ from medwer_engine.tokens import cardinals
 from medwer_engine.tokens.cardinals import below_hundred, counts_something, word_at
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.digits import clock, decimal, ordinal, show, value_of
-from medwer_engine.tokens.kinds import DIGITS, JOINED, NUMBER_WORD, SPACE
+from medwer_engine.tokens.kinds import DIGITS, JOINED, NUMBER_WORD, NUMERALS, SPACE
 
 _DECIMAL_COMMA = re.compile(r"(\d+),(\d{1,2})|(0),(\d+)")
 _FORM_REACH = 4
@@ -142,7 +142,7 @@ def _counts_strengths(cursor: Cursor, start: int, stop: int) -> bool:
         return False
     for at in range(found[1], found[1] + _FORM_REACH):
         token = cursor.source[at]
-        if not cursor.runs_on(at) or token.kind in (DIGITS, NUMBER_WORD):
+        if not cursor.runs_on(at) or token.kind in NUMERALS:
             break
         if (form := cursor.measures.get(token.key)) and form.is_form:
             return form.plural or cursor.follows(start, "giving") or form.grammar.singular_counts

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from medwer_engine.support.resources import DATA
+from medwer_engine.support.resources import PROTOCOL_TERMS
 from medwer_engine.transcript.roles import role_of
 
 VOICE = r"(?i:speaker|spkr?)(?:[ _-]?\d{1,3}|[ _-][A-Z]|[ _](?i:unknown))\b"
@@ -108,12 +108,7 @@ def _may_be_a_person(name: str) -> bool:
 @cache
 def _terms() -> frozenset[str]:
     """Drugs and conditions, which head the items of a list."""
-    return frozenset(
-        (DATA / "protocol" / "medical_terms.txt")
-        .read_text(encoding="utf-8")
-        .casefold()
-        .splitlines()
-    )
+    return frozenset(PROTOCOL_TERMS.read_text(encoding="utf-8").casefold().splitlines())
 
 
 def _is_titled(name: str) -> bool:

@@ -1,5 +1,6 @@
 """A recording as any format gives it: turns, with whatever is known of their speakers and times."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -49,10 +50,10 @@ def in_order(turns: Iterable[Turn]) -> list[Turn]:
 def part_of(turn: Turn, span: Span) -> Turn:
     """A stretch of a turn's text with its words, whose times it takes where it was cut."""
     first, last = span
+    low, high = (bisect_left(turn.words, at, key=lambda word: word.span[0]) for at in span)
     words = [
-        word._replace(span=(word.span[0] - first, word.span[1] - first))
-        for word in turn.words
-        if first <= word.span[0] and word.span[1] <= last
+        word._replace(span=(word.span[0] - first, min(word.span[1], last) - first))
+        for word in turn.words[low:high]
     ]
     start = words[0].start if words and first else None
     end = words[-1].end if words and last < len(turn.text) else None

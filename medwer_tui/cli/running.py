@@ -43,7 +43,7 @@ def opened(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Opened"
 
 
 def scored(job: Job, inputs: "Opened", drafts: "Drafts[Any] | None" = None) -> "Scored":
-    from medwer_engine.evaluation.evaluation import evaluate
+    from medwer_engine.evaluation.scoring import evaluate
 
     corpus, settings, review = inputs
     with progress("Scoring", len(corpus)) as on_progress:

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from medwer_engine import Settings, analyze_corpus, evaluate, read_corpus, summarize
-from medwer_engine.evaluation import evaluation as scoring
+from medwer_engine.evaluation import scoring
 from medwer_engine.evaluation.rescoring import rescore
 from medwer_engine.records import summary_record
 

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medwer_engine.protocol import Normalizer, Scorer, codes
+from medwer_engine.protocol import Normalizer, Scorer
+from medwer_engine.support import codes
 
 AWKWARD_WORDS = """
 one two six ten twelve twenty fifty hundred thousand million oh o zero ones sixes first second

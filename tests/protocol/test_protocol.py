@@ -6,7 +6,8 @@ import medwer
 import pytest
 
 from medwer_engine import InputError, Normalizer, Scorer
-from medwer_engine.protocol.terms import BUNDLED_TERMS, normalize_term_list
+from medwer_engine.protocol.terms import normalize_term_list
+from medwer_engine.support.resources import PROTOCOL_TERMS
 
 SCORER = Scorer()
 FIXTURES = (Path(__file__).parent / "normaliser_fixtures.jsonl").read_text(encoding="utf-8")
@@ -21,16 +22,16 @@ def test_the_normaliser_has_not_drifted(make):
 
 def test_the_bundled_list_is_the_protocols():
     assert (
-        hashlib.sha256(BUNDLED_TERMS.read_bytes()).hexdigest()
+        hashlib.sha256(PROTOCOL_TERMS.read_bytes()).hexdigest()
         == SCORER.terms.sha256
         == ("8e40c5b76bb715334c51e9d1d7e52b62b0f85efd1a842491abc5377c64203dfa")
     )
-    assert BUNDLED_TERMS.read_bytes() == Path(medwer.default_terms_path()).read_bytes()
+    assert PROTOCOL_TERMS.read_bytes() == Path(medwer.default_terms_path()).read_bytes()
     assert len(SCORER.terms) == 19_373
 
 
 def test_every_bundled_entry_normalises_to_itself():
-    entries, _ = medwer.load_terms(str(BUNDLED_TERMS))
+    entries, _ = medwer.load_terms(str(PROTOCOL_TERMS))
     assert [entry for entry in entries if SCORER.norm(entry).strip() != entry] == []
 
 

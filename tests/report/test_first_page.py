@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from medwer_engine import read_corpus
-from medwer_engine.evaluation.evaluation import evaluate
+from medwer_engine.evaluation.scoring import evaluate
 from medwer_engine.findings import KINDS
 from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review

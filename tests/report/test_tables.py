@@ -1,7 +1,7 @@
 import pytest
 
 from medwer_engine import analyze_corpus
-from medwer_engine.evaluation.evaluation import evaluate
+from medwer_engine.evaluation.scoring import evaluate
 from medwer_engine.support.resources import DATA
 from medwer_engine.tally.slices import slices
 from medwer_engine.tally.summary import summarize

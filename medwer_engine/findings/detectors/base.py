@@ -44,8 +44,8 @@ class Detector(ABC):
         self.pair, self.ref, self.hyp = pair, pair.ref, pair.hyp
         self.cues, self.report = pair.cues, pair.report
 
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str] | None:
+    @classmethod
+    def listens_for(cls, language: Language) -> frozenset[str] | None:
         """The rare words of which one must be wrong, if the detector has such."""
         return None
 
@@ -56,6 +56,30 @@ class Detector(ABC):
 
     @abstractmethod
     def detect(self) -> None: ...
+
+
+class WordDetector(Detector):
+    """Judges each wrong word of one role that no finding covers yet."""
+
+    role: ClassVar[str]
+    rule: ClassVar[str]
+    """Without its `_lost` or `_added`."""
+
+    @classmethod
+    def listens_for(cls, language: Language) -> frozenset[str]:
+        return language.cues[cls.role]
+
+    @abstractmethod
+    def reason(self, side: Side, at: int) -> dict[str, str] | None:
+        """The words of the finding's reason, or None if this word's fate does not matter."""
+
+    def detect(self) -> None:
+        for side, event in ((self.ref, "lost"), (self.hyp, "added")):
+            for at in side.wrong_at:
+                is_due = side.is_a(self.role, at) and side.is_open(at, at + 1)
+                if is_due and (words := self.reason(side, at)):
+                    ref, hyp = ((at, at + 1), None) if side is self.ref else (None, (at, at + 1))
+                    self.report(f"{self.rule}_{event}", ref, hyp, **words)
 
 
 class ItemDetector(Detector, Generic[T]):

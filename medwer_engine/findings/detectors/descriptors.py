@@ -1,25 +1,18 @@
 """A word that says how, where or how soon (`elevated`, `distal`, `urgent`) is lost or added."""
 
-from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.detectors.base import WordDetector
 from medwer_engine.findings.mentions import are_forms_of_one_word
 from medwer_engine.findings.pair import ECHO_REACH, Side
-from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import NUMBER
 
 _CONTEXT_REACH = 5
 
 
-class Descriptors(Detector):
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
-        return language.cues["descriptor"]
+class Descriptors(WordDetector):
+    role, rule = "descriptor", "term.descriptor"
 
-    def detect(self) -> None:
-        for side, event in ((self.ref, "lost"), (self.hyp, "added")):
-            for at in side.wrong_at:
-                if side.is_a("descriptor", at) and self._counts(side, at):
-                    places = ((at, at + 1), None) if side is self.ref else (None, (at, at + 1))
-                    self.report(f"term.descriptor_{event}", *places, word=side.tokens.words[at])
+    def reason(self, side: Side, at: int) -> dict[str, str] | None:
+        return {"word": side.tokens.words[at]} if self._counts(side, at) else None
 
     def _counts(self, side: Side, at: int) -> bool:
         other, (start, stop) = self.pair.other(side), side.facing(at, at + 1)

@@ -12,8 +12,8 @@ _ROLES = "harm", "self-harm verb", "abuse verb"
 
 
 class Harms(ItemDetector[None]):
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
+    @classmethod
+    def listens_for(cls, language: Language) -> frozenset[str]:
         return language.cues["oneself"].union(
             *(language.phrases[role].words - language.cues["function"] for role in _ROLES)
         )

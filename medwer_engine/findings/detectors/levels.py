@@ -83,8 +83,8 @@ def _step(side: Side, at: int, letter: str) -> tuple[Steps, int] | None:
 class Letters(Detector):
     """One letter for another, where it names a group or stands in a code: type A, N1, G2P1."""
 
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
+    @classmethod
+    def listens_for(cls, language: Language) -> frozenset[str]:
         return language.cues["group letter"] - language.cues["article"]
 
     @staticmethod

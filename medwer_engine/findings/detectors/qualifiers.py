@@ -24,6 +24,10 @@ class _Qualifiers(ItemDetector[None]):
     reach: ClassVar[int] = 1
     """How many content words may stand before the term."""
 
+    @classmethod
+    def listens_for(cls, language: Language) -> frozenset[str]:
+        return language.part(_keywords)[cls.role]
+
     def changes(self) -> list[Change[None]]:
         return changes(self.pair, phrases(self.ref, self.role), phrases(self.hyp, self.role))
 
@@ -77,10 +81,6 @@ def _keywords(language: Language) -> dict[str, frozenset[str]]:
 class Relatives(_Qualifiers):
     role, types, reach = "relative", _CONDITIONS, 3
 
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
-        return language.part(_keywords)["relative"]
-
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         if ref.name != hyp.name and self._has_history(self.ref, ref):
             self.report("history.relative", ref.at, hyp.at, said=ref.name, heard=hyp.name)
@@ -109,10 +109,6 @@ class Relatives(_Qualifiers):
 
 class Certainty(_Qualifiers):
     role, types = "certainty", _CONDITIONS | {"drug"}
-
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
-        return language.part(_keywords)["certainty"]
 
     @staticmethod
     def concerns(pair: Pair) -> object:
@@ -146,10 +142,6 @@ class Certainty(_Qualifiers):
 
 class Orders(_Qualifiers):
     role, types = "order", frozenset({"drug"})
-
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
-        return language.part(_keywords)["order"]
 
     @staticmethod
     def concerns(pair: Pair) -> object:

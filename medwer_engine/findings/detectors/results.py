@@ -1,57 +1,37 @@
 """A drug loses its allergy, or a test its result."""
 
-from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.detectors.base import WordDetector
 from medwer_engine.findings.pair import Side
-from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import LINK, NEGATION, NUMBER, SCHEDULE
 
 _REACH = 4
 
 
-class Allergies(Detector):
+class Allergies(WordDetector):
     """`allergic to penicillin` and `on penicillin`."""
 
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
-        return language.cues["allergic"]
+    role, rule = "allergic", "term.allergy"
 
-    def detect(self) -> None:
-        for side, event in ((self.ref, "lost"), (self.hyp, "added")):
-            for at in side.wrong_at:
-                if side.is_a("allergic", at) and side.is_open(at, at + 1):
-                    self._judge(side, at, event)
-
-    def _judge(self, side: Side, at: int, event: str) -> None:
+    def reason(self, side: Side, at: int) -> dict[str, str] | None:
         other, (start, stop) = self.pair.other(side), side.facing(at, at + 1)
         drugs = [term for term in side.terms_in(at - 1, at + 3) if term.entry.type == "drug"]
         if not drugs or side.is_wrong(*drugs[0][:2]):
-            return
+            return None
         if not self.cues["allergic"].isdisjoint(other.near(start, stop, _REACH)):
-            return
+            return None
         instead = other.wrong_in(max(0, start - 1), stop + 2)
-        if not self.cues["being treated"].isdisjoint(instead):
-            places = ((at, at + 1), None) if side is self.ref else (None, (at, at + 1))
-            self.report(f"term.allergy_{event}", *places, drug=drugs[0].entry.term)
+        is_treated = not self.cues["being treated"].isdisjoint(instead)
+        return {"drug": drugs[0].entry.term} if is_treated else None
 
 
-class Results(Detector):
+class Results(WordDetector):
     """A test keeps its name and loses its result: MRSA+, `ER negative`."""
 
-    @staticmethod
-    def listens_for(language: Language) -> frozenset[str]:
-        return language.cues["result sign"]
+    role, rule = "result sign", "term.result"
 
-    def detect(self) -> None:
-        for side, event in ((self.ref, "lost"), (self.hyp, "added")):
-            for at in side.wrong_at:
-                if (
-                    side.is_a("result sign", at)
-                    and side.is_open(at, at + 1)
-                    and self._counts(side, at)
-                ):
-                    places = ((at, at + 1), None) if side is self.ref else (None, (at, at + 1))
-                    result = self.pair.language.names["result sign"][side.stems[at]]
-                    self.report(f"term.result_{event}", *places, result=result)
+    def reason(self, side: Side, at: int) -> dict[str, str] | None:
+        result = self.pair.language.names[self.role][side.stems[at]]
+        return {"result": result} if self._counts(side, at) else None
 
     def _counts(self, side: Side, at: int) -> bool:
         other, names = self.pair.other(side), self.pair.language.names["result sign"]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.formats.nist import COMMENT
 from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
 
-COMMENT = ";;"
 # Some decoders put their score after the id.
 _ID = re.compile(r"\s*([^\s()]+)(?:\s+-?\d+(?:\.\d+)?)?\s*\)\s*")
 

@@ -126,11 +126,7 @@ def _aligned(words: list[Said], tokens: list[str]) -> Iterator[Said]:
     """The words may lack punctuation, or be the spoken form of `0030` or `$2.05`."""
     from rapidfuzz.distance import Levenshtein
 
-    numbers: dict[str, int] = {}
-    ours, theirs = (
-        [numbers.setdefault(_key(text), len(numbers)) for text in side]
-        for side in (tokens, [word.text for word in words])
-    )
+    ours, theirs = list(map(_key, tokens)), [_key(word.text) for word in words]
     token_at = word_at = 0
     for block in Levenshtein.editops(ours, theirs, score_hint=32).as_matching_blocks():
         written, heard = tokens[token_at : block.a], words[word_at : block.b]

@@ -116,10 +116,8 @@ def _aligned_places(words: list[str], keys: list[str]) -> list[tuple[int, bool]]
     """For each word, its place among `keys`, and whether the texts agree around it."""
     from rapidfuzz.distance import Levenshtein
 
-    numbers: dict[str, int] = {}
-    ours, theirs = ([numbers.setdefault(w, len(numbers)) for w in side] for side in (words, keys))
     places = []
-    for step in Levenshtein.opcodes(ours, theirs, score_hint=_WINDOW_SLOTS):
+    for step in Levenshtein.opcodes(words, keys, score_hint=_WINDOW_SLOTS):
         length = step.src_end - step.src_start
         for offset in range(length):
             is_anchor = step.tag == "equal" and _ANCHOR_MARGIN <= offset <= length - _ANCHOR_MARGIN

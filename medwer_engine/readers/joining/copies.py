@@ -1,7 +1,7 @@
 """Files that hold both sides, among several: who is a system, and whether the copies agree."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import ANNOTATION_FIELDS, fold, names_no_text
@@ -9,8 +9,10 @@ from medwer_engine.readers.formats.printed_lists import printed_strings
 from medwer_engine.readers.joining.sides import Transcripts, without
 from medwer_engine.readers.telling.table import Table
 from medwer_engine.readers.wording import quoted
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus
+from medwer_engine.transcript.recording import Recording
 
 _FORM = re.compile(r"[\s.,;:?!'’\"-]+")
 
@@ -90,6 +92,28 @@ def check_own_references(
                 f"first; {found}"
             )
         notices.append(f"{where}: {found}; the references of {ref.table.name} are used.")
+
+
+def note_copied_speakers(corpus: Corpus, notices: list[str]) -> None:
+    """A script that writes each output beside its input copies the speaker too."""
+
+    def speakers(turns: Mapping[int, Recording], row: int) -> set[str | None]:
+        return {turn.speaker for turn in turns.get(row, ())}
+
+    recordings = corpus.recordings.values()
+    for system in corpus.systems:
+        if system.whole or not system.fields:
+            continue
+        rows = (row for own in recordings for row in own)
+        is_copy = all(speakers(corpus.turns, r) == speakers(system.turns, r) for r in rows)
+        voices = (set().union(*(speakers(corpus.turns, r) for r in own)) for own in recordings)
+        if is_copy and any(len(own) > 1 for own in voices):
+            notices.append(
+                Bearing.MISLEADING.notice(
+                    f"{system.name}: every row has the reference's speaker. If the labels were "
+                    "copied, cpWER and WDER say nothing of how well it tells speakers apart."
+                )
+            )
 
 
 def keep_fields_apart(corpus: Corpus, own: list[int]) -> None:

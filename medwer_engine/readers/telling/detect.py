@@ -4,6 +4,7 @@ import re
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats import KNOWN
+from medwer_engine.readers.formats.nist import COMMENT
 from medwer_engine.readers.source import Source
 from medwer_engine.support.textfile import ZIP_MAGIC
 
@@ -72,7 +73,7 @@ def detect_format(source: Source) -> str | None:
 def told_by_content(source: Source) -> str | None:
     """A format of recordings that the first lines show, whatever the file is called."""
     lines = [line for _, line in source.head]
-    rows = [line for line in lines if not line.startswith(";;")]
+    rows = [line for line in lines if not line.startswith(COMMENT)]
     if not rows:
         return None
     if rows[0].lstrip().startswith("[") and _is_seglst("\n".join(lines)):
@@ -138,7 +139,7 @@ def _is_table(source: Source) -> bool:
 
 
 def _is_trn(source: Source) -> bool:
-    from medwer_engine.readers.formats.trn import COMMENT, split_id
+    from medwer_engine.readers.formats.trn import split_id
     from medwer_engine.readers.telling.id_shapes import is_a_count, looks_like_id
 
     lines = [line for _, line in source.head if not line.startswith(COMMENT)]
