@@ -13,7 +13,7 @@ import numpy as np
 from medwer_engine import Evaluation, Settings, evaluate, read_corpus
 from medwer_engine.evaluation.columns import SystemScores
 from medwer_engine.evaluation.metrics import HEADLINE, METRICS
-from medwer_engine.tally.bootstrap import Bootstrap
+from medwer_engine.tally.chance import Chance
 from medwer_engine.tally.figures import COUNTED
 from medwer_engine.tally.slices import slices
 from medwer_engine.transcript.corpus import Corpus, System
@@ -50,7 +50,7 @@ class Simulation:
             chosen = self._systems(systems)
             dealt = np.array([self.random.permutation(chosen) for _ in range(size)]).T
             rows = self.random.choice(len(self.real), size, replace=False)
-            gaps = Bootstrap(self._drawn(dealt, rows)).comparisons()
+            gaps = Chance(self._drawn(dealt, rows)).comparisons()
             winners += any(gap.better for gap in gaps)
             held += [g.low <= 0 <= g.high for g in gaps if g.low and METRICS[g.metric] in HEADLINE]
         return winners / self.trials, np.mean(held)
@@ -60,12 +60,12 @@ class Simulation:
         held = np.full((2, len(HEADLINE), self.trials), np.nan)
         for trial in range(self.trials):
             chosen, rows = self._systems(2), self.random.choice(len(self.real), size)
-            bootstrap = Bootstrap(self._drawn(chosen[:, None], rows))
+            chance = Chance(self._drawn(chosen[:, None], rows))
             for at, metric in enumerate(HEADLINE):
                 a, b = (float(metric.rate(self.real.scores[system])) for system in chosen)
-                if ends := bootstrap.interval(0, metric):
+                if ends := chance.interval(0, metric):
                     held[0, at, trial] = ends[0] <= a <= ends[1]
-                if (gap := bootstrap.compare(0, 1, metric)).low is not None:
+                if (gap := chance.compare(0, 1, metric)).low is not None:
                     held[1, at, trial] = gap.low <= a - b <= gap.high
         return tuple(np.nanmean(held, axis=2))
 

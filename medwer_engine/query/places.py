@@ -23,30 +23,30 @@ _MOST_PLACES = 500
 _NOWHERE = (0, 0)
 
 
-class Place(NamedTuple):
+class Match(NamedTuple):
     ref: Span
     hyp: Span
 
 
-def matching_places(pair: PairAnalysis, query: str) -> list[Place]:
+def matches_in(pair: PairAnalysis, query: str) -> list[Match]:
     conditions = (one for part in parse(query) for one in part if one.values and not one.negated)
     places = (place for condition in conditions for place in _places(pair, condition))
     return list(dict.fromkeys(islice(places, _MOST_PLACES)))
 
 
-def _places(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
+def _places(pair: PairAnalysis, condition: Condition) -> Iterator[Match]:
     key = key_of(condition)
     if key in ("", "ref", "hyp"):
         pattern = re.compile(
             "|".join(map(re.escape, filter(None, condition.values))), re.IGNORECASE
         )
         if key != "hyp":
-            yield from (Place(match.span(), _NOWHERE) for match in pattern.finditer(pair.ref))
+            yield from (Match(match.span(), _NOWHERE) for match in pattern.finditer(pair.ref))
         if key != "ref":
-            yield from (Place(_NOWHERE, match.span()) for match in pattern.finditer(pair.hyp))
+            yield from (Match(_NOWHERE, match.span()) for match in pattern.finditer(pair.hyp))
     elif key in FINDING_KEYS:
         found = filter(finding_test(condition), pair.findings)
-        yield from (Place(finding.ref_span, finding.hyp_span) for finding in found)
+        yield from (Match(finding.ref_span, finding.hyp_span) for finding in found)
     elif key in ("said", "forgiven"):
         yield from _steps(pair, condition)
     elif (spec := EVENT_KEYS.get(key)) and issubclass(spec.label_type, TermEvent):
@@ -54,14 +54,14 @@ def _places(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
         for term in pair.terms if spec.label_type is TermEvent else pair.protocol_terms:
             event = TermEvent(term.term, term.type, term.status, term.heard)
             if spec.only(event) and named(getattr(event, spec.attribute)):
-                yield Place(term.ref_span or _NOWHERE, term.hyp_span or _NOWHERE)
+                yield Match(term.ref_span or _NOWHERE, term.hyp_span or _NOWHERE)
 
 
-def _steps(pair: PairAnalysis, condition: Condition) -> Iterator[Place]:
+def _steps(pair: PairAnalysis, condition: Condition) -> Iterator[Match]:
     rules = choose(condition, RULES) if key_of(condition) == "forgiven" else None
     named, ref, hyp = word_test(condition), pair.semantic.ref, pair.semantic.hyp
     for step in pair.semantic.steps:
-        place = Place(
+        place = Match(
             ref.span(step.ref_start, step.ref_stop), hyp.span(step.hyp_start, step.hyp_stop)
         )
         if rules is None:

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from typing import cast
 
 from medwer_engine.review.judgement import Judgement
-from medwer_engine.review.rows import Rows
+from medwer_engine.review.rows import TELLING_LENGTH, Rows
 from medwer_engine.review.words import text_hash
 from medwer_engine.settings import Rule
 from medwer_engine.transcript.corpus import Corpus
-
-_TELLING_LENGTH = 40
 
 
 class Log:
@@ -79,6 +77,6 @@ class Log:
                 text_hash(own.refs[row]) == one.spot.ref
                 and (text_hash(own.hyps[row]) == one.spot.hyp or not self.rows.sources.is_numbered)
             )
-            or (text_hash(own.hyps[row]) == one.spot.hyp and len(own.hyps[row]) >= _TELLING_LENGTH)
+            or (text_hash(own.hyps[row]) == one.spot.hyp and len(own.hyps[row]) >= TELLING_LENGTH)
             for own in self._corpus.systems
         )

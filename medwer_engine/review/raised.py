@@ -1,7 +1,7 @@
 """The findings of a row, as errors that judgements can meet."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from medwer_engine.evaluation.evaluation import Evaluation
@@ -28,12 +28,11 @@ class Findings:
     def __init__(self, evaluation: Evaluation, is_scored: bool) -> None:
         self.evaluation = evaluation
         self.is_scored = is_scored
-        self.at = lru_cache(256)(self._at)
+        self.at = lru_cache(256)(partial(_raised, evaluation, is_scored))
         """In the order of the pair's `findings`."""
 
     def words(self, system: int, row: int) -> tuple[Words, Words]:
-        own = self.evaluation.corpus.systems[system]
-        return words_of(own.refs[row]), words_of(own.hyps[row])
+        return _words(self.evaluation, system, row)
 
     def anchors(self, system: int, row: int) -> list[Anchor]:
         ref = self.words(system, row)[0]
@@ -62,21 +61,24 @@ class Findings:
             if one.error == mended
         ][:1]
 
-    def _at(self, system: int, row: int) -> Sequence[Raised]:
-        if not (found := list(self._spans(system, row))):
-            return ()
-        ref, hyp = self.words(system, row)
-        return [
-            Raised(Error.of(ref, hyp, said, heard), severity, ref.within(said), hyp.within(heard))
-            for severity, said, heard in found
-        ]
 
-    def _spans(self, system: int, row: int) -> Iterator[tuple[str, Span, Span]]:
-        if not self.is_scored:
-            for one in self.evaluation.pair(system, row).findings:
-                yield one.severity, one.ref_span, one.hyp_span
-            return
-        events = self.evaluation.scores[system].findings
-        for occurrence in events.in_row(row):
-            site = events.site(occurrence)
-            yield events.label(occurrence).severity, site[1:3], site[3:5]
+def _words(evaluation: Evaluation, system: int, row: int) -> tuple[Words, Words]:
+    own = evaluation.corpus.systems[system]
+    return words_of(own.refs[row]), words_of(own.hyps[row])
+
+
+def _raised(evaluation: Evaluation, is_scored: bool, system: int, row: int) -> Sequence[Raised]:
+    if is_scored:
+        events = evaluation.scores[system].findings
+        sites = ((events.label(at), events.site(at)) for at in events.in_row(row))
+        found = [(event.severity, site[1:3], site[3:5]) for event, site in sites]
+    else:
+        findings = evaluation.pair(system, row).findings
+        found = [(one.severity, one.ref_span, one.hyp_span) for one in findings]
+    if not found:
+        return ()
+    ref, hyp = _words(evaluation, system, row)
+    return [
+        Raised(Error.of(ref, hyp, said, heard), severity, ref.within(said), hyp.within(heard))
+        for severity, said, heard in found
+    ]

@@ -4,10 +4,12 @@ import getpass
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from weakref import ref
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
@@ -18,6 +20,7 @@ from medwer_engine.review.judgement import VERDICTS, Deed, Judgement, Spot
 from medwer_engine.review.log import Log
 from medwer_engine.review.marks import Mark
 from medwer_engine.review.orphans import Orphan, orphans
+from medwer_engine.review.shortlist import Shortlist
 from medwer_engine.review.standing import Standing
 from medwer_engine.review.store import ReviewStore, default_review_path
 from medwer_engine.review.words import words_of
@@ -59,7 +62,9 @@ class Review:
             raise InputError("a reviewer needs a name, in printable characters")
         self._log = Log(corpus, self.path.resolve() == default_review_path().resolve())
         self._store: ReviewStore | None = None
-        self._standings: list[Standing] = []
+        self._latest: Standing | None = None
+        # A screen may still show an earlier one, which is kept up to date for as long as it does.
+        self._standings: list[ref[Standing]] = []
         self._history: list[tuple[str, range]] = []
         # Others' judgements are taken in from a background thread.
         self._lock = threading.RLock()
@@ -78,9 +83,9 @@ class Review:
     @property
     def standing(self) -> Standing:
         """Over the last evaluation given to `over`; until then, under the default settings."""
-        if not self._standings:
-            return self._stand(Evaluation(self.corpus, Settings(accepted=self.rules)), False)
-        return self._standings[-1]
+        return self._latest or self._stand(
+            Evaluation(self.corpus, Settings(accepted=self.rules)), is_scored=False
+        )
 
     @property
     def marks(self) -> list[dict[int, Mark]]:
@@ -92,10 +97,22 @@ class Review:
 
     def over(self, evaluation: Evaluation) -> Standing:
         """Applies the review to these findings, which later verdicts are then on."""
-        for standing in self._standings:
+        if isinstance(evaluation, Shortlist):
+            return self.over(evaluation.whole).among(evaluation)
+        for standing in self._in_use():
             if evaluation is standing.original or evaluation is standing.evaluation:
                 return standing
-        return self._stand(evaluation, True)
+        return self._stand(evaluation, is_scored=True)
+
+    @contextmanager
+    def as_shown(self, standing: Standing) -> Iterator[None]:
+        """Meanwhile a `finding` is one of these, though the rows may have been rescored since."""
+        with self._lock:
+            latest, self._latest = self._latest, standing
+            try:
+                yield
+            finally:
+                self._latest = latest
 
     def orphans(self) -> list[Orphan]:
         return orphans(self._log, self.standing)
@@ -120,7 +137,7 @@ class Review:
             if not self.path.exists() or not (new := self.open().since(self._log.last)):
                 return False
             for row in self._log.take_in(new):
-                for standing in self._standings:
+                for standing in self._in_use():
                     standing.settle(row, self._log.by_row[row].values())
             return True
 
@@ -175,9 +192,9 @@ class Review:
 
         Findings there whose system heard just those words are judged `reference_wrong`.
         """
-        if (ref := self.corpus.refs[row]) != self.corpus.systems[self._number(system)].refs[row]:
+        if (text := self.corpus.refs[row]) != self.corpus.systems[self._number(system)].refs[row]:
             raise InputError("a reference with alternatives must be corrected in its file")
-        anchor, value = correction_at(words_of(ref), span, " ".join(words.split()))
+        anchor, value = correction_at(words_of(text), span, " ".join(words.split()))
 
         def judgements() -> Iterator[Judgement]:
             yield self._judgement(Entry("correction", value, system, row))._replace(anchor=anchor)
@@ -265,10 +282,11 @@ class Review:
                 self._append(still_old)
             for row, judgements in self._log.by_row.items():
                 standing.settle(row, judgements.values())
-            # A screen may still show the one before.
-            kept = [one for one in self._standings[-1:] if one.findings.is_scored]
-            self._standings = [*kept, standing]
+            self._latest, self._standings = standing, [*map(ref, self._in_use()), ref(standing)]
             return standing
+
+    def _in_use(self) -> list[Standing]:
+        return [standing for weak in self._standings if (standing := weak())]
 
 
 def _login_name() -> str:

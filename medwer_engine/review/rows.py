@@ -9,7 +9,8 @@ from medwer_engine.review.twins import Signs, Twins, digest
 from medwer_engine.review.words import text_hash, words_of
 from medwer_engine.transcript.corpus import Corpus
 
-_TELLING_LENGTH = 40
+TELLING_LENGTH = 40
+"""Unrelated corpora do not share a text of so many characters."""
 _EDGE = -1
 _ENOUGH_EVIDENCE = 3
 
@@ -54,7 +55,7 @@ class Rows:
         row = self.sources.row_of.get(spot.id)
         is_intact = row is not None and self._has_ref(row, spot)
         if kinship == "unknown":
-            is_telling = row is not None and len(self._corpus.refs[row]) >= _TELLING_LENGTH
+            is_telling = row is not None and len(self._corpus.refs[row]) >= TELLING_LENGTH
             return row if is_intact and is_telling and not self.sources.is_numbered else None
         if source.first_rows:
             return self._find_format_1(spot, row)

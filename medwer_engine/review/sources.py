@@ -45,7 +45,7 @@ class Texts:
     def __init__(self, ids: list[str], texts: list[str]) -> None:
         self.texts = texts
         self._ids = ids
-        checksums = np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.uint32, len(texts))
+        checksums = np.fromiter(map(checksum, texts), np.uint32, len(texts))
         self._rows = np.argsort(checksums, kind="stable").astype(np.intc)
         self._sorted = checksums[self._rows]
         self.digest = hashlib.sha256(checksums.astype("<u4").tobytes()).hexdigest()[:16]

@@ -11,6 +11,7 @@ from medwer_engine.review.meeting import Meeting
 from medwer_engine.review.raised import Findings
 from medwer_engine.review.rows import Rows
 from medwer_engine.review.settling import Settlement, in_force
+from medwer_engine.review.shortlist import Shortlist
 from medwer_engine.review.words import Error
 
 
@@ -29,6 +30,16 @@ class Standing:
         self.verdict_changes = 0
         """Rises whenever figures may have moved."""
         self._rows = rows
+
+    def among(self, short: Shortlist) -> "Standing":
+        """For reading only. It shares these marks, so it is never out of date."""
+        if short.whole is not self.evaluation:
+            short = Shortlist(self.evaluation, short.chosen)
+        view = copy(self)
+        view.original = view.evaluation = short
+        view.findings = Findings(short, is_scored=True)
+        view.marks = [self.marks[system] for system in short.chosen]
+        return view
 
     def mark(self, system: int, row: int) -> Mark:
         return self.marks[system].get(row, UNMARKED)

@@ -12,8 +12,6 @@ from medwer_engine.evaluation.events import FindingEvent, TermEvent
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.tally.novelty import new_findings
 
-__all__ = ["OUTCOMES", "ChangedFinding", "Changes", "changes", "new_findings", "outcomes"]
-
 OUTCOMES = {
     "fixed": "had errors, and now has none",
     "better": "has fewer serious findings, or as many and fewer errors",

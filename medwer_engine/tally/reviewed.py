@@ -34,17 +34,23 @@ def agreement(standing: Standing, mask: Mask | None = None) -> list[Agreement]:
 def review_counts(
     scores: SystemScores, marks: dict[int, Mark], mask: Mask | None
 ) -> dict[str, Any]:
-    """Rows by their mark, and under `findings`, the critical and major findings by verdict."""
+    """Rows by their mark, and findings by their verdict."""
     chosen = [mark for row, mark in list(marks.items()) if mask is None or mask[row]]
     verdicts = Counter(mark.counted_verdict for mark in chosen)
-    findings = {name: scores.total(f"judged:{name}", mask) for name in (*VERDICTS, "unreviewed")}
     return {
         "flagged": sum(mark.flagged for mark in chosen),
         **{verdict: verdicts[verdict] for verdict in VERDICTS},
         "noted": sum(bool(mark.note) for mark in chosen),
         "stale": sum(mark.stale for mark in chosen),
-        "findings": None if coverage([scores], mask).is_blind else findings,
+        "findings": findings_by_verdict(scores, mask),
     }
+
+
+def findings_by_verdict(scores: SystemScores, mask: Mask | None) -> dict[str, int] | None:
+    """Of the critical and major ones. None if no row was checked."""
+    if coverage([scores], mask).is_blind:
+        return None
+    return {name: scores.total(f"judged:{name}", mask) for name in (*VERDICTS, "unreviewed")}
 
 
 def _agreement(a: str, b: str, table: Counter[tuple[str, str]]) -> Agreement:

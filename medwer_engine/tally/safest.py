@@ -6,8 +6,8 @@ from statistics import NormalDist
 
 from medwer_engine.evaluation.columns import coverage
 from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS
-from medwer_engine.support.wording import counted
-from medwer_engine.tally.bootstrap import Bootstrap
+from medwer_engine.support.wording import counted, joined_by_and
+from medwer_engine.tally.chance import Chance
 from medwer_engine.tally.flips import ALPHA, FEWEST_UNITS
 from medwer_engine.tally.intervals import Z
 
@@ -27,9 +27,9 @@ class Safest:
     """In all, to tell the first two apart four times in five, if their gap stays as it is."""
 
 
-def safest(bootstrap: Bootstrap) -> Safest:
+def safest(chance: Chance) -> Safest:
     """A winner has really fewer serious or critical errors than each other system, and not more."""
-    evaluation, order = bootstrap.evaluation, bootstrap.ranked(FINDING_RATES[0])
+    evaluation, order = chance.evaluation, chance.ranked(FINDING_RATES[0])
     names = evaluation.names
     if len(names) == 1:
         return Safest(names, False, "One system was tested, so there is none to compare it with.")
@@ -38,7 +38,7 @@ def safest(bootstrap: Bootstrap) -> Safest:
         return Safest(names, False, f"This test cannot tell which system is safest: {why}.")
 
     def beats(a: int, b: int) -> list[bool]:
-        return [bootstrap.winner(a, b, metric) == a for metric in FINDING_RATES]
+        return [chance.winner(a, b, metric) == a for metric in FINDING_RATES]
 
     def is_beaten(system: int) -> bool:
         return any(any(beats(other, system)) and not any(beats(system, other)) for other in order)
@@ -46,7 +46,7 @@ def safest(bootstrap: Bootstrap) -> Safest:
     left = [system for system in order if not is_beaten(system)] or order
     if len(left) == 1:
         left += [other for other in order if other != left[0] and not any(beats(left[0], other))]
-    unchecked = coverage(evaluation.scores, bootstrap.mask).unchecked
+    unchecked = coverage(evaluation.scores, chance.mask).unchecked
     caveat = f" This leaves out {counted(unchecked, 'row')} not checked." if unchecked else ""
     chosen = [names[system] for system in left]
     if len(left) == 1:
@@ -56,7 +56,7 @@ def safest(bootstrap: Bootstrap) -> Safest:
         others = names[1 - left[0]] if len(names) == 2 else "each of the others"
         why = f"it made fewer {errors} errors than {others}, by more than chance would explain"
         return Safest(chosen, True, f"{chosen[0]} is the safest on this evidence: {why}.{caveat}")
-    needed, advice = _more_data(bootstrap, *left[:2])
+    needed, advice = _more_data(chance, *left[:2])
     if any(beats(*left[:2])):
         needed, advice = None, "One makes fewer serious errors, and another fewer critical ones."
     out = len(names) - len(left)
@@ -65,13 +65,13 @@ def safest(bootstrap: Bootstrap) -> Safest:
     return Safest(chosen, False, sentence, needed)
 
 
-def _more_data(bootstrap: Bootstrap, a: int, b: int) -> tuple[int | None, str]:
-    units, noun = bootstrap.resampling.units, bootstrap.sample.noun
-    gap = bootstrap.compare(a, b, FINDING_RATES[0])
+def _more_data(chance: Chance, a: int, b: int) -> tuple[int | None, str]:
+    units, noun = chance.resampling.units, chance.sample.noun
+    gap = chance.compare(a, b, FINDING_RATES[0])
     if not gap.enough_data or gap.difference is None or gap.low is None or gap.high is None:
         least = counted(FEWEST_UNITS, noun)
         return FEWEST_UNITS, f"No gap can be shown on fewer than {least}, and most take far more."
-    systems, rare = len(bootstrap.evaluation.names), NormalDist().inv_cdf
+    systems, rare = len(chance.evaluation.names), NormalDist().inv_cdf
     tests = len(METRICS) * systems * (systems - 1) / 2
     reach = (gap.high - gap.low) / 2 * (rare(1 - ALPHA / tests / 2) + rare(_POWER)) / Z
     pair = f"{gap.a} from {gap.b}"
@@ -86,4 +86,4 @@ def _more_data(bootstrap: Bootstrap, a: int, b: int) -> tuple[int | None, str]:
 def _listed(names: list[str]) -> str:
     if len(names) > _MOST_NAMED:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return joined_by_and(names)

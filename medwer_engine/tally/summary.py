@@ -10,14 +10,15 @@ from medwer_engine.evaluation.columns import Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import FindingEvent, ProtocolTermEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
-from medwer_engine.review import Mark, Review, orphan_notices
+from medwer_engine.review import Mark, Review, Standing, orphan_notices
 from medwer_engine.support.notices import gravest_first
 from medwer_engine.tally import figures as tally
-from medwer_engine.tally.bootstrap import Bootstrap, Comparison, Resampling
+from medwer_engine.tally.chance import Chance, Comparison
 from medwer_engine.tally.changes import Changes, changes
 from medwer_engine.tally.queue import FindingQueue, at_least
 from medwer_engine.tally.reviewed import Agreement, agreement, review_counts
 from medwer_engine.tally.safest import Safest, safest
+from medwer_engine.tally.sampling import Resampling
 from medwer_engine.tally.slices import Slice, served_worst, slice_fields, slices
 from medwer_engine.tally.terms import (
     ConfusionTally,
@@ -56,7 +57,7 @@ class SystemRates:
 
 
 @dataclass(frozen=True)
-class SystemSummary(SystemRates):
+class SystemTallies(SystemRates):
     protocol: dict[str, int]
     wer_histogram: list[tally.Band]
     findings_by_kind: dict[str, dict[str, int]]
@@ -67,6 +68,10 @@ class SystemSummary(SystemRates):
     keywords_by_category: dict[str, Rate]
     forgiven: dict[str, int]
     confusions: list[ConfusionTally]
+
+
+@dataclass(frozen=True)
+class SystemSummary(SystemTallies):
     top_findings: list[TopFinding]
     """The head of the queue, minor findings aside."""
     worst_rows: list[int]
@@ -113,22 +118,22 @@ def summarize(
     orphaned = review.orphans() if review else []
     settings = evaluation.provenance()
     settings["notices"] = gravest_first([*settings["notices"], *orphan_notices(orphaned)])
-    bootstrap = Bootstrap(evaluation, mask, group_by)
+    chance = Chance(evaluation, mask, group_by)
     systems = range(len(evaluation.names))
     sliced = {
-        name: slices(evaluation, name, sample=bootstrap.sample) for name in slice_fields(evaluation)
+        name: slices(evaluation, name, sample=chance.sample) for name in slice_fields(evaluation)
     }
     return Summary(
         settings,
-        bootstrap.resampling,
-        [summarize_system(evaluation, system, mask, bootstrap, review) for system in systems],
-        bootstrap.comparisons(),
-        {key: bootstrap.best(metric) for key, metric in METRICS.items()},
-        safest(bootstrap),
+        chance.resampling,
+        [_summary(chance, system, standing) for system in systems],
+        chance.comparisons(),
+        {key: chance.best(metric) for key, metric in METRICS.items()},
+        safest(chance),
         [changes(evaluation, *pair, mask) for pair in combinations(systems, 2)],
         suspect_references(evaluation, mask),
-        term_grid(evaluation, mask),
-        term_grid(evaluation, mask, protocol=True),
+        term_grid(evaluation.scores, mask),
+        term_grid(evaluation.scores, mask, protocol=True),
         sliced,
         {name: served_worst(parts, name, evaluation.names) for name, parts in sliced.items()},
         agreement(standing, mask) if standing else [],
@@ -136,46 +141,33 @@ def summarize(
     )
 
 
-def system_rates(
-    evaluation: Evaluation, system: int, mask: Mask | None, bootstrap: Bootstrap
-) -> SystemRates:
+def system_rates(chance: Chance, system: int) -> SystemRates:
+    """Of the rows that `chance` was weighed on."""
     return SystemRates(
-        evaluation.names[system],
-        tally.figures(evaluation.scores[system], mask),
-        {key: bootstrap.interval(system, metric) for key, metric in METRICS.items()},
+        chance.evaluation.names[system],
+        tally.figures(chance.evaluation.scores[system], chance.mask),
+        {key: chance.interval(system, metric) for key, metric in METRICS.items()},
     )
 
 
-def summarize_system(
-    evaluation: Evaluation,
-    system: int,
-    mask: Mask | None,
-    bootstrap: Bootstrap,
-    review: Review | None,
-) -> SystemSummary:
-    scores = evaluation.scores[system]
-    marks = dict(review.over(evaluation).marks[system]) if review else {}
-    risk = scores.risk if mask is None else np.where(mask, scores.risk, 0)
-    rates = system_rates(evaluation, system, mask, bootstrap)
-    return SystemSummary(
-        *(rates.name, rates.figures, rates.intervals),
-        {name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
-        tally.wer_histogram(scores, mask),
-        tally.findings_by_kind(scores, mask),
-        tally.findings_by_rule(scores, mask),
-        type_tallies(scores, mask),
-        [term for term in term_tallies(scores.terms, mask) if term.missed or term.invented],
-        [
-            term
-            for term in term_tallies(scores.events(ProtocolTermEvent), mask)
-            if term.missed or term.invented
-        ],
-        tally.keywords_by_category(scores, mask),
-        tally.forgiven_by_rule(scores, mask),
-        confusions(scores, mask, TOP_CONFUSIONS),
-        _top_findings(evaluation, system, mask, marks),
-        [row for row in np.argsort(-risk, kind="stable")[:_WORST_ROWS].tolist() if risk[row] > 0],
-        review_counts(scores, marks, mask),
+def system_tallies(chance: Chance, system: int) -> SystemTallies:
+    scores, mask = chance.evaluation.scores[system], chance.mask
+    missed, missed_in_protocol = (
+        [term for term in term_tallies(events, mask) if term.missed or term.invented]
+        for events in (scores.terms, scores.events(ProtocolTermEvent))
+    )
+    return SystemTallies(
+        **vars(system_rates(chance, system)),
+        protocol={name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
+        wer_histogram=tally.wer_histogram(scores, mask),
+        findings_by_kind=tally.findings_by_kind(scores, mask),
+        findings_by_rule=tally.findings_by_rule(scores, mask),
+        terms_by_type=type_tallies(scores, mask),
+        missed_terms=missed,
+        missed_protocol_terms=missed_in_protocol,
+        keywords_by_category=tally.keywords_by_category(scores, mask),
+        forgiven=tally.forgiven_by_rule(scores, mask),
+        confusions=confusions(scores, mask, TOP_CONFUSIONS),
     )
 
 
@@ -189,6 +181,19 @@ def suspect_references(evaluation: Evaluation, mask: Mask | None = None) -> Susp
     disputed = None if is_blind else int(rows("disputed").sum())
     places = np.max([scores["suspect"] for scores in evaluation.scores], axis=0)[suspect].sum()
     return {"places": int(places), "suspect": int(suspect.sum()), "disputed": disputed}
+
+
+def _summary(chance: Chance, system: int, standing: Standing | None) -> SystemSummary:
+    scores, mask = chance.evaluation.scores[system], chance.mask
+    marks = dict(standing.marks[system]) if standing else {}
+    risk = scores.risk if mask is None else np.where(mask, scores.risk, 0)
+    worst = np.argsort(-risk, kind="stable")[:_WORST_ROWS].tolist()
+    return SystemSummary(
+        **vars(system_tallies(chance, system)),
+        top_findings=_top_findings(chance.evaluation, system, mask, marks),
+        worst_rows=[row for row in worst if risk[row] > 0],
+        review=review_counts(scores, marks, mask),
+    )
 
 
 def _top_findings(

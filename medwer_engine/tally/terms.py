@@ -1,11 +1,11 @@
 """What became of each term, and which words are confused most."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from medwer_engine.evaluation.columns import Events, Mask, SystemScores
-from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import Confusion, ProtocolTermEvent, TermEvent
 
 
@@ -65,7 +65,7 @@ def type_tallies(scores: SystemScores, mask: Mask | None = None) -> dict[str, Te
 
 
 def term_grid(
-    evaluation: Evaluation, mask: Mask | None = None, protocol: bool = False
+    systems: Sequence[SystemScores], mask: Mask | None = None, protocol: bool = False
 ) -> list[TermRow]:
     """Every term by every system, from the lexicon or from the protocol's list."""
     columns = [
@@ -73,7 +73,7 @@ def term_grid(
             tally.term: tally
             for tally in term_tallies(s.events(ProtocolTermEvent if protocol else TermEvent), mask)
         }
-        for s in evaluation.scores
+        for s in systems
     ]
     types = {term: tally.type for column in columns for term, tally in column.items()}
     rows = [

@@ -1,9 +1,10 @@
 """The application: it opens at once, scores behind a progress screen, and ends cleanly."""
 
 import codecs
+import gc
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -34,7 +35,7 @@ class Explorer(App[None]):
         Binding("ctrl+c", "interrupt", "quit", show=False, priority=True, system=True)
     ]
 
-    def __init__(self, job: Job, theme: str = "dark") -> None:
+    def __init__(self, job: Job, theme: str = "dark", on_stage: Callable[[], object] = int) -> None:
         # Under NO_COLOR, Textual keeps the terminal's own colours only if told so at the start.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.job = job
@@ -46,7 +47,7 @@ class Explorer(App[None]):
         for own in THEMES:
             self.register_theme(own)
         self.theme = f"ansi-{theme}" if self.no_color else f"medwer-{theme}"
-        self._is_in_use = False
+        self._is_in_use, self._on_stage = False, on_stage
         self._loading = LoadingScreen(job.paths)
 
     def get_default_screen(self) -> Screen[None]:
@@ -99,7 +100,7 @@ class Explorer(App[None]):
             await self.push_screen(workspace := Workspace(self.job, scene))
             while scene.is_partial:
                 scene = await in_thread(partial(next, scenes))
-                workspace.take_in(scene.evaluation, self._is_in_use)
+                workspace.take_in(scene.standing, self._is_in_use)
         except InputError as error:
             self.failure = error
             self.exit()
@@ -117,17 +118,22 @@ class Explorer(App[None]):
         for stage, part in enumerate(
             in_stages(corpus, settings, self.job.jobs, self._loading.advance)
         ):
-            evaluation = review.over(part).evaluation
-            scene = Scene(evaluation, review, self.job.group_by, query=self.job.where)
+            scene = Scene(review.over(part), review, self.job.group_by, query=self.job.where)
             if not stage:
-                resampling_field(evaluation, self.job.group_by)
-                review.warm_up()
+                resampling_field(scene.evaluation, self.job.group_by)
                 scene = scene.selected()
+            self._on_stage()
             yield scene
 
     def _handle_exception(self, error: Exception) -> None:
         self.failure = self.failure or (error.error if isinstance(error, WorkerFailed) else error)
         super()._handle_exception(error)
+
+
+def _shorten_collections() -> None:
+    """Keys wait while the collector runs, so it leaves the scores out and runs in small steps."""
+    gc.freeze()
+    gc.set_threshold(5_000, 10, 1_000)
 
 
 def _read_keys_in(encoding: str) -> None:
@@ -143,7 +149,7 @@ def run_explorer(job: Job, theme: str) -> int:
     # Background threads hand the interpreter back sooner.
     sys.setswitchinterval(0.001)
     _read_keys_in(sys.stdout.encoding)
-    explorer = Explorer(job, theme)
+    explorer = Explorer(job, theme, _shorten_collections)
     explorer.run()
     if explorer.failure:
         raise explorer.failure

@@ -12,7 +12,6 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Place
-from medwer_engine.query import select
 from medwer_engine.records import reference_records
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.keyterms import keyterms, write_keyterms
@@ -30,6 +29,7 @@ from medwer_tui.job import (
     Job,
 )
 from medwer_tui.report.outputs import (
+    findings_where,
     summarize_where,
     write_findings,
     write_orphans,
@@ -89,7 +89,7 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
     evaluation, review = scene.evaluation, scene.review
     marks = sorted(
         (row, system, mark)
-        for system, own in enumerate(review.marks)
+        for system, own in enumerate(scene.standing.marks)
         for row, mark in dict(own).items()
     )
     flagged = [(system, row) for row, system, mark in marks if mark.flagged]
@@ -110,11 +110,7 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
 
     def findings(blind: bool, path: Path) -> None:
         # As on the screen, is:new and its like compare with the baseline that was chosen.
-        selections = (
-            select(evaluation, scene.query, system, review, scene.before, serious=True)
-            for system in scene.running
-        )
-        chosen = [one.findings for one in selections if one.findings is not None]
+        chosen = findings_where(evaluation, review, scene.query, scene.before)
         write_findings(path, scene.standing, chosen, blind, job.jobs)
 
     def references(path: Path) -> None:

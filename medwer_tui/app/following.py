@@ -8,11 +8,11 @@ from textual.widget import Widget
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.rescoring import rescore
-from medwer_engine.review import Review, orphan_notices
+from medwer_engine.review import Review, Standing, orphan_notices
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_tui.app.background import Latest
-from medwer_tui.app.panes.reviewing import ReviewChanged, save, save_slowly
+from medwer_tui.app.saving import ReviewChanged, save, save_slowly
 from medwer_tui.app.widgets.dialogs import Menu, Page
 from medwer_tui.app.widgets.lines import tell
 from medwer_tui.view.review_tables import orphan_list
@@ -35,18 +35,18 @@ class Follower:
             *[Bearing.SCOPE.notice(rules)] * bool(self._rules),
         ]
 
-    def rescore(self, shown: Evaluation, present: Callable[[Evaluation], None]) -> bool:
+    def rescore(self, shown: Evaluation, present: Callable[[Standing], None]) -> bool:
         """Starts if the accepted equivalences have changed, and says whether they have."""
         if self._review.rules == self._rules or shown.scored is not None:
             return False
         self._rules = rules = self._review.rules
 
-        def work() -> Evaluation:
-            return self._review.over(rescore(shown, rules, self._jobs)).evaluation
+        def work() -> Standing:
+            return self._review.over(rescore(shown, rules, self._jobs))
 
-        def done(evaluation: Evaluation) -> None:
+        def done(standing: Standing) -> None:
             self.recount_orphans()
-            present(evaluation)
+            present(standing)
 
         self._rescoring.request(work, done)
         return True

@@ -11,8 +11,8 @@ from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScore
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
 from medwer_engine.review import Review, Standing
-from medwer_engine.review.shortlist import ShortReview
-from medwer_engine.tally.bootstrap import Bootstrap
+from medwer_engine.review.shortlist import Shortlist
+from medwer_engine.tally.chance import Chance
 from medwer_engine.tally.safest import safest
 from medwer_tui.view.names import short_names
 
@@ -26,7 +26,7 @@ _EVERYTHING = Selection(None, None)
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    evaluation: Evaluation
+    standing: Standing
     review: Review
     group_by: str | None
     system: int = 0
@@ -55,25 +55,24 @@ class Scene:
             return replace(scene, kept=earlier.kept)
         return scene
 
-    @cached_property
+    @property
     def compared(self) -> "Scene":
         """For statistics and exports: the shortlist's systems alone, numbered afresh."""
         if not (chosen := self.shortlist):
             return self
-        review = self.keep("shortlist", lambda: ShortReview(self.review, self.evaluation, chosen))
+        among = self.keep("among", lambda: self.standing.among(Shortlist(self.evaluation, chosen)))
         return replace(
             self,
-            evaluation=review.standing.evaluation,
-            review=review,
+            standing=among,
             system=chosen.index(self.system),
             baseline=chosen.index(self.before),
             shortlist=(),
             whole=self,
         )
 
-    @cached_property
-    def standing(self) -> Standing:
-        return self.review.over(self.evaluation)
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.standing.evaluation
 
     @property
     def is_partial(self) -> bool:
@@ -114,15 +113,16 @@ class Scene:
         return [coverage([scores], self.mask) for scores in self.evaluation.scores]
 
     @property
-    def bootstrap(self) -> Bootstrap:
+    def chance(self) -> Chance:
         """Over the shortlist."""
         evaluation = self.compared.evaluation
-        return self.keep("bootstrap", lambda: Bootstrap(evaluation, self.mask, self.group_by))
+        return self.keep("chance", lambda: Chance(evaluation, self.mask, self.group_by))
 
     def warm_up(self) -> None:
-        """Comparing many systems takes a second or two, so it is begun before it is asked for."""
+        """Begins what would make the first flag, or comparing many systems, take seconds."""
+        self.review.warm_up()
         if len(self.running) > FEW_SYSTEMS and self.mask is None:
-            self.keep("warmed", lambda: safest(self.bootstrap))
+            self.keep("warmed", lambda: safest(self.chance))
 
     def keep(self, name: object, make: Callable[[], Kept]) -> Kept:
         """Makes a tally once, and again after a verdict, which moves the rates of findings."""

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Input, Tab, Tabs
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.review import Standing
 from medwer_engine.support.notices import gravest_first
 from medwer_engine.tally.figures import Figures, figures
 from medwer_tui.app.background import Latest
@@ -24,8 +24,8 @@ from medwer_tui.app.panes.boards import SummaryPane, SystemsPane
 from medwer_tui.app.panes.changes import ChangesPane
 from medwer_tui.app.panes.pairs import FindingsPane, PairPane, ReadingPane, UtterancesPane
 from medwer_tui.app.panes.pane import Pane
-from medwer_tui.app.panes.reviewing import is_whole
 from medwer_tui.app.panes.sheets import SlicesPane, TermsPane
+from medwer_tui.app.saving import is_whole
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.filter_bar import FilterBar
@@ -111,11 +111,11 @@ class Workspace(Screen[None]):
 
     # The scene
 
-    def take_in(self, evaluation: Evaluation, is_in_use: bool) -> None:
+    def take_in(self, standing: Standing, is_in_use: bool) -> None:
         """More has been scored. Until someone reads along, the worst row so far stays in view."""
         if not is_in_use:
             self.pane.table.order = None
-        self._change(evaluation=evaluation)
+        self._change(standing=standing)
         self._follower.recount_orphans()
         self._rescore()
 
@@ -238,7 +238,7 @@ class Workspace(Screen[None]):
 
     def _rescore(self) -> None:
         shown = self._wanted.evaluation
-        if self._follower.rescore(shown, lambda new: self._change(evaluation=new)):
+        if self._follower.rescore(shown, lambda new: self._change(standing=new)):
             self._draw_header()
 
     def _present_counts(self, result: tuple[Scene, Figures]) -> None:

@@ -37,7 +37,7 @@ _SLICE_ROWS = 200
 
 
 def detail(subject: Subject) -> Iterator[Section]:
-    marks = subject.review.marks
+    marks = subject.standing.marks
     if any(subject.mask is None or subject.mask[row] for own in marks for row in list(own)):
         yield _review(subject)
     if len(subject.order) > 1:
@@ -136,7 +136,7 @@ def _review(subject: Subject) -> Section:
             *(-scores.risk[row], system, row),
         )
         for system, scores in enumerate(evaluation.scores)
-        for row, mark in dict(review.marks[system]).items()
+        for row, mark in dict(subject.standing.marks[system]).items()
         if not mark.is_blank and (mask is None or mask[row])
     )
     places = [(system, row) for *_, system, row in marked[:_REVIEWED]]

@@ -18,7 +18,7 @@ _ELSEWHERE = Section("not shown here", [], "report -o FILE.html has it: every sy
 def report_document(
     evaluation: Evaluation, summary: Summary, review: Review, mask: Mask | None, has_detail: bool
 ) -> Document:
-    subject = Subject(review.over(evaluation).evaluation, summary, review, mask)
+    subject = Subject(review.over(evaluation), summary, review, mask)
     examples = gravest(subject, front.EXAMPLES + body.EXAMPLES)
     names = evaluation.names
     tested = names[0] if len(names) == 1 else counted(len(names), "system")

@@ -84,7 +84,7 @@ def example(subject: Subject, system: int, occurrence: int) -> Example:
     ]
     if site.ref_start < _TOO_LITTLE_BEFORE and (before := evaluation.preceding(row)):
         lines.insert(0, ("Before", [(clip_start(before, _LINE), "muted")]))
-    if remarks := _remarks(event.disputed, subject.review.mark(system, row).on(site.rank)):
+    if remarks := _remarks(event.disputed, subject.standing.mark(system, row).on(site.rank)):
         lines.append(("Review", remarks))
     title = f"{event.severity.capitalize()}, {KIND_NAMES[event.kind]}"
     heading = [

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from medwer_engine.evaluation.events import LanguageEvent
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.support.notices import Bearing, bearing_of
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.report.files import File, by_folder, together
 from medwer_tui.report.outline import CODE, Blanks, Example, Facts, Section
 from medwer_tui.report.subject import Subject
 from medwer_tui.view.blocks import Column, Line, Prose, Table, TableRow, count_cell, name_cell
 from medwer_tui.view.cells import clip, clip_middle
-from medwer_tui.view.comparison_tables import STAR, listed, rate_bars
+from medwer_tui.view.comparison_tables import STAR, rate_bars
 from medwer_tui.view.coverage import UNCHECKED_CELL, findings_cell, metric_cell
 from medwer_tui.view.system_tables import interval_cell
 
@@ -114,7 +114,7 @@ def _speech(subject: Subject) -> Iterator[tuple[str, Line]]:
     languages = subject.evaluation.scores[0].events(LanguageEvent).tally(subject.mask)
     names = [language_name(event.code) for event, _ in sorted(languages, key=lambda one: -one[1])]
     names += ["a language that cannot be checked"] * bool(subject.ranked[0].figures.unchecked)
-    spoken = f", in {listed(names)}" if names else ""
+    spoken = f", in {joined_by_and(names)}" if names else ""
     yield "Speech", [(f"{extent(subject)}{spoken}.", "strong")]
     if where := subject.summary.settings["options"].get("where"):
         yield "Part", [(f"Only rows that match: {clip(where, _LONGEST_FILTER)}", "notice")]

@@ -82,10 +82,14 @@ def places_where(evaluation: Evaluation, review: Review, query: str) -> list[Pla
     return [(system, row) for row, system in np.argwhere(chosen).tolist()]
 
 
-def findings_where(evaluation: Evaluation, review: Review, query: str) -> list[Mask]:
+def findings_where(
+    evaluation: Evaluation, review: Review, query: str, baseline: int = 0
+) -> list[Mask]:
     """Every system's matching findings: critical and major, unless the query asks for others."""
     systems = range(len(evaluation.names))
-    chosen = (select(evaluation, query, n, review, serious=True).findings for n in systems)
+    chosen = (
+        select(evaluation, query, n, review, baseline, serious=True).findings for n in systems
+    )
     return [mask for mask in chosen if mask is not None]
 
 

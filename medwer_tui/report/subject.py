@@ -5,17 +5,21 @@ from functools import cached_property
 
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.review import Review
+from medwer_engine.review import Review, Standing
 from medwer_engine.tally.summary import Summary, SystemSummary
 from medwer_tui.report.files import File, input_files
 
 
 @dataclass(frozen=True)
 class Subject:
-    evaluation: Evaluation
+    standing: Standing
     summary: Summary
     review: Review
     mask: Mask | None
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.standing.evaluation
 
     @property
     def noun(self) -> str:

@@ -1,12 +1,12 @@
 """The pieces that screens and reports are made of, free of any one medium."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from medwer_tui.view.cells import cell_len
+from medwer_tui.view.cells import cell_len, clip
 from medwer_tui.view.names import short_names
 
 Fragment = tuple[str, str]
@@ -72,8 +72,8 @@ class Column(NamedTuple):
     """The width it would like, where the rows are too many to measure."""
     optional: int = 0
     """Columns leave a narrow screen in falling order of this; 0 always stays."""
-    is_name: bool = False
-    """Names differ at their ends, so squeezing cuts the middle."""
+    shorten: Callable[[str, int], str] = clip
+    """Cuts a cell's text to a width."""
     short_title: str = ""
     """For a narrow screen."""
     short_width: int = 0
@@ -108,6 +108,14 @@ def merged(line: Line) -> Line:
     """With neighbours of one role as one fragment."""
     runs = groupby(line, itemgetter(1))
     return [("".join([text for text, _ in fragments]), role) for role, fragments in runs]
+
+
+def plain(line: Line) -> str:
+    return "".join(text for text, _ in line)
+
+
+def width_of(line: Line) -> int:
+    return cell_len(plain(line))
 
 
 def percent(rate: float | None, digits: int = 1) -> str:

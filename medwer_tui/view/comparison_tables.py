@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from medwer_engine.evaluation.metrics import METRICS, RECALLS, SPEAKER_RATES, Metric
 from medwer_engine.findings import SEVERITIES
-from medwer_engine.support.wording import counted
-from medwer_engine.tally.bootstrap import Comparison, Resampling
+from medwer_engine.support.wording import counted, joined_by_and
+from medwer_engine.tally.chance import Comparison
+from medwer_engine.tally.sampling import Resampling
 from medwer_engine.tally.summary import SuspectCounts, SystemRates
 from medwer_tui.view.blocks import (
     SEVERITY_MARKS,
@@ -120,18 +121,15 @@ def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> li
         line: Line = [(f"{a} against {b}: ", "muted")]
         for name in (a, b):
             if wins[name]:
-                line += [(name, "strong"), (f" is better on {listed(wins[name])}. ", "")]
+                line += [(name, "strong"), (f" is better on {joined_by_and(wins[name])}. ", "")]
         if wins[None]:
-            line.append((f"The gap could be chance in {listed(wins[None])}. ", ""))
+            line.append((f"The gap could be chance in {joined_by_and(wins[None])}. ", ""))
         if unknown:
-            line.append(
-                (
-                    f"There is too little data to compare {listed(unknown)}."
-                    + " " * bool(unchecked),
-                    "",
-                )
-            )
-        line += [(f"{note} for {listed(labels)}.", "notice") for note, labels in unchecked.items()]
+            line.append((f"There is too little data to compare {joined_by_and(unknown)}. ", ""))
+        line += [
+            (f"{note} for {joined_by_and(labels)}. ", "notice")
+            for note, labels in unchecked.items()
+        ]
         lines.append(line)
     return lines
 
@@ -241,10 +239,6 @@ def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:
         and (one.difference is not None or not METRICS[one.metric].needs_speakers)
     )
     return sorted(shown, key=lambda one: order.index(one.metric))
-
-
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def _with_unchecked(table: Table, systems: Sequence[SystemRates]) -> Table:

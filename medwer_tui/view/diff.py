@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.findings import SEVERITIES, Finding
-from medwer_engine.query import Place
+from medwer_engine.query import Match
 from medwer_engine.semantic import ERROR_KINDS, Step
 from medwer_engine.semantic.steps import StepKind
 from medwer_engine.support.spans import Span
@@ -54,7 +54,7 @@ class Diff:
         pairs: Sequence[PairAnalysis],
         labels: Sequence[str],
         protocol: bool = False,
-        matches: Sequence[Place] = (),
+        matches: Sequence[Match] = (),
         turns: Sequence[Recording] = (),
     ) -> None:
         """`turns` are the reference's, then each hypothesis's."""

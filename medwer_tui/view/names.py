@@ -1,16 +1,19 @@
-"""Systems' names, shortened so that they still tell the systems apart."""
+"""Systems' names and rows' ids, shortened so that they can still be told apart."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 
-from medwer_tui.view.cells import cell_len, clip
+from medwer_tui.view.cells import cell_len, clip, clip_middle
 from medwer_tui.view.safe import safe
 
 _CUT = "…"
+_LONGEST_ID = 200
+_NEARLY_ALL, _MANY = 0.95, 0.1
+"""Shares of the ids that have a word."""
 _SEPARATORS = "-_ /:."
 _WORD = re.compile(r"[-_ /:.]*(?:\d[\d.]*[a-z]?(?![a-z])|\d+|[A-Z]*[^-_ /:.\dA-Z]*)")
 
@@ -25,9 +28,39 @@ def short_names(names: Sequence[str], width: int) -> list[str]:
     return [short[name] for name in names]
 
 
+class ShortIds:
+    """Cuts what most ids share, and keeps what they differ in: `day1…04_019`."""
+
+    def __init__(self, sample: Sequence[str]) -> None:
+        uses = Counter(place for name in sample for place in enumerate(_words(name[:_LONGEST_ID])))
+        self._shares = {place: count / len(sample) for place, count in uses.items()}
+
+    def __call__(self, name: str, width: int) -> str:
+        if len(name) > _LONGEST_ID:
+            return clip_middle(name, width)
+        words = _words(name)
+        kept, shares = list(words), [self._shares.get(place, 0) for place in enumerate(words)]
+        for at in sorted(range(len(words)), key=lambda at: (-shares[at], -len(words[at]))):
+            word, is_shared = words[at], shares[at] >= _NEARLY_ALL
+            if any(map(str.isdigit, word)):  # Half a number reads as another number.
+                sizes: Iterable[int] = [0] * (is_shared and len(word) > 1)
+            elif shares[at] >= _MANY:
+                sizes = reversed(range(0 if is_shared else 2, len(word) - 1))
+            else:
+                continue
+            for size in sizes:
+                if cell_len(_joined(words, kept)) > width:
+                    kept[at] = word[:size] if word[:size].strip(_SEPARATORS) else ""
+        return clip_middle(_joined(words, kept), width)
+
+
+def _words(name: str) -> list[str]:
+    return list(filter(None, _WORD.findall(safe(name))))
+
+
 @lru_cache(maxsize=64)
 def _distinct(names: tuple[str, ...], width: int) -> list[str]:
-    split = [list(filter(None, _WORD.findall(safe(name)))) for name in names]
+    split = list(map(_words, names))
     short = [_shortened(words, split, width) for words in split]
     while True:
         uses = Counter(short)

@@ -10,8 +10,7 @@ from medwer_engine.review.corrections import Correction
 from medwer_engine.review.marks import joined
 from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
-from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent
-from medwer_tui.view.cells import cell_len
+from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent, width_of
 from medwer_tui.view.coverage import NOT_CHECKED, WHY_NOT_CHECKED
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.names import short_names
@@ -122,7 +121,7 @@ def readings_line(heard: dict[str, list[str]], width: int) -> Line:
             who = ", ".join(shown.get(name, name) for name in systems)
             line += [(text, ""), (f" ×{len(systems)}", "accent")]
             line.append((f" {who}   " if len(systems) <= most else "   ", "muted"))
-        if sum(cell_len(text) for text, _ in line) - 3 <= width:
+        if width_of(line) - 3 <= width:
             break
     return [*line[:-1], (line[-1][0].rstrip(), "muted")]
 

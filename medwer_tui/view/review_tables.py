@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 
+from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.review import VERDICTS, Orphan
 from medwer_engine.tally.reviewed import Agreement
 from medwer_engine.tally.summary import SystemSummary
 from medwer_tui.view.blocks import Cell, Column, Table, TableRow, count_cell, name_cell
 from medwer_tui.view.coverage import UNCHECKED_CELL, covering
 
-SERIOUS_MEANINGS = {
-    "raised": "Every critical and major finding.",
-    "disputed": "Those where the reference is in doubt, or most systems heard the same.",
-    "confirmed": "Those that a reviewer judged minor or significant.",
-    "cleared": "Those judged to have no impact or a wrong reference. The rates leave them out.",
-}
 _JUDGED = {**VERDICTS, "unreviewed": "unreviewed"}
 _TITLE = "Critical and major findings by verdict"
 _GRAVEST = "where reviewers differ, the gravest stands"
@@ -30,16 +25,16 @@ def verdict_table(systems: Sequence[SystemSummary]) -> Table:
     return Table(_TITLE, columns, rows, _GRAVEST)
 
 
-def own_verdicts(system: SystemSummary) -> Table:
+def own_verdicts(counts: dict[str, int] | None, coverage: Coverage) -> Table:
     rows = [
         TableRow(
             [Cell(_JUDGED[name]), count_cell(count)],
             f"severity:critical,major {'verdict' if name in VERDICTS else 'is'}:{name}",
         )
-        for name, count in (system.review["findings"] or {}).items()
+        for name, count in (counts or {}).items()
     ]
     columns = [Column("verdict", stretch=1), Column("findings", numeric=True)]
-    return covering(Table(_TITLE, columns, rows, _GRAVEST), system.figures.coverage)
+    return covering(Table(_TITLE, columns, rows, _GRAVEST), coverage)
 
 
 def marks_table(systems: Sequence[SystemSummary]) -> Table:

@@ -8,10 +8,9 @@ from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.bootstrap import Resampling
 from medwer_engine.tally.figures import Band
-from medwer_engine.tally.sampling import UTTERANCE
-from medwer_engine.tally.summary import SystemSummary
+from medwer_engine.tally.sampling import UTTERANCE, Resampling
+from medwer_engine.tally.summary import SystemTallies
 from medwer_engine.tally.terms import ConfusionTally, TermTally
 from medwer_tui.view.blocks import (
     NOTHING,
@@ -80,7 +79,7 @@ _PROTOCOL_ROWS = {
 
 
 def system_tables(
-    system: SystemSummary, resampling: Resampling, most: int, noun: str = "row"
+    system: SystemTallies, resampling: Resampling, most: int, noun: str = "row"
 ) -> list[Table]:
     """The summary of one system, with at most `most` rows in each list of words."""
     coverage = system.figures.coverage
@@ -171,7 +170,7 @@ def rule_table(rules: dict[str, dict[str, int]], most: int | None = None) -> Tab
     return Table("Findings by rule", columns, rows, note, "No findings.")
 
 
-def rates_table(system: SystemSummary, resampling: Resampling, noun: str) -> Table:
+def rates_table(system: SystemTallies, resampling: Resampling, noun: str) -> Table:
     rows, note = [], resampling_note(resampling, noun)
     for metric in shown_metrics([system.figures]):
         rate, interval = system.figures.rates[metric.key], system.intervals[metric.key]
@@ -197,7 +196,7 @@ def rates_table(system: SystemSummary, resampling: Resampling, noun: str) -> Tab
     return Table("Rates", columns, rows, note)
 
 
-def _findings(system: SystemSummary) -> Table:
+def _findings(system: SystemTallies) -> Table:
     rows = [
         _severity_row(kind, counts, f"kind:{kind}", KIND_MEANINGS[kind])
         for kind, counts in system.findings_by_kind.items()
@@ -215,7 +214,7 @@ def _severity_row(name: str, counts: dict[str, int], query: str, explanation: st
     return TableRow([Cell(name), *cells], query, explanation)
 
 
-def _types(system: SystemSummary) -> Table:
+def _types(system: SystemTallies) -> Table:
     rows = [
         TableRow(
             [
@@ -249,7 +248,7 @@ def _histogram(bands: Sequence[Band], noun: str) -> Table:
     return Table(f"WER by {noun}", columns, rows)
 
 
-def _protocol_edits(system: SystemSummary) -> list[TableRow]:
+def _protocol_edits(system: SystemTallies) -> list[TableRow]:
     rows = []
     for name, count in system.protocol.items():
         share = Rate(count, system.figures.rates["wer"].whole)

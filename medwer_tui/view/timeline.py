@@ -19,7 +19,7 @@ _SAMPLED_ROWS = 30
 _NO_FINDING = Finding("term", "minor", "", "", (0, 0), (0, 0), "", "")
 
 
-def turns_of(evaluation: Evaluation, system: int, row: int) -> tuple[Recording, Recording]:
+def row_turns(evaluation: Evaluation, system: int, row: int) -> tuple[Recording, Recording]:
     """Of the reference and of the hypothesis."""
     corpus = evaluation.corpus
     return corpus.turns.get(row, ()), corpus.systems[system].turns.get(row, ())
@@ -28,20 +28,20 @@ def turns_of(evaluation: Evaluation, system: int, row: int) -> tuple[Recording, 
 def moment_of(evaluation: Evaluation, system: int, row: int, ref: Span, hyp: Span) -> Moment:
     """Who spoke at a place and when, just as a finding there has it."""
     there = _NO_FINDING._replace(ref_span=ref, hyp_span=hyp, hyp=" " * (hyp[0] < hyp[1]))
-    there = in_time(there, *turns_of(evaluation, system, row))
+    there = in_time(there, *row_turns(evaluation, system, row))
     return Moment(there.speaker, there.start, there.end, there.confidence)
 
 
 def row_caption(evaluation: Evaluation, system: int, row: int) -> Caption:
     """Empty for a row of several turns."""
-    own = captions(*turns_of(evaluation, system, row))
+    own = captions(*row_turns(evaluation, system, row))
     return own[0] if len(own) == 1 else Caption()
 
 
 def margin_for(evaluation: Evaluation, system: int, rows: Sequence[int]) -> Margin:
     sample = [*rows[:_SAMPLED_ROWS], *rows[-_SAMPLED_ROWS:]]
     return Margin.fitting(
-        [one for row in set(sample) for one in captions(*turns_of(evaluation, system, row))]
+        [one for row in set(sample) for one in captions(*row_turns(evaluation, system, row))]
     )
 
 
@@ -54,7 +54,7 @@ class Timeline:
         last = [
             turn
             for row in rows[-_SAMPLED_ROWS:]
-            for turns in turns_of(evaluation, system, row)
+            for turns in row_turns(evaluation, system, row)
             for turn in turns
         ]
         self._seconds = max((turn.end or turn.start or 0 for turn in last), default=0)

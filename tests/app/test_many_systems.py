@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from medwer_engine import Review, read_corpus
+from medwer_tui.app.widgets import aligning
 
 FAMILY = "google-gemini-3-flash"
 NAMES = [*(f"{FAMILY}-{end}" for end in ("lite", "medical", "preview-03", "preview-09")), *"abc"]
@@ -76,3 +77,17 @@ async def test_notices_take_one_line_that_opens_the_rest(explore, mixed):
         assert "leave them out" not in user.screen
         await user.press("exclamation_mark")
         assert "leave them out" in user.screen
+
+
+async def test_the_others_words_come_from_the_nearest_turns(explore, write_jsonl, monkeypatch):
+    monkeypatch.setattr(aligning, "_IN_FULL_UP_TO", 0)
+    said = [f"And then on day {day} it was fine." for day in range(20)]
+    said[12] = "I take metformin."
+    refs = [{"id": f"u{n}", "recording": "r", "text": text} for n, text in enumerate(said)]
+    paths = [write_jsonl("refs.jsonl", refs)]
+    for name, drug in {"a": "melatonin", "b": "metformin", "c": "metoprolol"}.items():
+        rows = [{"id": row["id"], "text": row["text"].replace("metformin", drug)} for row in refs]
+        paths.append(write_jsonl(f"{name}.jsonl", rows))
+    async with explore(paths) as user:
+        assert "melatonin ×1 a   metformin ×1 b   metoprolol ×1 c" in user.screen
+        assert len(user.app.screen.scene.evaluation._analyses) == 1

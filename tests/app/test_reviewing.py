@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from medwer_engine import InputError, Review, read_corpus
+from medwer_engine import InputError, Review, Settings, evaluate, read_corpus
 from medwer_engine.review.store import ReviewStore
 from medwer_tui.audio import Clip, find_clip
 
@@ -168,3 +168,19 @@ async def test_agreement_and_orphans_are_shown(explore, clinic, write_jsonl):
         assert "ann and bob" in user.screen
         await user.type("3/is:disagreed")
         assert ("≠" in user.cursor_line, "0/0 major" in user.screen) == (True, True)
+
+
+async def test_a_verdict_is_on_the_finding_shown_though_a_rescoring_ends_meanwhile(
+    explore, write_jsonl
+):
+    pair = {"ref": "Take metformin for the asthma.", "hyp": "Take melatonin for the."}
+    path = write_jsonl("pairs.jsonl", [pair])
+    async with explore([path]) as user:
+        scene = user.app.screen.scene
+        await user.press("3", "v")
+        assert "Verdict on metformin" in user.screen
+        without = Settings(glm=(("metformin", "melatonin"),))
+        scene.review.over(evaluate(scene.evaluation.corpus, without))
+        await user.press("3")
+    mark = Review(read_corpus(path)).mark(0, 0)
+    assert (mark.on(0).verdict, mark.on(1).verdict) == ("significant", None)

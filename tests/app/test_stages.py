@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import threading
+import weakref
 
 from medwer_engine import Review, evaluate, read_corpus
 from medwer_engine.evaluation import stages
@@ -39,3 +41,20 @@ async def test_a_part_is_marked_can_be_reviewed_and_is_never_exported(write_json
         await user.wait()
         assert ("Partial" in user.screen, "1 confirmed" in user.screen) == (False, True)
         assert "⚑" in user.cursor_line
+
+
+async def test_a_part_is_freed_without_the_collector(explore, clinic):
+    """At a million rows each takes hundreds of megabytes, and the collector runs rarely."""
+    gc.disable()
+    try:
+        async with explore(clinic) as user:
+            workspace = user.app.screen
+            scene, parts = workspace.scene, []
+            for _ in range(3):
+                part = evaluate(scene.evaluation.corpus)
+                parts.append(weakref.ref(part.scores[0].risk))
+                workspace.take_in(scene.review.over(part), is_in_use=True)
+                await user.press(*"s3s245671j")
+            assert [part() is None for part in parts] == [True, True, False]
+    finally:
+        gc.enable()

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import InputError, Review, analyze, analyze_corpus, select
-from medwer_engine.query import condition, matching_places, narrowed, parse
+from medwer_engine.query import condition, matches_in, narrowed, parse
 from medwer_engine.query.syntax import Condition
 
 SMALL = analyze_corpus(
@@ -91,7 +91,7 @@ def test_a_rule_describes_the_same_finding_and_matches_by_its_start():
     drug, term = (finding.rule for finding in both.pair(0, 0).findings)
     assert rows(both, f"rule={drug} severity:critical") == rows(both, f"rule:{term[:3]}") == [1]
     assert rows(both, f"rule={term} severity:critical") == rows(both, f"rule={drug[:3]}") == []
-    assert [place.ref for place in matching_places(both.pair(0, 0), f"rule={drug}")] == [(0, 9)]
+    assert [place.ref for place in matches_in(both.pair(0, 0), f"rule={drug}")] == [(0, 9)]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_any_query_selects_or_is_refused_clearly(query):
         chosen = rows(SMALL, query)
         assert set(rows(SMALL, narrowed("wer>0", query))) <= {1, 2, 4}
         assert set(chosen) <= {1, 2, 3, 4}
-        matching_places(SMALL.pair(0, 0), query)
+        matches_in(SMALL.pair(0, 0), query)
 
 
 @given(st.text(min_size=1, max_size=8), st.text(max_size=12))
@@ -141,5 +141,5 @@ def test_narrowing_applies_to_every_alternative():
 
 def test_places():
     pair = analyze("Ventolin, then more Ventolin", "Ventolin, then more venting")
-    assert [place.ref for place in matching_places(pair, "term:ventolin")] == [(0, 8), (20, 28)]
-    assert [place.ref for place in matching_places(pair, "missed:ventolin")] == [(20, 28)]
+    assert [place.ref for place in matches_in(pair, "term:ventolin")] == [(0, 8), (20, 28)]
+    assert [place.ref for place in matches_in(pair, "missed:ventolin")] == [(20, 28)]

@@ -12,7 +12,7 @@ from medwer_engine.evaluation.scoring import evaluate
 from medwer_engine.findings import KINDS
 from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review
-from medwer_engine.review.shortlist import ShortReview
+from medwer_engine.review.shortlist import Shortlist
 from medwer_engine.support.resources import DATA
 from medwer_tui.report.examples import KIND_NAMES
 from medwer_tui.report.files import input_files
@@ -95,8 +95,7 @@ def test_verdicts_choose_the_examples(written, write_jsonl):
 def test_it_says_that_a_shortlist_was_chosen_afterwards(clinic, tmp_path):
     corpus, path = read_corpus(clinic), tmp_path / "r.md"
     whole = evaluate(corpus)
-    review = ShortReview(Review(corpus), whole, (0, 1))
-    short = review.standing.evaluation
+    review, short = Review(corpus), Shortlist(whole, (0, 1))
     summary, mask = summarize_where(short, review, "", None)
     write_report(path, short, summary, review, mask)
     page = first_page(path.read_text(encoding="utf-8"))

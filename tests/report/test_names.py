@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from medwer_tui.view.cells import cell_len
-from medwer_tui.view.names import short_names
+from medwer_tui.view.names import ShortIds, short_names
 
 VENDORS = (
     "google-gemini-2.5-flash",
@@ -39,3 +39,20 @@ def test_a_repeated_name_is_one_system():
     assert (
         short_names(["whisper-small", "whisper-tiny"] * 2, 11) == ["whisp…small", "whispe…tiny"] * 2
     )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "width", "expected"),
+    [
+        ("day{}_consultation0{}_01{}", 11, "day1…04_019"),
+        ("day{}_consultation0{}_01{}", 16, "day1_cons…04_019"),
+        ("day{}_consultation0{}_01{}", 30, "day1_consultation04_019"),
+        ("clinic/audio/2026/{}/visit{}/{}.wav", 11, "…1…4/9.wav"),
+        ("{}f3a9c{}e77b0d{}", 6, "1…4e…9"),
+    ],
+)
+def test_ids_keep_the_parts_in_which_they_differ(pattern, width, expected):
+    ids = [pattern.format(*parts) for parts in itertools.product("12345", "456", "789")]
+    shorten = ShortIds(ids)
+    assert shorten(pattern.format(1, 4, 9), width) == expected
+    assert len({shorten(one, width) for one in ids}) == len(ids)

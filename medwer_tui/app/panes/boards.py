@@ -11,13 +11,14 @@ from textual.binding import BindingType
 from textual.containers import VerticalScroll
 
 from medwer_engine.evaluation.metrics import FINDING_RATES, HEADLINE, METRICS, SPEAKER_RATES
+from medwer_engine.tally.chance import Chance
 from medwer_engine.tally.changes import changes
-from medwer_engine.tally.reviewed import agreement
+from medwer_engine.tally.reviewed import agreement, findings_by_verdict
 from medwer_engine.tally.safest import safest
 from medwer_engine.tally.summary import (
-    summarize_system,
     suspect_references,
     system_rates,
+    system_tallies,
 )
 from medwer_tui.app.keys import key
 from medwer_tui.app.panes.pane import Explanation
@@ -27,7 +28,7 @@ from medwer_tui.app.sources.source import TableSource
 from medwer_tui.app.widgets.lines import Lines
 from medwer_tui.app.widgets.row_table import RowTable
 from medwer_tui.view import comparison_tables as across
-from medwer_tui.view.blocks import Line, Table
+from medwer_tui.view.blocks import Line, Table, plain
 from medwer_tui.view.breakdown_tables import outcome_table
 from medwer_tui.view.coverage import shown_metrics
 from medwer_tui.view.review_tables import agreement_table, own_verdicts
@@ -75,7 +76,7 @@ class _Board(TallyPane[_Prepared]):
 
     def explanation(self) -> Explanation:
         lines = (*self._prepared.lead, *self._prepared.more)
-        sentences = [("·", "".join(text for text, _ in line)) for line in lines]
+        sentences = [("·", plain(line)) for line in lines]
         return [("In short", sentences), *super().explanation()]
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -128,10 +129,13 @@ class SummaryPane(_Board):
 
     def prepare(self, scene: Scene) -> _Prepared:
         scene = scene.compared
-        evaluation, bootstrap, noun = scene.evaluation, scene.bootstrap, scene.evaluation.row_noun
-        summary = summarize_system(evaluation, scene.system, scene.mask, bootstrap, scene.review)
-        tables = system_tables(summary, bootstrap.resampling, _WORDS_IN_A_TILE, noun)
-        tables[2:2] = own_verdicts(summary), agreement_table(agreement(scene.standing, scene.mask))
+        chance, noun = scene.chance, scene.evaluation.row_noun
+        tallies = system_tallies(chance, scene.system)
+        tables = system_tables(tallies, chance.resampling, _WORDS_IN_A_TILE, noun)
+        tables[2:2] = (
+            own_verdicts(findings_by_verdict(scene.scores, scene.mask), tallies.figures.coverage),
+            agreement_table(agreement(scene.standing, scene.mask)),
+        )
         return _Prepared(tables)
 
 
@@ -146,11 +150,11 @@ class SystemsPane(_Board):
 
     def prepare(self, scene: Scene) -> _Prepared:
         scene = scene.compared
-        evaluation, bootstrap, noun = scene.evaluation, scene.bootstrap, scene.evaluation.row_noun
-        verdict, (leaderboard, *others) = scene.keep("systems", lambda: _of_all_systems(scene))
+        evaluation, chance, noun = scene.evaluation, scene.chance, scene.evaluation.row_noun
+        verdict, (leaderboard, *others) = scene.keep("systems", lambda: _of_all_systems(chance))
         metrics = (*HEADLINE, *SPEAKER_RATES)
-        gaps = [bootstrap.compare(scene.system, scene.before, metric) for metric in metrics]
-        gap = across.gap_table(gaps, bootstrap.resampling, None, noun)
+        gaps = [chance.compare(scene.system, scene.before, metric) for metric in metrics]
+        gap = across.gap_table(gaps, chance.resampling, None, noun)
         gap = replace(gap, title=f"{gap.title} (b: baseline)")
         outcomes = outcome_table(changes(evaluation, scene.before, scene.system, scene.mask), noun)
         suspects = across.suspect_summary(
@@ -163,19 +167,16 @@ class SystemsPane(_Board):
         )
 
 
-def _of_all_systems(scene: Scene) -> tuple[str, list[Table]]:
+def _of_all_systems(chance: Chance) -> tuple[str, list[Table]]:
     """What stays the same whichever system is in view."""
-    bootstrap, evaluation = scene.bootstrap, scene.evaluation
-    systems = [
-        system_rates(evaluation, n, scene.mask, bootstrap) for n in range(len(evaluation.names))
-    ]
-    best = {key: bootstrap.best(metric) for key, metric in METRICS.items()}
-    safest_first = bootstrap.ranked(FINDING_RATES[0])
-    return safest(bootstrap).sentence, [
+    systems = [system_rates(chance, system) for system in range(len(chance.evaluation.names))]
+    best = {key: chance.best(metric) for key, metric in METRICS.items()}
+    safest_first = chance.ranked(FINDING_RATES[0])
+    return safest(chance).sentence, [
         _ranked(across.leaderboard(systems, best), safest_first),
         _ranked(across.recall_by_type(systems, best), safest_first),
         *(
-            _ranked(across.metric_chart(systems, metric, best), bootstrap.ranked(metric))
+            _ranked(across.metric_chart(systems, metric, best), chance.ranked(metric))
             for metric in shown_metrics([system.figures for system in systems])
         ),
     ]

@@ -6,13 +6,14 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from medwer_engine.evaluation.columns import coverage
-from medwer_engine.tally.changes import changes, new_findings
+from medwer_engine.tally.changes import changes
+from medwer_engine.tally.novelty import new_findings
 from medwer_tui.app.keys import key
 from medwer_tui.app.panes.pairs import PairPane
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.changes import ChangeSource
 from medwer_tui.app.sources.findings import FindingSource
-from medwer_tui.app.sources.utterances import PairSource
+from medwer_tui.app.sources.pairs import PairSource
 from medwer_tui.app.widgets.lines import choice_line
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
 from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note

@@ -15,7 +15,8 @@ from medwer_tui.app.panes.pane import Explanation, Pane
 from medwer_tui.app.panes.reviewing import Reviewer
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.findings import FindingSource
-from medwer_tui.app.sources.utterances import PairSource, ReadingSource, UtteranceSource
+from medwer_tui.app.sources.pairs import PairSource
+from medwer_tui.app.sources.utterances import ReadingSource, UtteranceSource
 from medwer_tui.app.widgets.aligning import Subject
 from medwer_tui.app.widgets.detail import Detail
 from medwer_tui.app.widgets.dialogs import Page
@@ -170,8 +171,7 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         if subject is None or place is None or place[0].is_protocol:
             tell(self, "Put the cursor on a difference first, outside the protocol view.", True)
             return
-        evaluation = subject.scene.evaluation
-        heard = readings(*place, evaluation.pairs(subject.row), evaluation.names)
+        heard = readings(*place, subject.every_pair(), subject.scene.evaluation.names)
         entries = [(f"{words} ×{len(who)}", ", ".join(who)) for words, who in heard.items()]
         said = f"The reference has: {quoted(place[0].texts(place[1])[0])}"
         await self.app.push_screen(Page("What each system heard", [(said, entries)]))

@@ -1,52 +1,22 @@
 """What a reviewer can do to the pair under the cursor."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from textual.message import Message
 from textual.widget import Widget
 
-from medwer_engine.errors import InputError
 from medwer_engine.review import VERDICTS
 from medwer_engine.review.corrections import most_heard
 from medwer_engine.support.wording import counted
-from medwer_tui.app.scene import Scene
+from medwer_tui.app.saving import ReviewChanged, is_whole, save, save_slowly
 from medwer_tui.app.widgets.aligning import Subject
 from medwer_tui.app.widgets.detail import Detail
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell
+from medwer_tui.view.blocks import plain
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.remarks import finding_line, quoted, unchecked_lines
 from medwer_tui.view.safe import safe
-
-
-class ReviewChanged(Message):
-    pass
-
-
-def save(widget: Widget, change: Callable[[], object]) -> bool:
-    """Makes a change to the review now, or says why it could not be made."""
-    try:
-        change()
-    except InputError as error:
-        tell(widget, f"Not saved: {error}", warning=True)
-        return False
-    widget.post_message(ReviewChanged())
-    return True
-
-
-def save_slowly(widget: Widget, change: Callable[[], str]) -> None:
-    """For changes that can take seconds. Quitting waits for them."""
-
-    async def run() -> None:
-        try:
-            tell(widget, await asyncio.to_thread(change))
-        except InputError as error:
-            tell(widget, f"Not saved: {error}", warning=True)
-        widget.post_message(ReviewChanged())
-
-    widget.run_worker(run())
 
 
 def _named(subject: Subject, finding: int | None, otherwise: str) -> str:
@@ -71,12 +41,13 @@ class Reviewer:
 
     def flag(self, subject: Subject) -> None:
         review, system = subject.scene.review, subject.scene.system
-        mark, finding = review.mark(system, subject.row), self._finding(subject)
+        mark, finding = subject.mark, self._finding(subject)
         if finding is None or (mark.is_row_flagged and not mark.on(finding).flagged):
             flagged, finding = mark.flagged, None
         else:
             flagged = mark.on(finding).flagged
-        save(self._pane, partial(review.flag, system, [subject.row], not flagged, finding))
+        with review.as_shown(subject.scene.standing):
+            save(self._pane, partial(review.flag, system, [subject.row], not flagged, finding))
 
     def flag_all(self, subject: Subject) -> Awaitable[None] | None:
         if not is_whole(self._pane, subject.scene):
@@ -99,7 +70,10 @@ class Reviewer:
         review, system = subject.scene.review, subject.scene.system
         finding = self._finding(subject)
         title = f"Verdict on {_named(subject, finding, f'the {subject.scene.evaluation.row_noun}')}"
-        record = partial(review.judge, system, subject.row, finding=finding)
+
+        def record(verdict: str | None) -> None:
+            with review.as_shown(subject.scene.standing):
+                review.judge(system, subject.row, verdict, finding)
 
         def chosen(choice: int | None) -> None:
             if choice is not None:
@@ -112,11 +86,13 @@ class Reviewer:
     def annotate(self, subject: Subject) -> Awaitable[None]:
         review, system = subject.scene.review, subject.scene.system
         row, finding = subject.row, self._finding(subject)
-        old = review.own_note(system, row, finding)
+        with review.as_shown(subject.scene.standing):
+            old = review.own_note(system, row, finding)
 
         def keep(note: str) -> None:
             if note != old:
-                review.annotate(system, row, note, old, finding)
+                with review.as_shown(subject.scene.standing):
+                    review.annotate(system, row, note, old, finding)
 
         name = _named(subject, finding, subject.scene.evaluation.corpus.ids[row])
         return self._ask(Prompt(f"Note on {name}", old, keep=keep))
@@ -128,9 +104,8 @@ class Reviewer:
         diff, stop = place
         reach = diff.reach(stop)
         span = diff.ref_tokens.span(reach.start, reach.stop)
-        own = scene.evaluation.pairs(subject.row)[scene.system]
-        pairs = [one for one in scene.evaluation.pairs(subject.row) if one.ref == own.ref]
-        likeliest, count = most_heard(pairs, own, reach)
+        pairs = [one for one in subject.every_pair() if one.ref == diff.pair.ref]
+        likeliest, count = most_heard(pairs, diff.pair, reach)
         about = (
             f"{count} of {counted(len(pairs), 'system')} heard {quoted(likeliest)}. "
             "Enter takes that, or type the right words."
@@ -170,7 +145,7 @@ class Reviewer:
 
     def copy(self, subject: Subject) -> None:
         scene, row = subject.scene, subject.row
-        pair, mark = subject.pair, scene.review.mark(scene.system, row)
+        pair, mark = subject.pair, subject.mark
         findings = [
             *unchecked_lines(pair),
             *(finding_line(pair, one, mark) for one in pair.findings),
@@ -179,14 +154,7 @@ class Reviewer:
             scene.evaluation.corpus.ids[row],
             f"reference: {pair.ref}",
             f"{scene.name}: {pair.hyp}",
-            *("".join(text for text, _ in line) for line in findings),
+            *map(plain, findings),
         ]
         self._pane.app.copy_to_clipboard("\n".join(map(safe, lines)))
         tell(self._pane, "Copied, if the terminal allows it (OSC 52).")
-
-
-def is_whole(widget: Widget, scene: Scene) -> bool:
-    """Nothing may pass a part of the corpus off as all of it."""
-    if scene.is_partial:
-        tell(widget, "That must wait until every row is scored.", True)
-    return not scene.is_partial

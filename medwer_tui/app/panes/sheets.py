@@ -5,7 +5,6 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from medwer_engine.review.shortlist import ShortEvaluation
 from medwer_engine.tally.changes import changes
 from medwer_engine.tally.figures import findings_by_rule
 from medwer_engine.tally.slices import Slice, served_worst, slice_fields, slices
@@ -100,10 +99,10 @@ class TermsPane(_Sheet):
             return covering(table, scene.coverages[scene.system])
         protocol = choice == "protocol"
         shown = _side_by_side(scene)
-        few = ShortEvaluation(evaluation, shown)
         coverages = None if protocol else [scene.coverages[one] for one in shown]
-        grid = term_grid(few, mask, protocol)
-        return term_table(grid, few.names, shown.index(scene.system), coverages)
+        grid = term_grid([evaluation.scores[one] for one in shown], mask, protocol)
+        names = [evaluation.names[one] for one in shown]
+        return term_table(grid, names, shown.index(scene.system), coverages)
 
 
 class SlicesPane(_Sheet):
@@ -125,7 +124,7 @@ class SlicesPane(_Sheet):
 
 def _slices(scene: Scene, field: str) -> list[Slice]:
     return scene.keep(
-        ("slices", field), lambda: slices(scene.evaluation, field, sample=scene.bootstrap.sample)
+        ("slices", field), lambda: slices(scene.evaluation, field, sample=scene.chance.sample)
     )
 
 

@@ -1,8 +1,11 @@
 """The rows in which the system in view does better or worse than the baseline."""
 
+from functools import partial
+
 import numpy as np
 
 from medwer_engine.evaluation.columns import Column as Figures
+from medwer_engine.evaluation.columns import Mask
 from medwer_engine.tally.changes import outcomes
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.source import Order
@@ -32,15 +35,14 @@ class ChangeSource(UtteranceSource):
             lambda: np.abs(shift),
         )
 
-        def outcome(row: int) -> Cell:
-            name = next(name for name, rows in self._outcomes.items() if rows[row])
-            return Cell(name, "good" if name in ("fixed", "better") else "critical")
-
         return [
             marks,
             ids,
             if_checked(risk, self._before["unchecked"] | self.scene.scores["unchecked"]),
-            Spec(Column("outcome", "Judged by findings, then by semantic errors."), outcome),
+            Spec(
+                Column("outcome", "Judged by findings, then by semantic errors."),
+                partial(_outcome, self._outcomes),
+            ),
             Spec(
                 Column("errors", "Semantic errors, before and after.", True, width=9),
                 lambda row: Cell(f"{before[row]} → {after[row]}"),
@@ -49,3 +51,8 @@ class ChangeSource(UtteranceSource):
             missed._replace(column=missed.column._replace(optional=2)),
             *rest,
         ]
+
+
+def _outcome(outcomes: dict[str, Mask], row: int) -> Cell:
+    name = next(name for name, rows in outcomes.items() if rows[row])
+    return Cell(name, "good" if name in ("fixed", "better") else "critical")

@@ -6,8 +6,7 @@ from medwer_engine.evaluation.columns import Mask
 from medwer_engine.review import Mark
 from medwer_engine.tally.queue import FindingQueue
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.sources.source import Order, sort_cells
-from medwer_tui.app.sources.utterances import (
+from medwer_tui.app.sources.pairs import (
     MARKS,
     RISK,
     PairSource,
@@ -18,6 +17,7 @@ from medwer_tui.app.sources.utterances import (
     marks_cell,
     risk_cell,
 )
+from medwer_tui.app.sources.source import Order, sort_cells
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
 from medwer_tui.view.coverage import if_empty
 from medwer_tui.view.remarks import quoted

@@ -1,73 +1,38 @@
 """The utterance table: an order over the rows, with cells made when they come into view."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from copy import copy
+from functools import partial
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from medwer_engine.evaluation.columns import Column as Figures
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.findings import SEVERITIES
-from medwer_engine.review import Mark
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.sources.source import Order, Source, sort_figures, sort_texts
-from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, TableRow, rate_cell
-from medwer_tui.view.cells import cell_len
-from medwer_tui.view.coverage import UNCHECKED_CELL
-from medwer_tui.view.remarks import FLAG
-from medwer_tui.view.timeline import margin_for, row_caption
-from medwer_tui.view.turns import Caption, Margin, clock, speaker_name
-
-MARKS = Column(
-    FLAG,
-    f"{FLAG} flagged. Verdicts: ✓ no impact, ~ minor, ! significant, R reference wrong. "
-    "≠ reviewers disagree. … findings still to judge. ✎ a note. ↺ stale. "
-    "? most systems agree against the reference at a finding.",
-    width=3,
+from medwer_tui.app.sources.pairs import (
+    MARKS,
+    RISK,
+    SPEAKER,
+    TIME,
+    PairSource,
+    caption_cells,
+    caption_columns,
+    corpus_margin,
+    id_column,
+    marks_cell,
+    risk_cell,
 )
-RISK = Column("risk", "Points for findings and lost content; a triage aid.", True, width=4)
-TIME = Column("time", "From the start of the recording.", optional=1)
-SPEAKER = Column("speaker", "As the reference has it.", optional=1)
-_VERDICT_MARKS = {
-    "no_impact": "✓",
-    "minor": "~",
-    "significant": "!",
-    "reference_wrong": "R",
-    "owed": "…",
-    "disagreed": "≠",
-}
-_SAMPLED_IDS = 1_000
-_SAMPLED_TURNS = 60
-
-
-class PairSource(Source):
-    """Rows that each stand for a pair, which the detail pane can show."""
-
-    scene: Scene
-
-    def sorted(self, order: Order) -> Self:
-        other = copy(self)
-        other._sort(order)
-        return other
-
-    @abstractmethod
-    def _sort(self, order: Order) -> None: ...
-
-    @abstractmethod
-    def pair_at(self, index: int) -> tuple[int, int | None]:
-        """The corpus row, and the place in it of the finding that is meant, if one is."""
-
-    @abstractmethod
-    def index_of(self, row: int) -> int: ...
-
-    @abstractmethod
-    def corpus_rows(self) -> list[int]: ...
+from medwer_tui.app.sources.source import Order, sort_figures, sort_texts
+from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, TableRow, rate_cell
+from medwer_tui.view.coverage import UNCHECKED_CELL
+from medwer_tui.view.timeline import row_caption
 
 
 class Spec(NamedTuple):
+    """Nothing here may refer to its source: the cycle would keep every old order and scene."""
+
     column: Column
     cell: Callable[[int], Cell]
     figures: Callable[[], Figures] | None = None
@@ -119,14 +84,16 @@ class UtteranceSource(PairSource):
         critical, major, minor = (scores[severity] for severity in SEVERITIES)
         findings = Spec(
             Column("findings", "Kinds of finding, gravest first.", stretch=1, width=24),
-            self._findings,
+            partial(_findings, scene),
             lambda: -(critical * 1e8 + major * 1e4 + minor),
         )
-        missed = Spec(Column("missed", "Lexicon terms missed.", stretch=1, width=28), self._missed)
         unchecked, turns = scores["unchecked"], self._turn_specs()
-        missed = missed._replace(column=missed.column._replace(optional=2 * bool(turns)))
+        missed = Spec(
+            Column("missed", "Lexicon terms missed.", False, 1, 28, optional=2 * bool(turns)),
+            partial(_missed, scene),
+        )
         return [
-            Spec(MARKS, self._marks, self._mark_ranks),
+            Spec(MARKS, partial(_marks, scene), partial(_mark_ranks, scene)),
             Spec(id_column(ids), lambda row: Cell(ids[row], "muted")),
             if_checked(
                 Spec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk), unchecked
@@ -186,34 +153,6 @@ class UtteranceSource(PairSource):
             lambda: part,
         )
 
-    def _marks(self, row: int) -> Cell:
-        mark = self.scene.standing.mark(self.scene.system, row)
-        disagreed = any(one.is_disagreed for one in mark.findings.values())
-        verdict = "disagreed" if disagreed else "owed" if mark.owed else mark.verdict
-        return marks_cell(mark, verdict, bool(self.scene.scores["disputed"][row]))
-
-    def _mark_ranks(self) -> Figures:
-        ranks = -(self.scene.scores["disputed"] > 0).astype(int)
-        for row, mark in dict(self.scene.standing.marks[self.scene.system]).items():
-            ranks[row] -= 8 * mark.flagged + 4 * bool(mark.verdict) + 2 * bool(mark.note)
-        return ranks
-
-    def _findings(self, row: int) -> Cell:
-        found = sorted(
-            {(SEVERITIES.index(f.severity), f.kind) for f in self.scene.scores.findings.at(row)}
-        )
-        if not found:
-            return Cell("")
-        text = " ".join(f"{SEVERITY_MARKS[SEVERITIES[rank]]} {kind}" for rank, kind in found)
-        return Cell(text, SEVERITIES[found[0][0]])
-
-    def _missed(self, row: int) -> Cell:
-        if not self.scene.scores["missed:"][row]:
-            return Cell("")
-        missed = [event for event in self.scene.scores.terms.at(row) if event.is_miss]
-        drugs_first = sorted({(event.type != "drug", event.term) for event in missed})
-        return Cell(", ".join(term for _, term in drugs_first), "lost")
-
 
 class ReadingSource(UtteranceSource):
     """Every turn of one recording, in order of time, whatever the filter."""
@@ -231,41 +170,6 @@ class ReadingSource(UtteranceSource):
         self._rows = self._in_time
 
 
-def corpus_margin(scene: Scene) -> Margin:
-    size = len(scene.evaluation)
-    return margin_for(scene.evaluation, scene.system, range(0, size, size // _SAMPLED_TURNS + 1))
-
-
-def caption_columns(margin: Margin) -> list[Column]:
-    columns = zip((TIME, SPEAKER), margin, strict=True)
-    # A sample of times may miss the longest.
-    return [one._replace(width=max(width, len("00:00"))) for one, width in columns if width]
-
-
-def caption_cells(caption: Caption, margin: Margin) -> list[Cell]:
-    time = Cell(f"{clock(caption.start):>5}", "muted", caption.start)
-    speaker = Cell(speaker_name(caption.speaker), "muted")
-    return [cell for cell, width in zip((time, speaker), margin, strict=True) if width]
-
-
-def id_column(ids: list[str], optional: int = 0) -> Column:
-    sample = ids[:_SAMPLED_IDS] + ids[-_SAMPLED_IDS:]
-    width = min(40, max(map(cell_len, sample), default=0))
-    return Column("id", stretch=1, width=width, optional=optional, is_name=True)
-
-
-def risk_cell(risk: float) -> Cell:
-    return Cell(f"{risk:.{1 if risk < 99.95 else 0}f}", "" if risk else "muted", risk)
-
-
-def marks_cell(mark: Mark, verdict: str | None, disputed: bool) -> Cell:
-    aside = "↺" if mark.stale else "✎" if mark.note else " "
-    judged = _VERDICT_MARKS.get(verdict or "", "?" if disputed else " ")
-    return Cell(
-        (FLAG if mark.flagged else " ") + judged + aside, "muted" if mark.is_blank else "title"
-    )
-
-
 def if_checked(spec: Spec, unchecked: Figures) -> Spec:
     """For a column that unchecked rows have nothing in."""
     column, cell, figures = spec
@@ -274,6 +178,36 @@ def if_checked(spec: Spec, unchecked: Figures) -> Spec:
         lambda row: UNCHECKED_CELL if unchecked[row] else cell(row),
         figures and (lambda: np.where(unchecked, np.nan, figures())),
     )
+
+
+def _marks(scene: Scene, row: int) -> Cell:
+    mark = scene.standing.mark(scene.system, row)
+    disagreed = any(one.is_disagreed for one in mark.findings.values())
+    verdict = "disagreed" if disagreed else "owed" if mark.owed else mark.verdict
+    return marks_cell(mark, verdict, bool(scene.scores["disputed"][row]))
+
+
+def _mark_ranks(scene: Scene) -> Figures:
+    ranks = -(scene.scores["disputed"] > 0).astype(int)
+    for row, mark in dict(scene.standing.marks[scene.system]).items():
+        ranks[row] -= 8 * mark.flagged + 4 * bool(mark.verdict) + 2 * bool(mark.note)
+    return ranks
+
+
+def _findings(scene: Scene, row: int) -> Cell:
+    found = sorted({(SEVERITIES.index(f.severity), f.kind) for f in scene.scores.findings.at(row)})
+    if not found:
+        return Cell("")
+    text = " ".join(f"{SEVERITY_MARKS[SEVERITIES[rank]]} {kind}" for rank, kind in found)
+    return Cell(text, SEVERITIES[found[0][0]])
+
+
+def _missed(scene: Scene, row: int) -> Cell:
+    if not scene.scores["missed:"][row]:
+        return Cell("")
+    missed = [event for event in scene.scores.terms.at(row) if event.is_miss]
+    drugs_first = sorted({(event.type != "drug", event.term) for event in missed})
+    return Cell(", ".join(term for _, term in drugs_first), "lost")
 
 
 def _percent_cell(rate: float | None) -> Cell:

@@ -37,7 +37,7 @@ class Detail(Vertical):
         self._pairs: list[PairAnalysis] = []
         """Every system's, once they are known."""
         self._analysed: object = None
-        """The recording whose analyses are at hand for every system."""
+        """The recording that was last compared."""
         self._aligning, self._comparing = Latest(self), Latest(self)
 
     def compose(self) -> ComposeResult:
@@ -114,12 +114,12 @@ class Detail(Vertical):
             self._pairs, self._analysed = pairs, subject.unit
             self.redraw()
 
-        evaluation = subject.scene.evaluation
-        others = subject.unit_size * (len(evaluation.names) - len(subject.systems))
-        if subject.unit == self._analysed or others <= _OTHERS_AT_ONCE:
-            keep(evaluation.pairs(subject.row))
+        others = subject.unit_size * (len(subject.scene.evaluation.names) - len(subject.systems))
+        is_at_hand = subject.unit == self._analysed and subject.is_compared_in_full
+        if is_at_hand or others <= _OTHERS_AT_ONCE:
+            keep(subject.every_pair())
         else:
-            self._comparing.request(partial(evaluation.pairs, subject.row), keep)
+            self._comparing.request(subject.every_pair, keep)
 
     def _introduce(self) -> None:
         title: Line = []
@@ -146,7 +146,7 @@ class Detail(Vertical):
     def _remark_lines(self, aligned: Aligned) -> list[Line]:
         (scene, row, _, systems), pairs = aligned.subject, self._pairs
         diff, stop, names = aligned.wrapped.diff, self.view.stop, scene.evaluation.names
-        mark = scene.standing.mark(scene.system, row)
+        mark = aligned.subject.mark
         calm = "No errors." + " → says why each difference is forgiven." * bool(diff.stops)
         lines = [remarks.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
         lines += [*remarks.unchecked_lines(diff.pair), remarks.mark_line(mark)]

@@ -4,7 +4,7 @@ from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.figures import Figures
 from medwer_tui.app.scene import Scene
-from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent
+from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent, width_of
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, is_unknown, metric_text
 
@@ -16,7 +16,7 @@ def headline(scene: Scene, figures: Figures, width: int) -> Line:
     """The fullest of several wordings that fits. The name takes the room that is left."""
     for detail in range(4, -5, -1):
         line = _worded(scene, figures, detail)
-        room = width - sum(cell_len(text) for text, _ in line)
+        room = width - width_of(line)
         least = _WHOLE_NAME if detail > 0 else _SHORT_NAME if detail > -3 else _SHORTEST_NAME
         if room >= min(cell_len(scene.name), least):
             break
@@ -37,7 +37,7 @@ def standing_line(figures: Figures, width: int) -> Line:
             rate = metric_text(metric, figures.rates[metric.key].value)
             line += [(f"{gap}{metric.label if detail > 1 else mark} ", "muted"), (rate, "strong")]
         line.append((" per 1,000 words" if detail > 1 else " /1k words", "muted"))
-        if sum(cell_len(text) for text, _ in line) <= width:
+        if width_of(line) <= width:
             break
     return line
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.lines import Lines
-from medwer_tui.view.blocks import Line
+from medwer_tui.view.blocks import Line, width_of
 from medwer_tui.view.cells import cell_len, clip
 
 
@@ -21,7 +21,7 @@ class Notices(Lines):
         if scene.shortlist:
             state.append(f"Comparing {len(scene.shortlist)} of {len(evaluation.names)} systems (l)")
         line: Line = [(f"{phrase}  ", "title") for phrase in state]
-        room = width - sum(cell_len(text) for text, _ in line)
+        room = width - width_of(line)
         if cell_len(whole := "  ".join(notices)) > max(room, 0):
             more = f"  ! all {len(notices)} notices" if notices[1:] else "  ! the rest"
             line += [(clip(notices[0], room - len(more)), "notice"), (more, "accent")]

@@ -16,7 +16,7 @@ from medwer_tui.app.keys import key
 from medwer_tui.app.sources.source import Order, Source, TableSource
 from medwer_tui.app.widgets.lines import strip
 from medwer_tui.view.blocks import Cell, Column, Line, Table, TableRow
-from medwer_tui.view.cells import cell_len, clip, clip_middle, pad
+from medwer_tui.view.cells import cell_len, clip, pad
 from medwer_tui.view.styles import rich_text
 
 _GAP = 2
@@ -193,7 +193,7 @@ class RowTable(ScrollView, can_focus=True):
         line = [(marker, "accent")]
         for at, width in self._widths.items():
             column, (text, role) = self.source.columns[at], cells[at].fragment(width)
-            text = clip_middle(text, width) if column.is_name else text
+            text = column.shorten(text, width)
             line += [(pad(text, width, right=column.numeric), role), (" " * _GAP, "")]
         return line
 

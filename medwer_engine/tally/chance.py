@@ -19,9 +19,7 @@ from medwer_engine.tally.intervals import (
     interval,
     rate_intervals,
 )
-from medwer_engine.tally.sampling import Resampling, Sample
-
-__all__ = ["Bootstrap", "Comparison", "Resampling"]
+from medwer_engine.tally.sampling import Sample
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class _Measured:
         self.lows, self.highs = gap_intervals(self.parts, self.wholes, metric.higher_is_better)
 
 
-class Bootstrap:
+class Chance:
     def __init__(
         self, evaluation: Evaluation, mask: Mask | None = None, group_by: str | None = None
     ) -> None:
