@@ -211,7 +211,8 @@ class SystemScores:
         places = np.asarray(rows, np.intc)
         self.risk[places] = batch.risks
         for name, counts in batch.counts.items():
-            self._columns[name][places] = counts
+            if any(counts):  # A column that stays zero takes no memory.
+                self._columns[name][places] = counts
         for label_type, log in batch.events.items():
             self._events[label_type].extend(log, places)
 

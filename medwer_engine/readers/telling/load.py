@@ -108,8 +108,8 @@ class _Loader:
         options = self.options
         if not has_columns(format_name):
             options = ReadOptions(keep_markup=options.keep_markup)
-        ref_id = self.tables[0].columns.id if 0 in self.tables else None
-        table = self.tables[index] = collect(path, format_name, batches, role, options, ref_id)
+        ref = self.tables.get(0)
+        table = self.tables[index] = collect(path, format_name, batches, role, options, ref)
         texts = next(iter(table.texts.values()))
         if table.has_columns and not table.ids and read_milliseconds(table.fields, texts):
             self.notices.append(f"{table.name}: 'start' and 'end' are read as milliseconds.")

@@ -111,7 +111,7 @@ class Table:
         source, lines = self._places[batch]
         return f"{source}:{lines[row - self._starts[batch]]}"
 
-    def add(self, records: Records) -> None:
+    def add(self, records: Records, known_ids: list[str]) -> None:
         self._starts.append(len(self))
         self._places.append((records.source, records.lines))
         id_column, ref, hyps = self.columns
@@ -120,7 +120,9 @@ class Table:
         for name in names.intersection(TIME_FIELDS):
             read_seconds(records, name)
         if id_column:
-            self.ids += take_ids(records, id_column)
+            ids = take_ids(records, id_column)
+            known = known_ids[len(self) : len(self) + len(ids)]
+            self.ids += known if known == ids else ids  # Files in one order share their strings.
         if len(text_columns) == 1 and not names.isdisjoint(("segments", "words")):
             for row in records.rows:
                 keep_turns(row, text_columns[0])
@@ -149,8 +151,9 @@ def collect(
     batches: Iterable[Records],
     role: Role,
     options: ReadOptions,
-    other_id: str | None,
+    ref: Table | None,
 ) -> Table:
+    """`ref` is the references, if they have been read."""
     name = shown_path(path)
     table = None
     ignored: list[Fields] = []
@@ -168,10 +171,16 @@ def collect(
         if table is None:
             where = f"{records.source}:{records.lines[0]}"
             chooser = ColumnChooser(where, Sample(records.rows), options)
-            table = Table(path, name, format_name, chooser, chooser.choose(role, other_id))
+            table = Table(
+                path,
+                name,
+                format_name,
+                chooser,
+                chooser.choose(role, ref.columns.id if ref else None),
+            )
             if role == "hyp":
                 table.own_reference = chooser.own_reference(table.columns.hyps)
-        table.add(records)
+        table.add(records, ref.ids if ref else [])
     if table is None:
         raise InputError(f"{name}: empty: it holds no utterances")
     table.is_segmented, table.is_unnamed, table.ignored = is_segmented, is_unnamed, ignored
