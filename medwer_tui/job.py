@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from medwer_engine.errors import InputError
 from medwer_engine.settings import Settings
+from medwer_engine.support.textfile import file_stamp
 
 if TYPE_CHECKING:
     from medwer_engine.readers import ReadOptions
@@ -34,6 +35,10 @@ class Job:
     group_by: str | None = None
     where: str = ""
     jobs: int = 1
+
+    def size(self) -> int:
+        """The bytes of the inputs that are plain files."""
+        return sum(stamp[0] for stamp in map(file_stamp, self.paths) if stamp)
 
     def read_all(self) -> "tuple[Corpus, Settings, Review]":
         from medwer_engine.recordings.corpora import read_corpus

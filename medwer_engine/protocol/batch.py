@@ -1,6 +1,7 @@
 """Protocol totals for a large corpus, on several cores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import lru_cache, partial
 
 from medwer_engine.protocol.scorer import ProtocolTotals, Scorer
@@ -24,9 +25,19 @@ def _score_batch(
 
 
 def score_corpus(
-    refs: Sequence[str], hyps: Sequence[str], terms: str | None, fold_numbers: bool, jobs: int
+    refs: Sequence[str],
+    hyps: Sequence[str],
+    terms: str | None,
+    fold_numbers: bool,
+    jobs: int,
+    on_progress: Callable[[int], object] = int,
 ) -> ProtocolTotals:
     cuts = batches(map(len, refs), speed=6)
     tasks = ((refs[cut], hyps[cut]) for cut in cuts)
     work = partial(_score_batch, terms, fold_numbers)
-    return sum(run_batches(work, tasks, jobs_worth_starting(jobs, cuts)), ProtocolTotals())
+    totals = ProtocolTotals()
+    with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
+        for cut, result in zip(cuts, results, strict=True):
+            totals += result
+            on_progress(cut.stop)
+    return totals

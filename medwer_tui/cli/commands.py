@@ -10,7 +10,7 @@ from pathlib import Path
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.resources import DATA
-from medwer_engine.support.textfile import file_stamp, read_text
+from medwer_engine.support.textfile import read_text
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import started_early
 from medwer_tui.cli.arguments import job_from
@@ -22,6 +22,8 @@ from medwer_tui.job import REPORT_SUFFIXES, Job
 Command = Callable[[Namespace], int]
 
 GATE_FAILED = 1
+_SCORED_BYTES, _ANALYSED_BYTES = 4_000_000, 400_000
+"""The least input that is worth a worker, for `score` and for the other commands."""
 
 
 def explore(options: Namespace) -> int:
@@ -44,14 +46,18 @@ def score(options: Namespace) -> int:
     fold_numbers = job.settings.fold_numbers
     notices: list[str] = []
     terms = None if job.terms is None else read_term_list(job.terms, fold_numbers, notices)
-    corpus = read_corpus(job.paths, job.reading or ReadOptions())
+    is_brief = 0 < job.size() < _SCORED_BYTES  # A bar would take longer to load.
+    with progress("Reading", hidden=is_brief):
+        corpus = read_corpus(job.paths, job.reading or ReadOptions())
     system, *others = corpus.systems
     if others and not options.demo:
         from medwer_engine.evaluation.naming import some_of
 
         names = some_of([system.name for system in corpus.systems])
         raise InputError(f"score takes one system, but got {names}; report scores several")
-    totals = score_corpus(*protocol_pairs(corpus, system), terms, fold_numbers, job.jobs)
+    refs, hyps = protocol_pairs(corpus, system)
+    with progress("Scoring", len(refs), is_brief) as on_progress:
+        totals = score_corpus(refs, hyps, terms, fold_numbers, job.jobs, on_progress)
     say(
         *corpus.notices,
         *notices,
@@ -107,12 +113,9 @@ def terms(options: Namespace) -> int:
 
 
 def _with_early_workers(command: Command, module: str, bytes_each: int) -> Command:
-    """One for every `bytes_each` of input, the least that is worth a worker."""
-
     def run(options: Namespace) -> int:
         job = job_from(options)
-        size = sum(stamp[0] for stamp in map(file_stamp, job.paths) if stamp)
-        with started_early(min(job.jobs, size // bytes_each), f"{module}:prepare_worker"):
+        with started_early(min(job.jobs, job.size() // bytes_each), f"{module}:prepare_worker"):
             return command(options)
 
     return run
@@ -120,10 +123,10 @@ def _with_early_workers(command: Command, module: str, bytes_each: int) -> Comma
 
 COMMANDS: dict[str, Command] = {
     "explore": explore,
-    "score": _with_early_workers(score, "medwer_engine.protocol.batch", 4_000_000),
+    "score": _with_early_workers(score, "medwer_engine.protocol.batch", _SCORED_BYTES),
     "terms": terms,
 } | {
-    name: _with_early_workers(command, "medwer_engine.evaluation.batch", 400_000)
+    name: _with_early_workers(command, "medwer_engine.evaluation.batch", _ANALYSED_BYTES)
     for name, command in {"report": report, "export": export, "import": import_sheet}.items()
 }
 
@@ -145,10 +148,12 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
             write_report(output, evaluation, summary, review, mask)
         say(*summary.settings["notices"], f"Wrote {output}.")
     else:
-        document = report_document(evaluation, summary, review, mask, BRIEF)
+        with progress("Writing"):
+            document = report_document(evaluation, summary, review, mask, BRIEF)
+            text = (as_terminal_text if sys.stdout.isatty() else as_text)(document)
         # A reader that stops early must not turn a failed gate into a pass.
         with suppress(BrokenPipeError):
-            sys.stdout.write((as_terminal_text if sys.stdout.isatty() else as_text)(document))
+            sys.stdout.write(text)
     say(*(f"Gate failed. {failure}" for failure in failures))
     return GATE_FAILED if failures else 0
 

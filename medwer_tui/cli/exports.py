@@ -6,7 +6,7 @@ from pathlib import Path
 from medwer_engine.errors import InputError
 from medwer_engine.support.wording import counted
 from medwer_tui.cli.arguments import job_from
-from medwer_tui.cli.running import emit, evaluated, notices_of, opened, progress, scored
+from medwer_tui.cli.running import emit, evaluated, is_shown, notices_of, opened, progress, scored
 from medwer_tui.cli.streams import say
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
@@ -55,7 +55,7 @@ def _export_rows(job: Job, options: Namespace) -> int:
                 "Press f in the explorer" if review.path.exists() else f"There is no {review.path}"
             )
             say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
-        with progress("Writing", len(places), output is None) as on_progress:
+        with progress("Writing", len(places), is_shown(output)) as on_progress:
             write_export(output, evaluation, places, review, job.jobs, on_progress, drafts)
     if output:
         say(f"Wrote {counted(len(places), 'row')} to {output}.")
@@ -80,7 +80,7 @@ def _export_findings(job: Job, options: Namespace) -> int:
     query = "is:flagged" if options.flagged else everything if options.all else job.where
     chosen = findings_where(evaluation, review, query)
     say(*notices_of(evaluation, review))
-    with progress("Writing", writes_stdout=options.output is None):
+    with progress("Writing", hidden=is_shown(options.output)):
         size = write_findings(
             options.output, review.over(evaluation), chosen, options.blind, job.jobs
         )
@@ -99,7 +99,8 @@ def _export_keyterms(job: Job, options: Namespace) -> int:
     evaluation, review = evaluated(job, output, KEYTERM_SUFFIXES)
     query = "is:flagged" if options.flagged else job.where
     masks = {n: select(evaluation, query, n, review).mask for n in range(len(evaluation.names))}
-    terms = pooled_keyterms(evaluation, masks, job.jobs)
+    with progress("Collecting"):
+        terms = pooled_keyterms(evaluation, masks, job.jobs)
     say(*notices_of(evaluation, review))
     if (systems := sum(mask is None or bool(mask.any()) for mask in masks.values())) > 1:
         say(f"These are the misses of {systems} systems together; --where system=NAME takes one.")

@@ -34,7 +34,8 @@ def opened(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Opened"
     from medwer_engine.query.syntax import check_finished
 
     check_finished(job.where)
-    corpus, settings, review = job.read_all()
+    with progress("Reading"):
+        corpus, settings, review = job.read_all()
     if output:
         job.check_output(output, suffixes, corpus.sources)
     if job.review and not review.path.exists():
@@ -53,10 +54,10 @@ def scored(job: Job, inputs: "Opened", drafts: "Drafts[Any] | None" = None) -> "
 
 @contextmanager
 def progress(
-    what: str, total: int | None = None, writes_stdout: bool = False
+    what: str, total: int | None = None, hidden: bool = False
 ) -> Iterator[Callable[[int], object]]:
-    """A bar on a terminal, unless the output itself is running down that terminal."""
-    if not sys.stderr.isatty() or (writes_stdout and sys.stdout.isatty()):
+    """A bar, where stderr is a terminal."""
+    if hidden or not sys.stderr.isatty():
         yield int
         return
     from rich.console import Console
@@ -65,6 +66,11 @@ def progress(
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(what, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+def is_shown(output: Path | None) -> bool:
+    """Whether the output itself runs down a terminal, where a bar would be in its way."""
+    return output is None and sys.stdout.isatty()
 
 
 def emit(text: str, output: Path | None) -> None:
