@@ -15,7 +15,9 @@ from medwer_engine.findings.detectors.levels import Letters, Levels
 from medwer_engine.findings.detectors.negation import Negations
 from medwer_engine.findings.detectors.numbers import Amounts
 from medwer_engine.findings.detectors.passages import Passages
+from medwer_engine.findings.detectors.pauses import Pauses, moved_pauses
 from medwer_engine.findings.detectors.qualifiers import Certainty, Orders, Relatives
+from medwer_engine.findings.detectors.relations import Days, Relations
 from medwer_engine.findings.detectors.results import Allergies, Results
 from medwer_engine.findings.detectors.shorthand import Shorthand
 from medwer_engine.findings.detectors.speakers import Speakers
@@ -44,12 +46,15 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Denials,
     Answers,
     Negations,
+    Pauses,
     Sides,
     Opposites,
     Letters,
     Allergies,
     Results,
     Orders,
+    Relations,
+    Days,
     Harms,
     Relatives,
     Certainty,
@@ -92,7 +97,11 @@ def assess_all(aligned: Sequence[Aligned], language: Language) -> list[Assessmen
     """Takes all through one stage before the next, which keeps each in the CPU's caches."""
     terms = [one.ref.terms for one in aligned]
     wrong = {
-        n: Pair(*one) for n, one in enumerate(aligned) if one.alignment.errors or one.misattributed
+        n: Pair(*one, pauses)
+        for n, one in enumerate(aligned)
+        if (pauses := list(moved_pauses(one.alignment)))
+        or one.alignment.errors
+        or one.misattributed
     }
     for pair in wrong.values():
         pair.term_changes = term_changes(pair)

@@ -29,6 +29,17 @@ def is_measured(side: Side, amount: Amount) -> bool:
     )
 
 
+def is_clinical(side: Side, at: int) -> bool:
+    """Whether a word stands near a term, a number, a meal or a word of medicine."""
+    start, stop = max(0, at - _TERM_REACH), at + 1 + _TERM_REACH
+    return (
+        bool(side.terms_in(start, stop))
+        or NUMBER in side.kinds[start:stop]
+        or not side.cues["meal"].isdisjoint(side.stems[start:stop])
+        or side.is_about_medicine(at, at + 1, _TERM_REACH)
+    )
+
+
 def is_in_a_code(side: Side, amount: Amount) -> bool:
     """After a letter or two that mean nothing, as in the postcode SW4 0NG."""
     at = amount.start - 1

@@ -158,6 +158,7 @@ class Pair:
         ref: SearchedText,
         hyp: SearchedText,
         misattributed: Sequence[Misattributed] = (),
+        moved_pauses: Sequence[tuple[int, int]] = (),
     ) -> None:
         self.lexicon = ref.lexicon
         self.language = language = ref.lexicon.language
@@ -165,7 +166,7 @@ class Pair:
         self.term_changes: list[Change[Entry]] = []
         self.shorthand: list[tuple[Side, Range]] = []
         """What one side has in short and the other in full."""
-        self.misattributed = list(misattributed)
+        self.misattributed, self.moved_pauses = misattributed, moved_pauses
         self.findings: list[Finding] = []
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
         """The steps that are errors."""

@@ -33,6 +33,7 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "drug.order_changed": ("critical", "the order to {said} becomes one to {heard}"),
     "drug.order_lost": ("major", "the order to {order} {drug} is lost"),
     "drug.order_added": ("major", "an order to {order} {drug} that was not given"),
+    "drug.relation": ("major", "“{said}” becomes “{heard}”, which changes what is to be taken"),
     "drug.stray": ("major", "other words become a drug, with nothing of medicine near"),
     "drug.everyday": ("minor", "other words become an everyday word that is also a drug"),
     "drug.class_added": ("major", "a kind of drug that was not said"),
@@ -52,6 +53,8 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "drug.repeat_lost": ("minor", "a repeat of the drug's name is lost"),
     "drug.repeat_added": ("minor", "the drug's name is repeated"),
     "frequency.changed": ("critical", _BECOMES),
+    "frequency.dosing_day": ("critical", _BECOMES),
+    "frequency.day": ("major", _BECOMES),
     "frequency.recast": ("major", _BECOMES),
     "frequency.lost": ("major", "the {what} ({timing}) is lost"),
     "frequency.added": ("major", "the {what} ({timing}) was not said"),
@@ -72,6 +75,7 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "number.regrouped": ("minor", "{change}"),
     "number.same_level": ("minor", "the same level, written another way"),
     "number.same_pair": ("minor", "the same numbers, with another mark between them, or none"),
+    "number.same_amount": ("minor", "the same amount, in another unit"),
     "number.same_date": ("minor", "the same date, written another way"),
     "number.same_time": ("minor", "the same time, written another way"),
     "unit.changed": ("critical", _BECOMES),
@@ -96,6 +100,7 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
         }.items()
         for scope, severity in zip(("", "_elsewhere", "_asked"), SEVERITIES, strict=True)
     },
+    "negation.repunctuated": ("major", "punctuation turns “{said}” into “{heard}”"),
     "laterality.swapped": ("critical", _BECOMES),
     "laterality.bare": ("major", _BECOMES),
     "laterality.lost": ("major", "the side ({side}) is lost"),

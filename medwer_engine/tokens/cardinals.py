@@ -62,6 +62,15 @@ def counts_something(cursor: Cursor, at: int) -> bool:
     return cursor.has(at, "times") or (measure is not None and measure.is_form)
 
 
+def opens_a_rate(cursor: Cursor, at: int) -> bool:
+    """दिन में तीन बार, whose day a strength before it does not count."""
+    found = cursor.measure(at)
+    if found is None or found[0].key not in cursor.periods or not cursor.has(found[1], "within"):
+        return False
+    count = cardinal(cursor, found[1] + 1) if cursor.runs_on(found[1] + 1) else None
+    return count is not None and cursor.has(count[1], "times")
+
+
 def below_hundred(cursor: Cursor, at: int) -> Parsed | None:
     word = word_at(cursor, at)
     if word.role == TENS:

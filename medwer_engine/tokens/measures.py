@@ -2,7 +2,7 @@
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.vocabulary import ORDINAL
-from medwer_engine.tokens.cardinals import word_at
+from medwer_engine.tokens.cardinals import opens_a_rate, word_at
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.digits import ordinal, value_of
 from medwer_engine.tokens.kinds import (
@@ -19,6 +19,7 @@ from medwer_engine.tokens.kinds import (
 from medwer_engine.tokens.numbers import read_number
 
 _LINKS = ("range", "over", "by", "power", "range-or-number", "times")
+_MOST_PERIODS = 31
 _BARE_TEMPERATURES = 30, 115  # 38 C is a temperature; 3c is a stage and 405c a flat.
 
 
@@ -35,6 +36,8 @@ def read_after_number(cursor: Cursor, start: int) -> None:
         if value and low <= value <= high and not cursor.measure(at):
             cursor.emit(at, at + 1, f"°{source[at].key}", UNIT)
             return
+    if opens_a_rate(cursor, at) and (value_of(cursor.tokens[-1].key) or 0) > _MOST_PERIODS:
+        return
     if cursor.has(at, "times"):
         cursor.emit(at, at + 1, "times", SCHEDULE)
     elif not (cursor.runs_on(at) and read_measure(cursor, at)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from medwer_engine.language.vocabulary import ORDINAL, PART, SCALE, TENS, Value
 from medwer_engine.tokens import cardinals
-from medwer_engine.tokens.cardinals import below_hundred, counts_something, word_at
+from medwer_engine.tokens.cardinals import below_hundred, counts_something, opens_a_rate, word_at
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.digits import clock, decimal, ordinal, show, value_of
 from medwer_engine.tokens.kinds import DIGITS, JOINED, NUMBER_WORD, NUMERALS, SPACE
@@ -195,7 +195,7 @@ def _in_pairs(cursor: Cursor, start: int, first: int, stop: int) -> Number | Non
     if _counts_strengths(cursor, start, end):
         return None
     key, readings = f"{first}{value:02}", [f"{first} {value}"] if value >= 10 else []
-    if measure := cursor.measure_after(end):
+    if (measure := cursor.measure_after(end)) and not opens_a_rate(cursor, end):
         # `five ten minutes` and `twenty thirty milligrams` are rough ranges.
         fits = (
             first == 1

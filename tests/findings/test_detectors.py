@@ -257,3 +257,19 @@ def test_a_command_that_the_other_text_obeys_leaves_the_reference_its_size():
         analyze(ref, hyp).semantic for hyp in ("Gallbladder: no stones", "no stones")
     )
     assert (obeyed.errors, obeyed.ref_words) == (0, ignored.ref_words)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("No, bleeding since Monday.", "No bleeding since Monday."),
+        ("No known allergies.", "No. Known allergies."),
+        ("Don't stop the steroids.", "Don't. Stop the steroids."),
+    ],
+)
+def test_a_pause_that_turns_a_denial_round_is_a_finding_though_no_word_is_wrong(texts):
+    for pair in (analyze(*texts), analyze(*reversed(texts))):
+        assert [(one.rule, one.severity) for one in pair.findings] == [
+            ("negation.repunctuated", "major")
+        ]
+        assert (pair.semantic.errors, pair.risk) == (0, 3)

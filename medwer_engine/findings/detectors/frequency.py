@@ -54,6 +54,8 @@ class Schedules(ItemDetector[Timing]):
         around, is_same = one.other.near(*side.facing(*item.at), 2), self.pair.likeness.is_same_word
         if all(any(is_same(side.stems[at], word) for word in around) for at in wrong):
             return
+        if any(f"{item.name} {word}" in self.cues["half of the day"] for word in around):
+            return  # `eight in the morning` is 8 am.
         is_counted = NUMBER in side.kinds[max(0, item.start - 2) : item.stop] or item.about.times
         if _is_dosing(side, item) or (is_counted and item.group != _TIME):
             what = "timing" if item.group == _TIME else "schedule"

@@ -263,7 +263,8 @@ def _is_reworded(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
     if head and any(pair.likeness.are_opposites(head, word) for word in near):
         return True
     for n in other.spoken(start - _MOVE_REACH, stop + _MOVE_REACH):
-        if not (other.wrong[n] and is_negation(other, n)):
+        # The answer of `No, I am` denies nothing that follows, so it is not `I am not`.
+        if not (other.wrong[n] and is_negation(other, n)) or (content and _is_set_off(other, n)):
             continue
         between = range(n + 1, start) if n < start else range(stop, n)
         is_here = len(between) <= _REWORDING_REACH and not any(
@@ -272,6 +273,10 @@ def _is_reworded(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
         if is_here or head in [other.stems[k] for k in _scope(other, n)]:
             return True
     return False
+
+
+def _is_set_off(side: Side, at: int) -> bool:
+    return is_answer(side, at) and (not side.runs_on(at) or side.is_a("subject", at + 1))
 
 
 def _is_still_negated(side: Side, word: int) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors.base import Alone, ItemDetector
-from medwer_engine.findings.detectors.units import compare_units
+from medwer_engine.findings.detectors.units import compare_units, is_converted
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.measures import is_in_a_code, is_measured, is_slight, size_of_change
 from medwer_engine.findings.pair import Pair, Side
@@ -51,6 +51,9 @@ class Amounts(ItemDetector[Amount]):
         if self._is_same_pair(said, heard) or self._is_remarked(said, heard):
             return
         if self._is_relinked(said, heard):
+            return
+        if is_converted(self.pair.language, said, heard):
+            self.report("number.same_amount", ref.at, hyp.at)
             return
         if _is_corrected(self.ref, said, heard):
             self.report("number.slip", ref.at, hyp.at, **self._both(said, heard))

@@ -1,6 +1,6 @@
 """Clinical content is heard, but given to the wrong person."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.items import Misattributed, overlapping
@@ -39,7 +39,7 @@ class Speakers(Detector):
         )
 
 
-def _runs(words: list[Misattributed]) -> Iterator[list[Misattributed]]:
+def _runs(words: Sequence[Misattributed]) -> Iterator[list[Misattributed]]:
     run: list[Misattributed] = []
     for word in words:
         if run and (word.ref - run[-1].stop > _LONGEST_GAP or word.said_by != run[-1].said_by):

@@ -5,12 +5,13 @@ from rapidfuzz.distance import Indel
 from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
 from medwer_engine.findings.guesses import GUESSED
 from medwer_engine.findings.items import Change, Item
+from medwer_engine.findings.measures import is_clinical
 from medwer_engine.findings.mentions import are_forms_of_one_word, in_place_of, slight_difference
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.lexicon.entries import UNTYPED, Entry
 from medwer_engine.semantic.commands import is_misheard_command
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import NEGATION, NUMBER
+from medwer_engine.tokens.kinds import NEGATION
 
 _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED: "term"}
 _CONTEXT_REACH = 4
@@ -36,7 +37,7 @@ class Opposites(Detector):
                     if is_opposite and self._is_reworded(said, heard):
                         self.report("term.synonym", _whole_term(ref, said), _whole_term(hyp, heard))
                     elif (is_opposite and not self._is_recut(words, heard)) or (
-                        words in likeness.weak_opposites and _is_clinical(ref, said)
+                        words in likeness.weak_opposites and is_clinical(ref, said)
                     ):
                         self._opposed(_whole_term(ref, said), _whole_term(hyp, heard), words)
 
@@ -167,16 +168,6 @@ class Terms(ItemDetector[Entry]):
         if ref.about.source == GUESSED or (is_phrase and ref.group != hyp.group):
             return slight_difference(self.pair, self.hyp, hyp.at, ref.at)
         return None
-
-
-def _is_clinical(side: Side, at: int) -> bool:
-    start, stop = max(0, at - _CONTEXT_REACH), at + 1 + _CONTEXT_REACH
-    return (
-        bool(side.terms_in(start, stop))
-        or NUMBER in side.kinds[start:stop]
-        or not side.cues["meal"].isdisjoint(side.stems[start:stop])
-        or side.is_about_medicine(at, at + 1, _CONTEXT_REACH)
-    )
 
 
 def _whole_term(side: Side, at: int) -> Range:

@@ -1,6 +1,7 @@
 """A unit changes or is lost."""
 
 from itertools import chain
+from math import isclose
 
 from medwer_engine.findings.detectors.base import Detector
 from medwer_engine.findings.items import Item
@@ -50,6 +51,28 @@ def compare_units(pair: Pair, ref: Item[Amount], hyp: Item[Amount]) -> None:
     else:
         rule = "added" if after in pair.cues["dose unit"] and not said.vague else "stray"
     pair.report(f"unit.{rule}", ref.at, hyp.at, said=before, heard=after)
+
+
+def is_converted(language: Language, said: Amount, heard: Amount) -> bool:
+    """1 g and 1000 mg; 6/52 and six weeks."""
+    if said.unit == heard.unit or (said.form, said.comparator) != (heard.form, heard.comparator):
+        return False
+    (one, unit), (other, its_unit) = (_in_base_unit(language, amount) for amount in (said, heard))
+    return bool(unit) and unit == its_unit and isclose(one, other)
+
+
+def _in_base_unit(language: Language, amount: Amount) -> tuple[float, str]:
+    size, unit = amount.value.size, amount.unit
+    count, _, parts = amount.value.text.partition("/")
+    if not unit and count.isdecimal() and parts in language.cues["parts of a period"]:
+        size, unit = float(count), language.names["parts of a period"][parts]
+    if size is None:
+        return 0, ""
+    for (base,), *others in language.roles.groups("unit size"):
+        for factor, _, name in (one.partition(" ") for [one] in others):
+            if name == unit:
+                return size * float(factor), base
+    return size, unit
 
 
 def _has_wrong_unit(side: Side, amount: Item[Amount]) -> bool:
