@@ -4,7 +4,7 @@ import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers import FORMATS, ReadOptions
@@ -33,7 +33,26 @@ other commands (each has its own --help):
 _DEMOS = ("english", "hindi", "visit", "dictation")
 
 
+class _Once(argparse.Action):
+    """argparse would keep the last of two values, and drop a filter or a list in silence."""
+
+    given: Any = None
+
+    def __call__(
+        self, parser: Any, namespace: Any, values: Any, option_string: str | None = None
+    ) -> None:
+        if option_string and self.given not in (None, values):
+            hint = "; put all the conditions in one" * (self.dest == "where")
+            raise argparse.ArgumentError(self, f"can be given only once{hint}")
+        self.given = values
+        setattr(namespace, self.dest, values)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(message, details=[f"Try '{self.prog} --help'."])
 
@@ -116,7 +135,13 @@ def _parser(command: str) -> _Parser:
     _add_scoring_options(parser)
     if command == "explore":
         add("--where", metavar="QUERY", help="open with this filter")
-        add("--theme", choices=["dark", "light"], default="dark", help="default: dark")
+        add(
+            "--theme",
+            action="store",
+            choices=["dark", "light"],
+            default="dark",
+            help="default: dark",
+        )
     elif command == "report":
         add("-o", "--output", type=Path, metavar="FILE", help=", ".join(REPORT_SUFFIXES))
         add("--where", metavar="QUERY", help="report on the rows that match")
@@ -208,7 +233,14 @@ def _add_scoring_options(parser: _Parser) -> None:
     add("--group-by", metavar="FIELD", help="the field that names recordings, or 'utterance'")
     add("--review", metavar="FILE", help="keep the review here, not in your data folder")
     add("--reviewer", metavar="NAME", help="who is judging (default: your login name)")
-    add("--jobs", type=_jobs, default=default_jobs(), metavar="N", help="processes to score with")
+    add(
+        "--jobs",
+        action="store",
+        type=_jobs,
+        default=default_jobs(),
+        metavar="N",
+        help="processes to score with",
+    )
 
 
 def _fraction(text: str) -> float:

@@ -213,6 +213,8 @@ def test_every_output_says_how_many_pairs_were_special(run, write_jsonl, tmp_pat
         (["export", "@0", "@1", "--where", "wer>30"], "write 30% or 0.3"),
         (["report", "@0", "@1", "--fail-if", "wer>30"], "write 30% or 0.3"),
         (["report", "@0", "@1", "--language", "plain english"], "a language code"),
+        (["report", "@0", "@1", "--where", "a", "--where", "b"], "--where: can be given only once"),
+        (["report", "@0", "@1", "--lexicon", "a", "--lexicon", "b"], "only once"),
         (["export", "@0", "@1", "--where", "wer>"], "needs a value"),
         (["export", "@0", "@1", "--all", "-o", "@1"], "never overwritten"),
         (["export", "@0", "@1", "--review", "@0"], "left as it was"),

@@ -371,3 +371,22 @@ def test_a_row_of_json_lines_keeps_its_segments(files):
     corpus = files.read({"r.jsonl": [{"id": "a", "text": "x"}], "h.jsonl": [row]})
     assert [turn.speaker for turn in corpus.systems[0].turns[0]] == ["1", "2"]
     assert corpus.systems[0].hyps == [row["text"]]
+
+
+@pytest.mark.parametrize("document", [{"err_code": "X", "err_msg": "y"}, {"error": {"type": "z"}}])
+def test_a_services_error_is_named(files, document):
+    inputs = {"r/a.txt": "x", "h/a.json": json.dumps(document)}
+    assert "a service's error" in files.refusal(inputs, ["r", "h"])
+
+
+@pytest.mark.parametrize("vendor", ["deepgram", "aws", "elevenlabs"])
+def test_an_edited_transcript_wins_over_its_words_for_every_vendor(files, vendor):
+    flat, words = "Take 50 mg.", ["Take", "5", "mg."]
+    best = {"transcript": flat, "words": [{"word": word} for word in words]}
+    items = [{"alternatives": [{"content": word}]} for word in words]
+    document = {
+        "deepgram": {"results": {"channels": [{"alternatives": [best]}]}},
+        "aws": {"results": {"transcripts": [{"transcript": flat}], "items": items}},
+        "elevenlabs": {"text": flat, "words": [{"type": "word", "text": word} for word in words]},
+    }[vendor]
+    assert heard(files, document).hyps == [flat]

@@ -70,6 +70,12 @@ def turns_of(words: Sequence[Said], text: str | None = None) -> list[Turn]:
     return [*turns, _turn(run)] if run else []
 
 
+def if_edited(text: object, words: Sequence[Said]) -> str | None:
+    """A response's flat text, if someone has made it say other things than its words."""
+    spoken = "".join([word.text for word in words])
+    return text if isinstance(text, str) and _key(text) not in ("", _key(spoken)) else None
+
+
 def segment_turns(segment: Said, words: Sequence[Said] = ()) -> list[Turn]:
     """A segment as one turn; as several if only its words have speakers."""
     if segment.speaker is None and len({word.speaker for word in words} - {None}) > 1:

@@ -8,7 +8,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.joining.recorded import Recorded
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.readers.wording import listed, quoted, quoted_id
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, System
@@ -145,9 +145,8 @@ def _gap(side: Transcripts, rows: Sequence[int], what: str) -> list[_Gap]:
     if not rows:
         return []
     ids = [side.ids[row] for row in rows]
-    return [
-        _Gap(ids, f"{side.where(rows[0])}: {counted(len(ids), 'id')} with {what}: {listed(ids)}")
-    ]
+    found = f"{counted(len(ids), 'id')} with {what}: {listed(ids, quoted_id)}"
+    return [_Gap(ids, f"{side.where(rows[0])}: {found}")]
 
 
 def _remedy(pairs: list[tuple[Transcripts, Transcripts]]) -> str:
@@ -157,7 +156,9 @@ def _remedy(pairs: list[tuple[Transcripts, Transcripts]]) -> str:
         strays = [side.ids[row] for row in _rows_not_in(side, ref)]
         for key in strays:
             if twin := lone.get(_loosely(key)):
-                return f"Write the ids alike on both sides: {quoted(twin)} is not {quoted(key)}."
+                return (
+                    f"Write the ids alike on both sides: {quoted_id(twin)} is not {quoted_id(key)}."
+                )
         if len(strays) == len(side.ids):
             ours, theirs = ref.table.columns.id, side.table.columns.id
             if all(key.startswith(tuple(strays)) for key in ref.ids[:_LISTED_GAPS]):

@@ -15,7 +15,7 @@ from medwer_engine.readers.joining.stacking import (
 )
 from medwer_engine.readers.records import BATCH_ROWS
 from medwer_engine.readers.telling.table import Table
-from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.readers.wording import listed, quoted, quoted_id
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Fields
 from medwer_engine.transcript.structure import TurnFields, recording_names
@@ -159,7 +159,7 @@ def _stacked_sides(
                 continue
             if not exported or any(name in shared[key] for name in ANNOTATION_FIELDS):
                 raise InputError(
-                    f"{table.where(row)}: the reference of {quoted(key)} differs from "
+                    f"{table.where(row)}: the reference of {quoted_id(key)} differs from "
                     f"the one at {table.where(first_row[key])}"
                 )
             side.own_refs[key] = refs[row] or ""
@@ -199,8 +199,8 @@ def _check_unique(ids: list[str], where: Callable[[int], str]) -> None:
     first_row: dict[str, int] = {}
     row, *later = (row for row, key in enumerate(ids) if first_row.setdefault(key, row) != row)
     message = (
-        f"{where(row)}: duplicate id {quoted(ids[row])}, first at {where(first_row[ids[row]])}"
+        f"{where(row)}: duplicate id {quoted_id(ids[row])}, first at {where(first_row[ids[row]])}"
     )
     if others := list(dict.fromkeys(ids[other] for other in later if ids[other] != ids[row])):
-        message += f"; {counted(len(others), 'other id')} too: {listed(others)}"
+        message += f"; {counted(len(others), 'other id')} too: {listed(others, quoted_id)}"
     raise InputError(message)

@@ -32,6 +32,7 @@ from medwer_engine.transcript.times import seconds
 
 _MILLISECONDS_A_WORD = range(60, 2_000)
 _LARGEST_EXACT_FLOAT = 2**53
+_QUESTION_MARKS = re.compile(r"(?<!\S)\?{2,}(?![^\s,.])")
 _SECONDS = re.compile(r"\d{1,15}(?:[.,]\d+)?(?:[eE][+-]?\d\d?)?")
 
 
@@ -112,7 +113,7 @@ def take_texts(
     texts: list[Any] = list(map(dict.pop, records.rows, repeat(column), repeat(None)))
     with suppress(TypeError):  # One call shows that all are strings, and that none is too long.
         joined = "\0" + "\0".join(texts)
-        if len(joined) <= MAX_UTTERANCE_CHARS and not may_hold_lists(joined):
+        if len(joined) <= MAX_UTTERANCE_CHARS and not ("??" in joined or may_hold_lists(joined)):
             return texts, False, 0
     lists = {
         row: turns
@@ -129,10 +130,19 @@ def take_texts(
     for row, text in enumerate(texts):
         if not isinstance(text, str | None):
             raise _fault(records, row, f"{quoted(column)} is {type_of(text)}, not a string")
+        if text and not as_written and _has_lost_letters(text):
+            cause = "its letters were turned into question marks when the file was written"
+            raise _fault(records, row, f"save the original again as UTF-8; {cause}")
         if text and len(text) > MAX_UTTERANCE_CHARS:
             size = f"{len(text):,} characters, over the limit of {MAX_UTTERANCE_CHARS:,}"
             raise _fault(records, row, f"the utterance has {size}")
     return texts, None in texts, len(lists)
+
+
+def _has_lost_letters(text: str) -> bool:
+    """A transcriber's `???` always has one length, and words have many."""
+    lost = _QUESTION_MARKS.findall(text) if "??" in text else []
+    return len(lost) > 2 and len(set(lost)) > 1
 
 
 def check_nesting(records: Records) -> None:

@@ -22,6 +22,7 @@ VENDORS = {
     "assemblyai": "AssemblyAI",
     "segments": "Whisper",
 }
+_ERROR_KEYS = frozenset({"error", "err_code", "err_msg", "request_id", "message", "code"})
 
 
 class UnknownLayoutError(InputError):
@@ -47,4 +48,6 @@ def response(name: str, document: object) -> Spoken | None:
             ) from None
         if turns is not None:
             return Spoken(in_order(turns))
+    if _ERROR_KEYS.issuperset(document) and ("err_code" in document or "error" in document):
+        raise InputError(f"{name}:1: transcribe it again; it holds a service's error, not its text")
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from medwer_engine.readers.formats.words import Said, said, turns_of, whole_words
+from medwer_engine.readers.formats.words import Said, if_edited, said, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
 from medwer_engine.transcript.recording import Turn
 
@@ -12,7 +12,10 @@ def turns(document: InputRow) -> list[Turn] | None:
         case {"results": {"transcripts": [*flat]} as results}:
             if not results.get("items"):
                 return [Turn(part["transcript"].strip()) for part in flat]
-            return turns_of(whole_words(_pieces(results)))
+            words = whole_words(_pieces(results))
+            # With several channels the flat text is not in the order of the words.
+            has_one = len(flat) == 1 and not results.get("channel_labels")
+            return turns_of(words, if_edited(flat[0].get("transcript"), words) if has_one else None)
     return None
 
 

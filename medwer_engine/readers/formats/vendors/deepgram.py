@@ -1,6 +1,6 @@
 """Deepgram. Its `utterances` and `paragraphs` repeat the words of its channels."""
 
-from medwer_engine.readers.formats.words import said, segment_turns, turns_of
+from medwer_engine.readers.formats.words import if_edited, said, segment_turns, turns_of
 from medwer_engine.readers.records import InputRow
 from medwer_engine.transcript.recording import Turn
 
@@ -30,15 +30,14 @@ def _channel(best: InputRow, number: int, is_one_of_several: bool) -> list[Turn]
         return segment_turns(
             said(best["transcript"], confidence=best.get("confidence"), speaker=speaker(None))
         )
-    return turns_of(
-        [
-            said(
-                word.get("punctuated_word") or word["word"],
-                word.get("start"),
-                word.get("end"),
-                word.get("confidence"),
-                speaker(word.get("speaker")),
-            )
-            for word in words
-        ]
-    )
+    heard = [
+        said(
+            word.get("punctuated_word") or word["word"],
+            word.get("start"),
+            word.get("end"),
+            word.get("confidence"),
+            speaker(word.get("speaker")),
+        )
+        for word in words
+    ]
+    return turns_of(heard, if_edited(best.get("transcript"), heard))

@@ -2,7 +2,7 @@
 
 import math
 
-from medwer_engine.readers.formats.words import Said, said, turns_of, whole_words
+from medwer_engine.readers.formats.words import Said, if_edited, said, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
 from medwer_engine.transcript.recording import Turn
 
@@ -27,7 +27,9 @@ def _channel(transcript: InputRow, channel: object) -> list[Turn]:
     # Languages that are written without spaces have no spacing.
     is_spaced = " " in transcript.get("text", " ")
     space = " " * (is_spaced and all(word["type"] != "spacing" for word in words))
-    return turns_of(whole_words(_piece(word, space, channel) for word in words))
+    heard = whole_words(_piece(word, space, channel) for word in words)
+    has_sounds = any(word["type"] == "audio_event" for word in words)  # The flat text names them.
+    return turns_of(heard, None if has_sounds else if_edited(transcript.get("text"), heard))
 
 
 def _piece(word: InputRow, space: str, channel: object) -> Said:

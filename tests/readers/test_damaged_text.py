@@ -1,0 +1,18 @@
+"""Text that was spoilt before it came."""
+
+
+def test_letters_that_became_question_marks_are_refused(files):
+    message = files.refusal({"p.csv": "id,ref,hyp\n1,take it,take it\n2,???? ?? ??? 5 mg,x\n"})
+    assert "p.csv:3: save the original again as UTF-8" in message
+
+
+def test_a_transcribers_question_marks_are_text(files):
+    text = "I ??? took ??? it ??? what?? really???"
+    assert files.read({"p.csv": f"id,ref,hyp\n1,{text},x\n"}).refs == [text]
+
+
+def test_speech_in_the_id_column_stays_out_of_messages(files):
+    tables = {"r.csv": "id,text\nMrs Patel has a rash,u1\n", "h.csv": "id,text\nu1,x\n"}
+    message = files.refusal(tables)
+    assert "looks like speech" in message
+    assert "Patel" not in message
