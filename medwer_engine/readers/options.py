@@ -1,5 +1,6 @@
 """What a user can say about the input where it cannot be told from the files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,8 @@ class ReadOptions:
     hyp_columns: tuple[str, ...] = ()
     encoding: str | None = None
     keep_markup: bool = False
+    on_read: Callable[[int], object] = int
+    """Hears the length of each piece of text as it is parsed."""
 
     @property
     def named_columns(self) -> list[str]:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 from pathlib import PurePath
 from typing import IO
 
@@ -51,9 +52,10 @@ class Source:
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces of whole lines, line ends as written."""
-        while self._ahead:
-            yield self._ahead.popleft()
-        yield from self._unread
+        ahead = (self._ahead.popleft() for _ in range(len(self._ahead)))
+        for block in chain(ahead, self._unread):
+            self.options.on_read(len(block))
+            yield block
 
     def lines(self) -> Iterator[str]:
         for block in self.blocks():

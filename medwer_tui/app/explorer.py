@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -97,7 +98,9 @@ class Explorer(App[None]):
             scene = await in_thread(partial(next, scenes))
             from medwer_tui.app.workspace import Workspace
 
+            self._loading.stop()
             await self.push_screen(workspace := Workspace(self.job, scene))
+            await workspace.has_rows.wait()  # Scoring the rest would slow the first down.
             while scene.is_partial:
                 scene = await in_thread(partial(next, scenes))
                 workspace.take_in(scene.standing, self._is_in_use)
@@ -108,10 +111,12 @@ class Explorer(App[None]):
     def _scenes(self) -> Iterator["Scene"]:
         """Of a large corpus, ever more."""
         from medwer_engine.evaluation.stages import in_stages
+        from medwer_engine.readers import ReadOptions
         from medwer_engine.tally.sampling import resampling_field
         from medwer_tui.app.scene import Scene
 
-        corpus, settings, review = self.job.read_all()
+        reading = replace(self.job.reading or ReadOptions(), on_read=self._loading.count_text)
+        corpus, settings, review = replace(self.job, reading=reading).read_all()
         review.open()  # An unwritable file must fail now, not at the first flag.
         self.cleanup.callback(review.close)
         self._loading.total = len(corpus)

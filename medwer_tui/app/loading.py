@@ -1,4 +1,4 @@
-"""The first screen: what is being read, and how far the scoring has come."""
+"""The first screen: what is being read, and how far that and the scoring have come."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,9 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from medwer_engine.support.textfile import file_stamp
 from medwer_tui.app.widgets.lines import Lines
 
 _BAR = 44
+_MEGABYTE = 10**6
 
 
 class LoadingScreen(Screen[None]):
@@ -19,7 +21,8 @@ class LoadingScreen(Screen[None]):
     def __init__(self, paths: Sequence[str]) -> None:
         super().__init__()
         self.total = 0
-        self._done = 0
+        self._done = self._read = 0
+        self._bytes = _size_of(paths)
         self._names = "  ".join(Path(path).name for path in paths)
 
     def compose(self) -> ComposeResult:
@@ -29,17 +32,29 @@ class LoadingScreen(Screen[None]):
         self._draw()
         self._timer = self.set_interval(0.2, self._draw)
 
-    def on_screen_suspend(self) -> None:
-        if self._done:
-            self._timer.stop()
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def count_text(self, characters: int) -> None:
+        """This and `advance` are safe to call from any thread."""
+        self._read += characters
 
     def advance(self, done: int) -> None:
-        """Safe to call from any thread."""
         self._done = done
 
+    def _progress(self) -> tuple[str, float]:
+        if self.total:
+            return f"Scoring {self._done:,} of {self.total:,}", self._done / self.total
+        read, size = self._read // _MEGABYTE, self._bytes // _MEGABYTE
+        if not read:
+            return "Reading", 0
+        if not size:
+            return f"Reading: {read:,} MB", 0
+        return (f"Reading {read:,} of {size:,} MB", read / size) if read < size else ("Pairing", 1)
+
     def _draw(self) -> None:
-        filled = _BAR * self._done // (self.total or 1)
-        stage = f"Scoring {self._done:,} of {self.total:,}" if self.total else "Reading"
+        stage, share = self._progress()
+        filled = int(_BAR * share)
         self.query_one(Lines).show(
             [
                 [("medwer-tui", "title")],
@@ -48,3 +63,9 @@ class LoadingScreen(Screen[None]):
                 [(f"{stage:<{_BAR - 6}}", ""), ("q", "accent"), (" quit", "muted")],
             ]
         )
+
+
+def _size_of(paths: Sequence[str]) -> int:
+    """0 where the text's cannot be told beforehand: that of a folder, a pipe or a gzip file."""
+    stamps = [None if path.lower().endswith(".gz") else file_stamp(path) for path in paths]
+    return sum(stamp[0] for stamp in stamps if stamp) if all(stamps) else 0

@@ -71,6 +71,7 @@ class Workspace(Screen[None]):
     def __init__(self, job: Job, scene: Scene) -> None:
         super().__init__()
         self.scene = scene
+        self.has_rows = asyncio.Event()
         self._job = job
         self._wanted = scene
         compares = len(scene.evaluation.names) > 1
@@ -132,10 +133,16 @@ class Workspace(Screen[None]):
         else:
             self.scene, self._figures = result
             self._wanted = self.scene
-            self._warming.request(self.scene.warm_up, bool)
         self.query_one("#problem", Lines).show([problem])
         self._draw_header()
         self.pane.show(self.scene)
+
+    def on_pane_drawn(self) -> None:
+        def begin_other_work() -> None:
+            self.has_rows.set()
+            self._warming.request(self.scene.warm_up, bool)
+
+        self.call_after_refresh(begin_other_work)
 
     def _draw_header(self) -> None:
         scene, evaluation, width = self.scene, self.scene.evaluation, self.size.width - 2

@@ -45,6 +45,7 @@ class Explorer:
                 first = terminal.wait_for(SEEN_WITH_ROWS)
                 whole = _wait_until_scored(terminal, size)
             yield against(f"First rows, {size:,} pairs", "all of them", first, whole, "s")
+            yield f"The explorer's peak, {size:,} pairs", f"{terminal.peak_mb:,.0f} MB", "", ""
 
     def keys(self) -> Iterator[Line]:
         costs, stalls = [], []
@@ -55,10 +56,13 @@ class Explorer:
                 costs.append(
                     {name: terminal.latency(keys, times=40) for name, keys in KEYS.items()}
                 )
-                stalls.append(_longest_stall(terminal))
+                stalls.append(_slowest_keys(terminal))
         for name in KEYS:
             yield against(f"{name}, 1,000,000 rows", "1,000 rows", *(c[name] for c in costs), "ms")
-        yield against("Slowest key during sorts and a filter", "1,000 rows", *stalls, "ms")
+        for name in stalls[0]:
+            yield against(
+                f"Slowest key during {name}", "1,000 rows", *(s[name] for s in stalls), "ms"
+            )
 
     def review(self) -> Iterator[Line]:
         files, costs = self._loads.pairs(30_000), []
@@ -116,11 +120,10 @@ def _judge(files: Files, path: Path, size: int) -> None:
         review.close()
 
 
-def _longest_stall(terminal: Terminal) -> float:
+def _slowest_keys(terminal: Terminal) -> dict[str, float]:
     """Keeps pressing keys while the table sorts by every column, then while it filters."""
     waits = []
     for _ in range(10):
-        terminal.press("s")
-        waits += [terminal.press(keys) for keys in "jk" * 15]
-    waits += [terminal.press(keys) for keys in "/chest pain wer>0.1 " + " \x7f" * 20]
-    return max(waits) * 1000
+        waits += [terminal.press(keys) for keys in "s" + "jk" * 15]
+    typing = [terminal.press(keys) for keys in "/chest pain wer>0.1 " + " \x7f" * 20]
+    return {"sorts": max(waits) * 1000, "a search": max(typing) * 1000}

@@ -9,6 +9,8 @@ import subprocess
 import termios
 import time
 
+from timing import peak_mb
+
 
 class Terminal:
     def __init__(self, *command: str) -> None:
@@ -23,7 +25,7 @@ class Terminal:
 
     def __exit__(self, *_: object) -> None:
         self._process.kill()
-        self._process.wait()
+        self.peak_mb = peak_mb(os.wait4(self._process.pid, 0)[2])
         os.close(self._screen)
 
     def wait_for(self, pattern: str) -> float:

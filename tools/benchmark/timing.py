@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from resource import struct_rusage
 from typing import NamedTuple
 
 HERE = Path(__file__).parent
@@ -33,9 +34,12 @@ def run(*command: str, repeats: int = 1) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"failed: {' '.join(command)}")
-        unit = 1e6 if sys.platform == "darwin" else 1e3
-        runs.append(Run(time.perf_counter() - start, usage.ru_maxrss / unit, output))
+        runs.append(Run(time.perf_counter() - start, peak_mb(usage), output))
     return sorted(runs)[len(runs) // 2]
+
+
+def peak_mb(usage: struct_rusage) -> float:
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def faster(work: str, ours: float, peer_name: str, peer: float) -> Line:

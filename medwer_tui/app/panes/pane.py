@@ -27,6 +27,9 @@ class Pane(Vertical, Generic[Prepared]):
             self.query = query
             self.system = system
 
+    class Drawn(Message):
+        pass
+
     def __init__(self) -> None:
         super().__init__(id=self.TITLE.lower())
         self.scene: Scene | None = None
@@ -52,6 +55,7 @@ class Pane(Vertical, Generic[Prepared]):
     def _draw(self, scene: Scene, prepared: Prepared) -> None:
         self.drawn = scene
         self.present(prepared)
+        self.post_message(self.Drawn())
 
     def start_afresh(self) -> None:
         """For another list of the same scene."""

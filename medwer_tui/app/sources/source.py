@@ -64,14 +64,14 @@ class TableSource(Source):
         return type(self)(self.table, order)
 
 
-def sort_texts(texts: Iterable[str], descending: bool) -> Places:
+def sort_texts(texts: Iterable[str], count: int, descending: bool) -> Places:
     """The texts' places in order: case aside, 9 before 10, and blanks last.
 
     numpy sorts bytes without holding the interpreter; `sorted` would freeze the screen.
     """
     blank = b"" if descending else b"\xff"
     keys = (_DIGITS.sub(_padded, text[:_KEY_BYTES].casefold()).encode() or blank for text in texts)
-    column = np.fromiter(keys, f"S{_KEY_BYTES}")
+    column = np.fromiter(keys, f"S{_KEY_BYTES}", count)  # Growing it would hold up keys, too.
     if not descending:
         return np.argsort(column, kind="stable")
     # Reversing twice keeps ties in their order.
@@ -84,7 +84,7 @@ def sort_figures(figures: NDArray[Any], descending: bool) -> Places:
 
 
 def sort_cells(cells: Sequence[Cell], descending: bool) -> Places:
-    by_text = sort_texts((cell.text for cell in cells), descending)
+    by_text = sort_texts((cell.text for cell in cells), len(cells), descending)
     figures = np.array([np.nan if cell.order is None else cell.order for cell in cells])
     return by_text[sort_figures(figures[by_text], descending)]
 

@@ -72,7 +72,8 @@ class UtteranceSource(PairSource):
         if spec.figures:
             places = sort_figures(spec.figures()[rows], order.descending)
         else:
-            places = sort_texts((spec.cell(row).text for row in rows), order.descending)
+            texts = (spec.cell(row).text for row in rows.data)
+            places = sort_texts(texts, len(rows), order.descending)
         self.order, self._rows = order, rows[places]
 
     def _choose_rows(self) -> Figures:
