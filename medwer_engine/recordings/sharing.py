@@ -44,8 +44,9 @@ def share_out(corpus: Corpus, jobs: int = 1) -> Corpus:
                 _fill(corpus.systems[number], job, job.heard[number], rows)
     corpus.notices += [
         Bearing.MISLEADING.notice(
-            f"{system.name}: {counted(count, 'recording')} came as a block for each speaker. WER "
-            "and medical-WER take the blocks in that order; read cpWER and semWER instead."
+            f"WER and medical-WER mean little for {system.name}: "
+            f"{counted(count, 'recording')} came as a block for each speaker, and they take the "
+            "blocks in that order. Read cpWER and semWER instead."
         )
         for system, count in zip(corpus.systems, in_blocks, strict=True)
         if count

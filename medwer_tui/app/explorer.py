@@ -48,7 +48,8 @@ class Explorer(App[None]):
         for own in THEMES:
             self.register_theme(own)
         self.theme = f"ansi-{theme}" if self.no_color else f"medwer-{theme}"
-        self._is_in_use, self._on_stage = False, on_stage
+        self.is_in_use = False
+        self._on_stage = on_stage
         self._loading = LoadingScreen(job.paths)
 
     def get_default_screen(self) -> Screen[None]:
@@ -58,7 +59,7 @@ class Explorer(App[None]):
         self.run_worker(self._open())
 
     async def on_event(self, event: events.Event) -> None:
-        self._is_in_use |= isinstance(event, events.Key | events.MouseDown)
+        self.is_in_use |= isinstance(event, events.Key | events.MouseDown)
         await super().on_event(event)
 
     def on_unmount(self) -> None:
@@ -103,7 +104,7 @@ class Explorer(App[None]):
             await workspace.has_rows.wait()  # Scoring the rest would slow the first down.
             while scene.is_partial:
                 scene = await in_thread(partial(next, scenes))
-                workspace.take_in(scene.standing, self._is_in_use)
+                workspace.take_in(scene.standing)
         except InputError as error:
             self.failure = error
             self.exit()

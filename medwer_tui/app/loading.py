@@ -12,6 +12,7 @@ from medwer_engine.support.textfile import file_stamp
 from medwer_tui.app.widgets.lines import Lines
 
 _BAR = 44
+_MOST_NAMED = 5
 _MEGABYTE = 10**6
 
 
@@ -23,7 +24,9 @@ class LoadingScreen(Screen[None]):
         self.total = 0
         self._done = self._read = 0
         self._bytes = _size_of(paths)
-        self._names = "  ".join(Path(path).name for path in paths)
+        self._names = [Path(path).name for path in paths]
+        if len(paths) > _MOST_NAMED:
+            self._names[_MOST_NAMED - 1 :] = [f"and {len(paths) - _MOST_NAMED + 1:,} more"]
 
     def compose(self) -> ComposeResult:
         yield Lines()
@@ -58,7 +61,7 @@ class LoadingScreen(Screen[None]):
         self.query_one(Lines).show(
             [
                 [("medwer-tui", "title")],
-                [(self._names, "muted")],
+                [("  ".join(self._names), "muted")],
                 [("━" * filled, "accent"), ("─" * (_BAR - filled), "muted")],
                 [(f"{stage:<{_BAR - 6}}", ""), ("q", "accent"), (" quit", "muted")],
             ]

@@ -112,10 +112,12 @@ class Workspace(Screen[None]):
 
     # The scene
 
-    def take_in(self, standing: Standing, is_in_use: bool) -> None:
-        """More has been scored. Until someone reads along, the worst row so far stays in view."""
-        if not is_in_use:
-            self.pane.table.order = None
+    def take_in(self, standing: Standing) -> None:
+        """More has been scored. Parts that overtook each other would leave a slow tab blank."""
+        if standing.evaluation.scored is not None and (
+            self._filtering.is_busy or self.pane.is_busy
+        ):
+            return
         self._change(standing=standing)
         self._follower.recount_orphans()
         self._rescore()

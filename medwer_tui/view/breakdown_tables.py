@@ -102,7 +102,7 @@ def term_table(
         columns += [RECALL._replace(optional=2), INVENTED._replace(optional=4)]
     title = "Protocol terms" if protocol else "Lexicon terms"
     columns.append(HEARD_AS._replace(optional=1))
-    table = Table(title, columns, rows, "misses by system", empty)
+    table = Table(title, columns, rows, "misses by system" * (len(names) > 1), empty)
     return covering(table, widest(coverages))
 
 

@@ -53,8 +53,19 @@ async def test_a_part_is_freed_without_the_collector(explore, clinic):
             for _ in range(3):
                 part = evaluate(scene.evaluation.corpus)
                 parts.append(weakref.ref(part.scores[0].risk))
-                workspace.take_in(scene.review.over(part), is_in_use=True)
+                workspace.take_in(scene.review.over(part))
                 await user.press(*"s3s245671j")
             assert [part() is None for part in parts] == [True, True, False]
     finally:
         gc.enable()
+
+
+async def test_the_cursor_stays_on_a_repeat_as_more_is_scored(explore, write_jsonl):
+    pair = {"ref": "Take 5 mg.", "hyp": "Take 50 mg."}
+    rows = [{"id": f"u{n}", **pair} for n in range(3)]
+    async with explore([write_jsonl("pairs.jsonl", rows)]) as user:
+        await user.press("3", "enter", "j", "j")
+        scene = user.app.screen.scene
+        user.app.screen.take_in(scene.review.over(evaluate(scene.evaluation.corpus)))
+        await user.wait()
+        assert ("again" in user.cursor_line, "─ u2 ─" in user.screen) == (True, True)

@@ -58,6 +58,8 @@ class _Board(TallyPane[_Prepared]):
     def __init__(self) -> None:
         super().__init__()
         self._tiles = [RowTable().add_class("tile") for _ in range(self.MOST_TILES)]
+        for tile in self._tiles[1:]:
+            tile.display = False
         self._current = 0
         self._prepared = _Prepared([])
         self._lead, self._more = Lines(classes="lead"), Lines(classes="lead")

@@ -19,7 +19,7 @@ from medwer_tui.view.blocks import SEVERITY_MARKS, Line
 from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note
 
 _LISTS = ("rows", "new", "fixed")
-_LONGEST_NAME = 22
+_SHORTEST_NAME, _BESIDE_NAMES = 12, 64
 
 
 class ChangesPane(PairPane):
@@ -51,7 +51,8 @@ class ChangesPane(PairPane):
                 f"{name} findings {NOT_CHECKED if unchecked.is_blind else _tally(source)}"
             )
         tally = changes(evaluation, scene.before, scene.system, scene.mask)
-        names = (scene.short_name(one, _LONGEST_NAME) for one in self.systems(scene))
+        room = max(_SHORTEST_NAME, (self.app.size.width - _BESIDE_NAMES) // 2)
+        names = (scene.short_name(one, room) for one in self.systems(scene))
         counts = "  ".join(f"{count:,} {name}" for name, count in tally.utterances.items())
         note = "" if unchecked.is_blind else unchecked_note(unchecked.unchecked)
         return lists[choice - 1] if choice else ChangeSource(scene, self.table.order), [

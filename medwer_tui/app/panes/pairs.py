@@ -102,10 +102,11 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self.set_class(any(len(ref) > _LONG_RECORDING for ref in refs), "long")
         self.set_class(bool(evaluation.corpus.recordings), "turns")
         self._caption.show(caption)
-        # Another system or a rescoring keeps the row; a new filter starts at the top.
-        stays = old is not None and old.scene.query == source.scene.query
-        stays = stays and self.table.order is not None
-        self.table.show(source, source.index_of(old.row) if old and stays else 0)
+        # Another system or a rescoring keeps the row; a new filter or list starts at the top.
+        # So does each part of a large corpus, until someone reads along.
+        stays = self.app.is_in_use and self.table.order is not None
+        stays = stays and old is not None and old.scene.query == source.scene.query
+        self.table.show(source, source.index_of(old.row, old.finding) if old and stays else 0)
 
     def redraw(self) -> None:
         self.table.refresh()

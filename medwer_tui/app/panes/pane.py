@@ -1,7 +1,7 @@
 """What every tab has in common."""
 
 from functools import partial
-from typing import ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from textual.containers import Vertical
 from textual.message import Message
@@ -9,6 +9,9 @@ from textual.message import Message
 from medwer_tui.app.background import Latest
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import RowTable
+
+if TYPE_CHECKING:
+    from medwer_tui.app.explorer import Explorer
 
 Prepared = TypeVar("Prepared")
 Explanation = list[tuple[str, list[tuple[str, str]]]]
@@ -18,6 +21,7 @@ class Pane(Vertical, Generic[Prepared]):
     """Works out what a scene looks like in the background, then draws it."""
 
     TITLE: ClassVar[str]
+    app: "Explorer"
 
     class Wanted(Message):
         """Asks to see one system's rows under a filter."""
@@ -46,6 +50,10 @@ class Pane(Vertical, Generic[Prepared]):
     def table(self) -> RowTable:
         """The table that the keys act on."""
         return self.query_one(RowTable)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._preparing.is_busy
 
     def show(self, scene: Scene) -> None:
         if self.is_outdated or scene is not self.scene:

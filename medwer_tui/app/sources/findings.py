@@ -72,8 +72,15 @@ class FindingSource(PairSource):
         queued = self.queue[int(self._visible[index])]
         return queued.row, queued.rank
 
-    def index_of(self, row: int) -> int:
-        return int(np.argmax(self.queue.rows[self._visible] == row)) if len(self) else 0
+    def index_of(self, row: int, finding: int | None = None) -> int:
+        queue = self.queue
+        if not (places := np.flatnonzero(queue.rows == row).tolist()):
+            return 0
+        place = next((one for one in places if queue[one].rank == finding), places[0])
+        if place != queue.firsts[group := queue.groups[place]]:
+            self._unfolded[group] = True
+            self._fold()
+        return int(np.argmax(self._visible == place))
 
     def corpus_rows(self) -> list[int]:
         return list(np.unique(self.queue.rows).tolist())

@@ -54,7 +54,8 @@ class PairSource(Source):
         """The corpus row, and the place in it of the finding that is meant, if one is."""
 
     @abstractmethod
-    def index_of(self, row: int) -> int: ...
+    def index_of(self, row: int, finding: int | None = None) -> int:
+        """Where a pair is listed, at that finding if it can be; or else 0."""
 
     @abstractmethod
     def corpus_rows(self) -> list[int]: ...

@@ -61,7 +61,7 @@ class UtteranceSource(PairSource):
     def pair_at(self, index: int) -> tuple[int, int | None]:
         return int(self._rows[index]), None
 
-    def index_of(self, row: int) -> int:
+    def index_of(self, row: int, finding: int | None = None) -> int:
         return int(np.argmax(self._rows == row)) if len(self) else 0
 
     def corpus_rows(self) -> list[int]:

@@ -55,7 +55,7 @@ class RowTable(ScrollView, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self.source: Source = TableSource(Table("", [], [], empty=""))
+        self.source: Source = TableSource(Table("", [], [], empty="Counting…"))
         self.cursor = 0
         self.order: Order | None = None
         """The order last asked for, which the source may not have reached yet."""
