@@ -27,21 +27,16 @@ class MarkTest(NamedTuple):
         return found
 
 
-def _is_flagged(mark: Mark, own: FindingMark) -> bool:
-    """A flag on the row is on all its findings."""
-    return own.flagged or mark.is_row_flagged
-
-
 MARK_STATES = {
-    "flagged": MarkTest(lambda mark: mark.flagged, _is_flagged),
+    "flagged": MarkTest(lambda mark: mark.flagged, Mark.flags),
     "reviewed": MarkTest(lambda mark: mark.is_reviewed, lambda _, own: own.verdicts),
     "unreviewed": MarkTest(lambda mark: not mark.is_reviewed, lambda _, own: not own.verdicts),
     "noted": MarkTest(lambda mark: mark.note, lambda mark, own: own.notes or mark.notes),
     "marked": MarkTest(
         lambda mark: not mark.is_blank,
-        lambda mark, own: not own.is_blank or mark.notes or _is_flagged(mark, own),
+        lambda mark, own: not own.is_blank or mark.notes or mark.flags(own),
     ),
-    "stale": MarkTest(lambda mark: mark.stale, lambda mark, own: mark.stale and not own.verdicts),
+    "stale": MarkTest(lambda mark: mark.stale, Mark.is_stale_on),
     "disagreed": MarkTest(
         lambda mark: any(own.is_disagreed for own in mark.findings.values()),
         lambda _, own: own.is_disagreed,

@@ -65,7 +65,7 @@ def finding_records(
                     "ref_context": _in_context(own.refs[row], finding.ref_span),
                     "hyp_context": _in_context(own.hyps[row], finding.hyp_span),
                     **mark.on(index).record(),
-                    "stale": mark.stale and not mark.on(index).verdicts,
+                    "stale": mark.is_stale_on(mark.on(index)),
                 }
 
 

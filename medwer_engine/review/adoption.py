@@ -14,6 +14,7 @@ from medwer_engine.review.words import Error, Words, text_hash
 from medwer_engine.support.spans import Span
 
 _LONGEST_EXCERPT = 160
+"""Format 1 hashed this much of a finding's words, whatever events keep today."""
 _REACH = 8
 
 

@@ -79,6 +79,13 @@ class Mark(NamedTuple):
     def on(self, finding: int) -> FindingMark:
         return self.findings.get(finding, _UNMARKED_FINDING)
 
+    def flags(self, own: FindingMark) -> bool:
+        """A flag on the row is on all its findings."""
+        return own.flagged or self.is_row_flagged
+
+    def is_stale_on(self, own: FindingMark) -> bool:
+        return self.stale and not own.verdicts
+
     def record(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("flagged", "verdict", "note", "stale")}
 

@@ -39,22 +39,21 @@ class Band:
 
 
 def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
-    unchecked, is_blind = coverage([scores], mask)
     size = len(scores.risk) if mask is None else int(mask.sum())
     rates = {key: metric.rate(scores, mask) for key, metric in METRICS.items()}
     counts = {name: scores.total(name, mask) for name in COUNTED}
-    return Figures(*figures_of(size, rates, counts, unchecked, is_blind))
+    return figures_of(size, rates, counts, coverage([scores], mask))
 
 
 def figures_of(
-    size: int, rates: dict[str, Rate], counts: dict[str, int], unchecked: int, is_blind: bool
-) -> tuple[int, dict[str, Rate], dict[str, int] | None, int, dict[str, int] | None]:
-    """The fields of `Figures`."""
-    if is_blind:
-        return size, rates, None, unchecked, None
+    size: int, rates: dict[str, Rate], counts: dict[str, int], reach: Coverage
+) -> Figures:
+    if reach.is_blind:
+        return Figures(size, rates, None, reach.unchecked, None)
     serious = {"raised": counts["critical"] + counts["major"]}
     serious |= {name: counts[name] for name in _SERIOUS}
-    return size, rates, {name: counts[name] for name in SEVERITIES}, unchecked, serious
+    findings: dict[str, int] = {name: counts[name] for name in SEVERITIES}
+    return Figures(size, rates, findings, reach.unchecked, serious)
 
 
 def wer_histogram(scores: SystemScores, mask: Mask | None = None) -> list[Band]:

@@ -37,16 +37,7 @@ class Sample:
         self.resampling = Resampling(self.field or UTTERANCE, len(distinct))
         self.size = max(1, min(len(distinct), _MOST_BLOCKS))
         self.blocks: Column = self.units % self.size
-        is_recording = self.field == evaluation.corpus.recording_field
-        self.noun = (
-            evaluation.row_noun
-            if self.field is None
-            else "recording"
-            if is_recording
-            else "speaker"
-            if self.field == people_field(evaluation)
-            else f"{self.field} group"
-        )
+        self.noun = _noun(evaluation, self.field)
 
     def sums(self, column: Column) -> Column:
         """Whole numbers, so that they are exact in whatever order they are added."""
@@ -76,6 +67,14 @@ def people_field(evaluation: Evaluation) -> str | None:
         if not are_roles and not _recur(evaluation, name):
             return name
     return None
+
+
+def _noun(evaluation: Evaluation, field: str | None) -> str:
+    if field is None:
+        return evaluation.row_noun
+    if field == evaluation.corpus.recording_field:
+        return "recording"
+    return "speaker" if field == people_field(evaluation) else f"{field} group"
 
 
 def _recur(evaluation: Evaluation, field: str) -> bool:

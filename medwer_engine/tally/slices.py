@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.support.wording import counted
@@ -134,22 +134,27 @@ class _Parts:
             intervals[key] = list(map(interval, *ends))
             higher = _gaps(own, rest, z) * self.testable(own, rest)
             signs[key] = (-higher if is_share else higher).tolist()
+        basics = (
+            figures_of(
+                size,
+                {key: column[at] for key, column in rates.items()},
+                {name: counts[name][at] for name in COUNTED},
+                Coverage(unchecked, unchecked == size),
+            )
+            for at, (size, unchecked) in enumerate(
+                zip(self._sizes, counts["unchecked"], strict=True)
+            )
+        )
         return [
             SliceFigures(
-                *figures_of(
-                    size,
-                    {key: column[at] for key, column in rates.items()},
-                    {name: counts[name][at] for name in COUNTED},
-                    counts["unchecked"][at],
-                    is_blind=counts["unchecked"][at] == size,
-                ),
+                **vars(basic),
                 units=self.units[at],
                 intervals={key: column[at] for key, column in intervals.items()},
                 differs=[key for key, column in signs.items() if column[at]],
                 worse=[key for key, column in signs.items() if column[at] > 0],
                 empty=counts["empty"][at],
             )
-            for at, size in enumerate(self._sizes)
+            for at, basic in enumerate(basics)
         ]
 
     def _sums(self, column: Column) -> list[int]:
@@ -159,9 +164,8 @@ class _Parts:
     def _distinct(self, numbers: Column) -> Column:
         """How many different ones each slice has."""
         size = len(self.values) + 1
-        return np.bincount(np.unique(numbers.astype(int) * size + self._codes) % size, None, size)[
-            :-1
-        ]
+        cells = np.unique(numbers.astype(int) * size + self._codes)
+        return np.bincount(cells % size, minlength=size)[:-1]
 
 
 def _gaps(own: Moments, rest: Moments, z: float) -> Column:
@@ -215,10 +219,8 @@ def _named(part: Slice, field: str) -> str:
 
 
 def _against(parts: list[Slice], part: Slice, system: int, key: str) -> str:
-    metric, others = (
-        METRICS[key],
-        (one.systems[system].rates[key] for one in parts if one is not part),
-    )
+    metric = METRICS[key]
+    others = (one.systems[system].rates[key] for one in parts if one is not part)
     rest = Rate(*map(sum, zip(*others, strict=True)))
     own, other = (f"{float(r) * metric.per:.1f}" for r in (part.systems[system].rates[key], rest))
     if metric.per == 100:

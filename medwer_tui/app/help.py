@@ -51,10 +51,7 @@ def live_keys(screen: Screen[Any]) -> list[LiveKey]:
     keys: dict[str, LiveKey] = {}
     for node, binding, enabled, _ in screen.active_bindings.values():
         if enabled and binding.priority and node is not screen.app:
-            meaning, name = (
-                binding.tooltip,
-                screen.app.get_key_display(binding),
-            )
+            meaning, name = binding.tooltip, screen.app.get_key_display(binding)
             known = keys.get(meaning)
             keys[meaning] = (
                 known._replace(name=f"{known.name} {name}")

@@ -36,7 +36,7 @@ KIND_NAMES = {
     "invented": "invented speech",
     "speaker": "wrong speaker",
 }
-_LINE = 104
+_LINE = 101
 """Characters of each side, which print on one line."""
 _LONGEST_WORDS = 64
 _LONGEST_NAME = 40
@@ -138,7 +138,7 @@ def _is_alike(subject: Subject, *two: _Candidate) -> bool:
 def _excerpt(text: str, span: Span, role: str) -> Line:
     start, end = span
     words = clip_middle(text[start:end], _LONGEST_WORDS) or "[nothing]"
-    room = _LINE - len(words)
+    room = _LINE - len(words) - len("…  …")
     ahead = max(room // 2, room - (len(text) - end))
     before = text[max(0, start - ahead) : start]
     if start > ahead:

@@ -21,7 +21,7 @@ from medwer_tui.report.outline import (
     Facts,
     Passage,
 )
-from medwer_tui.view.blocks import Column, Line, Prose, Table
+from medwer_tui.view.blocks import Column, Line, Prose, Table, width_of
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.styles import DARK, rich_text
 
@@ -96,7 +96,10 @@ def _parts(block: Block, width: int) -> Iterator[RenderableType]:
             yield _labelled([*[("previous", [(context, "muted")])] * bool(context), *sides])
             yield from map(_text, notes)
         case Example(heading, place, facts):
-            yield _text([*heading, (f"   {place}", "muted")])
+            whole = [*heading, (f"   {place}", "muted")]
+            yield from map(
+                _text, [whole] if width_of(whole) <= width else [heading, [(place, "muted")]]
+            )
             yield _labelled(facts.lines)
         case Facts(lines):
             yield _labelled(lines)

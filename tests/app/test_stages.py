@@ -34,7 +34,7 @@ async def test_a_part_is_marked_can_be_reviewed_and_is_never_exported(write_json
         while "Ring the surgery" not in user.screen:
             await asyncio.sleep(0.05)
         await pilot.press("f", "e")
-        assert "Partial figures: 33% scored" in user.screen
+        assert "Partial figures: 1 of 3 scored" in user.screen
         assert ("1 of 3" in user.screen, "meet" in user.screen) == (True, False)
         assert "must wait" in user.told
         go_on.set()

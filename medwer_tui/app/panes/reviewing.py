@@ -115,10 +115,10 @@ class Reviewer:
         return self._ask(Prompt(title, likeliest, about, replace=True, keep=keep))
 
     def _ask(self, prompt: Prompt) -> Awaitable[None]:
-        return self._pane.app.push_screen(prompt, lambda _: self._changed())
+        def closed(_: str | None) -> None:
+            self._pane.post_message(ReviewChanged())
 
-    def _changed(self) -> None:
-        self._pane.post_message(ReviewChanged())
+        return self._pane.app.push_screen(prompt, closed)
 
     def _finding(self, subject: Subject) -> int | None:
         """In the Findings tab, the one under the cursor, which may have moved on in its pair."""

@@ -116,10 +116,8 @@ class SlicesPane(_Sheet):
         return slice_table(choice, _slices(scene, choice), names, noun, _side_by_side(scene))
 
     def introduce(self, scene: Scene, choice: str, table: Table) -> tuple[str, list[Line]]:
-        sentence = served_worst(_slices(scene, choice), choice, scene.evaluation.names)[
-            scene.system
-        ]
-        return "", [[(sentence, "strong")], [(table.note, "muted")]]
+        sentences = served_worst(_slices(scene, choice), choice, scene.evaluation.names)
+        return "", [[(sentences[scene.system], "strong")], [(table.note, "muted")]]
 
 
 def _slices(scene: Scene, field: str) -> list[Slice]:

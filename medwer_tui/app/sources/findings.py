@@ -129,8 +129,7 @@ class FindingSource(PairSource):
         row, finding, group, repeats, rank = self.queue[place]
         whole = scene.standing.mark(scene.system, row)
         own = whole.on(rank)
-        is_stale = whole.stale and not own.verdicts
-        mark = Mark(own.flagged or whole.is_row_flagged, own.verdict, own.notes, is_stale)
+        mark = Mark(whole.flags(own), own.verdict, own.notes, whole.is_stale_on(own))
         marks = marks_cell(mark, "disagreed" if own.is_disagreed else own.verdict, finding.disputed)
         label = Cell(f"{SEVERITY_MARKS[finding.severity]} {finding.kind}", finding.severity)
         times = Cell("", order=repeats)
@@ -139,6 +138,8 @@ class FindingSource(PairSource):
         elif repeats > 1:
             times = Cell(f"{'▾' if self._unfolded[group] else '▸'} ×{repeats:,}", "accent", repeats)
         sides = [quoted(finding.ref), quoted(finding.hyp)]
+        if elsewhere := finding.particulars.elsewhere:
+            sides[1] = f"{quoted(elsewhere)} (another row)"
         if finding.kind == "speaker":
             people = finding.particulars.said, finding.particulars.heard
             names = (who.partition(" (")[0] for who in people)  # The recogniser's label follows.

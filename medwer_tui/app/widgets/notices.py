@@ -17,7 +17,8 @@ class Notices(Lines):
         self._notices, evaluation = notices, scene.evaluation
         state = ["Rescoring…"] * is_rescoring
         if (scored := evaluation.scored) is not None:
-            state.insert(0, f"Partial figures: {int(100 * scored.mean())}% scored so far…")
+            done = int(scored.sum())
+            state.insert(0, f"Partial figures: {done:,} of {len(scored):,} scored so far…")
         if scene.shortlist:
             state.append(f"Comparing {len(scene.shortlist)} of {len(evaluation.names)} systems (l)")
         line: Line = [(f"{phrase}  ", "title") for phrase in state]
