@@ -61,4 +61,4 @@ def test_text_sorts_naturally_with_blanks_last_and_ties_in_place():
     texts = ["b10", "", "B9", "a", "b9"]
     assert sort_texts(texts, len(texts), descending=False).tolist() == [3, 2, 4, 0, 1]
     assert sort_texts(texts, len(texts), descending=True).tolist() == [0, 2, 4, 3, 1]
-    assert sort_texts([], descending=True).tolist() == []
+    assert sort_texts([], 0, descending=True).tolist() == []

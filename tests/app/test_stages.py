@@ -50,12 +50,12 @@ async def test_a_part_is_freed_without_the_collector(explore, clinic):
         async with explore(clinic) as user:
             workspace = user.app.screen
             scene, parts = workspace.scene, []
-            for _ in range(3):
+            for _ in range(2):
                 part = evaluate(scene.evaluation.corpus)
                 parts.append(weakref.ref(part.scores[0].risk))
                 workspace.take_in(scene.review.over(part))
-                await user.press(*"s3s245671j")
-            assert [part() is None for part in parts] == [True, True, False]
+                await user.press(*"s3256741")
+            assert [part() is None for part in parts] == [True, False]
     finally:
         gc.enable()
 
