@@ -11,13 +11,13 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.console import Console
-from textual import events
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from medwer_engine.errors import InputError
+from medwer_tui.app.attended import AttendedApp
 from medwer_tui.app.background import in_thread
 from medwer_tui.app.loading import LoadingScreen
 from medwer_tui.app.themes import THEMES
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from medwer_tui.app.scene import Scene
 
 
-class Explorer(App[None]):
+class Explorer(AttendedApp):
     TITLE = "medwer-tui"
     CSS_PATH = "explorer.tcss"
     ALLOW_SELECT = False
@@ -48,7 +48,6 @@ class Explorer(App[None]):
         for own in THEMES:
             self.register_theme(own)
         self.theme = f"ansi-{theme}" if self.no_color else f"medwer-{theme}"
-        self.is_in_use = False
         self._on_stage = on_stage
         self._loading = LoadingScreen(job.paths)
 
@@ -57,10 +56,6 @@ class Explorer(App[None]):
 
     def on_ready(self) -> None:
         self.run_worker(self._open())
-
-    async def on_event(self, event: events.Event) -> None:
-        self.is_in_use |= isinstance(event, events.Key | events.MouseDown)
-        await super().on_event(event)
 
     def on_unmount(self) -> None:
         self.cleanup.close()

@@ -1,17 +1,15 @@
 """What every tab has in common."""
 
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from textual.containers import Vertical
 from textual.message import Message
 
+from medwer_tui.app.attended import AttendedApp
 from medwer_tui.app.background import Latest
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import RowTable
-
-if TYPE_CHECKING:
-    from medwer_tui.app.explorer import Explorer
 
 Prepared = TypeVar("Prepared")
 Explanation = list[tuple[str, list[tuple[str, str]]]]
@@ -21,7 +19,7 @@ class Pane(Vertical, Generic[Prepared]):
     """Works out what a scene looks like in the background, then draws it."""
 
     TITLE: ClassVar[str]
-    app: "Explorer"
+    app: AttendedApp
 
     class Wanted(Message):
         """Asks to see one system's rows under a filter."""
