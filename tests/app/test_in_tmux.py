@@ -113,7 +113,7 @@ def test_a_crash_prints_no_transcript(tmux, clinic):
     tmux.start("a", f"{shlex.join([sys.executable, '-c', script, *clinic])}; echo ended $?; cat")
     tmux.wait_for("a", "×1")
     tmux("send-keys", "-t", "a", "f")
-    assert "KeyError\nended 70" in tmux.wait_for("a", "ended")
+    assert "KeyError\nended 70" in tmux.wait_for("a", "\nended")
     assert "metformin" not in tmux("capture-pane", "-p", "-S", "-", "-t", "a")
 
 
