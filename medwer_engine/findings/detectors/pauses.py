@@ -40,7 +40,7 @@ def _denies_care(side: Side, at: int) -> bool:
     if side.clauses.is_unpunctuated(at):
         return False
     if side.is_a("no", at):
-        term = at + 1 + side.is_a("certainty", at + 1)
+        term = at + 1 + (side.is_a("certainty", at + 1) or side.is_a("after no", at + 1))
         return any(one.start == term for one in side.terms_in(term, term + 1))
     return side.is_a("order", at + 1)
 

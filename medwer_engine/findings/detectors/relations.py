@@ -1,5 +1,6 @@
 """Every drug and dose is right, but not how they stand to each other, or on which day."""
 
+from collections import defaultdict
 from itertools import chain, permutations
 
 from medwer_engine.findings.changes import changes, phrases
@@ -26,8 +27,8 @@ class Relations(ItemDetector[None]):
         return changes(self.pair, phrases(self.ref, "relation"), phrases(self.hyp, "relation"))
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
-        place = self.pair.language.part(_rivals).get((ref.name, hyp.name))
-        if place and _governs(self.ref, ref, place) and _governs(self.hyp, hyp, place):
+        places = self.pair.language.part(_rivals).get((ref.name, hyp.name), ())
+        if any(_governs(self.ref, ref, at) and _governs(self.hyp, hyp, at) for at in places):
             self.report("drug.relation", ref.at, hyp.at, said=ref.name, heard=hyp.name)
 
     def alone(self, one: Alone[None]) -> None:
@@ -55,14 +56,14 @@ class Days(ItemDetector[None]):
             self.report(f"frequency.{one.event}", *one.places(), what="day", timing=item.name)
 
 
-def _rivals(language: Language) -> dict[tuple[str, str], str]:
+def _rivals(language: Language) -> dict[tuple[str, ...], list[str]]:
     """For two relations that say different things, where they do so."""
-    return {
-        pair: place
-        for place in ("before a drug", "before a dose", "between drugs", "after a drug")
-        for names in chain.from_iterable(language.roles.groups(f"rivals {place}"))
-        for pair in permutations(names, 2)
-    }
+    places = defaultdict(list)
+    for place in ("before a drug", "before a dose", "between drugs", "after a drug"):
+        for names in chain.from_iterable(language.roles.groups(f"rivals {place}")):
+            for pair in permutations(names, 2):
+                places[pair].append(place)
+    return dict(places)
 
 
 def _governs(side: Side, item: Item[None], place: str) -> bool:
