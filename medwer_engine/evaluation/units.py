@@ -1,8 +1,10 @@
 """What is analysed together: a row alone, or the rows of one recording."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from medwer_engine.evaluation.pair_analysis import Talk, Texts
 from medwer_engine.evaluation.surroundings import languages_around
@@ -50,11 +52,14 @@ class Units:
 
     def sizes(self, chosen: Sequence[int]) -> list[int]:
         """The work that each is, over all systems."""
+        return list(self._sizes[np.asarray(chosen, int)].tolist())
+
+    @cached_property
+    def _sizes(self) -> NDArray[np.int64]:
         sides = self._corpus.refs, *(system.hyps for system in self._corpus.systems)
         rows = np.max([np.fromiter(map(len, texts), int, len(texts)) for texts in sides], 0)
         owners = np.where(self._firsts == ALONE, np.arange(len(rows)), self._firsts)
-        sizes = np.bincount(owners, rows * (len(sides) - 1)).astype(int)
-        return list(sizes[np.asarray(chosen, int)].tolist())
+        return np.bincount(owners, rows * (len(sides) - 1)).astype(np.int64)
 
     def rows_of(self, chosen: Sequence[int]) -> Sequence[int]:
         return [row for unit in chosen for row in self.rows(unit)] if self._talks else chosen

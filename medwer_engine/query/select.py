@@ -39,6 +39,7 @@ from medwer_engine.tally.queue import at_least
 from medwer_engine.transcript.fields import index_field
 
 _PLAIN = re.compile("[a-z0-9 ]+")
+_COMPARING = ("new", "changed", "better", "worse", "fixed", "broken")
 _NO_LANGUAGE = frozenset(("none", "null", "unchecked"))
 
 
@@ -78,6 +79,16 @@ def shared_rows(evaluation: Evaluation, query: str, review: Review | None) -> Ma
     """Those that match for any system, so that all are compared on the same rows."""
     masks = (select(evaluation, query, n, review).mask for n in range(len(evaluation.names)))
     return any_of(mask for mask in masks if mask is not None) if parse(query) else None
+
+
+def compares_systems(query: str) -> bool:
+    """Whether it asks how a system differs from the baseline."""
+    return any(
+        key_of(one) == "changed_term"
+        or (key_of(one) == "is" and not choose(one, STATES).isdisjoint(_COMPARING))
+        for conditions in parse(query)
+        for one in conditions
+    )
 
 
 def undecided(evaluation: Evaluation, query: str, system: int, review: Review | None) -> Mask:

@@ -1,6 +1,8 @@
 """Takes in a sheet of findings that someone has filled in."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,25 +14,32 @@ from medwer_engine.readers.table_rows import table_rows
 from medwer_engine.review.judgement import VERDICTS, Deed
 from medwer_engine.review.review import Entry, Review
 from medwer_engine.review.standing import Standing
+from medwer_engine.review.words import Words
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.fields import bare_name, field_text
 
 KEY_SUFFIX = "-"
 """After an error's key, it sets off what makes the key unique among several systems."""
 
+Places = dict[str, tuple[int, int, int]]
+"""A system, row and finding for each key that names an error here."""
+
+_MARKS = re.compile("[⟦⟧∅]")
+_OTHER_COLUMNS = ("notes", "verdicts", "ref_context", "said")
 _COLUMNS = ("key", "verdict", "note")
 _TYPED = {bare_name(verdict): verdict for verdict in VERDICTS}
 _TYPED |= dict.fromkeys(("refwrong", "wrongreference", "referenceiswrong"), "reference_wrong")
 _MOST_LISTED = 10
 
 
-class _Filled(NamedTuple):
+class _Row(NamedTuple):
     place: str
     key: str
     verdict: str
     note: str
     exported: str
     """The verdicts that the review had when a sheet that is not blind was written."""
+    context: str
 
 
 class Sheet(NamedTuple):
@@ -47,10 +56,13 @@ def read_sheet(
 ) -> Sheet:
     """Refuses the whole sheet if any row is wrong."""
     notices: list[str] = []
-    filled = list(_filled_rows(path, notices, encoding))
-    places = _places(standing, {one.key for one in filled})
-    problems = []
-    given: dict[tuple[str, Deed], list[_Filled]] = {}
+    every = list(_rows(path, notices, encoding))
+    filled = [one for one in every if one.verdict or one.note]
+    places = _places(standing, {one.key for one in every})
+    problems = _parted_from_keys(filled, places, standing)
+    if not filled:
+        notices.append(f"{path}: nothing is typed in its columns 'verdict' and 'note'.")
+    given: dict[tuple[str, Deed], list[_Row]] = {}
     for one in filled:
         if one.verdict and bare_name(one.verdict) not in _TYPED:
             problems.append(
@@ -91,12 +103,13 @@ def read_sheet(
 def check_not_filled_in(path: Path, standing: Standing) -> None:
     """Refuses to write over a sheet that holds someone's work, which the review lacks."""
     try:
-        filled = [one for one in _filled_rows(path, [], None) if one.key] if path.is_file() else []
+        rows = _rows(path, [], None) if path.is_file() else ()
+        filled = [one for one in rows if one.key and (one.verdict or one.note)]
     except InputError:
         return  # It is no sheet.
     places = _places(standing, {one.key for one in filled}) if filled else {}
 
-    def is_kept(one: _Filled) -> bool:
+    def is_kept(one: _Row) -> bool:
         system, row, finding = places.get(one.key, (0, -1, 0))
         mark, verdict = standing.mark(system, row).on(finding), _TYPED.get(bare_name(one.verdict))
         is_known = verdict in mark.verdicts.values() or f'"{verdict}"' in one.exported
@@ -109,21 +122,38 @@ def check_not_filled_in(path: Path, standing: Standing) -> None:
         )
 
 
-def _filled_rows(path: str | Path, notices: list[str], encoding: str | None) -> Iterator[_Filled]:
+def _parted_from_keys(filled: list[_Row], places: Places, standing: Standing) -> list[str]:
+    """Sorting all columns but the key's would put every verdict on another error."""
+    if not any(one.context for one in filled):
+        return []
+    around = {}
+    for key, (system, row, finding) in places.items():
+        at = standing.findings.at(system, row)[finding].error.at
+        words = standing.findings.words(system, row)[0].items[max(0, at - 1) : at + 2]
+        around[key] = f" {' '.join(words)} ".replace("  ", "")
+    shown = ((one, f" {' '.join(Words(one.context).items)} ") for one in filled if one.context)
+    strange = ((one, text) for one, text in shown if around.get(one.key, "") not in text)
+    return [
+        f"{one.place}: the key is another row's; sort whole rows, with the key's column"
+        for one, text in islice(strange, _MOST_LISTED)
+        if any(words and words in text for words in around.values())
+    ]
+
+
+def _rows(path: str | Path, notices: list[str], encoding: str | None) -> Iterator[_Row]:
     columns: set[str] = set()
     for source, line, cells in table_rows(path, _COLUMNS, notices, encoding):
         columns.update(cells)
-        key, verdict, note = (unguarded(field_text(cells.get(name))) for name in _COLUMNS)
-        note = note or unguarded(field_text(cells.get("notes")))
-        if verdict or note:
-            key, exported = key.lower().partition(KEY_SUFFIX)[0], field_text(cells.get("verdicts"))
-            yield _Filled(f"{source}:{line}", key, verdict, note, exported)
+        key, verdict, note, notes, exported, context, said = (
+            unguarded(field_text(cells.get(name))) for name in (*_COLUMNS, *_OTHER_COLUMNS)
+        )
+        key, context = key.lower().partition(KEY_SUFFIX)[0], _MARKS.sub("", context or said)
+        yield _Row(f"{source}:{line}", key, verdict, note or notes, exported, context)
     if missing := [name for name in _COLUMNS[:2] if columns and name not in columns]:
         raise InputError(f"{path}: has no column '{missing[0]}'; export --findings writes a sheet")
 
 
-def _places(standing: Standing, keys: set[str]) -> dict[str, tuple[int, int, int]]:
-    """A system, row and finding for each key that names an error here."""
+def _places(standing: Standing, keys: set[str]) -> Places:
     starts = {key[:size] for key in keys for size in range(len(key))}
     return {
         standing.key(system, row, finding): (system, row, finding)

@@ -122,7 +122,7 @@ class Explorer(AttendedApp):
             scene = Scene(review.over(part), review, self.job.group_by, query=self.job.where)
             if not stage:
                 resampling_field(scene.evaluation, self.job.group_by)
-                scene = scene.selected()
+                scene = scene.first_with_matches()
             self._on_stage()
             yield scene
 

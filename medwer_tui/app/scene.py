@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query import Selection, select
+from medwer_engine.query.select import compares_systems
 from medwer_engine.review import Review, Standing
 from medwer_engine.review.shortlist import Shortlist
 from medwer_engine.tally.chance import Chance
@@ -54,6 +56,15 @@ class Scene:
         ):
             return replace(scene, kept=earlier.kept)
         return scene
+
+    def first_with_matches(self) -> "Scene":
+        """An empty table for the first system would pass for an all-clear of the others."""
+        systems = list(self.running)
+        if compares_systems(self.query):  # The first is the baseline, so it is not the subject.
+            systems = systems[1:] or systems
+        scenes = (replace(self, system=system).selected() for system in systems)
+        first = next(scenes)
+        return next((one for one in chain([first], scenes) if len(one.rows)), first)
 
     @property
     def compared(self) -> "Scene":

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from medwer_engine.evaluation.events import LanguageEvent
 from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Bearing, bearing_of
 from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.report.files import File, by_folder, together
@@ -185,6 +186,16 @@ def _serious_table(subject: Subject) -> Table:
     return Table("", columns, rows, note)
 
 
+def _own_rules(settings: Settings) -> Iterator[str]:
+    """The options that can take a serious error away."""
+    if settings.match_cer:
+        yield f"Words with up to {settings.match_cer:.0%} of their letters wrong count as right."
+    if settings.glm:
+        yield f"Differences in wording that the tester counts as no error: {len(settings.glm):,}."
+    if settings.lexicon:
+        yield f"Clinical terms that the tester added or removed: {len(settings.lexicon):,}."
+
+
 def _unchecked(subject: Subject) -> Iterator[Line]:
     summary, settings = subject.summary, subject.summary.settings
     figures = [system.figures for system in summary.systems]
@@ -199,6 +210,7 @@ def _unchecked(subject: Subject) -> Iterator[Line]:
         "Earlier judgements that no longer apply: {:,}.": summary.orphaned_judgements,
     }
     gaps = [sentence.format(count) for sentence, count in counts.items() if count]
+    gaps += _own_rules(subject.evaluation.settings)
     gaps += [notice for notice in settings["notices"] if bearing_of(notice) is Bearing.ANSWER]
     if settings["notices"]:
         gaps.append(f"Method, below, has {counted(len(settings['notices']), 'notice')} to read.")

@@ -184,3 +184,11 @@ async def test_a_verdict_is_on_the_finding_shown_though_a_rescoring_ends_meanwhi
         await user.press("3")
     mark = Review(read_corpus(path)).mark(0, 0)
     assert (mark.on(0).verdict, mark.on(1).verdict) == ("significant", None)
+
+
+@pytest.mark.parametrize(
+    ("where", "name"), [("is:new", "beta"), ("system=gamma", "gamma"), ("id:none", "alpha")]
+)
+async def test_a_filter_opens_on_the_system_that_it_is_about(explore, clinic, where, name):
+    async with explore(clinic, where=where) as user:
+        assert user.app.screen.scene.name == name

@@ -178,3 +178,12 @@ def test_notices_come_in_the_order_of_their_bearing(tmp_path):
     write_report(tmp_path / "r.md", run, summary, review, mask)
     page = first_page((tmp_path / "r.md").read_text(encoding="utf-8"))
     assert ("is scored as a system" in page, "markup" in page) == (True, False)
+
+
+def test_it_names_the_options_that_can_take_errors_away(written, clinic, tmp_path):
+    (glm := tmp_path / "own.glm").write_text("tummy\tstomach\n")
+    (lexicon := tmp_path / "own.txt").write_text("zorvasta, drug\n")
+    options = "--match-cer", "0.25", "--glm", glm, "--lexicon", lexicon
+    plain, page = (first_page(written("r.txt", "report", *clinic, *own)) for own in ((), options))
+    for words in ("up to 25% of their letters", "counts as no error: 1", "added or removed: 1"):
+        assert (words in page, words in plain) == (True, False)

@@ -185,3 +185,23 @@ def test_an_export_never_replaces_verdicts_that_are_still_to_be_imported(desk, b
 def test_a_review_file_that_is_not_there_is_named(desk):
     desk.report("--review", desk.folder / "mistyped.sqlite")
     assert "mistyped.sqlite yet, so no verdict is counted" in desk.said
+
+
+@pytest.mark.parametrize(("shift", "status"), [(0, 0), (1, 2)])
+def test_a_sheet_that_was_sorted_without_its_keys_is_refused(desk, shift, status):
+    rows = desk.export("--findings", "--blind")
+    keys = [row["key"] for row in rows]
+    rows[0]["ref_context"] = "Take ⟦16 mg⟧ daily."  # A reviewer may mend the words as they go.
+    (sheet := desk.folder / "s.jsonl").write_text(
+        "".join(
+            json.dumps(row | {"key": key, "verdict": "minor"}) + "\n"
+            for row, key in zip(rows, keys[shift:] + keys[:shift], strict=True)
+        )
+    )
+    desk.run("import", "--sheet", sheet, status=status)
+    assert ("the key is another row's" in desk.said) == bool(status)
+
+
+def test_a_sheet_with_nothing_in_its_own_columns_says_so(desk):
+    fill(desk, [""])
+    assert "nothing is typed in its columns 'verdict' and 'note'" in desk.said

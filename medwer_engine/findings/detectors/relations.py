@@ -56,7 +56,7 @@ class Days(ItemDetector[None]):
             self.report(f"frequency.{one.event}", *one.places(), what="day", timing=item.name)
 
 
-def _rivals(language: Language) -> dict[tuple[str, ...], list[str]]:
+def _rivals(language: Language) -> dict[tuple[str, str], list[str]]:
     """For two relations that say different things, where they do so."""
     places = defaultdict(list)
     for place in ("before a drug", "before a dose", "between drugs", "after a drug"):
