@@ -33,13 +33,13 @@ from medwer_engine.query.spoken import is_on_speech, on_speech
 from medwer_engine.query.syntax import Condition, parse
 from medwer_engine.query.values import any_of, compare, in_field, text_test
 from medwer_engine.review import VERDICTS, Review
-from medwer_engine.tally.changes import outcomes
+from medwer_engine.tally.changes import OUTCOMES, outcomes
 from medwer_engine.tally.novelty import new_findings
 from medwer_engine.tally.queue import at_least
 from medwer_engine.transcript.fields import index_field
 
 _PLAIN = re.compile("[a-z0-9 ]+")
-_COMPARING = ("new", "changed", "better", "worse", "fixed", "broken")
+_COMPARING = ("new", "changed", *OUTCOMES)
 _NO_LANGUAGE = frozenset(("none", "null", "unchecked"))
 
 
