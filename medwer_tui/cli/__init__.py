@@ -17,15 +17,16 @@ _SECONDS_TO_TIDY_UP = 5
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    from medwer_tui.cli.arguments import parse_arguments
-    from medwer_tui.cli.commands import COMMANDS
-
     prepare_streams()
     # numpy's idle threads would spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()
     status = 0
     try:
+        # Here, so that Ctrl-C while they load ends as quietly as later.
+        from medwer_tui.cli.arguments import parse_arguments
+        from medwer_tui.cli.commands import COMMANDS
+
         if arguments is None:
             # Being asked to stop must remove an output's draft, as Ctrl-C does.
             for stop in signal.Signals:

@@ -64,8 +64,9 @@ def progress(
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(what, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        # It pulses until the first part is done, which for one long recording is the whole.
+        task = bar.add_task(what, total=None)
+        yield lambda done: bar.update(task, completed=done, total=total)
 
 
 def is_shown(output: Path | None) -> bool:
