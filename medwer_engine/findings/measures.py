@@ -30,14 +30,21 @@ def is_measured(side: Side, amount: Amount) -> bool:
 
 
 def is_clinical(side: Side, at: int) -> bool:
-    """Whether a word stands near a term, a number, a meal or a word of medicine."""
+    """Whether a word stands near a term, a number, a duration, a meal or a word of medicine."""
     start, stop = max(0, at - _TERM_REACH), at + 1 + _TERM_REACH
     return (
         bool(side.terms_in(start, stop))
         or NUMBER in side.kinds[start:stop]
+        or any(_is_duration(side, n) for n in side.spoken(at + 1, stop))
         or not side.cues["meal"].isdisjoint(side.stems[start:stop])
         or side.is_about_medicine(at, at + 1, _TERM_REACH)
     )
+
+
+def _is_duration(side: Side, at: int) -> bool:
+    """`a week` and `a few days`, but not `a warm day`."""
+    is_period = side.tokens.keys[at] in side.tokens.language.vocabulary.period_words
+    return is_period and (side.follows("article", at) or side.follows("some", at))
 
 
 def is_in_a_code(side: Side, amount: Amount) -> bool:

@@ -27,6 +27,7 @@ _RUN = re.compile(
 _CLOCK_RATES = ("millisecond", "second", "minute", "hour")
 _VAGUE = frozenset({"1", "1st", "2nd", "0.5", "1 times"})
 _LONGEST_BOUND = 5
+ONE = figure("1")
 _JOINERS = {"to": "-", "/": "/", ":": ":", "by": "x", "times": "x", "^": "^", "plus": "+"}
 
 
@@ -73,6 +74,32 @@ def find_quantities(tokens: list[Token], kinds: str, language: Language) -> list
                     found.append(_in_context(tokens, quantity, floor, language))
                     at = quantity.stop
     return found
+
+
+def with_singles(tokens: list[Token], found: list[Quantity], language: Language) -> list[Amount]:
+    """The amounts among `found`, and between them those of one, as in `less than a week`."""
+    quantities: list[Quantity] = []
+    articles = language.words["article"]
+    for following in (*found, None):
+        floor = quantities[-1].stop if quantities else 0
+        for at in range(floor, (following.start if following else len(tokens)) - 1):
+            if at >= floor and tokens[at].key in articles and _is_single(tokens, at, language):
+                measure = language.vocabulary.measures[tokens[at + 1].key]
+                unit, form = ("", measure.key) if measure.is_form else (measure.key, "")
+                single = Amount(at, at + 2, ONE, unit, form)
+                quantities.append(_in_context(tokens, single, floor, language))
+                floor = quantities[-1].stop
+        quantities += [following] if following else []
+    return [one for one in quantities if isinstance(one, Amount)]
+
+
+def _is_single(tokens: list[Token], article: int, language: Language) -> bool:
+    """Not the `a day` of `ten cigarettes a day`, which reads as `per`."""
+    _, _, _, after, _, readings = tokens[article]
+    key, vocabulary = tokens[article + 1].key, language.vocabulary
+    if readings:
+        return ONE.text in readings and key in vocabulary.measures
+    return after in UNBROKEN and key in vocabulary.period_words
 
 
 class _Run:

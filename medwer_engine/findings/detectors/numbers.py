@@ -8,29 +8,34 @@ from medwer_engine.findings.detectors.units import compare_units, is_converted
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.measures import is_in_a_code, is_measured, is_slight, size_of_change
 from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.language.language import Language
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import JOINED, NUMBER, UNIT
-from medwer_engine.tokens.quantities import Amount
+from medwer_engine.tokens.quantities import ONE, Amount, with_singles
 from medwer_engine.tokens.text import Tokens
-from medwer_engine.tokens.values import figure
 
 _TERM_REACH = 4
 _LONGEST_SHOWN = 24
 _LONGEST_PAIR = 12
 _MARKS = re.compile("[-/]")
-_ONE = figure("1")
 
 
 class Amounts(ItemDetector[Amount]):
     @staticmethod
     def concerns(pair: Pair) -> object:
-        return NUMBER in pair.kinds_near or UNIT in pair.kinds_near
+        if NUMBER in pair.kinds_near or UNIT in pair.kinds_near:
+            return True
+        measures = pair.language.parts[_measure_stems]
+        return pair.touches(measures) or (
+            pair.touches(pair.language.vocabulary.comparator_words)
+            and any(
+                not measures.isdisjoint(pair.ref.near(start, stop, _TERM_REACH))
+                for start, stop, _, _ in pair.edits
+            )
+        )
 
     def changes(self) -> list[Change[Amount]]:
-        ref, hyp = (
-            [Item(one.start, one.stop, _name(one), "", one) for one in side.amounts]
-            for side in (self.ref, self.hyp)
-        )
+        ref, hyp = _items(self.ref.tokens), _items(self.hyp.tokens)
         # Two-sided changes go first: they may take in a neighbour, as 25 does for `two five`.
         return sorted(changes(self.pair, ref, hyp), key=lambda one: not (one.ref and one.hyp))
 
@@ -72,24 +77,31 @@ class Amounts(ItemDetector[Amount]):
     def alone(self, one: Alone[Amount]) -> None:
         side, other, amount = one.own, one.other, one.item.about
         numbers = [at for at in range(*one.item.at) if side.kinds[at] == NUMBER and side.wrong[at]]
+        is_idiom = amount.value == ONE and amount.unit in self.cues["moment"]
+        loses_unit = bool(amount.unit) and side.wrong[amount.stop - 1] and not is_idiom
+        is_dose = amount.unit in self.cues["dose unit"]
+        # `a week` has only its unit to lose. One that was not said is mostly a misheard `today`.
+        if loses_unit and one.is_lost and NUMBER not in side.kinds[amount.start : amount.stop]:
+            is_period = amount.unit in self.pair.language.vocabulary.periods
+            numbers = [amount.stop - 1] * (is_period or is_dose)
         if amount.vague or not numbers or _is_there_anyway(side, numbers[0], other):
             return
         if one.is_stutter("drug"):
             return
         start, stop = side.facing(numbers[0], numbers[-1] + 1)
         instead = other.stems[start:stop]
-        has_unit, is_dose = bool(amount.unit or amount.form), amount.unit in self.cues["dose unit"]
+        has_unit = bool(amount.unit or amount.form)
         # `a week` is one week.
         opening = instead or other.stems[max(0, start - 1) : start]
         is_rough = not self.cues["some"].isdisjoint(other.near(start, stop, 1))
         has_article = len(opening) == 1 and opening[0] in self.cues["article"] and not is_rough
         if has_unit and has_article and not side.wrong[amount.stop - 1]:
-            said, heard = (amount.value, _ONE) if one.is_lost else (_ONE, amount.value)
+            said, heard = (amount.value, ONE) if one.is_lost else (ONE, amount.value)
             if said != heard:
                 change = f"{said.text} becomes {heard.text}: {size_of_change(said, heard)}"
                 self.report("number.value", *one.places(), change=change)
             return
-        is_implied = amount.value == _ONE and not instead and not is_dose
+        is_implied = amount.value == ONE and not (instead or is_dose or loses_unit)
         sounds_alike = not self.cues["number sound"].isdisjoint(instead)
         if is_implied or (sounds_alike and not one.is_lost and not has_unit):
             rule = "stray"
@@ -203,18 +215,29 @@ class Amounts(ItemDetector[Amount]):
 
     def _is_one_for_a(self, said: Amount, heard: Amount) -> bool:
         """`one second` against `a second`, which alone reads as an ordinal."""
-        ends_alike = self.ref.tokens.words[said.stop - 1] == self.hyp.tokens.words[heard.stop - 1]
-        return ends_alike and {said.value.text, heard.value.text} == {"1", "2nd"}
+        return any(
+            one.value == ONE and one.unit in side.tokens.items[ordinal.stop - 1].readings
+            for side, ordinal, one in ((self.ref, said, heard), (self.hyp, heard, said))
+        )
 
     def _both(self, said: Amount, heard: Amount) -> dict[str, str]:
         return {"said": self._shown(said), "heard": self._shown(heard)}
 
     def _shown(self, amount: Amount) -> str:
         unit = amount.unit
-        if unit in self.pair.language.vocabulary.periods and amount.value != _ONE:
+        if unit in self.pair.language.vocabulary.periods and amount.value != ONE:
             unit = "s ".join(unit.split()) if " " in unit else f"{unit}s"
         text = f"{amount.comparator}{amount.value.text} {unit}".rstrip()
         return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
+def _measure_stems(language: Language) -> frozenset[str]:
+    return frozenset(map(language.spelling.stem, language.vocabulary.measures))
+
+
+def _items(tokens: Tokens) -> list[Item[Amount]]:
+    amounts = with_singles(tokens.items, tokens.quantities, tokens.language)
+    return [Item(one.start, one.stop, _name(one), "", one) for one in amounts]
 
 
 def _name(amount: Amount) -> str:
