@@ -4,16 +4,13 @@ import json
 import sys
 import time
 from collections.abc import Iterator
-from functools import cache
 
 from loads import Files, Loads
-from timing import BIN, HERE, PRODUCT, Line, Run, against, beside, faster, run
+from timing import BIN, HERE, PRODUCT, Command, Line, against, beside, faster, in_turn, run
 
 from medwer_engine import Normalizer
 from medwer_engine.readers import read_corpus
 from medwer_engine.recordings.cpwer import Streams, cp_errors
-
-_JIWER = "normaliser + jiwer"
 
 
 class Commands:
@@ -21,51 +18,57 @@ class Commands:
 
     def __init__(self, loads: Loads, meeteval: str | None) -> None:
         self._loads, self._meeteval = loads, meeteval
-        self._jiwer = cache(
-            lambda: run(sys.executable, str(HERE / "peer_jiwer.py"), *loads.pairs(10**5)).seconds
-        )
-        self._report = cache(self._write)
 
     def score(self) -> Iterator[Line]:
-        pairs = self._loads.pairs(10**5)
         consultations = self._loads.real("consultations", "refs", "deepgram")
-        for name, (refs, hyps) in ("100,000 pairs", pairs), ("55 consultations", consultations):
-            ours = run(PRODUCT, "score", refs, hyps, repeats=5)
-            peer = run(str(BIN / "medwer"), "score", "--refs", refs, "--hyps", hyps)
+        for name, (refs, hyps) in (
+            ("100,000 pairs", self._loads.pairs(10**5)),
+            ("55 consultations", consultations),
+        ):
+            ours, peer = in_turn(
+                (PRODUCT, "score", refs, hyps),
+                (str(BIN / "medwer"), "score", "--refs", refs, "--hyps", hyps),
+            )
             if json.loads(ours.output) != json.loads(peer.output):
                 sys.exit(f"the figures differ from medwer's on {name}")
             yield faster(f"`score`, {name}", ours.seconds, "`medwer score`", peer.seconds)
-            if refs == pairs[0]:
-                yield faster(f"`score`, {name}", ours.seconds, _JIWER, self._jiwer())
 
     def report(self) -> Iterator[Line]:
-        ours = self._report(self._loads.pairs(10**5))
-        yield faster("`report -o r.json`, 100,000 pairs", ours.seconds, _JIWER, self._jiwer())
+        for name, files in (
+            ("100,000 pairs", self._loads.pairs(10**5)),
+            ("55 consultations", self._loads.real("consultations", "refs", "deepgram")),
+        ):
+            jiwer = sys.executable, str(HERE / "peer_jiwer.py"), *files
+            ours, peer = (one.seconds for one in in_turn(self._writing(files), jiwer))
+            yield faster(f"`report -o r.json`, {name}", ours, "normaliser + jiwer", peer)
 
     def million(self) -> Iterator[Line]:
-        small, large = (self._report(self._loads.pairs(size)) for size in (10**5, 10**6))
-        yield beside("The same, 1,000,000 pairs", large, "100,000 pairs", small)
+        small, large = in_turn(*(self._writing(self._loads.pairs(n)) for n in (10**5, 10**6)))
+        yield beside("`report -o r.json`, 1,000,000 pairs", large, "100,000 pairs", small)
 
     def texts(self) -> Iterator[Line]:
-        usual = self._report(self._loads.pairs(20_000)).seconds
-        for name, files in self._loads.hard_texts(20_000).items():
-            ours = self._report(files).seconds
-            yield against(f"{name}, 20,000 pairs", "ordinary text", ours, usual, "s")
+        hard = self._loads.hard_texts(20_000)
+        usual, *runs = in_turn(*map(self._writing, (self._loads.pairs(20_000), *hard.values())))
+        for name, ours in zip(hard, runs, strict=True):
+            work = f"{name}, 20,000 pairs"
+            yield against(work, "ordinary text", ours.seconds, usual.seconds, "s")
 
     def systems(self) -> Iterator[Line]:
         refs, *hyps = many = self._loads.many_systems(42)
-        together = self._report((refs, *hyps[:4])).seconds
-        apart = sum(self._report((refs, one)).seconds for one in hyps[:4])
-        yield against("Four systems, 6,417 turns", "a run for each", together, apart, "s")
-        yield beside(
-            "HTML report, 42 systems", self._report(many, "html"), "JSON", self._report(many)
-        )
+        four = (refs, *hyps[:4]), *((refs, one) for one in hyps[:4])
+        together, *apart = (one.seconds for one in in_turn(*map(self._writing, four)))
+        yield against("Four systems, 6,417 turns", "a run for each", together, sum(apart), "s")
+        page, record = in_turn(self._writing(many, "html"), self._writing(many))
+        yield beside("HTML report, 42 systems", page, "JSON", record)
 
     def export(self) -> Iterator[Line]:
-        files = self._loads.pairs(20_000)
-        for suffix in ("jsonl", "csv", "md", "html"):
-            ours, name = self._write(files, suffix, "export", "--all"), f"`export --all`, {suffix}"
-            yield beside(f"{name}, 20,000 pairs", ours, "JSON report", self._report(files))
+        for size, suffixes in (20_000, ("jsonl", "csv", "md", "html")), (10**5, ("html",)):
+            files = self._loads.pairs(size)
+            exports = (self._writing(files, suffix, "export", "--all") for suffix in suffixes)
+            report, *runs = in_turn(self._writing(files), *exports)
+            for suffix, ours in zip(suffixes, runs, strict=True):
+                work = f"`export --all`, {suffix}, {size:,} pairs"
+                yield beside(work, ours, "JSON report", report)
 
     def recordings(self) -> Iterator[Line]:
         loads = self._loads
@@ -83,7 +86,7 @@ class Commands:
             ),
             ("One text of 100,000 words", loads.one_text(10**5), "10,000", loads.one_text(10**4)),
         ):
-            times = (self._write(files, repeats=3).seconds for files in (ours, peer))
+            times = (one.seconds for one in in_turn(self._writing(ours), self._writing(peer)))
             yield against(work, peer_name, *times, "s")
 
     def cpwer(self) -> Iterator[Line]:
@@ -110,7 +113,7 @@ class Commands:
             sys.exit("cpWER differs from meeteval's")
         yield faster("cpWER, 55 recordings", ours, "meeteval", peer)
 
-    def _write(self, files: Files, suffix: str = "json", *command: str, repeats: int = 1) -> Run:
+    def _writing(self, files: Files, suffix: str = "json", *command: str) -> Command:
         scratch = self._loads.scratch
         options = "-o", str(scratch / f"out.{suffix}"), "--review", str(scratch / "review.sqlite")
-        return run(PRODUCT, *(command or ["report"]), *files, *options, repeats=repeats)
+        return PRODUCT, *(command or ["report"]), *files, *options

@@ -41,9 +41,12 @@ class Explorer:
 
     def rows(self) -> Iterator[Line]:
         for size in (10**5, 10**6):
-            with self._explorer(self._loads.pairs(size)) as terminal:
-                first = terminal.wait_for(SEEN_WITH_ROWS)
-                whole = _wait_until_scored(terminal, size)
+            firsts = []
+            for attempt in range(5):
+                with self._explorer(self._loads.pairs(size)) as terminal:
+                    firsts.append(terminal.wait_for(SEEN_WITH_ROWS))
+                    whole = _wait_until_scored(terminal, size) if attempt == 4 else 0
+            first = statistics.median(firsts)
             yield against(f"First rows, {size:,} pairs", "all of them", first, whole, "s")
             yield f"The explorer's peak, {size:,} pairs", f"{terminal.peak_mb:,.0f} MB", "", ""
 

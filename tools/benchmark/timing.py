@@ -12,6 +12,7 @@ HERE = Path(__file__).parent
 BIN = Path(sys.executable).parent
 PRODUCT = str(BIN / "medwer-tui")
 
+Command = tuple[str, ...]
 Line = tuple[str, str, str, str]
 
 
@@ -24,18 +25,21 @@ class Run(NamedTuple):
         return f"{self.seconds:.1f} s, {self.peak_mb:,.0f} MB"
 
 
-def run(*command: str, repeats: int = 1) -> Run:
-    """The median of whole-process wall times, and the peak of the largest process."""
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        output = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"failed: {' '.join(command)}")
-        runs.append(Run(time.perf_counter() - start, peak_mb(usage), output))
-    return sorted(runs)[len(runs) // 2]
+def run(*command: str) -> Run:
+    """The wall time of a whole process, and the peak of the largest process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    output = process.stdout.read().decode()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return Run(time.perf_counter() - start, peak_mb(usage), output)
+
+
+def in_turn(*commands: Command, rounds: int = 3) -> list[Run]:
+    """Each one's median. They take turns, so that a machine's slow minute falls on all alike."""
+    runs = [[run(*command) for command in commands] for _ in range(rounds)]
+    return [sorted(own)[rounds // 2] for own in zip(*runs, strict=True)]
 
 
 def peak_mb(usage: struct_rusage) -> float:
