@@ -19,6 +19,7 @@ from medwer_engine.findings.detectors.pauses import Pauses, moved_pauses
 from medwer_engine.findings.detectors.qualifiers import Certainty, Orders, Relatives
 from medwer_engine.findings.detectors.relations import Days, Relations
 from medwer_engine.findings.detectors.results import Allergies, Results
+from medwer_engine.findings.detectors.shares import Shares
 from medwer_engine.findings.detectors.shorthand import Shorthand
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Terms
@@ -43,6 +44,7 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Levels,
     Amounts,
     BareUnits,
+    Shares,
     Denials,
     Answers,
     Negations,

@@ -71,6 +71,8 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "number.slip": ("major", "{said} is lost, but the speaker goes on to say {heard}"),
     "number.lost": ("major", "{amount} is lost"),
     "number.added": ("major", "{amount} was not said"),
+    "number.share_lost": ("major", "the amount in “{words}” is lost"),
+    "number.share_added": ("major", "the amount in “{words}” was not said"),
     "number.stray": ("minor", "{amount} {fate}"),
     "number.regrouped": ("minor", "{change}"),
     "number.same_level": ("minor", "the same level, written another way"),
