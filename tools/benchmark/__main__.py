@@ -6,6 +6,7 @@ The folder holds `tools/make_load.py` and `corpora/primock57`. Needs a POSIX sys
 """
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -14,6 +15,9 @@ from pathlib import Path
 from commands import Commands
 from explorer import Explorer
 from loads import Loads
+
+import medwer_engine
+import medwer_tui
 
 PARTS = (*Commands.PARTS, *Explorer.PARTS)
 
@@ -26,6 +30,9 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=PARTS, help=" ".join(PARTS))
     parser.add_argument("--meeteval", metavar="PYTHON", help="one that has it, for the cpWER row")
     options = parser.parse_args()
+    # pip compiled the peers, but leaves an editable install as source.
+    for package in (medwer_engine, medwer_tui):
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| Work | medwer-tui | Beside it | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
