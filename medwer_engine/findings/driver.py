@@ -17,7 +17,7 @@ from medwer_engine.findings.detectors.numbers import Amounts
 from medwer_engine.findings.detectors.passages import Passages
 from medwer_engine.findings.detectors.pauses import Pauses, moved_pauses
 from medwer_engine.findings.detectors.qualifiers import Certainty, Orders, Relatives
-from medwer_engine.findings.detectors.relations import Days, Relations
+from medwer_engine.findings.detectors.relations import Days, Relations, Timings
 from medwer_engine.findings.detectors.results import Allergies, Results
 from medwer_engine.findings.detectors.shares import Shares
 from medwer_engine.findings.detectors.shorthand import Shorthand
@@ -57,6 +57,7 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Orders,
     Relations,
     Days,
+    Timings,
     Harms,
     Relatives,
     Certainty,

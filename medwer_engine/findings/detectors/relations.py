@@ -1,4 +1,4 @@
-"""Every drug and dose is right, but not how they stand to each other, or on which day."""
+"""Every drug and dose is right, but not how they stand to each other, or when."""
 
 from collections import defaultdict
 from itertools import chain, permutations
@@ -9,8 +9,14 @@ from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.measures import is_clinical
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
+from medwer_engine.support.spans import Range
+from medwer_engine.tokens.kinds import NEGATION, NUMBER
 
 _REACH = 6
+_PLACES = (
+    *("before a drug", "before a dose", "between drugs", "after a drug"),
+    *("before a course", "before a period"),
+)
 
 
 class Relations(ItemDetector[None]):
@@ -56,10 +62,51 @@ class Days(ItemDetector[None]):
             self.report(f"frequency.{one.event}", *one.places(), what="day", timing=item.name)
 
 
+class Timings(ItemDetector[None]):
+    """`stop it for five days` and `stop it in five days`; `next week` and `last week`."""
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        words = pair.language.phrases["timing"].words
+        return not (
+            words.isdisjoint(pair.ref.wrong_stems) or words.isdisjoint(pair.hyp.wrong_stems)
+        )
+
+    def changes(self) -> list[Change[None]]:
+        return changes(self.pair, phrases(self.ref, "timing"), phrases(self.hyp, "timing"))
+
+    def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
+        side, places = self.ref, self.pair.language.part(_rivals).get((ref.name, hyp.name), ())
+        # `no tablets in a week` is `no tablets for a week`.
+        is_denied = NEGATION in side.kinds[max(0, ref.start - _REACH) : ref.start]
+        is_dosing = side.is_about_medicine(*ref.at, _REACH) and not is_denied
+        matters = ("before a course" in places and is_dosing) or (
+            "before a period" in places and is_clinical(side, ref.start)
+        )
+        said, heard = _with_period(side, ref), _with_period(self.hyp, hyp)
+        if matters and said and heard:
+            words = {"said": side.quote(*said), "heard": self.hyp.quote(*heard)}
+            self.report("frequency.day", ref.at, hyp.at, **words)
+
+    def alone(self, one: Alone[None]) -> None:
+        """These words are lost and added all the time."""
+
+
+def _with_period(side: Side, item: Item[None]) -> Range | None:
+    """From the item to the end of the period that it leads to, if it does."""
+    periods = side.tokens.language.vocabulary.period_words
+    for at in side.spoken(item.stop, item.stop + _REACH):
+        if side.tokens.keys[at] in periods or side.is_a("weekday", at):
+            return (item.start, at + 1) if side.runs_on(item.stop - 1) else None
+        if side.kinds[at] != NUMBER and not side.is_a("in a period", at):
+            break
+    return None
+
+
 def _rivals(language: Language) -> dict[tuple[str, str], list[str]]:
     """For two relations that say different things, where they do so."""
     places = defaultdict(list)
-    for place in ("before a drug", "before a dose", "between drugs", "after a drug"):
+    for place in _PLACES:
         for names in chain.from_iterable(language.roles.groups(f"rivals {place}")):
             for pair in permutations(names, 2):
                 places[pair].append(place)
