@@ -28,8 +28,10 @@ _JUDGED_COUNTS = {
     "confirmed": (SEVERITIES[:2], ["minor", "significant"]),
     "cleared": (SEVERITIES[:2], _CLEARING),
     "uncleared": (SEVERITIES[:2], ["unreviewed", "minor", "significant"]),
-    "uncleared_critical": (SEVERITIES[:1], ["unreviewed", "minor", "significant"]),
 }
+SERIOUS = SEVERITIES[:2]
+WEIGHTED = {"weighted_serious": SERIOUS, "weighted_critical": SERIOUS[:1]}
+"""The numerators of the rates of findings, by the severities that they take."""
 
 
 class Events(Generic[Label]):
@@ -150,6 +152,14 @@ class FindingEvents(Events[FindingEvent]):
         """For each occurrence, its place in `SEVERITIES`."""
         return np.array([SEVERITIES.index(f.severity) for f in self.labels], np.int8)[self.codes]
 
+    @cached_property
+    def weights(self) -> Column:
+        return np.array([finding.weight for finding in self.labels], np.intc)[self.codes]
+
+    @cached_property
+    def passages(self) -> Column:
+        return np.array([f.particulars.passage for f in self.labels], np.int64)[self.codes]
+
     def _row_order(self) -> Column:
         return np.lexsort((self.ranks, self.rows))
 
@@ -221,15 +231,17 @@ class SystemScores:
 
     def __getitem__(self, name: str) -> Column:
         """A count for each row: of `COUNTS`, of findings, or of terms as in `hit:drug`."""
-        columns = self._judged_columns if name in _JUDGED_COUNTS else self._columns
+        is_judged = name in _JUDGED_COUNTS or name in WEIGHTED
+        columns = self._judged_columns if is_judged else self._columns
         if name not in columns:
             columns[name] = self._derive(name)
         return columns[name]
 
     def total(self, name: str, mask: Mask | None = None) -> int:
-        if name in _JUDGED_COUNTS:  # They change with every verdict, so no column is made.
-            chosen = self.judged(name)
-            return int((chosen if mask is None else chosen & mask[self.findings.rows]).sum())
+        # These change with every verdict, so no column is made.
+        if name in _JUDGED_COUNTS or name in WEIGHTED:
+            counts = self.judged(name) if name in _JUDGED_COUNTS else self._weights(name, SERIOUS)
+            return int((counts if mask is None else counts[mask[self.findings.rows]]).sum())
         return int((self[name] if mask is None else self[name][mask]).sum(dtype=np.int64))
 
     @property
@@ -250,7 +262,24 @@ class SystemScores:
         counts = np.array([verdict in verdicts for verdict in JUDGED])
         return np.asarray(counts[self.verdicts] & (self.findings.severities < len(severities)))
 
+    def weighted(self, name: str, verdicts_of: Sequence[str] = SERIOUS) -> Column:
+        """A rate's numerator for each row, with the verdicts on findings of these severities."""
+        counts = np.bincount(self.findings.rows, self._weights(name, verdicts_of), len(self.risk))
+        return counts.astype(np.intc)
+
+    def _weights(self, name: str, verdicts_of: Sequence[str]) -> Column:
+        events = self.findings
+        is_heeded = np.array([severity in verdicts_of for severity in SEVERITIES])
+        cleared = self.judged("cleared") & is_heeded[events.severities]
+        weights = events.weights
+        if len(passages := events.passages[cleared & (weights > 0) & (events.passages > 0)]):
+            # What stood in a cleared passage counts for itself again.
+            weights = np.maximum(weights, np.isin(events.passages, passages))
+        return np.where(~cleared & (events.severities < len(WEIGHTED[name])), weights, 0)
+
     def _derive(self, name: str) -> Column:
+        if name in WEIGHTED:
+            return self.weighted(name)
         if name in SEVERITIES:
             return self.findings.count(self.findings.severities == SEVERITIES.index(name))
         if name in _JUDGED_COUNTS:

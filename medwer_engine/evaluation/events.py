@@ -42,6 +42,8 @@ class FindingEvent(NamedTuple):
     why: str
     disputed: bool
     """Most systems agree with this one here, so the reference may be what is wrong."""
+    weight: int
+    words: int | None
     particulars: Particulars
 
     def record(self) -> dict[str, Any]:
@@ -112,9 +114,11 @@ def _findings(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     ]
 
 
-def _finding_event(one: Finding, disputed: bool) -> tuple[Any, ...]:
-    words = excerpt(one.ref), excerpt(one.hyp)
-    return one.kind, one.severity, one.rule, *words, one.why, disputed, one.particulars
+def _finding_event(finding: Finding, disputed: bool) -> tuple[Any, ...]:
+    return (
+        *(finding.kind, finding.severity, finding.rule, excerpt(finding.ref), excerpt(finding.hyp)),
+        *(finding.why, disputed, finding.weight, finding.words, finding.particulars),
+    )
 
 
 def _confusions(batch: Sequence[ScoredPair]) -> list[Occurrence]:

@@ -68,8 +68,8 @@ def _recall(term_type: str) -> Metric:
 def _finding_rate(name: str, numerator: str, subject: str) -> Metric:
     return Metric(
         *(f"{name}_rate", f"{name} rate", numerator, "checked_words", "words"),
-        f"{subject} findings per 1,000 reference words, without those that reviewers judged "
-        "to have no impact or a wrong reference.",
+        f"{subject} findings per 1,000 reference words, without those that reviewers cleared. "
+        "A lost passage counts once for each clinical item, and at least once for 20 words.",
         needs_tables=True,
         per=1000,
     )
@@ -118,11 +118,19 @@ SPEAKER_RATES = (
 )
 RECALLS = {term_type: _recall(term_type) for term_type in ("", *TERM_TYPES)}
 FINDING_RATES = (
-    _finding_rate("serious", "uncleared", "Critical and major"),
-    _finding_rate("critical", "uncleared_critical", "Critical"),
+    _finding_rate("serious", "weighted_serious", "Critical and major"),
+    _finding_rate("critical", "weighted_critical", "Critical"),
+)
+LOST_RATE = Metric(
+    *("lost_rate", "lost rate", "lost_words", "checked_words", "words"),
+    "The share of the reference's words that are gone with a whole passage.",
+    needs_tables=True,
 )
 HEADLINE = (*ERROR_RATES, RECALLS["drug"], *FINDING_RATES)
-METRICS = {m.key: m for m in (*ERROR_RATES, *SPEAKER_RATES, *RECALLS.values(), *FINDING_RATES)}
+METRICS = {
+    metric.key: metric
+    for metric in (*ERROR_RATES, *SPEAKER_RATES, *RECALLS.values(), *FINDING_RATES, LOST_RATE)
+}
 ALIASES = {
     "med": "medical_wer",
     "sem": "sem_wer",

@@ -65,7 +65,13 @@ class PairAnalysis:
     """The gravest first."""
     risk: float
     risk_parts: dict[str, float]
+    lost: Sequence[int]
+    """The reference's tokens that are gone with a passage."""
     speakers: SpeakerCounts = _NO_SPEAKERS
+
+    @property
+    def lost_words(self) -> int:
+        return sum(map(self.semantic.ref.weights.__getitem__, self.lost)) if self.lost else 0
 
     @property
     def terms(self) -> list[TermSpan]:

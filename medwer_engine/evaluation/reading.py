@@ -50,11 +50,11 @@ class Reader:
         return list(zip([one.alignment for one in pairs], found, strict=True))
 
     def weigh(
-        self, alignment: Alignment, terms: list[Mention], findings: list[Finding]
+        self, alignment: Alignment, terms: list[Mention], findings: list[Finding], lost: list[int]
     ) -> Assessment:
         """The risk of a row that was judged with its recording."""
         if self.language.code and (alignment.errors or findings):
-            return assessment(alignment, terms, findings)
+            return assessment(alignment, terms, findings, lost)
         return Assessment(terms, [], 0.0, {})
 
     def keywords(

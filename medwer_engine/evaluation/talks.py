@@ -101,6 +101,8 @@ class PreparedRecording:
         for one, words in zip(heard, aligned, strict=True):
             one.misattributed = attribution.misattributed(words)
             shares += attribution.by_row(words, one.said.joined.firsts)
+        if len(given) == len(labels.names) == len(self._labels.names) == 1:
+            shares = [(0, 0)]  # One label always fits one speaker, which measures nothing.
         said = self._streams[how]
         errors = cp_errors(said, self._streams_of([talk.whole] if talk.whole else given, how))
         return [
@@ -175,17 +177,18 @@ class _Heard:
             findings[row].append(
                 in_time(finding, self._rows[row].ref_turns, self._rows[row].hyp_turns)
             )
-        for alignment, mentions, own, spans in zip(
+        for alignment, mentions, own, lost, spans in zip(
             projection.alignments(whole.steps),
             projection.mentions(found.mentions),
             findings,
+            projection.ref_tokens(found.lost),
             said.keywords,
             strict=True,
         ):
             yield (
                 alignment,
                 reader.keywords(alignment, spans, mentions),
-                reader.weigh(alignment, mentions, own),
+                reader.weigh(alignment, mentions, own, lost),
             )
 
     def _in_rows(self) -> Iterator[tuple[int, int, int]]:

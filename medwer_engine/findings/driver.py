@@ -29,6 +29,7 @@ from medwer_engine.findings.items import Misattributed
 from medwer_engine.findings.mentions import all_hits, mentions, term_changes
 from medwer_engine.findings.pair import Pair
 from medwer_engine.findings.risk import risk_parts
+from medwer_engine.findings.weights import weigh_passages
 from medwer_engine.language.language import Language
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import Alignment
@@ -110,17 +111,26 @@ def assess_all(aligned: Sequence[Aligned], language: Language) -> list[Assessmen
         pair.term_changes = term_changes(pair)
     language.part(_Detectors).run([*wrong.values()])
     return [
-        assessment(one.alignment, mentions(wrong[n]), wrong[n].findings)
+        _assessed(one.alignment, wrong[n])
         if n in wrong
         else Assessment(all_hits(terms[n], one.alignment.steps), [], 0.0, {})
         for n, one in enumerate(aligned)
     ]
 
 
-def assessment(alignment: Alignment, terms: list[Mention], findings: list[Finding]) -> Assessment:
+def _assessed(alignment: Alignment, pair: Pair) -> Assessment:
+    lost = [at for passage in pair.lost_passages for at in passage.tokens]
+    if lost:
+        weigh_passages(pair)
+    return assessment(alignment, mentions(pair), pair.findings, lost)
+
+
+def assessment(
+    alignment: Alignment, terms: list[Mention], findings: list[Finding], lost: Sequence[int]
+) -> Assessment:
     findings.sort(key=_rank)
     parts = risk_parts(alignment, findings)
-    return Assessment(terms, findings, round(sum(parts.values(), 0.0), 1), parts)
+    return Assessment(terms, findings, round(sum(parts.values(), 0.0), 1), parts, lost or ())
 
 
 def _rank(finding: Finding) -> tuple[int, Span]:

@@ -1,5 +1,6 @@
 """What the findings reading gives back."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from medwer_engine.support.spans import Mention, Span
@@ -24,20 +25,43 @@ Severity = Literal["critical", "major", "minor"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+CONTEXT = 110
+"""Characters on each side of an excerpt's words."""
+
+
+class Excerpt(NamedTuple):
+    """Some words, and what stands around them."""
+
+    before: str
+    words: str
+    after: str
+
+    @classmethod
+    def of(cls, text: str, span: Span) -> "Excerpt":
+        start, end = span
+        before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
+        if start > CONTEXT:
+            before = "… " + before.partition(" ")[2]
+        if end + CONTEXT < len(text):
+            after = after.rpartition(" ")[0] + " …"
+        return cls(before, text[start:end], after)
 
 
 class Particulars(NamedTuple):
     """What a finding's reason tells, for code. No output has them."""
 
-    length: int = 0
-    """Of a passage."""
     said: str = ""
     heard: str = ""
     """Where the reason names them: two answers, or two speakers."""
     is_slight: bool = False
     """A value is nearly right."""
-    elsewhere: str = ""
-    """The words heard, if they landed in another row."""
+    passage: int = 0
+    """A number that a lost passage shares with the findings that its weight includes."""
+    items: tuple[str, ...] = ()
+    """A lost passage's terms, quantities, negations and answers."""
+    whole_ref: Excerpt | None = None
+    whole_hyp: Excerpt | None = None
+    """All of a side's words, if some lie in other rows of the recording."""
 
 
 class Finding(NamedTuple):
@@ -60,7 +84,17 @@ class Finding(NamedTuple):
     """In seconds from the start of the recording."""
     confidence: float | None = None
     """The recogniser's lowest, among the words that it heard here."""
+    weight: int = 1
+    """How often it counts in the rates: more for a lost passage, and 0 for what that includes."""
+    words: int | None = None
+    """The length of a passage."""
     particulars: Particulars = Particulars()
+
+    @property
+    def whole_words(self) -> tuple[str, str]:
+        """`ref` and `hyp`, with what lies in other rows."""
+        said, heard = self.particulars.whole_ref, self.particulars.whole_hyp
+        return said.words if said else self.ref, heard.words if heard else self.hyp
 
     def record(self) -> dict[str, Any]:
         return dict(zip(RECORDED, self, strict=False))
@@ -76,3 +110,5 @@ class Assessment(NamedTuple):
     risk: float
     risk_parts: dict[str, float]
     """The points that add up to `risk`, by what gave them."""
+    lost: Sequence[int] = ()
+    """The reference's tokens that are gone with a passage."""

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import compress
 from operator import attrgetter
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from medwer_engine.findings.doubt import MOST_UNJUDGED, is_unsure, unheard_marks
 from medwer_engine.findings.finding import Finding, Kind, Particulars
@@ -27,6 +27,13 @@ _STOPS = attrgetter("ref_stop"), attrgetter("hyp_stop")
 
 Edit = tuple[int, int, int, int]
 """A run of errors: its reference tokens, then its hypothesis tokens."""
+
+
+class LostPassage(NamedTuple):
+    finding: int
+    """Its place in `Pair.findings`."""
+    tokens: list[int]
+    """Those of the reference that are gone."""
 
 
 def facing(steps: list[Step], start: int, stop: int, own: int = _REF) -> Range:
@@ -138,6 +145,10 @@ class Side:
         kinds = self.kinds
         return [at for at in range(max(0, start), min(stop, len(kinds))) if kinds[at] not in FREE]
 
+    def word_count(self, tokens: Sequence[int]) -> int:
+        """The written words in these tokens, as semWER counts them."""
+        return sum(map(self.tokens.weights.__getitem__, tokens))
+
     def written(self, at: int) -> str:
         """The token with its capitals."""
         start, end = self.tokens.span(at, at + 1)
@@ -168,6 +179,8 @@ class Pair:
         """What one side has in short and the other in full."""
         self.misattributed, self.moved_pauses = misattributed, moved_pauses
         self.findings: list[Finding] = []
+        self.lost_passages: list[LostPassage] = []
+        """In the order of the reference."""
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
         """The steps that are errors."""
         self.edits: list[Edit] = []
@@ -223,14 +236,21 @@ class Pair:
         kind, (severity, reason) = cast(Kind, rule.partition(".")[0]), FINDING_RULES[rule]
         why = reason.format_map(words)
         disputed = has_marks and is_unsure(left, ref)
-        get = words.get
-        told = Particulars(get("count", 0), get("said", ""), get("heard", ""), get("slight", False))
+        told = Particulars(
+            words.get("said", ""), words.get("heard", ""), words.get("slight", False)
+        )
         self.findings.append(
             Finding(
                 *(kind, severity, said, heard, ref_span, hyp_span, why, rule, disputed),
+                words=words.get("count"),
                 particulars=told,
             )
         )
+
+    def is_in_lost_passage(self, at: int) -> bool:
+        """Of a token of the reference."""
+        later = bisect_right(self.lost_passages, at, key=lambda passage: passage.tokens[0])
+        return later > 0 and at <= self.lost_passages[later - 1].tokens[-1]
 
     def _is_unjudged(self, heard: Range) -> bool:
         """Whether these are a few words where the reference could make out none."""

@@ -11,7 +11,7 @@ _INFLECTED, _MISSPELT = "another form of the same word", "misspelt, but recognis
 UNJUDGED = "invented.unjudged"
 
 FINDING_RULES: dict[str, tuple[Severity, str]] = {
-    "loop.word": ("critical", "the recogniser repeats itself for {count:,} characters"),
+    "loop.word": ("critical", "the recogniser repeats itself for {characters:,} characters"),
     "loop.long": ("critical", _REPEATS),
     "loop.short": ("major", _REPEATS),
     "loop.stutter": ("minor", _REPEATS),
@@ -150,6 +150,8 @@ FINDING_RULES: dict[str, tuple[Severity, str]] = {
     "speaker.changed": ("major", "said by {said}, but given to {heard}"),
 }
 
+OF_A_RECORDING = ("speaker.swapped", "speaker.merged")
+"""The rules whose one finding stands for a whole recording."""
 ADDITIONS = frozenset(
     rule for rule in FINDING_RULES if "added" in rule or rule.startswith("invented.")
 ) | {"drug.misplaced", "drug.stray", "drug.everyday", "number.stray", "unit.stray", "term.stray"}

@@ -16,7 +16,7 @@ from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
 from medwer_engine.support.wording import counted
 from medwer_engine.tally.flips import FEWEST_UNITS
-from medwer_engine.tally.summary import Summary
+from medwer_engine.tally.summary import Summary, unchecked_ids
 
 _NEW_FIGURES = {f"new_{severity}": severity for severity in SEVERITIES[:2]}
 
@@ -39,7 +39,7 @@ class Threshold:
             value = rate.value if rate else (figures.findings or {}).get(self.figure)
             unchecked = figures.unchecked if self.needs_tables else 0
             if unchecked:
-                failures.append(f"{subject} {_not_checked(unchecked)}")
+                failures.append(f"{subject} {_not_checked(unchecked, summary.unchecked_ids)}")
             if value is not None and figures.utterances:
                 if COMPARISONS[self.operator](value, self.limit):
                     failures.append(f"{subject} is {value:.6g} {self.operator} {self.limit:g}.")
@@ -60,7 +60,9 @@ class NewFindings(Threshold):
         for change in summary.changes[: len(summary.systems) - 1]:
             subject = f"{change.after} against {change.before}: {self.figure}"
             if change.unchecked:
-                failures.append(f"{subject} {_not_checked(change.unchecked)}")
+                failures.append(
+                    f"{subject} {_not_checked(change.unchecked, summary.unchecked_ids)}"
+                )
             elif not baseline.figures.rates["sem_wer"].whole:
                 failures.append(f"{subject} has no rows or words to be measured on.")
             count = change.new_counts and change.new_counts[severity]
@@ -114,7 +116,9 @@ class Regression:
                 if gap.better == baseline:
                     failures.append(gap.sentence)
                 elif gap.unchecked:
-                    failures.append(f"{subject} {_not_checked(gap.unchecked)}")
+                    failures.append(
+                        f"{subject} {_not_checked(gap.unchecked, summary.unchecked_ids)}"
+                    )
                 elif must_measure and not gap.enough_data:
                     unit = "speakers" if _needs_speakers(gap.metric) else METRICS[gap.metric].unit
                     amount = "no" if gap.difference is None else "too few"
@@ -129,9 +133,9 @@ def filter_failures(
     if not any(gate.needs_tables for gate in gates):
         return []
     return [
-        f"{name}: the filter {_not_checked(rows)}"
+        f"{name}: the filter {_not_checked(int(rows.sum()), unchecked_ids(evaluation, rows))}"
         for system, name in enumerate(evaluation.names)
-        if (rows := int(undecided(evaluation, where, system, review).sum()))
+        if (rows := undecided(evaluation, where, system, review)).any()
     ]
 
 
@@ -161,8 +165,12 @@ def _needs_speakers(figure: str) -> bool:
     return figure in METRICS and METRICS[figure].needs_speakers
 
 
-def _not_checked(rows: int) -> str:
-    return f"was not checked in {counted(rows, 'row')}, in a language without tables."
+def _not_checked(rows: int, ids: list[str]) -> str:
+    named = ", ".join(ids) + (" and more" if rows > len(ids) else "")
+    return (
+        f"was not checked in {counted(rows, 'row')}, in a language without tables: {named}. "
+        "If that is mistaken, give --language."
+    )
 
 
 def _figure(typed: str, choices: tuple[str, ...]) -> str:

@@ -9,12 +9,12 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.joining.copies import (
     check_not_a_copy,
     check_own_references,
+    drop_copied_speakers,
     first_is_a_system,
     keep_fields_apart,
-    note_copied_speakers,
     note_unread,
 )
-from medwer_engine.readers.joining.ignored import drop_ignored
+from medwer_engine.readers.joining.ignored import drop_ignored, take_ignored
 from medwer_engine.readers.joining.join import join
 from medwer_engine.readers.joining.keys import settle_ids
 from medwer_engine.readers.joining.names import distinct, file_names
@@ -57,8 +57,8 @@ def read_corpus(
     if options.encoding is not None:
         codec_name(options.encoding)
     notices: list[str] = []
-    tables, sources = load_tables(paths, options, notices)
-    stamps = {source: file_stamp(source) for source in sources}
+    tables, files_read = load_tables(paths, options, notices)
+    stamps = {source: file_stamp(source) for files in files_read for source in files}
     all_systems = len(tables) > 1 and first_is_a_system(tables, notices)
     if all_systems:
         tables[0].take_hypotheses()
@@ -75,6 +75,7 @@ def read_corpus(
     note_unread(tables, notices)
     _note_lists(tables, notices)
     check_alternatives(ref)
+    take_ignored(ref)
     _check_order(paths, notices)
     _check_keywords(ref, notices)
     recorded = meet_by_recording(ref, hyps, notices)
@@ -91,8 +92,10 @@ def read_corpus(
     choose_alternatives(corpus, ref, hyps)
     unmarker.references()
     unmarker.count(notices)
-    note_copied_speakers(corpus, notices)
-    corpus.sources, corpus.stamps = sources, stamps
+    drop_copied_speakers(corpus, notices)
+    corpus.inputs, corpus.stamps = list(zip(paths, files_read, strict=True)), stamps
+    if own:
+        corpus.reference_column = tables[0].chooser.spelled.get(tables[0].columns.ref or "")
     corpus.notices = list(dict.fromkeys(notices))
     corpus.audio_root = _audio_root(paths[0])
     return corpus

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from medwer_engine.findings import Finding
+from medwer_engine.findings.finding import Excerpt
 from medwer_engine.findings.rules import ADDITIONS
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.semantic.moves import Move, paired
@@ -81,8 +82,16 @@ class Projection:
             rows[row].append(mention._replace(ref=said, hyp=heard))
         return rows
 
+    def ref_tokens(self, tokens: Sequence[int]) -> list[list[int]]:
+        """For each row, those of these tokens that lie in it, counted from its start."""
+        rows: list[list[int]] = [[] for _ in self._hyps]
+        for at in tokens:
+            row = self._ref.stretch_at(at)
+            rows[row].append(at - self._ref.firsts[row])
+        return rows
+
     def finding(self, finding: Finding) -> tuple[int, Finding]:
-        """In the row that holds most of it, with the words that lie there."""
+        """In the row that holds most of it, with the words that lie there. None are forgotten."""
         said = _by_row(self._ref, range(len(self._hyps)), finding.ref_span)
         heard = _by_row(self._hyp, self._owners, finding.hyp_span)
         leading = heard if finding.rule in ADDITIONS or finding.kind == "loop" else said
@@ -93,9 +102,16 @@ class Projection:
         )
         hyp_span = heard.get(row) or _point(self._hyp, self._owners, finding.hyp_span, row, hyp)
         why, particulars = finding.why, finding.particulars
+        if said.keys() - {row}:
+            particulars = particulars._replace(
+                whole_ref=Excerpt.of(self._ref.text, finding.ref_span)
+            )
+        if heard.keys() - {row}:
+            particulars = particulars._replace(
+                whole_hyp=Excerpt.of(self._hyp.text, finding.hyp_span)
+            )
         if leading is said and heard and row not in heard and finding.kind != "dropped":
-            particulars = particulars._replace(elsewhere=finding.hyp[:60])
-            why += f" (heard as “{particulars.elsewhere}”, in another row)"
+            why += f" (heard as “{finding.hyp[:60]}”, in another row)"
         return row, finding._replace(
             ref=ref[slice(*ref_span)],
             hyp=hyp[slice(*hyp_span)],

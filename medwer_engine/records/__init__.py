@@ -1,6 +1,6 @@
 """Results as plain JSON values."""
 
-from medwer_engine.records.findings import blind_records, finding_records
+from medwer_engine.records.findings import finding_records
 from medwer_engine.records.references import reference_records
 from medwer_engine.records.results import (
     Record,
@@ -9,7 +9,6 @@ from medwer_engine.records.results import (
 
 __all__ = [
     "Record",
-    "blind_records",
     "finding_records",
     "reference_records",
     "summary_record",

@@ -1,18 +1,19 @@
 """One record for each finding, or for each distinct error without what could sway a reviewer."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from operator import attrgetter
 
 import numpy as np
 
 from medwer_engine.evaluation.columns import Mask
-from medwer_engine.findings.finding import RECORDED
+from medwer_engine.findings.finding import CONTEXT, RECORDED, SEVERITIES, Excerpt, Finding
+from medwer_engine.findings.rules import OF_A_RECORDING
 from medwer_engine.records.results import Record
 from medwer_engine.review import Standing
 from medwer_engine.review.sheet import KEY_SUFFIX
-from medwer_engine.support.spans import Span
+from medwer_engine.support.wording import counted
 
 MARKS = "⟦", "⟧"
 BLIND_KEYS = (
@@ -30,14 +31,22 @@ FINDING_KEYS = (
     *("key", "system", "id", "recording", *RECORDED, "previous"),
     *("ref_context", "hyp_context", "verdict", "note", "flagged", "stale", "verdicts"),
 )
-_CONTEXT = 110
+_READ_AT_A_GLANCE = 200
+"""Characters of a passage. A spreadsheet may show only the start of a longer one."""
 _STAND_INS = str.maketrans("".join(MARKS), "[]")
 
 
 def finding_records(
-    standing: Standing, chosen: Sequence[Mask], jobs: int = 1
+    standing: Standing, chosen: Sequence[Mask], blind: bool = False, jobs: int = 1
 ) -> Generator[Record, None, None]:
     """`chosen` is a mask over each system's findings. They come in the input's order."""
+    with closing(_records(standing, chosen, jobs)) as records:
+        yield from _blind(records) if blind else (record for record, _ in records)
+
+
+def _records(
+    standing: Standing, chosen: Sequence[Mask], jobs: int
+) -> Generator[tuple[Record, Finding], None, None]:
     evaluation = standing.evaluation
     wanted: dict[tuple[int, int], list[int]] = {}
     for system, (scores, mask) in enumerate(zip(evaluation.scores, chosen, strict=True)):
@@ -55,40 +64,67 @@ def finding_records(
                 index = events.site(occurrence).rank
                 finding, key = findings[index], standing.key(system, row, index)
                 keys[key] += 1
-                yield {
+                record = {
                     "key": f"{key}{KEY_SUFFIX}{keys[key]}",
                     "system": own.name,
                     "id": evaluation.corpus.ids[row],
                     "recording": evaluation.recording_of(row)[0],
                     **finding._replace(disputed=events.label(occurrence).disputed).record(),
-                    "previous": evaluation.preceding(row) if finding.ref_span[0] < _CONTEXT else "",
-                    "ref_context": _in_context(own.refs[row], finding.ref_span),
-                    "hyp_context": _in_context(own.hyps[row], finding.hyp_span),
+                    "previous": evaluation.preceding(row) if finding.ref_span[0] < CONTEXT else "",
+                    **_contexts(finding, own.refs[row], own.hyps[row]),
                     **mark.on(index).record(),
                     "stale": mark.is_stale_on(mark.on(index)),
                 }
+                yield record, finding
 
 
-def blind_records(records: Iterator[Record]) -> Generator[Record, None, None]:
-    """Within a row they follow the reference, so that their order gives no system away."""
-    errors: dict[str, Record] = {}
+def _blind(records: Iterable[tuple[Record, Finding]]) -> Iterator[Record]:
+    """Each error as the system for which it is gravest made it, with all its words.
+
+    Within a row they follow the reference, so that their order gives no system away.
+    """
+    errors: dict[str, tuple[Record, Finding]] = {}
     rows: dict[str, int] = {}
-    for record in records:
+    for record, finding in records:
         rows.setdefault(record["id"], len(rows))
-        errors.setdefault(record["key"].partition(KEY_SUFFIX)[0], record)
-    for key in sorted(errors, key=lambda k: (rows[errors[k]["id"]], errors[k]["ref_span"], k)):
-        shown = {name: errors[key][name] for name in BLIND_KEYS}
-        yield shown | {"key": key, "verdict": "", "note": ""}
+        key = record["key"].partition(KEY_SUFFIX)[0]
+        known = errors.setdefault(key, (record, finding))[1]
+        if SEVERITIES.index(finding.severity) < SEVERITIES.index(known.severity):
+            errors[key] = record, finding
+    for key in sorted(errors, key=lambda k: (rows[errors[k][0]["id"]], errors[k][1].ref_span, k)):
+        record, finding = errors[key]
+        shown = {name: record[name] for name in BLIND_KEYS}
+        said, heard = finding.whole_words
+        yield shown | {"key": key, "ref": said, "hyp": heard, "verdict": "", "note": ""}
 
 
-def _in_context(text: str, span: Span) -> str:
-    start, end = span
-    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
-    if start > _CONTEXT:
-        before = "… " + before.partition(" ")[2]
-    if end + _CONTEXT < len(text):
-        after = after.rpartition(" ")[0] + " …"
-    before, words, after = (part.translate(_STAND_INS) for part in (before, text[start:end], after))
+def _contexts(finding: Finding, ref: str, hyp: str) -> Record:
+    """Each side with all that a verdict rests on, since a blind sheet gives no reason."""
+    particulars = finding.particulars
+    said = _marked(particulars.whole_ref or Excerpt.of(ref, finding.ref_span))
+    heard = _marked(particulars.whole_hyp or Excerpt.of(hyp, finding.hyp_span))
+    if finding.kind == "speaker":
+        extent = ", throughout the recording" if finding.rule in OF_A_RECORDING else ""
+        # The recogniser's own label, in brackets, would give the system away.
+        given_to = particulars.heard.partition(" (")[0]
+        said, heard = (
+            f"(Said by {particulars.said}) {said}",
+            f"(Given to {given_to}{extent}) {heard}",
+        )
+    elif len(finding.whole_words[0]) > _READ_AT_A_GLANCE and particulars.passage and finding.weight:
+        said = f"({passage_summary(finding).translate(_STAND_INS)}) {said}"
+    return {"ref_context": said, "hyp_context": heard}
+
+
+def passage_summary(finding: Finding) -> str:
+    """The length of a lost passage, and each clinical item in it."""
+    length = finding.words if finding.kind == "dropped" else len(finding.whole_words[0].split())
+    items = "; ".join(dict.fromkeys(finding.particulars.items)) or "none"
+    return f"{counted(length or 0, 'word')} in all. Clinical items: {items}."
+
+
+def _marked(excerpt: Excerpt) -> str:
+    before, words, after = (part.translate(_STAND_INS) for part in excerpt)
     if not words:
         before, after = (before.rstrip() + " ").lstrip(), (" " + after.lstrip()).rstrip()
     return f"{before}{MARKS[0]}{words or '∅'}{MARKS[1]}{after}"

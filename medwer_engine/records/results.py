@@ -13,7 +13,7 @@ Record = dict[str, Any]
 
 _CHECKED_TALLIES = (
     *("findings_by_kind", "findings_by_rule", "top_findings", "worst_rows"),
-    *("terms_by_type", "missed_terms", "keywords_by_category"),
+    *("terms_by_type", "missed_terms", "keywords_by_category", "compared"),
 )
 
 

@@ -9,7 +9,8 @@ from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.findings import Finding
 from medwer_engine.records.results import Record
 from medwer_engine.review import Review
-from medwer_engine.review.words import Error, words_of
+from medwer_engine.review.raised import error_of
+from medwer_engine.review.words import words_of
 
 _LONG_PARTS = ("alignment", "terms", "protocol_alignment", "protocol_terms")
 # Read again as `language`, a recogniser's own guess would declare the reference's language.
@@ -104,7 +105,7 @@ def exported_field_names(evaluation: Evaluation) -> list[str]:
 
 def _key_in_row(pair: PairAnalysis, finding: Finding) -> str:
     ref, hyp = words_of(pair.ref), words_of(pair.hyp)
-    return Error.of(ref, hyp, finding.ref_span, finding.hyp_span).name(ref)
+    return error_of(finding, ref, hyp, finding.ref_span, finding.hyp_span).name(ref)
 
 
 def exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:

@@ -41,8 +41,10 @@ class Adoption:
         return None
 
     def _shown(self, system: int, row: int) -> list[Anchor]:
-        """Nothing says that the reviewer saw what only today's --lexicon raises."""
-        return self._without_lexicon.anchors(system, row)
+        """Nothing says that the reviewer saw what only today's --lexicon raises, or other rows."""
+        ref = self._findings.words(system, row)[0]
+        raised = self._without_lexicon.at(system, row)
+        return [finding._replace(error=finding.in_row).anchor(ref) for finding in raised]
 
     @cached_property
     def _without_lexicon(self) -> Findings:
@@ -68,7 +70,7 @@ class Adoption:
                 return None
         spans = places[earlier]
         error = Error.of(ref, hyp, *spans)
-        return Raised(error, "", ref.within(spans[0]), hyp.within(spans[1])).anchor(ref)
+        return Raised(error, "", ref.within(spans[0]), hyp.within(spans[1]), error).anchor(ref)
 
 
 def _near(

@@ -13,6 +13,7 @@ VERDICTS = {
     "significant": "significant",
     "reference_wrong": "reference wrong",
 }
+CLEARING = ("no_impact", "reference_wrong")
 _GRAVEST_FIRST = ("significant", "minor", "reference_wrong", "no_impact")
 
 Deed = Literal["verdict", "flag", "note", "correction", "accept", "withdraw", "undo"]

@@ -49,6 +49,16 @@ class Meeting:
         }
         return {one for system, one in found.items() if one and one in self._raised_errors(system)}
 
+    def partly_shown(self, anchor: Anchor, judgement: Judgement) -> set[Error]:
+        """The judged system's errors that reach other rows, where only this row was judged."""
+        kinship = self._sources.kinship(judgement.source)
+        return {
+            raised.error
+            for system in kinship.named | kinship.alike
+            for raised in self.raised(system)
+            if raised.error != raised.in_row == self.error(anchor, judgement, system)
+        }
+
     def redrawn(
         self, anchors: Sequence[tuple[Anchor, Judgement]]
     ) -> Iterator[tuple[Error, Anchor, Judgement]]:
@@ -74,7 +84,7 @@ class Meeting:
                     if not (said.isdisjoint(one[0]) and heard.isdisjoint(one[1]))
                 ]
                 seen_said, seen_heard = ({at for one in touching for at in one[n]} for n in (0, 1))
-                if said <= seen_said and heard <= seen_heard:
+                if said <= seen_said and heard <= seen_heard and finding.error == finding.in_row:
                     yield from ((finding.error, *one[2:]) for one in touching)
 
     def is_graver(self, error: Error, shown: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from medwer_engine.review.format1 import DERIVED, is_on_finding
-from medwer_engine.review.judgement import Judgement, gravest
+from medwer_engine.review.judgement import CLEARING, Judgement, gravest
 from medwer_engine.review.marks import FindingMark, Mark
 from medwer_engine.review.meeting import Meeting
 from medwer_engine.review.words import Error
@@ -42,6 +42,7 @@ class Settlement:
         ]
         self._met = {one.number for one, fits in self._on_rows if fits}
         self._on_errors: defaultdict[Error, dict[tuple[str, str], _Said]] = defaultdict(dict)
+        self._stale: set[Error] = set()
         self._hear(judgements)
         self.errors = {error: _finding_mark(said) for error, said in self._on_errors.items()}
         self.unmet = [
@@ -107,11 +108,12 @@ class Settlement:
         ]
         marks = {}
         for index, raised in enumerate(
-            self._meeting.raised(system) if self.errors or changed else ()
+            self._meeting.raised(system) if self.errors or changed or self._stale else ()
         ):
             mark = self.errors.get(raised.error, FindingMark())
             start, stop = raised.ref
-            if not mark.verdicts and any(start <= now.at <= stop - now.size for now in changed):
+            is_changed = any(start <= now.at <= stop - now.size for now in changed)
+            if not mark.verdicts and (is_changed or raised.error in self._stale):
                 mark = mark._replace(stale=True)
             if not mark.is_blank:
                 marks[index] = mark
@@ -129,6 +131,12 @@ class Settlement:
             for error in meeting.same_errors(anchor, one)
         ]
         heard += [(error, by, _Said(one, True)) for error, by, one in meeting.redrawn(anchors)]
+        for anchor, judgement in anchors:
+            errors = meeting.partly_shown(anchor, judgement)
+            if judgement.deed == "verdict" and judgement.value in CLEARING:
+                self._stale |= errors  # A part of an error cannot clear the whole.
+            else:
+                heard += [(error, anchor, _Said(judgement)) for error in errors]
         for error, anchor, said in sorted(heard, key=lambda one: one[2].judgement.order):
             # A finding that was passed with its row needs another look if it has become graver.
             if said.is_alone or not meeting.is_graver(error, anchor.severity):

@@ -47,7 +47,7 @@ class Sheet(NamedTuple):
     """What is new in it."""
     unchanged: int
     replaced: int
-    """How many of the reviewer's earlier verdicts it changes."""
+    """How many of the reviewer's earlier verdicts and notes it changes."""
     notices: list[str]
 
 
@@ -95,6 +95,7 @@ def read_sheet(
             # A sheet that is not blind comes with the notes that the review already has.
             notes = dict.fromkeys(one.note for one in rows if one.note != mark.note)
             value, old = " | ".join(notes), mark.notes.get(review.reviewer)
+            replaced += bool(value and old and old not in value)
         if value and value != old:
             entries.append(Entry(deed, value, *places[key]))
     return Sheet(entries, len(given) - len(entries), replaced, notices)

@@ -62,11 +62,17 @@ class Changes:
 
 
 def outcomes(before: SystemScores, after: SystemScores) -> dict[str, Mask]:
-    """Judged by each row's uncleared critical findings, then its major ones, then its errors."""
+    """Judged by each row's critical findings, then its major ones, then its errors.
+
+    While a row has findings without a verdict, the verdicts can close a gap but not open one.
+    """
     checked = before.checked & after.checked
     shift = after["sem_errors"] - before["sem_errors"]
-    for name in ("uncleared", "uncleared_critical"):
-        graver = (after[name] - before[name]) * checked
+    is_reviewed = before["judged:unreviewed"] + after["judged:unreviewed"] == 0
+    for name in ("weighted_serious", "weighted_critical"):
+        as_raised = after.weighted(name, ()) - before.weighted(name, ())
+        as_judged = after[name] - before[name]
+        graver = np.where(checked & (is_reviewed | (as_raised * as_judged > 0)), as_judged, 0)
         shift = np.where(graver, graver, shift)
     was_right, is_right = (one["sem_errors"] + one["uncleared"] == 0 for one in (before, after))
     return {

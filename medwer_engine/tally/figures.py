@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Coverage, Mask, SystemScores, coverage
+from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
+from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import KINDS, SEVERITIES
@@ -27,6 +28,20 @@ class Figures:
     @property
     def coverage(self) -> Coverage:
         return Coverage(self.unchecked, self.findings is None)
+
+
+@dataclass(frozen=True)
+class RecordingCounts:
+    """A row that names no recording is one. What needs findings is None if none was checked."""
+
+    total: int
+    missing: int
+    """They have speech, and the system gave no text for any of it."""
+    with_critical: int | None
+    with_serious: int | None
+    """With such a finding that nobody has cleared."""
+    worst: str | None
+    """The one that adds most to `serious_rate`."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,30 @@ def figures_of(
     serious |= {name: counts[name] for name in _SERIOUS}
     findings: dict[str, int] = {name: counts[name] for name in SEVERITIES}
     return Figures(size, rates, findings, reach.unchecked, serious)
+
+
+def recording_counts(evaluation: Evaluation, system: int, mask: Mask | None) -> RecordingCounts:
+    """How one system's errors are spread over the recordings that have any of the chosen rows."""
+    scores = evaluation.scores[system]
+    first_rows = np.arange(len(evaluation))
+    for rows in evaluation.corpus.recordings.values():
+        first_rows[rows] = rows[0]
+    chosen = slice(None) if mask is None else mask
+
+    def sums(column: Column) -> Column:
+        return np.bincount(first_rows[chosen], column[chosen], len(evaluation))
+
+    total = int(np.count_nonzero(sums(np.ones(len(evaluation)))))
+    missing = int(np.count_nonzero(sums(scores["sem_words"])[sums(scores["has_output"]) == 0]))
+    if coverage([scores], mask).is_blind:
+        return RecordingCounts(total, missing, None, None, None)
+    serious, critical = sums(scores["weighted_serious"]), sums(scores["weighted_critical"])
+    worst = None
+    if serious.any():
+        row = int(np.lexsort((-critical, -serious))[0])
+        worst = evaluation.recording_of(row)[0] or evaluation.corpus.ids[row]
+    with_critical, with_serious = (int(np.count_nonzero(own)) for own in (critical, serious))
+    return RecordingCounts(total, missing, with_critical, with_serious, worst)
 
 
 def wer_histogram(scores: SystemScores, mask: Mask | None = None) -> list[Band]:

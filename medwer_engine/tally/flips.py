@@ -21,8 +21,11 @@ _AT_ONCE = 256
 _TIE = 1e-9
 
 
-def real_gaps(parts: Column, wholes: Column) -> Mask:
-    """From counts by metric, system and unit: by metric and two systems, whether they differ."""
+def real_gaps(parts: Column, wholes: Column, tested: Mask) -> Mask:
+    """From counts by metric, system and unit: by metric and two systems, whether they differ.
+
+    `tested` has the shape of the result, and says which gaps are asked about.
+    """
     metrics, systems, units = parts.shape
     real = np.zeros((metrics, systems, systems), bool)
     if systems < 2:
@@ -38,7 +41,7 @@ def real_gaps(parts: Column, wholes: Column) -> Mask:
         )
         spread[metric] = np.linalg.norm(ahead, axis=1) * (sizes[first] * sizes[second] > 0)
         gap[metric] = abs(ahead.sum(axis=1))
-    metric_of, pair_of = np.nonzero(spread > _TIE)
+    metric_of, pair_of = np.nonzero((spread > _TIE) & tested[:, first, second])
     sizes = gap[metric_of, pair_of] / spread[metric_of, pair_of]
     order = np.argsort(sizes, kind="stable")
     signs = _signs(units)

@@ -8,7 +8,7 @@ from zlib import crc32
 from rapidfuzz.distance import Prefix
 
 from medwer_engine.evaluation.events import FindingEvent
-from medwer_engine.findings.rules import ADDITIONS
+from medwer_engine.findings.rules import ADDITIONS, OF_A_RECORDING
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.kinds import FREE, NUMBER, WORD
@@ -21,7 +21,6 @@ _SAME_EFFECT = {
 }
 _SCOPE = re.compile("_elsewhere$|_asked$")
 _STRETCHES = ("dropped", "speaker")
-_OF_A_RECORDING = ("speaker.swapped", "speaker.merged")
 # In characters. An added drug is the same harm a few words on; an added "no" or dose is not.
 _PUNCTUATION, _FEW_WORDS = 3, 20
 
@@ -42,10 +41,10 @@ class Harm(NamedTuple):
 def harm_of(finding: FindingEvent, language: str) -> Harm:
     is_named = finding.kind in ("drug", "term", "invented", "loop")
     is_added = finding.rule in ADDITIONS or finding.kind == "loop"
-    is_of_recording = finding.rule in _OF_A_RECORDING
+    is_of_recording = finding.rule in OF_A_RECORDING
     return Harm(
         crc32(repr(_effect(finding, language_for(language))).encode()) >> 1,
-        finding.particulars.length,
+        finding.words or 0,
         (_FEW_WORDS if is_named else _PUNCTUATION) * is_added,
         finding.kind in _STRETCHES and not is_of_recording,
         is_of_recording,
@@ -76,7 +75,8 @@ def _effect(finding: FindingEvent, language: Language) -> tuple[object, ...]:
         return rule, finding.particulars.said, finding.particulars.heard
     if kind in ("negation", "speaker") or rule.endswith("lost"):
         return (rule,)
-    said, heard = Tokens(finding.ref, language), finding.particulars.elsewhere or finding.hyp
+    whole = finding.particulars.whole_hyp
+    said, heard = Tokens(finding.ref, language), whole.words if whole else finding.hyp
     ref, hyp = _meanings(said), _meanings(Tokens(heard, language))
     if kind == "loop":
         return kind, sorted(set(hyp))

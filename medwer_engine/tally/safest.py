@@ -7,7 +7,7 @@ from statistics import NormalDist
 from medwer_engine.evaluation.columns import coverage
 from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS
 from medwer_engine.support.wording import counted, joined_by_and
-from medwer_engine.tally.chance import Chance
+from medwer_engine.tally.chance import AS_RAISED, Chance
 from medwer_engine.tally.flips import ALPHA, FEWEST_UNITS
 from medwer_engine.tally.intervals import Z
 
@@ -48,6 +48,8 @@ def safest(chance: Chance) -> Safest:
         left += [other for other in order if other != left[0] and not any(beats(left[0], other))]
     unchecked = coverage(evaluation.scores, chance.mask).unchecked
     caveat = f" This leaves out {counted(unchecked, 'row')} not checked." if unchecked else ""
+    if any(chance.leaves_out_verdicts(FINDING_RATES[0], (left[0], other)) for other in order):
+        caveat += f" {AS_RAISED}"
     chosen = [names[system] for system in left]
     if len(left) == 1:
         wins = [beats(left[0], other) for other in order if other != left[0]]

@@ -18,7 +18,7 @@ MOST_SLICES = 500
 FEWEST_TESTED = 5
 """Speakers or units, in a slice and in the rest."""
 
-_NOT_SLICES = ("medical_entities", "keywords", "start", "end", "offset", "duration")
+_NOT_SLICES = ("medical_entities", "keywords", "segments", "start", "end", "offset", "duration")
 _PROSE_WORDS = 8
 _BY_WEIGHT = ("serious_rate", "critical_rate", "sem_wer", "wer", "medical_wer", "drug_recall")
 

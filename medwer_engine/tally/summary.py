@@ -1,20 +1,21 @@
 """Every tally of an evaluation in one typed object: the source of every report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any, TypedDict
+from typing import Any, Self, TypedDict
 
 import numpy as np
 
 from medwer_engine.evaluation.columns import Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import FindingEvent, ProtocolTermEvent
-from medwer_engine.evaluation.metrics import METRICS, Rate
+from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Rate
 from medwer_engine.review import Mark, Review, Standing, orphan_notices
 from medwer_engine.support.notices import gravest_first
 from medwer_engine.tally import figures as tally
 from medwer_engine.tally.chance import Chance, Comparison
 from medwer_engine.tally.changes import Changes, changes
+from medwer_engine.tally.intervals import Interval
 from medwer_engine.tally.queue import FindingQueue, at_least
 from medwer_engine.tally.reviewed import Agreement, agreement, review_counts
 from medwer_engine.tally.safest import Safest, safest
@@ -33,6 +34,7 @@ from medwer_engine.tally.terms import (
 TOP_CONFUSIONS = 200
 TOP_FINDINGS = 200
 _WORST_ROWS = 10
+_NAMED_ROWS = 3
 _PROTOCOL_COUNTS = ("substitutions", "deletions", "insertions", "skipped")
 
 
@@ -48,16 +50,35 @@ class TopFinding:
 
 
 @dataclass(frozen=True)
+class RankedRate:
+    rate: Rate
+    interval: Interval | None
+
+
+@dataclass(frozen=True)
 class SystemRates:
     """All that comparing systems takes, and quick to make."""
 
     name: str
     figures: tally.Figures
-    intervals: dict[str, tuple[float, float] | None]
+    intervals: dict[str, Interval | None]
+    compared: dict[str, RankedRate]
+    """The rates of findings, with only the verdicts that all the systems were given alike."""
+
+    def as_compared(self) -> Self:
+        """For a table that sets it beside the others."""
+        rates = self.figures.rates | {key: own.rate for key, own in self.compared.items()}
+        intervals = self.intervals | {key: own.interval for key, own in self.compared.items()}
+        return replace(self, figures=replace(self.figures, rates=rates), intervals=intervals)
+
+    @property
+    def has_verdicts_left_out(self) -> bool:
+        return any(own.rate != self.figures.rates[key] for key, own in self.compared.items())
 
 
 @dataclass(frozen=True)
 class SystemTallies(SystemRates):
+    recordings: tally.RecordingCounts
     protocol: dict[str, int]
     wer_histogram: list[tally.Band]
     findings_by_kind: dict[str, dict[str, int]]
@@ -105,6 +126,8 @@ class Summary:
     """By field, a sentence for each system."""
     agreement: list[Agreement]
     orphaned_judgements: int
+    unchecked_ids: list[str]
+    """The first few rows that were not checked."""
 
 
 def summarize(
@@ -138,6 +161,7 @@ def summarize(
         {name: served_worst(parts, name, evaluation.names) for name, parts in sliced.items()},
         agreement(standing, mask) if standing else [],
         len(orphaned),
+        unchecked_ids(evaluation, mask),
     )
 
 
@@ -147,6 +171,7 @@ def system_rates(chance: Chance, system: int) -> SystemRates:
         chance.evaluation.names[system],
         tally.figures(chance.evaluation.scores[system], chance.mask),
         {key: chance.interval(system, metric) for key, metric in METRICS.items()},
+        {metric.key: RankedRate(*chance.ranked_by(system, metric)) for metric in FINDING_RATES},
     )
 
 
@@ -158,6 +183,7 @@ def system_tallies(chance: Chance, system: int) -> SystemTallies:
     )
     return SystemTallies(
         **vars(system_rates(chance, system)),
+        recordings=tally.recording_counts(chance.evaluation, system, mask),
         protocol={name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
         wer_histogram=tally.wer_histogram(scores, mask),
         findings_by_kind=tally.findings_by_kind(scores, mask),
@@ -169,6 +195,13 @@ def system_tallies(chance: Chance, system: int) -> SystemTallies:
         forgiven=tally.forgiven_by_rule(scores, mask),
         confusions=confusions(scores, mask, TOP_CONFUSIONS),
     )
+
+
+def unchecked_ids(evaluation: Evaluation, mask: Mask | None) -> list[str]:
+    """Of the first few chosen rows that were not checked for some system."""
+    unchecked = np.any([scores["unchecked"] for scores in evaluation.scores], axis=0)
+    rows = np.flatnonzero(unchecked if mask is None else unchecked & mask)[:_NAMED_ROWS]
+    return [evaluation.corpus.ids[row] for row in rows.tolist()]
 
 
 def suspect_references(evaluation: Evaluation, mask: Mask | None = None) -> SuspectCounts:

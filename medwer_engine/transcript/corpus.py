@@ -34,8 +34,10 @@ class Corpus:
     fields: list[Fields]
     """Each reference record's other fields. Rows without any share one empty mapping."""
     systems: list[System]
-    sources: list[str] = field(default_factory=list)
-    """The files that were read, references first."""
+    inputs: list[tuple[str, list[str]]] = field(default_factory=list)
+    """Each path that was given, references first, and the files that were read for it."""
+    reference_column: str | None = None
+    """Its name, if the first input holds hypotheses too."""
     stamps: dict[str, tuple[int, int] | None] = field(default_factory=dict)
     """By source, its `file_stamp` when it was read."""
     audio_root: str = ""
@@ -52,9 +54,18 @@ class Corpus:
     """By name, each recording's rows in order of their start. Other rows stand alone."""
     recording_field: str | None = None
     """The input field that names them."""
+    alternatives: dict[int, str] = field(default_factory=dict)
+    """By row, the references that were written with trn's alternatives."""
+    ignored: list[Fields] = field(default_factory=list)
+    """The stretches that the references leave out of scoring, as STM does."""
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def sources(self) -> list[str]:
+        """The files that were read, references first."""
+        return [file for _, files in self.inputs for file in files]
 
     def row_fields(self, system: int, row: int) -> Fields:
         own = self.systems[system].fields.get(row)

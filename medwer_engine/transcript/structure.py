@@ -82,6 +82,15 @@ class RowTurns(MutableMapping[int, Recording]):
     def __bool__(self) -> bool:
         return any(True for _ in self)
 
+    @property
+    def has_speaker_field(self) -> bool:
+        return self._names.speaker is not None
+
+    def forget_speakers(self) -> None:
+        self._names.speaker = None
+        for row, turns in self._given.items():
+            self._given[row] = turns and [turn._replace(speaker=None) for turn in turns]
+
     def _made(self, row: int) -> Recording | None:
         if not 0 <= row < len(self._texts):
             return None

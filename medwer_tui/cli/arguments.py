@@ -98,6 +98,8 @@ def _paths(options: argparse.Namespace) -> tuple[str, ...]:
             raise InputError("--demo brings its own files; leave out either it or them")
         files = sorted((DATA / "demo" / options.demo).glob("[!.]*"))
         return tuple(str(file) for file in sorted(files, key=lambda file: file.stem != "refs"))
+    if options.hyps and not (options.refs or options.files):
+        raise InputError("--hyps needs references to score against; name them with --refs FILE")
     if not paths:
         raise InputError(
             "give references and hypotheses, or one file that holds both",
@@ -184,7 +186,7 @@ def _add_input_options(parser: _Parser) -> None:
     add = parser.add_argument_group("input").add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
     add("--refs", metavar="FILE", help="the references, by name rather than by place")
-    add("--hyps", metavar="FILE", action="append", default=[], help="one system's hypotheses")
+    add("--hyps", metavar="FILE", action="extend", nargs="+", default=[], help="the systems")
     add("--demo", nargs="?", const=_DEMOS[0], choices=_DEMOS, help="open a bundled example")
     add(
         "--missing",

@@ -80,13 +80,13 @@ def import_sheet(options: Namespace) -> int:
     if sheet.replaced and options.reviewer is None:
         raise InputError(
             f"say whose sheet this is with --reviewer NAME; as {review.reviewer}'s, it would "
-            f"replace {counted(sheet.replaced, 'verdict')}"
+            f"replace {sheet.replaced:,} of the verdicts and notes that are there"
         )
     if sheet.entries:
         review.record("import", sheet.entries)
     verdicts = sum(entry.deed == "verdict" for entry in sheet.entries)
     taken = f"{counted(verdicts, 'verdict')} and {counted(len(sheet.entries) - verdicts, 'note')}"
-    asides = {"replaced an earlier verdict": sheet.replaced, "already there": sheet.unchanged}
+    asides = {"replaced an earlier one": sheet.replaced, "already there": sheet.unchanged}
     aside = "".join(f"; {count:,} {what}" for what, count in asides.items() if count)
     say(*sheet.notices, *notices_of(evaluation, review))
     say(f"Imported {taken} as {review.reviewer}{aside}.")

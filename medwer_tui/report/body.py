@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from medwer_engine.evaluation.metrics import LOST_RATE
 from medwer_engine.tally.chance import Comparison
 from medwer_tui.report.examples import KIND_NAMES
 from medwer_tui.report.front import MOST_SYSTEMS
@@ -61,7 +62,7 @@ def _figures(subject: Subject) -> Section:
         table = rates_table(systems[0], summary.resampling, subject.noun)
     meanings = [
         (metric.label, [(metric.explanation, "")])
-        for metric in shown_metrics([system.figures for system in systems])
+        for metric in (*shown_metrics([system.figures for system in systems]), LOST_RATE)
     ]
     lead = "WER is word error rate, and CER character error rate. Lower is better, but for recall."
     return Section("The figures", [replace(table, title=""), Facts(meanings)], lead)

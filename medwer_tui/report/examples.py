@@ -8,9 +8,9 @@ import numpy as np
 
 from medwer_engine.evaluation.columns import JUDGED
 from medwer_engine.findings import KINDS
+from medwer_engine.findings.finding import Excerpt
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.review import VERDICTS, FindingMark
-from medwer_engine.support.spans import Span
 from medwer_engine.tally.queue import at_least
 from medwer_tui.report.outline import Example, Facts
 from medwer_tui.report.subject import Subject
@@ -78,11 +78,10 @@ def example(subject: Subject, system: int, occurrence: int) -> Example:
     event, site = events.label(occurrence), events.site(occurrence)
     said, heard = site[1:3], site[3:5]
     role = f"in-{event.severity}"
-    lines = [
-        ("Said", _excerpt(own.refs[row], said, role)),
-        ("Written", _excerpt(own.hyps[row], heard, role)),
-    ]
-    if site.ref_start < _TOO_LITTLE_BEFORE and (before := evaluation.preceding(row)):
+    ref = event.particulars.whole_ref or Excerpt.of(own.refs[row], said)
+    hyp = event.particulars.whole_hyp or Excerpt.of(own.hyps[row], heard)
+    lines = [("Said", _excerpt(ref, role)), ("Written", _excerpt(hyp, role))]
+    if len(ref.before) < _TOO_LITTLE_BEFORE and (before := evaluation.preceding(row)):
         lines.insert(0, ("Before", [(clip_start(before, _LINE), "muted")]))
     if remarks := _remarks(event.disputed, subject.standing.mark(system, row).on(site.rank)):
         lines.append(("Review", remarks))
@@ -135,8 +134,9 @@ def _is_alike(subject: Subject, *two: _Candidate) -> bool:
     return (first.ref, first.hyp) == (second.ref, second.hyp)
 
 
-def _excerpt(text: str, span: Span, role: str) -> Line:
-    start, end = span
+def _excerpt(excerpt: Excerpt, role: str) -> Line:
+    text, start = "".join(excerpt), len(excerpt.before)
+    end = start + len(excerpt.words)
     words = clip_middle(text[start:end], _LONGEST_WORDS) or "[nothing]"
     room = _LINE - len(words) - len("…  …")
     ahead = max(room // 2, room - (len(text) - end))

@@ -4,23 +4,19 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from medwer_engine.readers.source import split_name
 from medwer_engine.support.textfile import file_stamp, shown_path
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus
-
-_FEWEST_IN_A_FOLDER = 3
 
 
 class File(NamedTuple):
     name: str
     sha256: str | None
     """None where what was read cannot be read again: a pipe, or a file edited since."""
-    folder: str = ""
 
 
 def input_files(corpus: Corpus) -> list[File]:
@@ -32,24 +28,20 @@ def input_files(corpus: Corpus) -> list[File]:
         folder = shown_path(path.absolute().parent.name)
         name = f"{folder}/" * (uses[path.name] > 1) + shown_path(path.name)
         if file_stamp(source) != corpus.stamps.get(source):
-            files.append(File(f"{name} (changed since it was read)", None, folder))
+            files.append(File(f"{name} (changed since it was read)", None))
             continue
         digest = None if source == "-" else _sha256(path)
-        files.append(File(name if digest or not name.isdigit() else "a pipe", digest, folder))
+        files.append(File(name if digest or not name.isdigit() else "a pipe", digest))
     return files
 
 
-def by_folder(files: Sequence[File], systems: Sequence[str] = ()) -> list[File]:
-    """A folder's files as one, unless they were given one by one, as those of `systems` were."""
-    merged: list[File] = []
-    for folder, group in groupby(files, lambda file: file.folder):
-        own = list(group)
-        are_apart = any(split_name(file.name)[0] in systems for file in own)
-        merged += (
-            own
-            if are_apart or len(own) < _FEWEST_IN_A_FOLDER
-            else [together(own, f" in {folder}/")]
-        )
+def by_input(files: Sequence[File], corpus: Corpus) -> list[File]:
+    """One for each input, the references first. A folder's files stand together."""
+    remaining, merged = iter(files), []
+    for path, read in corpus.inputs:
+        own = list(islice(remaining, len(read)))
+        folder = shown_path(Path(path).resolve().name)
+        merged.append(own[0] if read == [path] else together(own, f" in {folder}/"))
     return merged
 
 

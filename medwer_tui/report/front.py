@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from medwer_engine.evaluation.events import LanguageEvent
-from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.evaluation.metrics import LOST_RATE, METRICS
 from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Bearing, bearing_of
 from medwer_engine.support.wording import counted, joined_by_and
-from medwer_tui.report.files import File, by_folder, together
+from medwer_tui.report.files import File, by_input, together
 from medwer_tui.report.outline import CODE, Blanks, Example, Facts, Section
 from medwer_tui.report.subject import Subject
-from medwer_tui.view.blocks import Column, Line, Prose, Table, TableRow, count_cell, name_cell
+from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, TableRow, count_cell, name_cell
 from medwer_tui.view.cells import clip, clip_middle
-from medwer_tui.view.comparison_tables import STAR, rate_bars
-from medwer_tui.view.coverage import UNCHECKED_CELL, findings_cell, metric_cell
+from medwer_tui.view.comparison_tables import STAR
+from medwer_tui.view.coverage import UNCHECKED_CELL, metric_cell
 from medwer_tui.view.system_tables import interval_cell
 
 MOST_SYSTEMS = 48
@@ -24,7 +24,6 @@ EXAMPLES = 3
 _SERIOUS = METRICS["serious_rate"]
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4}\.) (?=[A-Z\d])")
 _MOST_FILES = 8
-_NAMED_BELOW = ", listed under Files below"
 _HASH_DIGITS = 12
 _LONGEST_NAME = 48
 _LONGEST_FILTER = 100
@@ -37,6 +36,11 @@ _HOW = (
 _MEANING = (
     "A serious error could change care. It is critical if the text gives another drug, dose, side "
     "or fact, or hides a passage, and major if clinical content is lost or garbled."
+)
+_KEY_TO_COLUMNS = (
+    "The likely range is a 95% interval. Of {}, those hit have a critical error, and the empty "
+    "ones no text. Rules raise errors, and a person confirms or clears them. A lost passage is "
+    "counted once for each clinical item in it, and at least once for every 20 words."
 )
 _BLIND_SPOTS = (
     "The rules miss harm that is told in everyday words or by tone, and terms that are not on "
@@ -74,32 +78,45 @@ def extent(subject: Subject) -> str:
 
 
 def _answer(subject: Subject) -> list[Line]:
-    safest, leader = subject.summary.safest, subject.ranked[0]
-    rate, interval = leader.figures.rates[_SERIOUS.key], leader.intervals[_SERIOUS.key]
-    critical, words = leader.figures.rates["critical_rate"].part, counted(rate.whole, "word")
-    name = clip_middle(leader.name, _LONGEST_NAME)
-    if leader.figures.findings is None:
-        found = f"{name} was not checked for serious errors."
-    elif not rate.whole:
-        found = "There are no words to test."
-    elif rate.part:
-        is_ahead = len(subject.order) > 1 and not safest.is_decided
-        often = f", about one in every {rate.whole / rate.part:,.0f}" * (rate.whole > 2 * rate.part)
-        found = "Safest is not the same as safe. " * safest.is_decided + (
-            f"For {f'the leader, {name},' if is_ahead else name} the rules count "
-            f"{counted(rate.part, 'serious error')} in {words}{often}; "
-            f"{critical:,} {'is' if critical == 1 else 'are'} critical."
-        )
-    else:
-        found = f"No serious error stands against {name} in {words}. That is no all-clear"
-        if interval and interval[1] < 1:
-            found += f": on more speech it could make {interval[1] * 1000:.2f} in 1,000 words"
-        found += "."
+    safest, found = subject.summary.safest, _found(subject)
     if len(subject.order) == 1:
         return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(subject)}", "")]]
     verdict, *rest = _SENTENCE_END.split(safest.sentence, maxsplit=1)
     after = " ".join(filter(None, (*rest, found, _reviewed(subject))))
     return [[(verdict, "strong")], [(after, "")]]
+
+
+def _found(subject: Subject) -> str:
+    """The leader's figures, each as the table below has it."""
+    leader, is_decided = subject.ranked[0].as_compared(), subject.summary.safest.is_decided
+    rate, interval = leader.figures.rates[_SERIOUS.key], leader.intervals[_SERIOUS.key]
+    name, words = clip_middle(leader.name, _LONGEST_NAME), counted(rate.whole, "word")
+    if leader.figures.findings is None or leader.figures.serious is None:
+        return f"{name} was not checked for serious errors."
+    if not rate.whole:
+        return "There are no words to test."
+    if not rate.part:
+        found = f"No serious error stands against {name} in {words}. That is no all-clear"
+        if interval and interval[1] < 1:
+            found += f": on more speech it could make {interval[1] * 1000:.2f} in 1,000 words"
+        return f"{found}."
+    raised, critical = leader.figures.serious["raised"], leader.figures.findings["critical"]
+    if len(subject.order) > 1 and not is_decided:
+        name = f"the leader, {name},"
+    sentences = ["Safest is not the same as safe."] if is_decided else []
+    sentences.append(
+        f"For {name} the rules raised {counted(raised, 'serious error')} in {words}; "
+        f"{critical:,} {'is' if critical == 1 else 'are'} critical."
+    )
+    often = f"about one in every {rate.whole / rate.part:,.0f} words"
+    if rate.part != raised:
+        often = f": {often}" if rate.whole > 2 * rate.part else ""
+        sentences.append(f"In its rate they count as {rate.part:,}{often}.")
+    elif rate.whole > 2 * rate.part:
+        sentences.append(f"That is {often}.")
+    if worst := leader.recordings.worst if leader.recordings.total > 1 else None:
+        sentences.append(f"Its worst recording is {clip_middle(worst, _LONGEST_NAME)}.")
+    return " ".join(sentences)
 
 
 def _reviewed(subject: Subject) -> str:
@@ -127,17 +144,20 @@ def language_name(code: str) -> str:
 
 
 def _files(subject: Subject) -> Iterator[tuple[str, Line]]:
-    files, names = subject.files, subject.evaluation.names
-    if len(files) == len(names) + 1:
-        yield "Reference", _named(files[0])
-        label, shown = "Systems" if len(names) > 1 else "System", files[1:]
-        shown = shown if len(shown) <= _MOST_FILES else [together(shown, _NAMED_BELOW)]
-    else:
-        label, shown = "Files", by_folder(files, names)
-        if len(shown) > _MOST_FILES:
-            shown = [shown[0], together(files, f" in all{_NAMED_BELOW}")]
-    if shown:
-        yield label, [part for file in shown for part in _named(file)]
+    corpus = subject.evaluation.corpus
+    if not corpus.inputs:
+        return
+    first, *others = by_input(subject.files, corpus)
+    reference = _named(first)
+    if column := corpus.reference_column:
+        reference.insert(0, (f"The column “{clip(column, _LONGEST_NAME)}” of ", ""))
+        others.insert(0, first)
+    yield "Reference", reference
+    if len(others) > _MOST_FILES:
+        skipped = 0 if column else len(corpus.inputs[0][1])
+        others = [together(subject.files[skipped:], ", listed under Files below")]
+    label = "Systems" if len(corpus.systems) > 1 else "System"
+    yield label, [part for file in others for part in _named(file)]
 
 
 def _named(file: File) -> Line:
@@ -146,44 +166,59 @@ def _named(file: File) -> Line:
 
 
 def _serious_table(subject: Subject) -> Table:
-    systems, safest = subject.ranked[:MOST_SYSTEMS], subject.summary.safest
-    names, rows = [system.name for system in systems], []
-    is_ranked = len(systems) > 1 and all(one.intervals[_SERIOUS.key] for one in systems)
-    for at, (system, bar) in enumerate(zip(systems, rate_bars(systems, _SERIOUS), strict=True)):
-        serious = system.figures.serious
-        raised, *judged = (
-            count_cell(serious[name]) if serious else UNCHECKED_CELL
-            for name in ("raised", "disputed", "confirmed", "cleared")
-        )
-        rate = metric_cell(system.figures, _SERIOUS, "strong")
+    systems = [system.as_compared() for system in subject.ranked[:MOST_SYSTEMS]]
+    names, safest, rows = [system.name for system in systems], subject.summary.safest, []
+    is_ranked = len(systems) > 1 and all(system.intervals[_SERIOUS.key] for system in systems)
+    for at, system in enumerate(systems):
+        figures, recordings = system.figures, system.recordings
+        rate = metric_cell(figures, _SERIOUS, "strong")
         if is_ranked and system.name in safest.names:
             rate = rate._replace(text=f"{STAR} {rate.text}", role="good")
-        cells = [
-            name_cell(names, at),
-            rate,
-            interval_cell(_SERIOUS, system.intervals[_SERIOUS.key]),
-        ]
-        cells += [bar, raised, findings_cell(system.figures, "critical"), *judged]
-        rows.append(TableRow(cells))
+        serious, in_rate = figures.serious or {}, figures.rates[_SERIOUS.key].part
+        counts = (
+            *(serious.get("raised"), (figures.findings or {}).get("critical")),
+            *(serious.get("confirmed"), serious.get("cleared"), in_rate if serious else None),
+        )
+        rows.append(
+            TableRow(
+                [
+                    *(name_cell(names, at), rate),
+                    interval_cell(_SERIOUS, system.intervals[_SERIOUS.key]),
+                    *map(_count_cell, counts),
+                    metric_cell(figures, LOST_RATE),
+                    _count_cell(recordings.with_critical),
+                    count_cell(recordings.missing, "notice"),
+                ]
+            )
+        )
     columns = [
         Column("system"),
         Column("in 1,000 words", numeric=True, short_title="in 1,000"),
-        Column("likely range", numeric=True),
-        Column("", optional=4),
+        Column("likely range", numeric=True, optional=3),
         Column("raised", numeric=True),
         Column("critical", numeric=True, optional=1),
-        Column("disputed", numeric=True, optional=3),
-        Column("confirmed", numeric=True),
-        Column("cleared", numeric=True, optional=2),
+        Column("confirmed", numeric=True, optional=2),
+        Column("cleared", numeric=True, optional=4),
+        Column("counted", numeric=True),
+        Column("words lost", numeric=True, short_title="lost"),
+        Column("recordings hit", numeric=True, short_title="hit"),
+        Column("empty", numeric=True, optional=5),
     ]
-    star = f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}. " * is_ranked
-    rest = len(subject.order) - len(systems)
-    note = (
-        f"{star}The likely range is a 95% interval. Errors are raised by the rules, disputed where "
-        "the reference may be wrong, and confirmed or cleared by a person. Cleared errors leave "
-        "the rate." + f" The detail has the other {counted(rest, 'system')}." * bool(rest)
-    )
-    return Table("", columns, rows, note)
+    note = []
+    if is_ranked:
+        note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
+    note.append(_KEY_TO_COLUMNS.format(counted(systems[0].recordings.total, "recording")))
+    if any(system.has_verdicts_left_out for system in subject.ranked):
+        note.append("Cleared errors are still counted where the systems were not reviewed alike.")
+    else:
+        note.append("Cleared errors are not counted.")
+    if rest := len(subject.order) - len(systems):
+        note.append(f"The detail has the other {counted(rest, 'system')}.")
+    return Table("", columns, rows, " ".join(note))
+
+
+def _count_cell(count: int | None) -> Cell:
+    return UNCHECKED_CELL if count is None else count_cell(count)
 
 
 def _own_rules(settings: Settings) -> Iterator[str]:

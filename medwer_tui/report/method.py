@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from medwer_engine.transcript.corpus import Corpus
-from medwer_tui.report.files import by_folder, without_paths
+from medwer_tui.report.files import by_input, without_paths
 from medwer_tui.report.outline import CODE, Facts, Section
 from medwer_tui.report.subject import Subject
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, TableRow
@@ -30,13 +30,14 @@ def method(subject: Subject, is_whole: bool) -> list[Section]:
     settings: list[Line] = [[(line, "muted")] for line in settings_lines(summary.settings)]
     if not is_whole:
         notices, settings = _cut(notices, _MOST_NOTICES), _cut(settings, _MOST_SETTINGS)
-        files = files if len(files) <= _MOST_FILES else by_folder(files)[:_MOST_FILES]
+        if len(files) > _MOST_FILES:
+            files = by_input(files, subject.evaluation.corpus)[:_MOST_FILES]
     notices += suspect_summary(summary.suspect_references, noun=subject.noun)
     facts = [(name, [(meaning, "")]) for name, meaning in SEVERITY_MEANINGS.items()]
     facts.append(("ranges", [(f"{resampling_note(summary.resampling, subject.noun)}.", "")]))
     rows = [
         TableRow([Cell(clip_middle(name, _LONGEST_NAME)), Cell(digest or "not a file", CODE)])
-        for name, digest, _ in files
+        for name, digest in files
     ]
     note = "the detail names each" * (len(files) < len(subject.files))
     table = Table("", [Column("file"), Column("SHA-256 hash")], rows, note)

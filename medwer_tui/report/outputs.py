@@ -14,7 +14,6 @@ from medwer_engine.query.select import shared_rows
 from medwer_engine.query.spoken import filter_notices
 from medwer_engine.records import (
     Record,
-    blind_records,
     finding_records,
     summary_record,
 )
@@ -98,8 +97,7 @@ def write_findings(
 ) -> int:
     if path:
         check_not_filled_in(path, standing)
-    with closing(finding_records(standing, chosen, jobs)) as findings:
-        records = blind_records(findings) if blind else findings
+    with closing(finding_records(standing, chosen, blind, jobs)) as records:
         if path is None or path.suffix.lower() != ".xlsx":
             return write_records(path, records, BLIND_KEYS if blind else FINDING_KEYS)
         from medwer_tui.report.workbook import write_workbook

@@ -31,7 +31,7 @@ class Subject:
 
         def standing(number: int) -> tuple[bool, bool, float]:
             system = self.summary.systems[number]
-            rate = system.figures.rates["serious_rate"].value
+            rate = system.compared["serious_rate"].rate.value
             return system.name not in self.summary.safest.names, rate is None, rate or 0
 
         return sorted(range(len(self.summary.systems)), key=standing)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from medwer_engine.evaluation.metrics import METRICS, RECALLS, SPEAKER_RATES, Metric
+from medwer_engine.evaluation.metrics import LOST_RATE, METRICS, RECALLS, SPEAKER_RATES, Metric
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.support.wording import counted, joined_by_and
-from medwer_engine.tally.chance import Comparison
+from medwer_engine.tally.chance import AS_RAISED, Comparison
 from medwer_engine.tally.sampling import Resampling
 from medwer_engine.tally.summary import SuspectCounts, SystemRates
 from medwer_tui.view.blocks import (
@@ -47,10 +47,12 @@ _SHORT_LABELS = {
     "drug_recall": "drugs",
     "serious_rate": "■▲/1k",
     "critical_rate": "■/1k",
+    "lost_rate": "lost",
 }
 # On a narrow screen these leave first.
-_OPTIONAL = {"wder": 1, "cp_wer": 2, "weighted_cer": 3, "critical_rate": 5}
+_OPTIONAL = {"wder": 1, "cp_wer": 2, "weighted_cer": 3, "critical_rate": 5, "lost_rate": 6}
 KEY_TO_TITLES = "drugs is recall; /1k is per 1,000 words"
+AS_RAISED_NOTE = "not reviewed alike, so verdicts are left out"
 STAR = "★"
 _STARRED = f"{STAR} cannot be told from the best"
 
@@ -65,13 +67,15 @@ def metric_column(metric: Metric) -> Column:
 
 
 def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
-    metrics = shown_metrics([system.figures for system in systems])
+    notes = [AS_RAISED_NOTE] if any(system.has_verdicts_left_out for system in systems) else []
+    systems = [system.as_compared() for system in systems]
+    metrics = [*shown_metrics([system.figures for system in systems]), LOST_RATE]
     columns = [*map(metric_column, metrics), *map(mark_column, SEVERITIES, (0, 1, 4))]
     figures = [_starred_rates(systems, metric, best) for metric in metrics]
     figures += [
         [findings_cell(system.figures, severity) for system in systems] for severity in SEVERITIES
     ]
-    note = f"{_STARRED}; " * (len(systems) > 1) + KEY_TO_TITLES
+    note = "; ".join([*notes, _STARRED, KEY_TO_TITLES] if len(systems) > 1 else [KEY_TO_TITLES])
     return _with_unchecked(_by_system("Leaderboard", systems, columns, figures, note), systems)
 
 
@@ -130,6 +134,8 @@ def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> li
             (f"{note} for {joined_by_and(labels)}. ", "notice")
             for note, labels in unchecked.items()
         ]
+        if any(gap.verdicts_left_out for gap in shown if (gap.a, gap.b) == (a, b)):
+            line.append((AS_RAISED, "notice"))
         lines.append(line)
     return lines
 
@@ -187,19 +193,24 @@ def gap_table(
         ),
     ]
     note = resampling_note(resampling, noun)
+    if any(gap.verdicts_left_out for gap in shown):
+        note = f"{AS_RAISED_NOTE}; {note}"
     if unchecked := max(gap.unchecked * gap.checked for gap in shown):
         note = f"kwWER, recall and findings: {unchecked_note(unchecked)}; {note}"
     return Table(f"{shown[0].a} minus {shown[0].b}", columns, rows, note)
 
 
 def metric_chart(systems: Sequence[SystemRates], metric: Metric, best: Best) -> Table:
+    note = "higher is better" if metric.higher_is_better else "lower is better"
+    if any(metric.key in system.compared and system.has_verdicts_left_out for system in systems):
+        note = AS_RAISED_NOTE
+    systems = [system.as_compared() for system in systems]
     figures = [
         _starred_rates(systems, metric, best),
         [interval_cell(metric, system.intervals[metric.key]) for system in systems],
         rate_bars(systems, metric),
     ]
     columns = [Column("rate", metric.explanation, True), Column("interval", numeric=True), CHART]
-    note = "higher is better" if metric.higher_is_better else "lower is better"
     table = _by_system(metric_title(metric), systems, columns, figures, note, metric_query(metric))
     return _with_unchecked(table, systems) if metric.needs_tables else table
 

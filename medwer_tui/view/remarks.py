@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.findings import Finding
+from medwer_engine.records.findings import passage_summary
 from medwer_engine.review import VERDICTS, FindingMark, Mark
 from medwer_engine.review.corrections import Correction
 from medwer_engine.review.marks import joined
@@ -27,14 +28,18 @@ def quoted(text: str) -> str:
 
 def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
     own = mark.on(pair.findings.index(finding)) if mark.findings else FindingMark()
-    what = [(f"{quoted(finding.ref)} → {quoted(finding.hyp)}", "strong"), (f": {finding.why}", "")]
+    said, heard = map(quoted, finding.whole_words)
+    what = [(f"{said} → {heard}", "strong"), (f": {finding.why}", "")]
     if finding.kind == "speaker":  # The words are right, and who said them is the news.
-        what = [(finding.why, "strong"), (f": {quoted(finding.ref)}", "")]
+        what = [(finding.why, "strong"), (f": {said}", "")]
+    reaches_on = finding.particulars.whole_ref and finding.particulars.items
+    items = [(f"   {passage_summary(finding)}", "")] if reaches_on else []
     return [
         (f"{SEVERITY_MARKS[finding.severity]} {finding.kind}  ", finding.severity),
         *what,
         *_finding_mark(own),
         (f"   [{finding.rule}]", "muted"),
+        *items,
     ]
 
 

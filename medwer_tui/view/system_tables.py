@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from medwer_engine.evaluation.metrics import METRICS, RECALLS, Metric, Rate
+from medwer_engine.evaluation.metrics import LOST_RATE, METRICS, RECALLS, Metric, Rate
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.semantic import RULES
@@ -172,7 +172,7 @@ def rule_table(rules: dict[str, dict[str, int]], most: int | None = None) -> Tab
 
 def rates_table(system: SystemTallies, resampling: Resampling, noun: str) -> Table:
     rows, note = [], resampling_note(resampling, noun)
-    for metric in shown_metrics([system.figures]):
+    for metric in (*shown_metrics([system.figures]), LOST_RATE):
         rate, interval = system.figures.rates[metric.key], system.intervals[metric.key]
         count = Cell(f"{rate.part:,} / {rate.whole:,} {metric.unit}", "muted")
         if is_unknown(system.figures, metric):

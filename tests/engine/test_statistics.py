@@ -68,7 +68,8 @@ def counts(random, shape):
 @pytest.mark.parametrize(("units", "systems"), [(5, 2), (7, 2), (9, 5), (40, 3)])
 def test_equal_systems_seldom_have_a_winner(units, systems):
     random = np.random.RandomState(units)
-    wins = [real_gaps(*counts(random, (6, systems, units))).any() for _ in range(200)]
+    every = np.ones((6, systems, systems), bool)
+    wins = [real_gaps(*counts(random, (6, systems, units)), every).any() for _ in range(200)]
     assert np.mean(wins) <= (0.08 if units > 5 else 0)
 
 

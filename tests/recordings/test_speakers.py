@@ -91,12 +91,12 @@ def test_two_people_who_say_the_same_at_once_keep_their_own_words(scored, findin
     assert findings(scored(turns, heard)) == []
 
 
-@pytest.mark.parametrize(("last", "is_noted"), [("patient", True), ("doctor", False)])
-def test_speakers_that_may_be_copied_from_the_reference_are_noted(write_jsonl, last, is_noted):
+@pytest.mark.parametrize(("last", "is_noted"), [("Patient", True), ("doctor", False)])
+def test_speakers_that_are_copied_from_the_reference_are_noted(write_jsonl, last, is_noted):
     rows = [
         {"id": n, "recording": "visit", "speaker": turn[0], "text": turn[-1]}
         for n, turn in enumerate(VISIT)
     ]
     heard = write_jsonl("heard.jsonl", [*rows[:-1], rows[-1] | {"speaker": last}])
     notices = read_corpus([write_jsonl("said.jsonl", rows), heard]).notices
-    assert any("If the labels were copied" in notice for notice in notices) == is_noted
+    assert any("taken for a copy" in notice for notice in notices) == is_noted

@@ -64,7 +64,7 @@ def test_it_has_no_acronym(written, mixed):
 def test_a_winner_is_not_called_safe(written, write_jsonl):
     page = first_page(written("r.txt", "report", *systems_with(write_jsonl, poor=50, fair=2)))
     assert "fair is the safest on this evidence" in page
-    assert "not the same as safe. For fair the rules count 2 serious errors in 300 words" in page
+    assert "not the same as safe. For fair the rules raised 2 serious errors in 300 words" in page
     assert re.search(r"fair ★ 6.67 .* poor 166.67", page)
 
 

@@ -69,7 +69,7 @@ def test_two_reviewers_keep_their_verdicts_and_the_gravest_stands(desk):
     assert desk.verdicts("--where", "is:disagreed") == ["significant"] * 2
     text = desk.run("report")
     assert "Ann and Bob" in text
-    assert re.search(r"^a .* 4 +\d +0 +3 +1$", text, re.MULTILINE)  # Raised, and on to cleared.
+    assert re.search(r"^a .* 4 +\d +3 +1 +3 +0.0% +\d +0$", text, re.MULTILINE)  # From raised on.
 
 
 def test_cleared_findings_leave_gates_intervals_and_comparisons(desk):
@@ -80,7 +80,7 @@ def test_cleared_findings_leave_gates_intervals_and_comparisons(desk):
     desk.run("report", "--fail-if", "serious_rate>0")
     report = desk.report()
     assert report["systems"][0]["intervals"]["serious_rate"][0] == 0
-    assert [c["difference"] for c in report["comparisons"] if "_rate" in c["metric"]] == [0, 0]
+    assert [c["difference"] for c in report["comparisons"] if "_rate" in c["metric"]] == [0, 0, 0]
 
 
 def test_unchecked_rows_have_no_rate_and_no_counts(desk):

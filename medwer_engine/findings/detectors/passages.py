@@ -7,7 +7,7 @@ from functools import cached_property
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.detectors.base import Detector
-from medwer_engine.findings.pair import Edit, Pair, Side
+from medwer_engine.findings.pair import Edit, LostPassage, Pair, Side
 from medwer_engine.language.scripts.outline import outline
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, TAG, YES_SOUND
@@ -144,16 +144,31 @@ def _runaway_words(pair: Pair) -> None:
     for at in pair.hyp.wrong_at:
         stem = pair.hyp.stems[at]
         if len(stem) >= _RUNAWAY_WORD and 3 * len(set(_runs(stem))) <= len(stem):
-            pair.report("loop.word", None, (at, at + 1), count=len(stem))
+            pair.report("loop.word", None, (at, at + 1), characters=len(stem))
 
 
 def _loop(pair: Pair, ref: Range, hyp: Range, lost: list[int], extra: list[int]) -> None:
-    instead = f", in place of {len(lost):,} that were said" * (len(lost) >= _SHORTEST_PASSAGE)
+    instead = ""
+    if len(lost) >= _SHORTEST_PASSAGE:
+        instead = f", in place of {pair.ref.word_count(lost):,} that were said"
     has_content = any(map(pair.hyp.is_content, extra))
     is_long = len(extra) >= (_SHORTEST_PASSAGE + 1 if has_content else _LONG_PASSAGE)
     is_stutter = not has_content and len(extra) == _SHORTEST_LOOP
     rule = "loop.long" if is_long else "loop.stutter" if is_stutter else "loop.short"
-    pair.report(rule, ref, hyp, count=len(extra), instead=instead)
+    _report(pair, rule, ref, hyp, count=len(extra), instead=instead)
+
+
+def _report(pair: Pair, rule: str, ref: Range, hyp: Range, **words: object) -> None:
+    """Reports a passage. Whatever it stands in for is a lost one, if that is long enough."""
+    lost, extra = _wrong(pair.ref, *ref), _wrong(pair.hyp, *hyp)
+    was_explained = pair.hyp.explained[slice(*hyp)]
+    pair.report(rule, ref, hyp, **words)
+    is_dropped = rule.startswith("dropped.")
+    if lost and (is_dropped or len(lost) >= _SHORTEST_PASSAGE):
+        pair.lost_passages.append(LostPassage(len(pair.findings) - 1, lost))
+    if is_dropped and len(extra) < _LONG_PASSAGE:
+        # The few words that are left can still state a wrong dose.
+        pair.hyp.explained[slice(*hyp)] = was_explained
 
 
 def _lopsided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[int]) -> None:
@@ -170,10 +185,11 @@ def _lopsided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[int
         return
     is_long = (is_most and not content <= pair.cues["courtesy"]) or len(wrong) >= _LONG_PASSAGE
     if side is pair.ref:
-        rule, places = "dropped.long" if is_long else "dropped.short", (own, facing)
+        rule = "dropped.long" if is_long else "dropped.short"
+        _report(pair, rule, own, facing, count=side.word_count(wrong), naming=_naming(terms))
     else:
-        rule, places = "invented.long" if is_long and terms else "invented.short", (facing, own)
-    pair.report(rule, *places, count=len(wrong), naming=_naming(terms))
+        rule = "invented.long" if is_long and terms else "invented.short"
+        _report(pair, rule, facing, own, count=len(wrong), naming=_naming(terms))
 
 
 def _naming(terms: list[str]) -> str:
@@ -197,7 +213,8 @@ def _nothing_heard(pair: Pair) -> None:
         is_long = is_long and not content <= pair.cues["courtesy"]
         rule = "dropped.all" if is_long or is_clinical else "dropped.small_talk"
         naming = _naming([term.entry.term for term in ref.terms])
-        pair.report(rule, (words[0], words[-1] + 1), (0, 0), count=len(words), naming=naming)
+        said = words[0], words[-1] + 1
+        _report(pair, rule, said, (0, 0), count=ref.word_count(words), naming=naming)
 
 
 def _speech_in_silence(pair: Pair) -> None:
@@ -214,4 +231,4 @@ def _speech_in_silence(pair: Pair) -> None:
     is_speech = len(words) > 2 or any(map(hyp.is_content, words)) or not pair.ref.kinds.strip(TAG)
     rule = "clinical" if _is_clinical(hyp) else "speech" if is_speech else "aside"
     naming = _naming([term.entry.term for term in hyp.terms])
-    pair.report(f"invented.{rule}", (0, 0), own, naming=naming)
+    pair.report(f"invented.{rule}", (0, 0), own, count=len(words), naming=naming)

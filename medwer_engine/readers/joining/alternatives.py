@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import accumulate, chain, islice, product
+from itertools import accumulate, chain, islice, pairwise, product
 from math import prod
 from typing import Any
 
@@ -60,6 +60,26 @@ def parse(text: str) -> list[Slot]:
 def first_reading(text: str) -> str:
     """Each first alternative, and every optional word."""
     return " ".join(_first_words(parse(text))) if has_markup(text) else text
+
+
+def with_first_reading(text: str, reading: str) -> str:
+    """A text whose first reading is `reading`, with the alternatives that this leaves alone."""
+    from rapidfuzz.distance import Levenshtein
+
+    slots, words = parse(text), reading.split()
+    if _first_words(slots) == words:
+        return text
+    edges = list(accumulate((len(slot[0]) for slot in slots), initial=0))
+    blocks = Levenshtein.editops(_first_words(slots), words).as_matching_blocks()
+    parts: list[str] = []
+    done = 0
+    for slot, (start, stop) in zip(slots, pairwise(edges), strict=True):
+        block = next((own for own in blocks if own.a <= start and stop <= own.a + own.size), None)
+        if len(slot) > 1 and block and (at := start + block.b - block.a) >= done:
+            choices = " / ".join(" ".join(choice) or "@" for choice in slot)
+            parts += [*words[done:at], f"{{ {choices} }}"]
+            done = at + stop - start
+    return " ".join([*parts, *words[done:]])
 
 
 def closest_reading(text: str, other: str) -> str:

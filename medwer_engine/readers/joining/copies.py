@@ -1,7 +1,7 @@
 """Files that hold both sides, among several: who is a system, and whether the copies agree."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import ANNOTATION_FIELDS, fold, names_no_text
@@ -13,6 +13,7 @@ from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus
 from medwer_engine.transcript.recording import Recording
+from medwer_engine.transcript.structure import RowTurns
 
 _FORM = re.compile(r"[\s.,;:?!'’\"-]+")
 
@@ -94,24 +95,24 @@ def check_own_references(
         notices.append(f"{where}: {found}; the references of {ref.table.name} are used.")
 
 
-def note_copied_speakers(corpus: Corpus, notices: list[str]) -> None:
+def drop_copied_speakers(corpus: Corpus, notices: list[str]) -> None:
     """A script that writes each output beside its input copies the speaker too."""
 
-    def speakers(turns: Mapping[int, Recording], row: int) -> set[str | None]:
-        return {turn.speaker for turn in turns.get(row, ())}
+    def speakers(turns: Recording) -> set[str]:
+        return {turn.speaker.casefold() for turn in turns if turn.speaker}
 
-    recordings = corpus.recordings.values()
     for system in corpus.systems:
-        if system.whole or not system.fields:
+        heard = system.turns
+        if not isinstance(heard, RowTurns) or not heard.has_speaker_field:
             continue
-        rows = (row for own in recordings for row in own)
-        is_copy = all(speakers(corpus.turns, r) == speakers(system.turns, r) for r in rows)
-        voices = (set().union(*(speakers(corpus.turns, r) for r in own)) for own in recordings)
-        if is_copy and any(len(own) > 1 for own in voices):
+        pairs = ((speakers(own), speakers(corpus.turns.get(row, ()))) for row, own in heard.items())
+        agreements = (ours == theirs for ours, theirs in pairs if ours and theirs)
+        if next(agreements, False) and all(agreements):
+            heard.forget_speakers()
             notices.append(
-                Bearing.MISLEADING.notice(
-                    f"{system.name}: every row has the reference's speaker. If the labels were "
-                    "copied, cpWER and WDER say nothing of how well it tells speakers apart."
+                Bearing.SCOPE.notice(
+                    f"{system.name}: every row has the reference's speaker, so the labels are "
+                    "taken for a copy, and cpWER and WDER are not measured."
                 )
             )
 

@@ -4,12 +4,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 
-from medwer_engine.readers.joining.sides import Transcripts
+from medwer_engine.errors import InputError
+from medwer_engine.readers.joining.sides import Transcripts, without
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import Corpus, Fields
 from medwer_engine.transcript.recording import Recording, Turn, part_of, text_of
 
+IGNORED_FIELD = "ignored_stretches"
 _MARGIN = 0.1
 """The share of a turn, at each end, that may lie outside a stretch."""
 
@@ -63,9 +65,27 @@ class _Ignored:
         return all(time in self._any and time not in self._scored for time in times)
 
 
+def take_ignored(ref: Transcripts) -> None:
+    """Moves the stretches that a table's rows list from their fields to the table."""
+    for row, fields in enumerate(ref.fields if any(ref.fields) else ()):
+        if (listed := fields.get(IGNORED_FIELD)) is None:
+            continue
+        for stretch in listed if isinstance(listed, list) else [listed]:
+            match stretch:
+                case {"recording": str(), "start": int() | float(), "end": int() | float()}:
+                    ref.table.ignored.append(stretch)
+                case _:
+                    raise InputError(
+                        f"{ref.where(row)}: each of {IGNORED_FIELD!r} needs a recording, a start "
+                        "and an end"
+                    )
+        ref.fields[row] = without(fields, [IGNORED_FIELD])
+
+
 def drop_ignored(
     corpus: Corpus, ref: Transcripts, hyps: list[Transcripts], notices: list[str]
 ) -> None:
+    corpus.ignored = ref.table.ignored
     by_name: dict[str, list[Fields]] = {}
     for stretch in ref.table.ignored:
         by_name.setdefault(stretch["recording"], []).append(stretch)

@@ -1,36 +1,46 @@
 """Choosing among the alternatives of trn and STM, for each system."""
 
+from collections.abc import Sequence
+
 from medwer_engine.errors import InputError
 from medwer_engine.readers.joining.alternatives import (
     closest_reading,
     closest_readings,
     first_reading,
     has_markup,
-    parse,
 )
-from medwer_engine.readers.joining.sides import Transcripts
-from medwer_engine.transcript.corpus import Corpus, System
+from medwer_engine.readers.joining.sides import Transcripts, without
+from medwer_engine.transcript.corpus import Corpus, Fields, System
 from medwer_engine.transcript.recording import Recording, Turn, text_of
 
+ALTERNATIVES_FIELD = "text_with_alternatives"
+"""Where a table keeps them, beside their first reading."""
 _FORMATS = ("trn", "stm")
 
 
 def check_alternatives(ref: Transcripts) -> None:
-    for row, text in enumerate(ref.texts if ref.table.format in _FORMATS else ()):
-        if text and has_markup(text):
-            try:
-                parse(text)
-            except InputError as error:
-                raise InputError(f"{ref.where(row)}: {error}") from None
+    """Refuses alternatives that do not parse, or that a row's text has been edited away from."""
+    for row, text in _written(ref.table.format, ref.texts, ref.fields).items():
+        try:
+            reading = first_reading(text)
+        except InputError as error:
+            raise InputError(f"{ref.where(row)}: {error}") from None
+        if text != ref.texts[row] and reading.split() != (ref.texts[row] or "").split():
+            raise InputError(
+                f"{ref.where(row)}: the text is not the first reading of {ALTERNATIVES_FIELD!r}; "
+                "edit both alike, or remove that field"
+            )
 
 
 def choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
-    marked = set()
-    if ref.table.format in _FORMATS:
-        marked = {row for row, text in enumerate(corpus.refs) if has_markup(text)}
+    marked = corpus.alternatives = _written(ref.table.format, corpus.refs, corpus.fields)
     written = list(corpus.refs) if marked else corpus.refs
-    for row in marked:
-        corpus.refs[row] = first_reading(written[row])
+    for row, text in marked.items():
+        if ALTERNATIVES_FIELD in corpus.fields[row]:
+            corpus.fields[row] = without(corpus.fields[row], [ALTERNATIVES_FIELD])
+        else:
+            corpus.refs[row] = first_reading(text)
+        written[row] = text
     for system, side in zip(corpus.systems, hyps, strict=True):
         if side.table.format in _FORMATS:
             _settle_hypotheses(corpus, system)
@@ -47,6 +57,15 @@ def choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts
                     system.refs[row] = reading
         for row in alone:
             system.refs[row] = closest_reading(written[row], system.hyps[row])
+
+
+def _written(format_name: str, texts: Sequence[str | None], rows: list[Fields]) -> dict[int, str]:
+    """By row, the references that have alternatives."""
+    if format_name not in _FORMATS:
+        texts = [fields.get(ALTERNATIVES_FIELD) for fields in rows] if any(rows) else []
+    return {
+        row: text for row, text in enumerate(texts) if isinstance(text, str) and has_markup(text)
+    }
 
 
 def _settle_hypotheses(corpus: Corpus, system: System) -> None:

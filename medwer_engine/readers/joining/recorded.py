@@ -199,7 +199,8 @@ def _joined(side: Transcripts, ref: Transcripts) -> Transcripts | None:
 
 def _without_ignored(side: Transcripts, ref: Transcripts) -> Transcripts:
     """A recording of which the references ignore every stretch needs none."""
-    unscored = {row["recording"] for row in ref.table.ignored}.difference(ref.table.recordings())
+    unscored = {row["recording"] for row in ref.table.ignored}
+    unscored.difference_update(fields.get("recording") for fields in ref.fields if unscored)
     if unscored.isdisjoint(side.ids):
         return side
     kept = {key: [row] for row, key in enumerate(side.ids) if key not in unscored}

@@ -21,7 +21,8 @@ from medwer_engine.support.textfile import shown_path
 
 class Loaded(NamedTuple):
     tables: list[Table]
-    files: list[str]
+    files: list[list[str]]
+    """For each path."""
 
 
 def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) -> Loaded:
@@ -52,7 +53,7 @@ def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) 
     wanted = options.id_column
     if wanted and all(table.columns.id != fold(wanted) for table in tables):
         raise InputError(f"{tables[0].name}: no column {quoted(wanted)} for --id-column")
-    return Loaded(tables, [file for files in loader.files for file in files])
+    return Loaded(tables, loader.files)
 
 
 class _Loader:
@@ -82,7 +83,10 @@ class _Loader:
             starts_with,
         )
 
-        beside_recording = any(table.is_one_recording for table in self.tables.values())
+        beside_recording = any(
+            table.is_one_recording or (len(table) == 1 and "segments" in table.fields[0])
+            for table in self.tables.values()
+        )
         recordings = [table.recordings() for table in self.tables.values() if table.is_segmented]
         known_ids = [table.ids for table in self.tables.values() if table.ids] + recordings
         is_whole = bool(recordings) and all(len(names) == 1 for names in recordings)

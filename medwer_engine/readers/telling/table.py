@@ -31,6 +31,7 @@ from medwer_engine.readers.telling.values import (
 )
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.transcript.corpus import NO_FIELDS, Fields
+from medwer_engine.transcript.structure import TurnFields, names_in, rows_by_recording
 
 FOLDER = "folder"
 """The format of a table whose rows are files."""
@@ -183,8 +184,23 @@ def collect(
         table.add(records, ref.ids if ref else [])
     if table is None:
         raise InputError(f"{name}: empty: it holds no utterances")
+    is_segmented = is_segmented or (role == "ref" and _has_segment_ids(table))
     table.is_segmented, table.is_unnamed, table.ignored = is_segmented, is_unnamed, ignored
     return table
+
+
+def _has_segment_ids(table: Table) -> bool:
+    """Whether the ids are those that segments get, as in an export of such references."""
+    if not table.ids or "#" not in table.ids[0]:
+        return False
+    names = names_in(table.fields)
+    recordings = rows_by_recording(table.fields, "recording", TurnFields(names))
+    numbered = {
+        row: f"{name}#{number}"
+        for name, rows in recordings.items()
+        for number, row in enumerate(rows, 1)
+    }
+    return numbered == dict(enumerate(table.ids))
 
 
 def name_recording(records: Records, name: str) -> bool:

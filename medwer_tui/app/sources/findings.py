@@ -138,8 +138,10 @@ class FindingSource(PairSource):
         elif repeats > 1:
             times = Cell(f"{'▾' if self._unfolded[group] else '▸'} ×{repeats:,}", "accent", repeats)
         sides = [quoted(finding.ref), quoted(finding.hyp)]
-        if elsewhere := finding.particulars.elsewhere:
-            sides[1] = f"{quoted(elsewhere)} (another row)"
+        excerpts = finding.particulars.whole_ref, finding.particulars.whole_hyp
+        for side, excerpt in enumerate(excerpts):
+            if excerpt:
+                sides[side] = f"{quoted(excerpt.words)} (across rows)"
         if finding.kind == "speaker":
             people = finding.particulars.said, finding.particulars.heard
             names = (who.partition(" (")[0] for who in people)  # The recogniser's label follows.
