@@ -18,7 +18,7 @@ from medwer_engine.semantic.placing import place
 from medwer_engine.semantic.scripts import SoundMatcher
 from medwer_engine.semantic.steps import Alignment
 from medwer_engine.tokens.commands import Commands
-from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, TAG, Token
+from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, QUERY_KEY, TAG, Token
 from medwer_engine.tokens.text import Tokens
 
 _SILENT = re.compile(f"[{FILLER}{TAG}]")
@@ -78,9 +78,9 @@ class Aligner:
             for key, reach in table.reach.items():
                 self._reach[key] = max(reach, self._reach.get(key, 0))
         self._own_words = frozenset(own.sets) - {""}
-        self._either = language.words["filler-or-word"] | language.part(Commands).words
+        self._either = language.words["filler-or-word"]
         self._contested = self._either | self._own_words
-        self._commands = language.part(Commands).triggers
+        self._commands = language.part(Commands).triggers | {QUERY_KEY}
         known_term = terms.known_term if terms else lambda key: None
         self._gaps = GapAligner(
             language,

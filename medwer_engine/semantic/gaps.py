@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import add
 
 from numpy import float64
-from rapidfuzz.distance.Levenshtein import distance, normalized_distance
+from rapidfuzz.distance.Levenshtein import normalized_distance
 from rapidfuzz.process import cdist, extract
 
 from medwer_engine.language.language import Language
@@ -15,6 +15,7 @@ from medwer_engine.semantic.moves import (
     EQUAL,
     Move,
     deleted,
+    distance,
     inserted,
     paired,
     respelled,
@@ -36,6 +37,8 @@ from medwer_engine.tokens.kinds import (
 
 _WINDOW = 20
 _SHORTEST_SPLIT = 5
+_LONGEST_WORD = 256
+"""Of a longer token, only the start guides the search."""
 _UNLIKE_ANY = "\n" * 24
 _ANSWERS = YES + YES_SOUND + NO_SOUND + NEGATION
 _NEVER_CLOSE = QUANTITY_KINDS + _ANSWERS + FREE
@@ -181,7 +184,8 @@ class GapAligner:
 
     def _pairing_costs(self, ref: Run, hyp: Run) -> list[list[float]]:
         """Of each token with each. Two different plain words, the usual case, need no call."""
-        said, words = [token.word for token in ref], [token.word for token in hyp]
+        said = [token.word[:_LONGEST_WORD] for token in ref]
+        words = [token.word[:_LONGEST_WORD] for token in hyp]
         apart = cdist(said, words, scorer=normalized_distance, dtype=float64)
         table: list[list[float]] = (1.0 + _UNLIKENESS * apart).tolist()
         heard = {*words, *[token.key for token in hyp]}
@@ -262,12 +266,15 @@ def _split_words(wholes: Run, parts: Run) -> Iterator[tuple[int, int, int]]:
     sought = [
         (at, token.word)
         for at, token in enumerate(wholes)
-        if len(token.word) >= _SHORTEST_SPLIT and token.kind not in _NEVER_CLOSE
+        if _SHORTEST_SPLIT <= len(token.word) <= _LONGEST_WORD and token.kind not in _NEVER_CLOSE
     ]
     if not sought:
         return
     # A token that may not be a part stands as letters too many for any word to be close.
-    words = [token.word if token.kind not in _NEVER_CLOSE else _UNLIKE_ANY for token in parts]
+    words = [
+        _UNLIKE_ANY if token.kind in _NEVER_CLOSE or len(token.word) > _LONGEST_WORD else token.word
+        for token in parts
+    ]
     pairs = list(map(add, words, words[1:]))
     texts = pairs + list(map(add, pairs, words[2:]))
     for at, word in sought:

@@ -7,6 +7,7 @@ from medwer_engine.language.language import Language
 from medwer_engine.semantic.phrases import Run
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
+    CLAUSE,
     HYPHEN,
     JOINED,
     LINK,
@@ -14,6 +15,7 @@ from medwer_engine.tokens.kinds import (
     NO_SOUND,
     NUMBER,
     QUESTION,
+    SCHEDULE,
     UNBROKEN,
     Token,
 )
@@ -64,7 +66,9 @@ def is_spelled(parts: Run, language: Language) -> bool:
 def joins(parts: Run, kind: str, language: Language) -> bool:
     """Whether writing `parts` as one word of that kind keeps their meaning."""
     if is_spelled(parts, language):
-        return kind != NEGATION and all(part.after != QUESTION for part in parts[:-1])
+        # `vitamins B, D` are not taken twice a day.
+        parting = QUESTION + CLAUSE if kind == SCHEDULE else QUESTION
+        return kind != NEGATION and all(part.after not in parting for part in parts[:-1])
     if len(parts) > _LONGEST_COMPOUND or any(part.after not in UNBROKEN for part in parts[:-1]):
         return False
     if all(part.after in (HYPHEN, JOINED) for part in parts[:-1]):

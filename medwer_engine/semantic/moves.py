@@ -10,6 +10,9 @@ from medwer_engine.semantic.phrases import Run
 from medwer_engine.semantic.steps import StepKind
 from medwer_engine.tokens.kinds import FREE, Token
 
+_LONGEST_EXACT = 20_000
+_PIECE = 1_000
+
 
 class Move(NamedTuple):
     kind: StepKind
@@ -24,9 +27,19 @@ EQUAL = Move("equal", 1, 1)
 BOTH_FREE = Move("free", 1, 1, rule="filler")
 
 
+def distance(left: str, right: str) -> int:
+    """Character edits. Exact, but for two huge tokens that differ much: then an upper bound."""
+    if len(left) <= _LONGEST_EXACT >= len(right):
+        return Levenshtein.distance(left, right)
+    if (edits := Levenshtein.distance(left, right, score_cutoff=_PIECE)) <= _PIECE:
+        return edits
+    starts = range(0, max(len(left), len(right)), _PIECE)
+    return sum(Levenshtein.distance(left[n : n + _PIECE], right[n : n + _PIECE]) for n in starts)
+
+
 def paired(kind: StepKind, ref: Run, hyp: Run, rule: str = "") -> Move:
     left = " ".join([token.word for token in ref])
-    edits = Levenshtein.distance(left, " ".join([token.word for token in hyp]))
+    edits = distance(left, " ".join([token.word for token in hyp]))
     return Move(kind, len(ref), len(hyp), edits, edits / (len(left) or 1), rule)
 
 

@@ -35,7 +35,8 @@ BREAKS = {
 _LONGEST_COMMAND = 3
 _LONGEST_PHRASE = 4
 _STRENGTH = SPACE + HYPHEN + CLAUSE + SENTENCE + QUESTION
-_SPEECH, _UNSURE, _SURE = range(3)
+_SPEECH, _UNSURE, _LIKELY, _SURE = range(4)
+"""A likely command is obeyed if the text has sure ones, and is otherwise unsure."""
 
 
 def tag_key(mark: str) -> str:
@@ -47,12 +48,16 @@ def may_be_command(token: Token) -> bool:
     return token.kind == WORD and len(token.readings) == 1 and token.readings[0] in BREAKS
 
 
+def is_command(token: Token, language: Language) -> bool:
+    """Whether a command that was obeyed ends in this token."""
+    return token.kind in (FILLER, TAG) and token.key in language.part(Commands).triggers
+
+
 class Commands:
     def __init__(self, language: Language) -> None:
         self._language, self._words = language, language.words
         self.marks = dict(language.roles.named("command"))
         """By each command's words."""
-        self.words = frozenset(" ".join(self.marks).split())
         self.marks |= {tag_key(mark): mark for mark in BREAKS}
         self.triggers = frozenset(phrase.rpartition(" ")[2] for phrase in self.marks)
 
@@ -63,24 +68,27 @@ class Commands:
             (start, stop, name, self._certainty(source, start, stop, name))
             for stop, token in enumerate(items, 1)
             if token.key in self.triggers
-            for start, name in self._ending_at(source, stop)[:1]
+            for start, name in self.ending_at(source, stop)[:1]
         ]
-        is_dictation = any(certainty == _SURE for *_, certainty in found)
+        sure = {name for *_, name, certainty in found if certainty == _SURE}
         for start, stop, name, certainty in found:
             mark = self.marks[name]
             if stop == start + 1 and (link := self._link(source, start, mark)):
                 source[start - 1] = source[start - 1]._replace(after=SPACE)
                 source[start] = link
-            elif certainty == _SURE or (
-                certainty == _UNSURE and is_dictation and name in self._words["usual command"]
-            ):
+            elif certainty == _SURE or (certainty == _LIKELY and self._is_in_use(name, sure)):
                 _obey(source, start, stop, BREAKS[mark])
-            elif certainty == _UNSURE:
+            elif certainty != _SPEECH:
                 for at in range(start, stop):
                     source[at] = source[at]._replace(kind=WORD, readings=(mark,))
         return source[:-2]
 
-    def _ending_at(self, source: list[Token], stop: int) -> list[tuple[int, str]]:
+    def _is_in_use(self, name: str, sure: set[str]) -> bool:
+        """Whether the text is dictated, and not by someone who says `full stop` for `period`."""
+        rivals = {other for other in sure if self.marks[other] == self.marks[name] == "."}
+        return name in sure or (bool(sure) and not rivals)
+
+    def ending_at(self, source: list[Token], stop: int) -> list[tuple[int, str]]:
         """The commands that end here, the longest first."""
         return [
             (start, name)
@@ -98,6 +106,9 @@ class Commands:
             if mark in "-—":
                 return Token(token.word or RANGE_DASH, "to", LINK, SPACE, weight)
             return Token(word, mark, LINK, SPACE, weight) if mark == "/" else None
+        is_signed = before.key in self._words["may be negative"] and before.after in UNBROKEN
+        if mark in "-—" and is_signed and after.kind in NUMERALS:
+            return Token(word, "minus", LINK, SPACE, weight)
         is_measured = before.kind in NUMERALS or before.kind == UNIT or before.key in measures
         is_rate = after.kind in NUMERALS or after.kind == UNIT or after.key in measures
         if mark == "/" and is_measured and (is_rate or after.key in self._words["period-letter"]):
@@ -119,22 +130,36 @@ class Commands:
             return _SPEECH
         if after.key == name and start:
             return _SURE
+        mark = self.marks[name]
+        if mark == self.marks.get(f"{after.key} {source[stop + 1].key}") == "." and follows:
+            return _SPEECH  # painful period full stop
         if after.key in words[f"after {name}"] and (runs_on or before.after == CLAUSE):
             return _SPEECH
-        if self.marks[name] == ":" and before.key in words["heading"]:
+        if mark == ":" and start and before.after == CLAUSE and runs_on:
+            return (
+                _SPEECH if after.key in words["beside colon"] else _UNSURE
+            )  # Findings: colon normal
+        if mark == ":" and before.key in words["heading"]:
             return _SURE
+        if follows and before.key in words[f"said of {name}"]:
+            return _SPEECH
         if after.key in words[f"beside {name}"] and (runs_on or before.after == CLAUSE):
             return _SPEECH
         opens = before.after in (SENTENCE, QUESTION) and before.key not in self.triggers
-        if opens and runs_on and after is not EDGE and self.marks[name] != "¶":
+        if opens and runs_on and after is not EDGE and mark != "¶":
             return _SPEECH
-        if name in words["usual command"] and not (
-            follows and before.key in words[f"describing {name}"]
-        ):
-            is_set_off = start > 0 and not follows and (not runs_on or after is EDGE)
-            if is_set_off or " " in name:
-                return _SURE
-        return _UNSURE if start or " " in name else _SPEECH
+        is_described = follows and before.key in words[f"describing {name}"]
+        goes_on = follows and runs_on and after.key in words["opens no sentence"]
+        if goes_on and is_described:
+            return _SPEECH
+        if name not in words["usual command"] or goes_on:
+            return _UNSURE if start or " " in name else _SPEECH
+        is_last = not runs_on or after is EDGE
+        if " " in name:
+            return _SURE if mark != "¶" or not follows else _LIKELY
+        if start and is_last and not follows:
+            return _SURE
+        return _LIKELY if start else _SPEECH
 
     def _is_led_up_to(self, source: list[Token], at: int, name: str) -> bool:
         """`the colon`, `sigmoid colon`, `a heavy period`, `a 24 hour period`."""

@@ -21,7 +21,7 @@ PATTERN = rf"""(?<![-\d/])(?:{_DOSE}(?:[-–]{_DOSE}){{2,3}}|{_DATE})(?![-/.]?\d
     |\d{{1,2}}:{_0_TO_5}\d(?![\d:])
     |(?<![\d/])(?:{_1}[/⁄](?:{_2}|{_3}|{_4}|{_8})|{_2}[/⁄]{_3}|{_3}[/⁄]{_4})(?![/.]?\d)
     |\d+(?i:ORDINAL_ENDING)(?!LETTER)
-    |(?:\d+(?:,\d+)*(?:[.·]\d+)*|(?<![\w.])(?<!LETTER)\.\d+)
+    |(?:\d+(?:,\d+)*(?:[.·]\d+)*|(?<![\w.])(?<!LETTER)[.·]\d+)
     |[{FRACTIONS}]|⁻?[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+"""
 """The scanner fills in ORDINAL_ENDING and LETTER, which depend on the language."""
 STARTS = re.compile(rf"\.?\d|[{FRACTIONS}]")

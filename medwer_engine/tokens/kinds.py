@@ -57,6 +57,9 @@ UNBROKEN = JOINED + HYPHEN + SPACE
 Meaning = tuple[str, str, tuple[str, ...]]
 """A token's key, kind and other readings."""
 
+QUERY, QUERY_KEY = "?", "query"
+"""The word and key of a question mark that casts doubt on what follows it: ?PE."""
+
 RANGE_DASH = "–"
 """The word of any dash between two numbers, which must not pass for a minus sign."""
 

@@ -21,15 +21,21 @@ from medwer_engine.tokens.kinds import (
     NEGATION,
     NUMERALS,
     PUNCTUATION,
+    QUERY,
+    QUERY_KEY,
     RANGE_DASH,
+    SENTENCE,
     SPACE,
     UNBROKEN,
     UNIT,
     WORD,
+    YES,
     Token,
 )
 from medwer_engine.tokens.scanner import OPEN_DASH
 
+_QUERIES = "?", "??"
+_TALK_REACH = 20
 _LABEL_WORDS = 2
 _LARGEST_NEGATIVE = 50
 """Beyond this, only a few named measures go below zero."""
@@ -48,6 +54,8 @@ def settle_marks(items: list[Token], text: str, language: Language) -> tuple[lis
             kept.append(token._replace(kind=WORD) if token.kind == DOUBTFUL else token)
         elif token.kind != PUNCTUATION:
             kept.append(token)
+        elif token.word.lstrip("(") in _QUERIES and _is_query(kept, items, n, language):
+            kept.append(Token(QUERY, QUERY_KEY, WORD, SPACE, 0))
         elif kept and (said := _said(kept, token, items[n + 1 : n + 5], has_plus, language)):
             kept.append(said)
         else:
@@ -63,6 +71,16 @@ def settle_marks(items: list[Token], text: str, language: Language) -> tuple[lis
             if kept and pause != SPACE and kept[-1].after in UNBROKEN + CLAUSE:
                 kept[-1] = kept[-1]._replace(after=pause)
     return kept, dropped
+
+
+def _is_query(kept: list[Token], items: list[Token], at: int, language: Language) -> bool:
+    """`Chest pain, ? PE`: the mark opens a clause. In talk, it ends a question that trails off."""
+    if not language.code or at + 1 == len(items) or items[at + 1].kind in FREE + YES + PUNCTUATION:
+        return False
+    if not kept or kept[-1].after not in (CLAUSE, SENTENCE):
+        return not kept
+    around = items[max(0, at - _TALK_REACH) : at + _TALK_REACH]
+    return language.cues["talk"].isdisjoint(token.key for token in around)
 
 
 def _is_word(before: Token, token: Token, after: Token, shouts: bool, language: Language) -> bool:

@@ -16,6 +16,8 @@ from medwer_engine.tokens.kinds import (
     JOINED,
     LINK,
     PUNCTUATION,
+    QUERY,
+    QUERY_KEY,
     QUESTION,
     RANGE_DASH,
     SENTENCE,
@@ -35,6 +37,11 @@ OPEN_DASH: Meaning = "-", PUNCTUATION, ()
 """A dash that only the words around it can show to be a sign, a link or a pause."""
 
 _MARKS = "\u0300-\u036f\u0900-\u0903\u093a-\u094f\u0951-\u0957\u0962\u0963\u0981-\u0dff"
+_SIGNS = "\u2190-\u2211\u2213-\u2218\u221a-\u22ff\u27f0-\u27ff\u2900-\u2aff\u2610"
+"""Arrows, mathematical signs and the empty box. Even unlisted, each says something.
+
+The minus sign is read as a dash, and the bullet is punctuation.
+"""
 _UNIT_SIGNS = str.maketrans({"º": "°", "˚": "°", "℃": "°c", "℉": "°f", "％": "%", "^": ""})
 _POWERS = str.maketrans("23", "²³")
 _STOPS = frozenset(".!।॥|")
@@ -124,7 +131,8 @@ class Scanner:
             |(?P<dotted>(?<![a-zA-Z])[a-zA-Z](?:\.[a-zA-Z](?![a-zA-Z'’]))+\.?)
             |(?P<slashed>(?<![\w/])(?i:[a-z]/[a-km-z])(?![\w/]))
             |(?P<word>{letters}(?:[{APOSTROPHES}]{JOINER}?{letters})*)
-            |(?P<symbol>(?i:[+-]ve\b)|\+/-|{symbol})
+            |(?P<query>(?:^|(?<=[(\[,;:/]))\?{{1,2}}(?=[^\W_])|(?<=\()\?(?=\)))
+            |(?P<symbol>(?i:[+-]ve\b)|\+/-|{symbol}|[{_SIGNS}]|(?<=\d)\*(?=\d))
             |(?P<link>[{DASHES}/:⁄]|(?<=\d)['’′—](?=\d))""",
             re.VERBOSE,
         )
@@ -173,7 +181,10 @@ class Scanner:
                 said = word, WORD, ()
             elif group == "unit":
                 said = word.translate(_UNIT_SIGNS).translate(_POWERS), UNIT, ()
+            elif group == "query":
+                word, said = QUERY, (QUERY_KEY, WORD, ())
             elif group == "symbol":
+                word = "×" if word == "*" else word
                 said = self._symbol(word)
             elif group == "link":
                 said = self._link(chunk, start, found[-1] if found else None)
@@ -207,8 +218,8 @@ class Scanner:
         return None
 
     def _symbol(self, symbol: str) -> Meaning:
-        key, *readings = self._vocabulary.symbols[symbol]
-        kind = COMPARATOR if key in self._comparators else LINK if symbol in "+-±×^" else WORD
+        key, *readings = self._vocabulary.symbols.get(symbol, (symbol,))
+        kind = COMPARATOR if key in self._comparators else LINK if symbol in "+-⁻±×^" else WORD
         return key, kind, tuple(readings)
 
     def _link(self, chunk: str, at: int, before: Found | None) -> Meaning | None:
@@ -218,7 +229,9 @@ class Scanner:
         is_last = not rest or not (rest[0].isalpha() or rest[0] in DASHES)
         if before is None or before[1] != at:
             # Unlike a hyphen, a true minus sign is never punctuation.
-            if chunk == "−" or (mark in DASHES and chunk[at - 1 : at + 2] == f"({mark})"):
+            if mark == "−" or (
+                mark in DASHES and chunk[at - 1 : at + 2] in (f"({mark})", f"[{mark}]")
+            ):
                 return self._symbol("-")
             if mark in DASHES and digit_next and (at == 0 or chunk[at - 1] not in DASHES):
                 return self._symbol("-")

@@ -13,7 +13,7 @@ from medwer_engine.support.spans import Span
 from medwer_engine.tokens.commands import Commands
 from medwer_engine.tokens.context import UNSETTLED, settle
 from medwer_engine.tokens.cursor import Cursor
-from medwer_engine.tokens.kinds import DOUBTFUL, NUMBER, PUNCTUATION, Token
+from medwer_engine.tokens.kinds import DOUBTFUL, FILLER, NUMBER, PUNCTUATION, Token
 from medwer_engine.tokens.marks import settle_marks
 from medwer_engine.tokens.moments import Date, Time, find_moments
 from medwer_engine.tokens.quantities import Quantity, find_quantities
@@ -36,6 +36,7 @@ class _Chunks:
         self._scan = Scanner(language).scan if language.code else scan_plainly
         self.slips = TypingSlips(language)
         self.command_words = language.part(Commands).triggers
+        self._in_commands = frozenset(" ".join(language.part(Commands).marks).split())
         self.triggers = self.slips.triggers | self.command_words
         self._stem = language.spelling.stem
         self.cells = Memo(self._cells).__getitem__
@@ -47,6 +48,8 @@ class _Chunks:
         word, key, kind, after, weight, readings = token
         word, key = _shared(word), _shared(key)
         stem = key if kind == NUMBER else _shared(self._stem(word))
+        if kind == FILLER and key in self._in_commands:
+            stem = ""  # No detector may take the `stop` of `full stop` for an order.
         signs = _shared(kind + after + (_TRIGGER if key in self.triggers else " "))
         return Token(word, key, kind, after, weight, readings), word, key, stem, weight, signs
 
@@ -78,6 +81,7 @@ class Tokens:
               term, tokenise it.
     `words`   each token as written, in lower case.
     `stems`   one for a word's singular and plural. A number's is its value, so `B twelve` is B12.
+              A dictation command has none.
     `kinds`   one character a token, so `NEGATION in tokens.kinds` and regexes work: WORD, NUMBER,
               UNIT, FORM, LINK, COMPARATOR, SCHEDULE, NEGATION, YES, NO_SOUND, and the FREE kinds
               YES_SOUND, FILLER and TAG. The answer `no` is a NEGATION with the key "no".

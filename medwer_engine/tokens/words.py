@@ -78,8 +78,7 @@ class Meanings:
         if word in words["capitals"] and written.isupper():
             return written, WORD, ()
         if heard := self.sound(word):
-            in_capitals = written.isupper() and word not in vocabulary.measures
-            if heard[1] == FILLER and (in_capitals or word in words["doubtful filler"]):
+            if heard[1] == FILLER and (written.isupper() or word in words["doubtful filler"]):
                 return word.upper(), DOUBTFUL, ()
             return heard
         key = self._respell(word)

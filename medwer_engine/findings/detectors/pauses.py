@@ -1,22 +1,83 @@
-"""Every word is right, but a pause turns a denial round: `No, bleeding` and `No bleeding`."""
+"""Every word is right, but a mark, written or spoken, changes what they say.
 
+`No, bleeding` and `No bleeding`; `Aspirin stop. Warfarin` and `Aspirin. Stop warfarin`; `PE?` and `PE`.
+"""
+
+import re
 from collections.abc import Iterator
+from itertools import compress, count
 
 from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.detectors.qualifiers import is_acronym
 from medwer_engine.findings.pair import Pair, Side, facing
+from medwer_engine.language.language import Language
 from medwer_engine.semantic import Alignment
-from medwer_engine.tokens.kinds import NEGATION, UNBROKEN
+from medwer_engine.tokens.commands import Commands, is_command
+from medwer_engine.tokens.kinds import (
+    FILLER,
+    NEGATION,
+    NO_SOUND,
+    QUERY,
+    QUESTION,
+    TAG,
+    UNBROKEN,
+    YES,
+    YES_SOUND,
+)
+from medwer_engine.tokens.text import Tokens
+
+_REACH = 4
+_ANSWER = re.compile(f"[{YES}{YES_SOUND}{NO_SOUND}]")
+Place = tuple[Side, int]
 
 
 def moved_pauses(alignment: Alignment) -> Iterator[tuple[int, int]]:
-    """The negations that run on into the next word on one side only."""
-    ref, hyp, at = alignment.ref, alignment.hyp, -1
-    while 0 <= (at := ref.kinds.find(NEGATION, at + 1)) < len(ref.keys) - 1:
+    """The negations, orders, sides and doubted words whose following marks differ."""
+    ref, hyp = alignment.ref, alignment.hyp
+    if ref.breaks == hyp.breaks or not (ref.keys and hyp.keys):
+        return
+    places, at = [], -1
+    while (at := ref.kinds.find(NEGATION, at + 1)) >= 0:
+        places.append(at)
+    attaching = ref.language.parts[_attaching]
+    if not attaching.isdisjoint(ref.stems):
+        places += compress(count(), map(attaching.__contains__, ref.stems))
+    for at in places:
         other = facing(alignment.steps, at, at + 1)[0]
-        if ref.keys[at : at + 2] == hyp.keys[other : other + 2] and (
-            (ref.breaks[at] in UNBROKEN) != (hyp.breaks[other] in UNBROKEN)
+        if hyp.keys[other : other + 1] == [ref.keys[at]] and _runs_on(ref, at) != _runs_on(
+            hyp, other
         ):
             yield at, other
+    if (QUESTION in ref.breaks or QUESTION in hyp.breaks) and _is_note(ref):
+        for kind, start, stop, first, last, *_ in alignment.steps:
+            if kind in ("equal", "match") and stop - start != last - first:
+                start, first = stop - 1, last - 1
+            for at, other in zip(range(start, stop), range(first, last), strict=False):
+                if (ref.breaks[at] == QUESTION) != (hyp.breaks[other] == QUESTION):
+                    yield at, other
+
+
+def _attaching(language: Language) -> frozenset[str]:
+    """Words that may belong to what stands before them or after."""
+    return language.cues["order"] | language.cues["side"]
+
+
+def _is_note(tokens: Tokens) -> bool:
+    return tokens.language.cues["talk"].isdisjoint(tokens.stems) and not _ANSWER.search(
+        tokens.kinds
+    )
+
+
+def _runs_on(tokens: Tokens, at: int) -> bool:
+    """`No period chest pain` does not, even where `period` was taken for a word."""
+    marks = tokens.language.parts[Commands].marks
+    return tokens.breaks[at] in UNBROKEN and marks.keys().isdisjoint(tokens.keys[at + 1 : at + 2])
+
+
+def _next_word(side: Side, at: int) -> int | None:
+    marks = side.tokens.language.parts[Commands].marks
+    after = side.spoken(at + 1, at + 2 * _REACH)
+    return next((n for n in after if side.tokens.keys[n] not in marks), None)
 
 
 class Pauses(Detector):
@@ -25,26 +86,90 @@ class Pauses(Detector):
         return pair.moved_pauses
 
     def detect(self) -> None:
+        ref, hyp = self.ref, self.hyp
         for at, other in self.pair.moved_pauses:
-            sides = [(self.ref, at), (self.hyp, other)]
-            parted, joined = sides[::-1] if self.ref.runs_on(at) else sides
-            is_open = self.ref.is_open(at, at + 2) and self.hyp.is_open(other, other + 2)
-            if is_open and _denies_care(*joined) and _stands_apart(*parted):
-                said, heard = self.ref.quote(at, at + 2), self.hyp.quote(other, other + 2)
-                places = (at, at + 2), (other, other + 2)
-                self.report("negation.repunctuated", *places, said=said, heard=heard)
+            if not (ref.is_open(at, at + 1) and hyp.is_open(other, other + 1)):
+                continue
+            if ref.kinds[at] == NEGATION or ref.stems[at] in self.pair.language.parts[_attaching]:
+                self._moved(at, other)
+            elif ref.tokens.breaks[at] == QUESTION:
+                self._doubted((ref, at), (hyp, other), "certainty.lost")
+            else:
+                self._doubted((hyp, other), (ref, at), "certainty.added")
+
+    def _moved(self, at: int, other: int) -> None:
+        ref, hyp = self.ref, self.hyp
+        said, heard = _next_word(ref, at), _next_word(hyp, other)
+        if said is None or heard is None or ref.tokens.keys[said] != hyp.tokens.keys[heard]:
+            return
+        if not (ref.is_open(at, said + 1) and hyp.is_open(other, heard + 1)):
+            return
+        sides = [(ref, at), (hyp, other)]
+        parted, joined = sides[::-1] if _runs_on(ref.tokens, at) else sides
+        if ref.kinds[at] == NEGATION:
+            rule = "negation.repunctuated" if _turns_denial(parted, joined) else None
+        elif ref.is_a("order", at):
+            rule = "drug.relation" if _changes_owner(parted, joined, "drug") else None
+        else:
+            rule = "laterality.bare" if _changes_owner(parted, joined, "anatomy") else None
+        if rule:
+            back = int(ref.kinds[at] != NEGATION)
+            places = (at - back, said + 1), (other - back, heard + 1)
+            self.report(rule, *places, said=ref.quote(*places[0]), heard=hyp.quote(*places[1]))
+
+    def _doubted(self, asked: Place, plain: Place, rule: str) -> None:
+        """A question mark beside a diagnosis, in a sentence that has not the form of a question."""
+        (side, at), (other, there) = asked, plain
+        start = side.clauses.sentences(max(0, at - 3 * _REACH), at + 1)[-1][0]
+        following = _next_word(side, at)
+        if side.is_a("closed question", start) or (
+            following is not None and side.is_a("no", following) and not side.runs_on(following)
+        ):
+            return
+        around = slice(max(0, there - _REACH), there + _REACH)
+        if QUERY in other.tokens.words[around] or not self.cues["certainty"].isdisjoint(
+            other.stems[around]
+        ):
+            return
+        for n in (at, following):
+            if n is None or side.wrong[n]:
+                continue
+            names = [t.entry.term for t in side.terms_in(n, n + 1) if t.entry.type == "diagnosis"]
+            if names or is_acronym(side, n):
+                own = (n, n + 1)
+                places = (own, None) if side is self.ref else (None, own)
+                self.report(rule, *places, term=(*names, side.written(n))[0], state="possible")
+                return
 
 
-def _denies_care(side: Side, at: int) -> bool:
-    """Text without punctuation says nothing either way."""
-    if side.clauses.is_unpunctuated(at):
+def _turns_denial(parted: Place, joined: Place) -> bool:
+    """Commas round a filler only hesitate, and so does a comma after any negation but `no`."""
+    side, at = parted
+    between = side.tokens.items[at + 1 : _next_word(side, at)]
+    is_dictated = any(
+        is_command(token, side.tokens.language) or token.kind not in (FILLER, TAG, YES_SOUND)
+        for token in between
+    )
+    is_apart = side.clauses.ends_sentence(at) or (
+        side.is_a("no", at) and (is_dictated or not between)
+    )
+    side, at = joined
+    # Text without punctuation says nothing either way, unless the mark was spoken.
+    if not is_apart or (side.clauses.is_unpunctuated(at) and not is_dictated):
         return False
-    if side.is_a("no", at):
-        term = at + 1 + (side.is_a("certainty", at + 1) or side.is_a("after no", at + 1))
-        return any(one.start == term for one in side.terms_in(term, term + 1))
-    return side.is_a("order", at + 1)
+    word = _next_word(side, at)
+    if word is None or not all(map(side.runs_on, range(at, word))):
+        return False
+    if not side.is_a("no", at):
+        return side.is_a("order", word) or side.is_a("giving", word)
+    term = word + any(side.is_a(role, word) for role in ("certainty", "after no", "descriptor"))
+    return any(found.start in (word, term) for found in side.terms_in(word, term + 1))
 
 
-def _stands_apart(side: Side, at: int) -> bool:
-    """After any negation but `no`, a comma is only a hesitation."""
-    return side.clauses.ends_sentence(at) or side.is_a("no", at)
+def _changes_owner(parted: Place, joined: Place, kind: str) -> bool:
+    """A word closes the clause of one term, and on the other side opens that of the next."""
+    (closing, at), (opening, other) = parted, joined
+    if not (closing.runs_on(at - 1) and other > 0) or opening.runs_on(other - 1):
+        return False
+    owners = closing.terms_in(at - _REACH, at), opening.terms_in(other + 1, other + 2)
+    return all(any(term.entry.type == kind for term in terms) for terms in owners)

@@ -10,10 +10,13 @@ from medwer_engine.findings.detectors.base import Alone, ItemDetector
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
+from medwer_engine.language.tables import lines
 from medwer_engine.lexicon.search import Term
+from medwer_engine.tokens.kinds import QUERY, WORD
 
 _CONDITIONS = frozenset({"diagnosis", "symptom", "procedure"})
 _SENTENCE_REACH = 8
+_DOUBT_REACH = 4
 
 
 class _Qualifiers(ItemDetector[None]):
@@ -61,7 +64,8 @@ class _Qualifiers(ItemDetector[None]):
         everyday = self.pair.language.everyday
         own = keys.intersection(one.own.wrong_in(*one.item.at))
         return not own or any(
-            is_same(word, other) or (other not in everyday and OSA.distance(word, other) == 1)
+            is_same(word, other)
+            or (other not in everyday and OSA.distance(word, other) == 1 < len(word))
             for word in own
             for other in around
         )
@@ -110,34 +114,60 @@ class Relatives(_Qualifiers):
 class Certainty(_Qualifiers):
     role, types = "certainty", _CONDITIONS | {"drug"}
 
-    @staticmethod
-    def concerns(pair: Pair) -> object:
-        return pair.ref.terms
-
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
-        term = self.governed(self.ref, ref) or self.governed(self.hyp, hyp)
+        term = self._subject(self.ref, ref) or self._subject(self.hyp, hyp)
         if ref.name != hyp.name and term:
             is_reversed = f"{ref.name} {hyp.name}" in self.cues["reversal"] or (
                 f"{hyp.name} {ref.name}" in self.cues["reversal"]
             )
             rule = "certainty.reversed" if is_reversed else "certainty.changed"
-            self.report(rule, ref.at, hyp.at, term=term.entry.term, said=ref.name, heard=hyp.name)
+            self.report(rule, ref.at, hyp.at, term=term, said=ref.name, heard=hyp.name)
 
     def alone(self, one: Alone[None]) -> None:
         # A bare term is taken as sure and present anyway.
         if one.item.name in self.cues["taken for granted"] or self.is_reworded(one):
             return
-        term = self.governed(one.own, one.item)
-        if term is None or (term.entry.type == "drug" and not one.is_lost):
+        term, subject = self.governed(one.own, one.item), self._subject(one.own, one.item)
+        kind = term.entry.type if term else None
+        start, stop = one.own.facing(*one.item.at)
+        is_mark = one.own.tokens.words[one.item.start] == QUERY
+        if subject is None or (kind == "drug" and not (one.is_lost or is_mark)):
             return
-        around = one.other.near(*one.own.facing(*one.item.at), 1)
         is_hedge = one.item.name in self.cues["doubt"] and (
-            (term.entry.type == "symptom" and one.own.is_a("certainty word", one.item.start))
-            or not self.cues["hedge"].isdisjoint(around)
+            (kind == "symptom" and one.own.is_a("certainty word", one.item.start))
+            or not self.cues["hedge"].isdisjoint(one.other.near(start, stop, 1))
+            or (is_mark and one.other.clauses.is_asked(start, _DOUBT_REACH))
         )
         if not is_hedge:
-            rule = f"certainty.{one.event}"
-            self.report(rule, *one.places(), term=term.entry.term, state=one.item.name)
+            self.report(f"certainty.{one.event}", *one.places(), term=subject, state=one.item.name)
+
+    def _subject(self, side: Side, item: Item[None]) -> str | None:
+        """The term, or else an acronym. A leading question mark doubts whatever follows it."""
+        if term := self.governed(side, item):
+            return term.entry.term
+        is_mark = side.tokens.words[item.start] == QUERY
+        at = item.stop
+        if is_mark and not side.runs_on(item.start):
+            at = item.start - 1  # PE (?)
+        elif not side.runs_on(at - 1):
+            return None
+        if at < 0 or side.wrong[at] or not (is_mark or is_acronym(side, at)):
+            return None
+        return side.written(at)
+
+
+def is_acronym(side: Side, at: int) -> bool:
+    """PE or MS: shorthand with several senses, which is therefore no term."""
+    if side.kinds[at] != WORD or not side.is_content(at) or side.terms_in(at, at + 1):
+        return False
+    return side.stems[at] in side.tokens.language.part(_shorthand) and (
+        side.written(at).isupper() or side.stems[at] not in side.tokens.language.everyday
+    )
+
+
+def _shorthand(language: Language) -> frozenset[str]:
+    stem = language.spelling.stem_phrase
+    return frozenset(stem(line.left) for line in lines("shorthand", language.folders))
 
 
 class Orders(_Qualifiers):

@@ -11,6 +11,7 @@ from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.lexicon.entries import UNTYPED, Entry
 from medwer_engine.semantic.commands import is_misheard_command
 from medwer_engine.support.spans import Range
+from medwer_engine.tokens.commands import is_command, may_be_command
 from medwer_engine.tokens.kinds import NEGATION
 
 _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED: "term"}
@@ -75,7 +76,18 @@ class Terms(ItemDetector[Entry]):
 
     @staticmethod
     def concerns(pair: Pair) -> object:
-        return pair.term_changes
+        return pair.term_changes or pair.touches(pair.language.words["organ or command"])
+
+    def detect(self) -> None:
+        super().detect()
+        # The lexicon passes over a word that may be a command. Where none is dictated, it is a word.
+        ref, language = self.ref, self.pair.language
+        organs = language.words["organ or command"]
+        lost = [at for at in ref.wrong_at if ref.stems[at] in organs and ref.is_open(at, at + 1)]
+        if lost and not any(is_command(token, language) for token in ref.tokens.items):
+            for at in lost:
+                if may_be_command(ref.tokens.items[at]):
+                    self.report("term.lost", (at, at + 1), None, noun=_NOUNS["anatomy"])
 
     def changes(self) -> list[Change[Entry]]:
         return self.pair.term_changes
