@@ -11,6 +11,8 @@ from medwer_engine.support.memo import Memo
 INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
 APOSTROPHES = "'’‘ʼ`´′"
 
+_LONGEST_WORD = 1_000
+"""A longer token is no word, and has no other spelling."""
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # These scripts write some vowel signs in two parts, which may be encoded apart.
@@ -55,6 +57,8 @@ class Spelling:
         """Of a lower-case word. Stems are for comparing, not for reading."""
 
     def _respell(self, word: str) -> str:
+        if len(word) > _LONGEST_WORD:
+            return word
         word = self._by_rule(word)
         return self.variants.get(word, word)
 
@@ -67,7 +71,7 @@ class Spelling:
     def _stem(self, word: str) -> str:
         # The singular may be a variant of its own: discs, disc, disk.
         word = self.respell(word.lower())
-        singular = self._endings.apply(word)
+        singular = self._endings.apply(word) if len(word) <= _LONGEST_WORD else word
         return word if singular == word else self.respell(singular)
 
     def _by_rule(self, word: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.spelling import APOSTROPHES, INVISIBLE, as_written, lower, visible
@@ -66,6 +67,7 @@ def scan_plainly(chunk: str) -> Scanned:
     return _tokens(chunk, [(at, end, word, (word, WORD, ())) for at, end, word in words if word])
 
 
+@lru_cache(4096)
 def _class_of(character: str) -> str:
     category = unicodedata.category(character)
     if character in APOSTROPHES or character in DASHES:

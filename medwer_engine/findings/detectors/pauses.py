@@ -1,6 +1,7 @@
 """Every word is right, but a mark, written or spoken, changes what they say.
 
-`No, bleeding` and `No bleeding`; `Aspirin stop. Warfarin` and `Aspirin. Stop warfarin`; `PE?` and `PE`.
+`No, bleeding` is not `No bleeding`, and `PE?` is not `PE`. A full stop can also give an order or
+a side to another term.
 """
 
 import re
@@ -63,9 +64,11 @@ def _attaching(language: Language) -> frozenset[str]:
 
 
 def _is_note(tokens: Tokens) -> bool:
-    return tokens.language.cues["talk"].isdisjoint(tokens.stems) and not _ANSWER.search(
-        tokens.kinds
-    )
+    """Only English has the words that tell talk from a note."""
+    language = tokens.language
+    if language.grammar.romanised or language.has_native(tokens.text):
+        return False
+    return language.cues["talk"].isdisjoint(tokens.stems) and not _ANSWER.search(tokens.kinds)
 
 
 def _runs_on(tokens: Tokens, at: int) -> bool:
@@ -131,7 +134,9 @@ class Pauses(Detector):
             other.stems[around]
         ):
             return
-        for n in (at, following):
+        # Written on the end of a word, the mark belongs to that word alone.
+        is_closing = side.tokens.text.startswith("? ", side.tokens.span(at, at + 1)[1])
+        for n in (at, None if is_closing else following):
             if n is None or side.wrong[n]:
                 continue
             names = [t.entry.term for t in side.terms_in(n, n + 1) if t.entry.type == "diagnosis"]

@@ -12,6 +12,7 @@ from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
 from medwer_engine.language.tables import lines
 from medwer_engine.lexicon.search import Term
+from medwer_engine.tokens.commands import may_be_command
 from medwer_engine.tokens.kinds import QUERY, WORD
 
 _CONDITIONS = frozenset({"diagnosis", "symptom", "procedure"})
@@ -56,7 +57,9 @@ class _Qualifiers(ItemDetector[None]):
 
     def is_reworded(self, one: Alone[None]) -> bool:
         """No word that carries the phrase is wrong, but for its form or spelling."""
-        around = one.other.near(*one.own.facing(*one.item.at), 1)
+        side, (start, stop) = one.other, one.own.facing(*one.item.at)
+        places = range(max(0, start - 1), min(stop + 1, len(side.stems)))
+        around = [side.stems[at] for at in places if not may_be_command(side.tokens.items[at])]
         is_same, keys = (
             self.pair.likeness.is_same_word,
             self.pair.language.part(_keywords)[self.role],
@@ -65,7 +68,7 @@ class _Qualifiers(ItemDetector[None]):
         own = keys.intersection(one.own.wrong_in(*one.item.at))
         return not own or any(
             is_same(word, other)
-            or (other not in everyday and OSA.distance(word, other) == 1 < len(word))
+            or (other not in everyday and len(word) > 1 and OSA.distance(word, other) == 1)
             for word in own
             for other in around
         )

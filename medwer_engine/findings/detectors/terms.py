@@ -80,7 +80,7 @@ class Terms(ItemDetector[Entry]):
 
     def detect(self) -> None:
         super().detect()
-        # The lexicon passes over a word that may be a command. Where none is dictated, it is a word.
+        # The lexicon passes over a word that may be a command. Without dictation it is none.
         ref, language = self.ref, self.pair.language
         organs = language.words["organ or command"]
         lost = [at for at in ref.wrong_at if ref.stems[at] in organs and ref.is_open(at, at + 1)]
