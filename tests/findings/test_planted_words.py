@@ -111,6 +111,7 @@ Pain $SIDE paren old close paren | Pain (old)
 Have you had $ILL? | Have you had $ILL.
 Still $SIGN? $ILL was treated. | Still $SIGN. $ILL was treated.
 आपको $ILL? | आपको $ILL।
+Asthma? $ILL? | Asthma, $ILL?
 Is it $ILL? | is it $ILL
 Any $SIGN? $ILL? No. | Any $SIGN. $ILL. No.
 Any $SIGN ? No . | Any $SIGN? No.

@@ -129,6 +129,8 @@ class Pauses(Detector):
             following is not None and side.is_a("no", following) and not side.runs_on(following)
         ):
             return
+        if other.clauses.is_asked(there, 2 * _REACH):
+            return
         around = slice(max(0, there - _REACH), there + _REACH)
         if QUERY in other.tokens.words[around] or not self.cues["certainty"].isdisjoint(
             other.stems[around]
