@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from medwer_engine.support.resources import PROTOCOL_TERMS
+from medwer_engine.support.resources import DATA, PROTOCOL_TERMS
 from medwer_engine.transcript.roles import role_of
 
 VOICE = r"(?i:speaker|spkr?)(?:[ _-]?\d{1,3}|[ _-][A-Z]|[ _](?i:unknown))\b"
@@ -37,7 +37,29 @@ _HEADINGS = frozenset(
     एलर्जी निदान दवा सलाह जांच इलाज
     """.split()  # noqa: SIM905
 )
+# Model-written. Words for people that are no role, and given names that read as ordinary words.
+_PEOPLE = frozenset(
+    """
+    agent assistant attending caller client customer examiner host interviewee interviewer man me
+    moderator operator paramedic participant person receptionist registrar researcher resident
+    respondent speaker student them unknown user voice woman
+    adam amber amy andrew ben bill billy bob bobby carl carlos carol chuck cliff daisy dan daniel
+    david dawn dean don earl faith frank gene george glen grace grant guy hank harry hazel heather
+    holly hope ivy jack jacob jade james jasmine jay jean jimmy john joseph josh joy julie ken kit
+    lee lily mark martin matt matthew maya mike nathan nick owen pat paul pearl penny peter phil
+    poppy ram ray richard rick rob robert robin rod roger rose ruby sally sam sandy stephen steven
+    sue ted tim tom tyler victor violet wade will william
+    """.split()  # noqa: SIM905
+)
+_LETTERED_VOICE = re.compile(r"[A-FIPQ]|[PS] ?\d{1,2}")
+_ENDINGS = ("s", "es", "d", "ed", "ing", "ly")
 _TITLES = ("dr", "mr", "mrs", "ms", "prof")
+_TABLES = (
+    *("abbreviations", "comparators", "cues", "forms", "numbers", "periods", "schedules"),
+    *("shorthand", "terms", "units", "words"),
+)
+_TABLE_WORD = re.compile(r"[^\s,;:=/()@?#~]+")
+_COMMENT = re.compile(r"^#.*", re.MULTILINE)
 _SOAP = frozenset("SOAP")
 _WORD = re.compile(r"[^\s.,()/&]+")
 _TALK = re.compile(r"\w ?[?？]|\bI(?: [a-z]|['’])|\b(?i:you|your|my|we|yes|yeah|hello|hi|thanks)\b")
@@ -47,6 +69,21 @@ _MOST_INITIALS = 30
 
 Lines = Sequence[tuple[str, str]]
 """Names that open lines, each with what follows it."""
+
+
+def names_a_speaker(label: str) -> bool:
+    """Whether a label can be a speaker's: a voice, a role, or a titled or personal name.
+
+    An ordinary word, a term or an abbreviation (`Stop`, `Warfarin`, `AM`, `L`) is speech.
+    """
+    words = _WORD.findall(label.casefold())
+    if not words or is_heading(label):
+        return False
+    if _LETTERED_VOICE.fullmatch(label) or is_initial(label) or _is_titled(label):
+        return True
+    if words[0] in _PEOPLE or any(role_of(word) for word in words if len(word) > 1):
+        return True
+    return len(label) > 1 and not _is_a_word(words[0]) and label.casefold() not in _listed_words()
 
 
 def is_heading(name: str) -> bool:
@@ -74,14 +111,18 @@ def is_a_form(lines: Lines) -> bool:
 
 def speakers_among(lines: Lines, sure: set[str], cues: int = 0) -> set[str]:
     """The names that take turns. `cues` is the number of captions, if the lines are such."""
-    people = [(name, rest) for name, rest in lines if name in sure or _may_be_a_person(name)]
+    names = dict.fromkeys(name for name, _ in lines if name in sure or not is_heading(name))
+    initials = [name for name in names if len(name) < 4][:_MOST_INITIALS]
+    roles = {name: role_of(name, [*initials, *sorted(sure)[:_MOST_INITIALS]]) for name in names}
+    possible = {name for name in names if name in sure or roles[name] or names_a_speaker(name)}
+    people = [(name, rest) for name, rest in lines if name in possible]
     counts = Counter(name for name, _ in people)
-    letters = {name for name in counts if len(name) == 1}
+    letters = {name for name in names if len(name) == 1}
     if (len(letters) > 1 and letters <= _SOAP) or 2 * len(people) <= len(lines):
         return set()
     known = {name for name in counts if name in sure or _is_titled(name)}
-    initials = [name for name in counts if len(name) < 4][:_MOST_INITIALS]
-    roles = {name: role_of(name, [*initials, *sorted(sure)[:_MOST_INITIALS]]) for name in counts}
+    if all(roles[name] == "relative" for name in counts):  # A family history.
+        return set()
     if {"clinician", "patient"} <= set(roles.values()):
         # "Mother:" may open a family history.
         known |= {name for name, role in roles.items() if role and role != "relative"}
@@ -101,14 +142,31 @@ def speakers_among(lines: Lines, sure: set[str], cues: int = 0) -> set[str]:
     return set()
 
 
-def _may_be_a_person(name: str) -> bool:
-    return not is_heading(name) and (len(name) < 4 or name.casefold() not in _terms())
+def _is_a_word(word: str) -> bool:
+    """The dictionary has names too, but without the inflections of an ordinary word."""
+    stem = word.partition("-")[0].rstrip("0123456789") or word
+    if len(stem) == 1 or not _listed_words().isdisjoint((word, stem)):
+        return True
+    forms = [stem + ending for ending in _ENDINGS] + [stem.removesuffix("y") + "ies"]
+    forms += [stem.removesuffix(ending) for ending in _ENDINGS if stem.endswith(ending)]
+    return stem in _dictionary() and not _dictionary().isdisjoint(forms)
 
 
 @cache
-def _terms() -> frozenset[str]:
-    """Drugs and conditions, which head the items of a list."""
-    return frozenset(PROTOCOL_TERMS.read_text(encoding="utf-8").casefold().splitlines())
+def _listed_words() -> frozenset[str]:
+    """The terms, and every word that a language's tables give a meaning."""
+    entries = (DATA / "lexicon/entries.tsv").read_text(encoding="utf-8").splitlines()
+    words = [entry.split("\t", 2)[1] for entry in entries]
+    words += PROTOCOL_TERMS.read_text(encoding="utf-8").splitlines()
+    for table in _TABLES:
+        for path in DATA.glob(f"languages/*/{table}.txt"):
+            words += _TABLE_WORD.findall(_COMMENT.sub("", path.read_text(encoding="utf-8")))
+    return frozenset(map(str.casefold, words))
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    return frozenset((DATA / "languages/en/everyday.txt").read_text(encoding="utf-8").split())
 
 
 def _is_titled(name: str) -> bool:

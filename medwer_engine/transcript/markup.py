@@ -5,7 +5,16 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from medwer_engine.support.spans import Span
-from medwer_engine.transcript.labels import NAME, ROLE, VOICE, is_a_form, is_heading, is_initial
+from medwer_engine.transcript.labels import (
+    NAME,
+    ROLE,
+    VOICE,
+    is_a_form,
+    is_heading,
+    is_initial,
+    names_a_speaker,
+)
+from medwer_engine.transcript.roles import role_of
 from medwer_engine.transcript.times import seconds
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
@@ -24,7 +33,7 @@ _ANYWHERE = re.compile(
     rf"|<(?i:spk|speaker)[:_ ]?(?P<b>\w{{1,12}})>"
     rf"|(?i:\[speaker[_ ](?:turn|change)\])"
     rf"|(?<!\S){_BOLD}(?P<c>{VOICE}){_TIMED_COLON}"
-    rf"|\[ ?{_RANGE} ?\]|(?<!\S){_EXACT} ?--> ?{_EXACT}"
+    rf"|(?P<stamp>\[ ?(?:{_RANGE}|{_CLOCK}) ?\]:?)|(?<!\S){_EXACT} ?--> ?{_EXACT}"
 )
 _BRACKETED = re.compile(rf"\[\s?(?:\d|(?i:sp[ek])|{ROLE})")
 _OPENING = re.compile(
@@ -38,6 +47,9 @@ _OPENING = re.compile(
 _BREAK = re.compile(r"\n\s*+(?:(?:>>|-) )?|(?<=[.?!।…])[\"”']?[ \t]++(?!\n)")
 _LEAD = re.compile(r"\s*+(?:(?:>>|-) )?")
 _TIMES = re.compile(_TIME)
+_PRECISE = re.compile(r"\d:\d\d[:.,]\d|\d ?s")
+_LONGEST_STEP = 300
+"""Seconds between two times of a running clock."""
 _DECODER_TOKEN = re.compile(
     r"(?:\blanguage [A-Z][a-z]+ ?)?<asr_text>|<\|[^\s<>|]{1,40}\|>"
     r"|</?(?:s|sos|eos|bos|sos/eos|pad|blank|blk|eps|sil)>|(?<!\S)!(?:SIL|SENT_START|SENT_END)\b"
@@ -81,20 +93,29 @@ def find_marks(text: str, names: Collection[str] = ()) -> list[Mark]:
     clocks = [match for match, opens_line in found if opens_line and match.lastgroup == "clock"]
     # 08:00 and 12:00 may be the hours of doses. A recording's clock starts near zero.
     is_timed = len(clocks) > 1 and _is_running_clock(clocks)
+    running = _running_stamps(text, found)
+    label_ends = {_skip(text, match.end()) for match, _ in found if _label(match)}
     marks: list[Mark] = []
     for match, opens_line in reversed(found):
-        kind, label = match.lastgroup, _label(match)
+        kind, label = _kind(match), _label(match)
         leads_on = bool(marks and marks[-1].speaker) and _touches(text, match, marks[-1])
         if kind == "name":
             is_mark = label in names and (opens_line or is_initial(label or ""))
         elif kind == "clock":
             is_mark = opens_line and (is_timed or leads_on)
         elif kind == "stamp":
-            is_mark = opens_line or leads_on or match[0][0] == "["
+            opens_turn = opens_line or leads_on
+            is_square = match[0][0] == "["
+            is_timestamp = match.start() in running or match.start() in label_ends
+            is_mark = opens_turn or (
+                is_square and (is_timestamp or bool(_PRECISE.search(match[0])))
+            )
+        elif kind == "a" and len(label_ends) == 1 and role_of(label or ""):
+            is_mark = opens_line or not _follows_a_word(text, match)  # "Ask the [nurse] first."
         else:
             is_mark = not (is_form if kind == "role" else is_heading(label or ""))
         if is_mark:
-            marks.append(Mark(match.span(), label, tuple(map(seconds, _TIMES.findall(match[0])))))
+            marks.append(Mark(match.span(), label, _times(match)))
     return marks[::-1]
 
 
@@ -127,7 +148,7 @@ def _openings(text: str, found: list[tuple[re.Match[str], bool]]) -> Iterator[Op
     labelled = [(match, opens_line) for match, opens_line in found if _label(match)]
     ends = [*(match.start() for match, _ in labelled[1:]), len(text)]
     for (match, opens_line), end in zip(labelled, ends, strict=False):
-        name, is_sure = _label(match) or "", match.lastgroup != "name"
+        name, is_sure = _label(match) or "", _kind(match) != "name"
         if is_sure or opens_line or is_initial(name) or is_heading(name):
             yield Opening(name, text[match.end() : end], is_sure)
 
@@ -139,6 +160,38 @@ def _skip(text: str, at: int) -> int:
 
 def _label(match: re.Match[str]) -> str | None:
     return None if match.lastgroup in (None, "stamp", "clock") else match[match.lastgroup or 0]
+
+
+def _kind(match: re.Match[str]) -> str | None:
+    """Brackets do not make a speaker of `[Stop]:`."""
+    is_doubtful = match.lastgroup == "bracketed" and not names_a_speaker(match["bracketed"])
+    return "name" if is_doubtful else match.lastgroup
+
+
+def _times(match: re.Match[str]) -> tuple[float | None, ...]:
+    return tuple(map(seconds, _TIMES.findall(match[0])))
+
+
+def _follows_a_word(text: str, match: re.Match[str]) -> bool:
+    return text[: match.start()].rstrip()[-1:].isalnum()
+
+
+def _running_stamps(text: str, found: list[tuple[re.Match[str], bool]]) -> set[int]:
+    """Where the times inside lines stand, if they rise in small steps as a recording's do."""
+    inside: set[int] = set()
+    opening, now = 0, None
+    for match, opens_line in found:
+        if match.lastgroup != "stamp" or (time := _times(match)[0]) is None:
+            continue
+        if opens_line:
+            opening, now = opening + 1, time
+        elif not text.startswith(tuple(".,;?!"), match.end()) and (
+            time < 60 if now is None else 0 <= time - now <= _LONGEST_STEP
+        ):
+            inside.add(match.start())
+            now = time
+    # One time inside a line is speech where the others all open theirs.
+    return inside if len(inside) > 1 or opening == 1 else set()
 
 
 def _touches(text: str, match: re.Match[str], mark: Mark) -> bool:
