@@ -19,7 +19,7 @@ _LIST = re.compile(
 # What a Hugging Face pipeline and a NeMo model return.
 _RESULT = re.compile(
     rf"""\[?(?:\{{['"]text['"]:\s*|Hypothesis\([^'"]*?\btext=)({_STRING})"""
-    r"(?:(?:,\s*['\"]chunks['\"]:.*)?\}|,(?!.*Hypothesis\().*\))\]?",
+    r"(?:(?:,\s*['\"]chunks['\"]:(?!.*['\"]chunks['\"]:).*\]\s*)?\}|,(?!.*Hypothesis\().*\))\]?",
     re.DOTALL,
 )
 _OPENING = re.compile(r"""\0\s*+(?:(?:[\[({]\s*+){1,3}['"]|\[?Hypothesis\()""")

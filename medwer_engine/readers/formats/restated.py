@@ -13,6 +13,7 @@ _ADJACENT = 0.5
 """Seconds between two captions, at most."""
 _GLIMPSE = 0.1
 """A caption this short only holds the screen while it rolls."""
+_STOPS = tuple(".?!।")
 
 
 class Cue(NamedTuple):
@@ -52,6 +53,7 @@ def _unhighlighted(cues: list[Cue]) -> Iterator[Cue]:
     for cue in cues:
         # Between two words, the text is shown with nothing highlighted.
         is_same = bool(runs) and runs[-1][0].tokens() == cue.tokens()
+        is_same = is_same and (bool(cue.highlight) or cue.start - runs[-1][-1].end <= _ADJACENT)
         if not is_same or (last and cue.highlight and not _moves_on(last, cue)):
             runs.append([])
             last = None
@@ -64,13 +66,23 @@ def _unhighlighted(cues: list[Cue]) -> Iterator[Cue]:
 
 def _unrolled(cues: list[Cue]) -> Iterator[Cue]:
     yield cues[0]
+    shown = 0
     for before, cue in pairwise(cues):
-        shown = _overlap(before, cue)
-        tokens = cue.tokens()
+        was_new, shown, tokens = not shown, _overlap(before, cue), cue.tokens()
+        if _is_said_again(before, cue, was_new):
+            shown = 0
         if shown == len(tokens) and len(set(cue.lines)) == 1 < len(cue.lines):
             shown -= len(cue.lines[-1].split()) * (cue.end - cue.start >= _GLIMPSE)
         if shown < len(tokens):
             yield cue._replace(lines=[" ".join(tokens[shown:])])
+
+
+def _is_said_again(before: Cue, cue: Cue, was_new: bool) -> bool:
+    """A line on its own is restated only while the screen rolls, or its sentence grows."""
+    if len(cue.lines) > 1 or cue.end - cue.start < _GLIMPSE:
+        return False
+    is_twice = was_new and cue.lines == before.lines and cue.lines[0].endswith(_STOPS)
+    return is_twice or (cue.start - before.end > _ADJACENT and cue.lines == before.lines[-1:])
 
 
 def _overlap(before: Cue, cue: Cue) -> int:

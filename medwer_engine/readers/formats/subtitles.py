@@ -20,7 +20,7 @@ _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 # The library's own `text` takes anything in angle brackets for a tag: "eGFR <30 or >90".
 _TAG = re.compile(
-    r"</?(?:[biuc]|ruby|rt|v|lang)(?:\.[^\s<>]*)?>|<(?:v|lang|font)[.\s][^<>]*>|</font>"
+    r"</?(?:[biuc]|ruby|rt|v|lang)(?:\.[^\s<>.]+)*>|<(?:v|lang|font)[.\s][^<>]*>|</font>"
     rf"|<{_TIME}>|\{{\\[^{{}}]*\}}",
     re.IGNORECASE,
 )
