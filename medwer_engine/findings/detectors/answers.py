@@ -13,7 +13,7 @@ from medwer_engine.findings.replies import (
     polarity,
     stands_alone,
 )
-from medwer_engine.tokens.kinds import NEGATION, NO_SOUND, YES, YES_SOUND
+from medwer_engine.tokens.kinds import NEGATION, NO_SOUND, QUESTION, YES, YES_SOUND
 
 _ANSWERING = NEGATION + NO_SOUND + YES + YES_SOUND
 
@@ -51,6 +51,8 @@ class Answers(ItemDetector[None]):
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         if ref.name == hyp.name:
+            if self._answers_another_question(ref, hyp):
+                self.report("answer.lost", ref.at, None, said=ref.name)
             return
         said, heard, at = self.ref, self.hyp, ref.start
         replies = is_reply(said, at) or said.clauses.is_unpunctuated(at)
@@ -76,6 +78,21 @@ class Answers(ItemDetector[None]):
         is_news = one.is_lost or (one.item.name == "no" and not self._is_moved(one.item))
         if is_news and _is_all_there_was(one):
             self.report(f"answer.{one.event}", *one.places(), said=one.item.name)
+
+    def _answers_another_question(self, ref: Item[None], hyp: Item[None]) -> bool:
+        """The answer is heard, but across a question: its own lacks it, or that one has two."""
+        start, stop = self.ref.facing(*ref.at)
+        between = range(min(stop, hyp.stop), max(start, hyp.start))
+        crosses = any(self.hyp.tokens.breaks[at] == QUESTION for at in between)
+        if not (crosses and is_reply(self.hyp, hyp.start)):
+            return False
+        is_plain = is_reply(self.ref, ref.start) and (
+            ref.name == "no" or is_plain_yes(self.ref, ref.start)
+        )
+        opposite = "yes" if ref.name == "no" else "no"
+        if is_plain and _has_beside(self.hyp, hyp.start, opposite, 1):
+            return True
+        return _is_all_there_was(Alone(self.ref, self.hyp, ref, True, False, None))
 
     def _is_moved(self, item: Item[None]) -> bool:
         """A negation of the reference, out of its place."""

@@ -143,6 +143,8 @@ def _meanings(side: Side, scope: list[int]) -> set[str]:
 
 def _is_chat(side: Side, at: int, scope: list[int]) -> bool:
     nearest = [at + 1, at - 1] if negates_backwards(side, at) else scope[:2]
+    if scope and side.is_a("care", scope[0]):
+        return False
     return any(n in scope and side.is_a("chat", n) for n in nearest)
 
 
@@ -166,7 +168,9 @@ def _is_tag(side: Side, at: int) -> bool:
     if side.is_a("tag", at):
         return not side.runs_on(at) or _is_conversational(side, at)
     if side.follows("before tag", at) and side.is_a("tag after", at):
-        return True
+        return not (
+            side.runs_on(at) and (side.terms_in(at + 1, at + 2) or side.is_a("care", at + 1))
+        )
     if not (side.runs_on(at) and side.is_a("subject", at + 1) and _is_contracted(side, at)):
         return False
     goes_on = side.runs_on(at - 1) and side.runs_on(at + 1) and side.is_a("demonstrative", at + 1)
@@ -270,9 +274,15 @@ def _is_reworded(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
         is_here = len(between) <= _REWORDING_REACH and not any(
             other.is_content(k) and not other.wrong[k] for k in between
         )
-        if is_here or head in [other.stems[k] for k in _scope(other, n)]:
+        # The same verb in another statement is not these words, moved.
+        heads = [k for k in _scope(other, n) if other.stems[k] == head]
+        if is_here or any(_is_same_or_moved(side, content[0], other, k) for k in heads):
             return True
     return False
+
+
+def _is_same_or_moved(side: Side, at: int, other: Side, word: int) -> bool:
+    return bool(side.wrong[at] or other.wrong[word]) or word in range(*side.facing(at, at + 1))
 
 
 def _is_set_off(side: Side, at: int) -> bool:
