@@ -9,9 +9,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from medwer_engine.recordings.tiling import Stream
+from medwer_engine.recordings.words import ends_sentence
 from medwer_engine.support.spans import Range
 
-_STOPS = tuple('.?!।…"”')
 _LETTERS_A_WORD = 4
 _LONGEST_WEIGHED = 12
 _MOST_CLAIMS = 5
@@ -110,10 +110,4 @@ def _parting_cost(stream: Stream, at: int) -> float:
     written = heard.written(before)
     if heard.turn_of[before] != heard.turn_of[after]:
         return 0.0
-    return (
-        0.1 if written.endswith(_STOPS) else _AT_COMMA if written.endswith(",") else _MID_SENTENCE
-    )
-
-
-def ends_sentence(chunk: str) -> bool:
-    return chunk.endswith(_STOPS)
+    return 0.1 if ends_sentence(written) else _AT_COMMA if written.endswith(",") else _MID_SENTENCE

@@ -5,6 +5,7 @@ alignment stand, and what is left of each turn takes its longest match in the wo
 reach, longest first. Each speaker's words stay in order, and so do turns that do not overlap.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from heapq import heapify, heappop, heappush
@@ -13,8 +14,9 @@ from itertools import pairwise
 from rapidfuzz.distance import Levenshtein
 
 from medwer_engine.recordings.timeline import Timeline, Windows
-from medwer_engine.recordings.words import Words
+from medwer_engine.recordings.words import Words, ends_sentence
 from medwer_engine.support.spans import Range
+from medwer_engine.tokens.kinds import NEGATION, NUMBER
 
 FREE = -1
 _SURE = 4
@@ -79,6 +81,13 @@ class Stream:
         labels = [self.heard.turns[turn].speaker for turn in self.heard.turn_of]
         return {at for at, (one, other) in enumerate(pairwise(labels), 1) if one != other}
 
+    @cached_property
+    def _words_by_key(self) -> dict[str, list[int]]:
+        words: dict[str, list[int]] = {}
+        for word, key in enumerate(self.keys):
+            words.setdefault(key, []).append(word)
+        return words
+
     def anchor(self, candidates: Sequence[int]) -> None:
         """Takes what is sure in a plain alignment with these reference words."""
         ref, keys = self.ref, self.keys
@@ -120,7 +129,8 @@ class Stream:
             at, first, length = tile
             low, high = self.window(start, stop)
             rest = [(start, stop)]
-            if low <= first <= high - length and 1 not in self.taken[first : first + length]:
+            is_free = low <= first <= high - length and 1 not in self.taken[first : first + length]
+            if is_free and not self._is_torn(tile):
                 turn = self._lay(tile)
                 self._windows.push_earlier(turn, first)
                 self._windows.push_later(turn, first + length)
@@ -170,33 +180,77 @@ class Stream:
         if first < 0 or (stop - start) * (high - first) > _WIDEST_SEARCH:
             return None
         said, handovers = self.ref.words.keys, self._handovers
-        places: dict[str, list[int]] = {}
-        for at in range(start, stop):
-            places.setdefault(said[at], []).append(at)
         best = None
-        while first >= 0:
-            for at in places.get(keys[first], ()):
-                if (
-                    at > start
-                    and first > low
-                    and said[at - 1] == keys[first - 1]
-                    and not taken[first - 1]
-                    and first not in handovers
-                ):
-                    continue
-                most, length = min(stop - at, high - first), 1
-                while (
-                    length < most
-                    and said[at + length] == keys[first + length]
-                    and not taken[first + length]
-                    and first + length not in handovers
-                ):
-                    length += 1
-                worth = self._worth((at, first, length))
-                if worth and (best is None or -worth < best[0]):
-                    best = -worth, start, stop, (at, first, length)
-            first = taken.find(0, first + 1, high)
+        for word, at in self._same_words(start, stop, first, high):
+            if (
+                at > start
+                and word > low
+                and said[at - 1] == keys[word - 1]
+                and not taken[word - 1]
+                and word not in handovers
+            ):
+                continue
+            most, length = min(stop - at, high - word), 1
+            while (
+                length < most
+                and said[at + length] == keys[word + length]
+                and not taken[word + length]
+                and word + length not in handovers
+            ):
+                length += 1
+            tile = at, word, length
+            worth = self._worth(tile)
+            if worth and (best is None or -worth < best[0]) and not self._is_torn(tile):
+                best = -worth, start, stop, tile
         return best
+
+    def _same_words(self, start: int, stop: int, low: int, high: int) -> list[tuple[int, int]]:
+        """The free words of a window, each with an equal word of the reference's stretch."""
+        pairs = []
+        for at in range(start, stop):
+            words = self._words_by_key.get(self.ref.words.keys[at], [])
+            inside = words[bisect_left(words, low) : bisect_left(words, high)]
+            pairs += [(word, at) for word in inside if not self.taken[word]]
+        return sorted(pairs)
+
+    def _is_torn(self, tile: Tile) -> bool:
+        """Whether the words belong to another sentence, whose meaning would change without them."""
+        at, first, length = tile
+        said, heard, last = self.ref.words, self.heard, first + length - 1
+        if self.is_block or self.is_voice_of(first, said.turn_of[at]):
+            return False
+        if self._negates_next(last) and not said.runs_on(at + length - 1):
+            return True
+        is_amount = length < _SURE and any(
+            NUMBER in heard.tokens(n).kinds for n in range(first, last + 1)
+        )
+        for edge, word, step in ((at, first, -1), (at + length - 1, last, 1)):
+            link = min(0, step)
+            if not (said.runs_on(edge + link) and heard.runs_on(word + link)):
+                continue
+            other = self.partners[word + step]
+            if other in (FREE, edge + step) and said.keys[edge + step] == self.keys[word + step]:
+                continue
+            # A dose goes with the word before it.
+            if is_amount and step < 0:
+                return True
+            # Other words stand in the place of those that their neighbour's turn lacks.
+            is_foreign = other != FREE and said.turn_of[other] != said.turn_of[at]
+            if is_foreign and said.runs_on(other - 1 - link) and not self.ref.claimed[other - step]:
+                return True
+        return False
+
+    def _negates_next(self, at: int) -> bool:
+        """The `no` of `no chest pain`. Text without punctuation does not show it."""
+        heard = self.heard
+        if heard.tokens(at).kinds != NEGATION or not heard.runs_on(at):
+            return False
+        following = heard.tokens(at + 1)
+        if NEGATION in following.kinds or following.stems[0] in following.language.cues["function"]:
+            return False
+        return any(
+            ends_sentence(heard.written(n)) for n in range(len(heard.keys))[at:][:_EDGE_REACH]
+        )
 
     def _worth(self, tile: Tile) -> float:
         """Its length. Neighbours, the speaker's label and punctuation choose among equals."""

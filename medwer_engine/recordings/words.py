@@ -14,6 +14,8 @@ from medwer_engine.tokens.text import Tokens
 from medwer_engine.transcript.recording import Recording
 
 _CHUNK = re.compile(r"\s*\S+")
+_STOPS = tuple('.?!।…"”')
+_PUNCTUATION = (*_STOPS, *",;:-–—")
 
 
 class Piece(NamedTuple):
@@ -51,6 +53,16 @@ class Words:
     def written(self, at: int) -> str:
         return self.chunks[self.chunk_of[at]].lstrip()
 
+    def tokens(self, at: int) -> Tokens:
+        """A word as English reads it, out of its context."""
+        return language_for(BASE).part(_tokens)[self.written(at)]
+
+    def runs_on(self, at: int) -> bool:
+        """Whether the next word follows in the same turn, with no punctuation between."""
+        if not 0 <= at < len(self.keys) - 1 or self.turn_of[at] != self.turn_of[at + 1]:
+            return False
+        return not self.chunks[self.chunk_of[at]].endswith(_PUNCTUATION)
+
     def pieces(self, runs: Sequence[tuple[int, int]]) -> list[Piece]:
         """Ranges of chunks, cut where a turn ends."""
         pieces, edges = [], self._edges
@@ -62,6 +74,14 @@ class Words:
                 pieces.append(Piece(turn, opening - edges[first], edges[end] - edges[first]))
                 start = end
         return pieces
+
+
+def ends_sentence(chunk: str) -> bool:
+    return chunk.endswith(_STOPS)
+
+
+def _tokens(language: Language) -> Memo[str, Tokens]:
+    return Memo(lambda word: Tokens(word, language))
 
 
 def _keys(language: Language) -> Memo[str, str]:
