@@ -71,3 +71,8 @@ def test_a_negation_added_to_a_block_in_overlap(scored, findings, said, heard, k
     turns = timed(["Tell me how you are.", said, "No. I see.", "That is all."], 2)
     blocks = [("x", "Tell me how you are. No. I see."), ("y", f"{heard} That is all.")]
     assert [finding.kind for _, finding in findings(scored(turns, blocks))] == kinds
+
+
+def test_a_negation_in_the_turn_before_does_not_soften_an_added_one(scored, findings):
+    found = findings(scored(timed(["Not at all.", "Chest pain."], 0), "Not at all. No chest pain."))
+    assert [finding.rule for _, finding in found] == ["negation.added"]

@@ -247,8 +247,10 @@ def _survives(pair: Pair, side: Side, at: int) -> bool:
 def _follows_another(side: Side, at: int) -> bool:
     """In `no, like, no pain`, losing one of the two leaves it unclear, not reversed."""
     for before in reversed(side.spoken(at - _REWORDING_REACH, at)):
+        if side.clauses.ends_sentence(before):
+            break
         if is_negation(side, before):
-            return not side.wrong[before] and not side.clauses.ends_sentence(before)
+            return not side.wrong[before]
         if side.is_content(before) or side.is_a("subject", before):
             break
     return False
