@@ -15,6 +15,7 @@ _SHORTEST_NAME = 3
 _SHORTEST_WORD = 5
 _SHORTEST_BY_ENDING = 6
 _LONGEST_ACRONYM = 6
+_LONGEST_SEARCHED = 20_000
 _LONGEST_SUFFIX = 3
 _MOST_NAME_PARTS = 2
 _LONGEST_LEAD = 3
@@ -131,7 +132,7 @@ def _type_of(ref: Side, at: int) -> str | None:
         return UNTYPED if is_everyday else "drug"
     if (
         is_everyday
-        and not _may_be_capitalised(ref, word)
+        and not _may_be_capitalised(ref, at)
         and not (at and ref.is_a("prescribed form", at - 1))
     ):
         return None
@@ -159,9 +160,12 @@ def _type_of(ref: Side, at: int) -> str | None:
     return by_ending or (UNTYPED if _looks_clinical(ref, at) else None)
 
 
-def _may_be_capitalised(side: Side, word: str) -> bool:
-    """Spares most words the search for their place in the text."""
-    return word.capitalize() in side.tokens.text or word.upper() in side.tokens.text
+def _may_be_capitalised(side: Side, at: int) -> bool:
+    """Spares most words the search for their place in the text, if that is short to read."""
+    word, text = side.tokens.words[at], side.tokens.text
+    if len(text) > _LONGEST_SEARCHED:
+        return not side.written(at)[0].islower()
+    return word.capitalize() in text or word.upper() in text
 
 
 def _has_a_form(side: Side, at: int) -> bool:

@@ -16,7 +16,7 @@ from medwer_engine.lexicon.search import SearchedText, Term
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.clauses import Clauses
-from medwer_engine.tokens.kinds import FREE, TAG
+from medwer_engine.tokens.kinds import FREE, TAG, UNHEARD
 from medwer_engine.tokens.quantities import Amount, Schedule
 
 ECHO_REACH = 8
@@ -225,7 +225,7 @@ class Pair:
             hyp = self.ref.facing(*ref)
         left, right = self.ref.tokens, self.hyp.tokens
         has_marks = TAG in left.kinds
-        if has_marks and rule in ADDITIONS and self._is_unjudged(hyp):
+        if has_marks and rule in ADDITIONS and self._is_unjudged(rule, hyp):
             if any(
                 one.rule == UNJUDGED and one.hyp_span == right.span(*hyp) for one in self.findings
             ):
@@ -252,11 +252,24 @@ class Pair:
         later = bisect_right(self.lost_passages, at, key=lambda passage: passage.tokens[0])
         return later > 0 and at <= self.lost_passages[later - 1].tokens[-1]
 
-    def _is_unjudged(self, heard: Range) -> bool:
+    def _is_unjudged(self, rule: str, heard: Range) -> bool:
         """Whether these are a few words where the reference could make out none."""
         edits = [one for one in self.edits if one[2] < heard[1] and heard[0] < one[3]]
         if not edits:
             return False
         (start, _, first, _), (_, stop, _, last) = edits[0], edits[-1]
+        if rule.startswith("negation.") and self.hyp.runs_on(last - 1):
+            # It denies the words that follow, so a mark in an earlier sentence is no excuse.
+            following = min(self.ref.spoken(stop, stop + MOST_UNJUDGED), default=stop)
+            mark = max(
+                (
+                    at
+                    for at in range(following)[-MOST_UNJUDGED:]
+                    if self.ref.tokens.keys[at] == UNHEARD
+                ),
+                default=following,
+            )
+            if any(map(self.ref.clauses.ends_sentence, range(mark, following))):
+                return False
         surplus = len(self.hyp.spoken(first, last)) - len(self.ref.spoken(start, stop))
         return 0 < surplus <= MOST_UNJUDGED * unheard_marks(self.ref.tokens, start, stop)

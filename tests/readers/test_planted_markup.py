@@ -109,3 +109,16 @@ def test_captions_keep_what_was_said_again(files, cues, text):
 def test_nothing_after_a_printed_result_is_dropped(files, after, errors):
     hyp = "{'text': 'take 5 mg', 'chunks': [{'text': 'take 5 mg'}]}" + after
     assert bool(judged(files, LAYOUTS["cell"]("take 5 mg", hyp))[0]) == errors
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_changed_time_or_titre_in_brackets_is_found(files, layout):
+    ref = "Give insulin at [08:00]. ANA titre [1:80]."
+    hyp = "Give insulin at [20:00]. ANA titre [1:40]."
+    assert judged(files, LAYOUTS[layout](ref, hyp)) == (2, True)
+
+
+def test_a_hypothesis_cannot_hedge_with_alternatives(tmp_path):
+    (ref := tmp_path / "ref.trn").write_text("has fever so take 5 mg (u1)\n")
+    (hyp := tmp_path / "hyp.trn").write_text("has (no) fever so take { 50 / 5 } mg (u1)\n")
+    assert read_corpus([ref, hyp]).systems[0].hyps == ["has no fever so take 50 mg"]

@@ -76,3 +76,14 @@ def test_a_negation_added_to_a_block_in_overlap(scored, findings, said, heard, k
 def test_a_negation_in_the_turn_before_does_not_soften_an_added_one(scored, findings):
     found = findings(scored(timed(["Not at all.", "Chest pain."], 0), "Not at all. No chest pain."))
     assert [finding.rule for _, finding in found] == ["negation.added"]
+
+
+@pytest.mark.parametrize(
+    ("other", "own", "kinds"),
+    [("<UNIN/>", "Chest pain.", ["negation"]), ("Go on.", "<UNIN/> chest pain.", [])],
+)
+def test_only_its_own_turn_excuses_an_added_negation(scored, findings, other, own, kinds):
+    turns = timed(["Tell me how you are.", "Not well at all.", other, own], 2)
+    heard = "Tell me how you are. " + other.replace("<UNIN/>", "")
+    blocks = [("x", heard), ("y", "Not well at all. No chest pain.")]
+    assert [finding.kind for _, finding in findings(scored(turns, blocks))] == kinds

@@ -38,11 +38,18 @@ def _sides(side: Side, other: Side) -> list[Item[None]]:
         for item in phrases(side, "side")
         if len(side.stems[item.start]) > 1
         or (side.kinds[item.start] == WORD and _is_before_a_part(side, item.start))
+        or (side.kinds[item.start] == WORD and _is_a_heading(side, item))
         or any(
             len(word) > 1 and word in side.cues["side"]
             for word in other.wrong_in(*side.facing(*item.at))
         )
     ]
+
+
+def _is_a_heading(side: Side, item: Item[None]) -> bool:
+    """`R: 6/6` and `Left: clear`."""
+    start, end = side.tokens.span(*item.at)
+    return side.tokens.text.startswith(":", end) and side.tokens.text[start].isupper()
 
 
 def _is_before_a_part(side: Side, at: int) -> bool:
@@ -63,7 +70,7 @@ def _is_before_a_part(side: Side, at: int) -> bool:
 
 def _names_a_side(side: Side, item: Item[None]) -> bool:
     """`left knee` and `on the right`, but not `right, so`, `right away` or `I left work`."""
-    if side.is_a("sided shorthand", item.start):
+    if side.is_a("sided shorthand", item.start) or _is_a_heading(side, item):
         return True
     is_owned = side.follows("owner", item.start) and not side.is_a("side", item.start - 1)
     # Before a term that is no body part: `a left pneumothorax`, but not `all right pain`.

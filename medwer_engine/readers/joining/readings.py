@@ -43,7 +43,7 @@ def choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts
         written[row] = text
     for system, side in zip(corpus.systems, hyps, strict=True):
         if side.table.format in _FORMATS:
-            _settle_hypotheses(corpus, system)
+            _settle_hypotheses(system)
         if not marked:
             continue
         system.refs = list(corpus.refs)
@@ -68,24 +68,22 @@ def _written(format_name: str, texts: Sequence[str | None], rows: list[Fields]) 
     }
 
 
-def _settle_hypotheses(corpus: Corpus, system: System) -> None:
+def _settle_hypotheses(system: System) -> None:
+    """A recogniser is held to its first reading: `{ 5 / 50 }` must not be right either way."""
     for name, turns in system.whole.items():
-        ref = " ".join(corpus.refs[row] for row in corpus.recordings[name])
-        system.whole[name] = _as_heard(turns, ref)
+        system.whole[name] = _as_heard(turns)
     for row, text in enumerate(system.hyps):
         if has_markup(text):
             known = system.turns.get(row)
-            turns = _as_heard(known or [Turn(text)], corpus.refs[row])
+            turns = _as_heard(known or [Turn(text)])
             system.hyps[row] = text_of(turns)
             if known:
                 system.turns[row] = turns
 
 
-def _as_heard(turns: Recording, ref: str) -> Recording:
-    if not any(has_markup(turn.text) for turn in turns):
-        return turns
+def _as_heard(turns: Recording) -> Recording:
     try:
-        texts = closest_readings([turn.text for turn in turns], ref)
+        texts = [first_reading(turn.text) for turn in turns]
     except InputError:  # A recogniser may write a brace; it then opens no alternatives.
         return turns
     return [turn._replace(text=text) for turn, text in zip(turns, texts, strict=True) if text]
