@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 _LISTED = 5
-_SPACES_IN_SPEECH = 3
-_ID_SIGN = re.compile(r"[_/\\#]|\.\w{3,4}$")
+# Four words, three in a row in lower case, or a sentence's end.
+_SPEECH = re.compile(r"(?:\S+\s+){3}\S|[^\W\d_] [a-z']+,? [a-z]{2}|\s\S+[.?!]$|[।。，？]")
+_FILE_NAME = re.compile(r"[_\\]|#\d+$|\.\w{3,4}$")
 _LONGEST_NAME = 100
 _JSON_TYPES = {
     str: "a string",
@@ -17,15 +18,20 @@ _JSON_TYPES = {
 }
 
 
-def quoted(name: str) -> str:
-    """A name, cut short and on one line."""
+def as_typed(name: str) -> str:
+    """A name that the user gave, cut short and on one line."""
     return repr(name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "…")
 
 
+def quoted(name: str) -> str:
+    """A name from a file. A misread table makes names of speech, which no message may hold."""
+    is_speech = _SPEECH.search(name[:_LONGEST_NAME]) and not _FILE_NAME.search(name)
+    return "(what looks like speech)" if is_speech else as_typed(name)
+
+
 def quoted_id(key: str) -> str:
-    """Swapped columns make ids of speech, which no message may hold."""
-    is_speech = key.count(" ") >= _SPACES_IN_SPEECH and not _ID_SIGN.search(key)
-    return "(what looks like speech)" if is_speech else quoted(key)
+    """Swapped columns make ids of speech."""
+    return quoted(key)
 
 
 def listed(names: Sequence[str], quote: Callable[[str], str] = quoted) -> str:

@@ -51,10 +51,12 @@ def score(options: Namespace) -> int:
         corpus = read_corpus(job.paths, job.reading or ReadOptions())
     system, *others = corpus.systems
     if others and not options.demo:
-        from medwer_engine.evaluation.naming import some_of
-
-        names = some_of([system.name for system in corpus.systems])
-        raise InputError(f"score takes one system, but got {names}; report scores several")
+        # The names are left out, since a misread table makes them of speech.
+        count = len(corpus.systems)
+        origin = "one from each input" if count == len(job.paths) - 1 else "from a table's columns"
+        raise InputError(
+            f"score takes one system, but got {count:,}, {origin}; report scores several"
+        )
     refs, hyps = protocol_pairs(corpus, system)
     with progress("Scoring", len(refs), is_brief) as on_progress:
         totals = score_corpus(refs, hyps, terms, fold_numbers, job.jobs, on_progress)

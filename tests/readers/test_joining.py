@@ -21,8 +21,10 @@ def test_gaps_stop_the_run_and_are_named(files):
 def test_skip_drops_a_row_for_every_system(files):
     assert files.rows(GAPS, missing="skip") == [("a", "A", "x", "y")]
     corpus = files.read(GAPS, missing="skip")
-    assert (corpus.missing_pairs, corpus.fields) == (3, [{"ward": "a"}])
-    assert corpus.notices[0].startswith("--missing skip: 3 pairs skipped for every system.")
+    assert (corpus.missing_pairs, corpus.fields) == (2, [{"ward": "a"}])
+    assert corpus.notices[0].startswith(
+        "--missing skip: 2 pairs skipped for every system, and 1 id without a reference left out."
+    )
 
 
 def test_empty_fills_either_side(files):

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from medwer_engine.errors import InputError
+from medwer_engine.readers.column_names import names_systems
 from medwer_engine.readers.joining.recorded import Recorded
 from medwer_engine.readers.joining.sides import Transcripts
 from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.wording import listed, quoted, quoted_id
+from medwer_engine.readers.source import split_name
+from medwer_engine.readers.wording import as_typed, listed, quoted
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.transcript.corpus import NO_FIELDS, Corpus, System
@@ -34,7 +36,7 @@ def join(
     gaps = _null_gaps(ref, "reference")
     whole_gaps = []
     for side in hyps:
-        label = f" for {quoted(side.system)}" if _shares_file(side, hyps) else ""
+        label = _label(side, hyps)
         if side.is_whole and recorded:
             whole_gaps += _id_gaps(recorded.side, side, label) + _null_gaps(
                 side, "hypothesis" + label
@@ -43,7 +45,7 @@ def join(
             gaps += _id_gaps(ref, side, label) + _null_gaps(side, "hypothesis" + label)
     touched = dict.fromkeys(key for gap in gaps for key in gap.ids)
     absent = dict.fromkeys(key for gap in whole_gaps for key in gap.ids)
-    ids = ref.ids
+    ids, lacking = ref.ids, 0
     if gaps := gaps + whole_gaps:
         found = "; ".join(gap.description for gap in gaps[:_LISTED_GAPS])
         if len(gaps) > _LISTED_GAPS:
@@ -51,27 +53,34 @@ def join(
         remedy = _remedy([(recorded.side if recorded and s.is_whole else ref, s) for s in hyps])
         if options.missing == "error":
             raise InputError(f"{remedy} {found}")
+        # The ids without a reference, before `--missing empty` gives them one.
+        lone_rows = touched.keys() - set(ref.ids)
+        lone_wholes = absent.keys() - set(recorded.side.ids if recorded else ())
         if options.missing == "skip":
             dropped = set(touched)
             if recorded:
                 dropped |= recorded.skip(ref, touched, absent)
             ids = [key for key in ids if key not in dropped]
             done = "skipped for every system" if len(hyps) > 1 else "skipped"
+            done_to_lone = "left out"
         else:
             if recorded:
                 recorded.add_empty(ref, absent)
             ids = list(dict.fromkeys([*ref.ids, *touched]))
-            done = "scored with an empty side"
+            done, done_to_lone = "scored with an empty side", "scored against an empty one"
         if not ids:
             raise InputError(f"{remedy} As it is, no pair is left to score: {found}")
-        counts = [
-            counted(len(keys), noun)
-            for keys, noun in ((touched, "pair"), (absent, "recording"))
-            if keys
-        ]
+        pairs, recordings = len(touched.keys() - lone_rows), len(absent.keys() - lone_wholes)
+        lone = len(lone_rows | lone_wholes)
+        # A hypothesis that is left out takes nothing from the references that are scored.
+        lacking = pairs + recordings + (lone if options.missing == "empty" else 0)
+        counts = [counted(n, noun) for n, noun in ((pairs, "pair"), (recordings, "recording")) if n]
+        outcomes = [f"{' and '.join(counts)} {done}"] if counts else []
+        if lone:
+            outcomes.append(f"{counted(lone, 'id')} without a reference {done_to_lone}")
         notices.append(
             Bearing.SCOPE.notice(
-                f"--missing {options.missing}: {' and '.join(counts)} {done}. {found}."
+                f"--missing {options.missing}: {', and '.join(outcomes)}. {found}."
             )
         )
 
@@ -83,7 +92,7 @@ def join(
         for side in hyps
     ]
     corpus = Corpus(ids, refs, fields, systems, notices=notices)
-    corpus.missing_pairs = len(touched) + len(absent)
+    corpus.missing_pairs = lacking
     corpus.recording_field = recorded.field if recorded else None
     return corpus
 
@@ -116,8 +125,16 @@ def _texts(side: Transcripts, rows: list[int | None] | None) -> list[str]:
     return [text or "" for text in texts] if side.table.has_nulls else cast("list[str]", texts)
 
 
-def _shares_file(side: Transcripts, hyps: list[Transcripts]) -> bool:
-    return any(other.table is side.table and other is not side for other in hyps)
+def _label(side: Transcripts, hyps: list[Transcripts]) -> str:
+    """Names the system, unless it is the only one or its file's name does."""
+    table = side.table
+    if not any(other.table is table and other is not side for other in hyps):
+        is_plain = len(hyps) == 1 or side.system == split_name(table.name)[0]
+        return "" if is_plain else f" for {as_typed(side.system)}"
+    if side.system in table.columns.hyps.values() or any(map(names_systems, table.field_names())):
+        return f" for {quoted(side.system)}"
+    # A column that was only guessed to hold systems may hold speech.
+    return f" for the system of {side.where(0)}"
 
 
 def _null_gaps(side: Transcripts, what: str) -> list[_Gap]:
@@ -132,7 +149,7 @@ def _id_gaps(ref: Transcripts, side: Transcripts, label: str) -> list[_Gap]:
         return []
     return [
         *_gap(ref, _rows_not_in(ref, side), f"no hypothesis{label} in {side.table.name}"),
-        *_gap(side, _rows_not_in(side, ref), f"no reference in {ref.table.name}"),
+        *_gap(side, _rows_not_in(side, ref), f"no reference in {ref.table.name}", label),
     ]
 
 
@@ -141,11 +158,11 @@ def _rows_not_in(side: Transcripts, other: Transcripts) -> list[int]:
     return [row for row, key in enumerate(side.ids) if key not in known]
 
 
-def _gap(side: Transcripts, rows: Sequence[int], what: str) -> list[_Gap]:
+def _gap(side: Transcripts, rows: Sequence[int], what: str, label: str = "") -> list[_Gap]:
     if not rows:
         return []
     ids = [side.ids[row] for row in rows]
-    found = f"{counted(len(ids), 'id')} with {what}: {listed(ids, quoted_id)}"
+    found = f"{counted(len(ids), 'id')}{label} with {what}: {listed(ids)}"
     return [_Gap(ids, f"{side.where(rows[0])}: {found}")]
 
 
@@ -156,9 +173,7 @@ def _remedy(pairs: list[tuple[Transcripts, Transcripts]]) -> str:
         strays = [side.ids[row] for row in _rows_not_in(side, ref)]
         for key in strays:
             if twin := lone.get(_loosely(key)):
-                return (
-                    f"Write the ids alike on both sides: {quoted_id(twin)} is not {quoted_id(key)}."
-                )
+                return f"Write the ids alike on both sides: {quoted(twin)} is not {quoted(key)}."
         if len(strays) == len(side.ids):
             ours, theirs = ref.table.columns.id, side.table.columns.id
             if all(key.startswith(tuple(strays)) for key in ref.ids[:_LISTED_GAPS]):
@@ -166,7 +181,8 @@ def _remedy(pairs: list[tuple[Transcripts, Transcripts]]) -> str:
                     "Name each reference's recording in a field `recording`, as the hypotheses do."
                 )
             if ours and theirs and ours != theirs:
-                return f"Choose the ids with --id-column: they are from {ours!r} and {theirs!r}."
+                columns = f"{quoted(ours)} and {quoted(theirs)}"
+                return f"Choose the ids with --id-column: they are from {columns}."
             return f"Give both sides the same ids: none of those in {side.table.name} meets one."
     return "To go on, use --missing skip or --missing empty."
 

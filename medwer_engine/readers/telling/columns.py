@@ -14,7 +14,7 @@ from medwer_engine.readers.column_names import (
 )
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.telling.sample import Sample
-from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.readers.wording import as_typed, listed
 
 Role = Literal["ref", "hyp", "pairs"]
 
@@ -102,7 +102,10 @@ class ColumnChooser:
         )
 
     def listed(self, names: Iterable[str]) -> str:
-        return listed([self.spelled[name] for name in names if is_safe_to_show(self.spelled[name])])
+        """Where no name is known, the first row may be no header, and its phrases speech."""
+        is_header = self.texts or not self.spelled.keys().isdisjoint(ALL_ID_NAMES)
+        shown = [self.spelled[name] for name in names if is_safe_to_show(self.spelled[name])]
+        return listed([name for name in shown if is_header or " " not in name])
 
     def _ref(self, hyps: Iterable[str]) -> str:
         if self.options.ref_column:
@@ -162,7 +165,9 @@ class ColumnChooser:
 
     def _named(self, name: str, option: str) -> str:
         if fold(name) not in self.spelled:
-            raise InputError(f"{self.where}: no column {quoted(name)} for {option}{self._among()}")
+            raise InputError(
+                f"{self.where}: no column {as_typed(name)} for {option}{self._among()}"
+            )
         return fold(name)
 
     def _absent(self, side: str, ref: str | None, other_way: str = "") -> InputError:

@@ -15,7 +15,7 @@ from medwer_engine.readers.telling.columns import Role
 from medwer_engine.readers.telling.detect import detect_format, refuse_wordless, told_by_content
 from medwer_engine.readers.telling.table import Table, collect, has_columns
 from medwer_engine.readers.telling.values import read_milliseconds
-from medwer_engine.readers.wording import quoted
+from medwer_engine.readers.wording import as_typed
 from medwer_engine.support.textfile import shown_path
 
 
@@ -51,7 +51,7 @@ def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) 
     tables = [loader.tables[index] for index in range(len(paths))]
     wanted = options.id_column
     if wanted and all(table.columns.id != fold(wanted) for table in tables):
-        raise InputError(f"{tables[0].name}: no column {quoted(wanted)} for --id-column")
+        raise InputError(f"{tables[0].name}: no column {as_typed(wanted)} for --id-column")
     return Loaded(tables, [file for files in loader.files for file in files])
 
 
