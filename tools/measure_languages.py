@@ -17,7 +17,7 @@ from cases import OWN_CASES, meets
 
 from medwer_engine import Analyzer, Settings
 from medwer_engine.evaluation.analysis import Texts
-from medwer_engine.language.detection import LANGUAGES, language_of, pair_language
+from medwer_engine.language.detection import LANGUAGES, language_of, reading_language, row_language
 
 ROOT = Path(__file__).resolve().parent.parent
 SENTENCES = ROOT / "tests" / "language" / "sentences.tsv"
@@ -89,11 +89,16 @@ def other_sets(shared: Path) -> Iterator[tuple[str, Pairs, Wanted]]:
         yield name, alone(texts), wanted
 
 
+def tables(ref: str, hyp: str, around: str | None) -> str | None:
+    """The language whose tables read the pair."""
+    return reading_language(row_language(ref, None, around), ref, hyp, None, around)
+
+
 def report(name: str, pairs: Pairs, wanted: Wanted, around: str | None, misses: bool) -> None:
-    wrong = [pair for pair in pairs if pair_language(*pair, None, around) not in wanted]
+    wrong = [pair for pair in pairs if tables(*pair, around) not in wanted]
     started = time.process_time()
     for ref, hyp in pairs:
-        pair_language(ref, hyp, None, around)
+        tables(ref, hyp, around)
     each = (time.process_time() - started) / len(pairs)
     right = len(pairs) - len(wrong)
     print(f"{name:<34}{right:>6} of {len(pairs):>6} {right / len(pairs):8.2%} {each * 1e6:7.1f} µs")

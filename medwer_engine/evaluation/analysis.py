@@ -1,14 +1,17 @@
 """Reads pairs and recordings three ways."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
+from operator import is_
+from typing import TypeVar
 
 from medwer_engine.errors import check_text
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.reading import Reader
-from medwer_engine.language.detection import pair_language
+from medwer_engine.evaluation.tails import with_hidden_findings, without_tail
+from medwer_engine.language.detection import reading_language, row_language
 from medwer_engine.language.tables import BASE
 from medwer_engine.protocol import Scorer
 from medwer_engine.protocol.terms import TermList
@@ -19,6 +22,8 @@ from medwer_engine.transcript.annotations import keyword_spans
 from medwer_engine.transcript.corpus import Fields
 
 __all__ = ["Analyzer", "PairAnalysis", "Texts", "analyze", "analyzer_for"]
+
+Key = TypeVar("Key")
 
 
 class Analyzer:
@@ -38,13 +43,15 @@ class Analyzer:
     def pairs(self, texts: Sequence[Texts]) -> list[PairAnalysis]:
         """Each distinct pair is analysed once, and each distinct text prepared once."""
         keys = [(one.ref, one.hyp, id(one.fields), one.around, id(one.hyp_turns)) for one in texts]
-        by_language: dict[str | None, dict[object, Texts]] = defaultdict(dict)
-        for key, one in dict(zip(keys, texts, strict=True)).items():
-            by_language[self.language_of(one)][key] = one
-        analyses: dict[object, PairAnalysis] = {}
-        for code, group in by_language.items():
-            found = self._analyse(self.readers[code], [*group.values()])
-            analyses.update(zip(group, found, strict=True))
+        distinct = dict(zip(keys, texts, strict=True))
+        analyses = self._each(distinct)
+        cut = {
+            key: bare
+            for key, whole in distinct.items()
+            if (bare := without_tail(whole, analyses[key])) is not whole
+        }
+        for key, pair in self._each(cut).items():
+            analyses[key] = with_hidden_findings(analyses[key], pair)
         return [analyses[key] for key in keys]
 
     def units(self, tasks: Sequence[Texts | Talk]) -> list[list[PairAnalysis]]:
@@ -54,8 +61,12 @@ class Analyzer:
         return [[next(alone)] if isinstance(task, Texts) else next(talks) for task in tasks]
 
     def language_of(self, texts: Texts) -> str | None:
-        declared = (texts.fields and texts.fields.get("language")) or self.settings.language
-        return pair_language(texts.ref, texts.hyp, declared, texts.around)
+        """The reference's, so the same for every system."""
+        return row_language(texts.ref, self._declared(texts), texts.around)
+
+    def tables_for(self, code: str | None, texts: Texts) -> str | None:
+        """The language whose tables read a row in `code`."""
+        return reading_language(code, texts.ref, texts.hyp, self._declared(texts), texts.around)
 
     def known_term(self, word: str) -> str | None:
         """The name that a term is counted under, from any of its forms."""
@@ -63,9 +74,26 @@ class Analyzer:
 
     def refuse_equivalence(self, rule: Rule, seen_in: PairAnalysis) -> str | None:
         """Why a reviewer may not accept this difference, or None."""
-        return self.readers[seen_in.language].refusal(rule, seen_in.ref, seen_in.hyp)
+        reader = self.readers[seen_in.semantic.ref.language.code]
+        return reader.refusal(rule, seen_in.ref, seen_in.hyp)
 
-    def _analyse(self, reader: Reader, texts: Sequence[Texts]) -> Iterator[PairAnalysis]:
+    def _declared(self, texts: Texts) -> object:
+        return (texts.fields and texts.fields.get("language")) or self.settings.language
+
+    def _each(self, texts: Mapping[Key, Texts]) -> dict[Key, PairAnalysis]:
+        groups: dict[tuple[str | None, str | None], dict[Key, Texts]] = defaultdict(dict)
+        for key, pair in texts.items():
+            code = self.language_of(pair)
+            groups[code, self.tables_for(code, pair)][key] = pair
+        analyses: dict[Key, PairAnalysis] = {}
+        for (code, tables), group in groups.items():
+            found = self._analyse(code, self.readers[tables], [*group.values()])
+            analyses.update(zip(group, found, strict=True))
+        return analyses
+
+    def _analyse(
+        self, code: str | None, reader: Reader, texts: Sequence[Texts]
+    ) -> Iterator[PairAnalysis]:
         """Takes all through one stage before the next, which keeps each in the CPU's caches."""
         protocols = self.protocol.align_all([one[:2] for one in texts])
         marks = [keyword_spans(one.ref, one.fields) if one.fields else None for one in texts]
@@ -73,7 +101,6 @@ class Analyzer:
         heard = [(one.hyp, ()) for one in texts]
         prepared = {key: reader.prepare(*key) for key in dict.fromkeys(said + heard)}
         judged = reader.read([prepared[key] for key in said], [prepared[key] for key in heard])
-        code = reader.language.code
         for one, protocol, spans, (semantic, assessment) in zip(
             texts, protocols, marks, judged, strict=True
         ):
@@ -89,13 +116,29 @@ class Analyzer:
         for _, alike in groupby(talks, lambda talk: (talk.number, [row.ref for row in talk.rows])):
             systems = list(alike)
             prepared = PreparedRecording(
-                systems[0].rows, self.protocol, self.readers, self.language_of
+                systems[0].rows, self.protocol, self.readers, self.language_of, self.tables_for
             )
             analyses: list[list[PairAnalysis]] = []
             for n, talk in enumerate(systems):
                 twin = systems.index(talk)
-                analyses.append(analyses[twin] if twin < n else prepared.analyse(talk))
+                analyses.append(
+                    analyses[twin] if twin < n else _analyse_talk(prepared.analyse, talk)
+                )
             yield from analyses
+
+
+def _analyse_talk(analyse: Callable[[Talk], list[PairAnalysis]], talk: Talk) -> list[PairAnalysis]:
+    pairs = analyse(talk)
+    rows = list(map(without_tail, talk.rows, pairs))
+    if all(map(is_, rows, talk.rows)):
+        return pairs
+    # A tail may have chosen the tables for other rows too.
+    return [
+        with_hidden_findings(pair, bare)
+        if pair.hyp != bare.hyp or pair.semantic.ref.language is not bare.semantic.ref.language
+        else pair
+        for pair, bare in zip(pairs, analyse(Talk(talk.number, rows, None)), strict=True)
+    ]
 
 
 @lru_cache(maxsize=2)

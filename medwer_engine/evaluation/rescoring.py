@@ -8,6 +8,7 @@ import numpy as np
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import LanguageEvent
 from medwer_engine.evaluation.scoring import score_units
+from medwer_engine.language.detection import reading_language
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.settings import Rule
 from medwer_engine.support.memo import Memo
@@ -33,9 +34,12 @@ def _rows_with(evaluation: Evaluation, phrases: list[str]) -> Iterator[int]:
         told = scores.events(LanguageEvent)
         by_language = [(one.code, told.rows[told.codes == n]) for n, one in enumerate(told.labels)]
         for code, rows in [*by_language, (None, np.flatnonzero(~scores.checked))]:
-            if len(rows):
-                may_hold, refs, hyps = tests[code], system.refs, system.hyps
-                yield from (r for r in rows.tolist() if may_hold(refs[r]) or may_hold(hyps[r]))
+            for row in rows.tolist():
+                ref, hyp = system.refs[row], system.hyps[row]
+                # Which other tables read a row depends on its surroundings, so any might.
+                has_others = reading_language(code, ref, hyp, None, f"{code}-Latn") != code
+                if has_others or tests[code](ref) or tests[code](hyp):
+                    yield row
 
 
 def _test(phrases: Iterable[str], language: Language) -> Callable[[str], bool]:

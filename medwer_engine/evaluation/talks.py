@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain, groupby
 from operator import itemgetter
+from statistics import mode
 
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, SpeakerCounts, Talk, Texts
 from medwer_engine.evaluation.reading import Reader
@@ -40,9 +41,10 @@ class PreparedRecording:
         scorer: Scorer,
         readers: Mapping[str | None, Reader],
         language_of: Callable[[Texts], str | None],
+        tables_for: Callable[[str | None, Texts], str | None],
     ) -> None:
         self._rows, self._scorer = rows, scorer
-        self._readers, self._language_of = readers, language_of
+        self._readers, self._language_of, self._tables_for = readers, language_of, tables_for
         self._turns = [row.ref_turns or [Turn(row.ref)] for row in rows]
         self._labels = Labels(self._turns)
         self._passages = Memo[tuple[Reader, range], _Passage](
@@ -58,7 +60,7 @@ class PreparedRecording:
             _Heard(
                 self._passages[reader, rows], talk.rows[rows.start : rows.stop], talk.whole is None
             )
-            for reader, rows in self._by_language(codes)
+            for reader, rows in self._by_language(codes, talk.rows)
         ]
         speakers = self._attribute(talk, heard, protocols[0].treatment)
         shares = [share for one in heard for share in one.shares()]
@@ -69,7 +71,9 @@ class PreparedRecording:
             )
         ]
 
-    def _by_language(self, codes: list[str | None]) -> Iterator[tuple[Reader, range]]:
+    def _by_language(
+        self, codes: list[str | None], rows: Sequence[Texts]
+    ) -> Iterator[tuple[Reader, range]]:
         """English rows are read with their neighbours where those have a script of their own."""
         others = set(codes) - {BASE, None}
         host = others.pop() if len(others) == 1 else BASE
@@ -77,7 +81,9 @@ class PreparedRecording:
         start = 0
         for code, run in groupby(host if code == BASE else code for code in codes):
             stop = start + len(list(run))
-            yield self._readers[code], range(start, stop)
+            tables = [self._tables_for(code, row) for row in rows[start:stop]]
+            wider = [other for other in tables if other != code]
+            yield self._readers[mode(wider or tables)], range(start, stop)
             start = stop
 
     def _protocols(self, talk: Talk) -> list[ProtocolAlignment]:

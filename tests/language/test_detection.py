@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medwer_engine.language.detection import LANGUAGES, language_of, pair_language
+from medwer_engine.language.detection import LANGUAGES, language_of, reading_language, row_language
 from medwer_engine.language.detection.weighing import weigh
 from medwer_engine.support.resources import DATA
 
@@ -28,7 +28,7 @@ def covered(code):
 
 
 def alone(text, around="en"):
-    return pair_language(text, text, None, around)
+    return row_language(text, None, around)
 
 
 def read_jsonl(path):
@@ -90,6 +90,11 @@ def test_a_text_tells_its_language_even_among_english(text, code):
         'She calls it "बुखार" when she is at home',
         "Her name is written 李明 on the form",
         "Hy- hy- hypothyroidism",
+        "BOLANLE OYEKUNLE NWACHUKWU, M.D.",
+        "Mrs Nguyen Thi Lan",
+        "Mag Citrate",
+        "MVI, KCL, HAI, PE, THA, DIN",
+        "Kal Din Roz Pharma Ltd",
     ],
 )
 def test_odd_english_stays_english(text):
@@ -97,37 +102,45 @@ def test_odd_english_stays_english(text):
 
 
 @pytest.mark.parametrize(
-    ("ref", "hyp", "around", "code"),
+    ("ref", "around", "code"),
     [
-        ("metformin 500 mg", "मेटफॉर्मिन 500 एमजी", "en", "hi"),
-        (ENGLISH, HINDI, "en", "hi"),
-        (ENGLISH, "Diolch yn fawr iawn am wylio", "en", "en"),
-        (ENGLISH, "谢谢观看", "en", "en"),
-        ("Paracetamol.", "Diolch yn fawr iawn am wylio'r fideo", "en", "en"),
-        ("Cefalea.", "Tiene cefalea desde ayer por la noche", "en", "es"),
-        ("Um.", "嗯", "en", "en"),
-        ("500 mg", "500 மில்லிகிராம்", "en", "ta"),
-        ("500", "ஐநூறு", "en", "ta"),
-        (ROMANISED, HINDI, "en", "hi-Latn"),
-        (SPANISH, ENGLISH, "en", "es"),
-        (HINDI, MARATHI, "en", "hi"),
-        ("No.", "No.", None, None),
-        ("Um.", ENGLISH, None, None),
-        ("Okay.", "Okay.", "hi", "hi"),
-        (ENGLISH, ENGLISH, None, "en"),
-        (ENGLISH, ENGLISH, "hi", "en"),
-        ("इन्सुलिन", "इन्सुलिन", "en", "hi"),
-        ("इन्सुलिन", "इन्सुलिन", "mr", "mr"),
-        ("इन्सुलिन", "इन्सुलिन नहीं", None, None),
-        (HINDI, HINDI, None, "hi"),
-        (HINDI, ROMANISED, "hi", "hi-Latn"),
-        (HINDI, "metformin", "hi", "hi"),
-        ("sujan", "सूजन", "hi-Latn", "hi-Latn"),
-        (ENGLISH, HINDI, "hi-Latn", "hi"),
+        ("No.", None, None),
+        ("Okay.", "hi", "hi"),
+        ("Juan de la Cruz", "hi", "hi"),
+        ("Keine Schmerzen", "en", None),
+        (ENGLISH, None, "en"),
+        (ENGLISH, "hi", "en"),
+        ("इन्सुलिन", "en", "hi"),
+        ("इन्सुलिन", "mr", "mr"),
+        ("इन्सुलिन", None, None),
+        (HINDI, None, "hi"),
+        ("sujan", "hi-Latn", "hi-Latn"),
     ],
 )
-def test_the_reference_decides_then_the_hypothesis_then_the_corpus(ref, hyp, around, code):
-    assert pair_language(ref, hyp, None, around) == covered(code)
+def test_the_reference_decides_then_the_corpus(ref, around, code):
+    assert alone(ref, around) == code
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "around", "tables"),
+    [
+        ("metformin 500 mg", "मेटफॉर्मिन 500 एमजी", "en", "hi"),
+        ("metformin 500 mg", f"मेटफॉर्मिन {TAMIL}", "en", "hi"),
+        (ENGLISH, "इन्सुलिन", "mr", "mr"),
+        (ENGLISH, "मलाई ज्वरो आएको छ", "en", "hi"),
+        (ENGLISH, "Diolch yn fawr iawn am wylio", "en", "en"),
+        (ENGLISH, "谢谢观看", "en", "en"),
+        (ENGLISH, "നന്ദി", "en", "en"),
+        ("500", "ஐநூறு", "en", "ta"),
+        (ROMANISED, HINDI, "en", "hi-Latn"),
+        (SPANISH, HINDI, "en", None),
+        (HINDI, MARATHI, "en", "hi"),
+        (HINDI, ROMANISED, "hi", "hi-Latn"),
+        (HINDI, "metformin", "hi", "hi"),
+    ],
+)
+def test_the_hypothesis_only_adds_tables_that_read_it(ref, hyp, around, tables):
+    assert reading_language(alone(ref, around), ref, hyp, None, around) == tables
 
 
 @pytest.mark.parametrize(
@@ -142,14 +155,14 @@ def test_the_reference_decides_then_the_hypothesis_then_the_corpus(ref, hyp, aro
 )
 def test_a_declaration_decides(declared, code):
     for around in ("en", "hi", None):
-        assert pair_language("metformin 500 mg", "", declared, around) == covered(code)
+        assert row_language("metformin 500 mg", declared, around) == covered(code)
 
 
 @pytest.mark.parametrize(
     "blank", [None, "", " ", float("nan"), "NaN", "auto", "Unknown", "und", "mixed", 3, ["hi"]]
 )
 def test_a_blank_declaration_leaves_it_to_the_text(blank):
-    told = [pair_language(text, text, blank, "en") for text in (ENGLISH, HINDI, SPANISH)]
+    told = [row_language(text, blank, "en") for text in (ENGLISH, HINDI, SPANISH)]
     assert told == ["en", "hi", None]
 
 
@@ -167,7 +180,7 @@ def test_a_blank_declaration_leaves_it_to_the_text(blank):
     ],
 )
 def test_only_the_script_overrules_a_declaration(text, declared, code):
-    assert pair_language(text, text, declared, "en") == covered(code)
+    assert row_language(text, declared, "en") == covered(code)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +208,9 @@ def test_a_long_text_is_not_judged_by_its_opening():
 
 @given(st.text(), st.text(), st.none() | st.text(), st.sampled_from([None, *LANGUAGES]))
 def test_any_text_gets_an_answer(ref, hyp, declared, around):
-    assert pair_language(ref, hyp, declared, around) in (None, *LANGUAGES)
+    code = row_language(ref, declared, around)
+    assert code in (None, *LANGUAGES)
+    assert reading_language(code, ref, hyp, declared, around) in (LANGUAGES if code else [None])
     assert language_of([ref, hyp], around) in (None, *LANGUAGES)
 
 
@@ -206,8 +221,8 @@ def test_a_folder_of_tables_is_all_that_covers_a_language(tmp_path):
     program = (
         "import pathlib, sys; from medwer_engine.support import resources;"
         "resources.DATA = pathlib.Path(sys.argv[1]);"
-        "from medwer_engine.language.detection import pair_language;"
-        "print(pair_language(sys.argv[2], '', None, 'en'))"
+        "from medwer_engine.language.detection import row_language;"
+        "print(row_language(sys.argv[2], None, 'en'))"
     )
     command = [sys.executable, "-c", program, tmp_path, SPANISH]
     assert subprocess.check_output(command, text=True) == "es\n"
@@ -229,6 +244,13 @@ def test_no_row_of_primock_is_taken_for_another_language(shared):
     assert {alone(row["text"]) for row in rows} == {"en"}
 
 
-def test_the_language_cases_are_told_alone(shared):
-    for row in read_jsonl(shared / "cases/languages.jsonl"):
-        assert pair_language(row["ref"], row["hyp"], None, "en") == covered(row["language"]), row
+def test_the_language_cases_are_told_as_corpora(shared):
+    rows = read_jsonl(shared / "cases/languages.jsonl")
+    for row in rows:
+        around = language_of(own["ref"] for own in rows if own["language"] == row["language"])
+        if covered(row["language"]) is None:
+            around = "en"
+        told = alone(row["ref"], around)
+        assert reading_language(told, row["ref"], row["hyp"], None, around) == covered(
+            row["language"]
+        ), row

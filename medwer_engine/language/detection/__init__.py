@@ -8,12 +8,12 @@ from medwer_engine.language.detection.declarations import HINGLISH, declared_cod
 from medwer_engine.language.detection.signs import ENGLISH, LANGUAGES, LATIN, UNNAMED, signs
 from medwer_engine.language.detection.weighing import Verdict, is_plain_english, weigh
 
-__all__ = ["LANGUAGES", "language_of", "pair_language"]
+__all__ = ["LANGUAGES", "language_of", "reading_language", "row_language"]
 
 _MOST_VOTERS = 1000
 _TOLD_VOTES = 5  # A text that tells its language outvotes so many that do not.
 _LATIN_WORD = re.compile("[A-Za-z']+")
-_INDIC = re.compile("[\u0900-\u0d7f]")
+_INDIC = re.compile("[\u0900-\u0963\u0966-\u0d7f]+")  # Without the stops that scripts share.
 
 
 def language_of(texts: Iterable[str], otherwise: str | None = "en") -> str | None:
@@ -39,39 +39,46 @@ def language_of(texts: Iterable[str], otherwise: str | None = "en") -> str | Non
     return max(votes, key=lambda code: (votes[code], code is None), default=otherwise)
 
 
-def pair_language(ref: str, hyp: str, declared: object, around: str | None) -> str | None:
-    """`declared` is a field's value or an option; `around` is for a pair too short to tell."""
-    code = declared_code(declared) if isinstance(declared, str) else None
-    if (
-        (code or around) == ENGLISH
-        and is_plain_english(ref)
-        and (code or hyp.isascii() or not _INDIC.search(hyp))
-    ):
+def row_language(ref: str, declared: object, around: str | None) -> str | None:
+    """`declared` is a field's value or an option; `around` is for a reference that cannot tell."""
+    code = declared_code(declared)
+    if (code or around) == ENGLISH and is_plain_english(ref):
         return ENGLISH
-    told = _as_declared(ref, code) if code else _as_told(ref, hyp, around)
-    if (romanised := f"{told}-Latn") in LANGUAGES and _has_romanised(
-        ref, hyp, romanised, code or around
-    ):
+    told = _as_declared(ref, code) if code else _as_told(ref, around)
+    return _romanised(told, ref, code or around) or _covered(told)
+
+
+def reading_language(
+    code: str | None, ref: str, hyp: str, declared: object, around: str | None
+) -> str | None:
+    """The tables that read a row in language `code`: its own, or ones that add to them."""
+    if code == ENGLISH and hyp.isascii():
+        return code
+    expected = declared_code(declared) or around
+    if code != ENGLISH:
+        return _romanised(code, hyp, expected) or code
+    # The tables of an Indian language match English words written in its script.
+    words = _INDIC.findall(hyp)
+    for script in dict.fromkeys(weigh(word).script for word in words):
+        heard = weigh(" ".join(word for word in words if weigh(word).script == script))
+        choices = [_in_script(heard, around), *signs().scripts.get(script, ())]
+        if native := next(filter(_covered, choices), None):
+            return _romanised(native, ref, expected) or native
+    return code
+
+
+def _romanised(code: str | None, text: str, around: str | None) -> str | None:
+    """The language's tables for Latin letters, if the text has such words that are not English."""
+    romanised = f"{code}-Latn"
+    if romanised not in LANGUAGES or not (latin := " ".join(_LATIN_WORD.findall(text))):
+        return None
+    verdict = weigh(latin)
+    if _INDIC.search(text):
+        return romanised if verdict.code == romanised and verdict.sure else None
+    is_english = verdict.code == ENGLISH and verdict.sure
+    if verdict.code in (romanised, UNNAMED) or (around == romanised and not is_english):
         return romanised
-    return _covered(told)
-
-
-def _has_romanised(ref: str, hyp: str, romanised: str, around: str | None) -> bool:
-    """Whether either side is in Latin letters and not English. Only those tables read both."""
-    for text in (ref, hyp):
-        if latin := " ".join(_LATIN_WORD.findall(text)):
-            verdict = weigh(latin)
-            is_whole = not _INDIC.search(text)
-            if verdict.code == romanised and (verdict.sure or is_whole):
-                return True
-            is_english = verdict.code == ENGLISH and verdict.sure
-            if is_whole and (verdict.code == UNNAMED or (around == romanised and not is_english)):
-                return True
-    return False
-
-
-def _words(text: str) -> set[str]:
-    return set(_LATIN_WORD.findall(text.lower()))
+    return None
 
 
 def _covered(code: str | None) -> str | None:
@@ -108,29 +115,8 @@ def _as_declared(ref: str, code: str) -> str | None:
     return f"{code}-Latn"
 
 
-def _as_told(ref: str, hyp: str, around: str | None) -> str | None:
-    said = weigh(ref)
-    if said.sure and said.code != ENGLISH:
-        return said.code
-    if said.script != LATIN:
-        heard = weigh(hyp)
-        if around and heard.sure and heard.script == said.script:
-            return _in_script(said, around) if heard.code == said.code else heard.code
-        return _in_script(said, around)
-    if _INDIC.search(hyp):
-        # The tables of an Indian language match English words written in its script.
-        heard = weigh(hyp)
-        code = _in_script(heard, around) if heard.script != LATIN else UNNAMED
-        if code in LANGUAGES and (around or said.sure):
-            return code
-    if said.sure:
-        return ENGLISH
-    if said.code != ENGLISH and around:
-        heard = weigh(hyp)
-        # Recognisers make up whole foreign sentences, which say nothing of what was spoken.
-        is_made_up = not said.code and _words(ref).isdisjoint(_words(hyp))
-        if heard.sure and heard.code != ENGLISH and not is_made_up:
-            return heard.code
-        if said.code and around != ENGLISH:
-            return said.code
-    return around
+def _as_told(ref: str, around: str | None) -> str | None:
+    verdict = weigh(ref)
+    if verdict.script != LATIN:
+        return _in_script(verdict, around)
+    return verdict.code if verdict.sure else around

@@ -17,9 +17,13 @@ _WORD = re.compile(r"[^\x00-@\[-`{-\x7f]+")
 _REGION = re.compile(r"(?<=[a-z])[-_](?!HI\b|EN\b)[A-Z]{2}\b")
 
 
-@lru_cache(maxsize=1024)
-def declared_code(declared: str) -> str | None:
+def declared_code(declared: object) -> str | None:
     """None if it leaves the language to the text."""
+    return _named(declared) if isinstance(declared, str) else None
+
+
+@lru_cache(maxsize=1024)
+def _named(declared: str) -> str | None:
     words = _WORD.findall(_REGION.sub("", declared.strip()).lower())
     if " ".join(words) in _UNDECLARED:
         return None

@@ -19,6 +19,7 @@ TELLING, LIKELY, HINT = 3, 2, 1
 
 # Points go to an account, and within it to a language or a script.
 OWN = "own"  # For a language in Latin letters, and against English.
+CAPITALS = "capitals"  # The part of those that comes from words which may be names.
 SHARED = "shared"  # English points that do not count against this language.
 NATIVE = "native"  # For a language among those of its script.
 SCRIPT = "script"  # Words in a script.
@@ -168,7 +169,10 @@ def _unlisted(word: str, is_name: bool) -> Iterator[Points]:
 def _evidence(token: str) -> tuple[Points, ...]:
     points: list[Points] = []
     for script, word in _words(token):
-        points += _latin(word) if script == LATIN else _native(script, word)
+        own = list(_latin(word) if script == LATIN else _native(script, word))
+        points += own
+        if word[0].isupper():
+            points += [(CAPITALS, code, count) for account, code, count in own if account == OWN]
     if token.endswith((",", ";")) or token[0].isdigit():
         points.append((COUNT, LISTED, 1))
     return tuple(points)

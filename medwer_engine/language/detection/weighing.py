@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from medwer_engine.language.detection.evidence import (
+    CAPITALS,
     COUNT,
     DICTIONARY,
     EVIDENCE,
@@ -24,6 +25,7 @@ from medwer_engine.language.detection.signs import ENGLISH, LANGUAGES, LATIN, UN
 
 _SURELY_ENGLISH = 8  # About three words.
 _FEWEST_STRANGE = 4  # Words, for a language that no table knows.
+_FEWEST_IN_CAPITALS = 6  # The same, where capitals hide which words are names.
 _WORDS_A_QUOTATION = 50  # English may hold a word in another script, and one more in so many.
 _WINDOW = 64  # Characters.
 _GLANCED_WINDOWS, _WEIGHED_WINDOWS = 6, 100
@@ -55,9 +57,12 @@ def is_plain_english(text: str) -> bool:
 
 
 def weigh(text: str) -> Verdict:
-    accounts: dict[str, Account] = {OWN: {}, SHARED: {}, NATIVE: {}, SCRIPT: {}, COUNT: {}}
+    accounts: dict[str, Account] = {
+        name: {} for name in (OWN, CAPITALS, SHARED, NATIVE, SCRIPT, COUNT)
+    }
     # Capitals mark names and abbreviations, unless all are capitals or one opens a sentence.
-    if text.isupper() or (text[1:].islower() and text.count(" ") > 1):
+    in_capitals = text.isupper()
+    if in_capitals or (text[1:].islower() and text.count(" ") > 1):
         text = text.lower()
     for token in _sample(text, _WEIGHED_WINDOWS):
         for name, key, points in EVIDENCE[token]:
@@ -65,7 +70,7 @@ def weigh(text: str) -> Verdict:
             account[key] = account.get(key, 0) + points
     scripts = accounts[SCRIPT]
     latin_words = scripts.pop(LATIN, 0)
-    latin = _weigh_latin(accounts[OWN], accounts[SHARED], accounts[COUNT], latin_words)
+    latin = _weigh_latin(accounts, latin_words, in_capitals)
     if not scripts:
         return latin
     script = max(scripts, key=scripts.__getitem__)
@@ -87,11 +92,12 @@ def _weigh_native(script: str, points: Account) -> Verdict:
     rival = max(others, key=lambda code: points.get(code, 0))
     lead = points.get(rival, 0) - points.get(default, 0)
     if lead >= LIKELY:
-        return Verdict(rival, True, script)
+        return Verdict(rival, lead >= TELLING, script)
     return Verdict(default, -lead >= TELLING, script)
 
 
-def _weigh_latin(own: Account, shared: Account, counts: Account, words: int) -> Verdict:
+def _weigh_latin(accounts: dict[str, Account], words: int, in_capitals: bool) -> Verdict:
+    own, shared, counts = accounts[OWN], accounts[SHARED], accounts[COUNT]
     english, strange = counts.get(ENGLISH, 0), counts.get(STRANGE, 0)
     odd, listed = counts.get(ODD, 0), counts.get(LISTED, 0)
     mixing = signs().mixing
@@ -104,10 +110,20 @@ def _weigh_latin(own: Account, shared: Account, counts: Account, words: int) -> 
             seconded = max(0, seconded - listed)
         return own[code] + seconded + shared.get(code, 0) - against
 
+    def is_clear(code: str) -> bool:
+        if not in_capitals and (
+            own[code] - accounts[CAPITALS].get(code, 0) >= LIKELY
+            or strange + odd > counts.get(FAMILIAR, 0)
+        ):
+            return True
+        # A name or a brand may be any language's word, so those must be most words, or many.
+        return own[code] >= min(LIKELY * words, max(3 * TELLING, words / 2))
+
     rival = max(own, key=lambda code: (lead(code), own[code]), default="")
-    if rival and lead(rival) >= TELLING:
+    if rival and lead(rival) >= TELLING and is_clear(rival):
         return Verdict(rival, True)
-    if strange + odd - listed >= _FEWEST_STRANGE and 2 * strange >= words and strange > english:
+    is_strange = strange + odd - listed >= _FEWEST_STRANGE and 2 * strange >= words
+    if is_strange and strange > english and (strange >= _FEWEST_IN_CAPITALS or not in_capitals):
         return Verdict(UNNAMED, True)
     if rival and lead(rival) > 0 and own[rival] + shared.get(rival, 0) > english:
         return Verdict(rival, False)
