@@ -131,6 +131,7 @@ def test_the_reference_decides_then_the_corpus(ref, around, code):
         (ENGLISH, "Diolch yn fawr iawn am wylio", "en", "en"),
         (ENGLISH, "谢谢观看", "en", "en"),
         (ENGLISH, "നന്ദി", "en", "en"),
+        (ENGLISH, "Dr॰ Rao ।", "en", "en"),
         ("500", "ஐநூறு", "en", "ta"),
         (ROMANISED, HINDI, "en", "hi-Latn"),
         (SPANISH, HINDI, "en", None),

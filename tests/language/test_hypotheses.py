@@ -72,6 +72,11 @@ def test_a_foreign_tail_softens_nothing_in_a_recording(tail):
     assert ("answer", "critical") in [finding[:2] for finding in pairs[2].findings]
 
 
+def test_garbled_english_is_no_tail():
+    pair = ANALYZER.pair("It is made in the small bowel.", "It is kal esus in the small bowels.")
+    assert "term.lost" not in [finding.rule for finding in pair.findings]
+
+
 def test_a_wrong_dose_inside_a_tail_is_still_found():
     pair = ANALYZER.pair("Take metformin 500 mg.", f"Take मेटफॉर्मिन 50 एमजी {TAILS[3]}")
     assert [f.kind for f in pair.findings if f.severity == "critical"] == ["number"]

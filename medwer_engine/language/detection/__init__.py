@@ -58,7 +58,7 @@ def reading_language(
     if code != ENGLISH:
         return _romanised(code, hyp, expected) or code
     # The tables of an Indian language match English words written in its script.
-    words = _INDIC.findall(hyp)
+    words = [word for word in _INDIC.findall(hyp) if weigh(word).script in signs().scripts]
     for script in dict.fromkeys(weigh(word).script for word in words):
         heard = weigh(" ".join(word for word in words if weigh(word).script == script))
         choices = [_in_script(heard, around), *signs().scripts.get(script, ())]

@@ -28,12 +28,21 @@ def tail_start(text: str, code: str) -> int:
         # Without a capital to open it, the tail starts at its first word that is not English.
         rest = (later for later in words[n:] if is_title or not _may_be_english(later[0]))
         start = next(rest, words[n]).start()
-        verdict = weigh(text[start:cut])
-        if verdict.code not in (code, ENGLISH) and (verdict.sure or verdict.script != LATIN):
+        if _is_foreign(text[start:cut], code):
             cut = start
-        elif opens_sentence or verdict.sure:
+        elif opens_sentence or weigh(text[start:cut]).sure:
             break
     return cut
+
+
+def _is_foreign(text: str, code: str) -> bool:
+    verdict, words = weigh(text), text.split()
+    if verdict.code in (code, ENGLISH):
+        return False
+    if verdict.script != LATIN:
+        return True
+    # Garbled English holds other languages' short words too.
+    return verdict.sure and 3 * sum(weigh(word).code == ENGLISH for word in words) < len(words)
 
 
 def _may_be_english(word: str) -> bool:
