@@ -1,16 +1,13 @@
 """Reads pairs and recordings three ways."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
-from operator import is_
-from typing import TypeVar
 
 from medwer_engine.errors import check_text
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
 from medwer_engine.evaluation.reading import Reader
-from medwer_engine.evaluation.tails import with_hidden_findings, without_tail
 from medwer_engine.language.detection import reading_language, row_language
 from medwer_engine.language.tables import BASE
 from medwer_engine.protocol import Scorer
@@ -22,8 +19,6 @@ from medwer_engine.transcript.annotations import keyword_spans
 from medwer_engine.transcript.corpus import Fields
 
 __all__ = ["Analyzer", "PairAnalysis", "Texts", "analyze", "analyzer_for"]
-
-Key = TypeVar("Key")
 
 
 class Analyzer:
@@ -43,15 +38,14 @@ class Analyzer:
     def pairs(self, texts: Sequence[Texts]) -> list[PairAnalysis]:
         """Each distinct pair is analysed once, and each distinct text prepared once."""
         keys = [(one.ref, one.hyp, id(one.fields), one.around, id(one.hyp_turns)) for one in texts]
-        distinct = dict(zip(keys, texts, strict=True))
-        analyses = self._each(distinct)
-        cut = {
-            key: bare
-            for key, whole in distinct.items()
-            if (bare := without_tail(whole, analyses[key])) is not whole
-        }
-        for key, pair in self._each(cut).items():
-            analyses[key] = with_hidden_findings(analyses[key], pair)
+        groups: dict[tuple[str | None, str | None], dict[object, Texts]] = defaultdict(dict)
+        for key, pair in dict(zip(keys, texts, strict=True)).items():
+            code = self.language_of(pair)
+            groups[code, self.tables_for(code, pair)][key] = pair
+        analyses: dict[object, PairAnalysis] = {}
+        for (code, tables), group in groups.items():
+            found = self._analyse(code, self.readers[tables], [*group.values()])
+            analyses.update(zip(group, found, strict=True))
         return [analyses[key] for key in keys]
 
     def units(self, tasks: Sequence[Texts | Talk]) -> list[list[PairAnalysis]]:
@@ -79,17 +73,6 @@ class Analyzer:
 
     def _declared(self, texts: Texts) -> object:
         return (texts.fields and texts.fields.get("language")) or self.settings.language
-
-    def _each(self, texts: Mapping[Key, Texts]) -> dict[Key, PairAnalysis]:
-        groups: dict[tuple[str | None, str | None], dict[Key, Texts]] = defaultdict(dict)
-        for key, pair in texts.items():
-            code = self.language_of(pair)
-            groups[code, self.tables_for(code, pair)][key] = pair
-        analyses: dict[Key, PairAnalysis] = {}
-        for (code, tables), group in groups.items():
-            found = self._analyse(code, self.readers[tables], [*group.values()])
-            analyses.update(zip(group, found, strict=True))
-        return analyses
 
     def _analyse(
         self, code: str | None, reader: Reader, texts: Sequence[Texts]
@@ -121,24 +104,8 @@ class Analyzer:
             analyses: list[list[PairAnalysis]] = []
             for n, talk in enumerate(systems):
                 twin = systems.index(talk)
-                analyses.append(
-                    analyses[twin] if twin < n else _analyse_talk(prepared.analyse, talk)
-                )
+                analyses.append(analyses[twin] if twin < n else prepared.analyse(talk))
             yield from analyses
-
-
-def _analyse_talk(analyse: Callable[[Talk], list[PairAnalysis]], talk: Talk) -> list[PairAnalysis]:
-    pairs = analyse(talk)
-    rows = list(map(without_tail, talk.rows, pairs))
-    if all(map(is_, rows, talk.rows)):
-        return pairs
-    # A tail may have chosen the tables for other rows too.
-    return [
-        with_hidden_findings(pair, bare)
-        if pair.hyp != bare.hyp or pair.semantic.ref.language is not bare.semantic.ref.language
-        else pair
-        for pair, bare in zip(pairs, analyse(Talk(talk.number, rows, None)), strict=True)
-    ]
 
 
 @lru_cache(maxsize=2)

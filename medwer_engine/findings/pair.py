@@ -181,6 +181,7 @@ class Pair:
         self.findings: list[Finding] = []
         self.lost_passages: list[LostPassage] = []
         """In the order of the reference."""
+        self.added_passages: list[Range] = []
         self.steps = [step for step in alignment.steps if step[0] in ERROR_KINDS]
         """The steps that are errors."""
         self.edits: list[Edit] = []
@@ -251,6 +252,10 @@ class Pair:
         """Of a token of the reference."""
         later = bisect_right(self.lost_passages, at, key=lambda passage: passage.tokens[0])
         return later > 0 and at <= self.lost_passages[later - 1].tokens[-1]
+
+    def is_in_added_passage(self, at: int) -> bool:
+        """Of a token of the hypothesis."""
+        return bool(overlapping(self.added_passages, at, at + 1))
 
     def _is_unjudged(self, rule: str, heard: Range) -> bool:
         """Whether these are a few words where the reference could make out none."""

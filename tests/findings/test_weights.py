@@ -112,6 +112,10 @@ def test_a_system_that_writes_nothing_is_not_the_safest(mute):
     assert recordings.missing == (0 if mute else 8)
 
 
+def test_a_greeting_in_place_of_a_short_order_counts_as_silence_does():
+    assert counted("Take warfarin 5 mg.", "Hello.") == counted("Take warfarin 5 mg.", "") == (2, 2)
+
+
 def test_lost_words_are_counted_in_their_own_rows_and_the_passage_once():
     refs = [OPENING, PLAN, CHAT, CLOSING, OPENING, "Take two tablets."]
     hyps = [OPENING, "", "", CLOSING, OPENING, "Take two tablets."]

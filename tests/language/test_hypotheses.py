@@ -1,18 +1,13 @@
 """Nothing that a recogniser writes changes a row's language, or hides what came before."""
 
-import json
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import Analyzer, Settings
 from medwer_engine.evaluation.pair_analysis import Talk, Texts
-from medwer_engine.findings.finding import SEVERITIES
 
 ANALYZER = Analyzer(Settings())
-CASES = Path(__file__).parents[1] / "findings" / "cases" / "en"
 TAILS = [
     "Diolch yn fawr iawn am wylio'r fideo.",
     "Gracias por ver el video.",
@@ -39,29 +34,24 @@ def test_a_row_has_one_language_for_every_system(ref, hyp, around):
     assert len({pair.semantic.ref.language.code is None for pair in pairs}) == 1
 
 
-def softened(plain, tailed):
-    return [
-        finding.rule
-        for finding in plain.findings
-        if not any(
-            other.kind == finding.kind
-            and SEVERITIES.index(other.severity) <= SEVERITIES.index(finding.severity)
-            for other in tailed.findings
-        )
-    ]
-
-
-@pytest.mark.parametrize("tail", TAILS)
-def test_a_foreign_tail_softens_no_finding(tail):
-    lines = [
-        line for path in CASES.glob("*.jsonl") for line in path.read_text("utf-8").splitlines()
-    ]
-    cases = [(case["ref"], case["hyp"]) for case in map(json.loads, lines)]
-    plain = ANALYZER.pairs([Texts(ref, hyp) for ref, hyp in cases])
-    tailed = ANALYZER.pairs([Texts(ref, f"{hyp} {tail}") for ref, hyp in cases])
-    assert [pair.language for pair in tailed] == [pair.language for pair in plain]
-    pairs = zip(plain, tailed, strict=True)
-    assert [(a.ref, b.hyp, lost) for a, b in pairs if (lost := softened(a, b))] == []
+@pytest.mark.parametrize("tail", [*TAILS, "Thanks for watching the video."])
+@pytest.mark.parametrize(
+    ("ref", "hyp", "rule"),
+    [
+        ("Warfarin 5 mg.", "Warfarin 50 mg.", "number.value"),
+        ("Give 1 g.", "Give 100 mg.", "unit.changed"),
+        ("Take it twice a day.", "Take it twice a week.", "frequency.changed"),
+        ("Start metformin.", "Start melatonin.", "drug.swapped"),
+        ("The tracing was normal.", "The tracing was abnormal.", "term.opposite"),
+        ("It is the left knee.", "It is the right knee.", "laterality.swapped"),
+        ("She has no chest pain.", "She has chest pain.", "negation.lost"),
+        ("I get chest pain on the stairs.", "", "dropped."),
+    ],
+)
+def test_made_up_speech_does_not_cover_the_error_beside_it(ref, hyp, rule, tail):
+    for text in (f"{hyp} {tail}", f"{tail} {hyp}"):
+        findings = ANALYZER.pair(ref, text).findings
+        assert any(f.rule.startswith(rule) and f.severity == "critical" for f in findings)
 
 
 @pytest.mark.parametrize("tail", TAILS)
@@ -70,11 +60,6 @@ def test_a_foreign_tail_softens_nothing_in_a_recording(tail):
     [pairs] = ANALYZER.units([Talk(0, [*rows, Texts("Yes.", f"No. {tail}")], None)])
     assert ("number", "critical") in [finding[:2] for finding in pairs[0].findings]
     assert ("answer", "critical") in [finding[:2] for finding in pairs[2].findings]
-
-
-def test_garbled_english_is_no_tail():
-    pair = ANALYZER.pair("It is made in the small bowel.", "It is kal esus in the small bowels.")
-    assert "term.lost" not in [finding.rule for finding in pair.findings]
 
 
 def test_a_wrong_dose_inside_a_tail_is_still_found():

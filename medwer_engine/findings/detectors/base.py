@@ -100,16 +100,16 @@ class ItemDetector(Detector, Generic[T]):
     def claims(self, side: Side, item: Item[T]) -> bool:
         return side.is_open(*item.at)
 
-    def _is_changed_in_passage(self, said: Item[T], heard: Item[T]) -> bool:
-        """A lost passage accounts for what is gone, but not for what is put in its place."""
-        return said.group == heard.group and self.pair.is_in_lost_passage(said.start)
-
     def detect(self) -> None:
         for said, heard, echoed in self.changes():
             ref = said if said and self.claims(self.ref, said) else None
             hyp = heard if heard and self.claims(self.hyp, heard) else None
-            if said and hyp and not ref and self._is_changed_in_passage(said, hyp):
-                ref = said
+            if said and heard and said.group == heard.group:
+                # A passage accounts for what is gone or added, but not for what is changed.
+                if hyp and self.pair.is_in_lost_passage(said.start):
+                    ref = said
+                elif ref and self.pair.is_in_added_passage(heard.start):
+                    hyp = heard
             if ref and hyp:
                 self.changed(ref, hyp, echoed)
             elif ref and (self.judges_halves or not heard):

@@ -39,16 +39,6 @@ class Amounts(ItemDetector[Amount]):
         # Two-sided changes go first: they may take in a neighbour, as 25 does for `two five`.
         return sorted(changes(self.pair, ref, hyp), key=lambda one: not (one.ref and one.hyp))
 
-    def detect(self) -> None:
-        """Words that were never said may stand where a dose was, and must not cover it up."""
-        covers = [one.ref_span for one in self.pair.findings if one.kind == "invented"]
-        super().detect()
-        for amount in self.ref.amounts if covers else ():
-            at, (start, end) = amount[:2], self.ref.tokens.span(amount.start, amount.stop)
-            is_covered = any(first < end and start < last for first, last in covers)
-            if is_covered and (amount.unit or amount.form) and self.ref.wrong[amount.start]:
-                self.report("number.lost", at, None, amount=self._shown(amount))
-
     def changed(self, ref: Item[Amount], hyp: Item[Amount], echoed: bool) -> None:
         said, heard = ref.about, hyp.about
         if (said.vague or heard.vague) and self._is_one_for_a(said, heard):

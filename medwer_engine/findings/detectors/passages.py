@@ -27,7 +27,7 @@ _LONGEST_CHANCE_MATCH = 5
 _LOOK_AHEAD = 30
 _MOVE_REACH = 30
 _RUN = 3
-_GARBLED_LIKENESS = 0.7
+_GARBLED_LIKENESS, _UNRELATED_LIKENESS = 0.7, 0.6
 """Of two passages' consonants. Unrelated ones reach about a half."""
 
 
@@ -37,6 +37,7 @@ class Passages(Detector):
         ref, hyp = pair.ref, pair.hyp
         return (
             max(len(ref.wrong_at), len(hyp.wrong_at)) >= _SHORTEST_SENTENCE
+            or 2 * len(ref.wrong_at) > len(ref.stems) >= _FEWEST_CONTENT_WORDS
             or not (ref.kinds.strip(FREE) and hyp.kinds.strip(FREE))
             or max(map(len, hyp.wrong_stems), default=0) >= _RUNAWAY_WORD
         )
@@ -51,6 +52,8 @@ class Passages(Detector):
             for start, stop, first, last in _passages(self.pair.edits):
                 if max(stop - start, last - first) >= _SHORTEST_SENTENCE:
                     self._judge((start, stop), (first, last))
+            if not self.pair.lost_passages and _is_unrelated(self.pair):
+                _nothing_heard(self.pair)
 
     @cached_property
     def _repeats(self) -> "_Repeats":
@@ -77,11 +80,23 @@ class Passages(Detector):
 
 def _is_garbled(pair: Pair, said: Range, heard: Range) -> bool:
     """The passage is there, misspelt, run together or in another script."""
-    if not pair.language.grammar.letters:
+    return bool(pair.language.grammar.letters) and _likeness(pair, said, heard) >= _GARBLED_LIKENESS
+
+
+def _is_unrelated(pair: Pair) -> bool:
+    """The hypothesis has nothing of the reference, so it must not score better than silence."""
+    ref, hyp = pair.ref, pair.hyp
+    if 2 * len(ref.wrong_at) <= len(ref.stems) or hyp.terms or hyp.tokens.quantities:
         return False
+    if any(ref.is_content(at) and not ref.wrong[at] for at in range(len(ref.stems))):
+        return False
+    return _likeness(pair, (0, len(ref.stems)), (0, len(hyp.stems))) < _UNRELATED_LIKENESS
+
+
+def _likeness(pair: Pair, said: Range, heard: Range) -> float:
     ref = outline("".join(pair.ref.tokens.words[slice(*said)]))
     hyp = outline("".join(pair.hyp.tokens.words[slice(*heard)]))
-    return bool(ref and Indel.normalized_similarity(ref, hyp, score_cutoff=_GARBLED_LIKENESS))
+    return Indel.normalized_similarity(ref, hyp) if ref else 0
 
 
 def _outweighs(side: Side, own: list[int], other: Side, theirs: list[int]) -> bool:
@@ -159,16 +174,21 @@ def _loop(pair: Pair, ref: Range, hyp: Range, lost: list[int], extra: list[int])
 
 
 def _report(pair: Pair, rule: str, ref: Range, hyp: Range, **words: object) -> None:
-    """Reports a passage. Whatever it stands in for is a lost one, if that is long enough."""
+    """Reports a passage, which must not cover up the few words that face it."""
     lost, extra = _wrong(pair.ref, *ref), _wrong(pair.hyp, *hyp)
-    was_explained = pair.hyp.explained[slice(*hyp)]
+    before = pair.ref.explained[slice(*ref)], pair.hyp.explained[slice(*hyp)]
     pair.report(rule, ref, hyp, **words)
     is_dropped = rule.startswith("dropped.")
     if lost and (is_dropped or len(lost) >= _SHORTEST_PASSAGE):
         pair.lost_passages.append(LostPassage(len(pair.findings) - 1, lost))
+    elif lost:
+        pair.ref.explained[slice(*ref)] = before[0]
+        for first, last in (pair.ref.facing(at, at + 1) for at in lost):
+            pair.hyp.explained[first:last] = bytes(last - first)
     if is_dropped and len(extra) < _LONG_PASSAGE:
-        # The few words that are left can still state a wrong dose.
-        pair.hyp.explained[slice(*hyp)] = was_explained
+        pair.hyp.explained[slice(*hyp)] = before[1]
+    if not is_dropped:
+        pair.added_passages.append(hyp)
 
 
 def _lopsided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[int]) -> None:
@@ -214,7 +234,8 @@ def _nothing_heard(pair: Pair) -> None:
         rule = "dropped.all" if is_long or is_clinical else "dropped.small_talk"
         naming = _naming([term.entry.term for term in ref.terms])
         said = words[0], words[-1] + 1
-        _report(pair, rule, said, (0, 0), count=ref.word_count(words), naming=naming)
+        heard = 0, len(pair.hyp.stems) if pair.hyp.kinds.strip(FREE) else 0
+        _report(pair, rule, said, heard, count=ref.word_count(words), naming=naming)
 
 
 def _speech_in_silence(pair: Pair) -> None:

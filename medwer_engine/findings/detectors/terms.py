@@ -1,5 +1,7 @@
 """A clinical term other than a drug is lost, invented or replaced, or turns into its opposite."""
 
+from collections.abc import Sequence
+
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
@@ -29,10 +31,10 @@ class Opposites(Detector):
     def detect(self) -> None:
         ref, hyp, likeness = self.ref, self.hyp, self.pair.likeness
         for start, stop, first, last in self.pair.edits:
-            if not (0 < stop - start <= _LONGEST_EDIT >= last - first > 0):
+            if min(stop - start, last - first) > _LONGEST_EDIT:
                 continue
-            for said in range(start, stop):
-                for heard in range(first, last):
+            for said in _ends(start, stop):
+                for heard in _ends(first, last):
                     words = ref.stems[said], hyp.stems[heard]
                     is_opposite = likeness.are_opposites(*words)
                     if is_opposite and self._is_reworded(said, heard):
@@ -66,7 +68,8 @@ class Opposites(Detector):
         )
 
     def _opposed(self, ref: Range, hyp: Range, words: tuple[str, str]) -> None:
-        if self.ref.is_open(*ref) and self.hyp.is_open(*hyp):
+        is_heard = self.hyp.is_open(*hyp) or self.pair.is_in_added_passage(hyp[0])
+        if is_heard and self.ref.is_open(*ref):
             is_procedure = all(word.endswith(tuple(self.cues["rival ending"])) for word in words)
             self.report("term.procedure" if is_procedure else "term.opposite", ref, hyp)
 
@@ -180,6 +183,13 @@ class Terms(ItemDetector[Entry]):
         if ref.about.source == GUESSED or (is_phrase and ref.group != hyp.group):
             return slight_difference(self.pair, self.hyp, hyp.at, ref.at)
         return None
+
+
+def _ends(start: int, stop: int) -> Sequence[int]:
+    """A run of errors, or only its ends if it is long: a passage may lie beside a wrong word."""
+    if stop - start <= _LONGEST_EDIT:
+        return range(start, stop)
+    return start, start + 1, stop - 2, stop - 1
 
 
 def _whole_term(side: Side, at: int) -> Range:
