@@ -23,7 +23,8 @@ _PIECE = re.compile(rf'{_QUOTED}|[^,"]+|,')
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))\s*(%|/1000|)")
 _EXPONENTS = {"": 0, "%": -2, "/1000": -3}
 _PLAIN = re.compile(r"[^\W\d][\w.-]*")
-_AS_TYPED = str.maketrans({"“": '"', "”": '"', "≥": ">=", "≤": "<="})
+_TYPOGRAPHY = re.compile(r'"[^"]*"|["“”][^"“”]*["“”]?|[≥≤]')
+_SIGNS = {"≥": ">=", "≤": "<="}
 
 
 class Condition(NamedTuple):
@@ -74,13 +75,18 @@ def _alternatives(query: str) -> list[list[re.Match[str]]]:
     if len(query) > LONGEST_QUERY:
         raise InputError(f"a query may be at most {LONGEST_QUERY:,} characters long")
     alternatives: list[list[re.Match[str]]] = [[]]
-    for match in _CONDITION.finditer(query.translate(_AS_TYPED)):
+    for match in _CONDITION.finditer(_TYPOGRAPHY.sub(_in_ascii, query)):
         word = match[0].casefold()
         if word == "or" and alternatives[-1]:
             alternatives.append([])
         elif word and (word != "and" or not alternatives[-1]):
             alternatives[-1].append(match)
     return list(filter(None, alternatives)) or [[]]
+
+
+def _in_ascii(match: re.Match[str]) -> str:
+    """Typographic signs and quotes count as syntax only outside quotes."""
+    return _SIGNS.get(match[0]) or re.sub(r"\A[“”]|[“”]\Z", '"', match[0])
 
 
 def _condition(match: re.Match[str]) -> Condition:

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import InputError, Review, analyze, analyze_corpus, select
@@ -130,9 +130,23 @@ def test_any_query_selects_or_is_refused_clearly(query):
         matches_in(SMALL.pair(0, 0), query)
 
 
-@given(st.text(min_size=1, max_size=8), st.text(max_size=12))
+LETTERS = st.characters() | st.sampled_from('"“”≤≥<>=!:,- \n')
+
+
+@given(st.text(LETTERS, min_size=1, max_size=8), st.text(LETTERS, max_size=12))
+@example("age", "≤")
+@example("≥", '“a” or "b”')
 def test_a_built_condition_reads_back(name, value):
-    assert parse(condition(name, value)) == [[Condition(name, "=", (value,), False)]]
+    built, expected = condition(name, value), Condition(name, "=", (value,), False)
+    assert parse(built) == [[expected]]
+    assert parse(narrowed("wer≥1", built)) == [[Condition("wer", ">=", ("1",), False), expected]]
+
+
+@pytest.mark.parametrize("quotes", ['""', "“”", '“"', '"”'])
+def test_typographic_quotes_and_signs_are_syntax_outside_quotes(quotes):
+    query = f"age≤65 band={quotes[0]}≤ 5{quotes[1]} wer≥1"
+    assert parse(query) == parse('age<=65 band="≤ 5" wer>=1')
+    assert parse(query)[0][1].values == ("≤ 5",)
 
 
 def test_narrowing_applies_to_every_alternative():
