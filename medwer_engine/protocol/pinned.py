@@ -2,8 +2,12 @@
 
 import copy
 import re
+import warnings
 
-from whisper_normalizer.english import EnglishTextNormalizer
+with warnings.catch_warnings():
+    # One of its docstrings has a bad escape, which Python reports when it first compiles it.
+    warnings.filterwarnings("ignore", ".*invalid escape sequence")
+    from whisper_normalizer.english import EnglishTextNormalizer
 
 _ORDINARY_WORD = re.compile(r"([a-z]+)[,.?!]?")
 # Unclosed brackets end up as spaces anyway, and the pinned patterns are quadratic on them.
