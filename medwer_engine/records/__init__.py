@@ -2,15 +2,14 @@
 
 from medwer_engine.records.findings import blind_records, finding_records
 from medwer_engine.records.references import reference_records
-from medwer_engine.records.results import (
-    Record,
-    summary_record,
-)
+from medwer_engine.records.results import Record, summary_record
+from medwer_engine.records.rows import pair_record
 
 __all__ = [
     "Record",
     "blind_records",
     "finding_records",
+    "pair_record",
     "reference_records",
     "summary_record",
 ]
