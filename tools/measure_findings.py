@@ -11,11 +11,14 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from cases import OWN_CASES, auc, meets, read_cases, real_error_severity
 
-from medwer_engine import analyze
+from medwer_engine import PairAnalysis, analyze
 from medwer_engine.findings import KINDS, SEVERITIES, Finding
+from medwer_engine.findings.risk import risk_parts
 
+RESAMPLES = 2_000
 SAMPLED_SYSTEMS = ["deepgram", "gpt-4o", "whisper-large-v3"]
 
 
@@ -66,17 +69,39 @@ def print_rates(folder: Path) -> None:
             print(f"  {path.stem:18}{rates}\n      {kinds}")
 
 
-def print_auc(path: Path) -> None:
-    cases = read_cases(path)
-    scored = [(analyze(case["ref"], case["hyp"]).risk, case["label"] == 2) for case in cases]
-    edits = [(float(analyze(c["ref"], c["hyp"]).semantic.errors), c["label"] == 2) for c in cases]
+def risks(pair: PairAnalysis) -> dict[str, float]:
+    """The risk, its two parts, and the plainest rival."""
+    words = round(sum(risk_parts(pair.semantic, []).values()), 1)
+    return {
+        "risk": pair.risk,
+        "lost and added words alone": words,
+        "findings alone": round(pair.risk - words, 1),
+        "count of semantic errors": pair.semantic.errors,
+    }
+
+
+def has_serious_finding(pair: PairAnalysis) -> bool:
+    return any(finding.severity in ("critical", "major") for finding in pair.findings)
+
+
+def print_clinical_impact(path: Path) -> None:
+    cases = [(analyze(case["ref"], case["hyp"]), case["label"]) for case in read_cases(path)]
+    scored = [(risks(pair), label == 2) for pair, label in cases]
     draw = random.Random(0)
-    resampled = sorted(auc(draw.choices(scored, k=len(scored))) for _ in range(1000))
-    print(f"{path.name}: label 2 against the rest, {len(cases)} pairs")
-    print(
-        f"  AUC of risk {auc(scored):.3f} (95% bootstrap {resampled[25]:.2f}-{resampled[974]:.2f})"
-    )
-    print(f"  AUC of the count of semantic errors {auc(edits):.3f}")
+    # Every score meets the same resamples, so that their differences are paired.
+    samples = [scored, *(draw.choices(scored, k=len(scored)) for _ in range(RESAMPLES))]
+    aucs = {
+        name: np.array([auc([(own[name], is_2) for own, is_2 in sample]) for sample in samples])
+        for name in scored[0][0]
+    }
+    aucs["risk minus words alone"] = aucs["risk"] - aucs["lost and added words alone"]
+    print(f"{path.name}: AUC of label 2 against the rest, {len(cases)} pairs, 95% bootstrap")
+    for name, values in aucs.items():
+        low, high = np.quantile(values[1:], [0.025, 0.975])
+        print(f"  {name:28}{values[0]:.3f} ({low:.3f} to {high:.3f})")
+    for wanted in (2, 1, 0):
+        raised = [has_serious_finding(pair) for pair, label in cases if label == wanted]
+        print(f"  label {wanted}: {sum(raised)} of {len(raised)} have a critical or major finding")
 
 
 def print_sample(folder: Path, size: int, seed: int, severity: str) -> None:
@@ -114,7 +139,7 @@ def main() -> None:
     own = [case | {"language": path.parent.name} for path in paths for case in read_cases(path)]
     print_pairs("own cases", own)
     print_real_errors(cases / "real-errors.jsonl", primock / "consultations")
-    print_auc(cases / "clinical-impact.jsonl")
+    print_clinical_impact(cases / "clinical-impact.jsonl")
     print_rates(primock / "consultations")
     print_rates(primock / "utterances")
 
