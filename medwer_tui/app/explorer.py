@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -146,12 +146,23 @@ def _read_keys_in(encoding: str) -> None:
         vars(linux_driver)["getincrementaldecoder"] = lambda _: decoder
 
 
+@contextmanager
+def _drawing_on_stdout() -> Iterator[None]:
+    """Textual draws on `sys.__stderr__`, which may be a log. Messages use `sys.stderr`."""
+    stderr, vars(sys)["__stderr__"] = sys.__stderr__, sys.stdout
+    try:
+        yield
+    finally:
+        vars(sys)["__stderr__"] = stderr
+
+
 def run_explorer(job: Job, theme: str) -> int:
     # Background threads hand the interpreter back sooner.
     sys.setswitchinterval(0.001)
     _read_keys_in(sys.stdout.encoding)
     explorer = Explorer(job, theme, _shorten_collections)
-    explorer.run()
+    with _drawing_on_stdout():
+        explorer.run()
     if explorer.failure:
         raise explorer.failure
     return explorer.return_code or 0

@@ -160,7 +160,9 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
 
 def _take_the_keyboard() -> bool:
     """Puts the terminal on descriptor 0, where Textual reads keys. Piped input moves aside."""
-    if sys.stdin is not None and sys.stdin.isatty():
+    if sys.stdin is None:
+        return False
+    if sys.stdin.isatty():
         return True
     try:
         terminal = os.open("CONIN$" if sys.platform == "win32" else "/dev/tty", os.O_RDWR)

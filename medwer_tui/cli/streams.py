@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 import unicodedata
 
@@ -47,8 +48,10 @@ def prepare_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors=_STAND_IN)
+    if sys.stderr is None:  # It was closed, and `print` would send messages to stdout.
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     if isinstance(sys.stderr, io.TextIOWrapper):
-        sys.stderr.reconfigure(errors=_STAND_IN)  # The explorer is drawn here too.
+        sys.stderr.reconfigure(errors=_STAND_IN)
 
 
 def say(*lines: str) -> None:
