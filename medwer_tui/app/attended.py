@@ -1,12 +1,24 @@
-"""An application that knows whether anyone has begun to use it."""
+"""An application that knows when it was last used."""
 
 from textual import events
 from textual.app import App
+from textual.message import Message
+
+
+def now() -> float:
+    """The time by the clock that Textual stamps keys with."""
+    return Message().time
 
 
 class AttendedApp(App[None]):
-    is_in_use = False
+    pressed_at = 0.0
+    """When the key or click that is being handled arrived. It may have waited since."""
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self.pressed_at)
 
     async def on_event(self, event: events.Event) -> None:
-        self.is_in_use |= isinstance(event, events.Key | events.MouseDown)
+        if isinstance(event, events.Key | events.MouseDown):
+            self.pressed_at = max(self.pressed_at, event.time)
         await super().on_event(event)

@@ -6,17 +6,17 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import Screen
 
 from medwer_engine.support.textfile import file_stamp
 from medwer_tui.app.widgets.lines import Lines
+from medwer_tui.app.widgets.steady import SteadyScreen
 
 _BAR = 44
 _MOST_NAMED = 5
 _MEGABYTE = 10**6
 
 
-class LoadingScreen(Screen[None]):
+class LoadingScreen(SteadyScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "app.quit", "quit")]
 
     def __init__(self, paths: Sequence[str]) -> None:

@@ -82,6 +82,11 @@ class Scene:
         )
 
     @property
+    def choices(self) -> tuple[object, ...]:
+        """What the user asked to see, which more scoring does not change."""
+        return self.system, self.baseline, self.query, self.shortlist
+
+    @property
     def evaluation(self) -> Evaluation:
         return self.standing.evaluation
 

@@ -5,15 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Input, Tab, Tabs
 
 from medwer_engine.errors import InputError
 from medwer_engine.review import Standing
 from medwer_engine.support.notices import gravest_first
 from medwer_engine.tally.figures import Figures, figures
+from medwer_tui.app.attended import now
 from medwer_tui.app.background import Latest
 from medwer_tui.app.choosing import ask_for_shortlist, ask_for_system
 from medwer_tui.app.exporting import export, export_keyterms
@@ -27,11 +28,12 @@ from medwer_tui.app.panes.pane import Pane
 from medwer_tui.app.panes.sheets import SlicesPane, TermsPane
 from medwer_tui.app.saving import is_whole
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.widgets.dialogs import Page
+from medwer_tui.app.widgets.dialogs import Page, Refusal
 from medwer_tui.app.widgets.filter_bar import FilterBar
 from medwer_tui.app.widgets.headline import headline, standing_line
 from medwer_tui.app.widgets.lines import Lines
 from medwer_tui.app.widgets.notices import Notices
+from medwer_tui.app.widgets.steady import SteadyScreen
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
 from medwer_tui.view.safe import safe
@@ -42,7 +44,7 @@ _COMPARING_PANES: _Panes = (SystemsPane, ChangesPane)
 _SECONDS_BETWEEN_REFRESHES = 1
 
 
-class Workspace(Screen[None]):
+class Workspace(SteadyScreen[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     AUTO_FOCUS = "RowTable"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -154,7 +156,7 @@ class Workspace(Screen[None]):
         notices = gravest_first([*evaluation.notices(), *self._follower.notices()])
         self.query_one(Notices).tell(scene, self._follower.is_rescoring(evaluation), notices, width)
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self._draw_header()
 
     async def action_system(self, step: int) -> None:
@@ -203,6 +205,7 @@ class Workspace(Screen[None]):
             self._tab = pane
             self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
         switcher.current = pane.id
+        pane.shown_at = now()
         if not self._filtering.is_busy:
             pane.show(self.scene)
         pane.redraw()
@@ -236,6 +239,15 @@ class Workspace(Screen[None]):
         self.pane.take_focus()
 
     # The review
+
+    async def action_review(self, deed: str) -> None:
+        if not isinstance(self.pane, PairPane):
+            return
+        if self.pane.was_seen(self._wanted if self._filtering.is_busy else self.scene):
+            await self.pane.review(deed)
+        else:
+            why = "The list was changing when you pressed that key. Look, then press it again."
+            await self.app.push_screen(Refusal(why))
 
     def on_review_changed(self) -> None:
         self.pane.redraw()

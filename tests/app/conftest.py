@@ -1,6 +1,7 @@
 from contextlib import asynccontextmanager
 
 import pytest
+from textual import events
 
 from medwer_tui.app.explorer import Explorer
 from medwer_tui.job import Job
@@ -21,6 +22,12 @@ class User:
     async def type(self, text):
         await self.pilot.press(*text)
         await self.wait()
+
+    async def burst(self, keys):
+        """As a terminal delivers them: all queued before the first is handled."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await self.pilot.pause(0)
 
     async def wait(self):
         """Until nothing runs in the background, but for a dialog that awaits an answer."""

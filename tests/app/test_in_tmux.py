@@ -17,6 +17,12 @@ from medwer_engine import Review, read_corpus
 
 pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 PROGRAM = shlex.join([sys.executable, "-m", "medwer_tui"])
+CRASHES_AT_A_FLAG = (
+    "import sys; from medwer_tui.app.panes.reviewing import Reviewer; "
+    "from medwer_tui.cli import main;"
+    "Reviewer.flag = lambda _, subject: {}[subject.scene.evaluation.corpus.refs[0]];"
+    "sys.exit(main())"
+)
 
 
 class Tmux:
@@ -104,13 +110,8 @@ def test_keys_typed_in_one_burst_keep_their_order(tmux, clinic):
 
 
 def test_a_crash_prints_no_transcript(tmux, clinic):
-    script = (
-        "import sys; from medwer_tui.app.panes.reviewing import Reviewer; "
-        "from medwer_tui.cli import main;"
-        "Reviewer.flag = lambda _, subject: {}[subject.scene.evaluation.corpus.refs[0]];"
-        "sys.exit(main())"
-    )
-    tmux.start("a", f"{shlex.join([sys.executable, '-c', script, *clinic])}; echo ended $?; cat")
+    crashing = shlex.join([sys.executable, "-c", CRASHES_AT_A_FLAG, *clinic])
+    tmux.start("a", f"{crashing}; echo ended $?; cat")
     tmux.wait_for("a", "×1")
     tmux("send-keys", "-t", "a", "f")
     assert "KeyError\nended 70" in tmux.wait_for("a", "\nended")
@@ -166,3 +167,56 @@ def test_hindi_columns_line_up(tmux):
         tmux.wait_for(f"line{number}", "│")
         columns.add(tmux("display", "-p", "-t", f"line{number}", "#{cursor_x}"))
     assert len(columns) == 1
+
+
+@pytest.mark.parametrize("redirect", ["2>run.log", "2>/dev/null", "2>&-", "2>run.log </dev/null"])
+def test_the_explorer_is_drawn_on_the_terminal_wherever_stderr_goes(
+    tmux, clinic, tmp_path, redirect
+):
+    (log := tmp_path / "run.log").touch()
+    program = f"{PROGRAM} {shlex.join(clinic)} {redirect.replace('run.log', shlex.quote(str(log)))}"
+    tmux.start("a", f"{program}; echo ended $?; cat")
+    tmux("set", "-g", "set-clipboard", "on")
+    tmux.wait_for("a", "×1")
+    tmux("send-keys", "-t", "a", "y")
+    tmux.wait_for("a", "Copied")
+    assert "reference: " in tmux("show-buffer")
+    tmux("send-keys", "-t", "a", "q")
+    tmux.wait_for("a", "ended 0")
+    assert log.read_text() == ""
+
+
+def test_a_redirected_stderr_gets_a_crash_or_a_refusal_and_nothing_else(tmux, clinic, tmp_path):
+    crash, refusal = tmp_path / "crash.log", tmp_path / "refusal.log"
+    crashing = shlex.join([sys.executable, "-c", CRASHES_AT_A_FLAG, clinic[0], "-"])
+    tmux.start(
+        "a",
+        f"cat {clinic[1]} | {crashing} 2>{crash}; echo crashed $?; "
+        f"{PROGRAM} {clinic[0]} absent.jsonl 2>{refusal}; echo ended $?; cat",
+    )
+    tmux.wait_for("a", "■ drug")
+    tmux("send-keys", "-t", "a", "f")
+    assert tmux.wait_for("a", "\nended").split() == ["crashed", "70", "ended", "2"]
+    assert re.fullmatch(r"medwer-tui: internal error[^\x1b]*KeyError\n", crash.read_text())
+    assert "metformin" not in crash.read_text()
+    assert re.fullmatch(r"medwer-tui: absent.jsonl: [^\x1b]*", refusal.read_text())
+
+
+@pytest.mark.parametrize("redirect", ["2>&1 | tee", "<&-"])
+def test_without_a_screen_or_a_keyboard_the_report_is_printed(tmux, clinic, redirect):
+    tmux.start("a", f"{PROGRAM} {shlex.join(clinic)} {redirect}; echo ended $?; cat")
+    tmux.wait_for("a", "ended 0")
+    assert "SHA-256" in tmux("capture-pane", "-p", "-S", "-", "-t", "a")
+
+
+def test_a_verdict_typed_with_a_change_of_system_is_refused(tmux, clinic):
+    paths = [*clinic[:2], shutil.copy(clinic[0], Path(clinic[0]).with_name("perfect.jsonl"))]
+    tmux.start("a", f"{PROGRAM} {shlex.join(map(str, paths))}; cat")
+    tmux.wait_for("a", "■ drug")
+    tmux("send-keys", "-t", "a", "3")
+    tmux.wait_for("a", "reviewed  ■")
+    tmux("send-keys", "-l", "-t", "a", "tv1")
+    tmux.wait_for("a", "Nothing was done")
+    tmux("send-keys", "-t", "a", "Enter")
+    tmux.wait_for("a", "No findings.")
+    assert not any(Review(read_corpus(list(map(str, paths)))).marks)

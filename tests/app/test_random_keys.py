@@ -4,7 +4,6 @@ import os
 import random
 
 import pytest
-from textual import events
 
 from medwer_engine import InputError
 from medwer_tui.app.explorer import Explorer
@@ -21,13 +20,6 @@ KEYS = [
     *("enter",) * 4,
 ]
 SIZES = [(80, 24), (160, 50), (30, 10)]
-
-
-async def burst(user, keys):
-    """As a terminal delivers them: all queued before the first is handled."""
-    for key in keys:
-        user.app.post_message(events.Key(key, key if len(key) == 1 else None))
-    await user.pilot.pause(0)
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +44,7 @@ def harmless_keys(monkeypatch, tmp_path):
 )
 async def test_bursts(explore, clinic, keys):
     async with explore(clinic) as user:
-        await burst(user, keys.split())
+        await user.burst(keys.split())
         await user.press("escape")
         assert (user.app.failure, type(user.app.screen)) == (None, Workspace)
 
@@ -62,7 +54,7 @@ async def test_random_keys(explore, clinic, mixed, seed):
     chance = random.Random(seed)
     async with explore([clinic, mixed][seed % 2], size=SIZES[seed % 3]) as user:
         for _ in range(50):
-            await burst(user, chance.choices(KEYS, k=chance.randint(1, 11)))
+            await user.burst(chance.choices(KEYS, k=chance.randint(1, 11)))
         await user.wait()
         assert user.app.failure is None
         assert any(isinstance(screen, Workspace) for screen in user.app.screen_stack)

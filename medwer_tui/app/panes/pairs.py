@@ -39,13 +39,13 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         key("right_square_bracket", "step(1, 'finding')", "next finding"),
         key("left_square_bracket", "step(-1, 'finding')", "previous finding"),
         key("m", "step(1, 'match')", "next place that matches the filter"),
-        key("f", "review('flag')", "flag or unflag the row, or the finding", footer="flag"),
-        key("F", "review('flag_all')", "flag every row of the filter"),
-        key("v", "review('judge')", "give a verdict", footer="verdict"),
-        key("c", "review('annotate')", "write a note"),
-        key("r", "review('correct')", "correct the reference at the cursor"),
-        key("a", "review('accept')", "accept the difference as equivalent"),
-        key("y", "review('copy')", "copy the pair to the clipboard"),
+        key("f", "screen.review('flag')", "flag or unflag the row, or the finding", footer="flag"),
+        key("F", "screen.review('flag_all')", "flag every row of the filter"),
+        key("v", "screen.review('judge')", "give a verdict", footer="verdict"),
+        key("c", "screen.review('annotate')", "write a note"),
+        key("r", "screen.review('correct')", "correct the reference at the cursor"),
+        key("a", "screen.review('accept')", "accept the difference as equivalent"),
+        key("y", "screen.review('copy')", "copy the pair to the clipboard"),
         key("space", "listen(False)", "play from the cursor, or stop"),
         key("P", "listen(True)", "play the whole row, or stop"),
         key("i", "read", "read the recording in order of time"),
@@ -112,9 +112,21 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self.table.refresh()
         self.detail.redraw()
 
-    def advance(self) -> None:
-        self._unfold(toggle=False)
-        self.table.move_to(self.table.cursor + 1)
+    def start_afresh(self) -> None:
+        self.drawn = None
+        super().start_afresh()
+
+    def was_seen(self, coming: Scene) -> bool:
+        """Whether the list was on the screen when the key was pressed, and is there to stay."""
+        if self.drawn is None or self.drawn.choices != coming.choices or self.table.is_sorting:
+            return False
+        return self.app.pressed_at > max(self.shown_at, self.table.sorted_at)
+
+    def advance(self, judged: Subject) -> None:
+        """The list may have changed under the dialog, and the cursor left what was judged."""
+        if (here := self.subject) and (here.row, here.finding) == (judged.row, judged.finding):
+            self._unfold(toggle=False)
+            self.table.move_to(self.table.cursor + 1)
 
     def zoom(self, zoomed: bool) -> None:
         self.set_class(zoomed, "zoomed")
@@ -139,6 +151,8 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
 
     def on_row_table_chosen(self) -> None:
         source = self.table.source
+        if not len(source):
+            return
         if isinstance(source, FindingSource) and source.repeats(self.table.cursor) > 1:
             self._unfold(toggle=True)
         else:
@@ -185,7 +199,7 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self._look = self._look._replace(**{name: not getattr(self._look, name)})
         self._show_detail()
 
-    async def action_review(self, deed: str) -> None:
+    async def review(self, deed: str) -> None:
         self._show_detail()
         if (subject := self.subject) and (opening := getattr(self._reviewer, deed)(subject)):
             await opening  # The next key must reach the dialog.
@@ -232,7 +246,7 @@ class ReadingPane(PairPane):
 
     def start_at(self, scene: Scene, row: int) -> None:
         self._rows, self._start = scene.evaluation.recording_of(row)[1], row
-        self.is_outdated = True
+        self.drawn, self.is_outdated = None, True
 
     def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
         name, rows = scene.evaluation.recording_of(self._rows[0])

@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 from textual.containers import Vertical
 from textual.message import Message
 
-from medwer_tui.app.attended import AttendedApp
+from medwer_tui.app.attended import AttendedApp, now
 from medwer_tui.app.background import Latest
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import RowTable
@@ -37,6 +37,7 @@ class Pane(Vertical, Generic[Prepared]):
         self.scene: Scene | None = None
         self.drawn: Scene | None = None
         """The scene on the screen, while `scene` may still be in preparation."""
+        self.shown_at = 0.0
         self.is_outdated = False
         self._preparing = Latest(self)
 
@@ -61,6 +62,7 @@ class Pane(Vertical, Generic[Prepared]):
     def _draw(self, scene: Scene, prepared: Prepared) -> None:
         self.drawn = scene
         self.present(prepared)
+        self.shown_at = now()
         self.post_message(self.Drawn())
 
     def start_afresh(self) -> None:

@@ -32,7 +32,7 @@ class Reviewer:
         pane: Widget,
         detail: Detail,
         listed_rows: Callable[[], list[int]],
-        advance: Callable[[], None],
+        advance: Callable[[Subject], None],
     ) -> None:
         self._pane = pane
         self._detail = detail
@@ -79,7 +79,7 @@ class Reviewer:
             if choice is not None:
                 verdict = [*VERDICTS, None][choice]
                 if save(self._pane, partial(record, verdict)) and verdict:
-                    self._advance()
+                    self._advance(subject)
 
         return self._pane.app.push_screen(Menu(title, [*VERDICTS.values(), "no verdict"]), chosen)
 

@@ -1,4 +1,4 @@
-"""The three kinds of dialog (choose, type, read), and the command palette."""
+"""The kinds of dialog (choose, type, read, be refused), and the command palette."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
@@ -11,11 +11,12 @@ from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
 from textual.command import CommandList, CommandPalette
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen, Screen
+from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from medwer_engine.errors import InputError
 from medwer_tui.app.keys import key
+from medwer_tui.app.widgets.steady import SteadyScreen
 from medwer_tui.view.safe import safe
 from medwer_tui.view.styles import rich_text
 
@@ -24,7 +25,7 @@ Answer = TypeVar("Answer")
 _DIGITS = "1234567890"
 
 
-class _ClosesOnce(Screen[Answer | None]):
+class _ClosesOnce(SteadyScreen[Answer | None]):
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         # Quick keys can close it twice, and Textual would close the screen under it as well.
         return super().dismiss(result) if self.app.screen is self else AwaitComplete()
@@ -128,6 +129,19 @@ class Page(Dialog[None]):
                     if heading:
                         yield Static(rich_text([(heading, "strong")]), classes="heading")
                     yield Static(_definitions(entries))
+
+
+class Refusal(Dialog[None]):
+    """Takes the keys meant for a dialog that did not open, which would otherwise be commands."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("enter", "dismiss(None)", "close")]
+
+    def __init__(self, why: str) -> None:
+        super().__init__("Nothing was done", "enter or esc closes")
+        self._why = why
+
+    def compose(self) -> ComposeResult:
+        yield Static(rich_text([(self._why, "notice")]), classes="dialog")
 
 
 class Palette(CommandPalette, _ClosesOnce[None]):

@@ -11,6 +11,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from medwer_tui.app.attended import now
 from medwer_tui.app.background import Latest
 from medwer_tui.app.keys import key
 from medwer_tui.app.sources.source import Order, Source, TableSource
@@ -59,12 +60,17 @@ class RowTable(ScrollView, can_focus=True):
         self.cursor = 0
         self.order: Order | None = None
         """The order last asked for, which the source may not have reached yet."""
+        self.sorted_at = 0.0
         self._widths: dict[int, int] = {}
         self._sorting = Latest(self)
 
     @property
     def current(self) -> TableRow | None:
         return self.source.row(self.cursor) if len(self.source) else None
+
+    @property
+    def is_sorting(self) -> bool:
+        return self._sorting.is_busy
 
     def show(self, source: Source, cursor: int = 0) -> None:
         self._sorting.cancel()
@@ -87,8 +93,12 @@ class RowTable(ScrollView, can_focus=True):
             self.order = Order(column, not self.order.descending)
         else:
             self.order = Order(column, self.source.columns[column].numeric)
-        self._sorting.request(partial(self.source.sorted, self.order), self.show)
+        self._sorting.request(partial(self.source.sorted, self.order), self._show_sorted)
         self.refresh()
+
+    def _show_sorted(self, source: Source) -> None:
+        self.show(source)
+        self.sorted_at = now()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.source.is_sortable or not action.startswith("sort")
