@@ -2,11 +2,12 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from textual.dom import DOMNode
+from textual.worker import Worker
 
 Result = TypeVar("Result")
 
@@ -26,6 +27,11 @@ async def in_thread(work: Callable[[], Result]) -> Result:
     return await asyncio.wrap_future(future)
 
 
+def start(node: DOMNode, work: Callable[[], Coroutine[None, None, Result]]) -> Worker[Result]:
+    """Given a coroutine instead, a worker that quitting cancels first would print a warning."""
+    return node.run_worker(work)
+
+
 class Latest:
     """Runs one request at a time, and drops those that a newer one has overtaken."""
 
@@ -38,7 +44,7 @@ class Latest:
         self._wanted = work, show
         if not self.is_busy:
             self.is_busy = True
-            self._node.run_worker(self._serve(), description="background work")
+            start(self._node, self._serve)
 
     def cancel(self) -> None:
         self._wanted = None

@@ -18,7 +18,7 @@ from textual.worker import WorkerFailed
 
 from medwer_engine.errors import InputError
 from medwer_tui.app.attended import AttendedApp
-from medwer_tui.app.background import in_thread
+from medwer_tui.app.background import in_thread, start
 from medwer_tui.app.loading import LoadingScreen
 from medwer_tui.app.themes import THEMES
 from medwer_tui.job import Job
@@ -55,7 +55,7 @@ class Explorer(AttendedApp):
         return self._loading
 
     def on_ready(self) -> None:
-        self.run_worker(self._open())
+        start(self, self._open)
 
     def on_unmount(self) -> None:
         self.cleanup.close()

@@ -7,6 +7,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from medwer_engine.errors import InputError
+from medwer_tui.app.background import start
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.lines import tell
 
@@ -36,7 +37,7 @@ def save_slowly(widget: Widget, change: Callable[[], str]) -> None:
             tell(widget, f"Not saved: {error}", warning=True)
         widget.post_message(ReviewChanged())
 
-    widget.run_worker(run())
+    start(widget, run)
 
 
 def is_whole(widget: Widget, scene: Scene) -> bool:
