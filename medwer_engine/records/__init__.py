@@ -2,14 +2,13 @@
 
 from medwer_engine.records.findings import finding_records
 from medwer_engine.records.references import reference_records
-from medwer_engine.records.results import (
-    Record,
-    summary_record,
-)
+from medwer_engine.records.results import Record, summary_record
+from medwer_engine.records.rows import pair_record
 
 __all__ = [
     "Record",
     "finding_records",
+    "pair_record",
     "reference_records",
     "summary_record",
 ]
