@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from medwer_engine.records.flat import flat_figures, flat_findings, flat_rows
     from medwer_engine.review import Review
     from medwer_engine.settings import Settings
-    from medwer_engine.tally.changes import changes
-    from medwer_engine.tally.keyterms import keyterms
-    from medwer_engine.tally.summary import summarize
+    from medwer_engine.stats.changes import changes
+    from medwer_engine.stats.keyterms import keyterms
+    from medwer_engine.stats.summary import summarize
 
 __all__ = [
     "Analyzer",
@@ -58,9 +58,9 @@ _MODULES = {
     "evaluation.scoring": ["analyze_corpus", "evaluate"],
     "query": ["select"],
     "records.flat": ["flat_figures", "flat_findings", "flat_rows"],
-    "tally.changes": ["changes"],
-    "tally.keyterms": ["keyterms"],
-    "tally.summary": ["summarize"],
+    "stats.changes": ["changes"],
+    "stats.keyterms": ["keyterms"],
+    "stats.summary": ["summarize"],
 }
 
 

@@ -7,8 +7,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from medwer_engine.corpus.corpus import Fields
 from medwer_engine.errors import InputError
-from medwer_engine.transcript.corpus import Fields
 
 _FAILURE = re.compile("fail|invalid|could not|denied", re.IGNORECASE)
 

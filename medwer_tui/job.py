@@ -9,9 +9,9 @@ from medwer_engine.settings import Settings
 from medwer_engine.support.textfile import file_stamp
 
 if TYPE_CHECKING:
+    from medwer_engine.corpus.corpus import Corpus
     from medwer_engine.readers import ReadOptions
     from medwer_engine.review import Review
-    from medwer_engine.transcript.corpus import Corpus
 
 REPORT_SUFFIXES = (".html", ".svg", ".txt", ".md", ".json")
 EXPORT_SUFFIXES = (".jsonl", ".csv", ".md", ".html")

@@ -17,7 +17,7 @@ from cases import OWN_CASES, meets
 
 from medwer_engine import Analyzer, Settings
 from medwer_engine.evaluation.analysis import Texts
-from medwer_engine.language.detection import LANGUAGES, language_of, reading_language, row_language
+from medwer_engine.language.langid import LANGUAGES, language_of, reading_language, row_language
 
 ROOT = Path(__file__).resolve().parent.parent
 SENTENCES = ROOT / "tests" / "language" / "sentences.tsv"

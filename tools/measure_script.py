@@ -15,7 +15,7 @@ from indic_numtowords import num2words
 
 from medwer_engine import Analyzer, Settings
 from medwer_engine.evaluation.analysis import Texts
-from medwer_engine.language.detection import LANGUAGES, language_of
+from medwer_engine.language.langid import LANGUAGES, language_of
 from medwer_engine.language.language import language_for
 from medwer_engine.language.scripts.matching import LatinIndex
 from medwer_engine.semantic import ERROR_KINDS

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from medwer_engine import Evaluation, Settings, evaluate, read_corpus
+from medwer_engine.corpus.corpus import Corpus, System
 from medwer_engine.evaluation.columns import SystemScores
 from medwer_engine.evaluation.metrics import HEADLINE, METRICS
-from medwer_engine.tally.chance import Chance
-from medwer_engine.tally.figures import COUNTED
-from medwer_engine.tally.slices import slices
-from medwer_engine.transcript.corpus import Corpus, System
+from medwer_engine.stats.figures import COUNTED
+from medwer_engine.stats.significance import Significance
+from medwer_engine.stats.slices import slices
 
 SIZES = (5, 6, 8, 12, 20, 55)
 COLUMNS = {
@@ -50,7 +50,7 @@ class Simulation:
             chosen = self._systems(systems)
             dealt = np.array([self.random.permutation(chosen) for _ in range(size)]).T
             rows = self.random.choice(len(self.real), size, replace=False)
-            gaps = Chance(self._drawn(dealt, rows)).comparisons()
+            gaps = Significance(self._drawn(dealt, rows)).comparisons()
             winners += any(gap.better for gap in gaps)
             held += [g.low <= 0 <= g.high for g in gaps if g.low and METRICS[g.metric] in HEADLINE]
         return winners / self.trials, np.mean(held)
@@ -60,12 +60,12 @@ class Simulation:
         held = np.full((2, len(HEADLINE), self.trials), np.nan)
         for trial in range(self.trials):
             chosen, rows = self._systems(2), self.random.choice(len(self.real), size)
-            chance = Chance(self._drawn(chosen[:, None], rows))
+            significance = Significance(self._drawn(chosen[:, None], rows))
             for at, metric in enumerate(HEADLINE):
                 a, b = (float(metric.rate(self.real.scores[system])) for system in chosen)
-                if ends := chance.interval(0, metric):
+                if ends := significance.interval(0, metric):
                     held[0, at, trial] = ends[0] <= a <= ends[1]
-                if (gap := chance.compare(0, 1, metric)).low is not None:
+                if (gap := significance.compare(0, 1, metric)).low is not None:
                     held[1, at, trial] = gap.low <= a - b <= gap.high
         return tuple(np.nanmean(held, axis=2))
 

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
 
+from medwer_engine.corpus.annotations import keyword_spans
+from medwer_engine.corpus.corpus import Fields
 from medwer_engine.errors import check_text
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
-from medwer_engine.evaluation.reading import Reader
-from medwer_engine.language.detection import reading_language, row_language
+from medwer_engine.evaluation.pipeline import Reader
+from medwer_engine.language.langid import reading_language, row_language
 from medwer_engine.language.tables import BASE
 from medwer_engine.protocol import Scorer
 from medwer_engine.protocol.terms import TermList
 from medwer_engine.recordings.timing import in_time
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.memo import Memo
-from medwer_engine.transcript.annotations import keyword_spans
-from medwer_engine.transcript.corpus import Fields
 
 __all__ = ["Analyzer", "PairAnalysis", "Texts", "analyze", "analyzer_for"]
 
@@ -94,7 +94,7 @@ class Analyzer:
             yield PairAnalysis(one.ref, one.hyp, code, protocol, semantic, keywords, *assessment)
 
     def _talks(self, talks: Iterable[Talk]) -> Iterator[list[PairAnalysis]]:
-        from medwer_engine.evaluation.talks import PreparedRecording
+        from medwer_engine.evaluation.recording import PreparedRecording
 
         for _, alike in groupby(talks, lambda talk: (talk.number, [row.ref for row in talk.rows])):
             systems = list(alike)

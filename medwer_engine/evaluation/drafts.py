@@ -6,8 +6,8 @@ from typing import IO, Generic, TypeVar
 
 import numpy as np
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.evaluation.pair_analysis import PairAnalysis
-from medwer_engine.transcript.corpus import Corpus
 
 Result = TypeVar("Result")
 Describe = Callable[[PairAnalysis], object]

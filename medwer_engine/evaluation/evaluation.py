@@ -7,6 +7,13 @@ from copy import copy
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
+from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.corpus.fields import (
+    FieldIndex,
+    bare_name,
+    field_names,
+    index_field,
+)
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.columns import Mask, SystemScores
 from medwer_engine.evaluation.naming import system_number
@@ -19,13 +26,6 @@ from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Bearing, gravest_first
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
-from medwer_engine.transcript.corpus import Corpus
-from medwer_engine.transcript.fields import (
-    FieldIndex,
-    bare_name,
-    field_names,
-    index_field,
-)
 
 Place = tuple[int, int]
 """A system and a row."""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from medwer_engine.corpus.corpus import Fields
+from medwer_engine.corpus.segment import Recording
 from medwer_engine.findings import Finding
 from medwer_engine.language.tables import BASE
 from medwer_engine.protocol import ProtocolAlignment
@@ -11,8 +13,6 @@ from medwer_engine.protocol.alignment import ProtocolText
 from medwer_engine.semantic import Alignment, KeywordCounts
 from medwer_engine.support.spans import Mention, TermSpan
 from medwer_engine.tokens.text import Tokens
-from medwer_engine.transcript.corpus import Fields
-from medwer_engine.transcript.recording import Recording
 
 
 class Texts(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import LanguageEvent
 from medwer_engine.evaluation.scoring import score_units
-from medwer_engine.language.detection import reading_language
+from medwer_engine.language.langid import reading_language
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.settings import Rule
 from medwer_engine.support.memo import Memo

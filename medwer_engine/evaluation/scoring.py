@@ -5,14 +5,14 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
+from medwer_engine.corpus.corpus import Corpus, Fields, System
+from medwer_engine.corpus.structure import add_structure
 from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.batch import score_batch
 from medwer_engine.evaluation.drafts import Drafts
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.settings import Settings
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
-from medwer_engine.transcript.corpus import Corpus, Fields, System
-from medwer_engine.transcript.structure import add_structure
 
 
 def evaluate(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from medwer_engine.language.detection import language_of
+from medwer_engine.language.langid import language_of
 
 _CORPUS_ROWS = 2_000
 _RECORDING_ROWS = 64

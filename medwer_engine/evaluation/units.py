@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.corpus.segment import Recording
 from medwer_engine.evaluation.pair_analysis import Talk, Texts
 from medwer_engine.evaluation.surroundings import languages_around
-from medwer_engine.transcript.corpus import Corpus
-from medwer_engine.transcript.recording import Recording
 
 ALONE = -1
 _LONGEST_TALK = 200_000

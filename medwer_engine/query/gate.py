@@ -14,9 +14,9 @@ from medwer_engine.query.keys import limit_for
 from medwer_engine.query.select import undecided
 from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
+from medwer_engine.stats.permutation_test import FEWEST_UNITS
+from medwer_engine.stats.summary import Summary, unchecked_ids
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.flips import FEWEST_UNITS
-from medwer_engine.tally.summary import Summary, unchecked_ids
 
 _NEW_FIGURES = {f"new_{severity}": severity for severity in SEVERITIES[:2]}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from medwer_engine.corpus.fields import bare_name
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.events import (
     Confusion,
@@ -21,8 +22,7 @@ from medwer_engine.lexicon.entries import TERM_TYPES
 from medwer_engine.query.marked import MARK_STATES
 from medwer_engine.query.syntax import Condition, number
 from medwer_engine.semantic import RULES
-from medwer_engine.tally.changes import OUTCOMES
-from medwer_engine.transcript.fields import bare_name
+from medwer_engine.stats.changes import OUTCOMES
 
 COUNT_KEYS: dict[str, str] = {
     "errors": "sem_errors",

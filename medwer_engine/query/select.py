@@ -8,11 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from medwer_engine.corpus.fields import index_field
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import LanguageEvent, TermEvent
 from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.query.conditions import (
+    any_of,
+    compare,
+    in_field,
+    is_on_speech,
+    on_speech,
+    text_test,
+)
 from medwer_engine.query.keys import (
     CHECKED_KEYS,
     COUNT_KEYS,
@@ -29,14 +38,11 @@ from medwer_engine.query.keys import (
     word_test,
 )
 from medwer_engine.query.marked import MARK_STATES, MarkTest, note_test, verdict_test
-from medwer_engine.query.spoken import is_on_speech, on_speech
 from medwer_engine.query.syntax import Condition, parse
-from medwer_engine.query.values import any_of, compare, in_field, text_test
 from medwer_engine.review import VERDICTS, Review
-from medwer_engine.tally.changes import OUTCOMES, outcomes
-from medwer_engine.tally.novelty import new_findings
-from medwer_engine.tally.queue import at_least
-from medwer_engine.transcript.fields import index_field
+from medwer_engine.stats.changes import OUTCOMES, outcomes
+from medwer_engine.stats.queue import at_least
+from medwer_engine.stats.regressions import new_findings
 
 _PLAIN = re.compile("[a-z0-9 ]+")
 _COMPARING = ("new", "changed", *OUTCOMES)

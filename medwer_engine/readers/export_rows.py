@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from medwer_engine.readers.telling.table import Table
+from medwer_engine.corpus.corpus import Fields
+from medwer_engine.readers.sniff.table import Table
 from medwer_engine.support.wording import counted
-from medwer_engine.transcript.corpus import Fields
 
 CSV_COLUMNS = (
     *("id", "system", "ref", "hyp", "language", "risk", "findings", "missed_terms"),

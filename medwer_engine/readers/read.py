@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from medwer_engine.corpus.annotations import check_annotations
+from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.corpus.structure import add_structure
 from medwer_engine.errors import InputError
-from medwer_engine.readers.joining.copies import (
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.pairing.copies import (
     check_not_a_copy,
     check_own_references,
     drop_copied_speakers,
@@ -14,29 +18,25 @@ from medwer_engine.readers.joining.copies import (
     keep_fields_apart,
     note_unread,
 )
-from medwer_engine.readers.joining.ignored import drop_ignored, take_ignored
-from medwer_engine.readers.joining.join import join
-from medwer_engine.readers.joining.keys import settle_ids
-from medwer_engine.readers.joining.names import distinct, file_names
-from medwer_engine.readers.joining.readings import check_alternatives, choose_alternatives
-from medwer_engine.readers.joining.recorded import meet_by_recording
-from medwer_engine.readers.joining.sides import (
+from medwer_engine.readers.pairing.ignored import drop_ignored, take_ignored
+from medwer_engine.readers.pairing.join import join
+from medwer_engine.readers.pairing.keys import settle_ids
+from medwer_engine.readers.pairing.names import distinct, file_names
+from medwer_engine.readers.pairing.readings import check_alternatives, choose_alternatives
+from medwer_engine.readers.pairing.recorded import meet_by_recording
+from medwer_engine.readers.pairing.sides import (
     Transcripts,
     hypothesis_sides,
     paired_sides,
     reference_side,
     without_annotations,
 )
-from medwer_engine.readers.joining.turns import Unmarker
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.telling.load import load_tables
-from medwer_engine.readers.telling.table import Table
+from medwer_engine.readers.pairing.turns import Unmarker
+from medwer_engine.readers.sniff.load import load_tables
+from medwer_engine.readers.sniff.table import Table
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
-from medwer_engine.transcript.annotations import check_annotations
-from medwer_engine.transcript.corpus import Corpus
-from medwer_engine.transcript.structure import add_structure
 
 _DEFAULTS = ReadOptions()
 _NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)

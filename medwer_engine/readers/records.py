@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
-from medwer_engine.transcript.recording import Recording, Turn, text_of
+from medwer_engine.corpus.segment import Recording, Segment, text_of
 
 MAX_UTTERANCE_CHARS = 2_000_000
 """About 35 hours of speech."""
@@ -31,7 +31,7 @@ class Spoken(str):
         return str, (str(self),)  # One that stays among a row's fields is only text there.
 
 
-def segment(turn: Turn, recording: str | None = None, **others: object) -> InputRow:
+def segment(turn: Segment, recording: str | None = None, **others: object) -> InputRow:
     """A turn as a row. Without a `recording`, the file's name is taken."""
     fields = {"speaker": turn.speaker, "start": turn.start, "end": turn.end, **others}
     row: InputRow = {"text": Spoken([turn]) if turn.words else turn.text, "recording": recording}

@@ -9,8 +9,8 @@ from medwer_engine.readers.column_names import fold
 from medwer_engine.readers.formats import KNOWN, read_records
 from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import InputRow
+from medwer_engine.readers.sniff.detect import detect_format
 from medwer_engine.readers.source import open_source
-from medwer_engine.readers.telling.detect import detect_format
 
 
 class TableRow(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from medwer_engine import readers
+from medwer_engine.corpus.corpus import Corpus, System
+from medwer_engine.corpus.segment import text_of
 from medwer_engine.readers import ReadOptions
-from medwer_engine.transcript.corpus import Corpus, System
-from medwer_engine.transcript.recording import text_of
 
 
 def read_corpus(

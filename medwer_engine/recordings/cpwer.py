@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
+from medwer_engine.corpus.segment import Recording
 from medwer_engine.recordings.assignment import closest_streams
-from medwer_engine.transcript.recording import Recording
 
 NOBODY = "?"
 """The label of a turn that has none, among turns that do."""

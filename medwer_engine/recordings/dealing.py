@@ -5,12 +5,12 @@ from itertools import groupby, pairwise
 
 from rapidfuzz.distance import LCSseq
 
+from medwer_engine.corpus.segment import Recording
 from medwer_engine.recordings.assignment import MOST_SPEAKERS, closest_streams
 from medwer_engine.recordings.leftovers import places_of
 from medwer_engine.recordings.tiling import Reference, Stream
 from medwer_engine.recordings.timeline import Timeline
 from medwer_engine.recordings.words import Piece, Words, ends_sentence
-from medwer_engine.transcript.recording import Recording
 
 _BLOCK_SHARE = 3
 """A hypothesis in blocks changes speaker at most a third as often as the reference."""

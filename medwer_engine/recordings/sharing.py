@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from medwer_engine.corpus.corpus import Corpus, System
+from medwer_engine.corpus.segment import Recording, Segment, part_of, text_of
 from medwer_engine.recordings.dealing import Dealer
 from medwer_engine.recordings.words import Piece
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
-from medwer_engine.transcript.corpus import Corpus, System
-from medwer_engine.transcript.recording import Recording, Turn, part_of, text_of
 
 _SPEED = 3
 """How many times as fast as the full analysis this is."""
@@ -25,7 +25,7 @@ class _Job(NamedTuple):
     """By system."""
 
 
-_Dealt = dict[int, tuple[list[list[Turn]], bool]]
+_Dealt = dict[int, tuple[list[list[Segment]], bool]]
 """By system: each row's turns, and whether they came in a block a speaker."""
 
 
@@ -56,7 +56,7 @@ def share_out(corpus: Corpus, jobs: int = 1) -> Corpus:
 
 def _turns_or_text(turns: Recording | None, text: str) -> Recording:
     """A row's turns, or its text as one."""
-    return turns if turns and (len(turns) > 1 or turns[0].text == text) else [Turn(text)]
+    return turns if turns and (len(turns) > 1 or turns[0].text == text) else [Segment(text)]
 
 
 def _jobs(corpus: Corpus) -> Iterator[_Job]:
@@ -102,7 +102,7 @@ def _deal(job: _Job) -> _Dealt:
     return dealt
 
 
-def _cut(turn: Turn, piece: Piece) -> Turn:
+def _cut(turn: Segment, piece: Piece) -> Segment:
     """The whole turn's times would be far too wide for a piece whose words have none."""
     if piece.end - piece.start == len(turn.text):
         return turn
@@ -111,7 +111,7 @@ def _cut(turn: Turn, piece: Piece) -> Turn:
     return part._replace(start=start, end=end)
 
 
-def _fill(system: System, job: _Job, whole: Recording, rows: list[list[Turn]]) -> None:
+def _fill(system: System, job: _Job, whole: Recording, rows: list[list[Segment]]) -> None:
     if job.name not in system.whole and text_of(rows[0]).split() == text_of(whole).split():
         return  # It was in order already, and stays as it was written.
     system.whole[job.name] = whole

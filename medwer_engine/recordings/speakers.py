@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from medwer_engine.corpus.roles import Role, role_of
+from medwer_engine.corpus.segment import Recording, offsets_of
 from medwer_engine.findings.items import Misattributed
 from medwer_engine.recordings.assignment import MOST_SPEAKERS, cheapest_pairs
 from medwer_engine.recordings.cpwer import NOBODY
 from medwer_engine.semantic import ERROR_KINDS, Alignment
 from medwer_engine.tokens.kinds import FREE
 from medwer_engine.tokens.text import Tokens
-from medwer_engine.transcript.recording import Recording, offsets_of
-from medwer_engine.transcript.roles import Role, role_of
 
 Numbers = NDArray[np.intp]
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from math import inf
 
-from medwer_engine.transcript.recording import Recording
+from medwer_engine.corpus.segment import Recording
 
 _TICK = 1e-7
 """Keeps turns that start together, or have no length, in the order that they were given."""

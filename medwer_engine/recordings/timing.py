@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from medwer_engine.corpus.segment import Recording, Segment, Word, offsets_of
 from medwer_engine.findings import Finding
 from medwer_engine.support.spans import Span
-from medwer_engine.transcript.recording import Recording, Turn, Word, offsets_of
 
 
 class Moment(NamedTuple):
@@ -24,7 +24,7 @@ def moment_at(turns: Recording, span: Span) -> Moment:
     if not parts:
         return Moment()
     timed = [word for _, words in parts for word in words if word.start is not None]
-    spanned: list[Word] | list[Turn] = timed or [turn for turn, _ in parts]
+    spanned: list[Word] | list[Segment] = timed or [turn for turn, _ in parts]
     scores = [w.confidence for _, words in parts for w in words if w.confidence is not None]
     scores = scores or [turn.confidence for turn, _ in parts if turn.confidence is not None]
     return Moment(
@@ -49,7 +49,7 @@ def in_time(finding: Finding, ref: Recording, hyp: Recording) -> Finding:
     )
 
 
-def _parts(turns: Recording, span: Span) -> Iterator[tuple[Turn, Sequence[Word]]]:
+def _parts(turns: Recording, span: Span) -> Iterator[tuple[Segment, Sequence[Word]]]:
     offsets = offsets_of(turns)
     first = max(0, bisect_right(offsets, span[0]) - 1)
     for n in range(first, min(len(turns), max(first + 1, bisect_left(offsets, span[1])))):

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import accumulate, chain, compress, count
 from typing import NamedTuple
 
+from medwer_engine.corpus.segment import Recording
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.language.tables import BASE
 from medwer_engine.support.memo import Memo
 from medwer_engine.tokens.kinds import FILLER, TAG
 from medwer_engine.tokens.tags import mask_tags
 from medwer_engine.tokens.text import Tokens
-from medwer_engine.transcript.recording import Recording
 
 _CHUNK = re.compile(r"\s*\S+")
 _STOPS = tuple('.?!।…"”')

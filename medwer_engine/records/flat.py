@@ -7,6 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from medwer_engine.corpus.fields import field_text
 from medwer_engine.evaluation.columns import JUDGED, Column, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS
@@ -15,9 +16,8 @@ from medwer_engine.query.select import select, shared_rows
 from medwer_engine.query.syntax import check_finished
 from medwer_engine.records.results import Record
 from medwer_engine.review import Review
-from medwer_engine.tally.changes import changes
-from medwer_engine.tally.figures import figures
-from medwer_engine.transcript.fields import field_text
+from medwer_engine.stats.changes import changes
+from medwer_engine.stats.figures import figures
 
 _COUNTS = ("edits", "ref_words", "med_edits", "med_ref_words", "sem_errors", "sem_words")
 _CHECKED_COUNTS = ("keyword_errors", "keywords", *SEVERITIES)

@@ -3,17 +3,17 @@
 from collections.abc import Generator, Sequence
 from itertools import pairwise
 
-from medwer_engine.readers.joining.alternatives import has_markup, with_first_reading
-from medwer_engine.readers.joining.ignored import IGNORED_FIELD
-from medwer_engine.readers.joining.readings import ALTERNATIVES_FIELD
+from medwer_engine.corpus.annotations import keyword_spans
+from medwer_engine.corpus.corpus import Corpus, Fields
+from medwer_engine.corpus.segment import Recording, offsets_of
+from medwer_engine.corpus.structure import TurnFields
+from medwer_engine.readers.pairing.alternatives import has_markup, with_first_reading
+from medwer_engine.readers.pairing.ignored import IGNORED_FIELD
+from medwer_engine.readers.pairing.readings import ALTERNATIVES_FIELD
 from medwer_engine.records.results import Record
 from medwer_engine.review import Standing
 from medwer_engine.review.corrections import corrected
 from medwer_engine.support.spans import Span
-from medwer_engine.transcript.annotations import keyword_spans
-from medwer_engine.transcript.corpus import Corpus, Fields
-from medwer_engine.transcript.recording import Recording, offsets_of
-from medwer_engine.transcript.structure import TurnFields
 
 _OWN = ("id", "text")
 _OF_A_STRETCH = ("recording", "channel", "start", "end")

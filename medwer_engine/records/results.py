@@ -6,8 +6,8 @@ from typing import Any
 from medwer_engine.evaluation.events import FindingEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.review import Mark
-from medwer_engine.tally.figures import Figures
-from medwer_engine.tally.summary import Summary
+from medwer_engine.stats.figures import Figures
+from medwer_engine.stats.summary import Summary
 
 Record = dict[str, Any]
 

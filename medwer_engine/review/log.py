@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.review.judgement import Judgement
 from medwer_engine.review.rows import TELLING_LENGTH, Rows
 from medwer_engine.review.words import text_hash
 from medwer_engine.settings import Rule
-from medwer_engine.transcript.corpus import Corpus
 
 
 class Log:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import ref
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.naming import system_number
@@ -26,7 +27,6 @@ from medwer_engine.review.store import ReviewStore, default_review_path
 from medwer_engine.review.words import words_of
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.spans import Span
-from medwer_engine.transcript.corpus import Corpus
 
 _LONGEST_RULE = 6
 _FLAGGED = "flagged"

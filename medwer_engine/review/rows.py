@@ -3,11 +3,11 @@
 from collections import Counter
 from functools import cache, lru_cache
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.review.judgement import Judgement, Spot
 from medwer_engine.review.sources import Sources, checksum, is_like, sketch
 from medwer_engine.review.twins import Signs, Twins, digest
 from medwer_engine.review.words import text_hash, words_of
-from medwer_engine.transcript.corpus import Corpus
 
 TELLING_LENGTH = 40
 """Unrelated corpora do not share a text of so many characters."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from medwer_engine.corpus.fields import bare_name, field_text
 from medwer_engine.errors import InputError
 from medwer_engine.readers.export_rows import unguarded
 from medwer_engine.readers.table_rows import table_rows
@@ -16,7 +17,6 @@ from medwer_engine.review.review import Entry, Review
 from medwer_engine.review.standing import Standing
 from medwer_engine.review.words import Words
 from medwer_engine.support.wording import counted
-from medwer_engine.transcript.fields import bare_name, field_text
 
 KEY_SUFFIX = "-"
 """After an error's key, it sets off what makes the key unique among several systems."""

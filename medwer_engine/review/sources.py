@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.review.judgement import Sampled, Source
 from medwer_engine.review.words import words_of
-from medwer_engine.transcript.corpus import Corpus
 
 _SAMPLE = 64
 _SKETCH = 12

@@ -2,10 +2,10 @@
 
 import re
 
+from medwer_engine.corpus.markup import markup_spans
 from medwer_engine.language.language import Language
 from medwer_engine.tokens.commands import BREAKS, Commands, tag_key
 from medwer_engine.tokens.kinds import SURE_AGAIN, UNHEARD, UNSURE
-from medwer_engine.transcript.markup import markup_spans
 
 TAG_KEYS = {"\ufffc": "", "\ufff9": UNHEARD, "\ufffa": UNSURE, "\ufffb": SURE_AGAIN} | {
     chr(0xFDD0 + n): tag_key(mark) for n, mark in enumerate(BREAKS)

@@ -106,9 +106,9 @@ class Explorer(AttendedApp):
 
     def _scenes(self) -> Iterator["Scene"]:
         """Of a large corpus, ever more."""
-        from medwer_engine.evaluation.stages import in_stages
+        from medwer_engine.evaluation.progressive import in_stages
         from medwer_engine.readers import ReadOptions
-        from medwer_engine.tally.sampling import resampling_field
+        from medwer_engine.stats.sampling import resampling_field
         from medwer_tui.app.scene import Scene
 
         reading = replace(self.job.reading or ReadOptions(), on_read=self._loading.count_text)

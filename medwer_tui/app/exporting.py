@@ -13,8 +13,8 @@ from textual.widget import Widget
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Place
 from medwer_engine.records import reference_records
+from medwer_engine.stats.keyterms import keyterms, write_keyterms
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.keyterms import keyterms, write_keyterms
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.app.widgets.lines import tell

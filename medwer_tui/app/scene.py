@@ -14,8 +14,8 @@ from medwer_engine.query import Selection, select
 from medwer_engine.query.select import compares_systems
 from medwer_engine.review import Review, Standing
 from medwer_engine.review.shortlist import Shortlist
-from medwer_engine.tally.chance import Chance
-from medwer_engine.tally.safest import safest
+from medwer_engine.stats.safest import safest
+from medwer_engine.stats.significance import Significance
 from medwer_tui.view.names import short_names
 
 Kept = TypeVar("Kept")
@@ -129,16 +129,16 @@ class Scene:
         return [coverage([scores], self.mask) for scores in self.evaluation.scores]
 
     @property
-    def chance(self) -> Chance:
+    def significance(self) -> Significance:
         """Over the shortlist."""
         evaluation = self.compared.evaluation
-        return self.keep("chance", lambda: Chance(evaluation, self.mask, self.group_by))
+        return self.keep("significance", lambda: Significance(evaluation, self.mask, self.group_by))
 
     def warm_up(self) -> None:
         """Begins what would make the first flag, or comparing many systems, take seconds."""
         self.review.warm_up()
         if len(self.running) > FEW_SYSTEMS and self.mask is None:
-            self.keep("warmed", lambda: safest(self.chance))
+            self.keep("warmed", lambda: safest(self.significance))
 
     def keep(self, name: object, make: Callable[[], Kept]) -> Kept:
         """Makes a tally once, and again after a verdict, which moves the rates of findings."""

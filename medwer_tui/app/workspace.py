@@ -12,8 +12,8 @@ from textual.widgets import ContentSwitcher, Footer, Input, Tab, Tabs
 
 from medwer_engine.errors import InputError
 from medwer_engine.review import Standing
+from medwer_engine.stats.figures import Figures, figures
 from medwer_engine.support.notices import gravest_first
-from medwer_engine.tally.figures import Figures, figures
 from medwer_tui.app.attended import now
 from medwer_tui.app.background import Latest
 from medwer_tui.app.choosing import ask_for_shortlist, ask_for_system

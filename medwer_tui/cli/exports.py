@@ -93,7 +93,7 @@ def _export_findings(job: Job, options: Namespace) -> int:
 
 def _export_keyterms(job: Job, options: Namespace) -> int:
     from medwer_engine.query import select
-    from medwer_engine.tally.keyterms import keyterms_text, pooled_keyterms
+    from medwer_engine.stats.keyterms import keyterms_text, pooled_keyterms
 
     output = options.output
     evaluation, review = evaluated(job, output, KEYTERM_SUFFIXES)

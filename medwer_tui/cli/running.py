@@ -10,11 +10,11 @@ from medwer_tui.cli.streams import say
 from medwer_tui.job import Job
 
 if TYPE_CHECKING:
+    from medwer_engine.corpus.corpus import Corpus
     from medwer_engine.evaluation.drafts import Drafts
     from medwer_engine.evaluation.evaluation import Evaluation
     from medwer_engine.review import Review
     from medwer_engine.settings import Settings
-    from medwer_engine.transcript.corpus import Corpus
 
     Opened = tuple[Corpus, Settings, Review]
     Scored = tuple[Evaluation, Review]

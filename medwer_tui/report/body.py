@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from medwer_engine.evaluation.metrics import LOST_RATE
-from medwer_engine.tally.chance import Comparison
+from medwer_engine.stats.significance import Comparison
 from medwer_tui.report.examples import KIND_NAMES
 from medwer_tui.report.front import MOST_SYSTEMS
 from medwer_tui.report.method import method

@@ -5,8 +5,8 @@ from itertools import chain, combinations
 
 import numpy as np
 
+from medwer_engine.stats.queue import FindingQueue, at_least
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.queue import FindingQueue, at_least
 from medwer_tui.report.body import LEADERS, gaps_between
 from medwer_tui.report.examples import example
 from medwer_tui.report.method import method

@@ -3,8 +3,8 @@
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.review import Review
+from medwer_engine.stats.summary import Summary
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.summary import Summary
 from medwer_tui.report import body, front
 from medwer_tui.report.detail import detail
 from medwer_tui.report.examples import gravest

@@ -11,7 +11,7 @@ from medwer_engine.findings import KINDS
 from medwer_engine.findings.finding import Excerpt
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.review import VERDICTS, FindingMark
-from medwer_engine.tally.queue import at_least
+from medwer_engine.stats.queue import at_least
 from medwer_tui.report.outline import Example, Facts
 from medwer_tui.report.subject import Subject
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line

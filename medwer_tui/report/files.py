@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.support.textfile import file_stamp, shown_path
 from medwer_engine.support.wording import counted
-from medwer_engine.transcript.corpus import Corpus
 
 
 class File(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from medwer_engine.transcript.corpus import Corpus
+from medwer_engine.corpus.corpus import Corpus
 from medwer_tui.report.files import by_input, without_paths
 from medwer_tui.report.outline import CODE, Facts, Section
 from medwer_tui.report.subject import Subject

@@ -10,8 +10,8 @@ import numpy as np
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.query import select
+from medwer_engine.query.conditions import filter_notices
 from medwer_engine.query.select import shared_rows
-from medwer_engine.query.spoken import filter_notices
 from medwer_engine.records import (
     Record,
     finding_records,
@@ -22,8 +22,8 @@ from medwer_engine.review import Orphan, Review, Standing
 from medwer_engine.review.sheet import check_not_filled_in
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
+from medwer_engine.stats.summary import Summary, summarize
 from medwer_engine.support.output_file import replace_file, write_file
-from medwer_engine.tally.summary import Summary, summarize
 from medwer_tui.report.document import BRIEF, FULL, report_document
 from medwer_tui.report.html import as_html
 from medwer_tui.report.markdown import as_markdown

@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, TextIO, TypeVar
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.evaluation.drafts import Drafts
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.pair_analysis import PairAnalysis
 from medwer_engine.records.rows import export_records, packed_record
 from medwer_engine.review import Review
 from medwer_engine.support.output_file import replace_file
-from medwer_engine.transcript.corpus import Corpus
 from medwer_tui.report.aligned_export import export_document
 from medwer_tui.report.csv_export import write_csv
 from medwer_tui.report.html import as_html, html_line, html_passage

@@ -8,8 +8,8 @@ from typing import TextIO
 
 import orjson
 
+from medwer_engine.corpus.fields import field_text
 from medwer_engine.records import Record
-from medwer_engine.transcript.fields import field_text
 from medwer_tui.view.safe import safe
 
 # JSON may hold these raw, but a terminal would act on them and a line reader would split at them.

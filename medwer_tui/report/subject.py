@@ -6,7 +6,7 @@ from functools import cached_property
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.review import Review, Standing
-from medwer_engine.tally.summary import Summary, SystemSummary
+from medwer_engine.stats.summary import Summary, SystemSummary
 from medwer_tui.report.files import File, input_files
 
 

@@ -7,9 +7,9 @@ from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.evaluation.metrics import Metric
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
-from medwer_engine.tally.changes import OUTCOMES, Changes
-from medwer_engine.tally.slices import Slice, SliceFigures
-from medwer_engine.tally.terms import TermRow
+from medwer_engine.stats.changes import OUTCOMES, Changes
+from medwer_engine.stats.slices import Slice, SliceFigures
+from medwer_engine.stats.terms import TermRow
 from medwer_tui.view.blocks import (
     NOTHING,
     SEVERITY_MARKS,

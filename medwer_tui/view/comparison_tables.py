@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from medwer_engine.evaluation.metrics import LOST_RATE, METRICS, RECALLS, SPEAKER_RATES, Metric
 from medwer_engine.findings import SEVERITIES
+from medwer_engine.stats.sampling import Resampling
+from medwer_engine.stats.significance import AS_RAISED, Comparison
+from medwer_engine.stats.summary import SuspectCounts, SystemRates
 from medwer_engine.support.wording import counted, joined_by_and
-from medwer_engine.tally.chance import AS_RAISED, Comparison
-from medwer_engine.tally.sampling import Resampling
-from medwer_engine.tally.summary import SuspectCounts, SystemRates
 from medwer_tui.view.blocks import (
     SEVERITY_MARKS,
     Bar,

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.evaluation.metrics import HEADLINE, METRICS, SPEAKER_RATES, Metric
+from medwer_engine.stats.figures import Figures
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.figures import Figures
 from medwer_tui.view.blocks import Cell, Column, Table, count_cell, percent, rate_cell
 
 NOT_CHECKED = "not checked"

@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
+from medwer_engine.corpus.segment import Recording
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.findings import SEVERITIES, Finding
 from medwer_engine.query import Match
 from medwer_engine.semantic import ERROR_KINDS, Step
 from medwer_engine.semantic.steps import StepKind
 from medwer_engine.support.spans import Span
-from medwer_engine.transcript.recording import Recording
 from medwer_tui.view.blocks import NOTHING, Line
 from medwer_tui.view.painting import finding_tokens, paint, tokens_in
 from medwer_tui.view.shown_text import ShownText

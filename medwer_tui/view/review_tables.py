@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.review import VERDICTS, Orphan
-from medwer_engine.tally.reviewed import Agreement
-from medwer_engine.tally.summary import SystemSummary
+from medwer_engine.stats.reviewed import Agreement
+from medwer_engine.stats.summary import SystemSummary
 from medwer_tui.view.blocks import Cell, Column, Table, TableRow, count_cell, name_cell
 from medwer_tui.view.coverage import UNCHECKED_CELL, covering
 

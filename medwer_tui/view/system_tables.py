@@ -7,11 +7,11 @@ from medwer_engine.evaluation.metrics import LOST_RATE, METRICS, RECALLS, Metric
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
 from medwer_engine.semantic import RULES
+from medwer_engine.stats.figures import Band
+from medwer_engine.stats.sampling import UTTERANCE, Resampling
+from medwer_engine.stats.summary import SystemTallies
+from medwer_engine.stats.terms import ConfusionTally, TermTally
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.figures import Band
-from medwer_engine.tally.sampling import UTTERANCE, Resampling
-from medwer_engine.tally.summary import SystemTallies
-from medwer_engine.tally.terms import ConfusionTally, TermTally
 from medwer_tui.view.blocks import (
     NOTHING,
     SEVERITY_MARKS,

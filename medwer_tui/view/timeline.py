@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from medwer_engine.corpus.segment import Recording
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.findings import Finding
 from medwer_engine.recordings.timing import Moment, in_time
 from medwer_engine.support.spans import Span
-from medwer_engine.transcript.recording import Recording
 from medwer_tui.view.blocks import CURSOR, SEVERITY_MARKS, Fragment, Line
 from medwer_tui.view.turns import Caption, Margin, captions, clock
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from medwer_engine.corpus.segment import Recording, Segment, offsets_of
 from medwer_engine.support.spans import Span
-from medwer_engine.transcript.recording import Recording, Turn, offsets_of
 from medwer_tui.view.cells import cell_len, clip_middle, pad
 from medwer_tui.view.painting import tokens_in
 from medwer_tui.view.shown_text import ShownText
@@ -83,7 +83,7 @@ def mark_hypothesis(
     side: ShownText, spans: Sequence[Span], turns: Recording, ref: Recording
 ) -> None:
     """Names each new speaker, and marks the words that the recogniser was unsure of."""
-    previous = ref[0] if ref else Turn("")  # The margin already names this speaker.
+    previous = ref[0] if ref else Segment("")  # The margin already names this speaker.
     for number, token in first_tokens(spans, turns):
         if (turn := turns[number]).speaker and turn.speaker != previous.speaker:
             side.speakers[token] = f"{speaker_name(turn.speaker)}: "

@@ -2,9 +2,9 @@ import pytest
 
 from medwer_engine import Review, analyze_corpus, evaluate, read_corpus, select, summarize
 from medwer_engine.records import summary_record
-from medwer_engine.tally import changes as tally
-from medwer_engine.tally.changes import changes
-from medwer_engine.tally.novelty import new_findings
+from medwer_engine.stats import changes as tally
+from medwer_engine.stats.changes import changes
+from medwer_engine.stats.regressions import new_findings
 
 TWO = "Take two tablets of paracetamol at night."
 ADVICE = (

@@ -1,7 +1,7 @@
 import json
 
 from medwer_engine import Review, analyze_corpus, select
-from medwer_engine.tally.keyterms import Keyterm, keyterms, write_keyterms
+from medwer_engine.stats.keyterms import Keyterm, keyterms, write_keyterms
 
 PAIRS = [
     ("Mrs Jones has diarrhoea.", "Mrs Jones has dire rear."),

@@ -6,11 +6,11 @@ import pytest
 from medwer_engine import analyze_corpus, evaluate, read_corpus, summarize
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.records import summary_record
-from medwer_engine.tally.chance import Chance
-from medwer_engine.tally.flips import real_gaps
-from medwer_engine.tally.intervals import Moments, Z, gap_intervals, rate_intervals, student
-from medwer_engine.tally.safest import safest
-from medwer_engine.tally.slices import served_worst, slices
+from medwer_engine.stats.intervals import Moments, Z, gap_intervals, rate_intervals, student
+from medwer_engine.stats.permutation_test import real_gaps
+from medwer_engine.stats.safest import safest
+from medwer_engine.stats.significance import Significance
+from medwer_engine.stats.slices import served_worst, slices
 
 WER = METRICS["wer"]
 DOSE, WRONG_DOSE = "Take two tablets of warfarin.", "Take ten tablets of warfarin."
@@ -27,7 +27,7 @@ def clustered(order=list):
 
 def test_whole_recordings_are_resampled_by_default():
     scored = clustered()
-    by_recording, by_utterance = Chance(scored), Chance(scored, group_by="utterance")
+    by_recording, by_utterance = Significance(scored), Significance(scored, group_by="utterance")
     assert (by_recording.resampling.unit, by_recording.resampling.units) == ("Recording", 20)
     wide, narrow = by_recording.compare(0, 1, WER), by_utterance.compare(0, 1, WER)
     assert wide.difference == narrow.difference == pytest.approx(-0.1)
@@ -37,25 +37,25 @@ def test_whole_recordings_are_resampled_by_default():
 
 def test_intervals_do_not_depend_on_the_order_of_rows():
     shuffled = clustered(lambda rows: random.Random(1).sample(list(rows), 400))
-    assert Chance(shuffled).compare(0, 1, WER) == Chance(clustered()).compare(0, 1, WER)
+    assert Significance(shuffled).compare(0, 1, WER) == Significance(clustered()).compare(0, 1, WER)
 
 
 def test_pooling_many_units_keeps_the_interval():
     size = 6_000
     scored = analyze_corpus(["cat"] * size, ["dog" if n % 5 else "cat" for n in range(size)])
-    low, high = Chance(scored).interval(0, WER)
+    low, high = Significance(scored).interval(0, WER)
     assert high - low == pytest.approx(2 * 1.96 * (0.8 * 0.2 / size) ** 0.5, rel=0.1)
 
 
 def test_a_gap_on_a_handful_of_units_is_never_called_real():
     scored = analyze_corpus(["cat"] * 3, {"good": ["cat"] * 3, "bad": ["dog"] * 3})
-    assert Chance(scored).compare(0, 1, WER).better is None
+    assert Significance(scored).compare(0, 1, WER).better is None
 
 
 def test_one_drug_mention_shows_nothing():
     refs = ["I take warfarin", *["hello there"] * 19]
     scored = analyze_corpus(refs, {"good": refs, "bad": ["I take water", *refs[1:]]})
-    gap = Chance(scored).compare(0, 1, METRICS["drug_recall"])
+    gap = Significance(scored).compare(0, 1, METRICS["drug_recall"])
     assert (gap.difference, gap.low, gap.better, gap.enough_data) == (1, None, None, False)
 
 
@@ -89,7 +89,7 @@ def test_students_t_is_close_and_never_too_small():
 
 
 def test_no_finding_is_not_a_rate_of_nothing():
-    low, high = Chance(analyze_corpus([DOSE] * 200, [DOSE] * 200)).interval(
+    low, high = Significance(analyze_corpus([DOSE] * 200, [DOSE] * 200)).interval(
         0, METRICS["critical_rate"]
     )
     assert (low, high) == pytest.approx((0, 3.7 / 1_000), rel=0.05)
@@ -97,12 +97,12 @@ def test_no_finding_is_not_a_rate_of_nothing():
 
 def doses(size, **wrong):
     hyps = {name: [WRONG_DOSE] * n + [DOSE] * (size - n) for name, n in wrong.items()}
-    return Chance(analyze_corpus([DOSE] * size, hyps))
+    return Significance(analyze_corpus([DOSE] * size, hyps))
 
 
 def test_a_star_for_all_that_cannot_be_told_from_the_best():
-    chance = doses(40, bad=30, close=3, best=1)
-    assert chance.best(WER) == safest(chance).names == ["best", "close"]
+    significance = doses(40, bad=30, close=3, best=1)
+    assert significance.best(WER) == safest(significance).names == ["best", "close"]
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_the_safest_system(size, wrong, is_decided, words):
 
 def test_nobody_is_safest_in_a_language_that_is_not_checked():
     scored = analyze_corpus(["я болен"] * 9, {"a": ["я болен"] * 9, "b": ["да"] * 9})
-    assert "no speech that could be checked" in safest(Chance(scored)).sentence
+    assert "no speech that could be checked" in safest(Significance(scored)).sentence
 
 
 def accents(rates, speakers):
@@ -173,8 +173,10 @@ def test_one_speaker_in_many_recordings_stands_for_no_accent():
 def test_primock57_vendors(shared):
     folder = shared / "corpora/primock57/consultations"
     files = [folder / f"{name}.jsonl" for name in ("refs", "deepgram", "gemini-3-flash")]
-    chance = Chance(evaluate(read_corpus(files)))
-    gaps = [chance.compare(0, 1, METRICS[key]) for key in ("wer", "drug_recall", "medical_wer")]
+    significance = Significance(evaluate(read_corpus(files)))
+    gaps = [
+        significance.compare(0, 1, METRICS[key]) for key in ("wer", "drug_recall", "medical_wer")
+    ]
     assert [gap.better for gap in gaps] == ["deepgram", "gemini-3-flash", None]
 
 

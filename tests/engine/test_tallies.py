@@ -3,7 +3,7 @@ import pytest
 from medwer_engine import Scorer, analyze, analyze_corpus, select, summarize
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.records import summary_record
-from medwer_engine.tally.queue import FindingQueue
+from medwer_engine.stats.queue import FindingQueue
 
 
 def test_the_summary_agrees_with_the_protocol_and_with_each_pair(evaluation):

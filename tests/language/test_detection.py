@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medwer_engine.language.detection import LANGUAGES, language_of, reading_language, row_language
-from medwer_engine.language.detection.weighing import weigh
+from medwer_engine.language.langid import LANGUAGES, language_of, reading_language, row_language
+from medwer_engine.language.langid.weighing import weigh
 from medwer_engine.support.resources import DATA
 
 ENGLISH = "Take two tablets with your evening meal."
@@ -222,7 +222,7 @@ def test_a_folder_of_tables_is_all_that_covers_a_language(tmp_path):
     program = (
         "import pathlib, sys; from medwer_engine.support import resources;"
         "resources.DATA = pathlib.Path(sys.argv[1]);"
-        "from medwer_engine.language.detection import row_language;"
+        "from medwer_engine.language.langid import row_language;"
         "print(row_language(sys.argv[2], None, 'en'))"
     )
     command = [sys.executable, "-c", program, tmp_path, SPANISH]

@@ -11,7 +11,7 @@ from indic_numtowords import num2words
 
 from medwer_engine import Settings, analyze
 from medwer_engine.evaluation.analysis import Texts, analyzer_for
-from medwer_engine.language.detection import language_of
+from medwer_engine.language.langid import language_of
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import lines
 from medwer_engine.tokens.text import Tokens

@@ -1,6 +1,6 @@
 import pytest
 
-from medwer_engine.transcript.annotations import keyword_spans
+from medwer_engine.corpus.annotations import keyword_spans
 
 GAPS = {
     "r.jsonl": [{"id": key, "text": key.upper(), "ward": key} for key in "abc"],

@@ -2,10 +2,10 @@
 
 import pytest
 
-from medwer_engine.transcript.annotations import keyword_spans
-from medwer_engine.transcript.markup import markup_spans
-from medwer_engine.transcript.recording import Turn
-from medwer_engine.transcript.roles import role_of
+from medwer_engine.corpus.annotations import keyword_spans
+from medwer_engine.corpus.markup import markup_spans
+from medwer_engine.corpus.roles import role_of
+from medwer_engine.corpus.segment import Segment
 
 
 def read(files, *texts, **options):
@@ -102,8 +102,8 @@ def test_a_heading_inside_a_turn_is_speech(files):
 def test_names_that_take_turns(files):
     lines = ["Ann: Any fever?", "Raj: No.", "Ann: A cough?", "Raj: Yes."]
     assert [turn.speaker for turn in read(files, "\n".join(lines)).turns[0]] == ["Ann", "Raj"] * 2
-    assert read(files, *lines).turns[3] == [Turn("Yes.", "Raj")]
-    assert captions(files, *lines, "At night.").turns[0][4] == Turn("At night.", "Raj", 4, 5)
+    assert read(files, *lines).turns[3] == [Segment("Yes.", "Raj")]
+    assert captions(files, *lines, "At night.").turns[0][4] == Segment("At night.", "Raj", 4, 5)
 
 
 def test_headings_that_open_captions_stay(files):
@@ -130,7 +130,7 @@ def test_annotations_follow_the_text(files):
 
 def test_a_printed_list_of_turns(files):
     text = "[{'speaker': 'A', 'text': \"It's sore.\", 'start': 1}]"
-    assert read(files, text).turns[0] == [Turn("It's sore.", "A", 1)]
+    assert read(files, text).turns[0] == [Segment("It's sore.", "A", 1)]
     assert read(files, text, keep_markup=True).refs == [text]
 
 

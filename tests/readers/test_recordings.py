@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from medwer_engine.transcript.recording import Turn, text_of
+from medwer_engine.corpus.segment import Segment, text_of
 
 REFS = [
     {"id": "b", "text": "No.", "visit": "v1", "speaker": "patient", "start": 3, "end": 4},
@@ -46,7 +46,7 @@ def textgrid(*tiers):
 def test_rows_with_fields_are_turns_of_their_recordings(files):
     corpus = files.read({"r.jsonl": REFS, "h.jsonl": [{"id": r["id"], "text": ""} for r in REFS]})
     assert (corpus.recording_field, corpus.recordings) == ("visit", {"v1": [1, 0], "v2": [2]})
-    assert corpus.turns[0] == [Turn("No.", "patient", 3, 4)]
+    assert corpus.turns[0] == [Segment("No.", "patient", 3, 4)]
     assert (len(corpus.turns), corpus.systems[0].turns, corpus.systems[0].whole) == (3, {}, {})
 
 
@@ -67,7 +67,7 @@ def test_one_recording_is_named_but_a_field_that_never_repeats_names_none(files)
 )
 def test_times_as_tables_have_them(files, header, cells):
     corpus = files.read({"p.csv": f"ref,hyp,{header}\na,a,{cells}\nb,b,,\n"})
-    assert dict(corpus.turns) == {0: [Turn("a", None, 1.5, 3.5)]}
+    assert dict(corpus.turns) == {0: [Segment("a", None, 1.5, 3.5)]}
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_hypotheses_that_name_recordings_come_whole(files, hyps):
 def test_segments_are_the_turns_of_a_reference_that_is_whole(files):
     [system] = files.read({"r.jsonl": WHOLE, "h.jsonl": segments("recording")}).systems
     assert (system.hyps, system.whole) == (["any fever no", "sit down"], {})
-    assert system.turns[0] == [Turn("any", None, 0, 1), Turn("fever no", None, 1, 4)]
+    assert system.turns[0] == [Segment("any", None, 0, 1), Segment("fever no", None, 1, 4)]
 
 
 @pytest.mark.parametrize("name", ["r.stm", "r.txt"])
@@ -192,8 +192,8 @@ def test_a_textgrid_has_a_speaker_in_each_tier(files, encoding):
     )
     corpus = files.read({"a.TextGrid": grid.encode(encoding), "b.txt": "x"})
     assert list(corpus.turns.values()) == [
-        [Turn("Any fever?", "Doctor", 0, 2)],
-        [Turn("No <UNIN/>", "Ann", 3, 4)],
+        [Segment("Any fever?", "Doctor", 0, 2)],
+        [Segment("No <UNIN/>", "Ann", 3, 4)],
     ]
 
 
@@ -234,13 +234,13 @@ def test_two_systems_in_one_folder_are_refused(files):
 
 def test_whispers_tsv_is_one_recording_but_a_table_in_seconds_is_not(files):
     corpus = files.read({"r.txt": "a b", "h.tsv": "start\tend\ttext\n0\t900\ta\n900\t2000\tb\n"})
-    assert corpus.systems[0].turns[0] == [Turn("a", None, 0, 0.9), Turn("b", None, 0.9, 2)]
+    assert corpus.systems[0].turns[0] == [Segment("a", None, 0, 0.9), Segment("b", None, 0.9, 2)]
     assert len(files.read({"r.tsv": "start\tend\ttext\n0\t1\ta\n1\t2\tb\n", "h.txt": "a\nb"})) == 2
 
 
 def test_whispers_tsv_saved_again_by_a_spreadsheet(files):
     corpus = files.read({"r.txt": "a b", "h.csv": "text;start;end\na;0;900\nb;900;2000.0\n"})
-    assert corpus.systems[0].turns[0] == [Turn("a", None, 0, 0.9), Turn("b", None, 0.9, 2)]
+    assert corpus.systems[0].turns[0] == [Segment("a", None, 0, 0.9), Segment("b", None, 0.9, 2)]
 
 
 def test_revs_nlp(files):

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from medwer_engine.corpus.markup import markup_spans
+from medwer_engine.corpus.segment import text_of
 from medwer_engine.readers import ReadOptions, read_corpus
-from medwer_engine.transcript.markup import markup_spans
-from medwer_engine.transcript.recording import text_of
 
 
 @pytest.mark.parametrize("in_folder", [False, True])

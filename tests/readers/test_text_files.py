@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from medwer_engine.readers.joining.alternatives import closest_reading
+from medwer_engine.readers.pairing.alternatives import closest_reading
 
 
 def lines(*first_words):

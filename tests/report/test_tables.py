@@ -2,9 +2,9 @@ import pytest
 
 from medwer_engine import analyze_corpus
 from medwer_engine.evaluation.scoring import evaluate
+from medwer_engine.stats.slices import slices
+from medwer_engine.stats.summary import summarize
 from medwer_engine.support.resources import DATA
-from medwer_engine.tally.slices import slices
-from medwer_engine.tally.summary import summarize
 from medwer_tui.job import Job
 from medwer_tui.view.breakdown_tables import slice_table
 from medwer_tui.view.comparison_tables import gap_table, leaderboard

@@ -24,7 +24,7 @@ WINDOW = 28.0
 SLIP_CHANCE = 0.12
 
 
-class Turn(NamedTuple):
+class Segment(NamedTuple):
     speaker: str
     text: str
     start: float
@@ -35,26 +35,26 @@ class Turn(NamedTuple):
 
 def mix(
     name: str, lines: list[str], voices: dict[str, PiperVoice]
-) -> tuple[list[Turn], np.ndarray]:
-    chance, turns, end = random.Random(name), [], 0.0
+) -> tuple[list[Segment], np.ndarray]:
+    significance, turns, end = random.Random(name), [], 0.0
     track = np.zeros(0, dtype=np.float32)
     for line in lines:
         who, lead, mislabelled, text = LINE.fullmatch(line).groups()
         pieces = text.rsplit(". ", 1) if mislabelled else [text]
         clips = [speak(voices[who], as_said(piece))[len(PAUSE) :] for piece in pieces]
         clip = np.concatenate(clips)[: -len(PAUSE)]
-        start = end + (float(lead) if lead else chance.uniform(*GAP))
+        start = end + (float(lead) if lead else significance.uniform(*GAP))
         first = round(start * SAMPLE_RATE)
         track = np.pad(track, (0, max(0, first + len(clip) - len(track))))
         track[first : first + len(clip)] += clip / 2
         stop = start + len(clip) / SAMPLE_RATE
         wrong = start + (len(clips[0]) - len(PAUSE) / 2) / SAMPLE_RATE if mislabelled else stop
-        turns.append(Turn(SPEAKERS[who], text, start, stop, wrong))
+        turns.append(Segment(SPEAKERS[who], text, start, stop, wrong))
         end = max(end, stop)
     return turns, np.concatenate([track, PAUSE])
 
 
-def windows(turns: list[Turn], length: float) -> Iterator[tuple[float, float]]:
+def windows(turns: list[Segment], length: float) -> Iterator[tuple[float, float]]:
     """Stretches that fit Whisper, cut in silences between turns."""
     silences, end = [], turns[0].end
     for turn in turns[1:]:
@@ -69,9 +69,9 @@ def windows(turns: list[Turn], length: float) -> Iterator[tuple[float, float]]:
     yield start, length
 
 
-def label(words: list[dict], turns: list[Turn], chance: random.Random) -> None:
+def label(words: list[dict], turns: list[Segment], significance: random.Random) -> None:
     """Simulate a diariser: the true speaker, but for slips at changes and the marked sentence."""
-    labels = chance.sample(LABELS, 2)
+    labels = significance.sample(LABELS, 2)
     voices = []
     for word in words:
         # Whisper stretches a word back over the pause before it, so its end is the surer time.
@@ -80,7 +80,7 @@ def label(words: list[dict], turns: list[Turn], chance: random.Random) -> None:
         is_wrong = turn.mislabelled_from < min(time, turn.end)
         voices.append((turn.speaker == "patient") != is_wrong)
     for at, word in enumerate(words):
-        slips = at > 0 and voices[at] != voices[at - 1] and chance.random() < SLIP_CHANCE
+        slips = at > 0 and voices[at] != voices[at - 1] and significance.random() < SLIP_CHANCE
         word["speaker"] = labels[voices[at - slips]]
 
 

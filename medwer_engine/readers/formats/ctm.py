@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
+from medwer_engine.corpus.segment import ending, in_order, seconds
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats.nist import field_lines, untagged
 from medwer_engine.readers.formats.words import Said, said, turns_of
 from medwer_engine.readers.records import Records, batched, segment
 from medwer_engine.readers.source import Source
 from medwer_engine.support.wording import counted
-from medwer_engine.transcript.recording import in_order
-from medwer_engine.transcript.times import ending, seconds
 
 _FIELDS = range(5, 9)
 """RT's form adds a type and a speaker."""

@@ -2,10 +2,9 @@
 
 from typing import Any
 
+from medwer_engine.corpus.fields import field_text
+from medwer_engine.corpus.segment import Segment, ending, seconds
 from medwer_engine.readers.records import InputRow, Spoken
-from medwer_engine.transcript.fields import field_text
-from medwer_engine.transcript.recording import Turn
-from medwer_engine.transcript.times import ending, seconds
 
 _LIFTED = ("speaker", "language", "gender", "recording_id")
 
@@ -31,11 +30,11 @@ def flatten_cut(row: InputRow) -> None:
     row.pop("features", None)
 
 
-def _turn(cut: InputRow, part: InputRow) -> Turn:
+def _turn(cut: InputRow, part: InputRow) -> Segment:
     # A supervision's time runs from the start of its cut.
     start = ending(_start(cut), seconds(part.get("start")))
     end = ending(start, seconds(part.get("duration")))
-    return Turn(part["text"], field_text(part.get("speaker")) or None, start, end)
+    return Segment(part["text"], field_text(part.get("speaker")) or None, start, end)
 
 
 def _start(part: dict[str, Any]) -> float:

@@ -6,9 +6,9 @@ from typing import Any
 
 import orjson
 
+from medwer_engine.corpus.segment import Segment, in_order
 from medwer_engine.readers.formats.vendors.segments import listed_turns
 from medwer_engine.readers.records import MAX_UTTERANCE_CHARS
-from medwer_engine.transcript.recording import Turn, in_order
 
 _STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _STRINGS = re.compile(_STRING, re.DOTALL)
@@ -50,21 +50,21 @@ def printed_strings(value: Any) -> list[str] | None:
         return None
 
 
-def printed_turns(value: Any) -> list[Turn] | None:
+def printed_turns(value: Any) -> list[Segment] | None:
     """The turns of a list of strings or of objects, or None if the value is no such thing."""
     if isinstance(value, str) and _OBJECTS.match(value) and len(value) <= MAX_UTTERANCE_CHARS:
         turns = listed_turns(_parsed(value.strip()))
     else:
         turns = listed_turns(value)
     if turns is None and (strings := printed_strings(value)) is not None:
-        return [Turn(text.strip()) for text in strings]
+        return [Segment(text.strip()) for text in strings]
     return turns
 
 
-def as_spoken(turns: list[Turn]) -> list[Turn]:
+def as_spoken(turns: list[Segment]) -> list[Segment]:
     """Bare strings may be words, so they make one turn."""
-    if all(turn == Turn(turn.text) for turn in turns):
-        return [Turn(" ".join(turn.text for turn in turns if turn.text))]
+    if all(turn == Segment(turn.text) for turn in turns):
+        return [Segment(" ".join(turn.text for turn in turns if turn.text))]
     return in_order(turns)
 
 

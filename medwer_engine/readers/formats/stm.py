@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from medwer_engine.corpus.segment import Segment, seconds
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats.nist import field_lines, untagged
 from medwer_engine.readers.records import InputRow, Records, batched, segment
 from medwer_engine.readers.source import Source
-from medwer_engine.transcript.recording import Turn
-from medwer_engine.transcript.times import seconds
 
 _IGNORED = "ignore_time_segment_in_scoring"
 # Not <unk> or <UNIN/>, which belong to the text.
@@ -32,5 +31,5 @@ def _rows(source: Source) -> Iterator[tuple[int, InputRow]]:
         text = untagged(" ".join(words))
         if speaker.lower() == "inter_segment_gap" and not text:
             continue
-        row = segment(Turn(text, speaker, start, end), recording, channel=channel)
+        row = segment(Segment(text, speaker, start, end), recording, channel=channel)
         yield number, row | {"ignored": True} if _IGNORED in text.lower() else row

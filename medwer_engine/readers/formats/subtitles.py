@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from webvtt import Caption, WebVTT
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+from medwer_engine.corpus.segment import in_order, seconds
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats.restated import Cue, said_once
 from medwer_engine.readers.formats.words import Said, segment_turns
 from medwer_engine.readers.records import Records, Spoken
 from medwer_engine.readers.source import Source
-from medwer_engine.transcript.recording import in_order
-from medwer_engine.transcript.times import seconds
 
 _TIME = r"(?:\d{1,3}:)?[0-5]?\d:[0-5]?\d[.,]\d{3}"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}")

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
+from medwer_engine.corpus.segment import Segment, in_order
 from medwer_engine.errors import InputError
 from medwer_engine.readers.records import Records, batched, segment
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import listed
 from medwer_engine.support.wording import counted
-from medwer_engine.transcript.recording import Turn, in_order
 
 _KINDS = {
     "other": r"phon(?:e|eme|etic)?|syll(?:able)?|ipa|mau|kan|tone|pitch|pos|gloss|translation"
@@ -35,7 +35,7 @@ class _Tier(NamedTuple):
     name: str
     kind: str
     speaker: str
-    turns: list[Turn]
+    turns: list[Segment]
 
 
 def read(source: Source) -> Iterator[Records]:
@@ -59,7 +59,7 @@ def read(source: Source) -> Iterator[Records]:
     for number, tier in enumerate(spoken, 1):
         speaker = tier.speaker if counts[tier.speaker] == 1 else f"{tier.name} {number}".strip()
         turns += [turn._replace(speaker=speaker or None) for turn in tier.turns]
-    return batched(source.name, ((1, segment(turn)) for turn in in_order(turns) or [Turn("")]))
+    return batched(source.name, ((1, segment(turn)) for turn in in_order(turns) or [Segment("")]))
 
 
 def _interval_tiers(source: Source) -> list[dict[str, Any]]:
@@ -86,7 +86,7 @@ def _tier(tier: dict[str, Any]) -> _Tier:
     kind = next((kind for kind, names in _KIND.items() if names.search(name)), "speech")
     speaker = _KIND[kind].sub("", name).strip(" -_:@./")
     turns = [
-        Turn(" ".join(label.split()), None, start, end)
+        Segment(" ".join(label.split()), None, start, end)
         for start, end, label in tier["entries"]
         if label.strip()
     ]

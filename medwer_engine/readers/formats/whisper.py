@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from medwer_engine.corpus.segment import in_order
 from medwer_engine.readers.formats.strict_json import Scanner
 from medwer_engine.readers.formats.vendors import UnknownLayoutError, response
 from medwer_engine.readers.formats.vendors.segments import listed_turns
 from medwer_engine.readers.records import Records, Spoken
 from medwer_engine.readers.source import Source
-from medwer_engine.transcript.recording import in_order
 
 
 def read(source: Source) -> Iterator[Records]:

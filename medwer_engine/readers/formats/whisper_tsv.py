@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
+from medwer_engine.corpus.segment import Segment, in_order, seconds
 from medwer_engine.errors import InputError
 from medwer_engine.readers.records import Records, Spoken
 from medwer_engine.readers.source import Source
-from medwer_engine.transcript.recording import Turn, in_order
-from medwer_engine.transcript.times import seconds
 
 
 def read(source: Source) -> Iterator[Records]:
@@ -18,5 +17,5 @@ def read(source: Source) -> Iterator[Records]:
         start, end = seconds(first, 1000), seconds(last, 1000)
         if start is None or end is None:
             raise InputError(f"{source.name}:{number}: not Whisper's `start`, `end` and `text`")
-        turns.append(Turn(text.strip(), None, start, end))
+        turns.append(Segment(text.strip(), None, start, end))
     yield Records(source.name, [1], [{"text": Spoken(in_order(turns))}])

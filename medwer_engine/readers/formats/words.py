@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from medwer_engine.transcript.fields import field_text
-from medwer_engine.transcript.recording import Turn, Word, probability
-from medwer_engine.transcript.times import seconds
+from medwer_engine.corpus.fields import field_text
+from medwer_engine.corpus.segment import Segment, Word, probability, seconds
 
 _PAUSE = 1.5
 """Seconds of silence that end a turn."""
@@ -57,7 +56,7 @@ def whole_words(pieces: Iterable[Said]) -> list[Said]:
     return [_merged(word) for word in words]
 
 
-def turns_of(words: Sequence[Said], text: str | None = None) -> list[Turn]:
+def turns_of(words: Sequence[Said], text: str | None = None) -> list[Segment]:
     """Cut at each change of speaker and each pause. `text`, if given, is how they are written."""
     turns = []
     run: list[Said] = []
@@ -76,11 +75,11 @@ def if_edited(text: object, words: Sequence[Said]) -> str | None:
     return text if isinstance(text, str) and _key(text) not in ("", _key(spoken)) else None
 
 
-def segment_turns(segment: Said, words: Sequence[Said] = ()) -> list[Turn]:
+def segment_turns(segment: Said, words: Sequence[Said] = ()) -> list[Segment]:
     """A segment as one turn; as several if only its words have speakers."""
     if segment.speaker is None and len({word.speaker for word in words} - {None}) > 1:
         return turns_of(words, segment.text)
-    turn = _turn(_as_written(words, segment.text)) if words else Turn(segment.text.strip())
+    turn = _turn(_as_written(words, segment.text)) if words else Segment(segment.text.strip())
     return [
         turn._replace(
             speaker=segment.speaker or turn.speaker,
@@ -95,9 +94,9 @@ def _is_pause(before: Said, after: Said) -> bool:
     return before.end is not None and (after.start or 0) - before.end >= _PAUSE
 
 
-def _turn(words: Sequence[Said]) -> Turn:
+def _turn(words: Sequence[Said]) -> Segment:
     if not words:
-        return Turn("")
+        return Segment("")
     placed, at = [], 0
     for word in words:
         if word[1:4] != (None, None, None):
@@ -106,7 +105,7 @@ def _turn(words: Sequence[Said]) -> Turn:
     spoken = [word for word in words if _key(word.text)] or words
     speaker = next((word.speaker for word in words if word.speaker), None)
     text = " ".join(word.text for word in words)
-    return Turn(text, speaker, spoken[0].start, spoken[-1].end, words=placed or ())
+    return Segment(text, speaker, spoken[0].start, spoken[-1].end, words=placed or ())
 
 
 def _merged(pieces: Sequence[Said]) -> Said:

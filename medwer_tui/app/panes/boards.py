@@ -11,11 +11,11 @@ from textual.binding import BindingType
 from textual.containers import VerticalScroll
 
 from medwer_engine.evaluation.metrics import FINDING_RATES, HEADLINE, METRICS, SPEAKER_RATES
-from medwer_engine.tally.chance import Chance
-from medwer_engine.tally.changes import changes
-from medwer_engine.tally.reviewed import agreement, findings_by_verdict
-from medwer_engine.tally.safest import safest
-from medwer_engine.tally.summary import (
+from medwer_engine.stats.changes import changes
+from medwer_engine.stats.reviewed import agreement, findings_by_verdict
+from medwer_engine.stats.safest import safest
+from medwer_engine.stats.significance import Significance
+from medwer_engine.stats.summary import (
     suspect_references,
     system_rates,
     system_tallies,
@@ -131,9 +131,9 @@ class SummaryPane(_Board):
 
     def prepare(self, scene: Scene) -> _Prepared:
         scene = scene.compared
-        chance, noun = scene.chance, scene.evaluation.row_noun
-        tallies = system_tallies(chance, scene.system)
-        tables = system_tables(tallies, chance.resampling, _WORDS_IN_A_TILE, noun)
+        significance, noun = scene.significance, scene.evaluation.row_noun
+        tallies = system_tallies(significance, scene.system)
+        tables = system_tables(tallies, significance.resampling, _WORDS_IN_A_TILE, noun)
         tables[2:2] = (
             own_verdicts(findings_by_verdict(scene.scores, scene.mask), tallies.figures.coverage),
             agreement_table(agreement(scene.standing, scene.mask)),
@@ -152,11 +152,17 @@ class SystemsPane(_Board):
 
     def prepare(self, scene: Scene) -> _Prepared:
         scene = scene.compared
-        evaluation, chance, noun = scene.evaluation, scene.chance, scene.evaluation.row_noun
-        verdict, (leaderboard, *others) = scene.keep("systems", lambda: _of_all_systems(chance))
+        evaluation, significance, noun = (
+            scene.evaluation,
+            scene.significance,
+            scene.evaluation.row_noun,
+        )
+        verdict, (leaderboard, *others) = scene.keep(
+            "systems", lambda: _of_all_systems(significance)
+        )
         metrics = (*HEADLINE, *SPEAKER_RATES)
-        gaps = [chance.compare(scene.system, scene.before, metric) for metric in metrics]
-        gap = across.gap_table(gaps, chance.resampling, None, noun)
+        gaps = [significance.compare(scene.system, scene.before, metric) for metric in metrics]
+        gap = across.gap_table(gaps, significance.resampling, None, noun)
         gap = replace(gap, title=f"{gap.title} (b: baseline)")
         outcomes = outcome_table(changes(evaluation, scene.before, scene.system, scene.mask), noun)
         suspects = across.suspect_summary(
@@ -169,16 +175,18 @@ class SystemsPane(_Board):
         )
 
 
-def _of_all_systems(chance: Chance) -> tuple[str, list[Table]]:
+def _of_all_systems(significance: Significance) -> tuple[str, list[Table]]:
     """What stays the same whichever system is in view."""
-    systems = [system_rates(chance, system) for system in range(len(chance.evaluation.names))]
-    best = {key: chance.best(metric) for key, metric in METRICS.items()}
-    safest_first = chance.ranked(FINDING_RATES[0])
-    return safest(chance).sentence, [
+    systems = [
+        system_rates(significance, system) for system in range(len(significance.evaluation.names))
+    ]
+    best = {key: significance.best(metric) for key, metric in METRICS.items()}
+    safest_first = significance.ranked(FINDING_RATES[0])
+    return safest(significance).sentence, [
         _ranked(across.leaderboard(systems, best), safest_first),
         _ranked(across.recall_by_type(systems, best), safest_first),
         *(
-            _ranked(across.metric_chart(systems, metric, best), chance.ranked(metric))
+            _ranked(across.metric_chart(systems, metric, best), significance.ranked(metric))
             for metric in shown_metrics([system.figures for system in systems])
         ),
     ]

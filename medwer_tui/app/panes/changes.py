@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from medwer_engine.evaluation.columns import coverage
-from medwer_engine.tally.changes import changes
-from medwer_engine.tally.novelty import new_findings
+from medwer_engine.stats.changes import changes
+from medwer_engine.stats.regressions import new_findings
 from medwer_tui.app.keys import key
 from medwer_tui.app.panes.pairs import PairPane
 from medwer_tui.app.scene import Scene

@@ -5,10 +5,10 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from medwer_engine.tally.changes import changes
-from medwer_engine.tally.figures import findings_by_rule
-from medwer_engine.tally.slices import Slice, served_worst, slice_fields, slices
-from medwer_engine.tally.terms import confusions, term_grid
+from medwer_engine.stats.changes import changes
+from medwer_engine.stats.figures import findings_by_rule
+from medwer_engine.stats.slices import Slice, served_worst, slice_fields, slices
+from medwer_engine.stats.terms import confusions, term_grid
 from medwer_tui.app.keys import key
 from medwer_tui.app.panes.tally import TallyPane
 from medwer_tui.app.scene import FEW_SYSTEMS, Scene
@@ -122,7 +122,7 @@ class SlicesPane(_Sheet):
 
 def _slices(scene: Scene, field: str) -> list[Slice]:
     return scene.keep(
-        ("slices", field), lambda: slices(scene.evaluation, field, sample=scene.chance.sample)
+        ("slices", field), lambda: slices(scene.evaluation, field, sample=scene.significance.sample)
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from medwer_engine.evaluation.columns import Column as Figures
 from medwer_engine.evaluation.columns import Mask
-from medwer_engine.tally.changes import outcomes
+from medwer_engine.stats.changes import outcomes
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.source import Order
 from medwer_tui.app.sources.utterances import Spec, UtteranceSource, if_checked

@@ -4,7 +4,7 @@ import numpy as np
 
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.review import Mark
-from medwer_engine.tally.queue import FindingQueue
+from medwer_engine.stats.queue import FindingQueue
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.sources.pairs import (
     MARKS,

@@ -5,10 +5,10 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from medwer_engine.corpus.fields import field_text
 from medwer_engine.evaluation.pair_analysis import PairAnalysis
 from medwer_engine.review import Mark
 from medwer_engine.support.wording import counted
-from medwer_engine.transcript.fields import field_text
 from medwer_tui.app.background import Latest
 from medwer_tui.app.widgets.aligning import Aligned, Subject, align
 from medwer_tui.app.widgets.diff_view import DiffView, Look

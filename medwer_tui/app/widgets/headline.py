@@ -1,8 +1,8 @@
 """The figures at the top of the explorer, as many as the width allows."""
 
 from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS, SPEAKER_RATES
+from medwer_engine.stats.figures import Figures
 from medwer_engine.support.wording import counted
-from medwer_engine.tally.figures import Figures
 from medwer_tui.app.scene import Scene
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent, width_of
 from medwer_tui.view.cells import cell_len

@@ -2,9 +2,9 @@
 
 from importlib import import_module
 
+from medwer_engine.corpus.segment import in_order
 from medwer_engine.errors import InputError
 from medwer_engine.readers.records import Spoken
-from medwer_engine.transcript.recording import in_order
 
 # The first that knows a document reads it, so the loosest layout comes last.
 VENDORS = {

@@ -2,15 +2,15 @@
 
 from typing import Any
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats.words import Said, said, segment_turns, turns_of
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 _SHORTEST_MS = 20
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     if "words" not in document and "audio_url" not in document:
         return None
     words, utterances = document.get("words") or [], document.get("utterances") or []

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import Said, if_edited, said, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"results": {"transcripts": [*flat]} as results}:
             if not results.get("items"):
-                return [Turn(part["transcript"].strip()) for part in flat]
+                return [Segment(part["transcript"].strip()) for part in flat]
             words = whole_words(_pieces(results))
             # With several channels the flat text is not in the order of the words.
             has_one = len(flat) == 1 and not results.get("channel_labels")

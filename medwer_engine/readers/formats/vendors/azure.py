@@ -2,15 +2,14 @@
 
 from typing import Any
 
+from medwer_engine.corpus.segment import Segment, ending, seconds
 from medwer_engine.readers.formats.words import said, segment_turns
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
-from medwer_engine.transcript.times import ending, seconds
 
 _TICKS = 10_000_000
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"recognizedPhrases": [*phrases]}:
             heard = [(phrase, phrase["nBest"][0]) for phrase in phrases if phrase.get("nBest")]

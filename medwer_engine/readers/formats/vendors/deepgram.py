@@ -1,11 +1,11 @@
 """Deepgram. Its `utterances` and `paragraphs` repeat the words of its channels."""
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import if_edited, said, segment_turns, turns_of
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"results": {"channels": [*channels]}}:
             return [
@@ -16,7 +16,7 @@ def turns(document: InputRow) -> list[Turn] | None:
     return None
 
 
-def _channel(best: InputRow, number: int, is_one_of_several: bool) -> list[Turn]:
+def _channel(best: InputRow, number: int, is_one_of_several: bool) -> list[Segment]:
     words = best.get("words") or []
     has_voices = len({word.get("speaker") for word in words}) > 1
 

@@ -2,14 +2,14 @@
 
 import math
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import Said, if_edited, said, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 _TYPES = ("word", "spacing", "audio_event")
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"transcripts": [{"words": _, "text": _}, *_] as channels}:
             return [
@@ -22,7 +22,7 @@ def turns(document: InputRow) -> list[Turn] | None:
     return None
 
 
-def _channel(transcript: InputRow, channel: object) -> list[Turn]:
+def _channel(transcript: InputRow, channel: object) -> list[Segment]:
     words = transcript["words"]
     # Languages that are written without spaces have no spacing.
     is_spaced = " " in transcript.get("text", " ")

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from medwer_engine.corpus.segment import Segment, seconds
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats.words import Said, said, segment_turns, turns_of
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
-from medwer_engine.transcript.times import seconds
 
 _CAPITAL = re.compile("[A-Z]")
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     results = _results(document.get("response", document))
     if results is None:
         return None
@@ -51,7 +50,7 @@ def _is_result(result: object) -> bool:
     return False
 
 
-def _channel(results: list[InputRow], channel: object) -> Iterator[Turn]:
+def _channel(results: list[InputRow], channel: object) -> Iterator[Segment]:
     bests = [result["alternatives"][0] for result in results]
     words = [[_word(word) for word in best.get("words", ())] for best in bests]
     # With diarisation the last result repeats every word.

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import Said, said, segment_turns
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"Conversation": {"TranscriptSegments": [*segments]} as conversation}:
             items = conversation.get("TranscriptItems") or ()
@@ -17,7 +17,7 @@ def turns(document: InputRow) -> list[Turn] | None:
     return None
 
 
-def _segment(segment: InputRow, words: list[Said]) -> list[Turn]:
+def _segment(segment: InputRow, words: list[Said]) -> list[Segment]:
     role = (segment.get("ParticipantDetails") or {}).get("ParticipantRole")
     whole = said(segment["Content"], *_times(segment), speaker=role)
     first, last = (bisect_left(words, time or 0, key=_start) for time in (whole.start, whole.end))

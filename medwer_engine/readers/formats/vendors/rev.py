@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import Said, said, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"monologues": [*monologues]}:
             return [turn for part in monologues for turn in turns_of(whole_words(_pieces(part)))]

@@ -3,15 +3,15 @@
 import math
 from typing import Any
 
+from medwer_engine.corpus.segment import Segment, in_order, text_of
 from medwer_engine.readers.formats.words import Said, said, segment_turns, turns_of
 from medwer_engine.readers.records import InputRow, Spoken
-from medwer_engine.transcript.recording import Turn, in_order, text_of
 
 _TEXT = ("text", "transcript", "content", "utterance", "sentence", "words")
 _SPEAKER = ("speaker", "speaker_id", "speaker_label", "role")
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     flat = document.get("text")
     flat = flat if isinstance(flat, str) else None
     words = _words(document)
@@ -20,7 +20,7 @@ def turns(document: InputRow) -> list[Turn] | None:
     if parts is None:
         if words:
             return turns_of(words, flat)
-        return [Turn((flat or "").strip())] if document.get("segments") == [] else None
+        return [Segment((flat or "").strip())] if document.get("segments") == [] else None
     # With speakers, the flat text may hold their labels.
     if not flat or any(turn.speaker for turn in parts) or text_of(parts).split() == flat.split():
         return parts
@@ -41,7 +41,7 @@ def keep_turns(row: InputRow, column: str) -> None:
         row[column] = Spoken(found)
 
 
-def listed_turns(parts: object, words: list[Said] | None = None) -> list[Turn] | None:
+def listed_turns(parts: object, words: list[Said] | None = None) -> list[Segment] | None:
     """The turns of a list of objects that each have a text, or None for anything else."""
     if not isinstance(parts, list) or not parts or not all(map(_has_text, parts)):
         return None

@@ -1,13 +1,13 @@
 """Soniox: tokens are pieces of words, and translations are mixed in."""
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import Said, said, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 _CONTROLS = ("<end>", "<fin>")
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"tokens": [{"text": _}, *_] as tokens} if any("start_ms" in t for t in tokens):
             return turns_of(whole_words(_piece(token) for token in tokens if _was_said(token)))

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import Said, said, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"results": [{"alternatives": [{"content": _}, *_]}, *_] as results}:
             pack = (document.get("metadata") or {}).get("language_pack_info") or {}

@@ -1,11 +1,11 @@
 """whisper.cpp. Times are milliseconds."""
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.readers.formats.words import Said, said, segment_turns, turns_of, whole_words
 from medwer_engine.readers.records import InputRow
-from medwer_engine.transcript.recording import Turn
 
 
-def turns(document: InputRow) -> list[Turn] | None:
+def turns(document: InputRow) -> list[Segment] | None:
     match document:
         case {"transcription": [{"offsets": _, "text": _}, *_] as parts}:
             segments = list(map(_said, parts))

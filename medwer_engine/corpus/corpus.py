@@ -1,0 +1,72 @@
+"""References and the systems' hypotheses, joined by id."""
+
+from collections.abc import Mapping, MutableMapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from medwer_engine.corpus.segment import Recording
+
+Fields = Mapping[str, Any]
+
+NO_FIELDS: Fields = {}
+
+
+@dataclass(slots=True)
+class System:
+    """One recogniser's output. Every list is parallel to `Corpus.ids`."""
+
+    name: str
+    hyps: list[str]
+    refs: list[str]
+    """The corpus's own list, unless trn alternatives were chosen for this system."""
+    fields: dict[int, Fields] = field(default_factory=dict)
+    """By row, for the rows whose hypothesis record has fields of its own."""
+    turns: MutableMapping[int, Recording] = field(default_factory=dict)
+    """By row, where more is known of a hypothesis than its text, which is `text_of` these."""
+    whole: dict[str, Recording] = field(default_factory=dict)
+    """By name, the recordings that came whole. `recordings.share_out` deals them to their rows."""
+
+
+@dataclass(slots=True)
+class Corpus:
+    ids: list[str]
+    refs: list[str]
+    fields: list[Fields]
+    """Each reference record's other fields. Rows without any share one empty mapping."""
+    systems: list[System]
+    inputs: list[tuple[str, list[str]]] = field(default_factory=list)
+    """Each path that was given, references first, and the files that were read for it."""
+    reference_column: str | None = None
+    """Its name, if the first input holds hypotheses too."""
+    stamps: dict[str, tuple[int, int] | None] = field(default_factory=dict)
+    """By source, its `file_stamp` when it was read."""
+    audio_root: str = ""
+    """The folder that relative audio paths start from."""
+    notices: list[str] = field(default_factory=list)
+    """Sentences for every output: what `--missing` touched, files passed over, and so on."""
+    missing_pairs: int = 0
+    """How many pairs `--missing` skipped or filled."""
+    markup_pairs: int = 0
+    """How many pairs, over all systems, had labels, times or other markup taken off."""
+    turns: MutableMapping[int, Recording] = field(default_factory=dict)
+    """By row, where more is known of a reference than its text, which is `text_of` these."""
+    recordings: dict[str, list[int]] = field(default_factory=dict)
+    """By name, each recording's rows in order of their start. Other rows stand alone."""
+    recording_field: str | None = None
+    """The input field that names them."""
+    alternatives: dict[int, str] = field(default_factory=dict)
+    """By row, the references that were written with trn's alternatives."""
+    ignored: list[Fields] = field(default_factory=list)
+    """The stretches that the references leave out of scoring, as STM does."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def sources(self) -> list[str]:
+        """The files that were read, references first."""
+        return [file for _, files in self.inputs for file in files]
+
+    def row_fields(self, system: int, row: int) -> Fields:
+        own = self.systems[system].fields.get(row)
+        return {**own, **self.fields[row]} if own else self.fields[row]

@@ -1,0 +1,268 @@
+"""Sides that are cut differently, and so meet by recording and not by row."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from medwer_engine.corpus.corpus import NO_FIELDS, System
+from medwer_engine.corpus.segment import Recording, Segment, in_order
+from medwer_engine.corpus.structure import (
+    TurnFields,
+    has_repeats,
+    names_in,
+    recording_names,
+    rows_by_recording,
+)
+from medwer_engine.readers.column_names import fold, is_id_like, names_people
+from medwer_engine.readers.pairing.keys import match_file_names
+from medwer_engine.readers.pairing.names import distinct
+from medwer_engine.readers.pairing.sides import Transcripts
+from medwer_engine.readers.records import Spoken
+from medwer_engine.readers.source import split_name
+
+_SAME_TIME = 0.05
+
+
+@dataclass
+class Recorded:
+    """The references by recording."""
+
+    field: str
+    rows: dict[str, list[int]]
+    """By the name that the references give it."""
+    side: Transcripts
+    """A row for each of them, under the name by which the hypotheses meet it."""
+
+    def __post_init__(self) -> None:
+        self._skipped: set[str] = set()
+
+    def skip(self, ref: Transcripts, ids: Collection[str], absent: dict[str, None]) -> set[str]:
+        """The ids of all rows to skip. A whole hypothesis cannot do without one of its turns."""
+        dropped = set()
+        for key, rows in zip(self.side.ids, self.rows.values(), strict=True):
+            own = [ref.ids[row] for row in rows]
+            if key in absent or any(map(ids.__contains__, own)):
+                absent[key] = None
+                dropped.update(own)
+        self._skipped.update(absent)
+        return dropped
+
+    def add_empty(self, ref: Transcripts, keys: Collection[str]) -> None:
+        """Give an empty reference to each recording that has none."""
+        known = set(self.side.ids)
+        new = [key for key in keys if key not in known]
+        # Letter case parts no recording, so `B` beside `b` needs a name of its own.
+        spelled = distinct([name.casefold() for name in (*self.rows, *new)])[len(self.rows) :]
+        names = [key + own[len(key.casefold()) :] for key, own in zip(new, spelled, strict=True)]
+        self.rows |= {name: [row] for row, name in enumerate(names, len(ref.ids))}
+        self.side.ids = [*self.side.ids, *new]
+        taken = set(ref.ids)
+        ref.ids = [*ref.ids, *(f"{key}#0" if key in taken else key for key in new)]
+        ref.texts = [*ref.texts, *[""] * len(new)]
+        ref.fields = [*ref.fields, *({self.field: name} for name in names)]
+
+    def system(self, side: Transcripts, refs: list[str]) -> System:
+        texts = dict(zip(side.ids, side.texts, strict=True))
+        system = System(side.system, [""] * len(refs), refs)
+        for name, key in zip(self.rows, self.side.ids, strict=True):
+            if key not in self._skipped:
+                text = texts.get(key) or ""
+                system.whole[name] = [Segment(text)] if text else []
+        return system
+
+
+def meet_by_recording(
+    ref: Transcripts, hyps: list[Transcripts], notices: list[str]
+) -> Recorded | None:
+    """Join each side of segments into its recordings, and mark the sides that come whole."""
+    if ref.table.is_segmented:
+        _number_segments(ref)
+    others = [side for side in hyps if side.table is not ref.table and not _by_row(ref, side)]
+    if not others:
+        return None
+    if all(_is_one_text(side) or side.table.is_unnamed for side in others):
+        _name_one_recording(ref)
+    wholes = [_without_ignored(_joined(side, ref) or side, ref) for side in others]
+    recorded = max(_groupings(ref, wholes), key=lambda one: _met(one.side, wholes), default=None)
+    for side, whole in zip(others, wholes, strict=True):
+        if recorded and _names_recordings(whole, recorded.side, ref):
+            side.is_whole = True
+        elif whole is side or not (side.table.is_segmented or _is_one(ref) or _met(ref, [whole])):
+            continue
+        side.ids, side.texts, side.where = whole.ids, whole.texts, whole.where
+        side.fields = [NO_FIELDS] * len(side.texts)
+        _pair_lone(recorded.side if recorded and side.is_whole else ref, side)
+    wholes = [side for side in others if side.is_whole]
+    if not recorded or not wholes:
+        return None
+    _name_loose_rows(ref, recorded)
+    match_file_names(recorded.side, wholes, notices)
+    return recorded
+
+
+def _number_segments(ref: Transcripts) -> None:
+    recordings = rows_by_recording(ref.fields, "recording", TurnFields(names_in(ref.fields)))
+    ref.ids = [""] * len(ref.texts)
+    for name, rows in recordings.items():
+        for number, row in enumerate(rows, 1):
+            ref.ids[row] = name if len(recordings) == len(ref.ids) else f"{name}#{number}"
+
+
+def _by_row(ref: Transcripts, side: Transcripts) -> bool:
+    """Whether the side is cut as the references are."""
+    if side.table.is_segmented or (side.table.is_one_recording and len(ref.texts) > 1):
+        return False
+    if not ref.ids or not side.ids:
+        pairs = list(zip(range(len(ref.texts)), range(len(side.texts)), strict=False))
+        is_even = len(ref.texts) == len(side.texts) or side.table.format == "lines"
+        if len(side.texts) == 1 < len(ref.texts):
+            return False
+        return is_even and not _cut_elsewhere(ref, side, pairs)
+    if side.ids is ref.ids or side.ids == ref.ids:
+        return True
+    rows = {key: row for row, key in enumerate(ref.ids)}
+    pairs = [(rows[key], row) for row, key in enumerate(side.ids) if key in rows]
+    if len(pairs) == len(ref.ids) == len(side.ids):
+        return True
+    is_met = 2 * len(pairs) > min(len(ref.ids), len(side.ids))
+    return is_met and not _cut_elsewhere(ref, side, pairs)
+
+
+def _cut_elsewhere(ref: Transcripts, side: Transcripts, pairs: list[tuple[int, int]]) -> bool:
+    """Whether rows that seem to be partners mostly have other times."""
+    ours, theirs = (TurnFields(one.table.field_names()) for one in (ref, side))
+    if not (ours.start and theirs.start):
+        return False
+    moved = 0
+    for own, other in pairs:
+        one, two = ours.turn("", ref.fields[own]), theirs.turn("", side.fields[other])
+        times = ((one.start, two.start), (one.end, two.end))
+        moved += any(a is not None and b is not None and abs(a - b) > _SAME_TIME for a, b in times)
+    return 2 * moved > len(pairs)
+
+
+def _is_one_text(side: Transcripts) -> bool:
+    return side.table.is_one_recording and len(side.texts) == 1
+
+
+def _is_one(ref: Transcripts) -> bool:
+    return len(ref.texts) == 1 and (not ref.ids or ref.table.is_unnamed)
+
+
+def _name_one_recording(ref: Transcripts) -> None:
+    """Beside one recording, a table of turns that names none is one too."""
+    names = names_in(ref.fields)
+    if len(ref.texts) > 1 and not recording_names(names) and _are_turns(ref):
+        name = split_name(ref.table.name)[0]
+        ref.fields = [{**fields, "recording": name} for fields in ref.fields]
+        ref.table.is_unnamed = True
+
+
+def _are_turns(side: Transcripts) -> bool:
+    described = TurnFields(side.table.field_names())
+    return bool(described.start or (described.speaker and not side.ids))
+
+
+def _joined(side: Transcripts, ref: Transcripts) -> Transcripts | None:
+    """A side of segments, with one row for each recording."""
+    names = names_in(side.fields)
+    described = TurnFields(names)
+    fields = recording_names(names)
+    field = next((name for name in fields if has_repeats(side.fields, name)), None)
+    if side.table.is_segmented:
+        field = "recording"
+    elif field is None and fields and not side.ids:
+        field = fields[0]
+    if field:
+        groups = rows_by_recording(side.fields, field, described)
+    elif len(side.texts) > 1 and _are_turns(side) and (_is_one(ref) or ref.table.is_unnamed):
+        groups = {split_name(side.table.name)[0]: list(range(len(side.texts)))}
+        side.table.is_unnamed = True
+    else:
+        return None
+    if sum(map(len, groups.values())) < len(side.texts):
+        return None
+
+    def turns(row: int) -> Recording:
+        text = side.texts[row] or ""
+        if isinstance(text, Spoken) and text.turns != [Segment(text)]:
+            return text.turns
+        return [described.turn(text.strip(), side.fields[row])]
+
+    texts = [
+        None
+        if any(side.texts[row] is None for row in rows)
+        else Spoken(in_order(turn for row in rows for turn in turns(row)))
+        for rows in groups.values()
+    ]
+    return _by_recording(side, groups, texts)
+
+
+def _without_ignored(side: Transcripts, ref: Transcripts) -> Transcripts:
+    """A recording of which the references ignore every stretch needs none."""
+    unscored = {row["recording"] for row in ref.table.ignored}
+    unscored.difference_update(fields.get("recording") for fields in ref.fields if unscored)
+    if unscored.isdisjoint(side.ids):
+        return side
+    kept = {key: [row] for row, key in enumerate(side.ids) if key not in unscored}
+    return _by_recording(side, kept, [side.texts[row] for [row] in kept.values()])
+
+
+def _by_recording(
+    side: Transcripts, groups: dict[str, list[int]], texts: Collection[str | None]
+) -> Transcripts:
+    firsts, where = [rows[0] for rows in groups.values()], side.where
+    fields = [NO_FIELDS] * len(groups)
+    return Transcripts(
+        side.table, side.system, list(groups), list(texts), fields, lambda at: where(firsts[at])
+    )
+
+
+def _groupings(ref: Transcripts, hyps: list[Transcripts]) -> Iterator[Recorded]:
+    """Each way in which a field divides the references, the likeliest first."""
+    names = names_in(ref.fields)
+    keys = {side.table.columns.id for side in hyps}
+    others = [n for n in names if (fold(n) in keys or is_id_like(n)) and not names_people(n)]
+    for name in dict.fromkeys([*recording_names(names), *others]):
+        if has_repeats(ref.fields, name):
+            rows = rows_by_recording(ref.fields, name, TurnFields(names))
+            yield Recorded(name, rows, _by_recording(ref, rows, [""] * len(rows)))
+
+
+def _met(ref: Transcripts, hyps: list[Transcripts]) -> int:
+    """How many ids meet, once file names are allowed for."""
+    ours, *theirs = (replace(side) for side in (ref, *hyps) if side is ref or side.ids)
+    if not ours.ids or not theirs:
+        return 0
+    match_file_names(ours, theirs, [])
+    return sum(len(set(ours.ids).intersection(side.ids)) for side in theirs)
+
+
+def _names_recordings(side: Transcripts, recordings: Transcripts, ref: Transcripts) -> bool:
+    if side.table.is_segmented or side.table.is_one_recording:
+        return True
+    if len(side.texts) == 1 == len(recordings.ids) and (not side.ids or side.table.is_unnamed):
+        return True
+    if ref.table.is_segmented:
+        return bool(side.ids)
+    return _met(recordings, [side]) > _met(ref, [side])
+
+
+def _pair_lone(ref: Transcripts, side: Transcripts) -> None:
+    """One recording on each side is a pair, unless both files name theirs."""
+    is_unnamed = not side.ids or side.table.is_unnamed or ref.table.is_unnamed
+    if len(side.texts) == len(ref.texts) == 1 and (is_unnamed or not ref.ids):
+        ref.ids = side.ids = ref.ids or [split_name(ref.table.name)[0]]
+    elif not side.ids:
+        side.ids = [split_name(side.table.name)[0]]
+
+
+def _name_loose_rows(ref: Transcripts, recorded: Recorded) -> None:
+    """A row that names no recording is one, called by its id."""
+    ref.ids = ref.ids or [str(row + 1) for row in range(len(ref.texts))]
+    named = {row for rows in recorded.rows.values() for row in rows}
+    for row, key in enumerate(ref.ids):
+        if row not in named:
+            ref.fields[row] = {**ref.fields[row], recorded.field: key}
+            recorded.rows.setdefault(key, []).append(row)
+    ids = recorded.side.ids + list(recorded.rows)[len(recorded.side.ids) :]
+    recorded.side = replace(_by_recording(ref, recorded.rows, [""] * len(ids)), ids=ids)

@@ -1,0 +1,159 @@
+"""A file's format, from its name and its first lines."""
+
+import re
+
+from medwer_engine.errors import InputError
+from medwer_engine.readers.formats import KNOWN
+from medwer_engine.readers.formats.nist import COMMENT
+from medwer_engine.readers.source import Source
+from medwer_engine.support.textfile import ZIP_MAGIC
+
+_PARQUET_MAGIC = b"PAR1\x15"
+_UNREAD_KINDS = {
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel or Word file; save it as .xlsx, CSV or text",
+    b"\xfd7zXZ": "compressed with xz; pass it as <(xzcat FILE)",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd; pass it as <(zstdcat FILE)",
+    b"BZh91AY": "compressed with bzip2; pass it as <(bzcat FILE)",
+    b"%PDF-": "a PDF; save it as text",
+    b"{\\rtf": "rich text; save it as plain text",
+}
+# Not every bracket: a line may start with [noise] or with trn's { a / b }.
+_JSON_START = re.compile(r'\s*+(?:\{\s*+(?:"|$)|\[\s*+(?:[{"]|\]?\s*+$|\[\s*+\[))')
+_SUBTITLE_TIMES = re.compile(r"\s*+\d++:\d\d[\d:.,]*+\s*+-->")
+_SPEECH_AFTER_TIMES = re.compile(r"-->\s*+[\d:.,]++\]?\s++[^\s:]++(?:\s|$)")
+_OPENINGS = {
+    "vtt": re.compile("WEBVTT"),
+    "textgrid": re.compile(r'\s*File type ?= ?"ooTextFile'),
+    "nlp": re.compile(r"token\|speaker\|", re.IGNORECASE),
+}
+# Only with a channel and decimal times: "u1 2 3 4 times" is Kaldi text.
+_NIST_START = r"\S++\s++(?:[A-Ba-b]|\d)\s++"
+_ROWS = {
+    "ctm": re.compile(_NIST_START + r"(?:\d+\.\d+\s+\d+\.\d+|\*\s+\*)\s+\S+(?:\s+[-\d.e]+)?\s*$"),
+    "stm": re.compile(_NIST_START + r"\S++\s++\d+\.\d+\s+\d+\.\d+(?:\s|$)"),
+}
+_RTTM = re.compile(r"\S+ \S+ \S+ .*<NA>")
+_SEGLST_WORDS = re.compile(r'"words"\s*:\s*"')
+_SEGLST_KEY = re.compile(r'"(?:session_id|speaker|start_time)"\s*:')
+_MILLISECONDS = re.compile(r"(\d{1,12})\t(\d{1,12})(?:\t|$)")
+_SHORTEST_MS = 200
+_LONGEST_COLUMN_NAME_WORDS = 3
+
+
+def detect_format(source: Source) -> str | None:
+    """None for lines of text, which only the other side can tell from Kaldi text."""
+    if source.magic.startswith(_PARQUET_MAGIC):
+        return "parquet"
+    if source.magic.startswith(ZIP_MAGIC):
+        return "xlsx"
+    for magic, kind in _UNREAD_KINDS.items():
+        if source.magic.startswith(magic):
+            raise InputError(f"{source.name}: not a text file: it is {kind}")
+    named = next((name for name in KNOWN if source.extension in KNOWN[name].extensions), None)
+    if named == "xlsx":
+        return "csv"  # Not a zip archive, so it is only named as a workbook.
+    if named not in (None, "txt", "json", "jsonl", "tsv"):
+        return named
+    lines = [line for _, line in source.head]
+    if is_whisper_tsv(lines):
+        return "whisper-tsv"
+    if named == "tsv":
+        return named
+    if told := told_by_content(source):
+        return told
+    if named in ("json", "jsonl") or any(map(_JSON_START.match, lines[:2])):
+        return "jsonl" if _is_one_row_a_line(lines, named) else "json"
+    if _is_icefall(lines):
+        return "icefall"
+    if _is_table(source):
+        return "csv"
+    return "trn" if _is_trn(source) else None
+
+
+def told_by_content(source: Source) -> str | None:
+    """A format of recordings that the first lines show, whatever the file is called."""
+    lines = [line for _, line in source.head]
+    rows = [line for line in lines if not line.startswith(COMMENT)]
+    if not rows:
+        return None
+    if rows[0].lstrip().startswith("[") and _is_seglst("\n".join(lines)):
+        return "seglst"
+    if opening := next((name for name, start in _OPENINGS.items() if start.match(rows[0])), None):
+        return opening
+    if any(map(_SUBTITLE_TIMES.match, lines[:2])) and not _SPEECH_AFTER_TIMES.search(lines[0]):
+        return "srt"
+    return next((name for name, row in _ROWS.items() if all(map(row.match, rows))), None)
+
+
+def refuse_wordless(source: Source) -> None:
+    """Under any `--format`, the fields of an RTTM file would be scored as speech."""
+    is_rttm = source.extension == ".rttm"
+    if is_rttm or (
+        source.magic.startswith((b"SPEAKER ", b"SPKR-INF")) and _RTTM.match(source.head[0][1])
+    ):
+        raise InputError(
+            f"{source.name}: give a transcript, such as STM or SegLST; "
+            "an RTTM file says who spoke when, and holds no words"
+        )
+
+
+def is_whisper_tsv(lines: list[str]) -> bool:
+    """A table with the same header has seconds, not whole milliseconds."""
+    if not lines or lines[0].lower().split() != ["start", "end", "text"] or "\t" not in lines[0]:
+        return False
+    rows = [row for row in map(_MILLISECONDS.match, lines[1:]) if row]
+    lengths = [int(row[2]) - int(row[1]) for row in rows]
+    return 2 * len(rows) >= len(lines) - 1 and max(lengths, default=_SHORTEST_MS) >= _SHORTEST_MS
+
+
+def _is_seglst(start: str) -> bool:
+    return bool(_SEGLST_WORDS.search(start) and _SEGLST_KEY.search(start)) and '"text"' not in start
+
+
+def _is_one_row_a_line(lines: list[str], named: str | None) -> bool:
+    if not lines or lines[0].lstrip().startswith("["):
+        return False
+    if len(lines) == 1:
+        return named == "jsonl"
+    return lines[0].rstrip().endswith("}") or lines[1].startswith("{")
+
+
+def _is_icefall(lines: list[str]) -> bool:
+    from medwer_engine.readers.formats.icefall import LINE
+
+    return bool(lines and LINE.match(lines[0]))
+
+
+def _is_table(source: Source) -> bool:
+    from medwer_engine.readers.formats.header import find_header, numbered_header, split_cells
+
+    header = find_header(source)
+    if header is None or header.known > 1:
+        return bool(header or (source.head and numbered_header(source)))
+    below = [text for line, text in source.head if line > header.line][:1]
+    return (
+        len(header.cells) > 1
+        and all(len(cell.split()) <= _LONGEST_COLUMN_NAME_WORDS for cell in header.cells)
+        and [len(split_cells(text, header.delimiter)) for text in below] == [len(header.cells)]
+    )
+
+
+def _is_trn(source: Source) -> bool:
+    from medwer_engine.readers.formats.trn import split_id
+    from medwer_engine.readers.sniff.id_shapes import is_a_count, looks_like_id
+
+    lines = [line for _, line in source.head if not line.startswith(COMMENT)]
+    endings = [parts[1] for parts in map(split_id, lines) if parts]
+    ids = endings
+    if source.extension not in (".ref", ".hyp") and not is_a_count(set(endings)):
+        # Plain lines may end with (laughs) or (75mg).
+        ids = list(filter(looks_like_id, endings))
+    # Not all of them, so that a cut-off line or a duplicate id is reported as one.
+    if 2 * len(ids) > len(lines) and 2 * len(set(ids)) >= len(ids):
+        return True
+    if len(set(endings)) == len(lines) > 2:
+        raise InputError(
+            f"{source.name}:{source.head[0][0]}: the bracketed word that ends each line may be an "
+            "id or speech; say which with --format trn or --format lines"
+        )
+    return False

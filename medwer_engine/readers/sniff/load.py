@@ -1,0 +1,119 @@
+"""Each path to a table, settling the formats that only the other inputs can tell."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from medwer_engine.errors import InputError
+from medwer_engine.readers.column_names import fold
+from medwer_engine.readers.formats import KNOWN, read_records
+from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.records import Records
+from medwer_engine.readers.sniff.columns import Role
+from medwer_engine.readers.sniff.detect import detect_format, refuse_wordless, told_by_content
+from medwer_engine.readers.sniff.table import Table, collect, has_columns
+from medwer_engine.readers.sniff.values import read_milliseconds
+from medwer_engine.readers.source import Source, open_source
+from medwer_engine.readers.wording import as_typed
+from medwer_engine.support.textfile import shown_path
+
+
+class Loaded(NamedTuple):
+    tables: list[Table]
+    files: list[list[str]]
+    """For each path."""
+
+
+def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) -> Loaded:
+    loader = _Loader(paths, options, notices)
+    undecided = {}
+    with ExitStack() as stack:
+        for index, path in enumerate(paths):
+            format_name = options.hyp_format if index else options.ref_format
+            if len(paths) == 1:
+                format_name = format_name or options.hyp_format
+            if format_name not in (None, *KNOWN):
+                raise InputError(f"unknown format {format_name!r}; use one of {', '.join(KNOWN)}")
+            if path != "-" and os.path.isdir(path):  # noqa: PTH112 (Path takes "" for ".")
+                loader.add_folder(index, format_name)
+                continue
+            source = stack.enter_context(open_source(path, options, notices))
+            refuse_wordless(source)
+            if format_name in ("txt", "lines", "kaldi") and told_by_content(source) == "textgrid":
+                raise InputError(f"{source.name}: leave out its --format; it is a TextGrid")
+            if format_name := format_name or detect_format(source):
+                loader.add_file(index, source, format_name)
+            else:
+                source.preview()
+                undecided[index] = source
+        if undecided:
+            loader.add_text_files(undecided)
+    tables = [loader.tables[index] for index in range(len(paths))]
+    wanted = options.id_column
+    if wanted and all(table.columns.id != fold(wanted) for table in tables):
+        raise InputError(f"{tables[0].name}: no column {as_typed(wanted)} for --id-column")
+    return Loaded(tables, loader.files)
+
+
+class _Loader:
+    def __init__(self, paths: Sequence[str], options: ReadOptions, notices: list[str]) -> None:
+        self.paths = paths
+        self.options = options
+        self.notices = notices
+        self.tables: dict[int, Table] = {}
+        self.files = [[path] for path in paths]
+
+    def add_folder(self, index: int, format_name: str | None) -> None:
+        from medwer_engine.readers.sniff.folder import Folder
+
+        folder = Folder(self.paths[index], format_name)
+        batches = folder.read(self.options, self.notices)
+        self._add(index, folder.format, batches)
+        self.files[index] = folder.files_read
+
+    def add_file(self, index: int, source: Source, format_name: str) -> None:
+        self._add(index, format_name, read_records(source, format_name))
+
+    def add_text_files(self, sources: dict[int, Source]) -> None:
+        from medwer_engine.readers.sniff.kaldi_or_lines import (
+            are_transcripts,
+            first_words,
+            is_kaldi,
+            starts_with,
+        )
+
+        beside_recording = any(
+            table.is_one_recording or (len(table) == 1 and "segments" in table.fields[0])
+            for table in self.tables.values()
+        )
+        recordings = [table.recordings() for table in self.tables.values() if table.is_segmented]
+        known_ids = [table.ids for table in self.tables.values() if table.ids] + recordings
+        is_whole = bool(recordings) and all(len(names) == 1 for names in recordings)
+        is_whole = is_whole or (not self.tables and are_transcripts(list(sources.values())))
+        words = {index: first_words(source) for index, source in sources.items()}
+        for index, source in sources.items():
+            others = [list(words[other].values()) for other in words if other != index]
+            if beside_recording or (is_whole and not starts_with(words[index], recordings)):
+                self.add_file(index, source, "txt")
+            elif len(self.paths) > 1 and is_kaldi(source, words[index], known_ids, others):
+                self.add_file(index, source, "kaldi")
+            else:
+                self.add_file(index, source, "lines")
+
+    def _add(self, index: int, format_name: str, batches: Iterable[Records]) -> None:
+        path = self.paths[index]
+        role: Role = "pairs" if len(self.paths) == 1 else "hyp" if index else "ref"
+        if role == "pairs" and not has_columns(format_name):
+            raise InputError(
+                f"{shown_path(path)}: one input must hold both sides, in columns such as ref and "
+                "hyp; otherwise give the references and then the hypotheses"
+            )
+        options = self.options
+        if not has_columns(format_name):
+            options = ReadOptions(keep_markup=options.keep_markup)
+        ref = self.tables.get(0)
+        table = self.tables[index] = collect(path, format_name, batches, role, options, ref)
+        texts = next(iter(table.texts.values()))
+        if table.has_columns and not table.ids and read_milliseconds(table.fields, texts):
+            self.notices.append(f"{table.name}: 'start' and 'end' are read as milliseconds.")

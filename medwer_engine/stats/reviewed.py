@@ -1,0 +1,66 @@
+"""What reviewers made of the findings, and how far they agree."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from medwer_engine.evaluation.columns import Mask, SystemScores, coverage
+from medwer_engine.review import VERDICTS, Mark, Standing
+
+
+@dataclass(frozen=True)
+class Agreement:
+    a: str
+    b: str
+    findings: int
+    """The distinct errors that both judged."""
+    agreed: int
+    kappa: float | None
+    """Cohen's. None if chance alone would have them agree on all, as when they share no error."""
+
+
+def agreement(standing: Standing, mask: Mask | None = None) -> list[Agreement]:
+    reviewers: set[str] = set()
+    tables: defaultdict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
+    for row, errors in list(standing.errors.items()):
+        for mark in errors.values() if mask is None or mask[row] else ():
+            reviewers.update(mark.verdicts)
+            for a, b in combinations(sorted(mark.verdicts), 2):
+                tables[a, b][mark.verdicts[a], mark.verdicts[b]] += 1
+    return [_agreement(a, b, tables[a, b]) for a, b in combinations(sorted(reviewers), 2)]
+
+
+def review_counts(
+    scores: SystemScores, marks: dict[int, Mark], mask: Mask | None
+) -> dict[str, Any]:
+    """Rows by their mark, and findings by their verdict."""
+    chosen = [mark for row, mark in list(marks.items()) if mask is None or mask[row]]
+    verdicts = Counter(mark.counted_verdict for mark in chosen)
+    return {
+        "flagged": sum(mark.flagged for mark in chosen),
+        **{verdict: verdicts[verdict] for verdict in VERDICTS},
+        "noted": sum(bool(mark.note) for mark in chosen),
+        "stale": sum(mark.stale for mark in chosen),
+        "findings": findings_by_verdict(scores, mask),
+    }
+
+
+def findings_by_verdict(scores: SystemScores, mask: Mask | None) -> dict[str, int] | None:
+    """Of the critical and major ones. None if no row was checked."""
+    if coverage([scores], mask).is_blind:
+        return None
+    return {name: scores.total(f"judged:{name}", mask) for name in (*VERDICTS, "unreviewed")}
+
+
+def _agreement(a: str, b: str, table: Counter[tuple[str, str]]) -> Agreement:
+    total = table.total()
+    agreed = sum(table[verdict, verdict] for verdict in VERDICTS)
+    first, second = (Counter(pair[side] for pair in table.elements()) for side in (0, 1))
+    significance = sum(first[verdict] * second[verdict] for verdict in VERDICTS)
+    kappa = (
+        (agreed * total - significance) / (total**2 - significance)
+        if total**2 > significance
+        else None
+    )
+    return Agreement(a, b, total, agreed, kappa)

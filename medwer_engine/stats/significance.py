@@ -1,0 +1,206 @@
+"""What chance leaves open: each rate's interval, and which gaps between systems are real."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+
+from medwer_engine.evaluation.columns import SERIOUS, WEIGHTED, Column, Coverage, Mask, coverage
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Metric, Rate
+from medwer_engine.stats.intervals import (
+    Interval,
+    Moments,
+    gap_intervals,
+    interval,
+    rate_intervals,
+)
+from medwer_engine.stats.permutation_test import FEWEST_UNITS, real_gaps
+from medwer_engine.stats.sampling import SamplingUnits
+from medwer_engine.support.memo import Memo
+from medwer_engine.support.wording import counted
+
+Severities = tuple[str, ...]
+"""Those whose verdicts count in a figure."""
+AS_RAISED = "Verdicts are left out where the systems were not reviewed alike."
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: str
+    b: str
+    metric: str
+    difference: float | None
+    """a minus b."""
+    low: float | None
+    high: float | None
+    better: str | None
+    """The better system, if the gap is real."""
+    enough_data: bool
+    sentence: str
+    unchecked: int
+    """Rows that this metric leaves out, for either system."""
+    checked: bool
+    """False if it leaves out every row."""
+    verdicts_left_out: bool
+    """Reviewers cleared findings that still count here, as the two were not reviewed alike."""
+
+
+class _Measured:
+    """One metric, for every system."""
+
+    def __init__(
+        self, metric: Metric, verdicts_of: Severities, evaluation: Evaluation, sample: SamplingUnits
+    ) -> None:
+        name, systems = metric.numerator, evaluation.scores
+        if metric in FINDING_RATES:
+            self.parts = np.array([sample.sums(own.weighted(name, verdicts_of)) for own in systems])
+        else:
+            self.parts = np.array([sample.sums(own[name]) for own in systems])
+        self.wholes = np.array([sample.sums(own[metric.denominator]) for own in systems])
+        sums = Moments.of(self.parts, self.wholes)
+        self.rates = [Rate(int(part), int(whole)) for part, whole in np.transpose(sums[:2])]
+        self.units: list[int] = sums.units.tolist()
+        self.intervals = list(map(interval, *rate_intervals(sums, metric.higher_is_better)))
+        self.lows, self.highs = gap_intervals(self.parts, self.wholes, metric.higher_is_better)
+
+
+class Significance:
+    """Compares like with like: verdicts count at a severity that is wholly reviewed for both."""
+
+    def __init__(
+        self, evaluation: Evaluation, mask: Mask | None = None, group_by: str | None = None
+    ) -> None:
+        self.evaluation, self.mask = evaluation, mask
+        self.sample = sample = SamplingUnits(evaluation, mask, group_by)
+        self.resampling = sample.resampling
+        self._measured = Memo[tuple[Metric, Severities], _Measured](
+            lambda key: _Measured(*key, evaluation, sample)
+        )
+        self._systems = range(len(evaluation.names))
+        self._reviewed = [
+            set(SERIOUS) - self._severities(n, "judged:unreviewed") for n in self._systems
+        ]
+        self._cleared = [self._severities(n, "cleared") for n in self._systems]
+        self._coverage = Memo[tuple[int, int], Coverage](
+            lambda pair: coverage([evaluation.scores[system] for system in pair], mask)
+        )
+
+    def interval(self, system: int, metric: Metric) -> Interval | None:
+        """Of the system's own rate, with all its verdicts."""
+        return self._measured[metric, self._verdicts_of(metric, ())].intervals[system]
+
+    def ranked_by(self, system: int, metric: Metric) -> tuple[Rate, Interval | None]:
+        """The rate that stands beside all the other systems', and its interval."""
+        measured = self._among(metric, self._systems)
+        return measured.rates[system], measured.intervals[system]
+
+    def leaves_out_verdicts(self, metric: Metric, systems: Iterable[int]) -> bool:
+        """Whether a finding that reviewers cleared still counts when these are compared."""
+        systems = list(systems)
+        ignored = set(self._verdicts_of(metric, ())) - set(self._verdicts_of(metric, systems))
+        return any(ignored & self._cleared[system] for system in systems)
+
+    def compare(self, a: int, b: int, metric: Metric) -> Comparison:
+        names, measured = self.evaluation.names, self._among(metric, (a, b))
+        first, second = measured.rates[a].value, measured.rates[b].value
+        difference = None if first is None or second is None else first - second
+        ends = interval(measured.lows[a, b], measured.highs[a, b])
+        low, high = ends or (None, None)
+        enough = min(measured.units[a], measured.units[b]) >= FEWEST_UNITS
+        unchecked, is_blind = self._coverage[a, b] if metric.needs_tables else Coverage(0, False)
+        winner = None
+        if is_blind:
+            difference, low, high, enough = None, None, None, False
+            sentence = f"{metric.label}: not checked."
+        elif difference is None:
+            sentence = f"{metric.label}: there are no {metric.unit} to compare on."
+        elif ends is None or not enough:
+            sentence = f"{metric.label}: too little data to tell {names[a]} from {names[b]}."
+        else:
+            size, least, most = (f"{end * metric.per:+.2f}" for end in (difference, *ends))
+            unit = "points" if metric.per == 100 else f"per {metric.per:,} {metric.unit}"
+            gap = f"{names[a]} minus {names[b]} is {size} {unit} ({least} to {most})"
+            if (winner := self.winner(a, b, metric)) is not None:
+                verdict = f"{names[winner]} is better, and the gap is real"
+            elif ends[0] > 0 or ends[1] < 0:
+                verdict = "the gap could be chance, among so many comparisons"
+            else:
+                verdict = "the gap could be chance"
+            sentence = f"{metric.label}: {verdict}; {gap}."
+        if unchecked and not is_blind:
+            sentence += f" {counted(unchecked, 'row')} not checked."
+        if is_as_raised := self.leaves_out_verdicts(metric, (a, b)):
+            sentence += f" {AS_RAISED}"
+        return Comparison(
+            *(names[a], names[b], metric.key, difference, low, high),
+            *(None if winner is None else names[winner], enough, sentence, unchecked, not is_blind),
+            is_as_raised,
+        )
+
+    def comparisons(self) -> list[Comparison]:
+        """Those of speakers only where a system has any."""
+        pairs = combinations(self._systems, 2)
+        metrics = [m for m in METRICS.values() if not m.needs_speakers or self.ranked(m)]
+        return [self.compare(a, b, metric) for a, b in pairs for metric in metrics]
+
+    def winner(self, a: int, b: int, metric: Metric) -> int | None:
+        key = metric, self._verdicts_of(metric, (a, b))
+        measured = self._measured[key]
+        is_higher, is_lower = measured.lows[a, b] > 0, measured.highs[a, b] < 0
+        if not (is_higher or is_lower) or not self._real[key][a, b]:
+            return None
+        return a if is_higher == metric.higher_is_better else b
+
+    def ranked(self, metric: Metric) -> list[int]:
+        """The systems that have this rate, the best first."""
+        sign = -1 if metric.higher_is_better else 1
+        rates = [rate.value for rate in self._among(metric, self._systems).rates]
+        known = [(sign * rate, system) for system, rate in enumerate(rates) if rate is not None]
+        return [system for _, system in sorted(known)]
+
+    def best(self, metric: Metric) -> list[str]:
+        """The system with the best rate, and all that cannot be told from it."""
+        order = self.ranked(metric)
+        # Between two that were both reviewed, the verdicts may overturn that order.
+        unbeaten = (a for a in order if all(self.winner(a, b, metric) != b for b in order))
+        leader = next(unbeaten, order[0] if order else 0)
+        return [self.evaluation.names[n] for n in order if self.winner(leader, n, metric) is None]
+
+    def _severities(self, system: int, judged: str) -> set[str]:
+        """Those of which the chosen rows have such a finding."""
+        scores = self.evaluation.scores[system]
+        chosen = scores.judged(judged)
+        if self.mask is not None:
+            chosen &= self.mask[scores.findings.rows]
+        return {SERIOUS[at] for at in np.unique(scores.findings.severities[chosen])}
+
+    def _verdicts_of(self, metric: Metric, systems: Iterable[int]) -> Severities:
+        """The severities in this metric at which all these systems are wholly reviewed."""
+        if metric not in FINDING_RATES:
+            return ()
+        reviewed = set(WEIGHTED[metric.numerator]).intersection(
+            *(self._reviewed[n] for n in systems)
+        )
+        return tuple(sorted(reviewed))
+
+    def _among(self, metric: Metric, systems: Iterable[int]) -> _Measured:
+        return self._measured[metric, self._verdicts_of(metric, systems)]
+
+    @cached_property
+    def _real(self) -> dict[tuple[Metric, Severities], Column]:
+        size = len(self._systems)
+        tested = Memo[tuple[Metric, Severities], Mask](lambda _: np.zeros((size, size), bool))
+        for metric in METRICS.values():
+            for a, b in combinations_with_replacement(self._systems, 2):
+                tested[metric, self._verdicts_of(metric, (a, b))][a, b] = True
+        measured = [self._measured[key] for key in tested]
+        real = real_gaps(
+            np.array([own.parts for own in measured]),
+            np.array([own.wholes for own in measured]),
+            np.array(list(tested.values())),
+        )
+        enough = [np.minimum.outer(own.units, own.units) >= FEWEST_UNITS for own in measured]
+        return dict(zip(tested, real & np.array(enough), strict=True))

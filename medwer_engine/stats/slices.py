@@ -1,0 +1,229 @@
+"""Every figure by the values of a field, and which of them really differ from the rest."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.metrics import METRICS, Rate
+from medwer_engine.stats.figures import COUNTED, Figures, figures_of
+from medwer_engine.stats.intervals import Interval, Moments, interval, rate_intervals, student
+from medwer_engine.stats.permutation_test import ALPHA
+from medwer_engine.stats.sampling import SamplingUnits, people_field
+from medwer_engine.support.wording import counted
+
+MOST_SLICES = 500
+FEWEST_TESTED = 5
+"""Speakers or units, in a slice and in the rest."""
+
+_NOT_SLICES = ("medical_entities", "keywords", "segments", "start", "end", "offset", "duration")
+_PROSE_WORDS = 8
+_BY_WEIGHT = ("serious_rate", "critical_rate", "sem_wer", "wer", "medical_wer", "drug_recall")
+
+
+@dataclass(frozen=True)
+class SliceFigures(Figures):
+    units: int
+    intervals: dict[str, Interval | None]
+    differs: list[str]
+    """The metrics on which it really differs from the rest, for better or worse."""
+    worse: list[str]
+    empty: int
+    """Rows with speech and no output."""
+
+
+@dataclass(frozen=True)
+class Slice:
+    value: str
+    units: int
+    unit: str
+    """What `units` counts."""
+    speakers: int | None
+    """None where no field tells people apart."""
+    is_small: bool
+    """It has too few speakers or units to stand for others like them, and is not tested."""
+    systems: list[SliceFigures]
+
+
+def slice_fields(evaluation: Evaluation) -> list[str]:
+    """The fields that divide the corpus, coarsest first. Prose, such as a note, does not."""
+    sizes = {
+        name: len(values)
+        for name in evaluation.field_names
+        if name not in _NOT_SLICES
+        and len(values := evaluation.field(name).values) > 1
+        and sum(value.count(" ") for value in values) < _PROSE_WORDS * len(values)
+    }
+    return sorted(sizes, key=sizes.__getitem__)
+
+
+def slices(
+    evaluation: Evaluation,
+    field: str,
+    mask: Mask | None = None,
+    group_by: str | None = None,
+    sample: SamplingUnits | None = None,
+) -> list[Slice]:
+    """Up to the `MOST_SLICES` commonest values. `sample` saves making it from the last two."""
+    sample = sample or SamplingUnits(evaluation, mask, group_by)
+    parts = _Parts(evaluation, field, sample)
+    moments = [{key: parts.moments(scores, key) for key in METRICS} for scores in evaluation.scores]
+    tests = sum(int(parts.testable(*sums).sum()) for own in moments for sums in own.values())
+    z = NormalDist().inv_cdf(1 - ALPHA / 2 / max(tests, 1))
+    systems = [parts.figures(*own, z) for own in zip(evaluation.scores, moments, strict=True)]
+    return [
+        Slice(value, parts.units[at], sample.noun, parts.speakers[at], parts.is_small[at], own)
+        for at, (value, *own) in enumerate(zip(parts.values, *systems, strict=True))
+    ]
+
+
+def served_worst(parts: list[Slice], field: str, names: list[str]) -> list[str]:
+    """A sentence for each system, in their order."""
+    return [_served_worst(parts, field, system, name) for system, name in enumerate(names)]
+
+
+class _Parts:
+    """A field's commonest values, and last of all the others. A cell is one's rows in one unit."""
+
+    def __init__(self, evaluation: Evaluation, field: str, sample: SamplingUnits) -> None:
+        index, self._rows = evaluation.field(field), sample.rows
+        sizes = np.bincount(index.codes[sample.rows], minlength=len(index.values))
+        kept = np.argsort(-sizes, kind="stable")[: min(MOST_SLICES, int(np.count_nonzero(sizes)))]
+        self.values = [index.values[code] for code in kept]
+        self._sizes: list[int] = sizes[kept].tolist()
+        places = np.full(len(sizes), len(kept))
+        places[kept] = range(len(kept))
+        self._codes = places[index.codes[sample.rows]]
+        cells, self._cells = np.unique(self._codes * sample.size + sample.blocks, False, True)
+        self._owners = cells // sample.size
+        self.units: list[int] = self._distinct(sample.units).tolist()
+        self.speakers: list[int | None] = [None] * len(kept)
+        few = np.array(self.units)
+        if people := people_field(evaluation):
+            speakers = self._distinct(evaluation.field(people).codes[sample.rows])
+            self.speakers = speakers.tolist()
+            few = few if people == field else np.minimum(few, speakers)
+        self._is_ample = few >= FEWEST_TESTED
+        self.is_small: list[bool] = (~self._is_ample).tolist()
+
+    def moments(self, scores: SystemScores, key: str) -> tuple[Moments, Moments]:
+        """Each slice's, and those of the rest."""
+        metric = METRICS[key]
+        part, whole = (
+            np.bincount(self._cells, scores[name][self._rows], len(self._owners))
+            for name in (metric.numerator, metric.denominator)
+        )
+        size = len(self.values) + 1
+        sums = [np.bincount(self._owners, term, size) for term in Moments.terms(part, whole)]
+        return Moments._make(s[:-1] for s in sums), Moments._make(s.sum() - s[:-1] for s in sums)
+
+    def testable(self, own: Moments, rest: Moments) -> Mask:
+        return np.logical_and(self._is_ample, np.minimum(own.units, rest.units) >= FEWEST_TESTED)
+
+    def figures(
+        self, scores: SystemScores, moments: dict[str, tuple[Moments, Moments]], z: float
+    ) -> list[SliceFigures]:
+        counts = {name: self._sums(scores[name]) for name in (*COUNTED, "unchecked", "empty")}
+        rates, intervals, signs = {}, {}, {}
+        for key, (own, rest) in moments.items():
+            is_share = METRICS[key].higher_is_better
+            rates[key] = list(map(Rate, *(sums.astype(int).tolist() for sums in own[:2])))
+            ends = (end.tolist() for end in rate_intervals(own, is_share))
+            intervals[key] = list(map(interval, *ends))
+            higher = _gaps(own, rest, z) * self.testable(own, rest)
+            signs[key] = (-higher if is_share else higher).tolist()
+        basics = (
+            figures_of(
+                size,
+                {key: column[at] for key, column in rates.items()},
+                {name: counts[name][at] for name in COUNTED},
+                Coverage(unchecked, unchecked == size),
+            )
+            for at, (size, unchecked) in enumerate(
+                zip(self._sizes, counts["unchecked"], strict=True)
+            )
+        )
+        return [
+            SliceFigures(
+                **vars(basic),
+                units=self.units[at],
+                intervals={key: column[at] for key, column in intervals.items()},
+                differs=[key for key, column in signs.items() if column[at]],
+                worse=[key for key, column in signs.items() if column[at] > 0],
+                empty=counts["empty"][at],
+            )
+            for at, basic in enumerate(basics)
+        ]
+
+    def _sums(self, column: Column) -> list[int]:
+        sums = np.bincount(self._codes, column[self._rows], len(self.values) + 1)
+        return list(map(int, sums[:-1]))
+
+    def _distinct(self, numbers: Column) -> Column:
+        """How many different ones each slice has."""
+        size = len(self.values) + 1
+        cells = np.unique(numbers.astype(int) * size + self._codes)
+        return np.bincount(cells % size, minlength=size)[:-1]
+
+
+def _gaps(own: Moments, rest: Moments, z: float) -> Column:
+    """The sign of each real gap.
+
+    It must stand out from the slice's own scatter, which one disastrous unit does not, and from
+    everyone's, which a run of luck with a rare error does not.
+    """
+    gap, everyone = own.rate - rest.rate, Moments._make(map(np.add, own, rest))
+    sizes = own.whole.clip(1), rest.whole.clip(1)
+    variances = [side.scatter / size**2 for side, size in zip((own, rest), sizes, strict=True)]
+    welch = sum(variances) ** 2 / (
+        variances[0] ** 2 / own.freedom + variances[1] ** 2 / rest.freedom
+    ).clip(1e-300)
+    a_word = np.maximum(own.scatter + rest.scatter, everyone.counting) / everyone.whole.clip(1)
+    reach = np.maximum(
+        student(z, welch.clip(FEWEST_TESTED - 1)) * np.sqrt(sum(variances)),
+        z * np.sqrt(a_word * (1 / sizes[0] + 1 / sizes[1])),
+    )
+    return np.where(abs(gap) > reach, np.sign(gap), 0)
+
+
+def _served_worst(parts: list[Slice], field: str, system: int, name: str) -> str:
+    for key in dict.fromkeys((*_BY_WEIGHT, *METRICS)):
+        if worse := [part for part in parts if key in part.systems[system].worse]:
+            worst = _worst(worse, system, key)
+            more = f" So is that of {counted(len(worse) - 1, 'other')}." if len(worse) > 1 else ""
+            return (
+                f"{name} serves {_named(worst, field)} worst: {_against(parts, worst, system, key)}"
+                f", and the gap is real.{more}"
+            )
+    known = [part for part in parts if part.systems[system].rates["sem_wer"].whole]
+    if len(known) < 2:
+        return f"{name}: there is nothing to compare by {field}."
+    worst = _worst(known, system, "sem_wer")
+    size = min((worst.speakers or worst.units + 1, "speaker"), (worst.units, worst.unit))
+    doubt = f"with {counted(*size)} that may not hold for others" if worst.is_small else ""
+    return (
+        f"{name} does worst on {_named(worst, field)}: {_against(parts, worst, system, 'sem_wer')}"
+        f", but {doubt or 'the gap could be significance'}."
+    )
+
+
+def _worst(parts: list[Slice], system: int, key: str) -> Slice:
+    sign = -1 if METRICS[key].higher_is_better else 1
+    return max(parts, key=lambda part: sign * float(part.systems[system].rates[key]))
+
+
+def _named(part: Slice, field: str) -> str:
+    return f"{field} '{part.value}'" if part.value else f"rows with no {field}"
+
+
+def _against(parts: list[Slice], part: Slice, system: int, key: str) -> str:
+    metric = METRICS[key]
+    others = (one.systems[system].rates[key] for one in parts if one is not part)
+    rest = Rate(*map(sum, zip(*others, strict=True)))
+    own, other = (f"{float(r) * metric.per:.1f}" for r in (part.systems[system].rates[key], rest))
+    if metric.per == 100:
+        return f"{metric.label} {own}% against {other}% for the rest"
+    errors = metric.label.removesuffix(" rate")
+    return f"{own} {errors} errors in {metric.per:,} words against {other} for the rest"
