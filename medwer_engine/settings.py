@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from medwer_engine.support.notices import Notice
+
 if TYPE_CHECKING:
     from medwer_engine.lexicon.user_list import UserEntry
 
@@ -31,7 +33,7 @@ class Settings:
         terms: str | None = None,
         glm: str | None = None,
         lexicon: str | None = None,
-        notices: list[str] | None = None,
+        notices: list[Notice] | None = None,
     ) -> "Settings":
         """These settings with the lists at these paths, read and checked.
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from medwer_engine.errors import InputError
 from medwer_engine.settings import Settings
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import file_stamp
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Job:
         from medwer_engine.recordings.corpora import read_corpus
         from medwer_engine.review import Review
 
-        notices: list[str] = []
+        notices: list[Notice] = []
         settings = self.settings.with_files(self.terms, self.glm, self.lexicon, notices)
         corpus = read_corpus(self.paths, self.reading, self.jobs)
         corpus.notices += notices

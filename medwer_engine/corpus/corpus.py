@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from medwer_engine.corpus.segment import Recording
+from medwer_engine.support.notices import Notice
 
 Fields = Mapping[str, Any]
 
@@ -42,7 +43,7 @@ class Corpus:
     """By source, its `file_stamp` when it was read."""
     audio_root: str = ""
     """The folder that relative audio paths start from."""
-    notices: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     """Sentences for every output: what `--missing` touched, files passed over, and so on."""
     missing_pairs: int = 0
     """How many pairs `--missing` skipped or filled."""

@@ -23,7 +23,7 @@ from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
-from medwer_engine.support.notices import Bearing, gravest_first
+from medwer_engine.support.notices import Bearing, Notice, gravest_first
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 
@@ -176,15 +176,16 @@ class Evaluation:
     def unchecked_pairs(self) -> int:
         return self.total("unchecked")
 
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         outside = map(self.total, ("whole_words", "unfolded", "across_scripts"))
         notices = [*self.corpus.notices, *outside_protocol_notices(*outside)]
         if unchecked := self.unchecked_pairs():
             pairs = counted(len(self) * len(self.names), "pair")
             notices.append(
-                Bearing.UNCHECKED.notice(
+                Notice(
                     f"Not checked: {unchecked:,} of {pairs}, in a language without tables. "
-                    "Findings, risk, kwWER and recall leave them out."
+                    "Findings, risk, kwWER and recall leave them out.",
+                    Bearing.UNCHECKED,
                 ),
             )
         return gravest_first(notices)
@@ -196,7 +197,7 @@ class Evaluation:
             "missing_pairs": self.corpus.missing_pairs,
             "unchecked_pairs": self.unchecked_pairs(),
             "outside_protocol": self.outside_protocol(),
-            "notices": self.notices(),
+            "notices": list(map(str, self.notices())),
         }
 
     @cached_property

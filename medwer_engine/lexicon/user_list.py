@@ -10,6 +10,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import BASE
 from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import WORD
 from medwer_engine.tokens.text import Tokens
@@ -31,7 +32,7 @@ class UserEntry(NamedTuple):
     generic: str
 
 
-def read_user_list(path: str, notices: list[str] | None = None) -> list[UserEntry]:
+def read_user_list(path: str, notices: list[Notice] | None = None) -> list[UserEntry]:
     rows = []
     for number, line in enumerate(read_text(path, notices).splitlines(), 1):
         place = f"{path}:{number}"

@@ -14,7 +14,7 @@ from medwer_engine.protocol.alignment import ProtocolAlignment, ProtocolText, Tr
 from medwer_engine.protocol.indic import WholeWords, has_indic_script, is_across_scripts
 from medwer_engine.protocol.normalizer import Coder, Normalizer
 from medwer_engine.protocol.terms import TermFinder, TermList, read_term_list
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches
 
@@ -43,20 +43,21 @@ class ProtocolTotals:
         }
 
 
-def outside_protocol_notices(whole_words: int, unfolded: int, across_scripts: int) -> list[str]:
+def outside_protocol_notices(whole_words: int, unfolded: int, across_scripts: int) -> list[Notice]:
     causes = (
         (whole_words, "with Indic script, scored on whole words"),
         (unfolded, "that the normaliser cannot read, scored without number folding"),
     )
     return [
-        Bearing.SCOPE.notice(f"Outside the protocol: {counted(count, 'pair')} {cause}.")
+        Notice(f"Outside the protocol: {counted(count, 'pair')} {cause}.", Bearing.SCOPE)
         for count, cause in causes
         if count
     ] + [
-        Bearing.MISLEADING.notice(
+        Notice(
             f"WER and medical-WER mean little for {counted(across_scripts, 'pair')} with Latin "
             "letters on one side and an Indic script on the other, since every word differs; "
-            "read semWER."
+            "read semWER.",
+            Bearing.MISLEADING,
         )
     ] * bool(across_scripts)
 

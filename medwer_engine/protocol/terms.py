@@ -12,6 +12,7 @@ from medwer_engine.protocol.indic import WholeWords, has_indic_script
 from medwer_engine.protocol.normalizer import Normalizer
 from medwer_engine.support.codes import Codes
 from medwer_engine.support.memo import Memo
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.resources import PROTOCOL_TERMS
 from medwer_engine.support.textfile import read_text
 
@@ -71,7 +72,7 @@ class TermFinder:
 
 
 def read_term_list(
-    path: str | os.PathLike[str], fold_numbers: bool, notices: list[str] | None = None
+    path: str | os.PathLike[str], fold_numbers: bool, notices: list[Notice] | None = None
 ) -> str:
     """A list's text, refused unless every entry normalises to itself."""
     text, normalizer = read_text(path, notices), Normalizer(fold_numbers)

@@ -11,7 +11,7 @@ from medwer_engine.evaluation.columns import Column, Mask
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.query.keys import fold, key_of, limit_for, word_test
 from medwer_engine.query.syntax import COMPARISONS, Condition, number, parse
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 
 
 def any_of(masks: Iterable[Mask]) -> Mask:
@@ -72,15 +72,16 @@ def on_speech(evaluation: Evaluation, system: int, condition: Condition) -> tupl
     )
 
 
-def filter_notices(evaluation: Evaluation, query: str) -> list[str]:
+def filter_notices(evaluation: Evaluation, query: str) -> list[Notice]:
     """For a report, whose figures would pass for one speaker's."""
     conditions = (one for part in parse(query) for one in part if key_of(one) == "speaker")
     if not any(is_on_speech(evaluation, one) for one in conditions):
         return []
     sides = evaluation.corpus.turns, *(one.turns for one in evaluation.corpus.systems)
     speakers = ({turn.speaker for turn in turns} for side in sides for turns in side.values())
-    notice = Bearing.ANSWER.notice(
-        "speaker: keeps whole rows, so these figures hold the other speakers' words too."
+    notice = Notice(
+        "speaker: keeps whole rows, so these figures hold the other speakers' words too.",
+        Bearing.ANSWER,
     )
     return [notice] if any(len(own) > 1 for own in speakers) else []
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 from medwer_engine.corpus.corpus import Fields
 from medwer_engine.readers.sniff.table import Table
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
 CSV_COLUMNS = (
@@ -33,7 +34,7 @@ def restore_export(table: Table) -> None:
     table.fields = list(map(_csv_fields, table.fields))
 
 
-def as_one_list(table: Table, notices: list[str]) -> None:
+def as_one_list(table: Table, notices: list[Notice]) -> None:
     """For a selection, where each system has other rows, and pairing them would lose most."""
     systems = [str(row["system"]) for row in table.fields]
     counts = Counter(table.ids)
@@ -42,8 +43,11 @@ def as_one_list(table: Table, notices: list[str]) -> None:
         for key, system in zip(table.ids, systems, strict=True)
     ]
     notices.append(
-        f"{table.name}: its {counted(len(set(systems)), 'system')} have different rows, so they "
-        "are read as one list, with `system` as a field, and are not compared."
+        Notice(
+            f"its {counted(len(set(systems)), 'system')} have different rows, so they "
+            "are read as one list, with `system` as a field, and are not compared.",
+            file=table.name,
+        )
     )
 
 

@@ -34,7 +34,7 @@ from medwer_engine.readers.pairing.sides import (
 from medwer_engine.readers.pairing.turns import Unmarker
 from medwer_engine.readers.sniff.load import load_tables
 from medwer_engine.readers.sniff.table import Table
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
 
@@ -56,7 +56,7 @@ def read_corpus(
         raise InputError("stdin: it can be read only once; use <(command) for the other input")
     if options.encoding is not None:
         codec_name(options.encoding)
-    notices: list[str] = []
+    notices: list[Notice] = []
     tables, files_read = load_tables(paths, options, notices)
     stamps = {source: file_stamp(source) for files in files_read for source in files}
     all_systems = len(tables) > 1 and first_is_a_system(tables, notices)
@@ -114,28 +114,29 @@ def _name_systems(hyps: list[Transcripts], files: dict[str, str]) -> None:
         side.system = name
 
 
-def _note_lists(tables: list[Table], notices: list[str]) -> None:
+def _note_lists(tables: list[Table], notices: list[Notice]) -> None:
     notices += (
-        f"{table.name}: took {counted(table.lists_opened, 'text')} out of list brackets."
+        Notice(f"took {counted(table.lists_opened, 'text')} out of list brackets.", file=table.name)
         for table in tables
         if table.lists_opened
     )
 
 
-def _check_order(paths: list[str], notices: list[str]) -> None:
+def _check_order(paths: list[str], notices: list[Notice]) -> None:
     """A glob such as *.jsonl puts the references in their alphabetical place."""
     names = [Path(shown_path(path)).name for path in paths]
     likely = [name for name in names if _NAMED_AS_REFERENCES.match(name)]
     if likely and names[0] not in likely and Path(paths[0]).is_file():
         notices.append(
-            Bearing.ANSWER.notice(
+            Notice(
                 f"The references are {names[0]}, since it comes first, "
-                f"and {likely[0]} is scored as a system."
+                f"and {likely[0]} is scored as a system.",
+                Bearing.ANSWER,
             )
         )
 
 
-def _check_keywords(ref: Transcripts, notices: list[str]) -> None:
+def _check_keywords(ref: Transcripts, notices: list[Notice]) -> None:
     if not any(ref.fields):
         return
     absent = first = 0
@@ -151,9 +152,11 @@ def _check_keywords(ref: Transcripts, notices: list[str]) -> None:
                 raise InputError(f"{ref.where(row)}: {error}") from None
     if absent:
         notices.append(
-            Bearing.SCOPE.notice(
-                f"{ref.table.name}: {counted(absent, 'keyword')} not found in the reference and "
-                f"left out of kwWER, the first at {ref.where(first)}."
+            Notice(
+                f"{counted(absent, 'keyword')} not found in the reference and "
+                f"left out of kwWER, the first at {file_name(ref.where(first))}.",
+                Bearing.SCOPE,
+                file=ref.table.name,
             )
         )
 

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import IO
 
 from medwer_engine.readers.options import ReadOptions
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import open_bytes, shown_path, text_blocks, unify_line_ends
 
 _HEAD_LINES = 100
@@ -18,7 +19,12 @@ _PATH_AND_OFFSET = re.compile(r"(.*?)(@[\d.]+)?", re.DOTALL)
 
 class Source:
     def __init__(
-        self, path: str, magic: bytes, stream: IO[bytes], options: ReadOptions, notices: list[str]
+        self,
+        path: str,
+        magic: bytes,
+        stream: IO[bytes],
+        options: ReadOptions,
+        notices: list[Notice],
     ) -> None:
         self.path = path
         self.name = shown_path(path)
@@ -66,7 +72,7 @@ class Source:
 
 
 @contextmanager
-def open_source(path: str, options: ReadOptions, notices: list[str]) -> Iterator[Source]:
+def open_source(path: str, options: ReadOptions, notices: list[Notice]) -> Iterator[Source]:
     with open_bytes(path) as (magic, stream):
         yield Source(path, magic, stream, options, notices)
 

@@ -11,6 +11,7 @@ from medwer_engine.readers.options import ReadOptions
 from medwer_engine.readers.records import InputRow
 from medwer_engine.readers.sniff.detect import detect_format
 from medwer_engine.readers.source import open_source
+from medwer_engine.support.notices import Notice
 
 
 class TableRow(NamedTuple):
@@ -22,7 +23,7 @@ class TableRow(NamedTuple):
 
 
 def table_rows(
-    path: str | Path, columns: Sequence[str], notices: list[str], encoding: str | None = None
+    path: str | Path, columns: Sequence[str], notices: list[Notice], encoding: str | None = None
 ) -> Iterator[TableRow]:
     """Read CSV, TSV, a workbook, JSON Lines, JSON or Parquet.
 

@@ -8,7 +8,7 @@ from medwer_engine.corpus.corpus import Corpus, System
 from medwer_engine.corpus.segment import Recording, Segment, part_of, text_of
 from medwer_engine.recordings.dealing import Dealer
 from medwer_engine.recordings.words import Piece
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 
@@ -43,10 +43,11 @@ def share_out(corpus: Corpus, jobs: int = 1) -> Corpus:
                 in_blocks[number] += was_in_blocks
                 _fill(corpus.systems[number], job, job.heard[number], rows)
     corpus.notices += [
-        Bearing.MISLEADING.notice(
+        Notice(
             f"WER and medical-WER mean little for {system.name}: "
             f"{counted(count, 'recording')} came as a block for each speaker, and they take the "
-            "blocks in that order. Read cpWER and semWER instead."
+            "blocks in that order. Read cpWER and semWER instead.",
+            Bearing.MISLEADING,
         )
         for system, count in zip(corpus.systems, in_blocks, strict=True)
         if count

@@ -20,6 +20,7 @@ _CHECKED_TALLIES = (
 def summary_record(summary: Summary) -> Record:
     """With null, not zero or an empty list, for what was not checked."""
     record: Record = _plain(summary)
+    del record["notices"]
     for number, system in enumerate(record["systems"]):
         if system["findings"] is None:
             system |= dict.fromkeys(_CHECKED_TALLIES)

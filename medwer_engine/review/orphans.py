@@ -8,7 +8,7 @@ from medwer_engine.review.judgement import Judgement
 from medwer_engine.review.log import Log
 from medwer_engine.review.settling import in_force
 from medwer_engine.review.standing import Standing
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted
 
 _NOT_OPEN = "its system is not open"
@@ -48,14 +48,14 @@ def orphans(log: Log, standing: Standing) -> list[Orphan]:
     ]
 
 
-def orphan_notices(found: Sequence[Orphan], remedy: str = "export --orphaned") -> list[str]:
+def orphan_notices(found: Sequence[Orphan], remedy: str = "export --orphaned") -> list[Notice]:
     if not found:
         return []
     elsewhere = sum(one.why == _NOT_OPEN for one in found)
     aside = f" ({elsewhere:,} on systems that are not open)" * bool(elsewhere)
     meet, them = ("meets", "it") if len(found) == 1 else ("meet", "them")
     lost = f"{counted(len(found), 'judgement')} no longer {meet} a row or a finding"
-    return [Bearing.SCOPE.notice(f"{lost}{aside}; {remedy} lists {them}.")]
+    return [Notice(f"{lost}{aside}; {remedy} lists {them}.", Bearing.SCOPE)]
 
 
 def _subject(judgement: Judgement) -> str:

@@ -16,6 +16,7 @@ from medwer_engine.review.judgement import VERDICTS, Deed
 from medwer_engine.review.review import Entry, Review
 from medwer_engine.review.standing import Standing
 from medwer_engine.review.words import Words
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
 KEY_SUFFIX = "-"
@@ -48,20 +49,22 @@ class Sheet(NamedTuple):
     unchanged: int
     replaced: int
     """How many of the reviewer's earlier verdicts and notes it changes."""
-    notices: list[str]
+    notices: list[Notice]
 
 
 def read_sheet(
     path: str | Path, review: Review, standing: Standing, encoding: str | None = None
 ) -> Sheet:
     """Refuses the whole sheet if any row is wrong."""
-    notices: list[str] = []
+    notices: list[Notice] = []
     every = list(_rows(path, notices, encoding))
     filled = [one for one in every if one.verdict or one.note]
     places = _places(standing, {one.key for one in every})
     problems = _parted_from_keys(filled, places, standing)
     if not filled:
-        notices.append(f"{path}: nothing is typed in its columns 'verdict' and 'note'.")
+        notices.append(
+            Notice("nothing is typed in its columns 'verdict' and 'note'.", file=str(path))
+        )
     given: dict[tuple[str, Deed], list[_Row]] = {}
     for one in filled:
         if one.verdict and bare_name(one.verdict) not in _TYPED:
@@ -141,7 +144,7 @@ def _parted_from_keys(filled: list[_Row], places: Places, standing: Standing) ->
     ]
 
 
-def _rows(path: str | Path, notices: list[str], encoding: str | None) -> Iterator[_Row]:
+def _rows(path: str | Path, notices: list[Notice], encoding: str | None) -> Iterator[_Row]:
     columns: set[str] = set()
     for source, line, cells in table_rows(path, _COLUMNS, notices, encoding):
         columns.update(cells)

@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from medwer_engine.evaluation.evaluation import Evaluation, Place, Result
 from medwer_engine.evaluation.pair_analysis import PairAnalysis
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 
 
 class Shortlist(Evaluation):
     """Nothing is scored again, so a finding stays disputed by the votes of all the systems."""
 
     def __init__(self, whole: Evaluation, chosen: Sequence[int]) -> None:
-        notice = Bearing.ANSWER.notice(
+        notice = Notice(
             f"These {len(chosen)} systems were shortlisted from {len(whole.names)} after their "
-            "figures were seen. The tests allow only for the comparisons among them."
+            "figures were seen. The tests allow only for the comparisons among them.",
+            Bearing.ANSWER,
         )
         corpus = whole.corpus
         systems = [corpus.systems[system] for system in chosen]

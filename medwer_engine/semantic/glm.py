@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from medwer_engine.errors import InputError
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import BASE
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import FREE
 from medwer_engine.tokens.text import Tokens
@@ -28,7 +29,7 @@ _OTHER_SEPARATORS = (r"\s*(?:->|→)\s*", r"\s+=\s+", r"\s*\|\s*", r" {2,}")
 
 
 def read_glm(
-    path: str | os.PathLike[str], notices: list[str] | None = None
+    path: str | os.PathLike[str], notices: list[Notice] | None = None
 ) -> list[tuple[str, str]]:
     """The rules of a GLM file, in order and without repeats."""
     rules: list[tuple[str, str]] = []

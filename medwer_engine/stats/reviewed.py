@@ -57,10 +57,6 @@ def _agreement(a: str, b: str, table: Counter[tuple[str, str]]) -> Agreement:
     total = table.total()
     agreed = sum(table[verdict, verdict] for verdict in VERDICTS)
     first, second = (Counter(pair[side] for pair in table.elements()) for side in (0, 1))
-    significance = sum(first[verdict] * second[verdict] for verdict in VERDICTS)
-    kappa = (
-        (agreed * total - significance) / (total**2 - significance)
-        if total**2 > significance
-        else None
-    )
+    chance = sum(first[verdict] * second[verdict] for verdict in VERDICTS)
+    kappa = (agreed * total - chance) / (total**2 - chance) if total**2 > chance else None
     return Agreement(a, b, total, agreed, kappa)

@@ -1,5 +1,6 @@
 """Every tally of an evaluation in one typed object: the source of every report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Self, TypedDict
@@ -29,7 +30,7 @@ from medwer_engine.stats.terms import (
     term_tallies,
     type_tallies,
 )
-from medwer_engine.support.notices import gravest_first
+from medwer_engine.support.notices import Notice, gravest_first
 
 TOP_CONFUSIONS = 200
 TOP_FINDINGS = 200
@@ -111,6 +112,8 @@ class SuspectCounts(TypedDict):
 @dataclass(frozen=True)
 class Summary:
     settings: dict[str, Any]
+    notices: list[Notice]
+    """`settings` has them as text."""
     resampling: Resampling
     systems: list[SystemSummary]
     comparisons: list[Comparison]
@@ -135,12 +138,13 @@ def summarize(
     mask: Mask | None = None,
     group_by: str | None = None,
     review: Review | None = None,
+    own_notices: Sequence[Notice] = (),
 ) -> Summary:
+    """Every tally of the rows that `mask` chooses, with the review's verdicts applied."""
     standing = review.over(evaluation) if review else None
     evaluation = standing.evaluation if standing else evaluation
     orphaned = review.orphans() if review else []
-    settings = evaluation.provenance()
-    settings["notices"] = gravest_first([*settings["notices"], *orphan_notices(orphaned)])
+    notices = gravest_first([*own_notices, *evaluation.notices(), *orphan_notices(orphaned)])
     significance = Significance(evaluation, mask, group_by)
     systems = range(len(evaluation.names))
     sliced = {
@@ -148,7 +152,8 @@ def summarize(
         for name in slice_fields(evaluation)
     }
     return Summary(
-        settings,
+        evaluation.provenance() | {"notices": list(map(str, notices))},
+        notices,
         significance.resampling,
         [_summary(significance, system, standing) for system in systems],
         significance.comparisons(),

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from enum import IntEnum, auto
+from pathlib import PurePath
+from typing import NamedTuple
 
 
 class Bearing(IntEnum):
@@ -13,22 +15,29 @@ class Bearing(IntEnum):
     SCOPE = auto()
     """Something was left out, or scored otherwise than as written."""
     READING = auto()
-    """How the files were read. A plain string is such a notice."""
-
-    def notice(self, text: str) -> str:
-        notice = _Notice(text)
-        notice.bearing = self
-        return notice
+    """How the files were read."""
 
 
-class _Notice(str):
-    __slots__ = ("bearing",)
-    bearing: Bearing
+class Notice(NamedTuple):
+    """`text` names any file by its `file_name`, so that a report need show no folder."""
+
+    text: str
+    bearing: Bearing = Bearing.READING
+    file: str = ""
+    """The path that it is about, as it was typed, and perhaps `:LINE`."""
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.text}" if self.file else self.text
+
+    @property
+    def without_folder(self) -> str:
+        return str(self._replace(file=file_name(self.file)))
 
 
-def bearing_of(notice: str) -> Bearing:
-    return notice.bearing if isinstance(notice, _Notice) else Bearing.READING
+def file_name(path: str) -> str:
+    """The last part of a path, with or without a closing slash."""
+    return PurePath(path).name or path
 
 
-def gravest_first(notices: Iterable[str]) -> list[str]:
-    return sorted(notices, key=bearing_of)
+def gravest_first(notices: Iterable[Notice]) -> list[Notice]:
+    return sorted(notices, key=lambda notice: notice.bearing)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from medwer_engine.errors import InputError
+from medwer_engine.support.notices import Notice
 
 MAX_FILE_BYTES = 1 << 30
 """After decompression."""
@@ -32,7 +33,7 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _MAGIC_BYTES = 8
 
 
-def read_text(path: str | os.PathLike[str], notices: list[str] | None = None) -> str:
+def read_text(path: str | os.PathLike[str], notices: list[Notice] | None = None) -> str:
     """The text of a file, each line end as one LF. A workbook's cells are parted by tabs.
 
     An encoding other than UTF-8 is named in `notices`.
@@ -107,7 +108,7 @@ def open_bytes(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, IO[bytes]]
 def text_blocks(
     stream: IO[bytes],
     name: str,
-    notices: list[str],
+    notices: list[Notice],
     given: str | None = None,
     remedy: str = "set --encoding",
 ) -> Iterator[str]:
@@ -137,7 +138,9 @@ def text_blocks(
             encoding = _encoding_of(block if is_utf16 else _beyond_ascii(block), given)
             if not encoding.startswith("utf-8"):
                 doubt = f"; if that is wrong, {remedy}" * (not given and encoding in _LEGACY)
-                notices.append(f"{name}: read as {_USUAL_NAMES.get(encoding, encoding)}{doubt}.")
+                notices.append(
+                    Notice(f"read as {_USUAL_NAMES.get(encoding, encoding)}{doubt}.", file=name)
+                )
         if encoding in (*_LEGACY, "iso8859-1", "iso8859-15"):
             _check_unmixed(block, name, line_count + 1)
         text = _decode(block, encoding or "utf-8", name, line_count + 1)

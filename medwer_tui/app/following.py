@@ -9,7 +9,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.rescoring import rescore
 from medwer_engine.review import Review, Standing, orphan_notices
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted
 from medwer_tui.app.background import Latest
 from medwer_tui.app.saving import ReviewChanged, save, save_slowly
@@ -28,11 +28,11 @@ class Follower:
     def is_rescoring(self, shown: Evaluation) -> bool:
         return self._rules != shown.settings.accepted
 
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         rules = f"{counted(len(self._rules), 'accepted equivalence')}; A lists them."
         return [
             *orphan_notices(self._orphans, "O"),
-            *[Bearing.SCOPE.notice(rules)] * bool(self._rules),
+            *([Notice(rules, Bearing.SCOPE)] if self._rules else []),
         ]
 
     def rescore(self, shown: Evaluation, present: Callable[[Standing], None]) -> bool:

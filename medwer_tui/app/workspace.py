@@ -153,7 +153,7 @@ class Workspace(SteadyScreen[None]):
         if figures := self._figures:
             lines = [headline(scene, figures, width), standing_line(figures, width)]
             self.query_one("#headline", Lines).show(lines)
-        notices = gravest_first([*evaluation.notices(), *self._follower.notices()])
+        notices = [*map(str, gravest_first([*evaluation.notices(), *self._follower.notices()]))]
         self.query_one(Notices).tell(scene, self._follower.is_rescoring(evaluation), notices, width)
 
     def on_resize(self, event: events.Resize) -> None:

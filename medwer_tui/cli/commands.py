@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from medwer_engine.errors import InputError
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.textfile import read_text
 from medwer_engine.support.wording import counted
@@ -44,7 +45,7 @@ def score(options: Namespace) -> int:
 
     job = job_from(options)
     fold_numbers = job.settings.fold_numbers
-    notices: list[str] = []
+    notices: list[Notice] = []
     terms = None if job.terms is None else read_term_list(job.terms, fold_numbers, notices)
     is_brief = 0 < job.size() < _SCORED_BYTES  # A bar would take longer to load.
     with progress("Reading", hidden=is_brief):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from medwer_engine.support.notices import Notice
 from medwer_tui.cli.streams import say
 from medwer_tui.job import Job
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     Scored = tuple[Evaluation, Review]
 
 
-def notices_of(evaluation: "Evaluation", review: "Review") -> list[str]:
+def notices_of(evaluation: "Evaluation", review: "Review") -> list[Notice]:
     from medwer_engine.review import orphan_notices
 
     return [*evaluation.notices(), *orphan_notices(review.orphans())]

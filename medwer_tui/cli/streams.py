@@ -6,6 +6,7 @@ import os
 import sys
 import unicodedata
 
+from medwer_engine.support.notices import Notice
 from medwer_tui.view.safe import safe
 
 _STAND_IN = "medwer-stand-in"
@@ -54,9 +55,9 @@ def prepare_streams() -> None:
         sys.stderr.reconfigure(errors=_STAND_IN)
 
 
-def say(*lines: str) -> None:
+def say(*lines: str | Notice) -> None:
     for line in lines:
-        print(safe(line), file=sys.stderr)
+        print(safe(str(line)), file=sys.stderr)
 
 
 def _stand_ins(error: UnicodeError) -> tuple[str, int]:

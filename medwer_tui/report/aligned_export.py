@@ -21,7 +21,7 @@ def export_document(
 ) -> Document:
     """`written` holds each place's passage, in the document's format."""
     settings = evaluation.provenance()
-    notices = notice_lines(settings, evaluation.corpus)
+    notices = notice_lines(evaluation.notices())
     risks = np.fromiter((evaluation.scores[system].risk[row] for system, row in places), float)
     ranked = _reordered(written, np.argsort(-risks, kind="stable"), folder)
     rows: Iterable[Block | str] = chain([Prose("", notices)] * bool(notices), ranked)

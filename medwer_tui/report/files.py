@@ -1,9 +1,8 @@
 """The inputs by name and hash. No path leaves the machine in a report."""
 
 import hashlib
-import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -50,20 +49,6 @@ def together(files: Sequence[File], where: str = "") -> File:
     hashes = sorted(file.sha256 for file in files if file.sha256)
     is_known = len(hashes) == len(files)
     return File(counted(len(files), "file") + where, _of_lines(hashes) if is_known else None)
-
-
-def without_paths(notices: Iterable[str], corpus: Corpus) -> list[str]:
-    """A notice names its file or folder as it was typed."""
-    parents = {os.path.dirname(source) for source in corpus.sources}  # noqa: PTH120 (keeps ./)
-    parents |= set(map(os.path.dirname, parents))
-    prefixes = [shown_path(parent) + os.sep for parent in parents if parent.strip(os.sep)]
-    cleaned = []
-    for notice in notices:
-        for prefix in sorted(prefixes, key=len, reverse=True):
-            if not notice.startswith(prefix + ":"):  # A folder, typed with its closing slash.
-                notice = notice.replace(prefix, "")
-        cleaned.append(notice)
-    return cleaned
 
 
 def _sha256(path: Path) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from medwer_engine.evaluation.events import LanguageEvent
 from medwer_engine.evaluation.metrics import LOST_RATE, METRICS
 from medwer_engine.settings import Settings
-from medwer_engine.support.notices import Bearing, bearing_of
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.report.files import File, by_input, together
 from medwer_tui.report.outline import CODE, Blanks, Example, Facts, Section
@@ -246,7 +246,7 @@ def _unchecked(subject: Subject) -> Iterator[Line]:
     }
     gaps = [sentence.format(count) for sentence, count in counts.items() if count]
     gaps += _own_rules(subject.evaluation.settings)
-    gaps += [notice for notice in settings["notices"] if bearing_of(notice) is Bearing.ANSWER]
+    gaps += [notice.text for notice in summary.notices if notice.bearing is Bearing.ANSWER]
     if settings["notices"]:
         gaps.append(f"Method, below, has {counted(len(settings['notices']), 'notice')} to read.")
     if gaps:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from medwer_engine.corpus.corpus import Corpus
-from medwer_tui.report.files import by_input, without_paths
+from medwer_engine.support.notices import Notice
+from medwer_tui.report.files import by_input
 from medwer_tui.report.outline import CODE, Facts, Section
 from medwer_tui.report.subject import Subject
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, TableRow
@@ -26,7 +26,7 @@ _LONGEST_NAME = 52
 def method(subject: Subject, is_whole: bool) -> list[Section]:
     """Unless `is_whole`, each list is cut to what prints."""
     summary, files = subject.summary, subject.files
-    notices = notice_lines(summary.settings, subject.evaluation.corpus)
+    notices = notice_lines(summary.notices)
     settings: list[Line] = [[(line, "muted")] for line in settings_lines(summary.settings)]
     if not is_whole:
         notices, settings = _cut(notices, _MOST_NOTICES), _cut(settings, _MOST_SETTINGS)
@@ -59,8 +59,8 @@ def settings_lines(settings: dict[str, Any]) -> list[str]:
     ]
 
 
-def notice_lines(settings: dict[str, Any], corpus: Corpus) -> list[Line]:
-    return [[(notice, "notice")] for notice in without_paths(settings["notices"], corpus)]
+def notice_lines(notices: Sequence[Notice]) -> list[Line]:
+    return [[(notice.without_folder, "notice")] for notice in notices]
 
 
 def _cut(lines: Sequence[Line], most: int) -> list[Line]:

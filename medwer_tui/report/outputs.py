@@ -44,9 +44,8 @@ def summarize_where(
     evaluation: Evaluation, review: Review, where: str, group_by: str | None
 ) -> tuple[Summary, Mask | None]:
     mask = shared_rows(evaluation, where, review)
-    summary = summarize(evaluation, mask, group_by, review)
+    summary = summarize(evaluation, mask, group_by, review, filter_notices(evaluation, where))
     summary.settings["options"] |= {"where": where or None, "group_by": summary.resampling.unit}
-    summary.settings["notices"][:0] = filter_notices(evaluation, where)
     return summary, mask
 
 

@@ -88,7 +88,7 @@ def test_a_refusal_lists_text_columns_first(files):
 
 
 def test_a_text_column_that_is_not_scored_is_named(files):
-    [notice] = files.read({"p.csv": table("ref,hyp,whisper", REFS, A, B)}).notices
+    [notice] = map(str, files.read({"p.csv": table("ref,hyp,whisper", REFS, A, B)}).notices)
     assert notice == "p.csv: not scored, unless named with --hyp-column: 'whisper'."
 
 
@@ -118,7 +118,7 @@ def test_speakers_who_read_one_script_are_no_systems(files):
 
 
 def test_models_with_rows_of_their_own_are_pooled_aloud(files):
-    [notice] = files.read({"p.csv": table("model,ref,hyp", "ab", REFS, A)}).notices
+    [notice] = map(str, files.read({"p.csv": table("model,ref,hyp", "ab", REFS, A)}).notices)
     assert "'model' are scored together" in notice
 
 
@@ -136,7 +136,7 @@ def test_files_that_each_hold_both_sides(files):
 
 def test_hypotheses_beside_the_references_are_not_left_out_silently(files):
     corpus = files.read({"a.csv": both(A), "b.txt": "\n".join(B)})
-    assert "name it twice" in corpus.notices[0]
+    assert "name it twice" in str(corpus.notices[0])
     assert systems(files.read({}, ["a.csv", "a.csv", "b.txt"])) == {"a": A, "b": B}
 
 
@@ -167,7 +167,9 @@ def test_ids_that_count_rows_and_disagree_with_a_shared_column(files):
 
 
 def test_tables_paired_in_order_say_so(files):
-    [notice] = files.read({"r.csv": table("text", REFS), "h.csv": table("text", A)}).notices
+    [notice] = map(
+        str, files.read({"r.csv": table("text", REFS), "h.csv": table("text", A)}).notices
+    )
     assert "paired in order" in notice
 
 

@@ -54,4 +54,4 @@ def test_a_selection_with_other_rows_for_each_system_loses_none(files):
     corpus = files.read({"e.jsonl": rows})
     assert (corpus.ids, corpus.systems[0].hyps) == (["a", "b (x)", "b (y)"], ["x", "x", "y"])
     assert corpus.fields[2] == {"review_note": "b", "system": "y"}
-    assert "read as one list" in corpus.notices[0]
+    assert "read as one list" in str(corpus.notices[0])

@@ -22,7 +22,7 @@ def test_skip_drops_a_row_for_every_system(files):
     assert files.rows(GAPS, missing="skip") == [("a", "A", "x", "y")]
     corpus = files.read(GAPS, missing="skip")
     assert (corpus.missing_pairs, corpus.fields) == (2, [{"ward": "a"}])
-    assert corpus.notices[0].startswith(
+    assert str(corpus.notices[0]).startswith(
         "--missing skip: 2 pairs skipped for every system, and 1 id without a reference left out."
     )
 
@@ -129,7 +129,7 @@ def test_annotations_are_checked_on_reading(files, fields, cause):
 
 def test_a_keyword_that_its_reference_lacks_is_reported(files):
     rows = [{"ref": "a b", "hyp": "a", "keywords": words} for words in (["a"], ["b", "c"], ["b"])]
-    assert files.read({"p.jsonl": rows}).notices == [
+    assert list(map(str, files.read({"p.jsonl": rows}).notices)) == [
         "p.jsonl: 1 keyword not found in the reference and left out of kwWER, "
         "the first at p.jsonl:2."
     ]

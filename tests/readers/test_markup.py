@@ -53,7 +53,7 @@ def test_markup_becomes_turns(files, text, speakers, starts):
         zip(("Any fever?", "No."), speakers, starts or (None, None), strict=True)
     )
     assert corpus.markup_pairs == 1
-    assert "outside the protocol" in corpus.notices[0]
+    assert "outside the protocol" in str(corpus.notices[0])
     kept = read(files, text, keep_markup=True)
     assert (kept.refs, kept.markup_pairs, kept.notices) == ([text], 0, [])
 

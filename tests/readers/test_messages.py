@@ -27,7 +27,7 @@ def vendors(tmp_path, monkeypatch):
 def test_a_gap_names_its_system(vendors, refs, own):
     with pytest.raises(InputError) as refusal:
         read_corpus([refs, own, "../../b/transcripts/"])
-    assert f"no hypothesis for 'a/transcripts' in {own}: 'day1'" in str(refusal.value)
+    assert "no hypothesis for 'a/transcripts' in transcripts: 'day1'" in str(refusal.value)
     assert "1 id for 'b/transcripts' with no reference" in str(refusal.value)
 
 
@@ -37,7 +37,7 @@ def test_hypotheses_without_a_reference_are_not_counted_as_skipped(vendors, refs
     corpus = read_corpus(paths, ReadOptions(missing="skip"))
     assert corpus.missing_pairs == 1
     counts = f"1 {noun} skipped for every system, and 2 ids without a reference left out."
-    assert any(counts in notice for notice in corpus.notices)
+    assert any(counts in str(notice) for notice in corpus.notices)
 
 
 @pytest.mark.parametrize("options", [[], ["--missing", "skip"]])

@@ -173,8 +173,8 @@ def test_ignored_stretches_are_not_scored(files):
     hyp = "v1 1 1.5 .4 fever\nv1 1 2.2 .4 aside\nv1 1 3 .4 no\nv9 1 1 1 aside\n"
     corpus = files.read({"r.stm": ref, "h.ctm": hyp})
     assert (corpus.refs, wholes(corpus)) == (["Any fever?", "No."], {"v1": "fever no"})
-    assert "dropped 1 word" in corpus.notices[-1]
-    assert "without times" in files.read({"r.stm": ref, "h.txt": "fever aside no"}).notices[-1]
+    assert "dropped 1 word" in str(corpus.notices[-1])
+    assert "without times" in str(files.read({"r.stm": ref, "h.txt": "fever aside no"}).notices[-1])
 
 
 def test_a_stretch_is_ignored_on_its_own_channel(files):

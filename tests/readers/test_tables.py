@@ -36,7 +36,7 @@ def test_tables_as_people_save_them(files, name, content):
 
 def test_lines_above_the_header_are_reported(files):
     corpus = files.read({"p.csv": "Results\nref,hyp\na,b\n"})
-    assert corpus.notices == ["p.csv: passed over 1 line above the header."]
+    assert list(map(str, corpus.notices)) == ["p.csv: passed over 1 line above the header."]
 
 
 @pytest.mark.parametrize(

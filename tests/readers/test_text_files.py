@@ -125,7 +125,9 @@ def test_ids_on_one_side_only(files):
     refs = {"r.csv": "id,text\nx,a\ny,b\n"}
     corpus = files.read({**refs, "h": "one\ntwo\n"})
     assert (corpus.ids, corpus.systems[0].hyps) == (["x", "y"], ["one", "two"])
-    assert corpus.notices == ["h: it has no ids, so it is paired in order with r.csv."]
+    assert list(map(str, corpus.notices)) == [
+        "h: it has no ids, so it is paired in order with r.csv."
+    ]
     assert "cannot be paired" in files.refusal({**refs, "h": "one\n"}, missing="skip")
     assert "in two ways" in files.refusal({"r.csv": "id,text\n2,a\n1,b\n", "h": "one\ntwo\n"})
 

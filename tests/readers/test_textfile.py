@@ -58,7 +58,9 @@ def test_any_unicode_text_comes_back(read, text, encoding):
 def test_older_encodings_are_read_and_named(files, text, encoding, name):
     corpus = files.read({"r": text.encode(encoding), "h": text})
     assert corpus.refs == text.split("\n")
-    assert corpus.notices == [f"r: read as {name}; if that is wrong, set --encoding."]
+    assert list(map(str, corpus.notices)) == [
+        f"r: read as {name}; if that is wrong, set --encoding."
+    ]
 
 
 @pytest.mark.parametrize("given", [None, "cp1252", "utf-8"])
@@ -81,7 +83,7 @@ def test_mixed_encodings_are_refused(files, order, gap, given):
 def test_the_given_encoding_is_for_files_that_are_not_utf8(files, text, encoding):
     corpus = files.read({"r": text + "\n", "h": (text + "\n").encode(encoding)}, encoding=encoding)
     assert corpus.refs == corpus.systems[0].hyps == [text]
-    assert [notice[:10] for notice in corpus.notices] == ["h: read as"]
+    assert [str(notice)[:10] for notice in corpus.notices] == ["h: read as"]
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64", ""])

@@ -46,7 +46,7 @@ def test_a_sheet_as_people_lay_it_out(files):
     rows = [["Ward 3"], [], [None, *HEADER], [None, 1, "a,\nb", "c"], [], [None, 2, "d"]]
     content = book(about=[["Made in May"]], hidden=[HEADER, [9, "x", "y"]], data=rows)
     assert files.rows({"p.xlsx": content}) == [("1", "a,\nb", "c"), ("2", "d", "")]
-    assert "passed over 2 sheets" in files.read({}, ["p.xlsx"]).notices[0]
+    assert "passed over 2 sheets" in str(files.read({}, ["p.xlsx"]).notices[0])
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_a_block_for_each_speaker_is_aligned_speaker_by_speaker(scored):
     evaluation = scored(VISIT, blocks)
     assert evaluation.corpus.systems[0].hyps == TEXTS
     assert [evaluation.scores[0].total(name) for name in ("sem_errors", "cp_errors")] == [0, 0]
-    assert any("block for each speaker" in notice for notice in evaluation.notices())
+    assert any("block for each speaker" in str(notice) for notice in evaluation.notices())
 
 
 SAID = "no yes I take five four mg um warfarin chest pain, it. Okay? [noise] -"

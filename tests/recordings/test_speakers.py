@@ -99,4 +99,4 @@ def test_speakers_that_are_copied_from_the_reference_are_noted(write_jsonl, last
     ]
     heard = write_jsonl("heard.jsonl", [*rows[:-1], rows[-1] | {"speaker": last}])
     notices = read_corpus([write_jsonl("said.jsonl", rows), heard]).notices
-    assert any("taken for a copy" in notice for notice in notices) == is_noted
+    assert any("taken for a copy" in str(notice) for notice in notices) == is_noted

@@ -187,3 +187,12 @@ def test_it_names_the_options_that_can_take_errors_away(written, clinic, tmp_pat
     plain, page = (first_page(written("r.txt", "report", *clinic, *own)) for own in ((), options))
     for words in ("up to 25% of their letters", "counts as no error: 1", "added or removed: 1"):
         assert (words in page, words in plain) == (True, False)
+
+
+def test_a_notice_names_a_folder_without_its_path(written, tmp_path):
+    for name in ("refs/a.txt", "refs/b.txt", "vendor/a.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Take two tablets.")
+    folders = f"{tmp_path}/refs/", f"{tmp_path}/vendor/"
+    text = " ".join(written("r.txt", "report", *folders, "--missing", "skip").split())
+    assert ("no hypothesis in vendor: 'b'" in text, tmp_path.name in text) == (True, False)

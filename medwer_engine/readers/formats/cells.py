@@ -9,6 +9,7 @@ from medwer_engine.readers.formats.header import Header
 from medwer_engine.readers.records import InputRow
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import quoted
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
 Cells = Iterator[tuple[int, list[str]]]
@@ -28,7 +29,7 @@ def named_rows(
 ) -> Iterator[tuple[int, InputRow]]:
     if lines_above:
         source.notices.append(
-            f"{name}: passed over {counted(lines_above, 'line')} above the header."
+            Notice(f"passed over {counted(lines_above, 'line')} above the header.", file=name)
         )
     names = _column_names(name, header)
     options = source.options
@@ -36,7 +37,7 @@ def named_rows(
     others = [n for n in names if not may_hold_text(n, options) and not is_id_column(n, options)]
     for line, cells in _filled(body, len(names)):
         if header.line and cells == header.cells:
-            source.notices.append(f"{name}:{line}: passed over a repeated header.")
+            source.notices.append(Notice("passed over a repeated header.", file=f"{name}:{line}"))
             continue
         if len(cells) > len(names) and any(map(str.strip, cells[len(names) :])):
             raise InputError(
@@ -46,7 +47,7 @@ def named_rows(
             )
         row: InputRow = dict(zip_longest(names, cells[: len(names)]))
         if cells[0].lower() in _TOTALS and not any(map(row.get, texts)):
-            source.notices.append(f"{name}:{line}: passed over a row of totals.")
+            source.notices.append(Notice("passed over a row of totals.", file=f"{name}:{line}"))
             continue
         for column in others:
             if not row[column] or row[column].isspace():

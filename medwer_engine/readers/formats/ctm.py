@@ -8,6 +8,7 @@ from medwer_engine.readers.formats.nist import field_lines, untagged
 from medwer_engine.readers.formats.words import Said, said, turns_of
 from medwer_engine.readers.records import Records, batched, segment
 from medwer_engine.readers.source import Source
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
 _FIELDS = range(5, 9)
@@ -55,5 +56,5 @@ def _words(source: Source) -> Iterator[tuple[int, str, str, Said]]:
             yield number, fields[0], fields[1], word
     if choices:
         source.notices.append(
-            f"{source.name}: took the first alternative in {counted(choices, 'place')}."
+            Notice(f"took the first alternative in {counted(choices, 'place')}.", file=source.name)
         )

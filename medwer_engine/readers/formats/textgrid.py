@@ -13,6 +13,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.records import Records, batched, segment
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import listed
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
 _KINDS = {
@@ -52,7 +53,7 @@ def read(source: Source) -> Iterator[Records]:
         if not spoken:
             raise InputError(f"{source.name}: no tier holds words; it has only {listed(others)}")
         source.notices.append(
-            f"Passed over {counted(len(others), 'TextGrid tier')}: {listed(others)}."
+            Notice(f"Passed over {counted(len(others), 'TextGrid tier')}: {listed(others)}.")
         )
     counts = Counter(tier.speaker for tier in spoken)
     turns = []

@@ -9,6 +9,7 @@ from medwer_engine.readers.formats.header import Header, is_numbered, sheet_head
 from medwer_engine.readers.records import InputRow, Records, batched
 from medwer_engine.readers.source import Source
 from medwer_engine.readers.wording import listed
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workbook import Sheet, not_text_error, read_sheets
 
@@ -23,8 +24,11 @@ def read(source: Source) -> Iterator[Records]:
     titles = [sheet.title for sheet, _ in tables]
     if others := [sheet.title for sheet in sheets if sheet.title not in titles]:
         source.notices.append(
-            f"{source.name}: passed over {counted(len(others), 'sheet')}, hidden or without a "
-            f"text column: {listed(others)}."
+            Notice(
+                f"passed over {counted(len(others), 'sheet')}, hidden or without a "
+                f"text column: {listed(others)}.",
+                file=source.name,
+            )
         )
     if len({_text_names(source, header) for _, header in tables}) > 1:
         raise InputError(
@@ -32,7 +36,9 @@ def read(source: Source) -> Iterator[Records]:
             f"others; {listed(titles)} have different text columns"
         )
     if len(tables) > 1:
-        source.notices.append(f"{source.name}: read {len(tables)} sheets: {listed(titles)}.")
+        source.notices.append(
+            Notice(f"read {len(tables)} sheets: {listed(titles)}.", file=source.name)
+        )
     for sheet, header in tables:
         name = f"{source.name}[{sheet.title}]" if len(sheets) > 1 else source.name
         _check_texts(source, name, sheet, header)

@@ -12,13 +12,13 @@ from medwer_engine.readers.formats.printed_lists import printed_strings
 from medwer_engine.readers.pairing.sides import Transcripts, without
 from medwer_engine.readers.sniff.table import Table
 from medwer_engine.readers.wording import quoted
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
 _FORM = re.compile(r"[\s.,;:?!'’\"-]+")
 
 
-def first_is_a_system(tables: Sequence[Table], notices: list[str]) -> bool:
+def first_is_a_system(tables: Sequence[Table], notices: list[Notice]) -> bool:
     """It is, if it has hypotheses and a later file is like it."""
     first, *others = tables
     if not first.chooser.has_hypotheses(first.columns.ref):
@@ -28,17 +28,22 @@ def first_is_a_system(tables: Sequence[Table], notices: list[str]) -> bool:
     if any(table.own_reference for table in others):
         return True
     notices.append(
-        f"{first.name}: only its references are read; name it twice to score its hypotheses too."
+        Notice(
+            "only its references are read; name it twice to score its hypotheses too.",
+            file=first.name,
+        )
     )
     return False
 
 
-def note_unread(tables: Sequence[Table], notices: list[str]) -> None:
+def note_unread(tables: Sequence[Table], notices: list[Notice]) -> None:
     for table in tables:
         _, ref, hyps = table.columns
         unread = table.chooser.unread_texts([ref, table.own_reference, *hyps]) if hyps else []
         if names := table.chooser.listed(unread):
-            notices.append(f"{table.name}: not scored, unless named with --hyp-column: {names}.")
+            notices.append(
+                Notice(f"not scored, unless named with --hyp-column: {names}.", file=table.name)
+            )
 
 
 def check_not_a_copy(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
@@ -62,7 +67,11 @@ def check_not_a_copy(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) 
 
 
 def check_own_references(
-    corpus: Corpus, ref: Transcripts, hyps: list[Transcripts], must_agree: bool, notices: list[str]
+    corpus: Corpus,
+    ref: Transcripts,
+    hyps: list[Transcripts],
+    must_agree: bool,
+    notices: list[Notice],
 ) -> None:
     """A system's own copy of the references shows whether its rows met the right ones."""
     for system, side in zip(corpus.systems, hyps, strict=True):
@@ -80,7 +89,8 @@ def check_own_references(
             continue
         first = next(iter(differing))
         where = side.where(side.ids.index(corpus.ids[first]))
-        found = f"{quoted(name)} differs from {ref.table.name} in {counted(len(differing), 'row')}"
+        rows = counted(len(differing), "row")
+        found = f"{quoted(name)} differs from {file_name(ref.table.name)} in {rows}"
         displaced = {_bare(system.refs[row]) for row in differing}
         if 2 * sum(copy in displaced for copy in differing.values()) > len(differing):
             raise InputError(
@@ -92,10 +102,12 @@ def check_own_references(
                 f"{where}: score these files one by one, or put a file of references alone "
                 f"first; {found}"
             )
-        notices.append(f"{where}: {found}; the references of {ref.table.name} are used.")
+        notices.append(
+            Notice(f"{found}; the references of {file_name(ref.table.name)} are used.", file=where)
+        )
 
 
-def drop_copied_speakers(corpus: Corpus, notices: list[str]) -> None:
+def drop_copied_speakers(corpus: Corpus, notices: list[Notice]) -> None:
     """A script that writes each output beside its input copies the speaker too."""
 
     def speakers(turns: Recording) -> set[str]:
@@ -110,9 +122,10 @@ def drop_copied_speakers(corpus: Corpus, notices: list[str]) -> None:
         if next(agreements, False) and all(agreements):
             heard.forget_speakers()
             notices.append(
-                Bearing.SCOPE.notice(
+                Notice(
                     f"{system.name}: every row has the reference's speaker, so the labels are "
-                    "taken for a copy, and cpWER and WDER are not measured."
+                    "taken for a copy, and cpWER and WDER are not measured.",
+                    Bearing.SCOPE,
                 )
             )
 

@@ -8,7 +8,7 @@ from medwer_engine.corpus.corpus import Corpus, Fields
 from medwer_engine.corpus.segment import Recording, Segment, part_of, text_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.pairing.sides import Transcripts, without
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
 IGNORED_FIELD = "ignored_stretches"
@@ -83,7 +83,7 @@ def take_ignored(ref: Transcripts) -> None:
 
 
 def drop_ignored(
-    corpus: Corpus, ref: Transcripts, hyps: list[Transcripts], notices: list[str]
+    corpus: Corpus, ref: Transcripts, hyps: list[Transcripts], notices: list[Notice]
 ) -> None:
     corpus.ignored = ref.table.ignored
     by_name: dict[str, list[Fields]] = {}
@@ -109,14 +109,18 @@ def drop_ignored(
                 system.whole[name] = kept
             elif turns:
                 system.turns[row], system.hyps[row] = kept, text_of(kept)
-        where = f"the stretches that {ref.table.name} ignores"
+        where = f"the stretches that {file_name(ref.table.name)} ignores"
         if dropped:
-            notices.append(f"{side.table.name}: dropped {counted(dropped, 'word')} in {where}.")
+            notices.append(
+                Notice(f"dropped {counted(dropped, 'word')} in {where}.", file=side.table.name)
+            )
         if untimed:
             notices.append(
-                Bearing.MISLEADING.notice(
-                    f"{side.table.name}: without times, any words in {where} count as inserted, "
-                    f"in {counted(untimed, 'recording')}."
+                Notice(
+                    f"without times, any words in {where} count as inserted, "
+                    f"in {counted(untimed, 'recording')}.",
+                    Bearing.MISLEADING,
+                    file=side.table.name,
                 )
             )
 

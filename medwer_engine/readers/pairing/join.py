@@ -1,7 +1,8 @@
 """Sides to a corpus: rows meet by id, and `--missing` decides about those that do not."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, System
@@ -12,7 +13,7 @@ from medwer_engine.readers.pairing.recorded import Recorded
 from medwer_engine.readers.pairing.sides import Transcripts
 from medwer_engine.readers.source import split_name
 from medwer_engine.readers.wording import as_typed, listed, quoted
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
 _Value = TypeVar("_Value")
@@ -22,7 +23,7 @@ _SPELLING_OF_ID = re.compile(r"(?<!\d)0+(?=\d)|\.0$|\.[a-z]\w{1,3}$")
 
 class _Gap(NamedTuple):
     ids: list[str]
-    description: str
+    description: Notice
 
 
 def join(
@@ -30,7 +31,7 @@ def join(
     hyps: list[Transcripts],
     recorded: Recorded | None,
     options: ReadOptions,
-    notices: list[str],
+    notices: list[Notice],
 ) -> Corpus:
     """`recorded` is the references by recording, if any hypotheses come whole."""
     gaps = _null_gaps(ref, "reference")
@@ -47,9 +48,7 @@ def join(
     absent = dict.fromkeys(key for gap in whole_gaps for key in gap.ids)
     ids, lacking = ref.ids, 0
     if gaps := gaps + whole_gaps:
-        found = "; ".join(gap.description for gap in gaps[:_LISTED_GAPS])
-        if len(gaps) > _LISTED_GAPS:
-            found += f"; and {len(gaps) - _LISTED_GAPS:,} more like these"
+        found = _described(gaps, str)
         remedy = _remedy([(recorded.side if recorded and s.is_whole else ref, s) for s in hyps])
         if options.missing == "error":
             raise InputError(f"{remedy} {found}")
@@ -78,9 +77,10 @@ def join(
         outcomes = [f"{' and '.join(counts)} {done}"] if counts else []
         if lone:
             outcomes.append(f"{counted(lone, 'id')} without a reference {done_to_lone}")
+        brief = _described(gaps, attrgetter("without_folder"))
         notices.append(
-            Bearing.SCOPE.notice(
-                f"--missing {options.missing}: {', and '.join(outcomes)}. {found}."
+            Notice(
+                f"--missing {options.missing}: {', and '.join(outcomes)}. {brief}.", Bearing.SCOPE
             )
         )
 
@@ -95,6 +95,13 @@ def join(
     corpus.missing_pairs = lacking
     corpus.recording_field = recorded.field if recorded else None
     return corpus
+
+
+def _described(gaps: list[_Gap], show: Callable[[Notice], str]) -> str:
+    found = [show(gap.description) for gap in gaps[:_LISTED_GAPS]]
+    if len(gaps) > _LISTED_GAPS:
+        found.append(f"and {len(gaps) - _LISTED_GAPS:,} more like these")
+    return "; ".join(found)
 
 
 def _system(side: Transcripts, ids: list[str], refs: list[str]) -> System:
@@ -148,8 +155,10 @@ def _id_gaps(ref: Transcripts, side: Transcripts, label: str) -> list[_Gap]:
     if side.ids is ref.ids or side.ids == ref.ids:
         return []
     return [
-        *_gap(ref, _rows_not_in(ref, side), f"no hypothesis{label} in {side.table.name}"),
-        *_gap(side, _rows_not_in(side, ref), f"no reference in {ref.table.name}", label),
+        *_gap(
+            ref, _rows_not_in(ref, side), f"no hypothesis{label} in {file_name(side.table.name)}"
+        ),
+        *_gap(side, _rows_not_in(side, ref), f"no reference in {file_name(ref.table.name)}", label),
     ]
 
 
@@ -163,7 +172,7 @@ def _gap(side: Transcripts, rows: Sequence[int], what: str, label: str = "") -> 
         return []
     ids = [side.ids[row] for row in rows]
     found = f"{counted(len(ids), 'id')}{label} with {what}: {listed(ids)}"
-    return [_Gap(ids, f"{side.where(rows[0])}: {found}")]
+    return [_Gap(ids, Notice(found, file=side.where(rows[0])))]
 
 
 def _remedy(pairs: list[tuple[Transcripts, Transcripts]]) -> str:

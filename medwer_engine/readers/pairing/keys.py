@@ -12,7 +12,7 @@ from medwer_engine.readers.pairing.shared_ids import adopt_shared_ids
 from medwer_engine.readers.pairing.sides import Transcripts
 from medwer_engine.readers.source import path_stem, split_name
 from medwer_engine.readers.wording import quoted
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
 _BOUNDARY = re.compile(r"[_.\s-]")
@@ -31,7 +31,7 @@ class _Spelling(NamedTuple):
 
 
 def settle_ids(
-    ref: Transcripts, hyps: list[Transcripts], options: ReadOptions, notices: list[str]
+    ref: Transcripts, hyps: list[Transcripts], options: ReadOptions, notices: list[Notice]
 ) -> None:
     if not options.id_column:
         adopt_shared_ids(ref, hyps, notices)
@@ -47,7 +47,7 @@ def _is_named_by_file(side: Transcripts) -> bool:
     return side.table.is_named_freely or side.table.is_keyed_by_path
 
 
-def match_file_names(first: Transcripts, others: list[Transcripts], notices: list[str]) -> None:
+def match_file_names(first: Transcripts, others: list[Transcripts], notices: list[Notice]) -> None:
     """Take off what file names add to an id, if more of them then meet."""
     wanted = set(first.ids)
     if all(wanted.issuperset(side.ids) or wanted.issubset(side.ids) for side in others):
@@ -61,7 +61,9 @@ def match_file_names(first: Transcripts, others: list[Transcripts], notices: lis
     for side, spelling in zip([first, *others], [best, *partners(best)], strict=True):
         side.ids = spelling.ids
         if spelling.how:
-            notices.append(f"{side.table.name}: ids are the file names without {spelling.how}.")
+            notices.append(
+                Notice(f"ids are the file names without {spelling.how}.", file=side.table.name)
+            )
 
 
 def _overlap(one: _Spelling, other: _Spelling) -> int:
@@ -100,7 +102,9 @@ def _common_endings(names: list[str]) -> list[str]:
     return sorted(common, key=len)[:_MOST_AFFIXES]
 
 
-def _pair_by_position(sides: list[Transcripts], options: ReadOptions, notices: list[str]) -> None:
+def _pair_by_position(
+    sides: list[Transcripts], options: ReadOptions, notices: list[Notice]
+) -> None:
     keyed = next((side for side in sides if side.ids), None)
     loose = [side for side in sides if not side.ids]
     longest = keyed or max(sides, key=_filled_length)
@@ -131,16 +135,19 @@ def _pair_by_position(sides: list[Transcripts], options: ReadOptions, notices: l
         side.ids = ids[: len(side.texts)]
         if keyed:
             notices.append(
-                Bearing.MISLEADING.notice(
-                    f"{side.table.name}: it has no ids, so it is paired in order "
-                    f"with {keyed.table.name}."
+                Notice(
+                    f"it has no ids, so it is paired in order with {file_name(keyed.table.name)}.",
+                    Bearing.MISLEADING,
+                    file=side.table.name,
                 )
             )
         elif side.table is not sides[0].table and side.table.has_columns and count > 1:
             notices.append(
-                Bearing.MISLEADING.notice(
-                    f"{side.table.name}: it shares no id column with {sides[0].table.name}, "
-                    "so rows are paired in order."
+                Notice(
+                    f"it shares no id column with {file_name(sides[0].table.name)}, "
+                    "so rows are paired in order.",
+                    Bearing.MISLEADING,
+                    file=side.table.name,
                 )
             )
 

@@ -15,7 +15,7 @@ from medwer_engine.readers.column_names import (
 )
 from medwer_engine.readers.sniff.table import Table
 from medwer_engine.readers.wording import listed, quoted
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 
 
 class Stack(NamedTuple):
@@ -24,7 +24,7 @@ class Stack(NamedTuple):
     """By system."""
 
 
-def find_stack(table: Table, refs: Sequence[Hashable], notices: list[str]) -> Stack | None:
+def find_stack(table: Table, refs: Sequence[Hashable], notices: list[Notice]) -> Stack | None:
     """The column under which the same ids repeat or, failing that, the same `refs`."""
     if not any(table.fields):
         return None
@@ -55,7 +55,7 @@ def find_stack(table: Table, refs: Sequence[Hashable], notices: list[str]) -> St
     return None
 
 
-def stack_by_size(table: Table, size: int, notices: list[str]) -> Stack | None:
+def stack_by_size(table: Table, size: int, notices: list[Notice]) -> Stack | None:
     """For hypotheses that are several times as many as the `size` references."""
     if len(table) >= 1.5 * size:
         names = table.field_names()
@@ -71,12 +71,14 @@ def stack_by_size(table: Table, size: int, notices: list[str]) -> Stack | None:
     return None
 
 
-def _note_pooling(table: Table, columns: list[str], notices: list[str]) -> None:
+def _note_pooling(table: Table, columns: list[str], notices: list[Notice]) -> None:
     if columns:
         notices.append(
-            Bearing.MISLEADING.notice(
-                f"{table.name}: rows with different values of {listed(columns)} are scored "
-                "together, as one system."
+            Notice(
+                f"rows with different values of {listed(columns)} are scored "
+                "together, as one system.",
+                Bearing.MISLEADING,
+                file=table.name,
             )
         )
 
@@ -144,10 +146,12 @@ def _is_unique_in_each(stack: Stack, keys: list[str]) -> bool:
     return all(len({keys[row] for row in rows}) == len(rows) for rows in stack.rows.values())
 
 
-def _noted(table: Table, stack: Stack, notices: list[str]) -> Stack:
+def _noted(table: Table, stack: Stack, notices: list[Notice]) -> Stack:
     if "" in stack.rows:
         where = table.where(stack.rows[""][0])
         raise InputError(f"{where}: the row names no system in {quoted(stack.columns[0])}")
     if stack.columns != ["system"]:
-        notices.append(f"{table.name}: each value of {listed(stack.columns)} is a system.")
+        notices.append(
+            Notice(f"each value of {listed(stack.columns)} is a system.", file=table.name)
+        )
     return stack

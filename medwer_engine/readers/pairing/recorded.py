@@ -18,6 +18,7 @@ from medwer_engine.readers.pairing.names import distinct
 from medwer_engine.readers.pairing.sides import Transcripts
 from medwer_engine.readers.records import Spoken
 from medwer_engine.readers.source import split_name
+from medwer_engine.support.notices import Notice
 
 _SAME_TIME = 0.05
 
@@ -71,7 +72,7 @@ class Recorded:
 
 
 def meet_by_recording(
-    ref: Transcripts, hyps: list[Transcripts], notices: list[str]
+    ref: Transcripts, hyps: list[Transcripts], notices: list[Notice]
 ) -> Recorded | None:
     """Join each side of segments into its recordings, and mark the sides that come whole."""
     if ref.table.is_segmented:

@@ -9,6 +9,7 @@ from medwer_engine.readers.pairing.sides import Transcripts
 from medwer_engine.readers.sniff.values import number_text
 from medwer_engine.readers.source import path_stem
 from medwer_engine.readers.wording import quoted
+from medwer_engine.support.notices import Notice
 
 _FIRST_ROWS = 50
 
@@ -22,7 +23,7 @@ class _Key(NamedTuple):
     """Whether these are the side's ids already."""
 
 
-def adopt_shared_ids(ref: Transcripts, hyps: list[Transcripts], notices: list[str]) -> None:
+def adopt_shared_ids(ref: Transcripts, hyps: list[Transcripts], notices: list[Notice]) -> None:
     """Where ids are absent, never meet or merely count the rows, look for better ones."""
     sides = [side for side in hyps if side.table is not ref.table]
     if not sides or not any(any(side.fields) for side in (ref, *sides)):
@@ -58,7 +59,9 @@ def adopt_shared_ids(ref: Transcripts, hyps: list[Transcripts], notices: list[st
         if chosen and not chosen.is_own:
             side.ids = chosen.values
             side.table.columns = side.table.columns._replace(id=fold(chosen.name))
-            notices.append(f"{side.table.name}: the ids are taken from {quoted(chosen.name)}.")
+            notices.append(
+                Notice(f"the ids are taken from {quoted(chosen.name)}.", file=side.table.name)
+            )
 
 
 def _keys(side: Transcripts) -> Iterator[_Key]:

@@ -18,6 +18,7 @@ from medwer_engine.readers.pairing.long_format import (
 from medwer_engine.readers.records import BATCH_ROWS
 from medwer_engine.readers.sniff.table import Table
 from medwer_engine.readers.wording import listed, quoted, quoted_id
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
 
@@ -45,7 +46,7 @@ def reference_side(table: Table) -> Transcripts:
 
 
 def hypothesis_sides(
-    table: Table, file_name: str, ref: Transcripts, notices: list[str]
+    table: Table, file_name: str, ref: Transcripts, notices: list[Notice]
 ) -> list[Transcripts]:
     if is_export(table):
         restore_export(table)
@@ -64,7 +65,7 @@ def hypothesis_sides(
 
 
 def paired_sides(
-    table: Table, file_name: str, notices: list[str]
+    table: Table, file_name: str, notices: list[Notice]
 ) -> tuple[Transcripts, list[Transcripts]]:
     """Both sides from one file."""
     refs = table.texts[table.columns.ref or ""]
@@ -80,7 +81,9 @@ def paired_sides(
         return _stacked_sides(table, found, exported=False)
     if table.is_keyed_by_path and _has_repeats(table.ids):
         notices.append(
-            f"{table.name}: {quoted(table.columns.id or '')} repeats, so rows are numbered."
+            Notice(
+                f"{quoted(table.columns.id or '')} repeats, so rows are numbered.", file=table.name
+            )
         )
         table.ids = []
     return reference_side(table), _column_sides(table, file_name, [NO_FIELDS] * len(table))

@@ -9,7 +9,7 @@ from medwer_engine.corpus.segment import Recording, Segment, text_of
 from medwer_engine.corpus.structure import TurnFields
 from medwer_engine.corpus.unmark import Unmarked, speaker_names, unmark
 from medwer_engine.readers.records import Spoken
-from medwer_engine.support.notices import Bearing
+from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted
 
 _SAMPLE_ROWS = 2_000
@@ -50,7 +50,7 @@ class Unmarker:
             if system.refs is not corpus.refs:
                 self._side(system.refs, {}, {})
 
-    def count(self, notices: list[str]) -> None:
+    def count(self, notices: list[Notice]) -> None:
         corpus = self._corpus
         for system, rows, names in zip(corpus.systems, self._hyp_rows, self._wholes, strict=True):
             rows |= self._ref_rows
@@ -61,10 +61,11 @@ class Unmarker:
             corpus.markup_pairs += len(rows)
         if corpus.markup_pairs:
             notices.append(
-                Bearing.SCOPE.notice(
+                Notice(
                     f"Speaker labels, times or other markup were taken off "
                     f"{counted(corpus.markup_pairs, 'pair')}, which is outside the protocol; "
-                    "--keep-markup scores the text as written."
+                    "--keep-markup scores the text as written.",
+                    Bearing.SCOPE,
                 )
             )
 

@@ -19,6 +19,7 @@ from medwer_engine.readers.sniff.detect import is_whisper_tsv, refuse_wordless, 
 from medwer_engine.readers.sniff.table import FOLDER, name_recording
 from medwer_engine.readers.source import open_source, split_name
 from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.support.wording import counted
 
@@ -56,7 +57,7 @@ class Folder:
         self.format = "parquet" if len(parts) >= len(recordings) else FOLDER
         self._by_stem = parts if self.format == "parquet" else recordings
 
-    def read(self, options: ReadOptions, notices: list[str]) -> Iterable[Records]:
+    def read(self, options: ReadOptions, notices: list[Notice]) -> Iterable[Records]:
         """Where the files hold segments, `format` becomes theirs."""
         if not self._by_stem:
             for file in self._entries:
@@ -79,14 +80,14 @@ class Folder:
             records.rows[0]["id"] = stem
         return [file.batches[0] for file in files]
 
-    def _parts(self, options: ReadOptions, notices: list[str]) -> Iterator[Records]:
+    def _parts(self, options: ReadOptions, notices: list[Notice]) -> Iterator[Records]:
         for (file, _), *_ in self._by_stem.values():
             with open_source(str(file), options, notices) as source:
                 yield from read_records(source, "parquet")
             self.files_read.append(str(file))
         self._note_others(notices)
 
-    def _recordings(self, options: ReadOptions, notices: list[str]) -> Iterator[_File]:
+    def _recordings(self, options: ReadOptions, notices: list[Notice]) -> Iterator[_File]:
         unknown: dict[str, InputError] = {}
         for stem, files in self._by_stem.items():
             for file, format_name in files:
@@ -112,11 +113,14 @@ class Folder:
             if not read or all(word in read for word in _ABOUT_A_RUN.findall(stem.lower())):
                 raise refusal
 
-    def _note_others(self, notices: list[str]) -> None:
+    def _note_others(self, notices: list[Notice]) -> None:
         read = set(self.files_read)
         if others := [shown_path(file.name) for file in self._entries if str(file) not in read]:
             notices.append(
-                f"{self.name}: passed over {counted(len(others), 'other file')}: {listed(others)}."
+                Notice(
+                    f"passed over {counted(len(others), 'other file')}: {listed(others)}.",
+                    file=self.name,
+                )
             )
 
     def _files(self, format_names: list[str]) -> dict[str, list[tuple[Path, str]]]:
@@ -136,11 +140,13 @@ class Folder:
         return by_stem
 
 
-def _as_segments(folder: str, files: list[_File], notices: list[str]) -> Iterator[Records]:
+def _as_segments(folder: str, files: list[_File], notices: list[Notice]) -> Iterator[Records]:
     speakers = _one_a_speaker(files)
     if speakers:
         names = sorted({speaker for _, speaker in speakers.values()})
-        notices.append(f"{folder}: files that end in {listed(names)} are a recording's speakers.")
+        notices.append(
+            Notice(f"files that end in {listed(names)} are a recording's speakers.", file=folder)
+        )
     joined: dict[str, list[Records]] = {}
     holders: dict[tuple[str, object, object], str] = {}
     wholes = {f.stem: f.batches[0].source for f in files if KNOWN[f.format].shape == "recording"}

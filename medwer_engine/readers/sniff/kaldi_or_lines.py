@@ -15,6 +15,7 @@ from medwer_engine.readers.sniff.id_shapes import (
     looks_like_id,
 )
 from medwer_engine.readers.source import Source, split_lines
+from medwer_engine.support.notices import Notice
 
 _SAMPLE_LINES = 20_000
 _FEW = 4
@@ -83,8 +84,11 @@ def is_kaldi(
     sharing = [other for other in other_words if _mostly_shared(distinct, other)]
     if sharing and (is_a_count(distinct) or all(map(_TAB_AFTER_WORD.match, head))):
         source.notices.append(
-            f"{source.name}: read as Kaldi text, the first word of each line being its id; "
-            "use --format lines if it is speech."
+            Notice(
+                "read as Kaldi text, the first word of each line being its id; "
+                "use --format lines if it is speech.",
+                file=source.name,
+            )
         )
         return True
     if _could_be_ids(list(words.values()), sharing):

@@ -16,6 +16,7 @@ from medwer_engine.readers.sniff.table import Table, collect, has_columns
 from medwer_engine.readers.sniff.values import read_milliseconds
 from medwer_engine.readers.source import Source, open_source
 from medwer_engine.readers.wording import as_typed
+from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import shown_path
 
 
@@ -25,7 +26,7 @@ class Loaded(NamedTuple):
     """For each path."""
 
 
-def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) -> Loaded:
+def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[Notice]) -> Loaded:
     loader = _Loader(paths, options, notices)
     undecided = {}
     with ExitStack() as stack:
@@ -57,7 +58,7 @@ def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[str]) 
 
 
 class _Loader:
-    def __init__(self, paths: Sequence[str], options: ReadOptions, notices: list[str]) -> None:
+    def __init__(self, paths: Sequence[str], options: ReadOptions, notices: list[Notice]) -> None:
         self.paths = paths
         self.options = options
         self.notices = notices
@@ -116,4 +117,6 @@ class _Loader:
         table = self.tables[index] = collect(path, format_name, batches, role, options, ref)
         texts = next(iter(table.texts.values()))
         if table.has_columns and not table.ids and read_milliseconds(table.fields, texts):
-            self.notices.append(f"{table.name}: 'start' and 'end' are read as milliseconds.")
+            self.notices.append(
+                Notice("'start' and 'end' are read as milliseconds.", file=table.name)
+            )
