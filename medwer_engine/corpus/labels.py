@@ -60,6 +60,10 @@ _TABLES = (
 )
 _TABLE_WORD = re.compile(r"[^\s,;:=/()@?#~]+")
 _COMMENT = re.compile(r"^#.*", re.MULTILINE)
+_CUES_OF_CARE = re.compile(
+    r"^(?:order|giving|side|time of day|half of the day|schedule|weekday)\b[^=]*=(.*)", re.MULTILINE
+)
+_FEWEST_TURNS = 3
 _SOAP = frozenset("SOAP")
 _WORD = re.compile(r"[^\s.,()/&]+")
 _TALK = re.compile(r"\w ?[?？]|\bI(?: [a-z]|['’])|\b(?i:you|your|my|we|yes|yeah|hello|hi|thanks)\b")
@@ -115,6 +119,7 @@ def speakers_among(lines: Lines, sure: set[str], cues: int = 0) -> set[str]:
     initials = [name for name in names if len(name) < 4][:_MOST_INITIALS]
     roles = {name: role_of(name, [*initials, *sorted(sure)[:_MOST_INITIALS]]) for name in names}
     possible = {name for name in names if name in sure or roles[name] or names_a_speaker(name)}
+    possible |= _conversing([line for line in lines if line[0] in names], possible)
     people = [(name, rest) for name, rest in lines if name in possible]
     counts = Counter(name for name, _ in people)
     letters = {name for name in names if len(name) == 1}
@@ -140,6 +145,33 @@ def speakers_among(lines: Lines, sure: set[str], cues: int = 0) -> set[str]:
     if is_talk and recurring and (len(counts) > 1 or cues):
         return recurring | talkers.keys()
     return set()
+
+
+def _conversing(lines: Lines, speakers: set[str]) -> set[str]:
+    """The labels that are words too (`Physio`, `Max`, `MS`), but keep taking turns in talk."""
+    doubtful = [(name, rest) for name, rest in lines if name not in speakers]
+    turns = Counter(name for name, rest in doubtful if _TALK.search(rest))
+    names = {name for name, count in turns.items() if count >= _FEWEST_TURNS - bool(speakers)}
+    of_care = {name for name, _ in doubtful if names and _is_word_of_care(name)}
+    if of_care == {"R"}:  # Without an `L`, it is the respondent.
+        return names
+    return names - of_care
+
+
+def _is_word_of_care(label: str) -> bool:
+    """An order, a side, a time, a schedule or a drug, which no one is called."""
+    return not _words_of_care().isdisjoint([label.casefold(), *_WORD.findall(label.casefold())])
+
+
+@cache
+def _words_of_care() -> frozenset[str]:
+    words = [term for term in PROTOCOL_TERMS.read_text("utf-8").splitlines() if len(term) > 3]
+    for path in DATA.glob("languages/*/cues.txt"):
+        for line in _CUES_OF_CARE.findall(path.read_text(encoding="utf-8")):
+            words += _TABLE_WORD.findall(line)
+    for path in DATA.glob("languages/*/schedules.txt"):
+        words += _TABLE_WORD.findall(_COMMENT.sub("", path.read_text(encoding="utf-8")))
+    return frozenset(map(str.casefold, words))
 
 
 def _is_a_word(word: str) -> bool:

@@ -262,8 +262,10 @@ class SystemScores:
         counts = np.array([verdict in verdicts for verdict in JUDGED])
         return np.asarray(counts[self.verdicts] & (self.findings.severities < len(severities)))
 
-    def weighted(self, name: str, verdicts_of: Sequence[str] = SERIOUS) -> Column:
-        """A rate's numerator for each row, with the verdicts on findings of these severities."""
+    def column(self, name: str, verdicts_of: Sequence[str]) -> Column:
+        """`self[name]`, but a rate of findings heeds only the verdicts at these severities."""
+        if name not in WEIGHTED:
+            return self[name]
         counts = np.bincount(self.findings.rows, self._weights(name, verdicts_of), len(self.risk))
         return counts.astype(np.intc)
 
@@ -279,7 +281,7 @@ class SystemScores:
 
     def _derive(self, name: str) -> Column:
         if name in WEIGHTED:
-            return self.weighted(name)
+            return self.column(name, SERIOUS)
         if name in SEVERITIES:
             return self.findings.count(self.findings.severities == SEVERITIES.index(name))
         if name in _JUDGED_COUNTS:

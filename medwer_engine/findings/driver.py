@@ -34,6 +34,7 @@ from medwer_engine.language.language import Language
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import Alignment
 from medwer_engine.support.spans import Mention, Span
+from medwer_engine.tokens.kinds import FREE
 
 # In order: each leaves alone the tokens that an earlier one has explained.
 _DETECTORS: tuple[type[Detector], ...] = (
@@ -122,6 +123,8 @@ def _assessed(alignment: Alignment, pair: Pair) -> Assessment:
     lost = [at for passage in pair.lost_passages for at in passage.tokens]
     if lost:
         weigh_passages(pair)
+    elif not pair.hyp.kinds.strip(FREE):
+        lost = pair.ref.spoken(0, len(pair.ref.stems))
     return assessment(alignment, mentions(pair), pair.findings, lost)
 
 

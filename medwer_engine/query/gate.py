@@ -15,9 +15,10 @@ from medwer_engine.query.select import undecided
 from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
 from medwer_engine.stats.permutation_test import FEWEST_UNITS
-from medwer_engine.stats.summary import Summary, unchecked_ids
+from medwer_engine.stats.summary import Summary, SystemSummary, unchecked_ids
 from medwer_engine.support.wording import counted
 
+_MOST_LOST = 0.01
 _NEW_FIGURES = {f"new_{severity}": severity for severity in SEVERITIES[:2]}
 
 
@@ -105,6 +106,9 @@ class Regression:
                 for gap in summary.comparisons
                 if (gap.a, gap.b) == (baseline, candidate.name) and gap.metric in self.metrics
             ]
+            if not self.are_named and _leaves_more_empty(candidate, summary.systems[0]):
+                empty = counted(candidate.recordings.missing, "recording")
+                failures.append(f"{candidate.name} gave no text for {empty}, more than {baseline}.")
             must_measure = self.are_named or not any(gap.enough_data for gap in gaps)
             failures += [
                 f"{candidate.name} against {baseline}: {key} has no speakers to be measured on."
@@ -159,6 +163,12 @@ def _gate(condition: Condition) -> Threshold | Regression:
     figure = _figure(key, (*METRICS, *SEVERITIES, *_NEW_FIGURES))
     gate = NewFindings if figure in _NEW_FIGURES else Threshold
     return gate(figure, operator, limit_for(figure, values[0]))
+
+
+def _leaves_more_empty(candidate: SystemSummary, baseline: SystemSummary) -> bool:
+    """Empty output needs no test: five files of ten would pass any as chance."""
+    lost, before = (float(own.figures.rates["lost_rate"]) for own in (candidate, baseline))
+    return candidate.recordings.missing > baseline.recordings.missing and lost > before + _MOST_LOST
 
 
 def _needs_speakers(figure: str) -> bool:

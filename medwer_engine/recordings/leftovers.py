@@ -17,7 +17,7 @@ _LONGEST_WEIGHED = 12
 _MOST_CLAIMS = 5
 _MOST_GAPS = 12
 # What it costs, in words, to part two words between turns.
-_AT_COMMA, _MID_SENTENCE, _FOREIGN = 0.4, 1.0, 1.0
+_AT_COMMA, _MID_SENTENCE, _AFTER_QUALIFIER, _FOREIGN = 0.4, 1.0, 4.0, 1.0
 
 
 class Claim(NamedTuple):
@@ -110,4 +110,6 @@ def _parting_cost(stream: Stream, at: int) -> float:
     written = heard.written(before)
     if heard.turn_of[before] != heard.turn_of[after]:
         return 0.0
+    if not stream.is_block and stream.qualifies_next(before):
+        return _AFTER_QUALIFIER
     return 0.1 if ends_sentence(written) else _AT_COMMA if written.endswith(",") else _MID_SENTENCE

@@ -16,7 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from medwer_engine.recordings.timeline import Timeline, Windows
 from medwer_engine.recordings.words import Words, ends_sentence
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import NEGATION, NUMBER
+from medwer_engine.tokens.kinds import NEGATION, NUMBER, SCHEDULE
 
 FREE = -1
 _SURE = 4
@@ -219,7 +219,7 @@ class Stream:
         said, heard, last = self.ref.words, self.heard, first + length - 1
         if self.is_block or self.is_voice_of(first, said.turn_of[at]):
             return False
-        if self._negates_next(last) and not said.runs_on(at + length - 1):
+        if self.qualifies_next(last) and not said.runs_on(at + length - 1):
             return True
         is_amount = length < _SURE and any(
             NUMBER in heard.tokens(n).kinds for n in range(first, last + 1)
@@ -240,13 +240,17 @@ class Stream:
                 return True
         return False
 
-    def _negates_next(self, at: int) -> bool:
-        """The `no` of `no chest pain`. Text without punctuation does not show it."""
+    def qualifies_next(self, at: int) -> bool:
+        """As in `no chest pain`, `the right knee` and `twice daily`, if there is punctuation."""
         heard = self.heard
-        if heard.tokens(at).kinds != NEGATION or not heard.runs_on(at):
+        if not heard.runs_on(at):
             return False
-        following = heard.tokens(at + 1)
-        if NEGATION in following.kinds or following.stems[0] in following.language.cues["function"]:
+        word, following = heard.tokens(at), heard.tokens(at + 1)
+        cues = word.language.cues
+        is_side = word.stems[0] in cues["side"] and heard.runs_on(at - 1)
+        if not (is_side or word.kinds in (NEGATION, SCHEDULE)):
+            return False
+        if NEGATION in following.kinds or following.stems[0] in cues["function"]:
             return False
         return any(
             ends_sentence(heard.written(n)) for n in range(len(heard.keys))[at:][:_EDGE_REACH]

@@ -70,7 +70,7 @@ def outcomes(before: SystemScores, after: SystemScores) -> dict[str, Mask]:
     shift = after["sem_errors"] - before["sem_errors"]
     is_reviewed = before["judged:unreviewed"] + after["judged:unreviewed"] == 0
     for name in ("weighted_serious", "weighted_critical"):
-        as_raised = after.weighted(name, ()) - before.weighted(name, ())
+        as_raised = after.column(name, ()) - before.column(name, ())
         as_judged = after[name] - before[name]
         graver = np.where(checked & (is_reviewed | (as_raised * as_judged > 0)), as_judged, 0)
         shift = np.where(graver, graver, shift)

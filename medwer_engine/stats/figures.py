@@ -1,11 +1,20 @@
 """The headline figures of one system, for a whole corpus or for a slice of it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
+from medwer_engine.evaluation.columns import (
+    SERIOUS,
+    WEIGHTED,
+    Column,
+    Coverage,
+    Mask,
+    SystemScores,
+    coverage,
+)
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
@@ -71,7 +80,9 @@ def figures_of(
     return Figures(size, rates, findings, reach.unchecked, serious)
 
 
-def recording_counts(evaluation: Evaluation, system: int, mask: Mask | None) -> RecordingCounts:
+def recording_counts(
+    evaluation: Evaluation, system: int, mask: Mask | None, verdicts_of: Sequence[str] = SERIOUS
+) -> RecordingCounts:
     """How one system's errors are spread over the recordings that have any of the chosen rows."""
     scores = evaluation.scores[system]
     first_rows = np.arange(len(evaluation))
@@ -86,7 +97,7 @@ def recording_counts(evaluation: Evaluation, system: int, mask: Mask | None) -> 
     missing = int(np.count_nonzero(sums(scores["sem_words"])[sums(scores["has_output"]) == 0]))
     if coverage([scores], mask).is_blind:
         return RecordingCounts(total, missing, None, None, None)
-    serious, critical = sums(scores["weighted_serious"]), sums(scores["weighted_critical"])
+    serious, critical = (sums(scores.column(name, verdicts_of)) for name in WEIGHTED)
     worst = None
     if serious.any():
         row = int(np.lexsort((-critical, -serious))[0])

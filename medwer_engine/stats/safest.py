@@ -5,7 +5,7 @@ from math import ceil
 from statistics import NormalDist
 
 from medwer_engine.evaluation.columns import coverage
-from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS
+from medwer_engine.evaluation.metrics import FINDING_RATES, LOST_RATE, METRICS
 from medwer_engine.stats.intervals import Z
 from medwer_engine.stats.permutation_test import ALPHA, FEWEST_UNITS
 from medwer_engine.stats.significance import AS_RAISED, Significance
@@ -28,7 +28,10 @@ class Safest:
 
 
 def safest(significance: Significance) -> Safest:
-    """A winner has really fewer serious or critical errors than each other system, and not more."""
+    """A winner has really fewer serious or critical errors than each other system, and not more.
+
+    Nor does it lose really more words: a lone word that is lost is less grave than a wrong one.
+    """
     evaluation, order = significance.evaluation, significance.ranked(FINDING_RATES[0])
     names = evaluation.names
     if len(names) == 1:
@@ -38,7 +41,8 @@ def safest(significance: Significance) -> Safest:
         return Safest(names, False, f"This test cannot tell which system is safest: {why}.")
 
     def beats(a: int, b: int) -> list[bool]:
-        return [significance.winner(a, b, metric) == a for metric in FINDING_RATES]
+        writes_less = significance.winner(a, b, LOST_RATE) == b
+        return [significance.winner(a, b, rate) == a and not writes_less for rate in FINDING_RATES]
 
     def is_beaten(system: int) -> bool:
         return any(any(beats(other, system)) and not any(beats(system, other)) for other in order)

@@ -1,13 +1,21 @@
 """What chance leaves open: each rate's interval, and which gaps between systems are real."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
-from medwer_engine.evaluation.columns import SERIOUS, WEIGHTED, Column, Coverage, Mask, coverage
+from medwer_engine.evaluation.columns import (
+    SERIOUS,
+    WEIGHTED,
+    Column,
+    Coverage,
+    Mask,
+    SystemScores,
+    coverage,
+)
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Metric, Rate
 from medwer_engine.stats.intervals import (
@@ -48,6 +56,28 @@ class Comparison:
     """Reviewers cleared findings that still count here, as the two were not reviewed alike."""
 
 
+def reviewed_alike(systems: Sequence[SystemScores], mask: Mask | None) -> Severities:
+    """The severities whose verdicts count where all these systems stand side by side."""
+    return _alike([_wholly_reviewed(scores, mask) for scores in systems])
+
+
+def _alike(reviewed: Sequence[set[str]]) -> Severities:
+    """A system that stands alone keeps all its verdicts."""
+    return tuple(s for s in SERIOUS if len(reviewed) < 2 or all(s in own for own in reviewed))
+
+
+def _wholly_reviewed(scores: SystemScores, mask: Mask | None) -> set[str]:
+    return set[str](SERIOUS) - _severities(scores, "judged:unreviewed", mask)
+
+
+def _severities(scores: SystemScores, judged: str, mask: Mask | None) -> set[str]:
+    """Those of which the chosen rows have such a finding."""
+    chosen = scores.judged(judged)
+    if mask is not None:
+        chosen &= mask[scores.findings.rows]
+    return {SERIOUS[at] for at in np.unique(scores.findings.severities[chosen])}
+
+
 class _Measured:
     """One metric, for every system."""
 
@@ -55,10 +85,7 @@ class _Measured:
         self, metric: Metric, verdicts_of: Severities, evaluation: Evaluation, sample: SamplingUnits
     ) -> None:
         name, systems = metric.numerator, evaluation.scores
-        if metric in FINDING_RATES:
-            self.parts = np.array([sample.sums(own.weighted(name, verdicts_of)) for own in systems])
-        else:
-            self.parts = np.array([sample.sums(own[name]) for own in systems])
+        self.parts = np.array([sample.sums(own.column(name, verdicts_of)) for own in systems])
         self.wholes = np.array([sample.sums(own[metric.denominator]) for own in systems])
         sums = Moments.of(self.parts, self.wholes)
         self.rates = [Rate(int(part), int(whole)) for part, whole in np.transpose(sums[:2])]
@@ -80,10 +107,8 @@ class Significance:
             lambda key: _Measured(*key, evaluation, sample)
         )
         self._systems = range(len(evaluation.names))
-        self._reviewed = [
-            set(SERIOUS) - self._severities(n, "judged:unreviewed") for n in self._systems
-        ]
-        self._cleared = [self._severities(n, "cleared") for n in self._systems]
+        self._reviewed = [_wholly_reviewed(scores, mask) for scores in evaluation.scores]
+        self._cleared = [_severities(scores, "cleared", mask) for scores in evaluation.scores]
         self._coverage = Memo[tuple[int, int], Coverage](
             lambda pair: coverage([evaluation.scores[system] for system in pair], mask)
         )
@@ -169,22 +194,11 @@ class Significance:
         leader = next(unbeaten, order[0] if order else 0)
         return [self.evaluation.names[n] for n in order if self.winner(leader, n, metric) is None]
 
-    def _severities(self, system: int, judged: str) -> set[str]:
-        """Those of which the chosen rows have such a finding."""
-        scores = self.evaluation.scores[system]
-        chosen = scores.judged(judged)
-        if self.mask is not None:
-            chosen &= self.mask[scores.findings.rows]
-        return {SERIOUS[at] for at in np.unique(scores.findings.severities[chosen])}
-
     def _verdicts_of(self, metric: Metric, systems: Iterable[int]) -> Severities:
-        """The severities in this metric at which all these systems are wholly reviewed."""
         if metric not in FINDING_RATES:
             return ()
-        reviewed = set(WEIGHTED[metric.numerator]).intersection(
-            *(self._reviewed[n] for n in systems)
-        )
-        return tuple(sorted(reviewed))
+        alike = _alike([self._reviewed[system] for system in systems])
+        return tuple(severity for severity in WEIGHTED[metric.numerator] if severity in alike)
 
     def _among(self, metric: Metric, systems: Iterable[int]) -> _Measured:
         return self._measured[metric, self._verdicts_of(metric, systems)]

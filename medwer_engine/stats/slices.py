@@ -12,6 +12,7 @@ from medwer_engine.stats.figures import COUNTED, Figures, figures_of
 from medwer_engine.stats.intervals import Interval, Moments, interval, rate_intervals, student
 from medwer_engine.stats.permutation_test import ALPHA
 from medwer_engine.stats.sampling import SamplingUnits, people_field
+from medwer_engine.stats.significance import reviewed_alike
 from medwer_engine.support.wording import counted
 
 MOST_SLICES = 500
@@ -89,6 +90,8 @@ class _Parts:
 
     def __init__(self, evaluation: Evaluation, field: str, sample: SamplingUnits) -> None:
         index, self._rows = evaluation.field(field), sample.rows
+        mask = None if isinstance(sample.rows, slice) else sample.rows
+        self._verdicts_of = reviewed_alike(evaluation.scores, mask)
         sizes = np.bincount(index.codes[sample.rows], minlength=len(index.values))
         kept = np.argsort(-sizes, kind="stable")[: min(MOST_SLICES, int(np.count_nonzero(sizes)))]
         self.values = [index.values[code] for code in kept]
@@ -112,8 +115,11 @@ class _Parts:
         """Each slice's, and those of the rest."""
         metric = METRICS[key]
         part, whole = (
-            np.bincount(self._cells, scores[name][self._rows], len(self._owners))
-            for name in (metric.numerator, metric.denominator)
+            np.bincount(self._cells, column[self._rows], len(self._owners))
+            for column in (
+                scores.column(metric.numerator, self._verdicts_of),
+                scores[metric.denominator],
+            )
         )
         size = len(self.values) + 1
         sums = [np.bincount(self._owners, term, size) for term in Moments.terms(part, whole)]

@@ -19,7 +19,7 @@ from medwer_engine.stats.queue import FindingQueue, at_least
 from medwer_engine.stats.reviewed import Agreement, agreement, review_counts
 from medwer_engine.stats.safest import Safest, safest
 from medwer_engine.stats.sampling import Resampling
-from medwer_engine.stats.significance import Comparison, Significance
+from medwer_engine.stats.significance import Comparison, Significance, reviewed_alike
 from medwer_engine.stats.slices import Slice, served_worst, slice_fields, slices
 from medwer_engine.stats.terms import (
     ConfusionTally,
@@ -80,6 +80,8 @@ class SystemRates:
 @dataclass(frozen=True)
 class SystemTallies(SystemRates):
     recordings: tally.RecordingCounts
+    compared_recordings: tally.RecordingCounts
+    """With the verdicts of `compared`."""
     protocol: dict[str, int]
     wer_histogram: list[tally.Band]
     findings_by_kind: dict[str, dict[str, int]]
@@ -186,13 +188,16 @@ def system_rates(significance: Significance, system: int) -> SystemRates:
 
 def system_tallies(significance: Significance, system: int) -> SystemTallies:
     scores, mask = significance.evaluation.scores[system], significance.mask
+    evaluation = significance.evaluation
+    alike = reviewed_alike(evaluation.scores, mask)
     missed, missed_in_protocol = (
         [term for term in term_tallies(events, mask) if term.missed or term.invented]
         for events in (scores.terms, scores.events(ProtocolTermEvent))
     )
     return SystemTallies(
         **vars(system_rates(significance, system)),
-        recordings=tally.recording_counts(significance.evaluation, system, mask),
+        recordings=tally.recording_counts(evaluation, system, mask),
+        compared_recordings=tally.recording_counts(evaluation, system, mask, alike),
         protocol={name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
         wer_histogram=tally.wer_histogram(scores, mask),
         findings_by_kind=tally.findings_by_kind(scores, mask),

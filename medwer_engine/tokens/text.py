@@ -26,6 +26,10 @@ _TRIGGER = "!"
 """A token's signs are its kind, its break, and this if it may be a slip or end a command."""
 _CACHE_SIZE = 100_000
 _UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}{DOUBTFUL}]")
+_NO_SOUND_APART = re.compile(
+    r"(?:^|(?<=[.?!]\s)|(?<=\ufffc\s))([Uu]h(?= uh[.!])|[Mm]m(?= mm[.!])) "
+)
+"""`Uh uh.` as a whole sentence is a no. Among other words it is two fillers."""
 _SURPLUS_SPACE = re.compile(r"(?<!\S)\s+")
 
 
@@ -116,6 +120,8 @@ class Tokens:
         self._merges: dict[int, int] | None = None
         chunks: _Chunks = language.parts[_Chunks]
         text = mask_tags(text, language)
+        if "h uh" in text or "m mm" in text:
+            text = _NO_SOUND_APART.sub(r"\1-", text)
         flat: list[Any] = reduce(iadd, map(chunks.tokens, text.split()), [])
         signs = "".join(flat[_SIGNS::_STRIDE])
         has_commands = False

@@ -82,8 +82,19 @@ def _answer(subject: Subject) -> list[Line]:
     if len(subject.order) == 1:
         return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(subject)}", "")]]
     verdict, *rest = _SENTENCE_END.split(safest.sentence, maxsplit=1)
-    after = " ".join(filter(None, (*rest, found, _reviewed(subject))))
+    after = " ".join(filter(None, (*rest, *_left_empty(subject), found, _reviewed(subject))))
     return [[(verdict, "strong")], [(after, "")]]
+
+
+def _left_empty(subject: Subject) -> list[str]:
+    """A few empty files are too few for any test to rule a system out, and still matter."""
+    contenders = (own for own in subject.ranked if own.name in subject.summary.safest.names)
+    return [
+        f"{clip_middle(own.name, _LONGEST_NAME)} gave no text for {own.recordings.missing:,} of "
+        f"{counted(own.recordings.total, 'recording')}."
+        for own in contenders
+        if own.recordings.missing
+    ][:EXAMPLES]
 
 
 def _found(subject: Subject) -> str:
@@ -114,7 +125,7 @@ def _found(subject: Subject) -> str:
         sentences.append(f"In its rate they count as {rate.part:,}{often}.")
     elif rate.whole > 2 * rate.part:
         sentences.append(f"That is {often}.")
-    if worst := leader.recordings.worst if leader.recordings.total > 1 else None:
+    if worst := leader.compared_recordings.worst if leader.recordings.total > 1 else None:
         sentences.append(f"Its worst recording is {clip_middle(worst, _LONGEST_NAME)}.")
     return " ".join(sentences)
 
@@ -170,7 +181,7 @@ def _serious_table(subject: Subject) -> Table:
     names, safest, rows = [system.name for system in systems], subject.summary.safest, []
     is_ranked = len(systems) > 1 and all(system.intervals[_SERIOUS.key] for system in systems)
     for at, system in enumerate(systems):
-        figures, recordings = system.figures, system.recordings
+        figures, recordings = system.figures, system.compared_recordings
         rate = metric_cell(figures, _SERIOUS, "strong")
         if is_ranked and system.name in safest.names:
             rate = rate._replace(text=f"{STAR} {rate.text}", role="good")

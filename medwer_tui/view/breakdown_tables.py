@@ -49,7 +49,10 @@ from medwer_tui.view.system_tables import (
 _LONGEST_TITLE, _SHORT_TITLE = 24, 9
 _EMPTY = Column("empty", "Outputs with no words, where there was speech.", numeric=True)
 _HIGHER, _LOWER, _SMALL = "↑", "↓", "*"
-_CHANGED = {"new": "only the second system has it", "fixed": "only the first system has it"}
+_CHANGED = {
+    "new": "only in the second, and not cleared",
+    "fixed": "only in the first, and not cleared",
+}
 _WITH_INTERVALS = ("sem_wer", "serious_rate")
 
 

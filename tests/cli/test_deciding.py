@@ -112,6 +112,6 @@ def test_each_demo_opens(run, demo, size):
     assert run("export", "--demo", demo, "--keyterms").out
 
 
-def test_score_names_a_few_of_many_systems(run, files):
+def test_score_counts_the_systems_that_it_refuses(run, files):
     paths = files(refs=[TWO], **{f"s{n}": [TWO + " " * n] for n in range(9)})
-    assert "but got s0, s1, s2 and 6 more;" in run("score", *paths).err
+    assert "but got 9, one from each input;" in run("score", *paths).err

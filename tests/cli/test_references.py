@@ -107,3 +107,16 @@ def test_copied_speakers_pass_no_gate(run, write_jsonl, recording):
 
 def test_a_gate_names_the_rows_that_were_not_checked(run, mixed):
     assert "without tables: u1, u2, u3 and more" in run("report", *mixed, "--fail-if", "worse").err
+
+
+def test_a_few_empty_files_are_worse_without_a_test(run, write_jsonl):
+    text = "Take two tablets of metformin with water every morning."
+    refs, old, new = (
+        write_jsonl(
+            f"{name}.jsonl", [{"id": n, "text": text if n < kept else ""} for n in range(10)]
+        )
+        for name, kept in (("refs", 10), ("old", 10), ("new", 7))
+    )
+    result = run("report", refs, old, new, "--fail-if", "worse")
+    assert (result.status, "new gave no text for 3 recordings" in result.err) == (1, True)
+    assert "new gave no text for 3 of 10 recordings" in " ".join(result.out.split())

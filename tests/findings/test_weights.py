@@ -130,3 +130,11 @@ def test_lost_words_are_counted_in_their_own_rows_and_the_passage_once():
         "with_serious": 1,
         "worst": "a",
     }
+
+
+@pytest.mark.parametrize("order", ["Start metformin.", "Metformin."])
+def test_silence_on_short_orders_is_all_lost_and_never_the_safest(order):
+    wrong = order.lower().replace("metformin", "melatonin")
+    summary = summarize(analyze_corpus([order] * 20, {"silent": [""] * 20, "wrong": [wrong] * 20}))
+    assert summary.safest.names != ["silent"]
+    assert summary.systems[0].figures.rates["lost_rate"].value == 1

@@ -37,7 +37,22 @@ def test_exchanged_words_of_care_are_found(files, layout, first, second):
     ref, hyp = ADVICE.format(first, second), ADVICE.format(second, first)
     errors, is_serious = judged(files, LAYOUTS[layout](ref, hyp))
     assert errors == analyze(ref, hyp).semantic.errors == 3
-    assert is_serious or first == "R"  # A letter is a side only beside a part of the body.
+    assert is_serious
+
+
+LONG_TALK = "{0}: Do you still have the cough?\n{1}: Yes, I do, and my chest hurts.\n" * 4
+
+
+@pytest.mark.parametrize("names", ["I R", "MD PT", "JS MS", "Physio Carer", "Doctor Child"])
+def test_words_that_keep_taking_turns_in_talk_are_speakers(files, names):
+    plain = LONG_TALK.replace("{0}: ", "").replace("{1}: ", "")
+    assert judged(files, LAYOUTS["cell"](LONG_TALK.format(*names.split()), plain)) == (0, False)
+
+
+@pytest.mark.parametrize("names", ["Stop Start", "R L", "AM PM", "OD BD", "Warfarin Aspirin"])
+def test_words_of_care_are_speech_however_long_they_take_turns(files, names):
+    ref, hyp = LONG_TALK.format(*names.split()), LONG_TALK.format(*names.split()[::-1])
+    assert judged(files, LAYOUTS["cell"](ref, hyp))[1]
 
 
 @pytest.mark.parametrize("layout", ["cell", "rows", "folder"])

@@ -24,6 +24,23 @@ def timed(texts, overlap):
         (HABITS, ("You should not take the aspirin.", "I do take the warfarin."), "negation"),
         (PAIN, ("So you have had no chest pain since Monday.", ""), "negation"),
         (QUESTIONS, ("Any chest pain?", "Yes.", "Any fever?", "No."), "answer"),
+        (
+            ("So the knee needs surgery.", "Right."),
+            ("So the right knee needs surgery.", ""),
+            "laterality",
+        ),
+        (("Take the tablet daily.", "Twice?"), ("Take the tablet twice daily.", ""), "frequency"),
+        (
+            ("I have two left.", "Eye drops help."),
+            ("I have two.", "Left eye drops help."),
+            "laterality",
+        ),
+        (
+            ("Carry on, or stop?", "Warfarin 5 mg."),
+            ("Carry on, or.", "Stop warfarin 5 mg."),
+            "drug",
+        ),
+        (("Aspirin at night.", "Insulin too."), ("Aspirin.", "At night insulin too."), "drug"),
     ],
 )
 def test_words_exchanged_between_turns(scored, findings, said, heard, kind, is_cut, overlap):

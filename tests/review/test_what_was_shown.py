@@ -189,6 +189,14 @@ def test_reviewing_one_system_does_not_make_it_the_safest():
     assert "not reviewed alike" in summary.safest.sentence
     assert summary.systems[0].figures.rates["serious_rate"].part == 0
     assert summary.systems[0].as_compared().figures.rates["serious_rate"].part == 30
+    assert [own.compared_recordings.with_critical for own in summary.systems] == [30, 30]
+
+
+def test_a_system_alone_keeps_its_verdicts_however_few():
+    run, review = equal_systems("a")
+    judge_all(review, 0, "no_impact", first=20)
+    [system] = summarize(run, review=review).systems
+    assert system.as_compared().figures.rates["serious_rate"].part == 20
 
 
 def test_verdicts_decide_between_two_that_are_wholly_reviewed():

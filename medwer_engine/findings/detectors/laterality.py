@@ -18,10 +18,13 @@ class Sides(ItemDetector[None]):
         return changes(self.pair, _sides(self.ref, self.hyp), _sides(self.hyp, self.ref))
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
-        is_side = _names_a_side(self.ref, ref) or _names_a_side(self.hyp, hyp)
+        was_side, is_side = _names_a_side(self.ref, ref), _names_a_side(self.hyp, hyp)
+        is_side, is_new = was_side or is_side, is_side and not was_side
         if ref.name == hyp.name:
-            return
-        if is_side or {ref.name, hyp.name} == {"left", "right"}:
+            # Another speaker's `Right.` has landed before a part of the body.
+            if is_new and not (self.ref.runs_on(ref.start - 1) or self.ref.runs_on(ref.start)):
+                self.report("laterality.added", None, hyp.at, side=hyp.name)
+        elif is_side or {ref.name, hyp.name} == {"left", "right"}:
             rule = "laterality.swapped" if is_side else "laterality.bare"
             self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
 

@@ -37,7 +37,7 @@ class Passages(Detector):
         ref, hyp = pair.ref, pair.hyp
         return (
             max(len(ref.wrong_at), len(hyp.wrong_at)) >= _SHORTEST_SENTENCE
-            or 2 * len(ref.wrong_at) > len(ref.stems) >= _FEWEST_CONTENT_WORDS
+            or 2 * len(ref.wrong_at) > len(ref.stems) > 1
             or not (ref.kinds.strip(FREE) and hyp.kinds.strip(FREE))
             or max(map(len, hyp.wrong_stems), default=0) >= _RUNAWAY_WORD
         )
@@ -223,12 +223,12 @@ def _is_clinical(side: Side) -> bool:
 
 
 def _nothing_heard(pair: Pair) -> None:
-    """A word or two are left to the detectors that can name what was lost."""
+    """A word, or two that are not clinical, are left to the detectors that can name the loss."""
     ref = pair.ref
     words = ref.spoken(0, len(ref.stems))
     content = {ref.stems[at] for at in words if ref.is_content(at) and ref.kinds[at] != NEGATION}
     is_clinical = _is_clinical(ref)
-    if len(words) > 2 and len(content) >= (1 if is_clinical else 2):
+    if len(words) > (1 if is_clinical else 2) and len(content) >= (1 if is_clinical else 2):
         is_long = len(words) >= _SHORTEST_PASSAGE and len(content) >= _FEWEST_CONTENT_WORDS
         is_long = is_long and not content <= pair.cues["courtesy"]
         rule = "dropped.all" if is_long or is_clinical else "dropped.small_talk"

@@ -1,7 +1,7 @@
 """Every word is right, but a mark, written or spoken, changes what they say.
 
-`No, bleeding` is not `No bleeding`, and `PE?` is not `PE`. A full stop can also give an order or
-a side to another term.
+`No, bleeding` is not `No bleeding`, and `PE?` is not `PE`. A full stop can also give an order,
+a side or a time of day to another term.
 """
 
 import re
@@ -60,7 +60,7 @@ def moved_pauses(alignment: Alignment) -> Iterator[tuple[int, int]]:
 
 def _attaching(language: Language) -> frozenset[str]:
     """Words that may belong to what stands before them or after."""
-    return language.cues["order"] | language.cues["side"]
+    return language.cues["order"] | language.cues["side"] | language.cues["time of day"]
 
 
 def _is_note(tokens: Tokens) -> bool:
@@ -111,7 +111,7 @@ class Pauses(Detector):
         parted, joined = sides[::-1] if _runs_on(ref.tokens, at) else sides
         if ref.kinds[at] == NEGATION:
             rule = "negation.repunctuated" if _turns_denial(parted, joined) else None
-        elif ref.is_a("order", at):
+        elif not ref.is_a("side", at):
             rule = "drug.relation" if _changes_owner(parted, joined, "drug") else None
         else:
             rule = "laterality.bare" if _changes_owner(parted, joined, "anatomy") else None
@@ -174,9 +174,17 @@ def _turns_denial(parted: Place, joined: Place) -> bool:
 
 
 def _changes_owner(parted: Place, joined: Place, kind: str) -> bool:
-    """A word closes the clause of one term, and on the other side opens that of the next."""
+    """A word closes one clause, and on the other side opens the next, before a term."""
     (closing, at), (opening, other) = parted, joined
-    if not (closing.runs_on(at - 1) and other > 0) or opening.runs_on(other - 1):
+    first = other
+    while opening.runs_on(first - 1) and not opening.is_content(first - 1) and other - first < 2:
+        first -= 1  # `in the morning`
+    if not closing.runs_on(at - 1) or first == 0 or opening.runs_on(first - 1):
         return False
-    owners = closing.terms_in(at - _REACH, at), opening.terms_in(other + 1, other + 2)
-    return all(any(term.entry.type == kind for term in terms) for terms in owners)
+
+    def has_term(side: Side, start: int, stop: int) -> bool:
+        return any(term.entry.type == kind for term in side.terms_in(start, stop))
+
+    is_parted = closing.clauses.ends_sentence(at) or has_term(closing, at - _REACH, at)
+    is_sided = kind == "anatomy" and opening.runs_on(other) and opening.is_a("sided", other + 1)
+    return is_parted and (is_sided or has_term(opening, other + 1, other + 2))
