@@ -9,6 +9,7 @@ import argparse
 import random
 from collections import Counter
 from functools import cache
+from operator import lt
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from medwer_engine.findings import KINDS, SEVERITIES, Finding
 from medwer_engine.findings.risk import risk_parts
 
 RESAMPLES = 2_000
+CUTS = (1, 4), (5, 19), (20, 60), (61, 400)
 SAMPLED_SYSTEMS = ["deepgram", "gpt-4o", "whisper-large-v3"]
 
 
@@ -104,6 +106,34 @@ def print_clinical_impact(path: Path) -> None:
         print(f"  label {wanted}: {sum(raised)} of {len(raised)} have a critical or major finding")
 
 
+def weights(pair: PairAnalysis) -> tuple[int, int]:
+    """What a pair adds to `serious_rate` and to `critical_rate`."""
+    serious = [finding for finding in pair.findings if finding.severity != "minor"]
+    return sum(f.weight for f in serious), sum(
+        f.weight for f in serious if f.severity == "critical"
+    )
+
+
+def print_cuts(folder: Path) -> None:
+    """Cuts a run of right words from each real hypothesis, and counts the rates that fall."""
+    draw, tried, fell = random.Random(0), 0, 0
+    for system in [*SAMPLED_SYSTEMS, "medasr"]:
+        for ref, hyp, _ in corpus(folder, system).values():
+            pair = analyze(ref, hyp)
+            equal = (step for step in pair.semantic.steps if step.kind == "equal")
+            right = [at for step in equal for at in range(step.hyp_start, step.hyp_stop)]
+            for least, most in CUTS:
+                size, cut = draw.randint(least, most), hyp
+                first = draw.randrange(max(1, len(right) - size))
+                for start, end in (
+                    pair.semantic.hyp.spans[at] for at in right[first:][:size][::-1]
+                ):
+                    cut = cut[:start] + cut[end:]
+                tried += 1
+                fell += any(map(lt, weights(analyze(ref, cut)), weights(pair)))
+    print(f"Cuts of 1 to {CUTS[-1][1]} right words that lower a rate: {fell} of {tried}")
+
+
 def print_sample(folder: Path, size: int, seed: int, severity: str) -> None:
     pool = [
         (system, name, ref, hyp, finding)
@@ -140,6 +170,7 @@ def main() -> None:
     print_pairs("own cases", own)
     print_real_errors(cases / "real-errors.jsonl", primock / "consultations")
     print_clinical_impact(cases / "clinical-impact.jsonl")
+    print_cuts(primock / "consultations")
     print_rates(primock / "consultations")
     print_rates(primock / "utterances")
 
