@@ -27,7 +27,8 @@ def vendors(tmp_path, monkeypatch):
 def test_a_gap_names_its_system(vendors, refs, own):
     with pytest.raises(InputError) as refusal:
         read_corpus([refs, own, "../../b/transcripts/"])
-    assert "no hypothesis for 'a/transcripts' in transcripts: 'day1'" in str(refusal.value)
+    folder = own if own in (".", "./") else "transcripts"
+    assert f"no hypothesis for 'a/transcripts' in {folder}: 'day1'" in str(refusal.value)
     assert "1 id for 'b/transcripts' with no reference" in str(refusal.value)
 
 
