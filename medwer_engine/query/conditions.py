@@ -15,15 +15,18 @@ from medwer_engine.support.notices import Bearing, Notice
 
 
 def any_of(masks: Iterable[Mask]) -> Mask:
+    """True where any of the masks is."""
     return np.asarray(np.logical_or.reduce(list(masks)), bool)
 
 
 def compare(column: Column, condition: Condition, read: Callable[[str], float] = number) -> Mask:
+    """Where the figures meet the condition. `read` turns a typed value into a number."""
     holds = COMPARISONS.get(condition.operator, COMPARISONS["="])
     return any_of(holds(column, read(value)) for value in condition.values)
 
 
 def in_field(index: FieldIndex, condition: Condition) -> Mask:
+    """The rows whose input field meets the condition, as text or as a number."""
     if condition.operator in (":", "="):
         return among(index.values, condition)[index.codes]
     return compare(np.array(list(map(_as_number, index.values))), condition)[index.codes]
@@ -32,14 +35,17 @@ def in_field(index: FieldIndex, condition: Condition) -> Mask:
 def among(values: Sequence[str], condition: Condition) -> Mask:
     """A whole value wins, so that `session:1` does not also find 10 and 11."""
 
-    def whole_or_started(one: Condition) -> Mask:
-        whole = np.fromiter(map(word_test(one._replace(operator="=")), values), bool)
-        return whole if whole.any() else np.fromiter(map(word_test(one), values), bool)
+    def whole_or_started(single: Condition) -> Mask:
+        whole = np.fromiter(map(word_test(single._replace(operator="=")), values), bool)
+        return whole if whole.any() else np.fromiter(map(word_test(single), values), bool)
 
-    return any_of(whole_or_started(condition._replace(values=(one,))) for one in condition.values)
+    return any_of(
+        whole_or_started(condition._replace(values=(value,))) for value in condition.values
+    )
 
 
 def text_test(condition: Condition) -> Callable[[str], bool]:
+    """`=` wants the whole text; a colon, any part of it."""
     needles = [fold(value) for value in condition.values]
 
     def passes(text: str) -> bool:
@@ -74,10 +80,12 @@ def on_speech(evaluation: Evaluation, system: int, condition: Condition) -> tupl
 
 def filter_notices(evaluation: Evaluation, query: str) -> list[Notice]:
     """For a report, whose figures would pass for one speaker's."""
-    conditions = (one for part in parse(query) for one in part if key_of(one) == "speaker")
-    if not any(is_on_speech(evaluation, one) for one in conditions):
+    conditions = (
+        condition for part in parse(query) for condition in part if key_of(condition) == "speaker"
+    )
+    if not any(is_on_speech(evaluation, condition) for condition in conditions):
         return []
-    sides = evaluation.corpus.turns, *(one.turns for one in evaluation.corpus.systems)
+    sides = evaluation.corpus.turns, *(system.turns for system in evaluation.corpus.systems)
     speakers = ({turn.speaker for turn in turns} for side in sides for turns in side.values())
     notice = Notice(
         "speaker: keeps whole rows, so these figures hold the other speakers' words too.",
@@ -94,7 +102,7 @@ def _speaker(evaluation: Evaluation, system: int, condition: Condition) -> tuple
             for row, turns in side.items():
                 for name in filter(None, {turn.speaker for turn in turns}):
                     rows.setdefault(name, []).append(row)
-    if not rows and not any(one.turns for one in corpus.systems):
+    if not rows and not any(system.turns for system in corpus.systems):
         raise InputError("speaker: the input names no speakers")
     named = set(compress(rows, among(list(rows), condition)))
     found = np.zeros(len(corpus), bool)

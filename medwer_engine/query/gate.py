@@ -33,6 +33,7 @@ class Threshold:
         return self.figure not in METRICS or METRICS[self.figure].needs_tables
 
     def failures(self, summary: Summary) -> list[str]:
+        """A sentence for each system that fails, or that cannot be measured."""
         failures = []
         for system in summary.systems:
             figures, subject = system.figures, f"{system.name}: {self.figure}"
@@ -69,13 +70,13 @@ class NewFindings(Threshold):
             count = change.new_counts and change.new_counts[severity]
             if count is not None and COMPARISONS[self.operator](count, self.limit):
                 listed = (
-                    one for one in change.new_findings or () if one.finding.severity == severity
+                    new for new in change.new_findings or () if new.finding.severity == severity
                 )
-                ids = list(dict.fromkeys(one.id for one in listed))[:3]
+                ids = list(dict.fromkeys(new.id for new in listed))[:3]
+                examples = f", as in {', '.join(ids)}" if ids else ""
                 failures.append(
-                    f"{subject} is {count} {self.operator} {self.limit:g}"
-                    + f", as in {', '.join(ids)}" * bool(ids)
-                    + ". export --findings --where is:new lists them."
+                    f"{subject} is {count} {self.operator} {self.limit:g}{examples}"
+                    ". export --findings --where is:new lists them."
                 )
         return failures
 

@@ -74,6 +74,7 @@ TEXT_KEYS = ("id", "ref", "hyp", "system", "note")
 
 
 def key_of(condition: Condition) -> str:
+    """The condition's key under its canonical name."""
     key = condition.key.casefold().replace("-", "_")
     return ALIASES.get(key, key)
 
@@ -91,6 +92,7 @@ def needs_tables(condition: Condition) -> bool:
 
 
 def fold(text: str) -> str:
+    """The text as queries compare it: in lower case, with plain apostrophes."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", text).casefold().replace("’", "'")
@@ -129,6 +131,7 @@ def limit_for(figure: str, typed: str) -> float:
 
 
 def choose(condition: Condition, choices: Collection[str]) -> set[str]:
+    """The choices that start with any of the condition's values. An unknown value is refused."""
     chosen = set()
     for value in condition.values:
         started = {choice for choice in choices if bare_name(choice).startswith(bare_name(value))}

@@ -29,7 +29,8 @@ class Match(NamedTuple):
 
 
 def matches_in(pair: PairAnalysis, query: str) -> list[Match]:
-    conditions = (one for part in parse(query) for one in part if one.values and not one.negated)
+    """The places in a pair at which the query's conditions hold, without repeats."""
+    conditions = (c for part in parse(query) for c in part if c.values and not c.negated)
     places = (place for condition in conditions for place in _places(pair, condition))
     return list(dict.fromkeys(islice(places, _MOST_PLACES)))
 

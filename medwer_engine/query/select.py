@@ -90,10 +90,10 @@ def shared_rows(evaluation: Evaluation, query: str, review: Review | None) -> Ma
 def compares_systems(query: str) -> bool:
     """Whether it asks how a system differs from the baseline."""
     return any(
-        key_of(one) == "changed_term"
-        or (key_of(one) == "is" and not choose(one, STATES).isdisjoint(_COMPARING))
+        key_of(condition) == "changed_term"
+        or (key_of(condition) == "is" and not choose(condition, STATES).isdisjoint(_COMPARING))
         for conditions in parse(query)
-        for one in conditions
+        for condition in conditions
     )
 
 
@@ -103,7 +103,9 @@ def undecided(evaluation: Evaluation, query: str, system: int, review: Review | 
     mask = np.zeros(len(evaluation), bool)
     for conditions in parse(query):
         if any(map(needs_tables, conditions)):
-            mask |= rows.meeting(one for one in conditions if not needs_tables(one))
+            mask |= rows.meeting(
+                condition for condition in conditions if not needs_tables(condition)
+            )
     return mask & ~rows.scores.checked
 
 
@@ -171,7 +173,7 @@ class _Matcher:
         key = key_of(condition)
         by_text = condition.operator in (":", "=")
         if is_on_speech(self._evaluation, condition):
-            return lambda one: on_speech(self._evaluation, self._system, one)[0]
+            return lambda asked: on_speech(self._evaluation, self._system, asked)[0]
         if key in EVENT_KEYS and by_text and not (key in COUNT_KEYS and _are_numbers(condition)):
             return self._events
         if key in (*METRICS, *COUNT_KEYS, "risk"):

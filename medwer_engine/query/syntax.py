@@ -55,7 +55,7 @@ def check_finished(query: str) -> None:
 def narrowed(query: str, extra: str) -> str:
     """The query for rows that match both."""
     ours, theirs = ([[m[0] for m in part] for part in _alternatives(q)] for q in (query, extra))
-    return " or ".join(" ".join(dict.fromkeys(one + other)) for one in ours for other in theirs)
+    return " or ".join(" ".join(dict.fromkeys(own + other)) for own in ours for other in theirs)
 
 
 def condition(key: str, value: str) -> str:

@@ -74,7 +74,7 @@ def outcomes(before: SystemScores, after: SystemScores) -> dict[str, Mask]:
         as_judged = after[name] - before[name]
         graver = np.where(checked & (is_reviewed | (as_raised * as_judged > 0)), as_judged, 0)
         shift = np.where(graver, graver, shift)
-    was_right, is_right = (one["sem_errors"] + one["uncleared"] == 0 for one in (before, after))
+    was_right, is_right = (own["sem_errors"] + own["uncleared"] == 0 for own in (before, after))
     return {
         "fixed": (shift < 0) & is_right,
         "better": (shift < 0) & ~is_right,
@@ -86,6 +86,7 @@ def outcomes(before: SystemScores, after: SystemScores) -> dict[str, Mask]:
 def changes(
     evaluation: Evaluation, before: int | str, after: int | str, mask: Mask | None = None
 ) -> Changes:
+    """How system `after` differs from `before` in the chosen rows. Each is a name or a number."""
     before, after = map(evaluation.system_number, (before, after))
     old, new = evaluation.scores[before], evaluation.scores[after]
     rows = np.ones(len(evaluation), bool) if mask is None else mask

@@ -63,6 +63,7 @@ class Band:
 
 
 def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
+    """One system's rates and counts of findings in the chosen rows."""
     size = len(scores.risk) if mask is None else int(mask.sum())
     rates = {key: metric.rate(scores, mask) for key, metric in METRICS.items()}
     counts = {name: scores.total(name, mask) for name in COUNTED}
@@ -72,6 +73,7 @@ def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
 def figures_of(
     size: int, rates: dict[str, Rate], counts: dict[str, int], reach: Coverage
 ) -> Figures:
+    """Figures from sums that are already made, with no counts where nothing was checked."""
     if reach.is_blind:
         return Figures(size, rates, None, reach.unchecked, None)
     serious = {"raised": counts["critical"] + counts["major"]}
@@ -107,6 +109,7 @@ def recording_counts(
 
 
 def wer_histogram(scores: SystemScores, mask: Mask | None = None) -> list[Band]:
+    """How many of the chosen rows fall in each band of WER."""
     edges = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1]
     rates = METRICS["wer"].per_row(scores)[slice(None) if mask is None else mask]
     counts = np.bincount(np.searchsorted(edges, rates[~np.isnan(rates)]), minlength=len(edges) + 1)
@@ -115,6 +118,7 @@ def wer_histogram(scores: SystemScores, mask: Mask | None = None) -> list[Band]:
 
 
 def findings_by_kind(scores: SystemScores, mask: Mask | None = None) -> dict[str, dict[str, int]]:
+    """For every kind of finding, the count at each severity."""
     counts: dict[str, dict[str, int]] = {kind: dict.fromkeys(SEVERITIES, 0) for kind in KINDS}
     for finding, count in scores.findings.tally(mask):
         counts[finding.kind][finding.severity] += count
@@ -130,6 +134,7 @@ def findings_by_rule(scores: SystemScores, mask: Mask | None = None) -> dict[str
 
 
 def keywords_by_category(scores: SystemScores, mask: Mask | None = None) -> dict[str, Rate]:
+    """Keyword WER for each category, the largest category first."""
     errors: Counter[str] = Counter()
     keywords: Counter[str] = Counter()
     for event, count in scores.events(KeywordEvent).tally(mask):
@@ -139,5 +144,6 @@ def keywords_by_category(scores: SystemScores, mask: Mask | None = None) -> dict
 
 
 def forgiven_by_rule(scores: SystemScores, mask: Mask | None = None) -> dict[str, int]:
+    """How many differences each rule forgave, the commonest first."""
     counts = Counter({event.rule: count for event, count in scores.events(Forgiveness).tally(mask)})
     return dict(counts.most_common())

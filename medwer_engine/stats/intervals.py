@@ -98,6 +98,7 @@ def gap_intervals(parts: Column, wholes: Column, is_share: bool) -> tuple[Column
 
 
 def interval(low: float, high: float) -> Interval | None:
+    """The two ends, or None where they are NaN."""
     return (float(low), float(high)) if low <= high else None
 
 

@@ -83,15 +83,16 @@ def pooled_keyterms(
 def keyterms_text(terms: Sequence[Keyterm], suffix: str = ".txt") -> str:
     """One term a line; as `.json` or `.csv`, with its counts."""
     if suffix == ".json":
-        records = [one._asdict() for one in terms]
+        records = [term._asdict() for term in terms]
         return orjson.dumps(records, option=orjson.OPT_INDENT_2).decode() + "\n"
     if suffix == ".csv":
         csv.writer(table := io.StringIO()).writerows([Keyterm._fields, *terms])
         return "\ufeff" + table.getvalue()  # Excel reads UTF-8 only after a byte-order mark.
-    return "".join(f"{one.term}\n" for one in terms)
+    return "".join(f"{entry.term}\n" for entry in terms)
 
 
 def write_keyterms(path: Path, terms: Sequence[Keyterm]) -> None:
+    """Writes the terms in the format that the suffix of `path` names."""
     write_file(path, keyterms_text(terms, path.suffix.lower()))
 
 
@@ -107,8 +108,10 @@ def _on(span: Sequence[int], pair: PairAnalysis) -> list[int]:
     """Only those on a term itself: a long dropped passage makes no term in it graver."""
     return [
         rank
-        for rank, one in enumerate(pair.findings)
-        if one.ref_span[0] < span[1] and span[0] < one.ref_span[1] and one.kind in ("drug", "term")
+        for rank, finding in enumerate(pair.findings)
+        if finding.ref_span[0] < span[1]
+        and span[0] < finding.ref_span[1]
+        and finding.kind in ("drug", "term")
     ]
 
 
@@ -123,6 +126,6 @@ def _usual(forms: Counter[str]) -> str:
     return max(forms, key=lambda form: (forms[form], form))
 
 
-def _priority(one: Keyterm) -> tuple[int, bool, int, str]:
-    harm = (*SEVERITIES, None).index(one.severity)
-    return harm, one.type != "drug", -one.missed, one.term.casefold()
+def _priority(term: Keyterm) -> tuple[int, bool, int, str]:
+    harm = (*SEVERITIES, None).index(term.severity)
+    return harm, term.type != "drug", -term.missed, term.term.casefold()

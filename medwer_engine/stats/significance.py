@@ -129,6 +129,7 @@ class Significance:
         return any(ignored & self._cleared[system] for system in systems)
 
     def compare(self, a: int, b: int, metric: Metric) -> Comparison:
+        """The gap between two systems on one metric, with its interval and a sentence."""
         names, measured = self.evaluation.names, self._among(metric, (a, b))
         first, second = measured.rates[a].value, measured.rates[b].value
         difference = None if first is None or second is None else first - second
@@ -172,6 +173,7 @@ class Significance:
         return [self.compare(a, b, metric) for a, b in pairs for metric in metrics]
 
     def winner(self, a: int, b: int, metric: Metric) -> int | None:
+        """The better of two systems, or None if their gap could be chance."""
         key = metric, self._verdicts_of(metric, (a, b))
         measured = self._measured[key]
         is_higher, is_lower = measured.lows[a, b] > 0, measured.highs[a, b] < 0

@@ -187,6 +187,7 @@ def system_rates(significance: Significance, system: int) -> SystemRates:
 
 
 def system_tallies(significance: Significance, system: int) -> SystemTallies:
+    """One system's rates with all its breakdowns, but nothing of the review."""
     scores, mask = significance.evaluation.scores[system], significance.mask
     evaluation = significance.evaluation
     alike = reviewed_alike(evaluation.scores, mask)
@@ -219,6 +220,8 @@ def unchecked_ids(evaluation: Evaluation, mask: Mask | None) -> list[str]:
 
 
 def suspect_references(evaluation: Evaluation, mask: Mask | None = None) -> SuspectCounts:
+    """Counts of the chosen rows in which most systems agree against the reference."""
+
     def rows(name: str) -> Mask:
         found = np.asarray(np.any([scores[name] for scores in evaluation.scores], axis=0))
         return found if mask is None else found & mask

@@ -58,6 +58,7 @@ def term_tallies(events: Events[Any], mask: Mask | None = None) -> list[TermTall
 
 
 def type_tallies(scores: SystemScores, mask: Mask | None = None) -> dict[str, TermTally]:
+    """One tally for each type of term, drugs first."""
     tallies: dict[str, TermTally] = {}
     for event, count in scores.terms.tally(mask):
         tallies.setdefault(event.type, TermTally("", event.type)).add(event, count)

@@ -40,4 +40,5 @@ def file_name(path: str) -> str:
 
 
 def gravest_first(notices: Iterable[Notice]) -> list[Notice]:
+    """The notices by their bearing, and otherwise in the order given."""
     return sorted(notices, key=lambda notice: notice.bearing)

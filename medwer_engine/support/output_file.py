@@ -48,5 +48,6 @@ def replace_file(path: Path) -> Iterator[TextIO]:
 
 
 def write_file(path: Path, text: str) -> None:
+    """Writes the text through `replace_file`."""
     with replace_file(path) as stream:
         stream.write(text)

@@ -184,9 +184,5 @@ def _number(value: float, pattern: str) -> str:
     whole, _, fraction = digits.partition(".")
     whole = f"{int(whole):,}" if grouped and abs(value) >= 1 else whole.zfill(len(zeros))
     fraction = fraction.ljust(len(places), "0")
-    return (
-        whole
-        + (f".{fraction}" if fraction else "")
-        + percent
-        + unit * pattern.startswith(("#", "0"))
-    )
+    shown = f"{whole}.{fraction}{percent}" if fraction else whole + percent
+    return shown + unit if pattern.startswith(("#", "0")) else shown
