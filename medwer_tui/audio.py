@@ -1,6 +1,5 @@
 """Plays the stretch of a local audio file that a row names."""
 
-import math
 import re
 import shutil
 import subprocess
@@ -8,23 +7,29 @@ from pathlib import Path
 from typing import NamedTuple
 
 from medwer_engine.corpus.corpus import Fields
+from medwer_engine.corpus.fields import AUDIO_FIELDS, USUAL_TIME_FIELDS
+from medwer_engine.corpus.segment import seconds
+from medwer_engine.corpus.structure import TurnFields
 from medwer_engine.errors import InputError
 
 _FAILURE = re.compile("fail|invalid|could not|denied", re.IGNORECASE)
 
 
 class Clip(NamedTuple):
+    """A stretch of an audio file, in seconds. Without a length it runs to the end."""
+
     path: Path
     start: float
     length: float | None
 
 
 def find_clip(fields: Fields, root: str) -> Clip:
-    named = fields.get("audio_filepath") or fields.get("audio")
+    """The stretch that a row's fields name. A relative path starts from `root`."""
+    named = next(filter(None, map(fields.get, AUDIO_FIELDS)), None)
     if isinstance(named, dict):
         named = named.get("path")
     if not isinstance(named, str) or not named:
-        raise InputError("This row names no audio file in audio_filepath or audio.")
+        raise InputError(f"This row names no audio file in {' or '.join(AUDIO_FIELDS)}.")
     # An absolute path cannot be taken for an option or a URL.
     path = Path(root, named).absolute()
     try:
@@ -33,15 +38,20 @@ def find_clip(fields: Fields, root: str) -> Clip:
         is_local = False
     if not is_local:
         raise InputError(f"There is no local audio file at {path}.")
-    offset, start, end, duration = (
-        _seconds(fields, name) for name in ("offset", "start", "end", "duration")
-    )
-    start = offset if offset is not None else start or 0
-    length = end - start if end is not None and end > start else duration
+    filled = [name for name, value in fields.items() if value not in (None, "")]
+    for name in USUAL_TIME_FIELDS:
+        if name in filled and seconds(fields[name]) is None:
+            raise InputError(f"This row's {name} is not a time in seconds.")
+    names = TurnFields(filled)
+    # An offset is into this file, where a start beside it may be on the recording's clock.
+    offset, end = seconds(fields.get("offset")), names.end_of(fields)
+    start = offset if offset is not None else names.start_of(fields) or 0
+    length = end - start if end is not None and end > start else seconds(fields.get("duration"))
     return Clip(path, start, length or None)
 
 
 def player_command(clip: Clip) -> list[str]:
+    """The arguments that make ffplay, or else mpv, play a clip."""
     path, start, length = str(clip.path), f"{clip.start:.3f}", f"{clip.length or 0:.3f}"
     if player := shutil.which("ffplay"):
         # A playlist saved as a .wav must not send the player to the network.
@@ -54,10 +64,13 @@ def player_command(clip: Clip) -> list[str]:
 
 
 class Player:
+    """Plays one clip at a time, in a process of its own."""
+
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
     def play(self, clip: Clip) -> "subprocess.Popen[bytes]":
+        """Stop what is playing, start this clip, and give the player's process."""
         self.stop()
         silent = subprocess.DEVNULL
         try:
@@ -69,7 +82,7 @@ class Player:
         return self._process
 
     def stop(self) -> bool:
-        """Whether something was playing."""
+        """Stop playing, and say whether something was."""
         if self._process is None or self._process.poll() is not None:
             return False
         self._process.kill()
@@ -83,17 +96,3 @@ def wait_for_failure(process: "subprocess.Popen[bytes]") -> str | None:
     if process.returncode > 0 or (process.returncode == 0 and _FAILURE.search(lines[-1])):
         return lines[-1][-120:]
     return None
-
-
-def _seconds(fields: Fields, name: str) -> float | None:
-    value = fields.get(name)
-    if value is None or value == "":
-        return None
-    try:
-        parts = str(value).replace(",", ".").split(":")
-        seconds = sum(float(part) * 60.0**power for power, part in enumerate(reversed(parts)))
-    except (ValueError, OverflowError):
-        seconds = math.nan
-    if not 0 <= seconds < math.inf:
-        raise InputError(f"This row's {name} is not a time in seconds.")
-    return seconds

@@ -25,6 +25,8 @@ RULE_SUFFIXES = (".glm", ".tsv", ".txt")
 
 @dataclass(frozen=True)
 class Job:
+    """The inputs, and the options for reading, scoring and reviewing them."""
+
     paths: tuple[str, ...]
     reading: "ReadOptions | None" = None
     settings: Settings = field(default_factory=Settings)
@@ -42,6 +44,7 @@ class Job:
         return sum(stamp[0] for stamp in map(file_stamp, self.paths) if stamp)
 
     def read_all(self) -> "tuple[Corpus, Settings, Review]":
+        """The corpus, the settings with the user's lists and accepted rules, and the review."""
         from medwer_engine.recordings.corpora import read_corpus
         from medwer_engine.review import Review
 
@@ -53,6 +56,7 @@ class Job:
         return corpus, replace(settings, accepted=review.rules), review
 
     def check_output(self, path: Path, suffixes: tuple[str, ...], sources: list[str]) -> None:
+        """Raise InputError if `path` would replace an input, or has none of the suffixes."""
         from medwer_engine.review import default_review_path
         from medwer_engine.support.output_file import check_output
 

@@ -30,6 +30,8 @@ class System:
 
 @dataclass(slots=True)
 class Corpus:
+    """The references, a row for each id, and every system's hypotheses for them."""
+
     ids: list[str]
     refs: list[str]
     fields: list[Fields]
@@ -69,5 +71,6 @@ class Corpus:
         return [file for _, files in self.inputs for file in files]
 
     def row_fields(self, system: int, row: int) -> Fields:
+        """A row's fields: the reference's, and then the system's own."""
         own = self.systems[system].fields.get(row)
         return {**own, **self.fields[row]} if own else self.fields[row]

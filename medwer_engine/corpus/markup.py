@@ -1,10 +1,11 @@
-"""Speaker labels, times and decoder tokens inside a text."""
+"""Speaker labels, times and decoder tokens inside a text: finding them, and taking them off."""
 
 import re
-from collections.abc import Collection, Iterator
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from medwer_engine.corpus.labels import (
+from medwer_engine.corpus.roles import (
     NAME,
     ROLE,
     VOICE,
@@ -12,9 +13,10 @@ from medwer_engine.corpus.labels import (
     is_heading,
     is_initial,
     names_a_speaker,
+    role_of,
+    speakers_among,
 )
-from medwer_engine.corpus.roles import role_of
-from medwer_engine.corpus.segment import seconds
+from medwer_engine.corpus.segment import Recording, Segment, offsets_of, part_of, seconds
 from medwer_engine.support.spans import Span
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
@@ -56,14 +58,16 @@ _DECODER_TOKEN = re.compile(
 )
 
 
-class Mark(NamedTuple):
+class Markup(NamedTuple):
+    """A speaker's label or a time, and where it stands."""
+
     span: Span
     speaker: str | None = None
     times: tuple[float | None, ...] = ()
     """The start, and perhaps the end. None is a time that no clock shows."""
 
 
-class Opening(NamedTuple):
+class _Opening(NamedTuple):
     """A name and a colon at the start of a line, which may be a label or a heading."""
 
     name: str
@@ -72,6 +76,7 @@ class Opening(NamedTuple):
 
 
 def may_hold_marks(text: str) -> bool:
+    """A quick test that is false for most texts without labels or times."""
     if ":" in text or "：" in text or ("<" in text and ("<s" in text or "<S" in text)):
         return True
     return "[" in text and _BRACKETED.search(text) is not None
@@ -79,13 +84,13 @@ def may_hold_marks(text: str) -> bool:
 
 def markup_spans(text: str) -> list[Span]:
     """The markup that is unmistakable in one text, in order."""
-    spans = [mark.span for mark in find_marks(text)] if may_hold_marks(text) else []
+    spans = [mark.span for mark in _find_marks(text)] if may_hold_marks(text) else []
     if "<" in text or "!S" in text:
         spans = sorted(spans + [token.span() for token in _DECODER_TOKEN.finditer(text)])
     return spans
 
 
-def find_marks(text: str, names: Collection[str] = ()) -> list[Mark]:
+def _find_marks(text: str, names: Collection[str] = ()) -> list[Markup]:
     """The labels and times, in order. `names` are known to be speakers."""
     found = list(_candidates(text))
     openings = list(_openings(text, found))
@@ -95,7 +100,7 @@ def find_marks(text: str, names: Collection[str] = ()) -> list[Mark]:
     is_timed = len(clocks) > 1 and _is_running_clock(clocks)
     running = _running_stamps(text, found)
     label_ends = {_skip(text, match.end()) for match, _ in found if _label(match)}
-    marks: list[Mark] = []
+    marks: list[Markup] = []
     for match, opens_line in reversed(found):
         kind, label = _kind(match), _label(match)
         leads_on = bool(marks and marks[-1].speaker) and _touches(text, match, marks[-1])
@@ -115,12 +120,8 @@ def find_marks(text: str, names: Collection[str] = ()) -> list[Mark]:
         else:
             is_mark = not (is_form if kind == "role" else is_heading(label or ""))
         if is_mark:
-            marks.append(Mark(match.span(), label, _times(match)))
+            marks.append(Markup(match.span(), label, _times(match)))
     return marks[::-1]
-
-
-def find_openings(text: str) -> list[Opening]:
-    return list(_openings(text, list(_candidates(text))))
 
 
 def _candidates(text: str) -> Iterator[tuple[re.Match[str], bool]]:
@@ -144,13 +145,13 @@ def _candidates(text: str) -> Iterator[tuple[re.Match[str], bool]]:
                 opens_line = opens_line or "\n" in text[done:at]
 
 
-def _openings(text: str, found: list[tuple[re.Match[str], bool]]) -> Iterator[Opening]:
+def _openings(text: str, found: list[tuple[re.Match[str], bool]]) -> Iterator[_Opening]:
     labelled = [(match, opens_line) for match, opens_line in found if _label(match)]
     ends = [*(match.start() for match, _ in labelled[1:]), len(text)]
     for (match, opens_line), end in zip(labelled, ends, strict=False):
         name, is_sure = _label(match) or "", _kind(match) != "name"
         if is_sure or opens_line or is_initial(name) or is_heading(name):
-            yield Opening(name, text[match.end() : end], is_sure)
+            yield _Opening(name, text[match.end() : end], is_sure)
 
 
 def _skip(text: str, at: int) -> int:
@@ -194,7 +195,7 @@ def _running_stamps(text: str, found: list[tuple[re.Match[str], bool]]) -> set[i
     return inside if len(inside) > 1 or opening == 1 else set()
 
 
-def _touches(text: str, match: re.Match[str], mark: Mark) -> bool:
+def _touches(text: str, match: re.Match[str], mark: Markup) -> bool:
     return _skip(text, match.end()) == mark.span[0]
 
 
@@ -203,3 +204,88 @@ def _is_running_clock(clocks: list[re.Match[str]]) -> bool:
     is_alone = first.string.startswith("\n", first.end())
     is_precise = len(re.findall(r"\d+", _TIMES.findall(first[0])[0])) > 2
     return first[0].startswith(("0:", "00:")) and (is_alone or is_precise)
+
+
+_BULLET = re.compile(r"(?:^|\n)[ \t]*+(?:-|>>) \Z")
+
+
+class Stripped(NamedTuple):
+    """The turns that are left of a text without its markup."""
+
+    turns: list[Segment]
+    origins: list[int]
+    """Where each turn's text stood in the text as written."""
+
+    def moved(self, spans: Iterable[Span]) -> list[Span]:
+        """Where spans of the written text now stand. One that held only markup is gone."""
+        offsets = offsets_of(self.turns)
+
+        def place(at: int, is_start: bool) -> int:
+            index = bisect_right(self.origins, at) - 1
+            if index < 0:
+                return 0
+            inside, size = at - self.origins[index], len(self.turns[index].text)
+            if inside >= size and is_start:
+                return offsets[index] + size + 1
+            return offsets[index] + min(inside, size)
+
+        places = ((place(start, True), place(end, False)) for start, end in spans)
+        return [(start, end) for start, end in places if start < end]
+
+
+def speaker_names(texts: Iterable[str], cues: int = 0) -> set[str]:
+    """The names that keep opening the lines of these texts."""
+    marked = filter(may_hold_marks, texts)
+    openings = [found for text in marked for found in _openings(text, list(_candidates(text)))]
+    sure = {opening.name for opening in openings if opening.is_sure}
+    if all(opening.name in sure for opening in openings):
+        return set()
+    return speakers_among([(opening.name, opening.rest) for opening in openings], sure, cues)
+
+
+def strip_markup(turns: Recording, names: Collection[str] = ()) -> Stripped | None:
+    """The turns that labels and times show, or None if there are none. `names` are speakers."""
+    cues = len(turns) if len(turns) > 1 else 0
+    names = {*names, *speaker_names((turn.text for turn in turns), cues)}
+    marks = [_find_marks(turn.text, names) if may_hold_marks(turn.text) else [] for turn in turns]
+    if not any(marks):
+        return None
+    has_clock = _is_a_clock([mark for own in marks for mark in own if mark.times])
+    result = Stripped([], [])
+    speaker = None
+    for turn, own, offset in zip(turns, marks, offsets_of(turns), strict=True):
+        # A label holds until the next, over the captions between them.
+        speaker = turn.speaker or speaker
+        for (first, last), leading in _stretches(turn.text, own):
+            part = part_of(turn, (first, last))
+            for mark in leading:
+                speaker = mark.speaker or (speaker if mark.times else None)
+                if mark.times and has_clock:
+                    start, end = (*mark.times, None)[:2]
+                    part = part._replace(start=start, end=end)
+            if part.text:
+                result.turns.append(part._replace(speaker=speaker))
+                result.origins.append(offset + first)
+    return result
+
+
+def _is_a_clock(marks: list[Markup]) -> bool:
+    """Times that go backwards, or that no clock shows, say nothing of where a turn is."""
+    starts = [mark.times[0] or 0 for mark in marks]
+    return all(None not in mark.times for mark in marks) and starts == sorted(starts)
+
+
+def _stretches(text: str, marks: list[Markup]) -> Iterator[tuple[Span, list[Markup]]]:
+    """Each stretch of speech with the marks that lead to it; the last may be empty."""
+    leading: list[Markup] = []
+    at = 0
+    for mark in (*marks, None):
+        piece = text[at : mark.span[0] if mark else None]
+        piece = _BULLET.sub("", piece) if mark else piece
+        if piece.strip() or mark is None:
+            first = at + len(piece) - len(piece.lstrip())
+            yield (first, first + len(piece.strip())), leading
+            leading = []
+        if mark:
+            leading.append(mark)
+            at = mark.span[1]

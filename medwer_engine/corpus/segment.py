@@ -1,4 +1,4 @@
-"""Times as files write them."""
+"""A stretch of speech with its speaker, times and words, from the readers to the screen."""
 
 import math
 import re
@@ -11,6 +11,8 @@ from medwer_engine.support.spans import Span
 
 
 class Word(NamedTuple):
+    """A word's place in its segment, and its own times and confidence."""
+
     span: Span
     """Where it stands in its turn's text."""
     start: float | None = None
@@ -19,7 +21,7 @@ class Word(NamedTuple):
 
 
 class Segment(NamedTuple):
-    """Times are seconds from the start of the recording, and confidences run from 0 to 1."""
+    """A turn, a caption or a word. Times are seconds into the recording; confidence is 0 to 1."""
 
     text: str
     speaker: str | None = None
@@ -33,6 +35,7 @@ Recording = Sequence[Segment]
 
 
 def text_of(turns: Iterable[Segment]) -> str:
+    """The turns' texts, joined by spaces."""
     return " ".join([turn.text for turn in turns])
 
 
@@ -99,4 +102,5 @@ def seconds(value: object, per_second: float = 1) -> float | None:
 
 
 def ending(start: float | None, duration: float | None) -> float | None:
+    """The end of what starts and lasts so, if both are known."""
     return None if start is None or duration is None else round(start + duration, 6)

@@ -1,28 +1,30 @@
 """What the rows' own fields say of their speakers, times and recordings."""
 
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, MutableMapping, Sequence
 
 from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, Fields
-from medwer_engine.corpus.fields import RECORDING_FIELDS, bare_name, field_text
+from medwer_engine.corpus.fields import (
+    END_FIELDS,
+    RECORDING_FIELDS,
+    SPEAKER_FIELDS,
+    START_FIELDS,
+    bare_name,
+    field_text,
+    fields_called,
+)
 from medwer_engine.corpus.segment import Recording, Segment, ending, probability, seconds
-
-_SPEAKER = ("speaker", "speaker_label", "speaker_name", "speaker_role", "speaker_id", "spk", "role")
-_START = ("start", "start_time", "start_s", "start_sec", "begin", "begin_time", "start_ms")
-_END = ("end", "end_time", "end_s", "end_sec", "stop", "end_ms")
 
 
 class TurnFields:
     """Which of a table's fields describe a row as a turn."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        spelled = _by_bare_name(names)
-
+    def __init__(self, names: Collection[str]) -> None:
         def first(*wanted: str) -> str | None:
-            return next(filter(None, (spelled.get(bare_name(name)) for name in wanted)), None)
+            return next(iter(fields_called(wanted, names)), None)
 
-        self.speaker = first(*_SPEAKER)
-        self.start = first(*_START, "offset")
-        self.end = first(*_END)
+        self.speaker = first(*SPEAKER_FIELDS)
+        self.start = first(*START_FIELDS)
+        self.end = first(*END_FIELDS)
         self.duration = first("duration")
         self.confidence = first("confidence")
         self._per_second = 1000 if bare_name(self.start or "").endswith("ms") else 1
@@ -31,14 +33,20 @@ class TurnFields:
         return bool(self.speaker or self.start or self.confidence)
 
     def start_of(self, fields: Fields) -> float | None:
+        """A row's start in seconds."""
         return seconds(fields.get(self.start), self._per_second) if self.start else None
 
+    def end_of(self, fields: Fields) -> float | None:
+        """The seconds in a row's field for its end, whatever its duration."""
+        return seconds(fields.get(self.end), self._per_second) if self.end else None
+
     def turn(self, text: str, fields: Fields) -> Segment:
+        """A row's text with the speaker, times and confidence in its fields."""
+
         def value(name: str | None) -> object:
             return fields.get(name) if name else None
 
-        start = self.start_of(fields)
-        end = seconds(value(self.end), self._per_second)
+        start, end = self.start_of(fields), self.end_of(fields)
         if end is None:
             end = ending(start, seconds(value(self.duration)))
         speaker = field_text(value(self.speaker)) or None
@@ -86,6 +94,7 @@ class RowTurns(MutableMapping[int, Recording]):
         return self._names.speaker is not None
 
     def forget_speakers(self) -> None:
+        """Take the speaker off every turn."""
         self._names.speaker = None
         for row, turns in self._given.items():
             self._given[row] = turns and [turn._replace(speaker=None) for turn in turns]
@@ -110,7 +119,7 @@ def add_structure(corpus: Corpus) -> None:
     for system in corpus.systems:
         if own := TurnFields(names_in(system.fields.values())):
             system.turns = RowTurns(system.hyps, system.fields, own, system.turns)
-    name = corpus.recording_field or next(recording_fields(rows, names), None)
+    name = corpus.recording_field or _recording_field(rows, names)
     if (
         name is None
         and corpus.systems
@@ -118,29 +127,30 @@ def add_structure(corpus: Corpus) -> None:
     ):
         rows = [corpus.row_fields(0, row) for row in range(len(corpus))]
         names = names_in(rows)
-        name = next(recording_fields(rows, names), None)
+        name = _recording_field(rows, names)
     if name is not None:
         corpus.recording_field = name
         corpus.recordings = rows_by_recording(rows, name, TurnFields(names))
 
 
 def names_in(rows: Iterable[Fields]) -> list[str]:
+    """The names of all the rows' fields, sorted."""
     names: set[str] = set()
     return sorted(names.union(*filter(None, rows)))
 
 
 def recording_names(names: Iterable[str]) -> list[str]:
     """The fields that are called what a recording is called, the likeliest first."""
-    spelled = _by_bare_name(names)
-    return [spelled[bare] for bare in map(bare_name, RECORDING_FIELDS) if bare in spelled]
+    return fields_called(RECORDING_FIELDS, names)
 
 
-def recording_fields(rows: Sequence[Fields], names: Iterable[str]) -> Iterator[str]:
-    """Those of them that, by their repeats, divide the rows into recordings."""
-    return (name for name in recording_names(names) if has_repeats(rows, name))
+def _recording_field(rows: Sequence[Fields], names: Iterable[str]) -> str | None:
+    """The first of them that, by its repeats, divides the rows into recordings."""
+    return next((name for name in recording_names(names) if has_repeats(rows, name)), None)
 
 
 def has_repeats(rows: Sequence[Fields], name: str) -> bool:
+    """Whether two rows have the same value in a field, letter case aside."""
     seen = set()
     for fields in rows:
         if value := field_text(fields.get(name)).casefold():
@@ -169,7 +179,3 @@ def rows_by_recording(
         if None not in starts:
             own[:] = [row for _, row in sorted(zip(starts, own, strict=True))]
     return recordings
-
-
-def _by_bare_name(names: Iterable[str]) -> dict[str, str]:
-    return {bare_name(name): name for name in names}

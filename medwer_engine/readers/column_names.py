@@ -4,16 +4,12 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from medwer_engine.readers.options import ReadOptions
+from medwer_engine.corpus.fields import PATH_FIELDS
+from medwer_engine.readers.source import ReadOptions
 
 # Of the columns that can identify a row, the first in this order is taken.
 ID_NAMES = ("id", "utt_id", "utterance_id", "uttid", "utt", "uid", "segment_id", "sample_id")
-_PATH_NAMES = ("audio_filepath", "file_name", "filename", "file", "path", "audio_path", "audio")
-ALL_ID_NAMES = (*ID_NAMES, *_PATH_NAMES, "audio_id", "md5_audio", "key")
-
-ANNOTATION_FIELDS = ("medical_entities", "keywords")
-TIME_FIELDS = ("offset", "duration", "start", "end")
-WELL_KNOWN_FIELDS = (*ANNOTATION_FIELDS, *TIME_FIELDS, "audio_filepath", "audio", "system")
+ALL_ID_NAMES = (*ID_NAMES, *PATH_FIELDS, "audio_id", "md5_audio", "key")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -55,6 +51,8 @@ _MOST_WORDS = 4
 
 
 class TextName(NamedTuple):
+    """What a column's name says of the text in it."""
+
     side: Literal["ref", "hyp", "either"]
     form: Literal["plain", "raw", "derived", "faint"]
     """`derived` is text that a normaliser has been over; `faint` may be no text at all."""
@@ -69,6 +67,7 @@ def fold(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def text_name(name: str) -> TextName | None:
+    """What a name says of its text, or None if it names no text."""
     name = name.strip()
     parts = _parts(name)
     if not parts or len(name) > _LONGEST_NAME:
@@ -99,6 +98,7 @@ def text_name(name: str) -> TextName | None:
 
 
 def may_hold_text(name: str, options: ReadOptions) -> bool:
+    """Whether the user, or however faintly its name, says that a column holds text."""
     return _is_named_text(name, options) or text_name(name) is not None
 
 
@@ -114,32 +114,39 @@ def is_text_column(name: str, options: ReadOptions) -> bool:
 
 
 def is_id_column(name: str, options: ReadOptions) -> bool:
+    """Whether it is a usual name for an id, or the one that the user gave."""
     return bool(name.strip()) and fold(name) in (*ALL_ID_NAMES, fold(options.id_column or ""))
 
 
 def is_path_name(name: str | None) -> bool:
+    """Whether a name is like `audio_path` or `file_name`."""
     parts = _parts(name or "")
     return not _PATH.isdisjoint(parts[-2:] if parts[-1:] == ["name"] else parts[-1:])
 
 
 def is_id_like(name: str) -> bool:
+    """Whether a name is a path's, or like `clip_id`."""
     return is_path_name(name) or _parts(name)[-1:] in (["id"], ["key"], ["clip"])
 
 
 def names_systems(name: str) -> bool:
+    """Whether a name is like `model` or `asr_version`."""
     words = set(_parts(name))
     return bool(words & _SYSTEM) and words <= _SYSTEM | {"name", "id", "version", "size"}
 
 
 def names_people(name: str) -> bool:
+    """Whether a name is like `speaker` or `patient_accent`."""
     return not (_PERSON | {"accent", "gender"}).isdisjoint(_parts(name))
 
 
 def names_a_measure(name: str) -> bool:
+    """Whether a name is like `wer` or `start_time`."""
     return not _MEASURE.isdisjoint(_parts(name)[-1:])
 
 
 def names_no_text(name: str) -> bool:
+    """Whether a name ends in a word for something other than a transcript."""
     return not _NOT_TEXT.isdisjoint(_parts(name)[-1:])
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from medwer_engine.corpus.corpus import Fields
-from medwer_engine.readers.sniff.table import Table
+from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
@@ -17,13 +17,14 @@ CSV_COLUMNS = (
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+@＝＋－＠-]|[\t\r])")
 
 
-def is_export(table: Table) -> bool:
+def is_export(table: InputTable) -> bool:
+    """Whether `export` wrote the table."""
     columns = table.columns
     is_shaped = (columns.id, columns.ref or "ref", list(columns.hyps)) == ("id", "ref", ["hyp"])
     return is_shaped and all("system" in row and "risk" in row for row in table.fields)
 
 
-def restore_export(table: Table) -> None:
+def restore_export(table: InputTable) -> None:
     """Leave the input as it was: the figures are worked out afresh, and must not pose as fields."""
     if table.format not in ("csv", "tsv"):
         table.fields = list(map(_json_fields, table.fields))
@@ -34,7 +35,7 @@ def restore_export(table: Table) -> None:
     table.fields = list(map(_csv_fields, table.fields))
 
 
-def as_one_list(table: Table, notices: list[Notice]) -> None:
+def as_one_list(table: InputTable, notices: list[Notice]) -> None:
     """For a selection, where each system has other rows, and pairing them would lose most."""
     systems = [str(row["system"]) for row in table.fields]
     counts = Counter(table.ids)
@@ -78,4 +79,5 @@ def _remarks(review: Fields) -> Fields:
 
 
 def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that keeps a spreadsheet from running it as a formula."""
     return _FORMULA_GUARD.sub("", cell)

@@ -1,4 +1,4 @@
-"""The steps from paths to a corpus."""
+"""The steps from paths to a corpus: load each as a table, pair the sides, take markup off."""
 
 import re
 from collections import Counter
@@ -9,8 +9,12 @@ from medwer_engine.corpus.annotations import check_annotations
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.corpus.structure import add_structure
 from medwer_engine.errors import InputError
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.pairing.copies import (
+from medwer_engine.readers.load import load_tables
+from medwer_engine.readers.pairing.by_recording import pair_by_recording
+from medwer_engine.readers.pairing.ids import settle_ids
+from medwer_engine.readers.pairing.ignored import drop_ignored, take_ignored
+from medwer_engine.readers.pairing.join import join
+from medwer_engine.readers.pairing.paired_files import (
     check_not_a_copy,
     check_own_references,
     drop_copied_speakers,
@@ -18,22 +22,19 @@ from medwer_engine.readers.pairing.copies import (
     keep_fields_apart,
     note_unread,
 )
-from medwer_engine.readers.pairing.ignored import drop_ignored, take_ignored
-from medwer_engine.readers.pairing.join import join
-from medwer_engine.readers.pairing.keys import settle_ids
-from medwer_engine.readers.pairing.names import distinct, file_names
 from medwer_engine.readers.pairing.readings import check_alternatives, choose_alternatives
-from medwer_engine.readers.pairing.recorded import meet_by_recording
 from medwer_engine.readers.pairing.sides import (
-    Transcripts,
+    InputSide,
+    distinct,
+    file_names,
     hypothesis_sides,
     paired_sides,
     reference_side,
     without_annotations,
 )
-from medwer_engine.readers.pairing.turns import Unmarker
-from medwer_engine.readers.sniff.load import load_tables
-from medwer_engine.readers.sniff.table import Table
+from medwer_engine.readers.pairing.turns import MarkupStripper
+from medwer_engine.readers.source import ReadOptions
+from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
@@ -45,9 +46,9 @@ _NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)
 def read_corpus(
     files: Sequence[str | Path] | str | Path, options: ReadOptions = _DEFAULTS
 ) -> Corpus:
-    """Read one file of pairs, or references and then each system's hypotheses.
+    """Pair the inputs as they are cut: a recording that came whole stays in `System.whole`.
 
-    A path may be a file, a folder, a pipe, or `-` for standard input.
+    That is what the protocol scores. `recordings.corpora` goes on to give each row its words.
     """
     paths = list(map(str, [files] if isinstance(files, str | Path) else files))
     if not paths:
@@ -57,8 +58,8 @@ def read_corpus(
     if options.encoding is not None:
         codec_name(options.encoding)
     notices: list[Notice] = []
-    tables, files_read = load_tables(paths, options, notices)
-    stamps = {source: file_stamp(source) for files in files_read for source in files}
+    tables = load_tables(paths, options, notices)
+    stamps = {source: file_stamp(source) for table in tables for source in table.files}
     all_systems = len(tables) > 1 and first_is_a_system(tables, notices)
     if all_systems:
         tables[0].take_hypotheses()
@@ -78,22 +79,22 @@ def read_corpus(
     take_ignored(ref)
     _check_order(paths, notices)
     _check_keywords(ref, notices)
-    recorded = meet_by_recording(ref, hyps, notices)
+    recorded = pair_by_recording(ref, hyps, notices)
     settle_ids(ref, [side for side in hyps if not side.is_whole], options, notices)
     corpus = join(ref, hyps, recorded, options, notices)
     check_not_a_copy(corpus, ref, hyps)
     check_own_references(corpus, ref, hyps, all_systems, notices)
     if all_systems:
         keep_fields_apart(corpus, own)
-    unmarker = Unmarker(corpus, options.keep_markup)
-    unmarker.hypotheses()
+    stripper = MarkupStripper(corpus, options.keep_markup)
+    stripper.hypotheses(hyps, recorded)
     add_structure(corpus)
     drop_ignored(corpus, ref, hyps, notices)
     choose_alternatives(corpus, ref, hyps)
-    unmarker.references()
-    unmarker.count(notices)
+    stripper.references(ref)
+    stripper.count(notices)
     drop_copied_speakers(corpus, notices)
-    corpus.inputs, corpus.stamps = list(zip(paths, files_read, strict=True)), stamps
+    corpus.inputs, corpus.stamps = [(table.path, table.files) for table in tables], stamps
     if own:
         corpus.reference_column = tables[0].chooser.spelled.get(tables[0].columns.ref or "")
     corpus.notices = list(dict.fromkeys(notices))
@@ -101,7 +102,7 @@ def read_corpus(
     return corpus
 
 
-def _name_systems(hyps: list[Transcripts], files: dict[str, str]) -> None:
+def _name_systems(hyps: list[InputSide], files: dict[str, str]) -> None:
     """Two files may each have a column such as `whisper_pred`."""
     counts = Counter(side.system for side in hyps)
     names = [
@@ -114,7 +115,7 @@ def _name_systems(hyps: list[Transcripts], files: dict[str, str]) -> None:
         side.system = name
 
 
-def _note_lists(tables: list[Table], notices: list[Notice]) -> None:
+def _note_lists(tables: list[InputTable], notices: list[Notice]) -> None:
     notices += (
         Notice(f"took {counted(table.lists_opened, 'text')} out of list brackets.", file=table.name)
         for table in tables
@@ -136,7 +137,7 @@ def _check_order(paths: list[str], notices: list[Notice]) -> None:
         )
 
 
-def _check_keywords(ref: Transcripts, notices: list[Notice]) -> None:
+def _check_keywords(ref: InputSide, notices: list[Notice]) -> None:
     if not any(ref.fields):
         return
     absent = first = 0

@@ -1,10 +1,13 @@
-"""The one record type that every format yields, and the limits that hold for all of them."""
+"""What formats yield, and the limits that hold for all of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
+from medwer_engine.corpus.corpus import NO_FIELDS, Fields
 from medwer_engine.corpus.segment import Recording, Segment, text_of
+from medwer_engine.errors import InputError
 
 MAX_UTTERANCE_CHARS = 2_000_000
 """About 35 hours of speech."""
@@ -13,36 +16,49 @@ MAX_NESTING = 64
 BATCH_ROWS = 2_000
 
 InputRow = dict[str, Any]
+NumberedRows = Iterator[tuple[int, InputRow]]
+"""Each row with the line on which it starts."""
 
 
-class Spoken(str):
-    """A text that keeps its turns on the way to the corpus, through steps that see only text."""
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """A text of which the segments are known: their speakers, times or words."""
 
-    __slots__ = ("had_markup", "turns")
-    turns: Recording
-    had_markup: bool
+    segments: Recording
+    had_markup: bool = False
+    """Whether reading it took something off the text, such as repeated captions."""
 
-    def __new__(cls, turns: Recording, had_markup: bool = False) -> Self:
-        spoken = super().__new__(cls, text_of(turns))
-        spoken.turns, spoken.had_markup = turns, had_markup
-        return spoken
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)  # One that stays among a row's fields is only text there.
+    @property
+    def text(self) -> str:
+        return text_of(self.segments)
 
 
-def segment(turn: Segment, recording: str | None = None, **others: object) -> InputRow:
-    """A turn as a row. Without a `recording`, the file's name is taken."""
-    fields = {"speaker": turn.speaker, "start": turn.start, "end": turn.end, **others}
-    row: InputRow = {"text": Spoken([turn]) if turn.words else turn.text, "recording": recording}
-    return row | {name: value for name, value in fields.items() if value is not None}
+class SegmentLine(NamedTuple):
+    """A segment from a file that may hold several recordings."""
+
+    line: int
+    segment: Segment
+    recording: str | None = None
+    """None if only the file's name names it."""
+    fields: Fields = NO_FIELDS
+    """What else the file says of it, such as its channel."""
+
+
+class UnknownLayoutError(InputError):
+    """A JSON file that is neither a table nor a recogniser's response."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name}:1: unknown JSON layout: save the transcript as text, or as `segments` that "
+            "each have a `text`; it is neither a table nor a known recogniser's response"
+        )
 
 
 class Records(NamedTuple):
     """Consecutive rows of one file, few enough that work on all of them is brief.
 
     A row maps column names to plain JSON values. A format without columns of its own
-    uses `text` and, if it has ids, `id`. A text may be `Spoken`.
+    uses `text` and, if it has ids, `id`. `text` may hold a `Transcript`.
     """
 
     source: str
@@ -52,6 +68,7 @@ class Records(NamedTuple):
 
 
 def batched(source: str, numbered_rows: Iterable[tuple[int, InputRow]]) -> Iterator[Records]:
+    """A file's rows, each with its line, as batches of `BATCH_ROWS`."""
     remaining = iter(numbered_rows)
     while batch := list(islice(remaining, BATCH_ROWS)):
         yield Records(source, [line for line, _ in batch], [row for _, row in batch])

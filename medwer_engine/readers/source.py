@@ -1,23 +1,47 @@
-"""One input, opened once and read once: a file, a pipe or standard input."""
+"""One input, opened once and read once, and the user's options for reading it."""
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import PurePath
-from typing import IO
+from typing import IO, Literal
 
-from medwer_engine.readers.options import ReadOptions
+from medwer_engine.errors import InputError
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import open_bytes, shown_path, text_blocks, unify_line_ends
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a user can say about the input where it cannot be told from the files."""
+
+    missing: Literal["error", "skip", "empty"] = "error"
+    ref_format: str | None = None
+    hyp_format: str | None = None
+    id_column: str | None = None
+    ref_column: str | None = None
+    hyp_columns: tuple[str, ...] = ()
+    encoding: str | None = None
+    keep_markup: bool = False
+    on_read: Callable[[int], object] = int
+    """Hears the length of each piece of text as it is parsed."""
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [name for name in (self.id_column, self.ref_column, *self.hyp_columns) if name]
+
 
 _HEAD_LINES = 100
 _PATH_AND_OFFSET = re.compile(r"(.*?)(@[\d.]+)?", re.DOTALL)
 
 
-class Source:
+class InputFile:
+    """A file, a pipe or standard input, decoded as it is read."""
+
     def __init__(
         self,
         path: str,
@@ -64,20 +88,36 @@ class Source:
             yield block
 
     def lines(self) -> Iterator[str]:
+        """Every line, without its end."""
         for block in self.blocks():
             yield from split_lines(block)
 
     def text(self) -> str:
+        """All the text, with `\\n` for every line end."""
         return "".join(map(unify_line_ends, self.blocks()))
+
+    def filled_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, with their numbers."""
+        return ((number, line) for number, line in enumerate(self.lines(), 1) if line.strip())
+
+    def error(self, line: int, cause: str) -> InputError:
+        """The error to raise for a fault on this line."""
+        return InputError(f"{self.name}:{line}: {cause}")
+
+    def note(self, text: str) -> None:
+        """Tell the user something about this file."""
+        self.notices.append(Notice(text, file=self.name))
 
 
 @contextmanager
-def open_source(path: str, options: ReadOptions, notices: list[Notice]) -> Iterator[Source]:
+def open_source(path: str, options: ReadOptions, notices: list[Notice]) -> Iterator[InputFile]:
+    """Open a path, or `-`. What is worth saying about the file joins `notices`."""
     with open_bytes(path) as (magic, stream):
-        yield Source(path, magic, stream, options, notices)
+        yield InputFile(path, magic, stream, options, notices)
 
 
 def split_lines(block: str) -> list[str]:
+    """The lines of a block of text, without their ends."""
     # Not str.splitlines, which also breaks at U+2028, a form feed and others that are text here.
     lines = unify_line_ends(block).split("\n")
     if not lines[-1]:
@@ -94,6 +134,7 @@ def split_name(path: str) -> tuple[str, str]:
 
 
 def path_stem(key: str) -> str:
+    """An id that is a path, without its folders and extension but with any `@offset`."""
     parts = _PATH_AND_OFFSET.fullmatch(key)
     assert parts is not None
     return split_name(parts[1].replace("\\", "/"))[0] + (parts[2] or "")

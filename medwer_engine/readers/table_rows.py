@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold
-from medwer_engine.readers.formats import KNOWN, read_records
-from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.formats import FORMATS, read_records
 from medwer_engine.readers.records import InputRow
-from medwer_engine.readers.sniff.detect import detect_format
-from medwer_engine.readers.source import open_source
+from medwer_engine.readers.sniff import detect_format
+from medwer_engine.readers.source import ReadOptions, open_source
 from medwer_engine.support.notices import Notice
 
 
 class TableRow(NamedTuple):
+    """A row's cells, and where it stands."""
+
     source: str
     """The file, and the sheet if it has several."""
     line: int
@@ -32,7 +33,7 @@ def table_rows(
     options = ReadOptions(hyp_columns=tuple(columns), encoding=encoding)
     with open_source(str(path), options, notices) as source:
         format_name = detect_format(source)
-        if format_name is None or KNOWN[format_name].shape != "columns":
+        if format_name is None or FORMATS[format_name].shape != "columns":
             raise InputError(f"{source.name}: not a table with the columns {', '.join(columns)}")
         for records in read_records(source, format_name):
             for line, row in zip(records.lines, records.rows, strict=True):

@@ -1,4 +1,4 @@
-"""A corpus as each reading takes it: row by row, or with its recordings whole."""
+"""Reading a corpus with its recordings cut into rows, and the pairs that the protocol scores."""
 
 from collections.abc import Sequence
 from pathlib import Path

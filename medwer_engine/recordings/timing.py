@@ -10,6 +10,8 @@ from medwer_engine.support.spans import Span
 
 
 class Moment(NamedTuple):
+    """The speaker, times and confidence of a stretch of text, as far as they are known."""
+
     speaker: str | None = None
     start: float | None = None
     end: float | None = None
@@ -19,7 +21,7 @@ class Moment(NamedTuple):
 
 
 def moment_at(turns: Recording, span: Span) -> Moment:
-    """An empty span lies between its neighbours, and has no confidence."""
+    """The moment of a span of the turns' text. An empty span has its neighbours' times."""
     parts = list(_parts(turns, span))
     if not parts:
         return Moment()
@@ -29,15 +31,15 @@ def moment_at(turns: Recording, span: Span) -> Moment:
     scores = scores or [turn.confidence for turn, _ in parts if turn.confidence is not None]
     return Moment(
         parts[0][0].speaker,
-        min((one.start for one in spanned if one.start is not None), default=None),
-        max((one.end for one in spanned if one.end is not None), default=None),
+        min((part.start for part in spanned if part.start is not None), default=None),
+        max((part.end for part in spanned if part.end is not None), default=None),
         min(scores, default=None) if span[0] < span[1] else None,
         bool(timed),
     )
 
 
 def in_time(finding: Finding, ref: Recording, hyp: Recording) -> Finding:
-    """The speaker is the reference's, and the times the most exact that either side has."""
+    """The finding with the reference's speaker, and the most exact times of either side."""
     said, heard = moment_at(ref, finding.ref_span), moment_at(hyp, finding.hyp_span)
     by_words = heard.is_exact and (finding.hyp or not said.is_exact)
     when = heard if by_words or said.start is None else said

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medwer_engine.corpus.fields import bare_name
+from medwer_engine.corpus.fields import PERSON_FIELDS, fields_called
 from medwer_engine.corpus.roles import role_of
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.columns import Column, Mask
@@ -15,11 +15,12 @@ from medwer_engine.stats.permutation_test import FEWEST_UNITS, FLIPS, SEED
 UTTERANCE = "utterance"
 # Independent units pooled at random have the same sampling variance, and cost far less.
 _MOST_BLOCKS = 2_000
-_PEOPLE = ("speaker_id", "speaker", "speaker_name", "spk", "spk_id", "client_id", "user_id")
 
 
 @dataclass(frozen=True)
 class Resampling:
+    """What was resampled, and how, for a report to state."""
+
     unit: str
     units: int
     resamples: int = FLIPS
@@ -60,10 +61,9 @@ def resampling_field(evaluation: Evaluation, group_by: str | None) -> str | None
 
 def people_field(evaluation: Evaluation) -> str | None:
     """The field that tells one person from another throughout the corpus."""
-    spelled = {bare_name(name): name for name in evaluation.field_names}
-    for name in filter(None, (spelled.get(bare_name(wanted)) for wanted in _PEOPLE)):
+    for name in fields_called(PERSON_FIELDS, evaluation.field_names):
         labels = [label for label in evaluation.field(name).values if label]
-        are_roles = len(labels) < FEWEST_UNITS and all(role_of(one, labels) for one in labels)
+        are_roles = len(labels) < FEWEST_UNITS and all(role_of(label, labels) for label in labels)
         if not are_roles and not _recur(evaluation, name):
             return name
     return None

@@ -5,6 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS, holds_times
 from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS, Rate
@@ -19,13 +20,15 @@ MOST_SLICES = 500
 FEWEST_TESTED = 5
 """Speakers or units, in a slice and in the rest."""
 
-_NOT_SLICES = ("medical_entities", "keywords", "segments", "start", "end", "offset", "duration")
+_NOT_SLICES = (*ANNOTATION_FIELDS, "segments")
 _PROSE_WORDS = 8
 _BY_WEIGHT = ("serious_rate", "critical_rate", "sem_wer", "wer", "medical_wer", "drug_recall")
 
 
 @dataclass(frozen=True)
 class SliceFigures(Figures):
+    """One system's figures on a slice."""
+
     units: int
     intervals: dict[str, Interval | None]
     differs: list[str]
@@ -37,6 +40,8 @@ class SliceFigures(Figures):
 
 @dataclass(frozen=True)
 class Slice:
+    """The rows that share a value of a field, and each system's figures on them."""
+
     value: str
     units: int
     unit: str
@@ -49,12 +54,13 @@ class Slice:
 
 
 def slice_fields(evaluation: Evaluation) -> list[str]:
-    """The fields that divide the corpus, coarsest first. Prose, such as a note, does not."""
+    """The fields that divide the corpus, coarsest first. Times and prose do not."""
     sizes = {
         name: len(values)
         for name in evaluation.field_names
         if name not in _NOT_SLICES
         and len(values := evaluation.field(name).values) > 1
+        and not holds_times(name, values)
         and sum(value.count(" ") for value in values) < _PROSE_WORDS * len(values)
     }
     return sorted(sizes, key=sizes.__getitem__)
@@ -211,7 +217,7 @@ def _served_worst(parts: list[Slice], field: str, system: int, name: str) -> str
     doubt = f"with {counted(*size)} that may not hold for others" if worst.is_small else ""
     return (
         f"{name} does worst on {_named(worst, field)}: {_against(parts, worst, system, 'sem_wer')}"
-        f", but {doubt or 'the gap could be significance'}."
+        f", but {doubt or 'the gap could be chance'}."
     )
 
 
@@ -226,7 +232,7 @@ def _named(part: Slice, field: str) -> str:
 
 def _against(parts: list[Slice], part: Slice, system: int, key: str) -> str:
     metric = METRICS[key]
-    others = (one.systems[system].rates[key] for one in parts if one is not part)
+    others = (other.systems[system].rates[key] for other in parts if other is not part)
     rest = Rate(*map(sum, zip(*others, strict=True)))
     own, other = (f"{float(r) * metric.per:.1f}" for r in (part.systems[system].rates[key], rest))
     if metric.per == 100:

@@ -3,7 +3,7 @@ import pytest
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.naming import system_number
 from medwer_engine.readers import ReadOptions, read_corpus
-from medwer_engine.readers.wording import quoted
+from medwer_engine.readers.quoting import quoted
 from medwer_tui.cli import main
 
 TURNS = "id,recording,text\n" + "".join(f"{n},day{n // 2},take it\n" for n in range(2, 8))

@@ -1,26 +1,39 @@
-"""JSON that is not laid out one row a line: an array, objects in a row, or an object of ids."""
+"""Files that are one JSON document: a table, a recogniser's response, or SegLST."""
 
 from collections.abc import Iterator
 
+from medwer_engine.corpus.fields import field_text
+from medwer_engine.corpus.segment import in_order
 from medwer_engine.readers.column_names import is_id_column, is_text_column, may_hold_text
+from medwer_engine.readers.formats.jsonl import JsonScanner
 from medwer_engine.readers.formats.printed_lists import printed_turns
-from medwer_engine.readers.formats.strict_json import Scanner
-from medwer_engine.readers.formats.vendors import UnknownLayoutError, response
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.records import BATCH_ROWS, InputRow, Records, batched
-from medwer_engine.readers.source import Source
+from medwer_engine.readers.formats.segment_lists import listed_turns
+from medwer_engine.readers.formats.vendors import response
+from medwer_engine.readers.formats.words import parse_segment
+from medwer_engine.readers.records import (
+    BATCH_ROWS,
+    InputRow,
+    NumberedRows,
+    Records,
+    SegmentLine,
+    Transcript,
+    UnknownLayoutError,
+    batched,
+)
+from medwer_engine.readers.source import InputFile, ReadOptions
 
 
-def read(source: Source) -> Iterator[Records]:
-    scanner = Scanner(source.name, source.text())
+def read_json(source: InputFile) -> Iterator[Records]:
+    """A table as an array, as objects in a row, or as an object of ids or of columns."""
+    scanner = JsonScanner(source.name, source.text())
     return batched(source.name, _rows(scanner, source.options))
 
 
-def _rows(scanner: Scanner, options: ReadOptions) -> Iterator[tuple[int, InputRow]]:
+def _rows(scanner: JsonScanner, options: ReadOptions) -> NumberedRows:
     first = True
     while not scanner.at_end():
         if scanner.take("["):
-            yield from array_rows(scanner)
+            yield from _array_rows(scanner)
         else:
             line, row = scanner.line, scanner.row()
             alone = first and scanner.at_end()
@@ -29,7 +42,7 @@ def _rows(scanner: Scanner, options: ReadOptions) -> Iterator[tuple[int, InputRo
         first = False
 
 
-def array_rows(scanner: Scanner) -> Iterator[tuple[int, InputRow]]:
+def _array_rows(scanner: JsonScanner) -> NumberedRows:
     # Row by row, which gives each its line and never holds the interpreter for long.
     closed = scanner.take("]")
     while not closed:
@@ -92,3 +105,41 @@ def _fit(names: list[object], rows: list[object]) -> bool:
     return len({name for name in names if isinstance(name, str)}) == len(names) and all(
         isinstance(row, list) and len(row) == len(names) for row in rows
     )
+
+
+def read_response(source: InputFile) -> Transcript | str | None:
+    """A recogniser's JSON for one recording. None is a text that is null."""
+    scanner = JsonScanner(source.name, source.text())
+    document = scanner.value()
+    if not scanner.at_end():
+        raise UnknownLayoutError(source.name)
+    if transcript := response(source.name, document):
+        return transcript
+    match document:
+        case {"text": str(flat)} | {"transcript": str(flat)}:
+            return flat.strip()
+        case {"text": None}:
+            return None
+        case []:
+            return ""
+        case [{"speaker": _} | {"start": _} | {"role": _}, *_] if turns := listed_turns(document):
+            return Transcript(in_order(turns))
+    raise UnknownLayoutError(source.name)
+
+
+_SEGLST_KEYS = ("session_id", "speaker", "start_time", "end_time", "words")
+_RESERVED = ("id", "text", "recording", "start", "end", "ignored")
+
+
+def read_seglst(source: InputFile) -> Iterator[SegmentLine]:
+    """meeteval's SegLST: objects of `session_id`, `speaker`, `start_time`, `end_time`, `words`."""
+    scanner = JsonScanner(source.name, source.text())
+    while not scanner.at_end():
+        rows = _array_rows(scanner) if scanner.take("[") else [(scanner.line, scanner.row())]
+        for line, row in rows:
+            session, speaker, start, end, words = map(row.get, _SEGLST_KEYS)
+            if not isinstance(words, str):
+                raise source.error(line, "the segment has no text in 'words'")
+            segment = parse_segment(words.strip(), start, end, speaker=speaker)
+            others = {name: row[name] for name in row if name not in (*_SEGLST_KEYS, *_RESERVED)}
+            yield SegmentLine(line, segment, field_text(session) or None, others)

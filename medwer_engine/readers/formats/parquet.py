@@ -8,16 +8,17 @@ import orjson
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold
+from medwer_engine.readers.quoting import quoted
 from medwer_engine.readers.records import InputRow, Records
-from medwer_engine.readers.source import Source
-from medwer_engine.readers.wording import quoted
+from medwer_engine.readers.source import InputFile
 from medwer_engine.support.textfile import MAX_FILE_BYTES, MAX_LINES
 
 MAGIC = b"PAR1"
 _BATCH_ROWS = 256
 
 
-def read(source: Source) -> Iterator[Records]:
+def read_parquet(source: InputFile) -> Iterator[Records]:
+    """The rows of a Parquet file, numbered from 1."""
     try:
         import pyarrow
     except ImportError:
@@ -36,7 +37,7 @@ def read(source: Source) -> Iterator[Records]:
         ) from None
 
 
-def _seekable(source: Source) -> Any:
+def _seekable(source: InputFile) -> Any:
     import pyarrow
 
     path = Path(source.path)

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from medwer_engine.corpus.segment import Segment, in_order
-from medwer_engine.readers.formats.vendors.segments import listed_turns
+from medwer_engine.readers.formats.segment_lists import listed_turns
 from medwer_engine.readers.records import MAX_UTTERANCE_CHARS
 
 _STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
@@ -61,8 +61,8 @@ def printed_turns(value: Any) -> list[Segment] | None:
     return turns
 
 
-def as_spoken(turns: list[Segment]) -> list[Segment]:
-    """Bare strings may be words, so they make one turn."""
+def joined_if_bare(turns: list[Segment]) -> list[Segment]:
+    """The turns in order. Bare strings may be words, so they make one turn."""
     if all(turn == Segment(turn.text) for turn in turns):
         return [Segment(" ".join(turn.text for turn in turns if turn.text))]
     return in_order(turns)
@@ -83,12 +83,14 @@ def _parsed(cell: str) -> object:
         return None
 
 
-def are_rivals(lists: list[list[str]]) -> bool:
+def are_n_best(lists: list[list[str]]) -> bool:
     """Whether the lists are n-best guesses at one utterance, and not its words or its parts."""
     from rapidfuzz.fuzz import ratio
 
     pairs = [[text[:_COMPARED_CHARS] for text in texts[:2]] for texts in lists if len(texts) > 1]
-    alike = sum(" " in one.strip() and ratio(one, two) >= _ALIKE_PERCENT for one, two in pairs)
+    alike = sum(
+        " " in best.strip() and ratio(best, other) >= _ALIKE_PERCENT for best, other in pairs
+    )
     return 2 * alike > len(pairs) and 4 * alike >= len(lists)
 
 

@@ -1,18 +1,22 @@
-"""SRT and WebVTT: the cues of one recording."""
+"""SRT and WebVTT: the cues of one recording, each as a segment with its line breaks.
+
+Rolling captions, and those highlighted word by word, show their text more than once. Words that
+were really repeated must stay, so a file has to show that it is of either kind.
+"""
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise, starmap
 
 from webvtt import Caption, WebVTT
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-from medwer_engine.corpus.segment import in_order, seconds
+from medwer_engine.corpus.segment import Segment, Word, in_order, seconds
 from medwer_engine.errors import InputError
-from medwer_engine.readers.formats.restated import Cue, said_once
-from medwer_engine.readers.formats.words import Said, segment_turns
-from medwer_engine.readers.records import Records, Spoken
-from medwer_engine.readers.source import Source
+from medwer_engine.readers.formats.words import segment_turns
+from medwer_engine.readers.records import Transcript
+from medwer_engine.readers.source import InputFile
 
 _TIME = r"(?:\d{1,3}:)?[0-5]?\d:[0-5]?\d[.,]\d{3}"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}")
@@ -29,22 +33,29 @@ _LABELLED_LINE = re.compile(r"\n(?=[^\n:]{1,40}:\s)")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
-def read(source: Source) -> Iterator[Records]:
+def read_subtitles(source: InputFile) -> Transcript:
+    """What the cues say, once however often it is shown."""
     lines = _trimmed(list(source.lines()))
     captions = _captions(source.name, lines) if any(lines) else []
-    _check_nothing_lost(source.name, lines, [line for one in captions for line in one.lines])
-    cues = [cue for caption in captions for cue in _cues(caption) if cue.lines]
-    kept = cues if source.options.keep_markup else said_once(cues)
-    turns = [
-        turn
-        for cue in kept
-        # A label after a line break is still at the start of a line.
-        for text in _LABELLED_LINE.split("\n".join(cue.lines))
-        for turn in segment_turns(
-            Said(text.replace("\n", " "), cue.start, cue.end, speaker=cue.speaker), cue.words
-        )
-    ]
-    yield Records(source.name, [1], [{"text": Spoken(in_order(turns), had_markup=kept != cues)}])
+    _check_nothing_lost(source.name, lines, [line for shown in captions for line in shown.lines])
+    cues = kept = [cue for caption in captions for cue in _cues(caption) if cue.text.strip()]
+    if not source.options.keep_markup:
+        if any(starmap(_moves_on, pairwise(cue for cue in cues if cue.words))):
+            return Transcript(in_order(_unhighlighted(cues)), had_markup=True)
+        if _is_rolling(cues):
+            kept = list(_unrolled(cues))
+    had_markup = list(map(_lines, kept)) != list(map(_lines, cues))
+    return Transcript(in_order(chain.from_iterable(map(_turns, kept))), had_markup)
+
+
+def _lines(cue: Segment) -> list[str]:
+    return list(filter(None, map(str.strip, cue.text.split("\n"))))
+
+
+def _turns(cue: Segment, words: Sequence[Segment] = ()) -> Iterator[Segment]:
+    # A label after a line break is still at the start of a line.
+    for text in _LABELLED_LINE.split("\n".join(_lines(cue))):
+        yield from segment_turns(cue._replace(text=text.replace("\n", " ")), words)
 
 
 def _trimmed(lines: list[str]) -> list[str]:
@@ -58,17 +69,16 @@ def _trimmed(lines: list[str]) -> list[str]:
     return trimmed
 
 
-def _cues(caption: Caption) -> Iterator[Cue]:
-    """One for each voice in it."""
+def _cues(caption: Caption) -> Iterator[Segment]:
+    """One for each voice in it. A lone highlighted stretch is the cue's only word."""
     start, end = seconds(caption.start) or 0, seconds(caption.end) or 0
     first, *rest = _VOICE.split("\n".join(caption.lines))
     for speaker, text in [(None, first), *zip(rest[::2], rest[1::2], strict=True)]:
-        lines = list(filter(None, map(str.strip, _plain(text).split("\n"))))
-        marked = list(_HIGHLIGHT.finditer(text))
-        highlight = None
-        if len(marked) == 1:
-            highlight = len(_plain(text[: marked[0].start()])), _plain(marked[0][2])
-        yield Cue(lines, start, end, speaker and _plain(speaker).strip(), highlight)
+        cue = Segment(_plain(text), speaker and _plain(speaker).strip(), start, end)
+        if len(marked := list(_HIGHLIGHT.finditer(text))) == 1:
+            at = len(_plain(text[: marked[0].start(2)]))
+            cue = cue._replace(words=[Word((at, at + len(_plain(marked[0][2]))))])
+        yield cue
 
 
 def _plain(text: str) -> str:
@@ -114,3 +124,88 @@ def _precedes_timing(lines: list[str], index: int) -> bool:
 def _is_broken_timing(line: str) -> bool:
     """An SRT block with a damaged arrow would count as words of the cue before it."""
     return bool(re.match(r"\d\d:\d\d:\d\d[.,]\d", line))
+
+
+_ADJACENT = 0.5
+"""Seconds between two captions, at most."""
+_GLIMPSE = 0.1
+"""A caption this short only holds the screen while it rolls."""
+_STOPS = tuple(".?!।")
+
+
+def _length(cue: Segment) -> float:
+    return (cue.end or 0) - (cue.start or 0)
+
+
+def _are_adjacent(before: Segment, cue: Segment) -> bool:
+    return (cue.start or 0) - (before.end or 0) <= _ADJACENT
+
+
+def _moves_on(before: Segment, cue: Segment) -> bool:
+    """Whether two highlighted cues have one text, and the highlight has moved along it."""
+    is_further = before.words[0].span[0] < cue.words[0].span[0]
+    return is_further and before.text.split() == cue.text.split()
+
+
+def _unhighlighted(cues: list[Segment]) -> Iterator[Segment]:
+    runs: list[list[Segment]] = []
+    last = None
+    for cue in cues:
+        # Between two words, the text is shown with nothing highlighted.
+        is_same = bool(runs) and runs[-1][0].text.split() == cue.text.split()
+        is_same = is_same and (bool(cue.words) or _are_adjacent(runs[-1][-1], cue))
+        if not is_same or (last and cue.words and not _moves_on(last, cue)):
+            runs.append([])
+            last = None
+        runs[-1].append(cue)
+        last = cue if cue.words else last
+    for run in runs:
+        words = [
+            Segment(cue.text[slice(*word.span)], None, cue.start, cue.end)
+            for cue in run
+            for word in cue.words
+        ]
+        for cue in [run[0]._replace(end=run[-1].end)] if words else run:
+            yield from _turns(cue, words)
+
+
+def _is_rolling(cues: list[Segment]) -> bool:
+    rolls = sum(
+        _are_adjacent(before, cue) and 0 < _overlap(before, cue) < len(cue.text.split())
+        for before, cue in pairwise(cues)
+        if _lines(before) != _lines(cue)
+    )
+    is_sure = rolls > 1 or any(_length(cue) < _GLIMPSE for cue in cues)
+    return rolls > 0 and is_sure and 4 * rolls >= len(cues)
+
+
+def _unrolled(cues: list[Segment]) -> Iterator[Segment]:
+    yield cues[0]
+    shown = 0
+    for before, cue in pairwise(cues):
+        was_new, shown = not shown, _overlap(before, cue)
+        if _is_said_again(before, cue, was_new):
+            shown = 0
+        tokens, lines = cue.text.split(), _lines(cue)
+        if shown == len(tokens) and len(set(lines)) == 1 < len(lines) and _length(cue) >= _GLIMPSE:
+            shown -= len(lines[-1].split())
+        if shown < len(tokens):
+            yield cue._replace(text=" ".join(tokens[shown:]))
+
+
+def _is_said_again(before: Segment, cue: Segment, was_new: bool) -> bool:
+    """A line on its own is shown again only while the screen rolls, or its sentence grows."""
+    earlier, lines = _lines(before), _lines(cue)
+    if len(lines) > 1 or _length(cue) < _GLIMPSE:
+        return False
+    is_twice = was_new and lines == earlier and lines[0].endswith(_STOPS)
+    return is_twice or (not _are_adjacent(before, cue) and lines == earlier[-1:])
+
+
+def _overlap(before: Segment, cue: Segment) -> int:
+    """How many of a cue's first words are the last lines of the one before."""
+    ours, theirs = before.text.split(), cue.text.split()
+    for start in accumulate((len(line.split()) for line in _lines(before)[:-1]), initial=0):
+        if ours[start:] == theirs[: len(ours) - start]:
+            return len(ours) - start
+    return 0

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from praatio.utilities.errors import PraatioException
@@ -10,9 +9,9 @@ from praatio.utilities.textgrid_io import parseTextgridStr
 
 from medwer_engine.corpus.segment import Segment, in_order
 from medwer_engine.errors import InputError
-from medwer_engine.readers.records import Records, batched, segment
-from medwer_engine.readers.source import Source
-from medwer_engine.readers.wording import listed
+from medwer_engine.readers.quoting import listed
+from medwer_engine.readers.records import SegmentLine
+from medwer_engine.readers.source import InputFile
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
@@ -39,7 +38,8 @@ class _Tier(NamedTuple):
     turns: list[Segment]
 
 
-def read(source: Source) -> Iterator[Records]:
+def read_textgrid(source: InputFile) -> list[SegmentLine]:
+    """The intervals of speech in order of time, each with its tier's speaker."""
     tiers = [tier for tier in map(_tier, _interval_tiers(source)) if tier.turns]
     phrased = {tier.speaker for tier in tiers if tier.kind == "speech"}
     # A tier of words repeats its speaker's phrases; without a speaker, anybody's.
@@ -60,10 +60,10 @@ def read(source: Source) -> Iterator[Records]:
     for number, tier in enumerate(spoken, 1):
         speaker = tier.speaker if counts[tier.speaker] == 1 else f"{tier.name} {number}".strip()
         turns += [turn._replace(speaker=speaker or None) for turn in tier.turns]
-    return batched(source.name, ((1, segment(turn)) for turn in in_order(turns) or [Segment("")]))
+    return [SegmentLine(1, turn) for turn in in_order(turns) or [Segment("")]]
 
 
-def _interval_tiers(source: Source) -> list[dict[str, Any]]:
+def _interval_tiers(source: InputFile) -> list[dict[str, Any]]:
     # The library counts the header's lines, and loses a last line that has no end.
     lines = [line.strip() for line in source.lines() if line.strip()]
     text = "\n".join([*lines[:2], "", *lines[2:], ""])

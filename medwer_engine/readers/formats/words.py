@@ -1,8 +1,7 @@
-"""Turns from a recogniser's words, and those words' places in its text."""
+"""Turns from a recogniser's words, each of which comes as a `Segment` of its own."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from medwer_engine.corpus.fields import field_text
 from medwer_engine.corpus.segment import Segment, Word, probability, seconds
@@ -13,39 +12,29 @@ _TOKEN = re.compile(r"\S+")
 _PUNCTUATION = re.compile(r"[^\w\u0900-\u0963\u0966-\u0dff]")
 
 
-class Said(NamedTuple):
-    """A word, or a piece of one."""
-
-    text: str
-    start: float | None = None
-    end: float | None = None
-    confidence: float | None = None
-    speaker: str | None = None
-
-
-def said(
+def parse_segment(
     text: object,
     start: object = None,
     end: object = None,
     confidence: object = None,
     speaker: object = None,
     per_second: float = 1,
-) -> Said:
-    """From values as a file has them."""
+) -> Segment:
+    """A segment, a word or a piece of one, from values as a file has them."""
     if not isinstance(text, str):
         raise TypeError("a text is not a string")
     times = seconds(start, per_second), seconds(end, per_second)
-    return Said(text, *times, probability(confidence), field_text(speaker) or None)
+    return Segment(text, field_text(speaker) or None, *times, probability(confidence))
 
 
-def whole_words(pieces: Iterable[Said]) -> list[Said]:
+def whole_words(pieces: Iterable[Segment]) -> list[Segment]:
     """Words from pieces that bring their own spaces. Punctuation adds nothing but its text."""
-    words: list[list[Said]] = []
+    words: list[list[Segment]] = []
     is_open = False
     for piece in pieces:
         text = piece.text.strip()
         if text and not _key(text):
-            piece = Said(piece.text, speaker=None if is_open else piece.speaker)
+            piece = Segment(piece.text, speaker=None if is_open else piece.speaker)
         if text:
             is_same = is_open and piece.speaker in (None, words[-1][0].speaker)
             if not is_same or piece.text[0].isspace():
@@ -56,10 +45,10 @@ def whole_words(pieces: Iterable[Said]) -> list[Said]:
     return [_merged(word) for word in words]
 
 
-def turns_of(words: Sequence[Said], text: str | None = None) -> list[Segment]:
+def turns_of(words: Sequence[Segment], text: str | None = None) -> list[Segment]:
     """Cut at each change of speaker and each pause. `text`, if given, is how they are written."""
     turns = []
-    run: list[Said] = []
+    run: list[Segment] = []
     for word in _as_written(words, text):
         if run and (word.speaker not in (None, run[0].speaker) or _is_pause(run[-1], word)):
             turns.append(_turn(run))
@@ -69,13 +58,13 @@ def turns_of(words: Sequence[Said], text: str | None = None) -> list[Segment]:
     return [*turns, _turn(run)] if run else []
 
 
-def if_edited(text: object, words: Sequence[Said]) -> str | None:
+def if_edited(text: object, words: Sequence[Segment]) -> str | None:
     """A response's flat text, if someone has made it say other things than its words."""
     spoken = "".join([word.text for word in words])
     return text if isinstance(text, str) and _key(text) not in ("", _key(spoken)) else None
 
 
-def segment_turns(segment: Said, words: Sequence[Said] = ()) -> list[Segment]:
+def segment_turns(segment: Segment, words: Sequence[Segment] = ()) -> list[Segment]:
     """A segment as one turn; as several if only its words have speakers."""
     if segment.speaker is None and len({word.speaker for word in words} - {None}) > 1:
         return turns_of(words, segment.text)
@@ -90,16 +79,16 @@ def segment_turns(segment: Said, words: Sequence[Said] = ()) -> list[Segment]:
     ]
 
 
-def _is_pause(before: Said, after: Said) -> bool:
+def _is_pause(before: Segment, after: Segment) -> bool:
     return before.end is not None and (after.start or 0) - before.end >= _PAUSE
 
 
-def _turn(words: Sequence[Said]) -> Segment:
+def _turn(words: Sequence[Segment]) -> Segment:
     if not words:
         return Segment("")
     placed, at = [], 0
     for word in words:
-        if word[1:4] != (None, None, None):
+        if (word.start, word.end, word.confidence) != (None, None, None):
             placed.append(Word((at, at + len(word.text)), word.start, word.end, word.confidence))
         at += len(word.text) + 1
     spoken = [word for word in words if _key(word.text)] or words
@@ -108,26 +97,26 @@ def _turn(words: Sequence[Said]) -> Segment:
     return Segment(text, speaker, spoken[0].start, spoken[-1].end, words=placed or ())
 
 
-def _merged(pieces: Sequence[Said]) -> Said:
+def _merged(pieces: Sequence[Segment]) -> Segment:
     if len(pieces) == 1:
         return pieces[0]
-    return Said(
+    return Segment(
         "".join(piece.text for piece in pieces),
+        pieces[0].speaker,
         next((piece.start for piece in pieces if piece.start is not None), None),
         next((piece.end for piece in reversed(pieces) if piece.end is not None), None),
         min((piece.confidence for piece in pieces if piece.confidence is not None), default=None),
-        pieces[0].speaker,
     )
 
 
-def _as_written(words: Sequence[Said], text: str | None) -> list[Said]:
+def _as_written(words: Sequence[Segment], text: str | None) -> list[Segment]:
     words = [word._replace(text=bare) for word in words if (bare := word.text.strip())]
     if text is None or (tokens := _TOKEN.findall(text)) == [word.text for word in words]:
         return words
     return list(_aligned(words, tokens))
 
 
-def _aligned(words: list[Said], tokens: list[str]) -> Iterator[Said]:
+def _aligned(words: list[Segment], tokens: list[str]) -> Iterator[Segment]:
     """The words may lack punctuation, or be the spoken form of `0030` or `$2.05`."""
     from rapidfuzz.distance import Levenshtein
 
@@ -138,7 +127,7 @@ def _aligned(words: list[Said], tokens: list[str]) -> Iterator[Said]:
         for index, token in enumerate(written):
             first, last = (len(heard) * at // len(written) for at in (index, index + 1))
             own = heard[first : max(last, first + 1)]
-            yield _merged(own)._replace(text=token) if own else Said(token)
+            yield _merged(own)._replace(text=token) if own else Segment(token)
         token_at, word_at = block.a + block.size, block.b + block.size
         for token, word in zip(tokens[block.a : token_at], words[block.b : word_at], strict=True):
             yield word._replace(text=token)

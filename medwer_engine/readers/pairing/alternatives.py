@@ -11,8 +11,8 @@ from typing import Any
 from medwer_engine.errors import InputError
 from medwer_engine.readers.records import MAX_NESTING
 
-Words = tuple[str, ...]
-Slot = tuple[Words, ...]
+Reading = tuple[str, ...]
+Slot = tuple[Reading, ...]
 """The readings that one place in the text allows. A plain word has one."""
 
 MAX_WORDS_IN_BRACES = 1_000
@@ -28,10 +28,12 @@ _ANCHOR_MARGIN = 2
 
 
 def has_markup(text: str) -> bool:
+    """Whether a text has braces or an optional word."""
     return "{" in text or "}" in text or ("(" in text and bool(_OPTIONAL.search(text)))
 
 
 def parse(text: str) -> list[Slot]:
+    """A slot for each word or pair of braces. Raises InputError if they do not balance."""
     text = _TIGHT_BRACES.sub(lambda braces: braces[0].replace("/", " / "), text)
     # For each open brace, its alternatives so far; the outermost level has just one.
     levels: list[list[list[Slot]]] = [[[]]]
@@ -97,7 +99,7 @@ def closest_readings(texts: Sequence[str], other: str) -> list[str]:
 
 
 def _flatten(alternatives: list[list[Slot]]) -> Slot:
-    readings: list[Words] = []
+    readings: list[Reading] = []
     size = 0
     for slots in alternatives:
         count = prod(map(len, slots[: MAX_WORDS_IN_BRACES + 1]))
@@ -145,13 +147,13 @@ def _aligned_places(words: list[str], keys: list[str]) -> list[tuple[int, bool]]
     return [*places, (len(keys), False)]
 
 
-def _closest(slots: list[Slot], keys: list[str]) -> Iterator[Words]:
+def _closest(slots: list[Slot], keys: list[str]) -> Iterator[Reading]:
     import numpy as np
 
     numbers: dict[str, int] = {}
     other = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
 
-    def extend(costs: Any, words: Words, against: Any) -> Any:
+    def extend(costs: Any, words: Reading, against: Any) -> Any:
         """From the cost of reaching each place in `against`, the cost after `words`.
 
         A gap's cost is taken off for every word passed on either side, so only pairings add up.

@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from medwer_engine.corpus.corpus import Corpus, Fields
 from medwer_engine.corpus.segment import Recording, Segment, part_of, text_of
 from medwer_engine.errors import InputError
-from medwer_engine.readers.pairing.sides import Transcripts, without
+from medwer_engine.readers.pairing.sides import InputSide, without
 from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
@@ -65,7 +65,7 @@ class _Ignored:
         return all(time in self._any and time not in self._scored for time in times)
 
 
-def take_ignored(ref: Transcripts) -> None:
+def take_ignored(ref: InputSide) -> None:
     """Moves the stretches that a table's rows list from their fields to the table."""
     for row, fields in enumerate(ref.fields if any(ref.fields) else ()):
         if (listed := fields.get(IGNORED_FIELD)) is None:
@@ -83,8 +83,9 @@ def take_ignored(ref: Transcripts) -> None:
 
 
 def drop_ignored(
-    corpus: Corpus, ref: Transcripts, hyps: list[Transcripts], notices: list[Notice]
+    corpus: Corpus, ref: InputSide, hyps: list[InputSide], notices: list[Notice]
 ) -> None:
+    """Take the words heard in ignored stretches out of each system, and say how many."""
     corpus.ignored = ref.table.ignored
     by_name: dict[str, list[Fields]] = {}
     for stretch in ref.table.ignored:

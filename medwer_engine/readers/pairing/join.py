@@ -8,11 +8,10 @@ from typing import NamedTuple, TypeVar, cast
 from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, System
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import names_systems
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.pairing.recorded import Recorded
-from medwer_engine.readers.pairing.sides import Transcripts
-from medwer_engine.readers.source import split_name
-from medwer_engine.readers.wording import as_typed, listed, quoted
+from medwer_engine.readers.pairing.by_recording import RefRecordings
+from medwer_engine.readers.pairing.sides import InputSide
+from medwer_engine.readers.quoting import as_typed, listed, quoted
+from medwer_engine.readers.source import ReadOptions, split_name
 from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
@@ -27,23 +26,22 @@ class _Gap(NamedTuple):
 
 
 def join(
-    ref: Transcripts,
-    hyps: list[Transcripts],
-    recorded: Recorded | None,
+    ref: InputSide,
+    hyps: list[InputSide],
+    recorded: RefRecordings | None,
     options: ReadOptions,
     notices: list[Notice],
 ) -> Corpus:
-    """`recorded` is the references by recording, if any hypotheses come whole."""
+    """The corpus of these sides. `recorded` is the references by recording, if any come whole."""
     gaps = _null_gaps(ref, "reference")
     whole_gaps = []
     for side in hyps:
         label = _label(side, hyps)
+        nulls = _null_gaps(side, "hypothesis" + label)
         if side.is_whole and recorded:
-            whole_gaps += _id_gaps(recorded.side, side, label) + _null_gaps(
-                side, "hypothesis" + label
-            )
+            whole_gaps += _id_gaps(recorded.side, side, label) + nulls
         else:
-            gaps += _id_gaps(ref, side, label) + _null_gaps(side, "hypothesis" + label)
+            gaps += _id_gaps(ref, side, label) + nulls
     touched = dict.fromkeys(key for gap in gaps for key in gap.ids)
     absent = dict.fromkeys(key for gap in whole_gaps for key in gap.ids)
     ids, lacking = ref.ids, 0
@@ -104,7 +102,7 @@ def _described(gaps: list[_Gap], show: Callable[[Notice], str]) -> str:
     return "; ".join(found)
 
 
-def _system(side: Transcripts, ids: list[str], refs: list[str]) -> System:
+def _system(side: InputSide, ids: list[str], refs: list[str]) -> System:
     rows = _rows(side, ids)
     if side.own_refs:
         refs = [side.own_refs.get(key, text) for key, text in zip(ids, refs, strict=True)]
@@ -115,7 +113,7 @@ def _system(side: Transcripts, ids: list[str], refs: list[str]) -> System:
     return system
 
 
-def _rows(side: Transcripts, ids: list[str]) -> list[int | None] | None:
+def _rows(side: InputSide, ids: list[str]) -> list[int | None] | None:
     """The side's row for each id, or None if they are in that order already."""
     if side.ids is ids or side.ids == ids:
         return None
@@ -127,12 +125,12 @@ def _arranged(values: list[_Value], rows: list[int | None] | None, absent: _Valu
     return values if rows is None else [absent if row is None else values[row] for row in rows]
 
 
-def _texts(side: Transcripts, rows: list[int | None] | None) -> list[str]:
+def _texts(side: InputSide, rows: list[int | None] | None) -> list[str]:
     texts = _arranged(side.texts, rows, "")
     return [text or "" for text in texts] if side.table.has_nulls else cast("list[str]", texts)
 
 
-def _label(side: Transcripts, hyps: list[Transcripts]) -> str:
+def _label(side: InputSide, hyps: list[InputSide]) -> str:
     """Names the system, unless it is the only one or its file's name does."""
     table = side.table
     if not any(other.table is table and other is not side for other in hyps):
@@ -144,14 +142,14 @@ def _label(side: Transcripts, hyps: list[Transcripts]) -> str:
     return f" for the system of {side.where(0)}"
 
 
-def _null_gaps(side: Transcripts, what: str) -> list[_Gap]:
+def _null_gaps(side: InputSide, what: str) -> list[_Gap]:
     if not side.table.has_nulls:
         return []
     rows = [row for row, text in enumerate(side.texts) if text is None]
     return _gap(side, rows, f"a null or absent {what}")
 
 
-def _id_gaps(ref: Transcripts, side: Transcripts, label: str) -> list[_Gap]:
+def _id_gaps(ref: InputSide, side: InputSide, label: str) -> list[_Gap]:
     if side.ids is ref.ids or side.ids == ref.ids:
         return []
     return [
@@ -162,12 +160,12 @@ def _id_gaps(ref: Transcripts, side: Transcripts, label: str) -> list[_Gap]:
     ]
 
 
-def _rows_not_in(side: Transcripts, other: Transcripts) -> list[int]:
+def _rows_not_in(side: InputSide, other: InputSide) -> list[int]:
     known = {key for key in other.ids}  # noqa: C416 (set() would hold the interpreter throughout)
     return [row for row, key in enumerate(side.ids) if key not in known]
 
 
-def _gap(side: Transcripts, rows: Sequence[int], what: str, label: str = "") -> list[_Gap]:
+def _gap(side: InputSide, rows: Sequence[int], what: str, label: str = "") -> list[_Gap]:
     if not rows:
         return []
     ids = [side.ids[row] for row in rows]
@@ -175,7 +173,7 @@ def _gap(side: Transcripts, rows: Sequence[int], what: str, label: str = "") -> 
     return [_Gap(ids, Notice(found, file=side.where(rows[0])))]
 
 
-def _remedy(pairs: list[tuple[Transcripts, Transcripts]]) -> str:
+def _remedy(pairs: list[tuple[InputSide, InputSide]]) -> str:
     """Where ids differ only in how they are written, `--missing` would give a wrong figure."""
     for ref, side in pairs:
         lone = {_loosely(ref.ids[row]): ref.ids[row] for row in _rows_not_in(ref, side)}

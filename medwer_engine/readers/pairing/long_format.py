@@ -4,27 +4,31 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS
 from medwer_engine.corpus.structure import TurnFields, recording_names
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import (
-    ANNOTATION_FIELDS,
     is_id_like,
     names_a_measure,
     names_people,
     names_systems,
 )
-from medwer_engine.readers.sniff.table import Table
-from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.readers.quoting import listed, quoted
+from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Bearing, Notice
 
 
-class Stack(NamedTuple):
+class SystemRows(NamedTuple):
+    """The columns that name a table's systems, and each system's rows."""
+
     columns: list[str]
     rows: dict[str, list[int]]
     """By system."""
 
 
-def find_stack(table: Table, refs: Sequence[Hashable], notices: list[Notice]) -> Stack | None:
+def find_systems(
+    table: InputTable, refs: Sequence[Hashable], notices: list[Notice]
+) -> SystemRows | None:
     """The column under which the same ids repeat or, failing that, the same `refs`."""
     if not any(table.fields):
         return None
@@ -38,63 +42,57 @@ def find_stack(table: Table, refs: Sequence[Hashable], notices: list[Notice]) ->
     ]
     ids_repeat = len(set(table.ids)) < len(table.ids)
     if named:
-        stack = stack_by(table, named)
+        by_system = rows_by_system(table, named)
         # A path repeats for each segment of a recording too.
-        if ids_repeat and (not table.is_keyed_by_path or _covers(stack, table.ids)):
-            return _noted(table, stack, notices)
-        if refs and _covers(stack, refs):
-            return _noted(table, stack, notices)
+        if ids_repeat and (not table.is_keyed_by_path or _covers(by_system, table.ids)):
+            return _noted(table, by_system, notices)
+        if refs and _covers(by_system, refs):
+            return _noted(table, by_system, notices)
     keys = list(zip(table.ids, refs or table.ids, strict=True)) if ids_repeat else refs
     if 1 < len(set(keys)) <= len(keys) * 2 / 3:
-        for stack in _plausible(table, others, keys):
-            if ids_repeat or not table.ids or stack.columns == ["sheet"]:
-                return _noted(table, stack, notices)
+        for by_system in _plausible(table, others, keys):
+            if ids_repeat or not table.ids or by_system.columns == ["sheet"]:
+                return _noted(table, by_system, notices)
             # Rows with ids of their own may be one script, read again in each condition.
-            named = named or stack.columns
-    _note_pooling(table, named, notices)
+            named = named or by_system.columns
+    if named:
+        pooled = (
+            f"rows with different values of {listed(named)} are scored together, as one system."
+        )
+        notices.append(Notice(pooled, Bearing.MISLEADING, file=table.name))
     return None
 
 
-def stack_by_size(table: Table, size: int, notices: list[Notice]) -> Stack | None:
-    """For hypotheses that are several times as many as the `size` references."""
+def find_systems_by_size(table: InputTable, size: int, notices: list[Notice]) -> SystemRows | None:
+    """The systems of a table that has several times as many rows as the `size` references."""
     if len(table) >= 1.5 * size:
         names = table.field_names()
         if named := _system_columns(table, names):
-            return _noted(table, stack_by(table, named), notices)
+            return _noted(table, rows_by_system(table, named), notices)
         described = TurnFields(names)
         are_turns = described.start or (described.speaker and size == 1)
         for name in () if table.ids or are_turns else names:
             if recording_names([name]):
                 continue
             if not names_people(name) and set(Counter(_values(table, name)).values()) == {size}:
-                return _noted(table, stack_by(table, [name]), notices)
+                return _noted(table, rows_by_system(table, [name]), notices)
     return None
 
 
-def _note_pooling(table: Table, columns: list[str], notices: list[Notice]) -> None:
-    if columns:
-        notices.append(
-            Notice(
-                f"rows with different values of {listed(columns)} are scored "
-                "together, as one system.",
-                Bearing.MISLEADING,
-                file=table.name,
-            )
-        )
-
-
-def utterance_keys(table: Table, stack: Stack, refs: Sequence[Hashable]) -> list[str]:
+def utterance_keys(table: InputTable, by_system: SystemRows, refs: Sequence[Hashable]) -> list[str]:
     """Ids that the systems share: the table's own, another column's, or numbers."""
     if table.ids and len(set(table.ids)) < len(table.ids) and not table.is_keyed_by_path:
         return table.ids
-    names = [name for name in table.field_names() if is_id_like(name) and name not in stack.columns]
+    names = [
+        name for name in table.field_names() if is_id_like(name) and name not in by_system.columns
+    ]
     for keys in (table.ids, *(_values(table, name) for name in names)):
-        if keys and all(keys) and _covers(stack, keys) and _is_unique_in_each(stack, keys):
+        if keys and all(keys) and _covers(by_system, keys) and _is_unique_in_each(by_system, keys):
             return keys
     # The same words may be said twice, so each saying is an utterance.
     numbers: dict[tuple[Hashable, int], int] = {}
     keys = [""] * len(table)
-    for rows in stack.rows.values():
+    for rows in by_system.rows.values():
         seen: Counter[Hashable] = Counter()
         for row in rows:
             seen[refs[row]] += 1
@@ -102,7 +100,7 @@ def utterance_keys(table: Table, stack: Stack, refs: Sequence[Hashable]) -> list
     return keys
 
 
-def _system_columns(table: Table, names: list[str]) -> list[str]:
+def _system_columns(table: InputTable, names: list[str]) -> list[str]:
     """Those that are needed to tell the systems apart: `model`, or `provider` and `model`."""
     values = {name: _values(table, name) for name in names if names_systems(name)}
     varied = [name for name in values if len(set(values[name])) > 1]
@@ -110,7 +108,9 @@ def _system_columns(table: Table, names: list[str]) -> list[str]:
     return next(([name] for name in varied if len(set(values[name])) == count), varied)
 
 
-def _plausible(table: Table, choices: list[list[str]], keys: Sequence[Hashable]) -> Iterator[Stack]:
+def _plausible(
+    table: InputTable, choices: list[list[str]], keys: Sequence[Hashable]
+) -> Iterator[SystemRows]:
     distinct, most = len(set(keys)), max(Counter(keys).values())
     for columns in choices:
         values = _values(table, columns[0])
@@ -118,40 +118,41 @@ def _plausible(table: Table, choices: list[list[str]], keys: Sequence[Hashable])
         if all(values) and 1 < count <= most:
             filled = len(set(zip(values, keys, strict=True)))
             if filled > 0.8 * count * distinct and 2 * filled > len(keys):
-                yield stack_by(table, columns)
+                yield rows_by_system(table, columns)
 
 
-def _values(table: Table, name: str) -> list[str]:
+def _values(table: InputTable, name: str) -> list[str]:
     return [
         "" if (value := fields.get(name)) is None else str(value).strip() for fields in table.fields
     ]
 
 
-def stack_by(table: Table, columns: list[str]) -> Stack:
+def rows_by_system(table: InputTable, columns: list[str]) -> SystemRows:
+    """The rows, grouped by their values in these columns."""
     rows: dict[str, list[int]] = {}
     for row, values in enumerate(zip(*(_values(table, name) for name in columns), strict=True)):
         rows.setdefault("/".join(filter(None, values)), []).append(row)
-    return Stack(columns, rows)
+    return SystemRows(columns, rows)
 
 
-def _covers(stack: Stack, keys: Sequence[Hashable]) -> bool:
+def _covers(by_system: SystemRows, keys: Sequence[Hashable]) -> bool:
     """Whether most of some system's keys recur under another."""
-    groups = [{keys[row] for row in rows} for rows in stack.rows.values()]
+    groups = [{keys[row] for row in rows} for rows in by_system.rows.values()]
     counts = Counter(key for group in groups for key in group)
     shares = [sum(counts[key] > 1 for key in group) / len(group) for group in groups]
     return max(shares) > 0.5
 
 
-def _is_unique_in_each(stack: Stack, keys: list[str]) -> bool:
-    return all(len({keys[row] for row in rows}) == len(rows) for rows in stack.rows.values())
+def _is_unique_in_each(by_system: SystemRows, keys: list[str]) -> bool:
+    return all(len({keys[row] for row in rows}) == len(rows) for rows in by_system.rows.values())
 
 
-def _noted(table: Table, stack: Stack, notices: list[Notice]) -> Stack:
-    if "" in stack.rows:
-        where = table.where(stack.rows[""][0])
-        raise InputError(f"{where}: the row names no system in {quoted(stack.columns[0])}")
-    if stack.columns != ["system"]:
+def _noted(table: InputTable, by_system: SystemRows, notices: list[Notice]) -> SystemRows:
+    if "" in by_system.rows:
+        where = table.where(by_system.rows[""][0])
+        raise InputError(f"{where}: the row names no system in {quoted(by_system.columns[0])}")
+    if by_system.columns != ["system"]:
         notices.append(
-            Notice(f"each value of {listed(stack.columns)} is a system.", file=table.name)
+            Notice(f"each value of {listed(by_system.columns)} is a system.", file=table.name)
         )
-    return stack
+    return by_system

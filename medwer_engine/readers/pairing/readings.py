@@ -11,14 +11,14 @@ from medwer_engine.readers.pairing.alternatives import (
     first_reading,
     has_markup,
 )
-from medwer_engine.readers.pairing.sides import Transcripts, without
+from medwer_engine.readers.pairing.sides import InputSide, without
 
 ALTERNATIVES_FIELD = "text_with_alternatives"
 """Where a table keeps them, beside their first reading."""
 _FORMATS = ("trn", "stm")
 
 
-def check_alternatives(ref: Transcripts) -> None:
+def check_alternatives(ref: InputSide) -> None:
     """Refuses alternatives that do not parse, or that a row's text has been edited away from."""
     for row, text in _written(ref.table.format, ref.texts, ref.fields).items():
         try:
@@ -32,7 +32,8 @@ def check_alternatives(ref: Transcripts) -> None:
             )
 
 
-def choose_alternatives(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
+def choose_alternatives(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
+    """Give the corpus each reference's first reading, and each system the closest one."""
     marked = corpus.alternatives = _written(ref.table.format, corpus.refs, corpus.fields)
     written = list(corpus.refs) if marked else corpus.refs
     for row, text in marked.items():

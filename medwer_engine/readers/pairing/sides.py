@@ -1,53 +1,69 @@
-"""Tables to sides: the references, and one list of hypotheses for each system."""
+"""Tables to sides: the references, and a named list of hypotheses for each system."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from medwer_engine.corpus.corpus import NO_FIELDS, Fields
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS
 from medwer_engine.corpus.structure import TurnFields, recording_names
 from medwer_engine.errors import InputError
-from medwer_engine.readers.column_names import ANNOTATION_FIELDS, fold
+from medwer_engine.readers.column_names import fold
 from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export
 from medwer_engine.readers.pairing.long_format import (
-    Stack,
-    find_stack,
-    stack_by,
-    stack_by_size,
+    SystemRows,
+    find_systems,
+    find_systems_by_size,
+    rows_by_system,
     utterance_keys,
 )
-from medwer_engine.readers.records import BATCH_ROWS
-from medwer_engine.readers.sniff.table import Table
-from medwer_engine.readers.wording import listed, quoted, quoted_id
+from medwer_engine.readers.quoting import listed, quoted
+from medwer_engine.readers.records import BATCH_ROWS, Transcript
+from medwer_engine.readers.source import split_name
+from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Notice
+from medwer_engine.support.textfile import shown_path
 from medwer_engine.support.wording import counted
 
 
 @dataclass(slots=True)
-class Transcripts:
-    """The lists are parallel, but `ids` is empty until a side without any is given some."""
+class InputSide:
+    """The references, or a system's hypotheses. The lists are parallel; `ids` may be empty."""
 
-    table: Table
+    table: InputTable
     system: str
     ids: list[str]
     texts: list[str | None]
     fields: list[Fields]
     where: Callable[[int], str]
+    transcripts: dict[int, Transcript] = field(default_factory=dict)
+    """By row, where the segments of a text are known."""
     own_refs: dict[str, str] = field(default_factory=dict)
     """By id, where an export gives this system another reading of the reference."""
     is_whole: bool = False
     """Whether the ids name the references' recordings, not their rows."""
 
+    def transcripts_for(self, ids: Sequence[str]) -> dict[int, Transcript]:
+        """The transcripts by their place among `ids`."""
+        if not self.transcripts:
+            return {}
+        by_id = {key: self.transcripts.get(row) for row, key in enumerate(self.ids)}
+        return {at: found for at, key in enumerate(ids) if (found := by_id.get(key))}
 
-def reference_side(table: Table) -> Transcripts:
-    ids_as_recordings(table)
+
+def reference_side(table: InputTable) -> InputSide:
+    """The references of a table."""
+    _ids_as_recordings(table)
     _check_unique(table.ids, table.where)
-    texts = table.texts[table.columns.ref or ""]
-    return Transcripts(table, "", table.ids, texts, table.fields, table.where)
+    return _side(table, "", table.columns.ref or "", table.fields)
 
 
 def hypothesis_sides(
-    table: Table, file_name: str, ref: Transcripts, notices: list[Notice]
-) -> list[Transcripts]:
+    table: InputTable, file_name: str, ref: InputSide, notices: list[Notice]
+) -> list[InputSide]:
+    """A side for each system in a table. `file_name` names one that has no other name."""
     if is_export(table):
         restore_export(table)
     if any(table.fields):
@@ -56,29 +72,31 @@ def hypothesis_sides(
         table.ids = ref.ids  # Known to be unique, and from here on compared at no cost.
     if table.is_segmented:
         return _column_sides(table, file_name, table.fields)
-    if stack := stack_by_size(table, len(ref.texts), notices) or find_stack(table, [], notices):
-        return _system_sides(table, stack)
+    if by_system := find_systems_by_size(table, len(ref.texts), notices) or find_systems(
+        table, [], notices
+    ):
+        return _system_sides(table, by_system)
     if table.ids is not ref.ids:
-        ids_as_recordings(table)
+        _ids_as_recordings(table)
         _check_unique(table.ids, table.where)
     return _column_sides(table, file_name, table.fields)
 
 
 def paired_sides(
-    table: Table, file_name: str, notices: list[Notice]
-) -> tuple[Transcripts, list[Transcripts]]:
-    """Both sides from one file."""
+    table: InputTable, file_name: str, notices: list[Notice]
+) -> tuple[InputSide, list[InputSide]]:
+    """The references and the systems of a table that holds both."""
     refs = table.texts[table.columns.ref or ""]
     if is_export(table):
         restore_export(table)
-        stack = stack_by(table, ["system"])
-        ids = [[table.ids[row] for row in rows] for rows in stack.rows.values()]
+        by_system = rows_by_system(table, ["system"])
+        ids = [[table.ids[row] for row in rows] for rows in by_system.rows.values()]
         if len(ids) == 1 or all(len(own) >= len(set(table.ids)) for own in ids):
-            return _stacked_sides(table, stack, exported=True)
+            return _long_format_sides(table, by_system, exported=True)
         as_one_list(table, notices)
-    elif found := find_stack(table, refs, notices):
+    elif found := find_systems(table, refs, notices):
         table.ids = utterance_keys(table, found, refs)
-        return _stacked_sides(table, found, exported=False)
+        return _long_format_sides(table, found, exported=False)
     if table.is_keyed_by_path and _has_repeats(table.ids):
         notices.append(
             Notice(
@@ -89,7 +107,7 @@ def paired_sides(
     return reference_side(table), _column_sides(table, file_name, [NO_FIELDS] * len(table))
 
 
-def ids_as_recordings(table: Table) -> None:
+def _ids_as_recordings(table: InputTable) -> None:
     """An id that keeps repeating, each time with another start, is a recording's."""
     names = table.field_names()
     described = TurnFields(names)
@@ -104,57 +122,57 @@ def ids_as_recordings(table: Table) -> None:
         table.ids, table.is_segmented = [], True
 
 
-def _column_sides(table: Table, file_name: str, fields: list[Fields]) -> list[Transcripts]:
-    return [
-        Transcripts(table, system or file_name, table.ids, table.texts[column], fields, table.where)
-        for column, system in table.columns.hyps.items()
-    ]
+def _side(table: InputTable, system: str, column: str, fields: list[Fields]) -> InputSide:
+    texts, transcripts = table.texts[column], table.transcripts[column]
+    return InputSide(table, system, table.ids, texts, fields, table.where, transcripts)
 
 
-def _system_sides(table: Table, stack: Stack) -> list[Transcripts]:
-    hyps = table.columns.hyps
-    return [
-        _system_side(
-            table, f"{system}/{name}" if name and len(hyps) > 1 else system, column, rows, stack
-        )
-        for system, rows in stack.rows.items()
-        for column, name in hyps.items()
-    ]
-
-
-def _system_side(
-    table: Table, system: str, column: str, rows: list[int], stack: Stack
-) -> Transcripts:
-    side = Transcripts(
-        table,
-        system,
-        [table.ids[row] for row in rows] if table.ids else [],
-        [table.texts[column][row] for row in rows],
-        [without(table.fields[row], (*stack.columns, *ANNOTATION_FIELDS)) for row in rows],
-        lambda index: table.where(rows[index]),
+def _side_of_rows(
+    table: InputTable, system: str, column: str, rows: list[int], fields: list[Fields]
+) -> InputSide:
+    ids = [table.ids[row] for row in rows] if table.ids else []
+    texts, known = [table.texts[column][row] for row in rows], table.transcripts[column]
+    transcripts = {at: known[row] for at, row in enumerate(rows) if row in known}
+    return InputSide(
+        table, system, ids, texts, fields, lambda at: table.where(rows[at]), transcripts
     )
-    _check_unique(side.ids, side.where)
-    return side
 
 
-def _stacked_sides(
-    table: Table, stack: Stack, exported: bool
-) -> tuple[Transcripts, list[Transcripts]]:
+def _column_sides(table: InputTable, file_name: str, fields: list[Fields]) -> list[InputSide]:
+    hyps = table.columns.hyps
+    return [_side(table, system or file_name, column, fields) for column, system in hyps.items()]
+
+
+def _system_sides(table: InputTable, by_system: SystemRows) -> list[InputSide]:
+    hyps, sides = table.columns.hyps, []
+    for system, rows in by_system.rows.items():
+        for column, name in hyps.items():
+            label = f"{system}/{name}" if name and len(hyps) > 1 else system
+            dropped = (*by_system.columns, *ANNOTATION_FIELDS)
+            fields = [without(table.fields[row], dropped) for row in rows]
+            sides.append(side := _side_of_rows(table, label, column, rows, fields))
+            _check_unique(side.ids, side.where)
+    return sides
+
+
+def _long_format_sides(
+    table: InputTable, by_system: SystemRows, exported: bool
+) -> tuple[InputSide, list[InputSide]]:
     refs = table.texts[table.columns.ref or ""]
     first_row: dict[str, int] = {}
     shared: dict[str, Fields] = {}
     for row, key in enumerate(table.ids):
         fields = table.fields[row]
         if first_row.setdefault(key, row) == row:
-            shared[key] = without(fields, stack.columns)
+            shared[key] = without(fields, by_system.columns)
         else:
             shared[key] = {
                 name: value
                 for name, value in shared[key].items()
                 if name in ANNOTATION_FIELDS or fields.get(name) == value
             }
-    systems = _system_sides(table, stack)
-    row_lists = (rows for rows in stack.rows.values() for _ in table.columns.hyps)
+    systems = _system_sides(table, by_system)
+    row_lists = (rows for rows in by_system.rows.values() for _ in table.columns.hyps)
     for side, rows in zip(systems, row_lists, strict=True):
         for index, (key, row) in enumerate(zip(side.ids, rows, strict=True)):
             side.fields[index] = without(side.fields[index], list(shared[key]))
@@ -162,23 +180,17 @@ def _stacked_sides(
                 continue
             if not exported or any(name in shared[key] for name in ANNOTATION_FIELDS):
                 raise InputError(
-                    f"{table.where(row)}: the reference of {quoted_id(key)} differs from "
+                    f"{table.where(row)}: the reference of {quoted(key)} differs from "
                     f"the one at {table.where(first_row[key])}"
                 )
             side.own_refs[key] = refs[row] or ""
+    ref_fields = [fields or NO_FIELDS for fields in shared.values()]
     firsts = list(first_row.values())
-    ref = Transcripts(
-        table,
-        "",
-        list(first_row),
-        [refs[row] for row in firsts],
-        [fields or NO_FIELDS for fields in shared.values()],
-        lambda index: table.where(firsts[index]),
-    )
-    return ref, systems
+    return _side_of_rows(table, "", table.columns.ref or "", firsts, ref_fields), systems
 
 
 def without(fields: Fields, names: Sequence[str]) -> Fields:
+    """A copy of the fields without these names."""
     return {name: value for name, value in fields.items() if name not in names} or NO_FIELDS
 
 
@@ -202,8 +214,53 @@ def _check_unique(ids: list[str], where: Callable[[int], str]) -> None:
     first_row: dict[str, int] = {}
     row, *later = (row for row, key in enumerate(ids) if first_row.setdefault(key, row) != row)
     message = (
-        f"{where(row)}: duplicate id {quoted_id(ids[row])}, first at {where(first_row[ids[row]])}"
+        f"{where(row)}: duplicate id {quoted(ids[row])}, first at {where(first_row[ids[row]])}"
     )
     if others := list(dict.fromkeys(ids[other] for other in later if ids[other] != ids[row])):
-        message += f"; {counted(len(others), 'other id')} too: {listed(others, quoted_id)}"
+        message += f"; {counted(len(others), 'other id')} too: {listed(others)}"
     raise InputError(message)
+
+
+_PIPE_FOLDERS = ("/dev/fd/", "/proc/self/fd/")
+
+
+def file_names(paths: Sequence[str]) -> list[str]:
+    """Each file's stem, or the shortest path that tells it from the other files."""
+    choices = [list(_names(path)) for path in paths]
+    return [
+        next(
+            (name for name in own if not any(name in other for other in choices if other != own)),
+            own[0],
+        )
+        for own in choices
+    ]
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Number the names that are still the same."""
+    taken = set(names)
+    seen: Counter[str] = Counter()
+    result = []
+    for name in names:
+        seen[name] += 1
+        unique = name
+        while seen[name] > 1 and (unique := f"{name} ({seen[name]})") in taken:
+            seen[name] += 1
+        taken.add(unique)
+        result.append(unique)
+    return result
+
+
+def _names(path: str) -> Iterator[str]:
+    """From the shortest to the longest."""
+    if path in ("-", "/dev/stdin"):
+        yield "stdin"
+    elif path.startswith(_PIPE_FOLDERS):
+        yield "pipe"
+    else:
+        # Not resolved: a link is known by its own name.
+        *folders, file = PurePath(shown_path(os.path.abspath(path))).parts  # noqa: PTH100
+        stem = file if os.path.isdir(path) else split_name(file)[0]  # noqa: PTH112
+        for last in (stem, file):
+            for depth in range(len(folders)):
+                yield "/".join([*folders[len(folders) - depth :], last])

@@ -4,11 +4,12 @@ from collections.abc import Iterator, MutableMapping, Sequence
 
 from medwer_engine.corpus.annotations import with_moved_spans
 from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, Fields
-from medwer_engine.corpus.markup import may_hold_marks
+from medwer_engine.corpus.markup import Stripped, may_hold_marks, speaker_names, strip_markup
 from medwer_engine.corpus.segment import Recording, Segment, text_of
 from medwer_engine.corpus.structure import TurnFields
-from medwer_engine.corpus.unmark import Unmarked, speaker_names, unmark
-from medwer_engine.readers.records import Spoken
+from medwer_engine.readers.pairing.by_recording import RefRecordings
+from medwer_engine.readers.pairing.sides import InputSide
+from medwer_engine.readers.records import Transcript
 from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted
 
@@ -17,8 +18,8 @@ _SAMPLE_CHARS = 2_000
 _BLOCK_ROWS = 2_000
 
 
-class Unmarker:
-    """Changes the lists of texts in place, since systems share them."""
+class MarkupStripper:
+    """Takes markup off a corpus's texts, in place, since systems share their lists."""
 
     def __init__(self, corpus: Corpus, keep_markup: bool) -> None:
         self._corpus = corpus
@@ -27,30 +28,45 @@ class Unmarker:
         self._hyp_rows: list[set[int]] = []
         self._wholes: list[set[str]] = []
 
-    def hypotheses(self) -> None:
-        for system in self._corpus.systems:
+    def hypotheses(self, sides: list[InputSide], recorded: RefRecordings | None) -> None:
+        """Strip each system's rows, or its whole recordings, and give it their turns."""
+        for system, side in zip(self._corpus.systems, sides, strict=True):
             # A file that is named twice may give both sides one list.
             system.hyps = list(system.hyps)
-            self._hyp_rows.append(set(self._side(system.hyps, system.turns, system.fields)))
-            names = list(system.whole)
-            texts = [turns[0].text if turns else "" for turns in system.whole.values()]
-            known: dict[int, Recording] = {}
-            self._wholes.append({names[at] for at in self._side(texts, known, {})})
-            for at, (name, text) in enumerate(zip(names, texts, strict=True)):
-                system.whole[name] = known.get(at) or ([Segment(text)] if text else [])
+            rows, wholes = set(), set()
+            if recorded and side.is_whole:
+                ids = recorded.scored_ids()
+                texts = [text_of(system.whole[name]) for name in ids]
+                given = {
+                    at: t for at, t in side.transcripts_for(list(ids.values())).items() if texts[at]
+                }
+                known: dict[int, Recording] = {}
+                changed = self._strip(texts, given, known, {})
+                for at, (name, text) in enumerate(zip(ids, texts, strict=True)):
+                    system.whole[name] = known.get(at) or ([Segment(text)] if text else [])
+                    if at in changed:
+                        wholes.add(name)
+            else:
+                given = side.transcripts_for(self._corpus.ids)
+                rows = set(self._strip(system.hyps, given, system.turns, system.fields))
+            self._hyp_rows.append(rows)
+            self._wholes.append(wholes)
 
-    def references(self) -> None:
+    def references(self, side: InputSide) -> None:
+        """Strip the references, give the corpus their turns, and move their keywords' spans."""
         corpus = self._corpus
-        changed = self._side(corpus.refs, corpus.turns, corpus.fields)
+        given = side.transcripts_for(corpus.ids)
+        changed = self._strip(corpus.refs, given, corpus.turns, corpus.fields)
         self._ref_rows = set(changed)
         for row, found in changed.items():
             if found:
                 corpus.fields[row] = with_moved_spans(corpus.fields[row], found.moved)
         for system in corpus.systems:
             if system.refs is not corpus.refs:
-                self._side(system.refs, {}, {})
+                self._strip(system.refs, given, {}, {})
 
     def count(self, notices: list[Notice]) -> None:
+        """Count the pairs that had markup, and say so."""
         corpus = self._corpus
         for system, rows, names in zip(corpus.systems, self._hyp_rows, self._wholes, strict=True):
             rows |= self._ref_rows
@@ -69,29 +85,34 @@ class Unmarker:
                 )
             )
 
-    def _side(
+    def _strip(
         self,
         texts: list[str],
+        given: dict[int, Transcript],
         known: MutableMapping[int, Recording],
         fields: Sequence[Fields] | dict[int, Fields],
-    ) -> dict[int, Unmarked | None]:
+    ) -> dict[int, Stripped | None]:
         """The rows that had markup, with what was done to those that still had it."""
-        rows = list(_rows_to_look_at(texts))
+        # Choosing among alternatives may have changed a text since it was read.
+        given = {row: found for row, found in given.items() if found.text == texts[row]}
+        rows = sorted({*given, *_rows_with_marks(texts)})
+        # A longer text shows by itself who speaks in it.
+        one_liners = {row for row in rows if row not in given and "\n" not in texts[row].strip()}
         names = set()
         if 2 * len(rows) >= len(texts):  # A table that labels its rows labels most of them.
-            sample = (texts[row] for row in rows[:_SAMPLE_ROWS])
-            names = speaker_names(text[:_SAMPLE_CHARS] for text in sample if _is_one_line(text))
-        changed: dict[int, Unmarked | None] = {}
+            sample = (texts[row] for row in rows[:_SAMPLE_ROWS] if row in one_liners)
+            names = speaker_names(text[:_SAMPLE_CHARS] for text in sample)
+        changed: dict[int, Stripped | None] = {}
         for row in rows:
-            text = texts[row]
-            turns = text.turns if isinstance(text, Spoken) else [Segment(text)]
-            found = None if self._keep else unmark(turns, names if _is_one_line(text) else ())
-            if not found and not isinstance(text, Spoken):
+            transcript = given.get(row)
+            turns = transcript.segments if transcript else [Segment(texts[row])]
+            found = None if self._keep else strip_markup(turns, names if row in one_liners else ())
+            if not found and not transcript:
                 continue
-            if found or (isinstance(text, Spoken) and text.had_markup):
+            if found or (transcript and transcript.had_markup):
                 changed[row] = found
             turns = found.turns if found else turns
-            texts[row] = str(text_of(turns))
+            texts[row] = text_of(turns)
             own = fields.get(row, NO_FIELDS) if isinstance(fields, dict) else fields[row]
             turns = _described(turns, own)
             if len(turns) > 1 or any(turn != Segment(turn.text) for turn in turns):
@@ -99,18 +120,11 @@ class Unmarker:
         return changed
 
 
-def _is_one_line(text: str) -> bool:
-    """A longer text shows by itself who speaks in it."""
-    return "\n" not in text.strip() and not isinstance(text, Spoken)
-
-
-def _rows_to_look_at(texts: list[str]) -> Iterator[int]:
+def _rows_with_marks(texts: list[str]) -> Iterator[int]:
     for start in range(0, len(texts), _BLOCK_ROWS):
         block = texts[start : start + _BLOCK_ROWS]
-        if Spoken in set(map(type, block)) or may_hold_marks("".join(block)):
-            for row, text in enumerate(block, start):
-                if type(text) is Spoken or may_hold_marks(text):
-                    yield row
+        if may_hold_marks("".join(block)):
+            yield from (row for row, text in enumerate(block, start) if may_hold_marks(text))
 
 
 def _described(turns: Recording, fields: Fields) -> Recording:

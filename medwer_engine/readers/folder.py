@@ -8,22 +8,19 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from medwer_engine.corpus.labels import VOICE
-from medwer_engine.corpus.roles import role_of
+from medwer_engine.corpus.roles import VOICE, role_of
 from medwer_engine.errors import InputError
-from medwer_engine.readers.formats import KNOWN, read_records
-from medwer_engine.readers.formats.vendors import UnknownLayoutError
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.records import InputRow, Records
-from medwer_engine.readers.sniff.detect import is_whisper_tsv, refuse_wordless, told_by_content
-from medwer_engine.readers.sniff.table import FOLDER, name_recording
-from medwer_engine.readers.source import open_source, split_name
-from medwer_engine.readers.wording import listed, quoted
+from medwer_engine.readers.formats import FORMATS, read_records
+from medwer_engine.readers.quoting import listed, quoted
+from medwer_engine.readers.records import InputRow, Records, UnknownLayoutError
+from medwer_engine.readers.sniff import format_by_content, is_whisper_tsv, refuse_wordless
+from medwer_engine.readers.source import ReadOptions, open_source, split_name
+from medwer_engine.readers.table import FOLDER, name_recording
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.support.wording import counted
 
-_RECORDINGS = [name for name, known in KNOWN.items() if known.shape in ("recording", "segments")]
+_RECORDINGS = [name for name, known in FORMATS.items() if known.shape in ("recording", "segments")]
 _NEVER_SPEECH = ("readme", "license", "licence", "notice", "changelog", "requirements")
 _ABOUT_A_RUN = re.compile(
     r"meta|config|manifest|summary|info|result|metric|score|setting|param|stat|index|args|log|run"
@@ -39,6 +36,8 @@ class _File(NamedTuple):
 
 
 class Folder:
+    """The files of a folder that hold transcripts, and their reading as one input."""
+
     def __init__(self, path: str, format_name: str | None) -> None:
         self.name = shown_path(path)
         self.files_read: list[str] = []
@@ -58,7 +57,7 @@ class Folder:
         self._by_stem = parts if self.format == "parquet" else recordings
 
     def read(self, options: ReadOptions, notices: list[Notice]) -> Iterable[Records]:
-        """Where the files hold segments, `format` becomes theirs."""
+        """The rows of all the files. Where they hold segments, `format` becomes theirs."""
         if not self._by_stem:
             for file in self._entries:
                 if file.suffix.lower() == ".rttm":
@@ -72,7 +71,7 @@ class Folder:
             return self._parts(options, notices)
         files = list(self._recordings(options, notices))
         self._note_others(notices)
-        kinds = {file.format for file in files if KNOWN[file.format].shape == "segments"}
+        kinds = {file.format for file in files if FORMATS[file.format].shape == "segments"}
         if kinds:
             self.format = "stm" if "stm" in kinds else min(kinds)
             return _as_segments(self.name, files, notices)
@@ -97,7 +96,7 @@ class Folder:
                     if format_name == "whisper-tsv" and not is_whisper_tsv(head):
                         continue
                     if not self._given and format_name in ("txt", "whisper"):
-                        format_name = told_by_content(source) or format_name
+                        format_name = format_by_content(source) or format_name
                     try:
                         batches = list(read_records(source, format_name))
                     except UnknownLayoutError as error:
@@ -125,7 +124,7 @@ class Folder:
 
     def _files(self, format_names: list[str]) -> dict[str, list[tuple[Path, str]]]:
         """By stem, each recording's files with their formats, the preferred one first."""
-        formats = {ext: name for name in format_names for ext in KNOWN[name].extensions}
+        formats = {ext: name for name in format_names for ext in FORMATS[name].extensions}
         if format_names == ["seglst"]:
             formats[".json"] = "seglst"
         by_stem: dict[str, list[tuple[Path, str]]] = {}
@@ -149,7 +148,7 @@ def _as_segments(folder: str, files: list[_File], notices: list[Notice]) -> Iter
         )
     joined: dict[str, list[Records]] = {}
     holders: dict[tuple[str, object, object], str] = {}
-    wholes = {f.stem: f.batches[0].source for f in files if KNOWN[f.format].shape == "recording"}
+    wholes = {f.stem: f.batches[0].source for f in files if FORMATS[f.format].shape == "recording"}
     for file in files:
         name, speaker = speakers.get(file.stem, (file.stem, None))
         for records in file.batches or [Records(file.stem, [1], [{"text": ""}])]:
@@ -166,7 +165,7 @@ def _as_segments(folder: str, files: list[_File], notices: list[Notice]) -> Iter
     for rows in joined.values():
         for source, run in groupby(rows, lambda records: records.source):
             own = list(run)
-            yield Records(source, [one.lines[0] for one in own], [one.rows[0] for one in own])
+            yield Records(source, [part.lines[0] for part in own], [part.rows[0] for part in own])
 
 
 def _check_held_once(

@@ -13,10 +13,9 @@ from medwer_engine.corpus.structure import (
     rows_by_recording,
 )
 from medwer_engine.readers.column_names import fold, is_id_like, names_people
-from medwer_engine.readers.pairing.keys import match_file_names
-from medwer_engine.readers.pairing.names import distinct
-from medwer_engine.readers.pairing.sides import Transcripts
-from medwer_engine.readers.records import Spoken
+from medwer_engine.readers.pairing.ids import match_file_names
+from medwer_engine.readers.pairing.sides import InputSide, distinct
+from medwer_engine.readers.records import Transcript
 from medwer_engine.readers.source import split_name
 from medwer_engine.support.notices import Notice
 
@@ -24,19 +23,19 @@ _SAME_TIME = 0.05
 
 
 @dataclass
-class Recorded:
+class RefRecordings:
     """The references by recording."""
 
     field: str
     rows: dict[str, list[int]]
     """By the name that the references give it."""
-    side: Transcripts
+    side: InputSide
     """A row for each of them, under the name by which the hypotheses meet it."""
 
     def __post_init__(self) -> None:
         self._skipped: set[str] = set()
 
-    def skip(self, ref: Transcripts, ids: Collection[str], absent: dict[str, None]) -> set[str]:
+    def skip(self, ref: InputSide, ids: Collection[str], absent: dict[str, None]) -> set[str]:
         """The ids of all rows to skip. A whole hypothesis cannot do without one of its turns."""
         dropped = set()
         for key, rows in zip(self.side.ids, self.rows.values(), strict=True):
@@ -47,7 +46,7 @@ class Recorded:
         self._skipped.update(absent)
         return dropped
 
-    def add_empty(self, ref: Transcripts, keys: Collection[str]) -> None:
+    def add_empty(self, ref: InputSide, keys: Collection[str]) -> None:
         """Give an empty reference to each recording that has none."""
         known = set(self.side.ids)
         new = [key for key in keys if key not in known]
@@ -61,19 +60,23 @@ class Recorded:
         ref.texts = [*ref.texts, *[""] * len(new)]
         ref.fields = [*ref.fields, *({self.field: name} for name in names)]
 
-    def system(self, side: Transcripts, refs: list[str]) -> System:
+    def scored_ids(self) -> dict[str, str]:
+        """By name, the id by which the hypotheses meet each recording that is not skipped."""
+        pairs = zip(self.rows, self.side.ids, strict=True)
+        return {name: key for name, key in pairs if key not in self._skipped}
+
+    def system(self, side: InputSide, refs: list[str]) -> System:
+        """The system of a side that comes whole, with no words yet for the references' rows."""
         texts = dict(zip(side.ids, side.texts, strict=True))
         system = System(side.system, [""] * len(refs), refs)
-        for name, key in zip(self.rows, self.side.ids, strict=True):
-            if key not in self._skipped:
-                text = texts.get(key) or ""
-                system.whole[name] = [Segment(text)] if text else []
+        for name, key in self.scored_ids().items():
+            system.whole[name] = [Segment(text)] if (text := texts.get(key)) else []
         return system
 
 
-def meet_by_recording(
-    ref: Transcripts, hyps: list[Transcripts], notices: list[Notice]
-) -> Recorded | None:
+def pair_by_recording(
+    ref: InputSide, hyps: list[InputSide], notices: list[Notice]
+) -> RefRecordings | None:
     """Join each side of segments into its recordings, and mark the sides that come whole."""
     if ref.table.is_segmented:
         _number_segments(ref)
@@ -83,14 +86,14 @@ def meet_by_recording(
     if all(_is_one_text(side) or side.table.is_unnamed for side in others):
         _name_one_recording(ref)
     wholes = [_without_ignored(_joined(side, ref) or side, ref) for side in others]
-    recorded = max(_groupings(ref, wholes), key=lambda one: _met(one.side, wholes), default=None)
+    recorded = max(_groupings(ref, wholes), key=lambda way: _met(way.side, wholes), default=None)
     for side, whole in zip(others, wholes, strict=True):
         if recorded and _names_recordings(whole, recorded.side, ref):
             side.is_whole = True
         elif whole is side or not (side.table.is_segmented or _is_one(ref) or _met(ref, [whole])):
             continue
         side.ids, side.texts, side.where = whole.ids, whole.texts, whole.where
-        side.fields = [NO_FIELDS] * len(side.texts)
+        side.fields, side.transcripts = [NO_FIELDS] * len(side.texts), whole.transcripts
         _pair_lone(recorded.side if recorded and side.is_whole else ref, side)
     wholes = [side for side in others if side.is_whole]
     if not recorded or not wholes:
@@ -100,7 +103,7 @@ def meet_by_recording(
     return recorded
 
 
-def _number_segments(ref: Transcripts) -> None:
+def _number_segments(ref: InputSide) -> None:
     recordings = rows_by_recording(ref.fields, "recording", TurnFields(names_in(ref.fields)))
     ref.ids = [""] * len(ref.texts)
     for name, rows in recordings.items():
@@ -108,7 +111,7 @@ def _number_segments(ref: Transcripts) -> None:
             ref.ids[row] = name if len(recordings) == len(ref.ids) else f"{name}#{number}"
 
 
-def _by_row(ref: Transcripts, side: Transcripts) -> bool:
+def _by_row(ref: InputSide, side: InputSide) -> bool:
     """Whether the side is cut as the references are."""
     if side.table.is_segmented or (side.table.is_one_recording and len(ref.texts) > 1):
         return False
@@ -128,28 +131,28 @@ def _by_row(ref: Transcripts, side: Transcripts) -> bool:
     return is_met and not _cut_elsewhere(ref, side, pairs)
 
 
-def _cut_elsewhere(ref: Transcripts, side: Transcripts, pairs: list[tuple[int, int]]) -> bool:
+def _cut_elsewhere(ref: InputSide, side: InputSide, pairs: list[tuple[int, int]]) -> bool:
     """Whether rows that seem to be partners mostly have other times."""
-    ours, theirs = (TurnFields(one.table.field_names()) for one in (ref, side))
+    ours, theirs = (TurnFields(each.table.field_names()) for each in (ref, side))
     if not (ours.start and theirs.start):
         return False
     moved = 0
     for own, other in pairs:
-        one, two = ours.turn("", ref.fields[own]), theirs.turn("", side.fields[other])
-        times = ((one.start, two.start), (one.end, two.end))
+        said, heard = ours.turn("", ref.fields[own]), theirs.turn("", side.fields[other])
+        times = ((said.start, heard.start), (said.end, heard.end))
         moved += any(a is not None and b is not None and abs(a - b) > _SAME_TIME for a, b in times)
     return 2 * moved > len(pairs)
 
 
-def _is_one_text(side: Transcripts) -> bool:
+def _is_one_text(side: InputSide) -> bool:
     return side.table.is_one_recording and len(side.texts) == 1
 
 
-def _is_one(ref: Transcripts) -> bool:
+def _is_one(ref: InputSide) -> bool:
     return len(ref.texts) == 1 and (not ref.ids or ref.table.is_unnamed)
 
 
-def _name_one_recording(ref: Transcripts) -> None:
+def _name_one_recording(ref: InputSide) -> None:
     """Beside one recording, a table of turns that names none is one too."""
     names = names_in(ref.fields)
     if len(ref.texts) > 1 and not recording_names(names) and _are_turns(ref):
@@ -158,12 +161,12 @@ def _name_one_recording(ref: Transcripts) -> None:
         ref.table.is_unnamed = True
 
 
-def _are_turns(side: Transcripts) -> bool:
+def _are_turns(side: InputSide) -> bool:
     described = TurnFields(side.table.field_names())
     return bool(described.start or (described.speaker and not side.ids))
 
 
-def _joined(side: Transcripts, ref: Transcripts) -> Transcripts | None:
+def _joined(side: InputSide, ref: InputSide) -> InputSide | None:
     """A side of segments, with one row for each recording."""
     names = names_in(side.fields)
     described = TurnFields(names)
@@ -184,41 +187,46 @@ def _joined(side: Transcripts, ref: Transcripts) -> Transcripts | None:
         return None
 
     def turns(row: int) -> Recording:
-        text = side.texts[row] or ""
-        if isinstance(text, Spoken) and text.turns != [Segment(text)]:
-            return text.turns
+        text, known = side.texts[row] or "", side.transcripts.get(row)
+        if text and known and known.segments != [Segment(text)]:
+            return known.segments
         return [described.turn(text.strip(), side.fields[row])]
 
-    texts = [
-        None
-        if any(side.texts[row] is None for row in rows)
-        else Spoken(in_order(turn for row in rows for turn in turns(row)))
-        for rows in groups.values()
-    ]
-    return _by_recording(side, groups, texts)
+    joined = _first_rows(side, groups)
+    for at, rows in enumerate(groups.values()):
+        if all(side.texts[row] is not None for row in rows):
+            transcript = Transcript(in_order(turn for row in rows for turn in turns(row)))
+            joined.texts[at], joined.transcripts[at] = transcript.text, transcript
+        else:
+            joined.texts[at] = None
+    return joined
 
 
-def _without_ignored(side: Transcripts, ref: Transcripts) -> Transcripts:
+def _without_ignored(side: InputSide, ref: InputSide) -> InputSide:
     """A recording of which the references ignore every stretch needs none."""
     unscored = {row["recording"] for row in ref.table.ignored}
     unscored.difference_update(fields.get("recording") for fields in ref.fields if unscored)
     if unscored.isdisjoint(side.ids):
         return side
     kept = {key: [row] for row, key in enumerate(side.ids) if key not in unscored}
-    return _by_recording(side, kept, [side.texts[row] for [row] in kept.values()])
+    return _first_rows(side, kept)
 
 
-def _by_recording(
-    side: Transcripts, groups: dict[str, list[int]], texts: Collection[str | None]
-) -> Transcripts:
-    firsts, where = [rows[0] for rows in groups.values()], side.where
-    fields = [NO_FIELDS] * len(groups)
-    return Transcripts(
-        side.table, side.system, list(groups), list(texts), fields, lambda at: where(firsts[at])
+def _first_rows(side: InputSide, groups: dict[str, list[int]]) -> InputSide:
+    """A side of each group's first row, with the group's name as its id."""
+    firsts, where, known = [rows[0] for rows in groups.values()], side.where, side.transcripts
+    return InputSide(
+        side.table,
+        side.system,
+        list(groups),
+        [side.texts[row] for row in firsts],
+        [NO_FIELDS] * len(groups),
+        lambda at: where(firsts[at]),
+        {at: known[row] for at, row in enumerate(firsts) if row in known},
     )
 
 
-def _groupings(ref: Transcripts, hyps: list[Transcripts]) -> Iterator[Recorded]:
+def _groupings(ref: InputSide, hyps: list[InputSide]) -> Iterator[RefRecordings]:
     """Each way in which a field divides the references, the likeliest first."""
     names = names_in(ref.fields)
     keys = {side.table.columns.id for side in hyps}
@@ -226,10 +234,10 @@ def _groupings(ref: Transcripts, hyps: list[Transcripts]) -> Iterator[Recorded]:
     for name in dict.fromkeys([*recording_names(names), *others]):
         if has_repeats(ref.fields, name):
             rows = rows_by_recording(ref.fields, name, TurnFields(names))
-            yield Recorded(name, rows, _by_recording(ref, rows, [""] * len(rows)))
+            yield RefRecordings(name, rows, _first_rows(ref, rows))
 
 
-def _met(ref: Transcripts, hyps: list[Transcripts]) -> int:
+def _met(ref: InputSide, hyps: list[InputSide]) -> int:
     """How many ids meet, once file names are allowed for."""
     ours, *theirs = (replace(side) for side in (ref, *hyps) if side is ref or side.ids)
     if not ours.ids or not theirs:
@@ -238,7 +246,7 @@ def _met(ref: Transcripts, hyps: list[Transcripts]) -> int:
     return sum(len(set(ours.ids).intersection(side.ids)) for side in theirs)
 
 
-def _names_recordings(side: Transcripts, recordings: Transcripts, ref: Transcripts) -> bool:
+def _names_recordings(side: InputSide, recordings: InputSide, ref: InputSide) -> bool:
     if side.table.is_segmented or side.table.is_one_recording:
         return True
     if len(side.texts) == 1 == len(recordings.ids) and (not side.ids or side.table.is_unnamed):
@@ -248,7 +256,7 @@ def _names_recordings(side: Transcripts, recordings: Transcripts, ref: Transcrip
     return _met(recordings, [side]) > _met(ref, [side])
 
 
-def _pair_lone(ref: Transcripts, side: Transcripts) -> None:
+def _pair_lone(ref: InputSide, side: InputSide) -> None:
     """One recording on each side is a pair, unless both files name theirs."""
     is_unnamed = not side.ids or side.table.is_unnamed or ref.table.is_unnamed
     if len(side.texts) == len(ref.texts) == 1 and (is_unnamed or not ref.ids):
@@ -257,7 +265,7 @@ def _pair_lone(ref: Transcripts, side: Transcripts) -> None:
         side.ids = [split_name(side.table.name)[0]]
 
 
-def _name_loose_rows(ref: Transcripts, recorded: Recorded) -> None:
+def _name_loose_rows(ref: InputSide, recorded: RefRecordings) -> None:
     """A row that names no recording is one, called by its id."""
     ref.ids = ref.ids or [str(row + 1) for row in range(len(ref.texts))]
     named = {row for rows in recorded.rows.values() for row in rows}
@@ -266,4 +274,4 @@ def _name_loose_rows(ref: Transcripts, recorded: Recorded) -> None:
             ref.fields[row] = {**ref.fields[row], recorded.field: key}
             recorded.rows.setdefault(key, []).append(row)
     ids = recorded.side.ids + list(recorded.rows)[len(recorded.side.ids) :]
-    recorded.side = replace(_by_recording(ref, recorded.rows, [""] * len(ids)), ids=ids)
+    recorded.side = replace(_first_rows(ref, recorded.rows), ids=ids)

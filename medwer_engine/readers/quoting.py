@@ -1,7 +1,7 @@
-"""Pieces of messages."""
+"""Quoting names and values from a file in a message, without ever showing speech."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 _LISTED = 5
 # Four words, three in a row in lower case, or a sentence's end.
@@ -29,15 +29,12 @@ def quoted(name: str) -> str:
     return "(what looks like speech)" if is_speech else as_typed(name)
 
 
-def quoted_id(key: str) -> str:
-    """Swapped columns make ids of speech."""
-    return quoted(key)
-
-
-def listed(names: Sequence[str], quote: Callable[[str], str] = quoted) -> str:
+def listed(names: Sequence[str]) -> str:
+    """The first few names, quoted, and how many more there are."""
     more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(map(quote, names[:_LISTED])) + more
+    return ", ".join(map(quoted, names[:_LISTED])) + more
 
 
 def type_of(value: object) -> str:
+    """A JSON value's type in words, such as `a number`."""
     return _JSON_TYPES.get(type(value), "null")

@@ -1,7 +1,8 @@
 """Which columns hold the id, the reference and the hypotheses."""
 
+import re
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import (
@@ -12,11 +13,74 @@ from medwer_engine.readers.column_names import (
     names_no_text,
     text_name,
 )
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.sniff.sample import Sample
-from medwer_engine.readers.wording import as_typed, listed
+from medwer_engine.readers.quoting import as_typed, listed
+from medwer_engine.readers.records import InputRow
+from medwer_engine.readers.source import ReadOptions
 
-Role = Literal["ref", "hyp", "pairs"]
+_SAMPLE_ROWS = 100
+_SAMPLE_CHARS = 1_000
+_WORD = re.compile(r"[^\s.,;:?!'\"\[\]()]+")
+_MEASURED = re.compile(r"[-+]?\d*[.,]\d+(?:e-?\d+)?%?|nan|true|false", re.IGNORECASE)
+_LEAST_SHARED_WORDS = 0.3
+
+
+class Sample:
+    """A table's first rows by folded column name, to tell what a column holds."""
+
+    def __init__(self, rows: list[InputRow]) -> None:
+        written = dict.fromkeys(name for row in rows for name in row)
+        self.spelled = {fold(name): name.strip() for name in written}
+        self.values: dict[str, list[Any]] = {}
+        for name in written:
+            values = [row.get(name) for row in rows[:_SAMPLE_ROWS]]
+            if fold(name) not in self.values or any(values):
+                self.values[fold(name)] = values
+
+    def is_scalar(self, name: str) -> bool:
+        """Whether some value could be an id."""
+        return any(type(v) in (str, int, float) and v != "" for v in self.values.get(name, ()))
+
+    def is_numeric(self, name: str) -> bool:
+        """Whether every filled value is a number or a truth value."""
+        filled = [value for value in self.values[name] if value not in (None, "")]
+        return bool(filled) and all(
+            isinstance(value, int | float)
+            or (isinstance(value, str) and (value.isdigit() or _MEASURED.fullmatch(value)))
+            for value in filled
+        )
+
+    def is_varied_text(self, name: str) -> bool:
+        """Whether it holds text, most of it different from row to row."""
+        texts = list(filter(None, self._texts(name)))
+        return 2 * len(set(texts)) > len(texts) and not self.is_numeric(name)
+
+    def is_prose(self, name: str) -> bool:
+        """Whether it holds varied text of more than single words."""
+        return self.is_varied_text(name) and any(" " in text for text in self._texts(name))
+
+    def resembles(self, name: str, others: Iterable[str]) -> bool:
+        """Whether, row by row, it has many of the words of one of the other columns."""
+        if self.is_numeric(name):
+            return False
+        own = self._words(name)
+        for other in others:
+            rows = list(zip(own, self._words(other), strict=True))
+            size = sum(max(len(ours), len(theirs)) for ours, theirs in rows)
+            shared = sum(len(ours & theirs) for ours, theirs in rows)
+            if other != name and shared > _LEAST_SHARED_WORDS * size:
+                return True
+        return False
+
+    def _texts(self, name: str) -> list[str]:
+        return [
+            str(v)[:_SAMPLE_CHARS].strip() if isinstance(v, str) else "" for v in self.values[name]
+        ]
+
+    def _words(self, name: str) -> list[set[str]]:
+        return [set(_WORD.findall(text.casefold())) for text in self._texts(name)]
+
+
+InputRole = Literal["ref", "hyp", "pairs"]
 
 _EXPORT_NAMES = {"id", "system", "ref", "hyp", "risk"}
 _NOUNS = {"ref": "reference", "hyp": "hypothesis"}
@@ -32,6 +96,8 @@ class Columns(NamedTuple):
 
 
 class ColumnChooser:
+    """Chooses a table's columns by their names, its first rows and the user's options."""
+
     def __init__(self, where: str, sample: Sample, options: ReadOptions) -> None:
         self.where = where
         self.sample = sample
@@ -52,12 +118,13 @@ class ColumnChooser:
             or (sample.is_prose if known.form == "faint" else sample.is_varied_text)(name)
         }
 
-    def choose(self, role: Role, other_id: str | None = None) -> Columns:
-        """`other_id` is the references' id column, which a hypothesis file then prefers."""
+    def choose(self, role: InputRole, other_id: str | None = None) -> Columns:
+        """The columns of an input in this role. It prefers `other_id`, the references' id."""
         hyps = {} if role == "ref" else self._hyps(role)
         ref = None if role == "hyp" else self._ref(hyps)
         if role != "ref" and not hyps:
-            raise self._absent("hyp", ref, ", or give a file of hypotheses" * (role == "pairs"))
+            other_way = ", or give a file of hypotheses" if role == "pairs" else ""
+            raise self._absent("hyp", ref, other_way)
         preferred = [name for name in (fold(self.options.id_column or ""), other_id) if name]
         ids = (
             name
@@ -95,10 +162,11 @@ class ColumnChooser:
             or self.sample.resembles(name, taken)
         ]
 
-    def unclear(self, side: str, names: Iterable[str]) -> InputError:
+    def _unclear(self, side: str, names: Iterable[str]) -> InputError:
+        each = ", once for each system" if side == "hyp" else ""
         return InputError(
-            f"{self.where}: choose with --{side}-column{', once for each system' * (side == 'hyp')}"
-            f"; any of the columns {self.listed(names)} could be the {_NOUNS[side]}"
+            f"{self.where}: choose with --{side}-column{each}; "
+            f"any of the columns {self.listed(names)} could be the {_NOUNS[side]}"
         )
 
     def listed(self, names: Iterable[str]) -> str:
@@ -118,18 +186,21 @@ class ColumnChooser:
             refs = []
         found = refs + [n for n in either if not refs or self._rank(n) <= self._rank(refs[0])]
         if len(found) > 1:
-            raise self.unclear("ref", found)
+            raise self._unclear("ref", found)
         if not found:
             raise self._absent("ref", None)
         return found[0]
 
-    def _hyps(self, role: Role) -> dict[str, str]:
+    def _hyps(self, role: InputRole) -> dict[str, str]:
         if self.options.hyp_columns:
             names = [self._named(name, "--hyp-column") for name in self.options.hyp_columns]
             if role == "hyp" and len(names) == 1:
                 return {names[0]: ""}
             return {
-                n: self.spelled[n][len("pred_text_") * n.startswith("pred_text_") :] for n in names
+                name: self.spelled[name][
+                    len("pred_text_") if name.startswith("pred_text_") else 0 :
+                ]
+                for name in names
             }
         ref = fold(self.options.ref_column or "")
         found = [name for name in self._best("hyp") if name != ref or role == "hyp"]
@@ -137,13 +208,13 @@ class ColumnChooser:
             found = self._best("either") or found
             unread = self.unread_texts(found)
             if ref in found and unread:
-                raise self.unclear("hyp", unread)
+                raise self._unclear("hyp", unread)
             if len(found) > 1 or (found and unread):
-                raise self.unclear("hyp", found + unread)
+                raise self._unclear("hyp", found + unread)
             return dict.fromkeys(found, "")
         systems = {name: self.texts[name].qualifier for name in found}
         if len(set(systems.values())) < len(systems):
-            raise self.unclear("hyp", found)
+            raise self._unclear("hyp", found)
         return systems
 
     def _best(self, side: str) -> list[str]:

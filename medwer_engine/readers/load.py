@@ -3,30 +3,24 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold
-from medwer_engine.readers.formats import KNOWN, read_records
-from medwer_engine.readers.options import ReadOptions
+from medwer_engine.readers.columns import InputRole
+from medwer_engine.readers.formats import FORMATS, read_records
+from medwer_engine.readers.quoting import as_typed
 from medwer_engine.readers.records import Records
-from medwer_engine.readers.sniff.columns import Role
-from medwer_engine.readers.sniff.detect import detect_format, refuse_wordless, told_by_content
-from medwer_engine.readers.sniff.table import Table, collect, has_columns
-from medwer_engine.readers.sniff.values import read_milliseconds
-from medwer_engine.readers.source import Source, open_source
-from medwer_engine.readers.wording import as_typed
+from medwer_engine.readers.sniff import detect_format, format_by_content, refuse_wordless
+from medwer_engine.readers.source import InputFile, ReadOptions, open_source
+from medwer_engine.readers.table import InputTable, collect, read_milliseconds, shape_of
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import shown_path
 
 
-class Loaded(NamedTuple):
-    tables: list[Table]
-    files: list[list[str]]
-    """For each path."""
-
-
-def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[Notice]) -> Loaded:
+def load_tables(
+    paths: Sequence[str], options: ReadOptions, notices: list[Notice]
+) -> list[InputTable]:
+    """A table for each path, the references first."""
     loader = _Loader(paths, options, notices)
     undecided = {}
     with ExitStack() as stack:
@@ -34,14 +28,14 @@ def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[Notice
             format_name = options.hyp_format if index else options.ref_format
             if len(paths) == 1:
                 format_name = format_name or options.hyp_format
-            if format_name not in (None, *KNOWN):
-                raise InputError(f"unknown format {format_name!r}; use one of {', '.join(KNOWN)}")
+            if format_name not in (None, *FORMATS):
+                raise InputError(f"unknown format {format_name!r}; use one of {', '.join(FORMATS)}")
             if path != "-" and os.path.isdir(path):  # noqa: PTH112 (Path takes "" for ".")
                 loader.add_folder(index, format_name)
                 continue
             source = stack.enter_context(open_source(path, options, notices))
             refuse_wordless(source)
-            if format_name in ("txt", "lines", "kaldi") and told_by_content(source) == "textgrid":
+            if format_name in ("txt", "lines", "kaldi") and format_by_content(source) == "textgrid":
                 raise InputError(f"{source.name}: leave out its --format; it is a TextGrid")
             if format_name := format_name or detect_format(source):
                 loader.add_file(index, source, format_name)
@@ -54,7 +48,7 @@ def load_tables(paths: Sequence[str], options: ReadOptions, notices: list[Notice
     wanted = options.id_column
     if wanted and all(table.columns.id != fold(wanted) for table in tables):
         raise InputError(f"{tables[0].name}: no column {as_typed(wanted)} for --id-column")
-    return Loaded(tables, loader.files)
+    return tables
 
 
 class _Loader:
@@ -62,22 +56,21 @@ class _Loader:
         self.paths = paths
         self.options = options
         self.notices = notices
-        self.tables: dict[int, Table] = {}
-        self.files = [[path] for path in paths]
+        self.tables: dict[int, InputTable] = {}
 
     def add_folder(self, index: int, format_name: str | None) -> None:
-        from medwer_engine.readers.sniff.folder import Folder
+        from medwer_engine.readers.folder import Folder
 
         folder = Folder(self.paths[index], format_name)
         batches = folder.read(self.options, self.notices)
         self._add(index, folder.format, batches)
-        self.files[index] = folder.files_read
+        self.tables[index].files = folder.files_read
 
-    def add_file(self, index: int, source: Source, format_name: str) -> None:
+    def add_file(self, index: int, source: InputFile, format_name: str) -> None:
         self._add(index, format_name, read_records(source, format_name))
 
-    def add_text_files(self, sources: dict[int, Source]) -> None:
-        from medwer_engine.readers.sniff.kaldi_or_lines import (
+    def add_text_files(self, sources: dict[int, InputFile]) -> None:
+        from medwer_engine.readers.line_ids import (
             are_transcripts,
             first_words,
             is_kaldi,
@@ -104,14 +97,15 @@ class _Loader:
 
     def _add(self, index: int, format_name: str, batches: Iterable[Records]) -> None:
         path = self.paths[index]
-        role: Role = "pairs" if len(self.paths) == 1 else "hyp" if index else "ref"
-        if role == "pairs" and not has_columns(format_name):
+        role: InputRole = "pairs" if len(self.paths) == 1 else "hyp" if index else "ref"
+        has_columns = shape_of(format_name) == "columns"
+        if role == "pairs" and not has_columns:
             raise InputError(
                 f"{shown_path(path)}: one input must hold both sides, in columns such as ref and "
                 "hyp; otherwise give the references and then the hypotheses"
             )
         options = self.options
-        if not has_columns(format_name):
+        if not has_columns:
             options = ReadOptions(keep_markup=options.keep_markup)
         ref = self.tables.get(0)
         table = self.tables[index] = collect(path, format_name, batches, role, options, ref)

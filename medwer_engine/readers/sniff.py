@@ -3,9 +3,9 @@
 import re
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.formats import KNOWN
-from medwer_engine.readers.formats.nist import COMMENT
-from medwer_engine.readers.source import Source
+from medwer_engine.readers.formats import FORMATS
+from medwer_engine.readers.formats.nist import COMMENT, split_id
+from medwer_engine.readers.source import InputFile
 from medwer_engine.support.textfile import ZIP_MAGIC
 
 _PARQUET_MAGIC = b"PAR1\x15"
@@ -21,11 +21,6 @@ _UNREAD_KINDS = {
 _JSON_START = re.compile(r'\s*+(?:\{\s*+(?:"|$)|\[\s*+(?:[{"]|\]?\s*+$|\[\s*+\[))')
 _SUBTITLE_TIMES = re.compile(r"\s*+\d++:\d\d[\d:.,]*+\s*+-->")
 _SPEECH_AFTER_TIMES = re.compile(r"-->\s*+[\d:.,]++\]?\s++[^\s:]++(?:\s|$)")
-_OPENINGS = {
-    "vtt": re.compile("WEBVTT"),
-    "textgrid": re.compile(r'\s*File type ?= ?"ooTextFile'),
-    "nlp": re.compile(r"token\|speaker\|", re.IGNORECASE),
-}
 # Only with a channel and decimal times: "u1 2 3 4 times" is Kaldi text.
 _NIST_START = r"\S++\s++(?:[A-Ba-b]|\d)\s++"
 _ROWS = {
@@ -40,8 +35,8 @@ _SHORTEST_MS = 200
 _LONGEST_COLUMN_NAME_WORDS = 3
 
 
-def detect_format(source: Source) -> str | None:
-    """None for lines of text, which only the other side can tell from Kaldi text."""
+def detect_format(source: InputFile) -> str | None:
+    """The format's name. None is lines of text, which only other inputs can tell from Kaldi's."""
     if source.magic.startswith(_PARQUET_MAGIC):
         return "parquet"
     if source.magic.startswith(ZIP_MAGIC):
@@ -49,7 +44,7 @@ def detect_format(source: Source) -> str | None:
     for magic, kind in _UNREAD_KINDS.items():
         if source.magic.startswith(magic):
             raise InputError(f"{source.name}: not a text file: it is {kind}")
-    named = next((name for name in KNOWN if source.extension in KNOWN[name].extensions), None)
+    named = next((name for name in FORMATS if source.extension in FORMATS[name].extensions), None)
     if named == "xlsx":
         return "csv"  # Not a zip archive, so it is only named as a workbook.
     if named not in (None, "txt", "json", "jsonl", "tsv"):
@@ -59,7 +54,7 @@ def detect_format(source: Source) -> str | None:
         return "whisper-tsv"
     if named == "tsv":
         return named
-    if told := told_by_content(source):
+    if told := format_by_content(source):
         return told
     if named in ("json", "jsonl") or any(map(_JSON_START.match, lines[:2])):
         return "jsonl" if _is_one_row_a_line(lines, named) else "json"
@@ -70,7 +65,7 @@ def detect_format(source: Source) -> str | None:
     return "trn" if _is_trn(source) else None
 
 
-def told_by_content(source: Source) -> str | None:
+def format_by_content(source: InputFile) -> str | None:
     """A format of recordings that the first lines show, whatever the file is called."""
     lines = [line for _, line in source.head]
     rows = [line for line in lines if not line.startswith(COMMENT)]
@@ -78,15 +73,16 @@ def told_by_content(source: Source) -> str | None:
         return None
     if rows[0].lstrip().startswith("[") and _is_seglst("\n".join(lines)):
         return "seglst"
-    if opening := next((name for name, start in _OPENINGS.items() if start.match(rows[0])), None):
-        return opening
+    for name, known in FORMATS.items():
+        if known.first_line and re.match(known.first_line, rows[0]):
+            return name
     if any(map(_SUBTITLE_TIMES.match, lines[:2])) and not _SPEECH_AFTER_TIMES.search(lines[0]):
         return "srt"
     return next((name for name, row in _ROWS.items() if all(map(row.match, rows))), None)
 
 
-def refuse_wordless(source: Source) -> None:
-    """Under any `--format`, the fields of an RTTM file would be scored as speech."""
+def refuse_wordless(source: InputFile) -> None:
+    """Raise for an RTTM file, whose fields any `--format` would score as speech."""
     is_rttm = source.extension == ".rttm"
     if is_rttm or (
         source.magic.startswith((b"SPEAKER ", b"SPKR-INF")) and _RTTM.match(source.head[0][1])
@@ -98,7 +94,7 @@ def refuse_wordless(source: Source) -> None:
 
 
 def is_whisper_tsv(lines: list[str]) -> bool:
-    """A table with the same header has seconds, not whole milliseconds."""
+    """Whether these lines start Whisper's TSV. A table with the same header has seconds."""
     if not lines or lines[0].lower().split() != ["start", "end", "text"] or "\t" not in lines[0]:
         return False
     rows = [row for row in map(_MILLISECONDS.match, lines[1:]) if row]
@@ -119,13 +115,13 @@ def _is_one_row_a_line(lines: list[str], named: str | None) -> bool:
 
 
 def _is_icefall(lines: list[str]) -> bool:
-    from medwer_engine.readers.formats.icefall import LINE
+    from medwer_engine.readers.formats.text_lines import ICEFALL_LINE
 
-    return bool(lines and LINE.match(lines[0]))
+    return bool(lines and ICEFALL_LINE.match(lines[0]))
 
 
-def _is_table(source: Source) -> bool:
-    from medwer_engine.readers.formats.header import find_header, numbered_header, split_cells
+def _is_table(source: InputFile) -> bool:
+    from medwer_engine.readers.formats.delimited import find_header, numbered_header, split_cells
 
     header = find_header(source)
     if header is None or header.known > 1:
@@ -138,9 +134,8 @@ def _is_table(source: Source) -> bool:
     )
 
 
-def _is_trn(source: Source) -> bool:
-    from medwer_engine.readers.formats.trn import split_id
-    from medwer_engine.readers.sniff.id_shapes import is_a_count, looks_like_id
+def _is_trn(source: InputFile) -> bool:
+    from medwer_engine.readers.line_ids import is_a_count, looks_like_id
 
     lines = [line for _, line in source.head if not line.startswith(COMMENT)]
     endings = [parts[1] for parts in map(split_id, lines) if parts]

@@ -1,4 +1,4 @@
-"""Giving every side ids that the others share."""
+"""Giving every side ids that the others share: a column's values, file names, or positions."""
 
 import re
 from collections import Counter
@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.formats.vendors import UnknownLayoutError
-from medwer_engine.readers.options import ReadOptions
-from medwer_engine.readers.pairing.shared_ids import adopt_shared_ids
-from medwer_engine.readers.pairing.sides import Transcripts
-from medwer_engine.readers.source import path_stem, split_name
-from medwer_engine.readers.wording import quoted
+from medwer_engine.readers.column_names import fold, is_id_like, is_path_name, names_a_measure
+from medwer_engine.readers.pairing.sides import InputSide
+from medwer_engine.readers.quoting import quoted
+from medwer_engine.readers.records import UnknownLayoutError
+from medwer_engine.readers.source import ReadOptions, path_stem, split_name
+from medwer_engine.readers.table import number_text
 from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
@@ -31,10 +31,11 @@ class _Spelling(NamedTuple):
 
 
 def settle_ids(
-    ref: Transcripts, hyps: list[Transcripts], options: ReadOptions, notices: list[Notice]
+    ref: InputSide, hyps: list[InputSide], options: ReadOptions, notices: list[Notice]
 ) -> None:
+    """Give the sides the ids by which their rows meet."""
     if not options.id_column:
-        adopt_shared_ids(ref, hyps, notices)
+        _adopt_shared_ids(ref, hyps, notices)
     sides = [ref, *hyps]
     keyed = [side for side in sides if side.ids]
     if len(keyed) > 1 and any(map(_is_named_by_file, keyed)):
@@ -43,11 +44,11 @@ def settle_ids(
         _pair_by_position(sides, options, notices)
 
 
-def _is_named_by_file(side: Transcripts) -> bool:
+def _is_named_by_file(side: InputSide) -> bool:
     return side.table.is_named_freely or side.table.is_keyed_by_path
 
 
-def match_file_names(first: Transcripts, others: list[Transcripts], notices: list[Notice]) -> None:
+def match_file_names(first: InputSide, others: list[InputSide], notices: list[Notice]) -> None:
     """Take off what file names add to an id, if more of them then meet."""
     wanted = set(first.ids)
     if all(wanted.issuperset(side.ids) or wanted.issubset(side.ids) for side in others):
@@ -66,18 +67,18 @@ def match_file_names(first: Transcripts, others: list[Transcripts], notices: lis
             )
 
 
-def _overlap(one: _Spelling, other: _Spelling) -> int:
+def _overlap(own: _Spelling, other: _Spelling) -> int:
     # visit_1 and visit_2 are two recordings, not one with two suffixes.
-    if one.removed != other.removed and _shape(one.removed) == _shape(other.removed):
+    if own.removed != other.removed and _shape(own.removed) == _shape(other.removed):
         return 0
-    return len(one.unique & other.unique)
+    return len(own.unique & other.unique)
 
 
 def _shape(affix: str) -> str:
     return _DIGITS.sub("0", affix)
 
 
-def _spellings(side: Transcripts) -> Iterator[_Spelling]:
+def _spellings(side: InputSide) -> Iterator[_Spelling]:
     """The least changed first, since it wins a tie."""
     yield _Spelling(side.ids, set(side.ids))
     changes = []
@@ -102,9 +103,7 @@ def _common_endings(names: list[str]) -> list[str]:
     return sorted(common, key=len)[:_MOST_AFFIXES]
 
 
-def _pair_by_position(
-    sides: list[Transcripts], options: ReadOptions, notices: list[Notice]
-) -> None:
+def _pair_by_position(sides: list[InputSide], options: ReadOptions, notices: list[Notice]) -> None:
     keyed = next((side for side in sides if side.ids), None)
     loose = [side for side in sides if not side.ids]
     longest = keyed or max(sides, key=_filled_length)
@@ -152,7 +151,7 @@ def _pair_by_position(
             )
 
 
-def _filled_length(side: Transcripts) -> int:
+def _filled_length(side: InputSide) -> int:
     length = len(side.texts)
     if side.table.format == "lines":
         while length and not (side.texts[length - 1] or "").strip():
@@ -160,10 +159,10 @@ def _filled_length(side: Transcripts) -> int:
     return length
 
 
-def _unequal(side: Transcripts, other: Transcripts, count: int) -> InputError:
-    for one, two in ((side.table, other.table), (other.table, side.table)):
-        if one.format == "json" and one.ids and len(two) == 1 and not any(one.fields):
-            return UnknownLayoutError(one.name)
+def _unequal(side: InputSide, other: InputSide, count: int) -> InputError:
+    for table, beside in ((side.table, other.table), (other.table, side.table)):
+        if table.format == "json" and table.ids and len(beside) == 1 and not any(table.fields):
+            return UnknownLayoutError(table.name)
     # Not --missing: after a line that is lost in the middle, every pair would be wrong.
     advice = "give both sides ids, or the same number of rows"
     if side.table.format == other.table.format == "lines":
@@ -176,3 +175,111 @@ def _unequal(side: Transcripts, other: Transcripts, count: int) -> InputError:
         f"{side.table.name}: {advice}; {counted(len(side.texts), 'utterance')} without ids cannot "
         f"be paired in order with the {count:,} of {other.table.name}"
     )
+
+
+_FIRST_ROWS = 50
+
+
+class _IdColumn(NamedTuple):
+    """A column whose values are all filled and all different."""
+
+    name: str
+    values: list[str]
+    is_own: bool
+    """Whether these are the side's ids already."""
+
+
+def _adopt_shared_ids(ref: InputSide, hyps: list[InputSide], notices: list[Notice]) -> None:
+    """Where ids are absent, never meet or merely count the rows, look for better ones."""
+    sides = [side for side in hyps if side.table is not ref.table]
+    if not sides or not any(any(side.fields) for side in (ref, *sides)):
+        return
+    if all(_meet(ref.ids, side.ids) for side in sides) and not _counts_rows(ref.ids):
+        return
+    choices = [list(_id_columns(side)) for side in sides]
+    found = []
+    for key in _id_columns(ref):
+        partners = [next((k for k in keys if _is_partner(key, k)), None) for keys in choices]
+        if all(p or not keys for p, keys in zip(partners, choices, strict=True)) and any(partners):
+            found.append((key, partners))
+    if not found:
+        return
+    # Row numbers, such as pandas' index, agree whatever the order of the rows.
+    found.sort(key=lambda choice: (_counts_rows(choice[0].values), not is_id_like(choice[0].name)))
+    key, partners = found[0]
+    if key.is_own and all(partner is None or partner.is_own for partner in partners):
+        return
+    for other, theirs in found[1:]:
+        is_own = other.is_own and all(partner and partner.is_own for partner in theirs)
+        agree = _pairing(key, partners) == _pairing(other, theirs)
+        if agree and is_own:
+            return
+        if not agree and (is_own or not _counts_rows(other.values)):
+            raise InputError(
+                f"{ref.table.name}: choose with --id-column; {quoted(key.name)} and "
+                f"{quoted(other.name)} are in both files, and pair the rows differently"
+            )
+    if _counts_rows(key.values) and all(p is None or p.values == key.values for p in partners):
+        return
+    for side, chosen in zip([ref, *sides], [key, *partners], strict=True):
+        if chosen and not chosen.is_own:
+            side.ids = chosen.values
+            side.table.columns = side.table.columns._replace(id=fold(chosen.name))
+            notices.append(
+                Notice(f"the ids are taken from {quoted(chosen.name)}.", file=side.table.name)
+            )
+
+
+def _id_columns(side: InputSide) -> Iterator[_IdColumn]:
+    own = side.table.columns.id
+    if side.ids:
+        yield _IdColumn(own or "id", side.ids, is_own=True)
+    texts = side.table.chooser.texts
+    for name in side.fields[0]:
+        if (side.ids and fold(name) == own) or fold(name) in texts or names_a_measure(name):
+            continue
+        for rows in (side.fields[:_FIRST_ROWS], side.fields):
+            values = [_text(fields.get(name)) for fields in rows]
+            if not all(values) or len(set(values)) < len(values):
+                break
+        else:
+            yield _IdColumn(name, values, is_own=False)
+
+
+def _text(value: object) -> str:
+    return number_text(value).strip() if type(value) in (str, int, float) else ""
+
+
+def _is_partner(ours: _IdColumn, theirs: _IdColumn) -> bool:
+    is_namesake = fold(ours.name) == fold(theirs.name)
+    if not is_namesake and any(_counts_rows(k.values) and not k.is_own for k in (ours, theirs)):
+        return False
+    if _meet(ours.values, theirs.values):
+        return True
+    return any(map(is_path_name, (ours.name, theirs.name))) and _meet(_stems(ours), _stems(theirs))
+
+
+def _stems(key: _IdColumn) -> list[str]:
+    return list(map(path_stem, key.values)) if is_path_name(key.name) else key.values
+
+
+def _meet(ours: list[str], theirs: list[str]) -> bool:
+    if ours is theirs or ours == theirs:
+        return bool(ours)
+    return 2 * len(set(ours).intersection(theirs)) >= min(len(ours), len(theirs)) > 0
+
+
+def _counts_rows(values: list[str]) -> bool:
+    first = int(values[0]) if values and values[0] in ("0", "1") else None
+    return first is not None and all(v == str(n) for n, v in enumerate(values, first))
+
+
+def _pairing(key: _IdColumn, partners: list[_IdColumn | None]) -> list[list[int | None]]:
+    """For each system's rows, the references' row."""
+    rows = dict(zip(_stems(key), range(len(key.values)), strict=True))
+    rows.update(zip(key.values, range(len(key.values)), strict=True))
+    return [
+        [rows.get(v, rows.get(stem)) for v, stem in zip(p.values, _stems(p), strict=True)]
+        for p in partners
+        if p
+    ]

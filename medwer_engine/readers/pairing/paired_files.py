@@ -4,22 +4,23 @@ import re
 from collections.abc import Sequence
 
 from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS
 from medwer_engine.corpus.segment import Recording
 from medwer_engine.corpus.structure import RowTurns
 from medwer_engine.errors import InputError
-from medwer_engine.readers.column_names import ANNOTATION_FIELDS, fold, names_no_text
+from medwer_engine.readers.column_names import fold, names_no_text
 from medwer_engine.readers.formats.printed_lists import printed_strings
-from medwer_engine.readers.pairing.sides import Transcripts, without
-from medwer_engine.readers.sniff.table import Table
-from medwer_engine.readers.wording import quoted
+from medwer_engine.readers.pairing.sides import InputSide, without
+from medwer_engine.readers.quoting import quoted
+from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
 _FORM = re.compile(r"[\s.,;:?!'’\"-]+")
 
 
-def first_is_a_system(tables: Sequence[Table], notices: list[Notice]) -> bool:
-    """It is, if it has hypotheses and a later file is like it."""
+def first_is_a_system(tables: Sequence[InputTable], notices: list[Notice]) -> bool:
+    """Whether the first input is a system too: it has hypotheses, and a later one is like it."""
     first, *others = tables
     if not first.chooser.has_hypotheses(first.columns.ref):
         return False
@@ -36,7 +37,8 @@ def first_is_a_system(tables: Sequence[Table], notices: list[Notice]) -> bool:
     return False
 
 
-def note_unread(tables: Sequence[Table], notices: list[Notice]) -> None:
+def note_unread(tables: Sequence[InputTable], notices: list[Notice]) -> None:
+    """Name the columns that look like a system's output, but are not scored."""
     for table in tables:
         _, ref, hyps = table.columns
         unread = table.chooser.unread_texts([ref, table.own_reference, *hyps]) if hyps else []
@@ -46,7 +48,7 @@ def note_unread(tables: Sequence[Table], notices: list[Notice]) -> None:
             )
 
 
-def check_not_a_copy(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
+def check_not_a_copy(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
     """A `text` that equals the references, beside other text, is no perfect system."""
     for system, side in zip(corpus.systems, hyps, strict=True):
         chooser, (key, _, read) = side.table.chooser, side.table.columns
@@ -68,8 +70,8 @@ def check_not_a_copy(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) 
 
 def check_own_references(
     corpus: Corpus,
-    ref: Transcripts,
-    hyps: list[Transcripts],
+    ref: InputSide,
+    hyps: list[InputSide],
     must_agree: bool,
     notices: list[Notice],
 ) -> None:
