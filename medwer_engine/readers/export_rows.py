@@ -5,7 +5,6 @@ from collections import Counter
 
 from medwer_engine.corpus.corpus import Fields
 from medwer_engine.readers.table import InputTable
-from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
 CSV_COLUMNS = (
@@ -35,7 +34,7 @@ def restore_export(table: InputTable) -> None:
     table.fields = list(map(_csv_fields, table.fields))
 
 
-def as_one_list(table: InputTable, notices: list[Notice]) -> None:
+def as_one_list(table: InputTable) -> None:
     """For a selection, where each system has other rows, and pairing them would lose most."""
     systems = [str(row["system"]) for row in table.fields]
     counts = Counter(table.ids)
@@ -43,12 +42,9 @@ def as_one_list(table: InputTable, notices: list[Notice]) -> None:
         key if counts[key] == 1 else f"{key} ({system})"
         for key, system in zip(table.ids, systems, strict=True)
     ]
-    notices.append(
-        Notice(
-            f"its {counted(len(set(systems)), 'system')} have different rows, so they "
-            "are read as one list, with `system` as a field, and are not compared.",
-            file=table.name,
-        )
+    table.note(
+        f"its {counted(len(set(systems)), 'system')} have different rows, so they "
+        "are read as one list, with `system` as a field, and are not compared."
     )
 
 

@@ -108,9 +108,9 @@ class _Loader:
         if not has_columns:
             options = ReadOptions(keep_markup=options.keep_markup)
         ref = self.tables.get(0)
-        table = self.tables[index] = collect(path, format_name, batches, role, options, ref)
+        table = self.tables[index] = collect(
+            path, format_name, batches, role, options, ref, self.notices
+        )
         texts = next(iter(table.texts.values()))
         if table.has_columns and not table.ids and read_milliseconds(table.fields, texts):
-            self.notices.append(
-                Notice("'start' and 'end' are read as milliseconds.", file=table.name)
-            )
+            table.note("'start' and 'end' are read as milliseconds.")

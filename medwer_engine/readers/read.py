@@ -34,7 +34,6 @@ from medwer_engine.readers.pairing.sides import (
 )
 from medwer_engine.readers.pairing.turns import MarkupStripper
 from medwer_engine.readers.source import ReadOptions
-from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
@@ -60,40 +59,42 @@ def read_corpus(
     notices: list[Notice] = []
     tables = load_tables(paths, options, notices)
     stamps = {source: file_stamp(source) for table in tables for source in table.files}
-    all_systems = len(tables) > 1 and first_is_a_system(tables, notices)
+    all_systems = len(tables) > 1 and first_is_a_system(tables)
     if all_systems:
         tables[0].take_hypotheses()
     if tables[0].columns.hyps:
         first, *names = file_names(paths)
-        ref, hyps = paired_sides(tables[0], first, notices)
+        ref, hyps = paired_sides(tables[0], first)
     else:
         names = file_names(paths[1:])
         ref, hyps = reference_side(tables[0]), []
     own = list(range(len(hyps)))
     for table, name in zip(tables[1:], names, strict=True):
-        hyps += hypothesis_sides(table, name, ref, notices)
+        hyps += hypothesis_sides(table, name, ref)
     _name_systems(hyps, dict(zip(paths, file_names(paths), strict=True)))
-    note_unread(tables, notices)
-    _note_lists(tables, notices)
+    note_unread(tables)
+    for table in tables:
+        if table.lists_opened:
+            table.note(f"took {counted(table.lists_opened, 'text')} out of list brackets.")
     check_alternatives(ref)
     take_ignored(ref)
     _check_order(paths, notices)
-    _check_keywords(ref, notices)
-    recorded = pair_by_recording(ref, hyps, notices)
-    settle_ids(ref, [side for side in hyps if not side.is_whole], options, notices)
+    _check_keywords(ref)
+    recorded = pair_by_recording(ref, hyps)
+    settle_ids(ref, [side for side in hyps if not side.is_whole], options)
     corpus = join(ref, hyps, recorded, options, notices)
     check_not_a_copy(corpus, ref, hyps)
-    check_own_references(corpus, ref, hyps, all_systems, notices)
+    check_own_references(corpus, ref, hyps, all_systems)
     if all_systems:
         keep_fields_apart(corpus, own)
     stripper = MarkupStripper(corpus, options.keep_markup)
     stripper.hypotheses(hyps, recorded)
     add_structure(corpus)
-    drop_ignored(corpus, ref, hyps, notices)
+    drop_ignored(corpus, ref, hyps)
     choose_alternatives(corpus, ref, hyps)
     stripper.references(ref)
-    stripper.count(notices)
-    drop_copied_speakers(corpus, notices)
+    stripper.count()
+    drop_copied_speakers(corpus)
     corpus.inputs, corpus.stamps = [(table.path, table.files) for table in tables], stamps
     if own:
         corpus.reference_column = tables[0].chooser.spelled.get(tables[0].columns.ref or "")
@@ -115,14 +116,6 @@ def _name_systems(hyps: list[InputSide], files: dict[str, str]) -> None:
         side.system = name
 
 
-def _note_lists(tables: list[InputTable], notices: list[Notice]) -> None:
-    notices += (
-        Notice(f"took {counted(table.lists_opened, 'text')} out of list brackets.", file=table.name)
-        for table in tables
-        if table.lists_opened
-    )
-
-
 def _check_order(paths: list[str], notices: list[Notice]) -> None:
     """A glob such as *.jsonl puts the references in their alphabetical place."""
     names = [Path(shown_path(path)).name for path in paths]
@@ -137,7 +130,7 @@ def _check_order(paths: list[str], notices: list[Notice]) -> None:
         )
 
 
-def _check_keywords(ref: InputSide, notices: list[Notice]) -> None:
+def _check_keywords(ref: InputSide) -> None:
     if not any(ref.fields):
         return
     absent = first = 0
@@ -152,13 +145,10 @@ def _check_keywords(ref: InputSide, notices: list[Notice]) -> None:
             except InputError as error:
                 raise InputError(f"{ref.where(row)}: {error}") from None
     if absent:
-        notices.append(
-            Notice(
-                f"{counted(absent, 'keyword')} not found in the reference and "
-                f"left out of kwWER, the first at {file_name(ref.where(first))}.",
-                Bearing.SCOPE,
-                file=ref.table.name,
-            )
+        ref.table.note(
+            f"{counted(absent, 'keyword')} not found in the reference and "
+            f"left out of kwWER, the first at {file_name(ref.where(first))}.",
+            Bearing.SCOPE,
         )
 
 

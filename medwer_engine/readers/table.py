@@ -36,6 +36,7 @@ from medwer_engine.readers.records import (
     Transcript,
 )
 from medwer_engine.readers.source import ReadOptions, split_name
+from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.textfile import shown_path
 
 FOLDER = "folder"
@@ -52,6 +53,8 @@ class InputTable:
     format: str
     chooser: ColumnChooser
     columns: Columns
+    notices: list[Notice]
+    """The list that all the inputs share."""
     files: list[str] = field(default_factory=list)
     """Those that were read for it."""
     ids: list[str] = field(default_factory=list)
@@ -97,6 +100,10 @@ class InputTable:
     def is_named_freely(self) -> bool:
         """Whether its recordings are named after files, to which each tool adds something."""
         return self.format == FOLDER or self.is_segmented
+
+    def note(self, text: str, bearing: Bearing = Bearing.READING) -> None:
+        """Tell the user something about this input."""
+        self.notices.append(Notice(text, bearing, file=self.name))
 
     def field_names(self) -> list[str]:
         """The names of the first rows' fields."""
@@ -180,6 +187,7 @@ def collect(
     role: InputRole,
     options: ReadOptions,
     ref: InputTable | None,
+    notices: list[Notice],
 ) -> InputTable:
     """The table of one input's batches. `ref` is the references, if they have been read."""
     name = shown_path(path)
@@ -201,29 +209,25 @@ def collect(
             where = f"{records.source}:{records.lines[0]}"
             chooser = ColumnChooser(where, Sample(records.rows), options)
             columns = chooser.choose(role, ref.columns.id if ref else None)
-            table = InputTable(path, name, format_name, chooser, columns, [path])
+            table = InputTable(path, name, format_name, chooser, columns, notices, [path])
             if role == "hyp":
                 table.own_reference = chooser.own_reference(table.columns.hyps)
         table.add(records, transcripts, ref.ids if ref else [])
     if table is None:
         raise InputError(f"{name}: empty: it holds no utterances")
-    is_segmented = is_segmented or (role == "ref" and _has_segment_ids(table))
+    if role == "ref" and table.ids and "#" in table.ids[0]:  # As in an export of segments.
+        is_segmented |= table.ids == segment_ids(table.fields)
     table.is_segmented, table.is_unnamed, table.ignored = is_segmented, is_unnamed, ignored
     return table
 
 
-def _has_segment_ids(table: InputTable) -> bool:
-    """Whether the ids are those that segments get, as in an export of such references."""
-    if not table.ids or "#" not in table.ids[0]:
-        return False
-    names = names_in(table.fields)
-    recordings = rows_by_recording(table.fields, "recording", TurnFields(names))
-    numbered = {
-        row: f"{name}#{number}"
-        for name, rows in recordings.items()
-        for number, row in enumerate(rows, 1)
-    }
-    return numbered == dict(enumerate(table.ids))
+def segment_ids(rows: list[Fields]) -> list[str]:
+    """For each row, its recording's name and its number in it, as in `visit#3`."""
+    ids = [""] * len(rows)
+    for name, own in rows_by_recording(rows, "recording", TurnFields(names_in(rows))).items():
+        for number, row in enumerate(own, 1):
+            ids[row] = f"{name}#{number}"
+    return ids
 
 
 def name_recording(records: Records, name: str) -> bool:

@@ -13,11 +13,11 @@ from medwer_engine.corpus.structure import (
     rows_by_recording,
 )
 from medwer_engine.readers.column_names import fold, is_id_like, names_people
-from medwer_engine.readers.pairing.ids import match_file_names
+from medwer_engine.readers.pairing.ids import ids_in_common, match_file_names
 from medwer_engine.readers.pairing.sides import InputSide, distinct
 from medwer_engine.readers.records import Transcript
 from medwer_engine.readers.source import split_name
-from medwer_engine.support.notices import Notice
+from medwer_engine.readers.table import segment_ids
 
 _SAME_TIME = 0.05
 
@@ -74,23 +74,26 @@ class RefRecordings:
         return system
 
 
-def pair_by_recording(
-    ref: InputSide, hyps: list[InputSide], notices: list[Notice]
-) -> RefRecordings | None:
+def pair_by_recording(ref: InputSide, hyps: list[InputSide]) -> RefRecordings | None:
     """Join each side of segments into its recordings, and mark the sides that come whole."""
     if ref.table.is_segmented:
-        _number_segments(ref)
+        ref.ids = segment_ids(ref.fields)
+        if all(key.endswith("#1") for key in ref.ids):
+            ref.ids = [key.removesuffix("#1") for key in ref.ids]
     others = [side for side in hyps if side.table is not ref.table and not _by_row(ref, side)]
     if not others:
         return None
     if all(_is_one_text(side) or side.table.is_unnamed for side in others):
         _name_one_recording(ref)
     wholes = [_without_ignored(_joined(side, ref) or side, ref) for side in others]
-    recorded = max(_groupings(ref, wholes), key=lambda way: _met(way.side, wholes), default=None)
+    ways = _groupings(ref, wholes)
+    recorded = max(ways, key=lambda way: ids_in_common(way.side, wholes), default=None)
     for side, whole in zip(others, wholes, strict=True):
         if recorded and _names_recordings(whole, recorded.side, ref):
             side.is_whole = True
-        elif whole is side or not (side.table.is_segmented or _is_one(ref) or _met(ref, [whole])):
+        elif whole is side or not (
+            side.table.is_segmented or _is_one(ref) or ids_in_common(ref, [whole])
+        ):
             continue
         side.ids, side.texts, side.where = whole.ids, whole.texts, whole.where
         side.fields, side.transcripts = [NO_FIELDS] * len(side.texts), whole.transcripts
@@ -99,16 +102,8 @@ def pair_by_recording(
     if not recorded or not wholes:
         return None
     _name_loose_rows(ref, recorded)
-    match_file_names(recorded.side, wholes, notices)
+    match_file_names(recorded.side, wholes)
     return recorded
-
-
-def _number_segments(ref: InputSide) -> None:
-    recordings = rows_by_recording(ref.fields, "recording", TurnFields(names_in(ref.fields)))
-    ref.ids = [""] * len(ref.texts)
-    for name, rows in recordings.items():
-        for number, row in enumerate(rows, 1):
-            ref.ids[row] = name if len(recordings) == len(ref.ids) else f"{name}#{number}"
 
 
 def _by_row(ref: InputSide, side: InputSide) -> bool:
@@ -237,15 +232,6 @@ def _groupings(ref: InputSide, hyps: list[InputSide]) -> Iterator[RefRecordings]
             yield RefRecordings(name, rows, _first_rows(ref, rows))
 
 
-def _met(ref: InputSide, hyps: list[InputSide]) -> int:
-    """How many ids meet, once file names are allowed for."""
-    ours, *theirs = (replace(side) for side in (ref, *hyps) if side is ref or side.ids)
-    if not ours.ids or not theirs:
-        return 0
-    match_file_names(ours, theirs, [])
-    return sum(len(set(ours.ids).intersection(side.ids)) for side in theirs)
-
-
 def _names_recordings(side: InputSide, recordings: InputSide, ref: InputSide) -> bool:
     if side.table.is_segmented or side.table.is_one_recording:
         return True
@@ -253,7 +239,7 @@ def _names_recordings(side: InputSide, recordings: InputSide, ref: InputSide) ->
         return True
     if ref.table.is_segmented:
         return bool(side.ids)
-    return _met(recordings, [side]) > _met(ref, [side])
+    return ids_in_common(recordings, [side]) > ids_in_common(ref, [side])
 
 
 def _pair_lone(ref: InputSide, side: InputSide) -> None:

@@ -12,7 +12,7 @@ from medwer_engine.readers.quoting import quoted
 from medwer_engine.readers.records import UnknownLayoutError
 from medwer_engine.readers.source import ReadOptions, path_stem, split_name
 from medwer_engine.readers.table import number_text
-from medwer_engine.support.notices import Bearing, Notice, file_name
+from medwer_engine.support.notices import Bearing, file_name
 from medwer_engine.support.wording import counted
 
 _BOUNDARY = re.compile(r"[_.\s-]")
@@ -30,41 +30,48 @@ class _Spelling(NamedTuple):
     how: str = ""
 
 
-def settle_ids(
-    ref: InputSide, hyps: list[InputSide], options: ReadOptions, notices: list[Notice]
-) -> None:
+def settle_ids(ref: InputSide, hyps: list[InputSide], options: ReadOptions) -> None:
     """Give the sides the ids by which their rows meet."""
     if not options.id_column:
-        _adopt_shared_ids(ref, hyps, notices)
+        _adopt_shared_ids(ref, hyps)
     sides = [ref, *hyps]
     keyed = [side for side in sides if side.ids]
-    if len(keyed) > 1 and any(map(_is_named_by_file, keyed)):
-        match_file_names(keyed[0], keyed[1:], notices)
+    by_file = any(side.table.is_named_freely or side.table.is_keyed_by_path for side in keyed)
+    if len(keyed) > 1 and by_file:
+        match_file_names(keyed[0], keyed[1:])
     if len(keyed) < len(sides):
-        _pair_by_position(sides, options, notices)
+        _pair_by_position(sides, options)
 
 
-def _is_named_by_file(side: InputSide) -> bool:
-    return side.table.is_named_freely or side.table.is_keyed_by_path
-
-
-def match_file_names(first: InputSide, others: list[InputSide], notices: list[Notice]) -> None:
+def match_file_names(first: InputSide, others: list[InputSide]) -> None:
     """Take off what file names add to an id, if more of them then meet."""
-    wanted = set(first.ids)
-    if all(wanted.issuperset(side.ids) or wanted.issubset(side.ids) for side in others):
-        return
+    for side, spelling in zip([first, *others], _best_spellings(first, others), strict=True):
+        side.ids = spelling.ids
+        if spelling.how:
+            side.table.note(f"ids are the file names without {spelling.how}.")
+
+
+def ids_in_common(ref: InputSide, hyps: list[InputSide]) -> int:
+    """How many ids meet, once file names are allowed for."""
+    keyed = [side for side in hyps if side.ids]
+    if not ref.ids or not keyed:
+        return 0
+    ours, *theirs = _best_spellings(ref, keyed)
+    return sum(len(ours.unique & other.unique) for other in theirs)
+
+
+def _best_spellings(first: InputSide, others: list[InputSide]) -> list[_Spelling]:
+    written = [_Spelling(side.ids, set(side.ids)) for side in (first, *others)]
+    wanted = written[0].unique
+    if all(wanted >= other.unique or wanted <= other.unique for other in written[1:]):
+        return written
     choices = [list(_spellings(side)) for side in others]
 
     def partners(own: _Spelling) -> list[_Spelling]:
         return [max(choice, key=lambda other: _overlap(own, other)) for choice in choices]
 
     best = max(_spellings(first), key=lambda own: sum(_overlap(own, p) for p in partners(own)))
-    for side, spelling in zip([first, *others], [best, *partners(best)], strict=True):
-        side.ids = spelling.ids
-        if spelling.how:
-            notices.append(
-                Notice(f"ids are the file names without {spelling.how}.", file=side.table.name)
-            )
+    return [best, *partners(best)]
 
 
 def _overlap(own: _Spelling, other: _Spelling) -> int:
@@ -103,7 +110,7 @@ def _common_endings(names: list[str]) -> list[str]:
     return sorted(common, key=len)[:_MOST_AFFIXES]
 
 
-def _pair_by_position(sides: list[InputSide], options: ReadOptions, notices: list[Notice]) -> None:
+def _pair_by_position(sides: list[InputSide], options: ReadOptions) -> None:
     keyed = next((side for side in sides if side.ids), None)
     loose = [side for side in sides if not side.ids]
     longest = keyed or max(sides, key=_filled_length)
@@ -133,21 +140,15 @@ def _pair_by_position(sides: list[InputSide], options: ReadOptions, notices: lis
     for side in loose:
         side.ids = ids[: len(side.texts)]
         if keyed:
-            notices.append(
-                Notice(
-                    f"it has no ids, so it is paired in order with {file_name(keyed.table.name)}.",
-                    Bearing.MISLEADING,
-                    file=side.table.name,
-                )
+            side.table.note(
+                f"it has no ids, so it is paired in order with {file_name(keyed.table.name)}.",
+                Bearing.MISLEADING,
             )
         elif side.table is not sides[0].table and side.table.has_columns and count > 1:
-            notices.append(
-                Notice(
-                    f"it shares no id column with {file_name(sides[0].table.name)}, "
-                    "so rows are paired in order.",
-                    Bearing.MISLEADING,
-                    file=side.table.name,
-                )
+            side.table.note(
+                f"it shares no id column with {file_name(sides[0].table.name)}, "
+                "so rows are paired in order.",
+                Bearing.MISLEADING,
             )
 
 
@@ -189,7 +190,7 @@ class _IdColumn(NamedTuple):
     """Whether these are the side's ids already."""
 
 
-def _adopt_shared_ids(ref: InputSide, hyps: list[InputSide], notices: list[Notice]) -> None:
+def _adopt_shared_ids(ref: InputSide, hyps: list[InputSide]) -> None:
     """Where ids are absent, never meet or merely count the rows, look for better ones."""
     sides = [side for side in hyps if side.table is not ref.table]
     if not sides or not any(any(side.fields) for side in (ref, *sides)):
@@ -225,9 +226,7 @@ def _adopt_shared_ids(ref: InputSide, hyps: list[InputSide], notices: list[Notic
         if chosen and not chosen.is_own:
             side.ids = chosen.values
             side.table.columns = side.table.columns._replace(id=fold(chosen.name))
-            notices.append(
-                Notice(f"the ids are taken from {quoted(chosen.name)}.", file=side.table.name)
-            )
+            side.table.note(f"the ids are taken from {quoted(chosen.name)}.")
 
 
 def _id_columns(side: InputSide) -> Iterator[_IdColumn]:

@@ -8,7 +8,7 @@ from medwer_engine.corpus.corpus import Corpus, Fields
 from medwer_engine.corpus.segment import Recording, Segment, part_of, text_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.pairing.sides import InputSide, without
-from medwer_engine.support.notices import Bearing, Notice, file_name
+from medwer_engine.support.notices import Bearing, file_name
 from medwer_engine.support.wording import counted
 
 IGNORED_FIELD = "ignored_stretches"
@@ -82,9 +82,7 @@ def take_ignored(ref: InputSide) -> None:
         ref.fields[row] = without(fields, [IGNORED_FIELD])
 
 
-def drop_ignored(
-    corpus: Corpus, ref: InputSide, hyps: list[InputSide], notices: list[Notice]
-) -> None:
+def drop_ignored(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
     """Take the words heard in ignored stretches out of each system, and say how many."""
     corpus.ignored = ref.table.ignored
     by_name: dict[str, list[Fields]] = {}
@@ -112,17 +110,12 @@ def drop_ignored(
                 system.turns[row], system.hyps[row] = kept, text_of(kept)
         where = f"the stretches that {file_name(ref.table.name)} ignores"
         if dropped:
-            notices.append(
-                Notice(f"dropped {counted(dropped, 'word')} in {where}.", file=side.table.name)
-            )
+            side.table.note(f"dropped {counted(dropped, 'word')} in {where}.")
         if untimed:
-            notices.append(
-                Notice(
-                    f"without times, any words in {where} count as inserted, "
-                    f"in {counted(untimed, 'recording')}.",
-                    Bearing.MISLEADING,
-                    file=side.table.name,
-                )
+            side.table.note(
+                f"without times, any words in {where} count as inserted, "
+                f"in {counted(untimed, 'recording')}.",
+                Bearing.MISLEADING,
             )
 
 

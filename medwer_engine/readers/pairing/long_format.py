@@ -15,7 +15,7 @@ from medwer_engine.readers.column_names import (
 )
 from medwer_engine.readers.quoting import listed, quoted
 from medwer_engine.readers.table import InputTable
-from medwer_engine.support.notices import Bearing, Notice
+from medwer_engine.support.notices import Bearing
 
 
 class SystemRows(NamedTuple):
@@ -26,9 +26,7 @@ class SystemRows(NamedTuple):
     """By system."""
 
 
-def find_systems(
-    table: InputTable, refs: Sequence[Hashable], notices: list[Notice]
-) -> SystemRows | None:
+def find_systems(table: InputTable, refs: Sequence[Hashable]) -> SystemRows | None:
     """The column under which the same ids repeat or, failing that, the same `refs`."""
     if not any(table.fields):
         return None
@@ -45,37 +43,37 @@ def find_systems(
         by_system = rows_by_system(table, named)
         # A path repeats for each segment of a recording too.
         if ids_repeat and (not table.is_keyed_by_path or _covers(by_system, table.ids)):
-            return _noted(table, by_system, notices)
+            return _noted(table, by_system)
         if refs and _covers(by_system, refs):
-            return _noted(table, by_system, notices)
+            return _noted(table, by_system)
     keys = list(zip(table.ids, refs or table.ids, strict=True)) if ids_repeat else refs
     if 1 < len(set(keys)) <= len(keys) * 2 / 3:
         for by_system in _plausible(table, others, keys):
             if ids_repeat or not table.ids or by_system.columns == ["sheet"]:
-                return _noted(table, by_system, notices)
+                return _noted(table, by_system)
             # Rows with ids of their own may be one script, read again in each condition.
             named = named or by_system.columns
     if named:
         pooled = (
             f"rows with different values of {listed(named)} are scored together, as one system."
         )
-        notices.append(Notice(pooled, Bearing.MISLEADING, file=table.name))
+        table.note(pooled, Bearing.MISLEADING)
     return None
 
 
-def find_systems_by_size(table: InputTable, size: int, notices: list[Notice]) -> SystemRows | None:
+def find_systems_by_size(table: InputTable, size: int) -> SystemRows | None:
     """The systems of a table that has several times as many rows as the `size` references."""
     if len(table) >= 1.5 * size:
         names = table.field_names()
         if named := _system_columns(table, names):
-            return _noted(table, rows_by_system(table, named), notices)
+            return _noted(table, rows_by_system(table, named))
         described = TurnFields(names)
         are_turns = described.start or (described.speaker and size == 1)
         for name in () if table.ids or are_turns else names:
             if recording_names([name]):
                 continue
             if not names_people(name) and set(Counter(_values(table, name)).values()) == {size}:
-                return _noted(table, rows_by_system(table, [name]), notices)
+                return _noted(table, rows_by_system(table, [name]))
     return None
 
 
@@ -147,12 +145,10 @@ def _is_unique_in_each(by_system: SystemRows, keys: list[str]) -> bool:
     return all(len({keys[row] for row in rows}) == len(rows) for rows in by_system.rows.values())
 
 
-def _noted(table: InputTable, by_system: SystemRows, notices: list[Notice]) -> SystemRows:
+def _noted(table: InputTable, by_system: SystemRows) -> SystemRows:
     if "" in by_system.rows:
         where = table.where(by_system.rows[""][0])
         raise InputError(f"{where}: the row names no system in {quoted(by_system.columns[0])}")
     if by_system.columns != ["system"]:
-        notices.append(
-            Notice(f"each value of {listed(by_system.columns)} is a system.", file=table.name)
-        )
+        table.note(f"each value of {listed(by_system.columns)} is a system.")
     return by_system

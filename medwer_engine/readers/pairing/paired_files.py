@@ -19,7 +19,7 @@ from medwer_engine.support.wording import counted
 _FORM = re.compile(r"[\s.,;:?!'’\"-]+")
 
 
-def first_is_a_system(tables: Sequence[InputTable], notices: list[Notice]) -> bool:
+def first_is_a_system(tables: Sequence[InputTable]) -> bool:
     """Whether the first input is a system too: it has hypotheses, and a later one is like it."""
     first, *others = tables
     if not first.chooser.has_hypotheses(first.columns.ref):
@@ -28,24 +28,17 @@ def first_is_a_system(tables: Sequence[InputTable], notices: list[Notice]) -> bo
         return False
     if any(table.own_reference for table in others):
         return True
-    notices.append(
-        Notice(
-            "only its references are read; name it twice to score its hypotheses too.",
-            file=first.name,
-        )
-    )
+    first.note("only its references are read; name it twice to score its hypotheses too.")
     return False
 
 
-def note_unread(tables: Sequence[InputTable], notices: list[Notice]) -> None:
+def note_unread(tables: Sequence[InputTable]) -> None:
     """Name the columns that look like a system's output, but are not scored."""
     for table in tables:
         _, ref, hyps = table.columns
         unread = table.chooser.unread_texts([ref, table.own_reference, *hyps]) if hyps else []
         if names := table.chooser.listed(unread):
-            notices.append(
-                Notice(f"not scored, unless named with --hyp-column: {names}.", file=table.name)
-            )
+            table.note(f"not scored, unless named with --hyp-column: {names}.")
 
 
 def check_not_a_copy(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
@@ -69,11 +62,7 @@ def check_not_a_copy(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> N
 
 
 def check_own_references(
-    corpus: Corpus,
-    ref: InputSide,
-    hyps: list[InputSide],
-    must_agree: bool,
-    notices: list[Notice],
+    corpus: Corpus, ref: InputSide, hyps: list[InputSide], must_agree: bool
 ) -> None:
     """A system's own copy of the references shows whether its rows met the right ones."""
     for system, side in zip(corpus.systems, hyps, strict=True):
@@ -104,12 +93,12 @@ def check_own_references(
                 f"{where}: score these files one by one, or put a file of references alone "
                 f"first; {found}"
             )
-        notices.append(
+        corpus.notices.append(
             Notice(f"{found}; the references of {file_name(ref.table.name)} are used.", file=where)
         )
 
 
-def drop_copied_speakers(corpus: Corpus, notices: list[Notice]) -> None:
+def drop_copied_speakers(corpus: Corpus) -> None:
     """A script that writes each output beside its input copies the speaker too."""
 
     def speakers(turns: Recording) -> set[str]:
@@ -123,7 +112,7 @@ def drop_copied_speakers(corpus: Corpus, notices: list[Notice]) -> None:
         agreements = (ours == theirs for ours, theirs in pairs if ours and theirs)
         if next(agreements, False) and all(agreements):
             heard.forget_speakers()
-            notices.append(
+            corpus.notices.append(
                 Notice(
                     f"{system.name}: every row has the reference's speaker, so the labels are "
                     "taken for a copy, and cpWER and WDER are not measured.",

@@ -23,7 +23,6 @@ from medwer_engine.readers.quoting import listed, quoted
 from medwer_engine.readers.records import BATCH_ROWS, Transcript
 from medwer_engine.readers.source import split_name
 from medwer_engine.readers.table import InputTable
-from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import shown_path
 from medwer_engine.support.wording import counted
 
@@ -60,9 +59,7 @@ def reference_side(table: InputTable) -> InputSide:
     return _side(table, "", table.columns.ref or "", table.fields)
 
 
-def hypothesis_sides(
-    table: InputTable, file_name: str, ref: InputSide, notices: list[Notice]
-) -> list[InputSide]:
+def hypothesis_sides(table: InputTable, file_name: str, ref: InputSide) -> list[InputSide]:
     """A side for each system in a table. `file_name` names one that has no other name."""
     if is_export(table):
         restore_export(table)
@@ -72,9 +69,7 @@ def hypothesis_sides(
         table.ids = ref.ids  # Known to be unique, and from here on compared at no cost.
     if table.is_segmented:
         return _column_sides(table, file_name, table.fields)
-    if by_system := find_systems_by_size(table, len(ref.texts), notices) or find_systems(
-        table, [], notices
-    ):
+    if by_system := find_systems_by_size(table, len(ref.texts)) or find_systems(table, []):
         return _system_sides(table, by_system)
     if table.ids is not ref.ids:
         _ids_as_recordings(table)
@@ -82,9 +77,7 @@ def hypothesis_sides(
     return _column_sides(table, file_name, table.fields)
 
 
-def paired_sides(
-    table: InputTable, file_name: str, notices: list[Notice]
-) -> tuple[InputSide, list[InputSide]]:
+def paired_sides(table: InputTable, file_name: str) -> tuple[InputSide, list[InputSide]]:
     """The references and the systems of a table that holds both."""
     refs = table.texts[table.columns.ref or ""]
     if is_export(table):
@@ -93,16 +86,12 @@ def paired_sides(
         ids = [[table.ids[row] for row in rows] for rows in by_system.rows.values()]
         if len(ids) == 1 or all(len(own) >= len(set(table.ids)) for own in ids):
             return _long_format_sides(table, by_system, exported=True)
-        as_one_list(table, notices)
-    elif found := find_systems(table, refs, notices):
+        as_one_list(table)
+    elif found := find_systems(table, refs):
         table.ids = utterance_keys(table, found, refs)
         return _long_format_sides(table, found, exported=False)
     if table.is_keyed_by_path and _has_repeats(table.ids):
-        notices.append(
-            Notice(
-                f"{quoted(table.columns.id or '')} repeats, so rows are numbered.", file=table.name
-            )
-        )
+        table.note(f"{quoted(table.columns.id or '')} repeats, so rows are numbered.")
         table.ids = []
     return reference_side(table), _column_sides(table, file_name, [NO_FIELDS] * len(table))
 

@@ -65,7 +65,7 @@ class MarkupStripper:
             if system.refs is not corpus.refs:
                 self._strip(system.refs, given, {}, {})
 
-    def count(self, notices: list[Notice]) -> None:
+    def count(self) -> None:
         """Count the pairs that had markup, and say so."""
         corpus = self._corpus
         for system, rows, names in zip(corpus.systems, self._hyp_rows, self._wholes, strict=True):
@@ -76,7 +76,7 @@ class MarkupStripper:
                 rows.difference_update(own)
             corpus.markup_pairs += len(rows)
         if corpus.markup_pairs:
-            notices.append(
+            corpus.notices.append(
                 Notice(
                     f"Speaker labels, times or other markup were taken off "
                     f"{counted(corpus.markup_pairs, 'pair')}, which is outside the protocol; "
