@@ -62,6 +62,7 @@ class JsonScanner:
         self._advance(0)
 
     def at_end(self) -> bool:
+        """Whether nothing but white space is left."""
         return self._at == len(self._text)
 
     def take(self, mark: str) -> bool:
