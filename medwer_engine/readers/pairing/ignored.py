@@ -7,8 +7,8 @@ from itertools import accumulate, groupby
 from medwer_engine.corpus.corpus import Corpus, Fields
 from medwer_engine.corpus.segment import Recording, Segment, part_of, text_of
 from medwer_engine.errors import InputError
-from medwer_engine.readers.pairing.sides import Transcripts, without
-from medwer_engine.support.notices import Bearing, Notice, file_name
+from medwer_engine.readers.pairing.sides import InputSide, without
+from medwer_engine.support.notices import Bearing, file_name
 from medwer_engine.support.wording import counted
 
 IGNORED_FIELD = "ignored_stretches"
@@ -65,7 +65,7 @@ class _Ignored:
         return all(time in self._any and time not in self._scored for time in times)
 
 
-def take_ignored(ref: Transcripts) -> None:
+def take_ignored(ref: InputSide) -> None:
     """Moves the stretches that a table's rows list from their fields to the table."""
     for row, fields in enumerate(ref.fields if any(ref.fields) else ()):
         if (listed := fields.get(IGNORED_FIELD)) is None:
@@ -82,9 +82,8 @@ def take_ignored(ref: Transcripts) -> None:
         ref.fields[row] = without(fields, [IGNORED_FIELD])
 
 
-def drop_ignored(
-    corpus: Corpus, ref: Transcripts, hyps: list[Transcripts], notices: list[Notice]
-) -> None:
+def drop_ignored(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
+    """Take the words heard in ignored stretches out of each system, and say how many."""
     corpus.ignored = ref.table.ignored
     by_name: dict[str, list[Fields]] = {}
     for stretch in ref.table.ignored:
@@ -111,17 +110,12 @@ def drop_ignored(
                 system.turns[row], system.hyps[row] = kept, text_of(kept)
         where = f"the stretches that {file_name(ref.table.name)} ignores"
         if dropped:
-            notices.append(
-                Notice(f"dropped {counted(dropped, 'word')} in {where}.", file=side.table.name)
-            )
+            side.table.note(f"dropped {counted(dropped, 'word')} in {where}.")
         if untimed:
-            notices.append(
-                Notice(
-                    f"without times, any words in {where} count as inserted, "
-                    f"in {counted(untimed, 'recording')}.",
-                    Bearing.MISLEADING,
-                    file=side.table.name,
-                )
+            side.table.note(
+                f"without times, any words in {where} count as inserted, "
+                f"in {counted(untimed, 'recording')}.",
+                Bearing.MISLEADING,
             )
 
 

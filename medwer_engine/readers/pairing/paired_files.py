@@ -4,22 +4,23 @@ import re
 from collections.abc import Sequence
 
 from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS
 from medwer_engine.corpus.segment import Recording
 from medwer_engine.corpus.structure import RowTurns
 from medwer_engine.errors import InputError
-from medwer_engine.readers.column_names import ANNOTATION_FIELDS, fold, names_no_text
+from medwer_engine.readers.column_names import fold, names_no_text
 from medwer_engine.readers.formats.printed_lists import printed_strings
-from medwer_engine.readers.pairing.sides import Transcripts, without
-from medwer_engine.readers.sniff.table import Table
-from medwer_engine.readers.wording import quoted
+from medwer_engine.readers.pairing.sides import InputSide, without
+from medwer_engine.readers.quoting import quoted
+from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Bearing, Notice, file_name
 from medwer_engine.support.wording import counted
 
 _FORM = re.compile(r"[\s.,;:?!'’\"-]+")
 
 
-def first_is_a_system(tables: Sequence[Table], notices: list[Notice]) -> bool:
-    """It is, if it has hypotheses and a later file is like it."""
+def first_is_a_system(tables: Sequence[InputTable]) -> bool:
+    """Whether the first input is a system too: it has hypotheses, and a later one is like it."""
     first, *others = tables
     if not first.chooser.has_hypotheses(first.columns.ref):
         return False
@@ -27,26 +28,20 @@ def first_is_a_system(tables: Sequence[Table], notices: list[Notice]) -> bool:
         return False
     if any(table.own_reference for table in others):
         return True
-    notices.append(
-        Notice(
-            "only its references are read; name it twice to score its hypotheses too.",
-            file=first.name,
-        )
-    )
+    first.note("only its references are read; name it twice to score its hypotheses too.")
     return False
 
 
-def note_unread(tables: Sequence[Table], notices: list[Notice]) -> None:
+def note_unread(tables: Sequence[InputTable]) -> None:
+    """Name the columns that look like a system's output, but are not scored."""
     for table in tables:
         _, ref, hyps = table.columns
         unread = table.chooser.unread_texts([ref, table.own_reference, *hyps]) if hyps else []
         if names := table.chooser.listed(unread):
-            notices.append(
-                Notice(f"not scored, unless named with --hyp-column: {names}.", file=table.name)
-            )
+            table.note(f"not scored, unless named with --hyp-column: {names}.")
 
 
-def check_not_a_copy(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) -> None:
+def check_not_a_copy(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
     """A `text` that equals the references, beside other text, is no perfect system."""
     for system, side in zip(corpus.systems, hyps, strict=True):
         chooser, (key, _, read) = side.table.chooser, side.table.columns
@@ -67,11 +62,7 @@ def check_not_a_copy(corpus: Corpus, ref: Transcripts, hyps: list[Transcripts]) 
 
 
 def check_own_references(
-    corpus: Corpus,
-    ref: Transcripts,
-    hyps: list[Transcripts],
-    must_agree: bool,
-    notices: list[Notice],
+    corpus: Corpus, ref: InputSide, hyps: list[InputSide], must_agree: bool
 ) -> None:
     """A system's own copy of the references shows whether its rows met the right ones."""
     for system, side in zip(corpus.systems, hyps, strict=True):
@@ -102,12 +93,12 @@ def check_own_references(
                 f"{where}: score these files one by one, or put a file of references alone "
                 f"first; {found}"
             )
-        notices.append(
+        corpus.notices.append(
             Notice(f"{found}; the references of {file_name(ref.table.name)} are used.", file=where)
         )
 
 
-def drop_copied_speakers(corpus: Corpus, notices: list[Notice]) -> None:
+def drop_copied_speakers(corpus: Corpus) -> None:
     """A script that writes each output beside its input copies the speaker too."""
 
     def speakers(turns: Recording) -> set[str]:
@@ -121,7 +112,7 @@ def drop_copied_speakers(corpus: Corpus, notices: list[Notice]) -> None:
         agreements = (ours == theirs for ours, theirs in pairs if ours and theirs)
         if next(agreements, False) and all(agreements):
             heard.forget_speakers()
-            notices.append(
+            corpus.notices.append(
                 Notice(
                     f"{system.name}: every row has the reference's speaker, so the labels are "
                     "taken for a copy, and cpWER and WDER are not measured.",
