@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 
 
 async def in_thread(work: Callable[[], Result]) -> Result:
-    """Unlike `asyncio.to_thread`, this never holds up quitting."""
+    """Gives what `work` gives. Unlike `asyncio.to_thread`, this never holds up quitting."""
     future: Future[Result] = Future()
     future.set_running_or_notify_cancel()
 
@@ -28,11 +28,11 @@ async def in_thread(work: Callable[[], Result]) -> Result:
 
 
 def start(node: DOMNode, work: Callable[[], Coroutine[None, None, Result]]) -> Worker[Result]:
-    """Given a coroutine instead, a worker that quitting cancels first would print a warning."""
+    """Starts a worker. Given a coroutine, one that quitting cancels first would print a warning."""
     return node.run_worker(work)
 
 
-class Latest:
+class LatestWorker:
     """Runs one request at a time, and drops those that a newer one has overtaken."""
 
     def __init__(self, node: DOMNode) -> None:
@@ -41,12 +41,14 @@ class Latest:
         self.is_busy = False
 
     def request(self, work: Callable[[], Result], show: Callable[[Result], object]) -> None:
+        """Runs `work` in a thread, and calls `show` with its result on the screen's thread."""
         self._wanted = work, show
         if not self.is_busy:
             self.is_busy = True
             start(self._node, self._serve)
 
     def cancel(self) -> None:
+        """Drops the result of the request under way."""
         self._wanted = None
 
     async def _serve(self) -> None:

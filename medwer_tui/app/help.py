@@ -41,6 +41,8 @@ _MARKS = (
 
 
 class LiveKey(NamedTuple):
+    """A binding, with all its keys' names and the widget that handles it."""
+
     name: str
     meaning: str
     binding: Binding
@@ -48,6 +50,7 @@ class LiveKey(NamedTuple):
 
 
 def live_keys(screen: Screen[Any]) -> list[LiveKey]:
+    """The keys that work on a screen now, one entry for each meaning."""
     keys: dict[str, LiveKey] = {}
     for node, binding, enabled, _ in screen.active_bindings.values():
         if enabled and binding.priority and node is not screen.app:
@@ -62,6 +65,7 @@ def live_keys(screen: Screen[Any]) -> list[LiveKey]:
 
 
 def help_page(screen: Screen[Any]) -> Page:
+    """The page of a screen's keys, the filter's syntax and the marks."""
     here: list[tuple[str, str]] = []
     anywhere: list[tuple[str, str]] = []
     moving: list[tuple[str, str]] = []

@@ -28,6 +28,8 @@ _EVERYTHING = Selection(None, None)
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """An evaluation under review, with the user's choice of system, baseline and filter."""
+
     standing: Standing
     review: Review
     group_by: str | None
@@ -64,7 +66,7 @@ class Scene:
             systems = systems[1:] or systems
         scenes = (replace(self, system=system).selected() for system in systems)
         first = next(scenes)
-        return next((one for one in chain([first], scenes) if len(one.rows)), first)
+        return next((scene for scene in chain([first], scenes) if len(scene.rows)), first)
 
     @property
     def compared(self) -> "Scene":
@@ -96,6 +98,7 @@ class Scene:
 
     @property
     def running(self) -> Sequence[int]:
+        """The systems that are compared."""
         return self.shortlist or range(len(self.evaluation.names))
 
     @property
@@ -107,6 +110,7 @@ class Scene:
         return self.evaluation.names[self.system]
 
     def short_name(self, system: int, width: int) -> str:
+        """A system's name, cut to a width so that it still differs from the others."""
         return short_names(self.evaluation.names, width)[system]
 
     @property

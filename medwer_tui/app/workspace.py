@@ -14,28 +14,28 @@ from medwer_engine.errors import InputError
 from medwer_engine.review import Standing
 from medwer_engine.stats.figures import Figures, figures
 from medwer_engine.support.notices import gravest_first
-from medwer_tui.app.attended import now
-from medwer_tui.app.background import Latest
-from medwer_tui.app.choosing import ask_for_shortlist, ask_for_system
-from medwer_tui.app.exporting import export, export_keyterms
-from medwer_tui.app.following import Follower
+from medwer_tui.app.background import LatestWorker
+from medwer_tui.app.export import export, keyterms_offer, write_offer
 from medwer_tui.app.help import help_page
-from medwer_tui.app.keys import key
-from medwer_tui.app.panes.boards import SummaryPane, SystemsPane
-from medwer_tui.app.panes.changes import ChangesPane
-from medwer_tui.app.panes.pairs import FindingsPane, PairPane, ReadingPane, UtterancesPane
+from medwer_tui.app.panes.breakdowns import SlicesPane, TermsPane
+from medwer_tui.app.panes.dashboards import SummaryPane, SystemsPane
+from medwer_tui.app.panes.pairs import (
+    ChangesPane,
+    FindingsPane,
+    PairPane,
+    TranscriptPane,
+    UtterancesPane,
+)
 from medwer_tui.app.panes.pane import Pane
-from medwer_tui.app.panes.sheets import SlicesPane, TermsPane
-from medwer_tui.app.saving import is_whole
+from medwer_tui.app.review_sync import ReviewSync, is_whole, save, save_slowly
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.widgets.dialogs import Page, Refusal
-from medwer_tui.app.widgets.filter_bar import FilterBar
-from medwer_tui.app.widgets.headline import headline, standing_line
-from medwer_tui.app.widgets.lines import Lines
-from medwer_tui.app.widgets.notices import Notices
-from medwer_tui.app.widgets.steady import SteadyScreen
+from medwer_tui.app.widgets.base import BaseScreen, Lines, key, now, toast
+from medwer_tui.app.widgets.dialogs import Menu, Page, Refusal
+from medwer_tui.app.widgets.header import FilterBar, Notices, headline, standing_line
+from medwer_tui.app.widgets.system_picker import Role, ask_for_shortlist, ask_for_system
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
+from medwer_tui.view.review_tables import orphan_list
 from medwer_tui.view.safe import safe
 
 _Panes = tuple[type[Pane[Any]], ...]
@@ -44,7 +44,9 @@ _COMPARING_PANES: _Panes = (SystemsPane, ChangesPane)
 _SECONDS_BETWEEN_REFRESHES = 1
 
 
-class Workspace(SteadyScreen[None]):
+class Workspace(BaseScreen[None]):
+    """Holds the scene. Each choice makes a new one in the background, for the open pane."""
+
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     AUTO_FOCUS = "RowTable"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -76,17 +78,19 @@ class Workspace(SteadyScreen[None]):
         self.has_rows = asyncio.Event()
         self._job = job
         self._wanted = scene
-        compares = len(scene.evaluation.names) > 1
-        self._panes: list[Pane[Any]] = [pane() for pane in (*_PANES, *_COMPARING_PANES * compares)]
+        panes = (*_PANES, *_COMPARING_PANES) if len(scene.evaluation.names) > 1 else _PANES
+        self._panes = [pane() for pane in panes]
         self.pane = self._tab = self._panes[0]
-        self._reading = ReadingPane()
+        self._transcript = TranscriptPane()
         self._opening = asyncio.Lock()
         self._figures: Figures | None = None
         self._trail: list[tuple[Pane[Any], Scene]] = []
-        """Where each opened tally row came from, for Esc."""
+        """Where each opened row of statistics came from, for Esc."""
         self._filter = FilterBar(scene.query)
-        self._filtering, self._recounting, self._warming = Latest(self), Latest(self), Latest(self)
-        self._follower = Follower(self, scene.review, scene.evaluation, job.jobs)
+        self._notices = Notices(id="notices")
+        self._filtering, self._recounting = LatestWorker(self), LatestWorker(self)
+        self._warming = LatestWorker(self)
+        self._sync = ReviewSync(self, scene.review, scene.evaluation, job.jobs)
         self._verdicts = scene.standing.verdict_changes
 
     def compose(self) -> ComposeResult:
@@ -97,14 +101,14 @@ class Workspace(SteadyScreen[None]):
         yield tabs
         yield self._filter
         yield Lines(id="problem")
-        yield Notices(id="notices")
+        yield self._notices
         yield ContentSwitcher(self.pane, initial=self.pane.id)
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.query_one("#problem", Lines).show([])
         self._change()
-        self.set_interval(_SECONDS_BETWEEN_REFRESHES, self._follower.take_in_other_reviewers)
+        self.set_interval(_SECONDS_BETWEEN_REFRESHES, self._sync.take_in_other_reviewers)
         self.app.theme_changed_signal.subscribe(self, lambda _: self._change())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -117,11 +121,11 @@ class Workspace(SteadyScreen[None]):
     def take_in(self, standing: Standing) -> None:
         """More has been scored. Parts that overtook each other would leave a slow tab blank."""
         if standing.evaluation.scored is not None and (
-            self._filtering.is_busy or self.pane.is_busy
+            self._filtering.is_busy or self.pane.worker.is_busy
         ):
             return
         self._change(standing=standing)
-        self._follower.recount_orphans()
+        self._sync.recount_orphans()
         self._rescore()
 
     def _change(self, **changes: Any) -> None:
@@ -153,17 +157,14 @@ class Workspace(SteadyScreen[None]):
         if figures := self._figures:
             lines = [headline(scene, figures, width), standing_line(figures, width)]
             self.query_one("#headline", Lines).show(lines)
-        notices = [*map(str, gravest_first([*evaluation.notices(), *self._follower.notices()]))]
-        self.query_one(Notices).tell(scene, self._follower.is_rescoring(evaluation), notices, width)
+        notices = [*map(str, gravest_first([*evaluation.notices(), *self._sync.notices()]))]
+        self._notices.present(scene, self._sync.is_rescoring(evaluation), notices, width)
 
     def on_resize(self, event: events.Resize) -> None:
         self._draw_header()
 
-    async def action_system(self, step: int) -> None:
-        await ask_for_system(self, self._wanted, "system", step, self._change)
-
-    async def action_baseline(self) -> None:
-        await ask_for_system(self, self._wanted, "baseline", 1, self._change)
+    async def action_system(self, step: int, role: Role = "system") -> None:
+        await ask_for_system(self, self._wanted, role, step, self._change)
 
     async def action_shortlist(self) -> None:
         self._trail.clear()
@@ -180,8 +181,8 @@ class Workspace(SteadyScreen[None]):
             await self._open(pane)
 
     async def on_pair_pane_read(self, event: PairPane.Read) -> None:
-        self._reading.start_at(self.scene, event.row)
-        await self._open(self._reading)
+        self._transcript.start_at(self.scene, event.row)
+        await self._open(self._transcript)
 
     async def on_pane_wanted(self, event: Pane.Wanted) -> None:
         self._trail.append((self.pane, self._wanted))
@@ -201,7 +202,7 @@ class Workspace(SteadyScreen[None]):
             if not pane.is_mounted:
                 await switcher.add_content(pane)
         self.pane = pane
-        if pane is not self._reading:
+        if pane is not self._transcript:
             self._tab = pane
             self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
         switcher.current = pane.id
@@ -227,7 +228,7 @@ class Workspace(SteadyScreen[None]):
         self.pane.take_focus()
 
     async def action_back(self) -> None:
-        if self.pane is self._reading:
+        if self.pane is self._transcript:
             await self._open(self._tab)
         elif isinstance(self.pane, PairPane) and self.pane.has_class("zoomed"):
             self.pane.zoom(False)
@@ -240,11 +241,11 @@ class Workspace(SteadyScreen[None]):
 
     # The review
 
-    async def action_review(self, deed: str) -> None:
+    async def action_review(self, action: str) -> None:
         if not isinstance(self.pane, PairPane):
             return
         if self.pane.was_seen(self._wanted if self._filtering.is_busy else self.scene):
-            await self.pane.review(deed)
+            await self.pane.review(action)
         else:
             why = "The list was changing when you pressed that key. Look, then press it again."
             await self.app.push_screen(Refusal(why))
@@ -259,7 +260,7 @@ class Workspace(SteadyScreen[None]):
 
     def _rescore(self) -> None:
         shown = self._wanted.evaluation
-        if self._follower.rescore(shown, lambda new: self._change(standing=new)):
+        if self._sync.rescore(shown, lambda new: self._change(standing=new)):
             self._draw_header()
 
     def _present_counts(self, result: tuple[Scene, Figures]) -> None:
@@ -273,17 +274,35 @@ class Workspace(SteadyScreen[None]):
             self.pane.show(self.scene)
 
     def action_orphans(self) -> None:
-        self._follower.list_orphans()
+        self._sync.recount_orphans()
+        if orphans := self._sync.orphans:
+            self.app.push_screen(Page("Judgements that meet nothing", orphan_list(orphans)))
+        else:
+            toast(self, "Every judgement meets its row or finding.")
         self._draw_header()
 
     def action_undo(self) -> None:
-        self._follower.undo()
+        def undo() -> str:
+            undone = self.scene.review.undo()
+            return f"Undid the last {undone}." if undone else "Nothing to undo."
+
+        save_slowly(self, undo)
 
     def action_rules(self) -> None:
-        self._follower.list_rules()
+        review = self.scene.review
+        if not (rules := review.rules):
+            toast(self, "No equivalence is accepted yet. Press a on an error to accept one.")
+            return
+
+        def chosen(choice: int | None) -> None:
+            if choice is not None:
+                save(self, partial(review.withdraw, rules[choice]))
+
+        menu = Menu("Withdraw an accepted equivalence", [" = ".join(rule) for rule in rules])
+        self.app.push_screen(menu, chosen)
 
     def action_notices(self) -> None:
-        self.app.push_screen(self.query_one(Notices).page())
+        self._notices.open()
 
     def action_export(self) -> None:
         if is_whole(self, self.scene):
@@ -291,7 +310,8 @@ class Workspace(SteadyScreen[None]):
 
     def action_keyterms(self) -> None:
         if is_whole(self, self.scene):
-            self.run_worker(export_keyterms(self, self._job, self.scene), name="export")
+            offer = keyterms_offer(self._job, self.scene)
+            self.run_worker(write_offer(self, self._job, self.scene, offer), name="export")
 
     def action_help(self) -> None:
         self.app.push_screen(help_page(self))

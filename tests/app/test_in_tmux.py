@@ -18,9 +18,9 @@ from medwer_engine import Review, read_corpus
 pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 PROGRAM = shlex.join([sys.executable, "-m", "medwer_tui"])
 CRASHES_AT_A_FLAG = (
-    "import sys; from medwer_tui.app.panes.reviewing import Reviewer; "
+    "import sys; from medwer_tui.app.panes.review_actions import ReviewActions; "
     "from medwer_tui.cli import main;"
-    "Reviewer.flag = lambda _, subject: {}[subject.scene.evaluation.corpus.refs[0]];"
+    "ReviewActions.flag = lambda self: {}[self._scene.evaluation.corpus.refs[0]];"
     "sys.exit(main())"
 )
 

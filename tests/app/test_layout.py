@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medwer_engine import analyze
-from medwer_tui.app.sources.source import sort_texts
+from medwer_tui.app.widgets.row_table import sort_texts
 from medwer_tui.view.cells import cell_len
 from medwer_tui.view.diff import Diff
 from medwer_tui.view.layout import Layout, flowed

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from medwer_engine import Review, read_corpus
-from medwer_tui.app.widgets import aligning
+from medwer_tui.app.widgets import detail
 
 FAMILY = "google-gemini-3-flash"
 NAMES = [*(f"{FAMILY}-{end}" for end in ("lite", "medical", "preview-03", "preview-09")), *"abc"]
@@ -80,7 +80,7 @@ async def test_notices_take_one_line_that_opens_the_rest(explore, mixed):
 
 
 async def test_the_others_words_come_from_the_nearest_turns(explore, write_jsonl, monkeypatch):
-    monkeypatch.setattr(aligning, "_IN_FULL_UP_TO", 0)
+    monkeypatch.setattr(detail, "_IN_FULL_UP_TO", 0)
     said = [f"And then on day {day} it was fine." for day in range(20)]
     said[12] = "I take metformin."
     refs = [{"id": f"u{n}", "recording": "r", "text": text} for n, text in enumerate(said)]

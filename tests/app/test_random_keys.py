@@ -51,10 +51,10 @@ async def test_bursts(explore, clinic, keys):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("KEY_SEEDS", "1"))))
 async def test_random_keys(explore, clinic, mixed, seed):
-    significance = random.Random(seed)
+    chance = random.Random(seed)
     async with explore([clinic, mixed][seed % 2], size=SIZES[seed % 3]) as user:
         for _ in range(50):
-            await user.burst(significance.choices(KEYS, k=significance.randint(1, 11)))
+            await user.burst(chance.choices(KEYS, k=chance.randint(1, 11)))
         await user.wait()
         assert user.app.failure is None
         assert any(isinstance(screen, Workspace) for screen in user.app.screen_stack)

@@ -40,7 +40,7 @@ async def test_resizes_that_overtake_each_other_end_at_the_last(explore, clinic,
         screens = user.app.screen_stack[1:]
         for earlier, last in zip(SIZES, [*SIZES[1:], SIZES[0]], strict=True):
             layouts.clear()
-            await user.app._on_resize(events.Resize(Size(*last), Size(*last)))
+            await user.app.on_event(events.Resize(Size(*last), Size(*last)))
             # Both sizes wait in a busy screen's queue while Textual holds back painting,
             # as it does when a tab opens or the footer changes.
             with user.app.batch_update():

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from medwer_engine.recordings.timing import Moment
-from medwer_tui.app.listening import around
+from medwer_tui.app.playback import around
 from medwer_tui.audio import Clip
 from medwer_tui.view.turns import clock, speaker_name
 

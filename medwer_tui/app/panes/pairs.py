@@ -1,36 +1,45 @@
-"""The tabs that list pairs over an aligned view: the rows, their findings, and a recording."""
+"""The tabs that list pairs over an aligned view: rows, findings, changes and a transcript."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.message import Message
 
+from medwer_engine.evaluation.columns import coverage
 from medwer_engine.findings import SEVERITIES
+from medwer_engine.stats.changes import changes
+from medwer_engine.stats.regressions import new_findings
 from medwer_engine.support.wording import counted
-from medwer_tui.app.keys import key
-from medwer_tui.app.listening import Listener
+from medwer_tui.app.panes.finding_source import FindingSource
+from medwer_tui.app.panes.pair_sources import (
+    ChangeSource,
+    PairSource,
+    TranscriptSource,
+    UtteranceSource,
+)
 from medwer_tui.app.panes.pane import Explanation, Pane
-from medwer_tui.app.panes.reviewing import Reviewer
+from medwer_tui.app.panes.review_actions import ReviewActions
+from medwer_tui.app.playback import Playback
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.sources.findings import FindingSource
-from medwer_tui.app.sources.pairs import PairSource
-from medwer_tui.app.sources.utterances import ReadingSource, UtteranceSource
-from medwer_tui.app.widgets.aligning import Subject
-from medwer_tui.app.widgets.detail import Detail
+from medwer_tui.app.widgets.base import Lines, choice_line, key, toast
+from medwer_tui.app.widgets.detail import Detail, SelectedPair
 from medwer_tui.app.widgets.dialogs import Page
-from medwer_tui.app.widgets.diff_view import Look
-from medwer_tui.app.widgets.lines import Lines, tell
-from medwer_tui.app.widgets.row_table import RowTable
+from medwer_tui.app.widgets.diff_view import DiffOptions
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
-from medwer_tui.view.coverage import unchecked_note
+from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note
 from medwer_tui.view.remarks import pair_figures, quoted, readings
 
 _LONG_RECORDING = 1_500
+_LISTS = ("rows", "new", "fixed")
+_SHORTEST_NAME, _BESIDE_NAMES = 12, 64
 
 
 class PairPane(Pane[tuple[PairSource, list[Line]]]):
+    """A table of pairs, over the `Detail` of the one under its cursor."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "step(1, 'error')", "next error", footer="next"),
         key("N", "step(-1, 'error')", "previous error"),
@@ -56,55 +65,51 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         key("x", "screen.explain", "explain the row's figures"),
     ]
 
+    @dataclass
     class Read(Message):
         """Asks to read a row's recording."""
 
-        def __init__(self, row: int) -> None:
-            super().__init__()
-            self.row = row
+        row: int
 
     def __init__(self) -> None:
         super().__init__()
         self.detail = Detail()
-        self._table = RowTable()
         self._caption = Lines(classes="caption")
-        self._look = Look()
-        self._reviewer = Reviewer(self, self.detail, self.listed_rows, self.advance)
-        self._listener = Listener(self)
+        self._options = DiffOptions()
+        self._playback = Playback(self)
 
     def compose(self) -> ComposeResult:
         yield self._caption
-        yield self._table
+        yield self.table
         yield self.detail
 
     @property
-    def table(self) -> RowTable:
-        return self._table
-
-    @property
-    def subject(self) -> Subject | None:
+    def selected(self) -> SelectedPair | None:
         source = self.table.source
         if not isinstance(source, PairSource) or not len(source):
             return None
-        return Subject(source.scene, *source.pair_at(self.table.cursor), self.systems(source.scene))
+        row, finding = source.pair_at(self.table.cursor)
+        return SelectedPair(source.scene, row, finding, self.systems(source.scene))
 
     def listed_rows(self) -> list[int]:
+        """The corpus rows that the table lists."""
         source = self.table.source
         return source.corpus_rows() if isinstance(source, PairSource) else []
 
     def systems(self, scene: Scene) -> tuple[int, ...]:
+        """Whose hypotheses the detail shows, the one in view last."""
         return (scene.system,)
 
     def present(self, prepared: tuple[PairSource, list[Line]]) -> None:
         source, caption = prepared
-        evaluation, old = source.scene.evaluation, self.subject
+        evaluation, old = source.scene.evaluation, self.selected
         refs = evaluation.corpus.refs[:50]
         self.set_class(any(len(ref) > _LONG_RECORDING for ref in refs), "long")
         self.set_class(bool(evaluation.corpus.recordings), "turns")
         self._caption.show(caption)
         # Another system or a rescoring keeps the row; a new filter or list starts at the top.
         # So does each part of a large corpus, until someone reads along.
-        stays = self.app.is_in_use and self.table.order is not None
+        stays = self.app.pressed_at > 0 and self.table.order is not None
         stays = stays and old is not None and old.scene.query == source.scene.query
         self.table.show(source, source.index_of(old.row, old.finding) if old and stays else 0)
 
@@ -112,23 +117,20 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self.table.refresh()
         self.detail.redraw()
 
-    def start_afresh(self) -> None:
-        self.drawn = None
-        super().start_afresh()
-
     def was_seen(self, coming: Scene) -> bool:
         """Whether the list was on the screen when the key was pressed, and is there to stay."""
-        if self.drawn is None or self.drawn.choices != coming.choices or self.table.is_sorting:
+        if self.drawn is None or self.drawn.choices != coming.choices or self.table.sorter.is_busy:
             return False
         return self.app.pressed_at > max(self.shown_at, self.table.sorted_at)
 
-    def advance(self, judged: Subject) -> None:
-        """The list may have changed under the dialog, and the cursor left what was judged."""
-        if (here := self.subject) and (here.row, here.finding) == (judged.row, judged.finding):
+    def advance(self, judged: SelectedPair) -> None:
+        """Moves on from the pair that was judged, unless the list changed under the dialog."""
+        if (here := self.selected) and (here.row, here.finding) == (judged.row, judged.finding):
             self._unfold(toggle=False)
             self.table.move_to(self.table.cursor + 1)
 
     def zoom(self, zoomed: bool) -> None:
+        """Gives the detail the table's room and the keys, or gives them back."""
         self.set_class(zoomed, "zoomed")
         self.take_focus()
 
@@ -136,10 +138,10 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self.screen.set_focus(self.detail.view if self.has_class("zoomed") else self.table)
 
     def explanation(self) -> Explanation:
-        if (subject := self.subject) is None:
+        if (selected := self.selected) is None:
             return super().explanation()
         return [
-            *pair_figures(subject.pair, subject.scene.evaluation.row_noun),
+            *pair_figures(selected.pair, selected.scene.evaluation.row_noun),
             *super().explanation(),
         ]
 
@@ -147,7 +149,7 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self._show_detail()
 
     def _show_detail(self) -> None:
-        self.detail.show(self.subject, self._look)
+        self.detail.show(self.selected, self._options)
 
     def on_row_table_chosen(self) -> None:
         source = self.table.source
@@ -163,30 +165,30 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
             self.table.show(source, source.unfold(self.table.cursor, toggle))
 
     def on_unmount(self) -> None:
-        self._listener.stop()
+        self._playback.player.stop()
 
     def action_listen(self, whole: bool) -> None:
         self._show_detail()
-        if subject := self.subject:
-            self._listener.toggle(subject, None if whole else self.detail.place)
+        if selected := self.selected:
+            self._playback.toggle(selected, None if whole else self.detail.place)
 
     def action_read(self) -> None:
-        if (subject := self.subject) is None:
+        if (selected := self.selected) is None:
             return
-        if len(subject.scene.evaluation.recording_of(subject.row)[1]) > 1:
-            self.post_message(self.Read(subject.row))
+        if len(selected.scene.evaluation.recording_of(selected.row)[1]) > 1:
+            self.post_message(self.Read(selected.row))
         else:
-            self._look = self._look._replace(folded=False)
+            self._options = self._options._replace(folded=False)
             self._show_detail()
             self.zoom(True)
 
     async def action_heard(self) -> None:
         self._show_detail()
-        subject, place = self.subject, self.detail.place
-        if subject is None or place is None or place[0].is_protocol:
-            tell(self, "Put the cursor on a difference first, outside the protocol view.", True)
+        selected, place = self.selected, self.detail.place
+        if selected is None or place is None or place[0].is_protocol:
+            toast(self, "Put the cursor on a difference first, outside the protocol view.", True)
             return
-        heard = readings(*place, subject.every_pair(), subject.scene.evaluation.names)
+        heard = readings(*place, selected.every_pair(), selected.scene.evaluation.names)
         entries = [(f"{words} ×{len(who)}", ", ".join(who)) for words, who in heard.items()]
         said = f"The reference has: {quoted(place[0].texts(place[1])[0])}"
         await self.app.push_screen(Page("What each system heard", [(said, entries)]))
@@ -196,16 +198,21 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self.detail.view.step(direction, wanted)
 
     def action_switch(self, name: str) -> None:
-        self._look = self._look._replace(**{name: not getattr(self._look, name)})
+        self._options = self._options._replace(**{name: not getattr(self._options, name)})
         self._show_detail()
 
-    async def review(self, deed: str) -> None:
+    async def review(self, action: str) -> None:
+        """Runs the method of `ReviewActions` with this name on the selected pair."""
         self._show_detail()
-        if (subject := self.subject) and (opening := getattr(self._reviewer, deed)(subject)):
-            await opening  # The next key must reach the dialog.
+        if pair := self.selected:
+            actions = ReviewActions(self, pair, self.detail.place, self.listed_rows, self.advance)
+            if opening := getattr(actions, action)():
+                await opening  # The next key must reach the dialog.
 
 
 class UtterancesPane(PairPane):
+    """Every row of the filter, the riskiest first."""
+
     TITLE = "Utterances"
 
     @classmethod
@@ -213,10 +220,12 @@ class UtterancesPane(PairPane):
         return f"{scene.evaluation.row_noun.capitalize()}s"
 
     def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
-        return UtteranceSource(scene, self.table.order), []
+        return UtteranceSource(scene, self.table.order, scene.rows), []
 
 
 class FindingsPane(PairPane):
+    """The queue of findings, under a count of those reviewed."""
+
     TITLE = "Findings"
 
     def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
@@ -229,10 +238,10 @@ class FindingsPane(PairPane):
             self._caption.show([_progress(source)])
 
 
-class ReadingPane(PairPane):
+class TranscriptPane(PairPane):
     """One recording as a transcript. It has no tab, and opens over another pane."""
 
-    TITLE = "Reading"
+    TITLE = "Transcript"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("pagedown", "page(1)", "page down"),
         key("pageup", "page(-1)", "page up"),
@@ -245,13 +254,14 @@ class ReadingPane(PairPane):
         self._start: int | None = None
 
     def start_at(self, scene: Scene, row: int) -> None:
+        """Chooses the recording to show next, by the row to start at."""
         self._rows, self._start = scene.evaluation.recording_of(row)[1], row
         self.drawn, self.is_outdated = None, True
 
     def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
         name, rows = scene.evaluation.recording_of(self._rows[0])
         about = f"  all {counted(len(rows), 'turn')} in order · ] next finding · esc goes back"
-        return ReadingSource(scene, rows), [[(name or "", "title"), (about, "muted")]]
+        return TranscriptSource(scene, rows), [[(name or "", "title"), (about, "muted")]]
 
     def present(self, prepared: tuple[PairSource, list[Line]]) -> None:
         (source, caption), start = prepared, self._start
@@ -276,8 +286,8 @@ class ReadingPane(PairPane):
         counts = {"error": ["sem_errors"], "finding": SEVERITIES}.get(wanted)
         if self.detail.view.step(direction, wanted, wrap=not counts) or not counts:
             return
-        if subject := self.subject:
-            scores, rows = subject.scene.scores, self.listed_rows()
+        if selected := self.selected:
+            scores, rows = selected.scene.scores, self.listed_rows()
             for at in range(
                 self.table.cursor + direction, len(rows) if direction > 0 else -1, direction
             ):
@@ -286,7 +296,7 @@ class ReadingPane(PairPane):
                     self._show_detail()
                     self.detail.view.enter(direction, wanted)
                     return
-            tell(self, f"There is no {'later' if direction > 0 else 'earlier'} {wanted} here.")
+            toast(self, f"There is no {'later' if direction > 0 else 'earlier'} {wanted} here.")
 
 
 def _progress(source: FindingSource) -> Line:
@@ -302,3 +312,51 @@ def _progress(source: FindingSource) -> Line:
             (f"{judged:,}/{total:,} {severity}   ", ""),
         ]
     return [*line, (unchecked_note(unchecked), "notice")]
+
+
+class ChangesPane(PairPane):
+    """What the system in view fixed and broke, compared with a baseline."""
+
+    TITLE = "Changes"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("b", "screen.system(1, 'baseline')", "compare with another system"),
+        key("o", "other", "list the rows, the new findings or the fixed ones"),
+    ]
+
+    def systems(self, scene: Scene) -> tuple[int, ...]:
+        return scene.before, scene.system
+
+    def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
+        evaluation, choice = scene.evaluation, self.choice % len(_LISTS)
+        # A fixed finding is the baseline's, so it is listed and judged from that side.
+        swapped = replace(scene, system=scene.before, baseline=scene.system).selected()
+        unchecked = coverage([scene.scores, swapped.scores], scene.mask)
+        lists, labels = [], [f"{evaluation.row_noun}s"]
+        for name, side in zip(_LISTS[1:], (scene, swapped), strict=True):
+            only = new_findings(evaluation, side.before, side.system)
+            source = FindingSource(side, self.table.order if _LISTS[choice] == name else None, only)
+            source.empty = if_empty(f"No {name} findings.", unchecked)
+            lists.append(source)
+            labels.append(
+                f"{name} findings {NOT_CHECKED if unchecked.is_blind else _serious_counts(source)}"
+            )
+        tally = changes(evaluation, scene.before, scene.system, scene.mask)
+        room = max(_SHORTEST_NAME, (self.app.size.width - _BESIDE_NAMES) // 2)
+        names = (scene.short_name(system, room) for system in self.systems(scene))
+        counts = "  ".join(f"{count:,} {name}" for name, count in tally.utterances.items())
+        note = "" if unchecked.is_blind else unchecked_note(unchecked.unchecked)
+        return lists[choice - 1] if choice else ChangeSource(scene, self.table.order), [
+            [(" → ".join(names), "title"), (f"  {counts}", ""), ("   b: baseline", "muted")],
+            [*choice_line(labels, choice), (note and f"{note}   ", "notice"), ("o: next", "muted")],
+        ]
+
+    def action_other(self) -> None:
+        self.drawn = None
+        super().action_other()
+
+
+def _serious_counts(source: FindingSource) -> str:
+    totals = source.queue.reviewed()
+    return " ".join(
+        f"{SEVERITY_MARKS[name]} {totals[name].whole:,}" for name in ("critical", "major")
+    )

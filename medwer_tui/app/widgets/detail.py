@@ -1,24 +1,33 @@
 """The pane under a table: one pair aligned, and what is known about the place under the cursor."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple, cast
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from medwer_engine.corpus.fields import field_text
-from medwer_engine.evaluation.pair_analysis import PairAnalysis
+from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk
+from medwer_engine.query import Match, matches_in
 from medwer_engine.review import Mark
 from medwer_engine.support.wording import counted
-from medwer_tui.app.background import Latest
-from medwer_tui.app.widgets.aligning import Aligned, Subject, align
-from medwer_tui.app.widgets.diff_view import DiffView, Look
-from medwer_tui.app.widgets.lines import Lines
+from medwer_tui.app.background import LatestWorker
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.widgets.base import Lines
+from medwer_tui.app.widgets.diff_view import DiffOptions, DiffView, Neighbours, lay_out
 from medwer_tui.view import remarks
 from medwer_tui.view.blocks import Line
 from medwer_tui.view.cells import clip_middle
 from medwer_tui.view.diff import Diff, Stop
+from medwer_tui.view.layout import Layout
 from medwer_tui.view.styles import rich_text
+from medwer_tui.view.timeline import Timeline, row_turns
 
+_MOST_NEIGHBOURS = 100
+_TURNS_AROUND = 4
+_IN_FULL_UP_TO = 100_000
+"""Characters of a recording, over all systems."""
 # In characters. More is aligned in the background.
 _ROW_AT_ONCE, _RECORDING_AT_ONCE, _OTHERS_AT_ONCE = 3_000, 20_000, 3_000
 _LONG_ROW = 1_500
@@ -26,19 +35,133 @@ _LONGEST_FIELD = 24
 _LONGEST_NAME = 20
 
 
+class SelectedPair(NamedTuple):
+    """The row under a table's cursor, and the finding in it that is meant, if any."""
+
+    scene: Scene
+    row: int
+    finding: int | None
+    """A place among the pair's findings."""
+    systems: tuple[int, ...]
+    """Whose hypotheses to show, the one in view last."""
+
+    @property
+    def pair(self) -> PairAnalysis:
+        return self.scene.evaluation.pair(self.scene.system, self.row)
+
+    @property
+    def mark(self) -> Mark:
+        return self.scene.standing.mark(self.scene.system, self.row)
+
+    @property
+    def is_compared_in_full(self) -> bool:
+        return self.unit_size * len(self.scene.evaluation.names) <= _IN_FULL_UP_TO
+
+    def every_pair(self) -> list[PairAnalysis]:
+        """By system. Where whole recordings would take seconds, the others' nearest turns do."""
+        evaluation, systems = self.scene.evaluation, range(len(self.scene.evaluation.names))
+        units, (unit, at) = evaluation.units, evaluation.units.place_of(self.row)
+        if self.is_compared_in_full or 1 in (len(systems), len(units.rows(unit))):
+            return evaluation.pairs(self.row)
+        near = slice(max(0, at - _TURNS_AROUND), at + _TURNS_AROUND + 1)
+        talks = (cast(Talk, units.task(unit, system)) for system in systems)
+        analysed = evaluation.analyzer.units([Talk(unit, talk.rows[near], None) for talk in talks])
+        pairs = [rows[at - near.start] for rows in analysed]
+        pairs[self.scene.system] = self.pair
+        return pairs
+
+    def has_pair_of(self, other: "SelectedPair") -> bool:
+        """Whether the two differ in nothing but their finding."""
+        return self._replace(finding=None) == other._replace(finding=None)
+
+    @property
+    def size(self) -> int:
+        shown = (self.scene.evaluation.corpus.systems[system] for system in self.systems)
+        return sum(len(texts.refs[self.row]) + len(texts.hyps[self.row]) for texts in shown)
+
+    @property
+    def unit(self) -> tuple[object, int]:
+        """Names the rows that are analysed together with this one."""
+        units = self.scene.evaluation.units
+        return self.scene.evaluation, units.place_of(self.row)[0]
+
+    @property
+    def unit_size(self) -> int:
+        return self.scene.evaluation.units.size(self.unit[1], self.scene.system)
+
+
+class PairLayout(NamedTuple):
+    """A selected pair, wrapped to a width and placed in its recording."""
+
+    selected: SelectedPair
+    options: DiffOptions
+    pairs: list[PairAnalysis]
+    """Of the systems shown."""
+    wrapped: Layout
+    neighbours: Neighbours
+    timeline: Timeline
+
+
+def _lay_out_pair(
+    selected: SelectedPair, options: DiffOptions, width: int, earlier: PairLayout | None
+) -> PairLayout:
+    """What `earlier` has in common with it is not worked out again."""
+    scene, row = selected.scene, selected.row
+    evaluation, system = scene.evaluation, scene.system
+    rows = evaluation.recording_of(row)[1]
+    if earlier and earlier.selected.scene is scene and earlier.timeline.rows[0] == rows[0]:
+        timeline = earlier.timeline
+    else:
+        timeline = Timeline(evaluation, system, rows)
+
+    def pairs_at(at: int) -> list[PairAnalysis]:
+        return [evaluation.pair(shown, at) for shown in selected.systems]
+
+    def diff_at(at: int, matches: Sequence[Match] = ()) -> Diff:
+        labels = [evaluation.names[shown] for shown in selected.systems]
+        turns = [row_turns(evaluation, shown, at) for shown in selected.systems]
+        sides = [turns[0][0], *(hyp for _, hyp in turns)]
+        return Diff(pairs_at(at), labels, options.protocol, matches, sides)
+
+    if (
+        earlier
+        and selected.has_pair_of(earlier.selected)
+        and earlier.options.protocol == options.protocol
+    ):
+        diff = earlier.wrapped.diff
+    else:
+        diff = diff_at(row, matches_in(selected.pair, scene.query))
+        _ = diff.stops  # Found here, so that the screen's thread need not.
+    place = rows.index(row)
+    has_context = isinstance(evaluation.corpus.fields[row].get("context"), str)
+
+    def neighbour(at: int) -> Layout:
+        return lay_out(diff_at(at), options._replace(folded=False), width, timeline.margin)
+
+    neighbours = Neighbours(
+        map(neighbour, rows[max(0, place - _MOST_NEIGHBOURS) : place][::-1]),
+        map(neighbour, rows[place + 1 : place + 1 + _MOST_NEIGHBOURS]),
+        evaluation.preceding(row) if has_context else "",
+    )
+    wrapped = lay_out(diff, options, width, timeline.margin)
+    return PairLayout(selected, options, pairs_at(row), wrapped, neighbours, timeline)
+
+
 class Detail(Vertical):
+    """A timeline, the aligned texts, and remarks on the difference under the cursor."""
+
     def __init__(self) -> None:
         super().__init__()
         self.view = DiffView()
         self._timeline = Lines(classes="timeline")
         self._remarks = Lines(classes="remarks")
-        self._wanted: tuple[Subject, Look] | None = None
-        self._aligned: Aligned | None = None
+        self._wanted: tuple[SelectedPair, DiffOptions] | None = None
+        self._aligned: PairLayout | None = None
         self._pairs: list[PairAnalysis] = []
         """Every system's, once they are known."""
         self._analysed: object = None
         """The recording that was last compared."""
-        self._aligning, self._comparing = Latest(self), Latest(self)
+        self._aligning, self._comparing = LatestWorker(self), LatestWorker(self)
 
     def compose(self) -> ComposeResult:
         yield self._timeline
@@ -51,8 +174,9 @@ class Detail(Vertical):
         wrapped, stop = self.view.wrapped, self.view.stop
         return (wrapped.diff, stop) if wrapped and stop else None
 
-    def show(self, subject: Subject | None, look: Look) -> None:
-        wanted = (subject, look) if subject else None
+    def show(self, selected: SelectedPair | None, options: DiffOptions) -> None:
+        """Shows a pair, or nothing. A long one is aligned in the background."""
+        wanted = (selected, options) if selected else None
         if wanted != self._wanted:
             self._wanted = wanted
             self._align()
@@ -67,6 +191,7 @@ class Detail(Vertical):
         self.redraw()
 
     def redraw(self) -> None:
+        """Writes the timeline and the remarks again."""
         aligned = self._aligned
         waiting = [("Aligning…" if self._wanted else " ", "muted")]
         self._remarks.show(self._remark_lines(aligned) if aligned else [waiting])
@@ -85,46 +210,46 @@ class Detail(Vertical):
         if self._wanted is None or not self.size.width:
             self.view.show(None)
             return
-        subject, look = self._wanted
-        if previous and previous.subject != subject:
+        selected, options = self._wanted
+        if previous and previous.selected != selected:
             stop = None
-            is_laid_out = (previous.look, previous.wrapped.width) == (look, self._text_width)
-            if is_laid_out and subject.has_pair_of(previous.subject):
-                self._present(None, previous._replace(subject=subject))
+            is_laid_out = (previous.options, previous.wrapped.width) == (options, self._text_width)
+            if is_laid_out and selected.has_pair_of(previous.selected):
+                self._present(None, previous._replace(selected=selected))
                 return
-        work = partial(align, subject, look, self._text_width, previous)
-        is_near = subject.unit == self._analysed or subject.unit_size <= _RECORDING_AT_ONCE
-        if subject.size <= _ROW_AT_ONCE and is_near:
+        work = partial(_lay_out_pair, selected, options, self._text_width, previous)
+        is_near = selected.unit == self._analysed or selected.unit_size <= _RECORDING_AT_ONCE
+        if selected.size <= _ROW_AT_ONCE and is_near:
             self._present(stop, work())
         else:
             self.view.show(None)
             self._aligning.request(work, partial(self._present, stop))
 
-    def _present(self, previous: Stop | None, aligned: Aligned) -> None:
-        self._aligned, diff, subject = aligned, aligned.wrapped.diff, aligned.subject
+    def _present(self, previous: Stop | None, aligned: PairLayout) -> None:
+        self._aligned, diff, selected = aligned, aligned.wrapped.diff, aligned.selected
         cursor = diff.first_stop
-        if subject.finding is not None:
-            finding = diff.pair.findings[subject.finding]
+        if selected.finding is not None:
+            finding = diff.pair.findings[selected.finding]
             found = (at for at, stop in enumerate(diff.stops) if stop.finding == finding)
             cursor = next(found, cursor)
         cursor = next((at for at, stop in enumerate(diff.stops) if stop is previous), cursor)
         self.view.show(aligned.wrapped, cursor, aligned.neighbours)
 
         def keep(pairs: list[PairAnalysis]) -> None:
-            self._pairs, self._analysed = pairs, subject.unit
+            self._pairs, self._analysed = pairs, selected.unit
             self.redraw()
 
-        others = subject.unit_size * (len(subject.scene.evaluation.names) - len(subject.systems))
-        is_at_hand = subject.unit == self._analysed and subject.is_compared_in_full
+        others = selected.unit_size * (len(selected.scene.evaluation.names) - len(selected.systems))
+        is_at_hand = selected.unit == self._analysed and selected.is_compared_in_full
         if is_at_hand or others <= _OTHERS_AT_ONCE:
-            keep(subject.every_pair())
+            keep(selected.every_pair())
         else:
-            self._comparing.request(subject.every_pair, keep)
+            self._comparing.request(selected.every_pair, keep)
 
     def _introduce(self) -> None:
         title: Line = []
         if self._wanted:
-            (scene, row, *_), look = self._wanted
+            (scene, row, *_), options = self._wanted
             corpus = scene.evaluation.corpus
             values = map(field_text, corpus.row_fields(scene.system, row).values())
             name = corpus.ids[row]
@@ -132,22 +257,23 @@ class Detail(Vertical):
                 v for v in values if len(v) <= _LONGEST_FIELD and v[:1].isalpha() and v not in name
             ]
             title = [(clip_middle(name, 40), "strong"), *((f" · {v}", "muted") for v in short[:3])]
-            title += [(" · protocol view", "notice")] * look.protocol
+            if options.protocol:
+                title.append((" · protocol view", "notice"))
         self.border_title = rich_text([(" ", ""), *title, (" ", "")] if title else [])
 
-    def _timeline_line(self, aligned: Aligned) -> Line:
+    def _timeline_line(self, aligned: PairLayout) -> Line:
         timeline, diff, stop = aligned.timeline, aligned.wrapped.diff, self.view.stop
         is_long = len(diff.captions) > 1 or len(diff.pair.ref) > _LONG_ROW
         if len(timeline.rows) == 1 and not is_long and not timeline.has_confidences:
             return []
         ref, hyp = diff.spans(stop) if stop else ((0, 0), (0, 0))
-        return timeline.line(aligned.subject.row, ref, hyp, self._text_width)
+        return timeline.line(aligned.selected.row, ref, hyp, self._text_width)
 
-    def _remark_lines(self, aligned: Aligned) -> list[Line]:
-        (scene, row, _, systems), pairs = aligned.subject, self._pairs
+    def _remark_lines(self, aligned: PairLayout) -> list[Line]:
+        (scene, row, _, systems), pairs = aligned.selected, self._pairs
         diff, stop, names = aligned.wrapped.diff, self.view.stop, scene.evaluation.names
-        mark = aligned.subject.mark
-        calm = "No errors." + " → says why each difference is forgiven." * bool(diff.stops)
+        mark = aligned.selected.mark
+        calm = "No errors. → says why each difference is forgiven." if diff.stops else "No errors."
         lines = [remarks.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
         lines += [*remarks.unchecked_lines(diff.pair), remarks.mark_line(mark)]
         lines.append(

@@ -15,8 +15,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from medwer_engine.errors import InputError
-from medwer_tui.app.keys import key
-from medwer_tui.app.widgets.steady import SteadyScreen
+from medwer_tui.app.widgets.base import BaseScreen, key
 from medwer_tui.view.safe import safe
 from medwer_tui.view.styles import rich_text
 
@@ -25,13 +24,15 @@ Answer = TypeVar("Answer")
 _DIGITS = "1234567890"
 
 
-class _ClosesOnce(SteadyScreen[Answer | None]):
+class _Popup(BaseScreen[Answer | None]):
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         # Quick keys can close it twice, and Textual would close the screen under it as well.
         return super().dismiss(result) if self.app.screen is self else AwaitComplete()
 
 
-class Dialog(ModalScreen[Answer | None], _ClosesOnce[Answer]):
+class Dialog(ModalScreen[Answer | None], _Popup[Answer]):
+    """A titled box that gives an answer, or None after Esc or a click outside it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [key("escape", "dismiss(None)", "close")]
 
     def __init__(self, title: str, hint: str) -> None:
@@ -78,6 +79,8 @@ class Menu(Dialog[int]):
 
 
 class Prompt(Dialog[str]):
+    """Gives the line that was typed."""
+
     def __init__(
         self,
         title: str,
@@ -111,6 +114,8 @@ class Prompt(Dialog[str]):
 
 
 class Page(Dialog[None]):
+    """Text to read."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         key("q,x,question_mark,enter", "dismiss(None)", "close")
     ]
@@ -144,11 +149,13 @@ class Refusal(Dialog[None]):
         yield Static(rich_text([(self._why, "notice")]), classes="dialog")
 
 
-class Palette(CommandPalette, _ClosesOnce[None]):
+class Palette(CommandPalette, _Popup[None]):
+    """Textual's command palette, made safe against quick keys."""
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # Textual pages through the list by its lines, which it lacks until it is drawn.
         lists = self.query(CommandList)
-        return action != "command_list" or any(one.scrollable_content_region for one in lists)
+        return action != "command_list" or any(box.scrollable_content_region for box in lists)
 
 
 def _definitions(entries: Sequence[tuple[str, str]]) -> RenderableType:

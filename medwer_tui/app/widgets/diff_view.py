@@ -1,6 +1,6 @@
 """The aligned texts, drawn a line at a time, with a cursor that moves between differences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
 from textual import events
@@ -10,15 +10,15 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from medwer_tui.app.keys import key
-from medwer_tui.app.widgets.lines import strip
-from medwer_tui.app.widgets.neighbours import Neighbours
+from medwer_tui.app.widgets.base import key, to_strip
 from medwer_tui.view.blocks import Line
-from medwer_tui.view.cells import clip_middle, pad
+from medwer_tui.view.cells import clip_middle, clip_start, pad
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.layout import DIVIDER, Layout
 from medwer_tui.view.turns import Margin
 
+_QUIET = {"": "muted", "term": "muted", "accent": "muted", "forgiven": "muted"}
+_CONTEXT_LABEL = "previous: "
 _FOLDS_FROM = 80
 _WANTED: dict[str, Callable[[Stop], bool]] = {
     "difference": lambda stop: True,
@@ -28,26 +28,67 @@ _WANTED: dict[str, Callable[[Stop], bool]] = {
 }
 
 
-class Look(NamedTuple):
+class Neighbours:
+    """The turns before and after a pair, which fill the room that it leaves."""
+
+    def __init__(
+        self, before: Iterable[Layout] = (), after: Iterable[Layout] = (), context: str = ""
+    ) -> None:
+        """Turns come nearest first, and are taken lazily. A `context` replaces those before."""
+        self._context = context
+        self._layouts = iter(() if context else before), iter(after)
+        self._lines: list[list[tuple[Layout, int]]] = [[], []]
+
+    def around(self, own: int, room: int, width: int) -> tuple[list[Line], list[Line]]:
+        """The lines above and below `own` lines. An answer keeps its question however long."""
+        spare = max(room - own, 1 if room > 2 else 0)
+        most_above = len(self._taken(0, spare)) or bool(self._context and spare)
+        above = min(most_above, max((spare + 1) // 2, spare - len(self._taken(1, spare))))
+        below = _drawn(self._taken(1, spare - above))
+        if self._context and above:
+            shown = clip_start(self._context, max(width - len(_CONTEXT_LABEL), 1))
+            return [[(_CONTEXT_LABEL + shown, "muted")]], below
+        return _drawn(self._taken(0, above)[::-1]), below
+
+    def _taken(self, side: int, count: int) -> list[tuple[Layout, int]]:
+        lines = self._lines[side]
+        while len(lines) < count and (layout := next(self._layouts[side], None)) is not None:
+            lines += [(layout, y) for y in layout.reference_lines()[:: 1 if side else -1]]
+        return lines[:count]
+
+
+def _drawn(lines: Sequence[tuple[Layout, int]]) -> list[Line]:
+    return [
+        [(text, _QUIET.get(role, role)) for text, role in layout.line(y, is_top=not at)]
+        for at, (layout, y) in enumerate(lines)
+    ]
+
+
+class DiffOptions(NamedTuple):
+    """How a pair is shown: as the protocol's tokens, word over word, with stretches folded."""
+
     protocol: bool = False
     stacked: bool = False
     folded: bool = True
 
 
-def lay_out(diff: Diff, look: Look, width: int, margin: Margin) -> Layout:
+def lay_out(diff: Diff, options: DiffOptions, width: int, margin: Margin) -> Layout:
+    """Wraps a diff to a width. Only a long one is folded."""
     size = len(diff.columns)
-    shown = diff.folded() if look.folded and size > _FOLDS_FROM else [range(size)]
-    return Layout(diff, shown, width, look.stacked, margin)
+    shown = diff.folded() if options.folded and size > _FOLDS_FROM else [range(size)]
+    return Layout(diff, shown, width, options.stacked, margin)
 
 
 class DiffView(ScrollView, can_focus=True):
+    """Draws a `Layout`, with a cursor on one of its differences."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,j", "scroll_down", "scroll down"),
         key("up,k", "scroll_up", "scroll up"),
     ]
 
     class Moved(Message):
-        pass
+        """The cursor was placed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,13 +108,14 @@ class DiffView(ScrollView, can_focus=True):
     def show(
         self, wrapped: Layout | None, cursor: int | None = None, around: Neighbours | None = None
     ) -> None:
+        """Replaces the text. `cursor` is an index into the diff's stops."""
         self.wrapped, self._neighbours = wrapped, around or Neighbours()
         self._share_room()
         self.scroll_to(y=0, animate=False, immediate=True, force=True)
         self._place(cursor)
 
     def step(self, direction: int, wanted: str, wrap: bool = True) -> bool:
-        """Whether there was such a place to go to."""
+        """Goes to the next stop of the wanted kind, and says whether there was one."""
         stops = self.wrapped.diff.stops if self.wrapped else []
         start = self._cursor if self._cursor is not None else -1 if direction > 0 else len(stops)
         for distance in range(1, len(stops) + 1):
@@ -112,7 +154,7 @@ class DiffView(ScrollView, can_focus=True):
                 line = wrapped.line(at, self.stop.columns if self.stop else range(0), y == top)
             elif at - len(wrapped) < len(self._below):
                 line = self._below[at - len(wrapped)]
-        return strip(line, self.rich_style).crop_extend(0, self.size.width, self.rich_style)
+        return to_strip(line, self.rich_style).crop_extend(0, self.size.width, self.rich_style)
 
     def _share_room(self) -> None:
         self._above, self._below, size = [], [], 0

@@ -1,9 +1,14 @@
-"""A sortable table that draws only the rows in view."""
+"""A sortable table that draws only the rows in view, and the sources that it draws from."""
 
-from collections.abc import Sequence
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
 from textual import events
 from textual.binding import BindingType
 from textual.geometry import Size
@@ -11,21 +16,118 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from medwer_tui.app.attended import now
-from medwer_tui.app.background import Latest
-from medwer_tui.app.keys import key
-from medwer_tui.app.sources.source import Order, Source, TableSource
-from medwer_tui.app.widgets.lines import strip
+from medwer_tui.app.background import LatestWorker
+from medwer_tui.app.widgets.base import key, now, to_strip
 from medwer_tui.view.blocks import Cell, Column, Line, Table, TableRow
 from medwer_tui.view.cells import cell_len, clip, pad
 from medwer_tui.view.styles import rich_text
 
+Places = NDArray[Any]
+
+_KEY_BYTES = 160
+_NAMES_STRETCH = 4
+"""Systems' names keep their room before optional columns do."""
+_DIGITS = re.compile("[0-9]+")
 _GAP = 2
 _SQUEEZED, _SQUEEZED_STEP = 7, 4
 _FAR = 10**9
 
 
+class Order(NamedTuple):
+    """The column that a table is sorted by, and which way."""
+
+    column: int
+    descending: bool
+
+
+class RowSource(ABC):
+    """What a `RowTable` draws from: rows on demand, in an order."""
+
+    columns: Sequence[Column]
+    empty: str
+    order: Order | None = None
+    is_sortable = True
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def row(self, index: int) -> TableRow:
+        """The row at a place in the present order."""
+
+    @abstractmethod
+    def sorted(self, order: Order) -> Self:
+        """A copy in another order. This can be slow."""
+
+
+class TableSource(RowSource):
+    """A table whose rows are all made already."""
+
+    def __init__(self, table: Table, order: Order | None = None) -> None:
+        self.table = table
+        self.empty = table.empty
+        self.columns = [
+            _measured(column, [row.cells[at] for row in table.rows])
+            for at, column in enumerate(table.columns)
+        ]
+        self._rows = table.rows
+        if order and order.column < len(table.columns):
+            self.order = order
+            places = sort_cells([row.cells[order.column] for row in table.rows], order.descending)
+            self._rows = [table.rows[place] for place in places]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def row(self, index: int) -> TableRow:
+        return self._rows[index]
+
+    def sorted(self, order: Order) -> Self:
+        return type(self)(self.table, order)
+
+
+def sort_texts(texts: Iterable[str], count: int, descending: bool) -> Places:
+    """The texts' places in order: case aside, 9 before 10, and blanks last.
+
+    numpy sorts bytes without holding the interpreter; `sorted` would freeze the screen.
+    """
+    blank = b"" if descending else b"\xff"
+    keys = (_DIGITS.sub(_padded, text[:_KEY_BYTES].casefold()).encode() or blank for text in texts)
+    column = np.fromiter(keys, f"S{_KEY_BYTES}", count)  # Growing it would hold up keys, too.
+    if not descending:
+        return np.argsort(column, kind="stable")
+    # Reversing twice keeps ties in their order.
+    return len(column) - 1 - np.argsort(column[::-1], kind="stable")[::-1]
+
+
+def sort_figures(figures: NDArray[Any], descending: bool) -> Places:
+    """The figures' places in order. NaN goes last either way."""
+    return np.argsort(-figures if descending else figures, kind="stable")
+
+
+def sort_cells(cells: Sequence[Cell], descending: bool) -> Places:
+    """The cells' places in order of figure, then of text."""
+    by_text = sort_texts((cell.text for cell in cells), len(cells), descending)
+    figures = np.array([np.nan if cell.order is None else cell.order for cell in cells])
+    return by_text[sort_figures(figures[by_text], descending)]
+
+
+def _measured(column: Column, cells: Sequence[Cell]) -> Column:
+    width = max(map(Cell.width, cells), default=0)
+    if column.title == "system":
+        column = column._replace(stretch=_NAMES_STRETCH)
+    if not any(cell.short for cell in cells):
+        return column._replace(width=width)
+    return column._replace(width=width, short_width=max(cell.width(True) for cell in cells))
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(12)
+
+
 class RowTable(ScrollView, can_focus=True):
+    """Shows a `RowSource`. Textual's `DataTable` would have to hold every row."""
+
     COMPONENT_CLASSES: ClassVar[set[str]] = {"row-table--cursor", "row-table--header"}
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,j", "move(1)", "next row"),
@@ -40,40 +142,37 @@ class RowTable(ScrollView, can_focus=True):
     ]
 
     class Moved(Message):
-        pass
+        """The cursor was placed, perhaps on the same row."""
 
+    @dataclass
     class Chosen(Message):
-        def __init__(self, row: TableRow) -> None:
-            super().__init__()
-            self.row = row
+        """Enter or a double click opened a row."""
 
+        row: TableRow
+
+    @dataclass
     class Left(Message):
         """The cursor was pushed past the first or the last row."""
 
-        def __init__(self, step: int) -> None:
-            super().__init__()
-            self.step = step
+        step: int
 
     def __init__(self) -> None:
         super().__init__()
-        self.source: Source = TableSource(Table("", [], [], empty="Counting…"))
+        self.source: RowSource = TableSource(Table("", [], [], empty="Counting…"))
         self.cursor = 0
         self.order: Order | None = None
         """The order last asked for, which the source may not have reached yet."""
         self.sorted_at = 0.0
         self._widths: dict[int, int] = {}
-        self._sorting = Latest(self)
+        self.sorter = LatestWorker(self)
 
     @property
     def current(self) -> TableRow | None:
         return self.source.row(self.cursor) if len(self.source) else None
 
-    @property
-    def is_sorting(self) -> bool:
-        return self._sorting.is_busy
-
-    def show(self, source: Source, cursor: int = 0) -> None:
-        self._sorting.cancel()
+    def show(self, source: RowSource, cursor: int = 0) -> None:
+        """Replaces the rows, and puts the cursor at an index."""
+        self.sorter.cancel()
         self.source, self.order = source, source.order
         self._fit()
         self.move_to(cursor)
@@ -82,6 +181,7 @@ class RowTable(ScrollView, can_focus=True):
         self.refresh()
 
     def move_to(self, index: int) -> None:
+        """Puts the cursor on the row nearest to an index, and scrolls to it."""
         self.refresh_line(self.cursor + 1)
         self.cursor = max(0, min(index, len(self.source) - 1))
         self.refresh_line(self.cursor + 1)
@@ -89,14 +189,15 @@ class RowTable(ScrollView, can_focus=True):
         self.post_message(self.Moved())
 
     def sort_by(self, column: int) -> None:
+        """Sorts in the background. The same column again reverses the order."""
         if self.order and self.order.column == column:
             self.order = Order(column, not self.order.descending)
         else:
             self.order = Order(column, self.source.columns[column].numeric)
-        self._sorting.request(partial(self.source.sorted, self.order), self._show_sorted)
+        self.sorter.request(partial(self.source.sorted, self.order), self._show_sorted)
         self.refresh()
 
-    def _show_sorted(self, source: Source) -> None:
+    def _show_sorted(self, source: RowSource) -> None:
         self.show(source)
         self.sorted_at = now()
 
@@ -129,12 +230,6 @@ class RowTable(ScrollView, can_focus=True):
         self._fit()
         self._reveal_cursor()
 
-    def on_focus(self) -> None:
-        self.refresh()
-
-    def on_blur(self) -> None:
-        self.refresh()
-
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:
             return
@@ -166,7 +261,7 @@ class RowTable(ScrollView, can_focus=True):
         elif index == 0:
             line = [(f" {self.source.empty}", "muted")]
         left = self.scroll_offset.x
-        return strip(line, style).crop_extend(left, left + self.size.width, style)
+        return to_strip(line, style).crop_extend(left, left + self.size.width, style)
 
     @property
     def _page(self) -> int:
@@ -178,7 +273,7 @@ class RowTable(ScrollView, can_focus=True):
 
     def _fit(self) -> None:
         room = self.size.width - 2
-        self._widths = fit(self.source.columns, room)
+        self._widths = _column_widths(self.source.columns, room)
         width = 1 + _total(self._widths) if self.size.width else 0
         self.virtual_size = Size(width, max(1, len(self.source)) + 1)
 
@@ -216,7 +311,7 @@ class RowTable(ScrollView, can_focus=True):
         return None
 
 
-def fit(columns: Sequence[Column], room: int) -> dict[int, int]:
+def _column_widths(columns: Sequence[Column], room: int) -> dict[int, int]:
     """Widths by column. Text is squeezed, then short forms stand in, then optional columns go."""
     wanted = [max(column.width, cell_len(column.title)) for column in columns]
     widths = {

@@ -5,8 +5,7 @@ import numpy as np
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.review import Mark
 from medwer_engine.stats.queue import FindingQueue
-from medwer_tui.app.scene import Scene
-from medwer_tui.app.sources.pairs import (
+from medwer_tui.app.panes.pair_sources import (
     MARKS,
     RISK,
     PairSource,
@@ -17,7 +16,8 @@ from medwer_tui.app.sources.pairs import (
     marks_cell,
     risk_cell,
 )
-from medwer_tui.app.sources.source import Order, sort_cells
+from medwer_tui.app.scene import Scene
+from medwer_tui.app.widgets.row_table import Order, sort_cells
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
 from medwer_tui.view.coverage import if_empty
 from medwer_tui.view.remarks import quoted
@@ -31,6 +31,8 @@ _SEVERITIES = " ".join(
 
 
 class FindingSource(PairSource):
+    """The findings of a scene's system that pass its filter."""
+
     def __init__(self, scene: Scene, order: Order | None, only: Mask | None = None) -> None:
         """`only` is a mask over the system's findings, which the filter narrows further."""
         self.scene, chosen = scene, scene.selection.findings
@@ -40,6 +42,7 @@ class FindingSource(PairSource):
         self._margin = corpus_margin(scene)
         empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
         self.empty = if_empty(empty, scene.coverages[scene.system])
+        rule_width = max((len(finding.rule) for finding in scene.scores.findings.labels), default=0)
         self.columns = [
             MARKS,
             Column("finding", _SEVERITIES, width=12),
@@ -53,9 +56,7 @@ class FindingSource(PairSource):
             ),
             *caption_columns(self._margin),
             Column("why", stretch=2, width=64, optional=2),
-            Column(
-                "rule", "What raised it; rule: filters by it.", width=self._rule_width(), optional=5
-            ),
+            Column("rule", "What raised it; rule: filters by it.", width=rule_width, optional=5),
             RISK._replace(optional=3),
             id_column(scene.evaluation.corpus.ids, optional=4),
         ]
@@ -76,7 +77,7 @@ class FindingSource(PairSource):
         queue = self.queue
         if not (places := np.flatnonzero(queue.rows == row).tolist()):
             return 0
-        place = next((one for one in places if queue[one].rank == finding), places[0])
+        place = next((at for at in places if queue[at].rank == finding), places[0])
         if place != queue.firsts[group := queue.groups[place]]:
             self._unfolded[group] = True
             self._fold()
@@ -86,6 +87,7 @@ class FindingSource(PairSource):
         return list(np.unique(self.queue.rows).tolist())
 
     def repeats(self, index: int) -> int:
+        """How often the error at an index occurs."""
         return self.queue[int(self._visible[index])].repeats
 
     def unfold(self, index: int, toggle: bool) -> int:
@@ -96,9 +98,6 @@ class FindingSource(PairSource):
             index -= int(self._visible[index] - self.queue.firsts[group])
         self._fold()
         return index
-
-    def _rule_width(self) -> int:
-        return max((len(finding.rule) for finding in self.scene.scores.findings.labels), default=0)
 
     def _sort(self, order: Order) -> None:
         queue = self.queue

@@ -7,14 +7,12 @@ from textual.binding import BindingType
 
 from medwer_engine.stats.changes import changes
 from medwer_engine.stats.figures import findings_by_rule
-from medwer_engine.stats.slices import Slice, served_worst, slice_fields, slices
+from medwer_engine.stats.slices import served_worst, slice_fields, slices
 from medwer_engine.stats.terms import confusions, term_grid
-from medwer_tui.app.keys import key
-from medwer_tui.app.panes.tally import TallyPane
+from medwer_tui.app.panes.pane import StatsPane
 from medwer_tui.app.scene import FEW_SYSTEMS, Scene
-from medwer_tui.app.sources.source import TableSource
-from medwer_tui.app.widgets.lines import Lines, choice_line
-from medwer_tui.app.widgets.row_table import RowTable
+from medwer_tui.app.widgets.base import Lines, choice_line, key
+from medwer_tui.app.widgets.row_table import TableSource
 from medwer_tui.view.blocks import Line, Table
 from medwer_tui.view.breakdown_tables import changed_terms_table, slice_table, term_table
 from medwer_tui.view.coverage import covering
@@ -29,29 +27,23 @@ class _Prepared(NamedTuple):
     source: TableSource
 
 
-class _Sheet(TallyPane[_Prepared]):
+class _Breakdown(StatsPane[_Prepared]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("o", "other", "show the next list", footer="other list")
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._choice = 0
-
     def compose(self) -> ComposeResult:
         yield Lines(classes="caption")
         yield Lines(classes="lead")
-        yield RowTable()
+        yield self.table
         yield Lines(classes="hint")
 
     def choices(self, scene: Scene) -> list[str]:
+        """The names of the tables that the tab offers."""
         raise NotImplementedError
 
-    def build(self, scene: Scene, choice: str) -> Table:
-        raise NotImplementedError
-
-    def introduce(self, scene: Scene, choice: str, table: Table) -> tuple[str, list[Line]]:
-        """A note beside the choices, and the lines under them."""
+    def build(self, scene: Scene, choice: str) -> tuple[Table, str, list[Line]]:
+        """A choice's table, a note beside the choices, and the lines under them."""
         raise NotImplementedError
 
     def prepare(self, scene: Scene) -> _Prepared:
@@ -59,9 +51,8 @@ class _Sheet(TallyPane[_Prepared]):
         if not (choices := self.choices(scene)):
             empty = "The input has no field, such as speaker, to slice by."
             return _Prepared([], [], TableSource(Table("", [], [], empty=empty)))
-        at = self._choice % len(choices)
-        table = self.build(scene, choices[at])
-        note, lead = self.introduce(scene, choices[at], table)
+        at = self.choice % len(choices)
+        table, note, lead = self.build(scene, choices[at])
         caption = [*choice_line(choices, at), (note and f"│ {note}", "muted")]
         return _Prepared(caption, lead, TableSource(table, self.table.order))
 
@@ -70,25 +61,24 @@ class _Sheet(TallyPane[_Prepared]):
         self.query_one(".lead", Lines).show(prepared.lead)
         self.table.show(prepared.source)
 
-    def action_other(self) -> None:
-        self._choice += 1
-        self.start_afresh()
 
+class TermsPane(_Breakdown):
+    """Errors by term, by confusion or by rule."""
 
-class TermsPane(_Sheet):
     TITLE = "Terms"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("K", "screen.keyterms", "export the missed terms as keyterms")
     ]
 
     def choices(self, scene: Scene) -> list[str]:
-        changed = ["changed"] * (len(scene.evaluation.names) > 1)
+        changed = ["changed"] if len(scene.evaluation.names) > 1 else []
         return ["lexicon", "confusions", *changed, "protocol", "rules"]
 
-    def introduce(self, scene: Scene, choice: str, table: Table) -> tuple[str, list[Line]]:
-        return "; ".join(filter(None, ("K: keyterms", table.note))), []
+    def build(self, scene: Scene, choice: str) -> tuple[Table, str, list[Line]]:
+        table = self._tabulate(scene, choice)
+        return table, "; ".join(filter(None, ("K: keyterms", table.note))), []
 
-    def build(self, scene: Scene, choice: str) -> Table:
+    def _tabulate(self, scene: Scene, choice: str) -> Table:
         evaluation, mask = scene.evaluation, scene.mask
         if choice == "confusions":
             return confusion_table(confusions(scene.scores, mask, _MOST_CONFUSIONS))
@@ -99,31 +89,28 @@ class TermsPane(_Sheet):
             return covering(table, scene.coverages[scene.system])
         protocol = choice == "protocol"
         shown = _side_by_side(scene)
-        coverages = None if protocol else [scene.coverages[one] for one in shown]
-        grid = term_grid([evaluation.scores[one] for one in shown], mask, protocol)
-        names = [evaluation.names[one] for one in shown]
+        coverages = None if protocol else [scene.coverages[system] for system in shown]
+        grid = term_grid([evaluation.scores[system] for system in shown], mask, protocol)
+        names = [evaluation.names[system] for system in shown]
         return term_table(grid, names, shown.index(scene.system), coverages)
 
 
-class SlicesPane(_Sheet):
+class SlicesPane(_Breakdown):
+    """Rates by the values of a field of the input, such as speaker."""
+
     TITLE = "Slices"
 
     def choices(self, scene: Scene) -> list[str]:
         return slice_fields(scene.evaluation)
 
-    def build(self, scene: Scene, choice: str) -> Table:
-        names, noun = scene.evaluation.names, scene.evaluation.row_noun
-        return slice_table(choice, _slices(scene, choice), names, noun, _side_by_side(scene))
-
-    def introduce(self, scene: Scene, choice: str, table: Table) -> tuple[str, list[Line]]:
-        sentences = served_worst(_slices(scene, choice), choice, scene.evaluation.names)
-        return "", [[(sentences[scene.system], "strong")], [(table.note, "muted")]]
-
-
-def _slices(scene: Scene, field: str) -> list[Slice]:
-    return scene.keep(
-        ("slices", field), lambda: slices(scene.evaluation, field, sample=scene.significance.sample)
-    )
+    def build(self, scene: Scene, choice: str) -> tuple[Table, str, list[Line]]:
+        evaluation, names = scene.evaluation, scene.evaluation.names
+        parts = scene.keep(
+            ("slices", choice), lambda: slices(evaluation, choice, sample=scene.significance.sample)
+        )
+        table = slice_table(choice, parts, names, evaluation.row_noun, _side_by_side(scene))
+        worst = served_worst(parts, choice, names)[scene.system]
+        return table, "", [[(worst, "strong")], [(table.note, "muted")]]
 
 
 def _side_by_side(scene: Scene) -> list[int]:

@@ -20,13 +20,10 @@ from medwer_engine.stats.summary import (
     system_rates,
     system_tallies,
 )
-from medwer_tui.app.keys import key
-from medwer_tui.app.panes.pane import Explanation
-from medwer_tui.app.panes.tally import TallyPane
+from medwer_tui.app.panes.pane import Explanation, StatsPane
 from medwer_tui.app.scene import Scene
-from medwer_tui.app.sources.source import TableSource
-from medwer_tui.app.widgets.lines import Lines
-from medwer_tui.app.widgets.row_table import RowTable
+from medwer_tui.app.widgets.base import Lines, key
+from medwer_tui.app.widgets.row_table import RowTable, TableSource
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import Line, Table, plain
 from medwer_tui.view.breakdown_tables import outcome_table
@@ -46,8 +43,8 @@ class _Prepared(NamedTuple):
     """Lines that a short screen leaves to `x`."""
 
 
-class _Board(TallyPane[_Prepared]):
-    """In as many columns as fit."""
+class _Dashboard(StatsPane[_Prepared]):
+    """Small tables as tiles, in as many columns as fit."""
 
     MOST_TILES: ClassVar[int]
     TILE_WIDTH: ClassVar[int]
@@ -57,10 +54,10 @@ class _Board(TallyPane[_Prepared]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tiles = [RowTable().add_class("tile") for _ in range(self.MOST_TILES)]
-        for tile in self._tiles[1:]:
-            tile.display = False
-        self._current = 0
+        self._tiles = [self.table, *(RowTable() for _ in range(1, self.MOST_TILES))]
+        for tile in self._tiles:
+            tile.add_class("tile")
+            tile.display = tile is self.table
         self._prepared = _Prepared([])
         self._lead, self._more = Lines(classes="lead"), Lines(classes="lead")
         self._grid = VerticalScroll(classes="tiles", can_focus=False)
@@ -72,17 +69,13 @@ class _Board(TallyPane[_Prepared]):
             yield from self._tiles
         yield Lines(classes="hint")
 
-    @property
-    def table(self) -> RowTable:
-        return self._tiles[self._current]
-
     def explanation(self) -> Explanation:
         lines = (*self._prepared.lead, *self._prepared.more)
         sentences = [("·", plain(line)) for line in lines]
         return [("In short", sentences), *super().explanation()]
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        self._current = self._grid.children.index(event.widget)
+        self.table = self._tiles[self._grid.children.index(event.widget)]
         self.table.move_to(self.table.cursor)
 
     def present(self, prepared: _Prepared) -> None:
@@ -115,9 +108,9 @@ class _Board(TallyPane[_Prepared]):
         self._grid.set_styles(grid_size_columns=abreast, grid_rows=rows or [4])
 
     def on_row_table_left(self, event: RowTable.Left) -> None:
-        at = self._current + event.step
+        at = self._tiles.index(self.table) + event.step
         if 0 <= at < len(self._prepared.tables):
-            self._current = at
+            self.table = self._tiles[at]
             self.take_focus()
             self.table.move_to(0 if event.step > 0 else len(self.table.source))
 
@@ -125,7 +118,9 @@ class _Board(TallyPane[_Prepared]):
         self._grid.scroll_to_region(self.table.virtual_region, animate=False)
 
 
-class SummaryPane(_Board):
+class SummaryPane(_Dashboard):
+    """The rates, findings and verdicts of the system in view."""
+
     TITLE = "Summary"
     MOST_TILES, TILE_WIDTH, MOST_ABREAST = 12, 64, 3
 
@@ -141,22 +136,21 @@ class SummaryPane(_Board):
         return _Prepared(tables)
 
 
-class SystemsPane(_Board):
+class SystemsPane(_Dashboard):
+    """The systems ranked, and the one in view against its baseline."""
+
     TITLE = "Systems"
     MOST_TILES, TILE_WIDTH, MOST_ABREAST = 4 + len(HEADLINE) + len(SPEAKER_RATES), 80, 2
     WIDE = (0, 3)
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("b", "screen.baseline", "compare with another system"),
+        key("b", "screen.system(1, 'baseline')", "compare with another system"),
         key("l", "screen.shortlist", "narrow to a shortlist of systems", footer="shortlist"),
     ]
 
     def prepare(self, scene: Scene) -> _Prepared:
         scene = scene.compared
-        evaluation, significance, noun = (
-            scene.evaluation,
-            scene.significance,
-            scene.evaluation.row_noun,
-        )
+        evaluation, significance = scene.evaluation, scene.significance
+        noun = evaluation.row_noun
         verdict, (leaderboard, *others) = scene.keep(
             "systems", lambda: _of_all_systems(significance)
         )

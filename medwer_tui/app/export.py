@@ -16,8 +16,8 @@ from medwer_engine.records import reference_records
 from medwer_engine.stats.keyterms import keyterms, write_keyterms
 from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
+from medwer_tui.app.widgets.base import toast
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
-from medwer_tui.app.widgets.lines import tell
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
     FINDING_SUFFIXES,
@@ -40,7 +40,9 @@ from medwer_tui.report.outputs import (
 from medwer_tui.report.row_export import write_export
 
 
-class _Offer(NamedTuple):
+class Offer(NamedTuple):
+    """Something that can be exported, with its default file name and its formats."""
+
     label: str
     stem: str
     suffixes: tuple[str, ...]
@@ -49,23 +51,20 @@ class _Offer(NamedTuple):
 
 
 async def export(widget: Widget, job: Job, scene: Scene) -> None:
-    """`scene` holds only the systems that are compared."""
+    """Asks what to export and where. `scene` holds only the systems that are compared."""
     offers = _offers(job, scene)
     title = f"Export, for the {len(scene.running)} shortlisted systems" if scene.whole else "Export"
     choice = await widget.app.push_screen_wait(Menu(title, [offer.label for offer in offers]))
     if choice is not None:
-        await _save(widget, job, scene, offers[choice])
+        await write_offer(widget, job, scene, offers[choice])
 
 
-async def export_keyterms(widget: Widget, job: Job, scene: Scene) -> None:
-    await _save(widget, job, scene, _keyterms(job, scene))
-
-
-async def _save(widget: Widget, job: Job, scene: Scene, offer: _Offer) -> None:
+async def write_offer(widget: Widget, job: Job, scene: Scene, offer: Offer) -> None:
+    """Asks for a path until the offer is written there, or the user cancels."""
     ask = widget.app.push_screen_wait
     label, stem, suffixes, write = offer
     if write is None:
-        tell(widget, "There is nothing of that kind to export yet.", warning=True)
+        toast(widget, "There is nothing of that kind to export yet.", warning=True)
         return
     typed: str | None = _unused_name(stem, suffixes[0])
     about = f"This writes {label}. The ending chooses the format: {' '.join(suffixes)}"
@@ -75,17 +74,17 @@ async def _save(widget: Widget, job: Job, scene: Scene, offer: _Offer) -> None:
             job.check_output(path, suffixes, scene.evaluation.corpus.sources)
             if path.exists() and await ask(Menu(f"{path} exists", ["keep it", "replace it"])) != 1:
                 continue
-            tell(widget, f"Writing {path}…")
+            toast(widget, f"Writing {path}…")
             # Quitting waits for this thread, so no half-written file stays behind.
             await asyncio.to_thread(write, path)
         except InputError as error:
             about = str(error)
         else:
-            tell(widget, f"Wrote {path.absolute()}")
+            toast(widget, f"Wrote {path.absolute()}")
             return
 
 
-def _offers(job: Job, scene: Scene) -> list[_Offer]:
+def _offers(job: Job, scene: Scene) -> list[Offer]:
     evaluation, review = scene.evaluation, scene.review
     marks = sorted(
         (row, system, mark)
@@ -96,11 +95,11 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
     marked = [(system, row) for row, system, mark in marks if not mark.is_blank]
     listed = scene.rows
 
-    def rows(label: str, stem: str, size: int, places: Callable[[], list[Place]]) -> _Offer:
+    def rows(label: str, stem: str, size: int, places: Callable[[], list[Place]]) -> Offer:
         def write(path: Path) -> None:
             write_export(path, evaluation, places(), review, job.jobs)
 
-        return _Offer(
+        return Offer(
             f"{label} ({counted(size, 'row')})", stem, EXPORT_SUFFIXES, write if size else None
         )
 
@@ -128,40 +127,42 @@ def _offers(job: Job, scene: Scene) -> list[_Offer]:
             len(listed),
             lambda: [(scene.system, row) for row in listed.tolist()],
         ),
-        _Offer(
+        Offer(
             "the report to sign, on all rows, with the review", "report", REPORT_SUFFIXES, report
         ),
-        _Offer(
+        Offer(
             f"accepted equivalences as a GLM ({counted(len(review.rules), 'rule')})",
             "equivalences",
             RULE_SUFFIXES,
             partial(write_rules, rules=review.rules) if review.rules else None,
         ),
-        _Offer(f"{which}, of every system", "findings", FINDING_SUFFIXES, partial(findings, False)),
-        _Offer(
+        Offer(f"{which}, of every system", "findings", FINDING_SUFFIXES, partial(findings, False)),
+        Offer(
             "the same, blind, for a second reviewer",
             "sheet",
             FINDING_SUFFIXES,
             partial(findings, True),
         ),
-        _Offer(f"the references ({corrections})", "references", REFERENCE_SUFFIXES, references),
-        _Offer(
+        Offer(f"the references ({corrections})", "references", REFERENCE_SUFFIXES, references),
+        Offer(
             f"judgements that meet nothing ({orphans:,})",
             "orphaned",
             ORPHAN_SUFFIXES,
             partial(write_orphans, review=review) if orphans else None,
         ),
-        _keyterms(job, scene),
+        keyterms_offer(job, scene),
     ]
 
 
-def _keyterms(job: Job, scene: Scene) -> _Offer:
+def keyterms_offer(job: Job, scene: Scene) -> Offer:
+    """The terms that the system in view misses, in the filter's rows."""
+
     def write(path: Path) -> None:
         write_keyterms(path, keyterms(scene.evaluation, scene.system, scene.mask, job.jobs))
 
-    label = f"the terms that {scene.name} misses{' in the filtered rows' * bool(scene.query)}"
+    label = f"the terms that {scene.name} misses{' in the filtered rows' if scene.query else ''}"
     has_misses = scene.scores.total("missed:", scene.mask)
-    return _Offer(label, "keyterms", KEYTERM_SUFFIXES, write if has_misses else None)
+    return Offer(label, "keyterms", KEYTERM_SUFFIXES, write if has_misses else None)
 
 
 def _unused_name(stem: str, suffix: str) -> str:

@@ -1,15 +1,25 @@
-"""The figures at the top of the explorer, as many as the width allows."""
+"""The lines above the panes: the headline's figures, the filter and the notices."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Input, Static
 
 from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS, SPEAKER_RATES
 from medwer_engine.stats.figures import Figures
 from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
+from medwer_tui.app.widgets.base import Lines
+from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent, width_of
-from medwer_tui.view.cells import cell_len
+from medwer_tui.view.cells import cell_len, clip
 from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, is_unknown, metric_text
+from medwer_tui.view.safe import safe
 
 _SHORT = {"medical_wer": "med", "sem_wer": "sem", "kw_wer": "kw"}
 _WHOLE_NAME, _SHORT_NAME, _SHORTEST_NAME = 48, 24, 12
+_HINT = "words   wer>0.3   kind:drug   term:insulin   is:flagged   FIELD:value"
 
 
 def headline(scene: Scene, figures: Figures, width: int) -> Line:
@@ -66,9 +76,74 @@ def _worded(scene: Scene, figures: Figures, detail: int) -> Line:
         return [*line, (f"{gap}{what} {NOT_CHECKED}", "notice")]
     for severity in ("critical", "major")[: 2 if detail > 2 else 1]:
         found = figures.findings[severity]
-        text = f"{gap}{SEVERITY_MARKS[severity]} {found:,}" + f" {severity}" * (detail > 0)
-        line.append((text, severity if found else "muted"))
+        text = f"{gap}{SEVERITY_MARKS[severity]} {found:,}"
+        line.append((f"{text} {severity}" if detail > 0 else text, severity if found else "muted"))
     if figures.unchecked:
         words = NOT_CHECKED if detail >= 0 else UNCHECKED_CELL.short
         line.append((f"{gap}{figures.unchecked:,} {words}", "notice"))
     return line
+
+
+class Notices(Lines):
+    """One line for all that a user should know about the input and the review."""
+
+    _notices: Sequence[str] = ()
+
+    def present(self, scene: Scene, is_rescoring: bool, notices: Sequence[str], width: int) -> None:
+        """What the figures cover stays in view. Notices come gravest first."""
+        self._notices, evaluation, state = notices, scene.evaluation, []
+        if (scored := evaluation.scored) is not None:
+            state.append(f"Partial figures: {scored.sum():,} of {len(scored):,} scored so far…")
+        if is_rescoring:
+            state.append("Rescoring…")
+        if scene.shortlist:
+            state.append(f"Comparing {len(scene.shortlist)} of {len(evaluation.names)} systems (l)")
+        line: Line = [(f"{phrase}  ", "title") for phrase in state]
+        room = width - width_of(line)
+        if cell_len(whole := "  ".join(notices)) > max(room, 0):
+            more = f"  ! all {len(notices)} notices" if notices[1:] else "  ! the rest"
+            line += [(clip(notices[0], room - len(more)), "notice"), (more, "accent")]
+        elif notices:
+            line.append((whole, "notice"))
+        self.show([line])
+
+    def open(self) -> None:
+        """Lists every notice on a page."""
+        entries = [(f"{number}.", notice) for number, notice in enumerate(self._notices, 1)]
+        self.app.push_screen(Page("Notices", [("", entries or [("", "There are none.")])]))
+
+    def on_click(self) -> None:
+        self.open()
+
+
+class FilterBar(Horizontal):
+    """The line in which the filter is typed. It is hidden while there is none."""
+
+    def __init__(self, query: str) -> None:
+        super().__init__(id="filter")
+        self.display = bool(query)
+        self._prompt = Static("/")
+        self._input = Input(safe(query), _HINT, compact=True, select_on_focus=False)
+
+    def compose(self) -> ComposeResult:
+        yield self._prompt
+        yield self._input
+
+    def start_typing(self) -> None:
+        """Shows the line and gives it the keys."""
+        self.display = True
+        self.screen.set_focus(self._input)
+
+    def show(self, query: str) -> None:
+        """Shows a query that was not typed."""
+        with self._input.prevent(Input.Changed):
+            self._input.value = safe(query)
+        self._input.action_end()
+        self.display = bool(query)
+
+    def show_busy(self, is_busy: bool) -> None:
+        """Marks whether the filter is still being applied."""
+        self._prompt.update("⋯" if is_busy else "/", layout=False)
+
+    def on_input_submitted(self) -> None:
+        self.display = bool(self._input.value)

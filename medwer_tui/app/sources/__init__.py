@@ -1,1 +1,0 @@
-"""What tables draw from: rows on demand, in an order."""
