@@ -121,24 +121,17 @@ def report_cases(rows: list[dict[str, str]]) -> None:
 def with_errors(texts: list[str]) -> Pairs:
     """Each text against itself with one word in ten replaced by another of the set."""
     generator, words = random.Random(0), " ".join(texts).split()
-    return [
-        (
-            text,
-            " ".join(
-                generator.choice(words) if generator.random() < 0.1 else word
-                for word in text.split()
-            ),
-        )
-        for text in texts
-    ]
+
+    def heard(word: str) -> str:
+        return generator.choice(words) if generator.random() < 0.1 else word
+
+    return [(text, " ".join(map(heard, text.split()))) for text in texts]
 
 
 def report_cost(name: str, code: str, texts: list[str]) -> None:
     """The first pass meets each word for the first time, and later ones find it remembered."""
-    analyzer, pairs = (
-        Analyzer(Settings()),
-        [Texts(*pair, None, code) for pair in with_errors(texts)],
-    )
+    analyzer = Analyzer(Settings())
+    pairs = [Texts(*pair, None, code) for pair in with_errors(texts)]
     analyzer.pairs(pairs[:50])
     words, costs = sum(len(text.split()) for text in texts), []
     for _ in range(4):

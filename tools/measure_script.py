@@ -6,12 +6,12 @@ Rules are tuned on the odd rows, so the even rows are held out. --misses lists o
 """
 
 import argparse
-import csv
 import random
 import time
 from pathlib import Path
 
 from indic_numtowords import num2words
+from measure_languages import Pairs, records
 
 from medwer_engine import Analyzer, Settings
 from medwer_engine.evaluation.analysis import Texts
@@ -22,13 +22,6 @@ from medwer_engine.semantic import ERROR_KINDS
 
 RANDOM_PAIRINGS = 100_000
 NUMBERS = [*range(2101), *random.Random(0).sample(range(2101, 100_000_000), 1000)]
-
-Pairs = list[tuple[str, str]]
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def random_pairings(pairs: Pairs, count: int) -> Pairs:
@@ -75,13 +68,14 @@ def print_sem_wer(name: str, pairs: Pairs, misses: bool = False) -> None:
     """Each pair is read in the language that the product tells for it."""
     around = language_of(ref for ref, _ in pairs)
     analyses = Analyzer(Settings()).pairs([Texts(ref, hyp, None, around) for ref, hyp in pairs])
-    readings = [analysis.semantic for analysis in analyses]
-    errors, words = sum(one.errors for one in readings), sum(one.ref_words for one in readings)
+    results = [analysis.semantic for analysis in analyses]
+    errors = sum(result.errors for result in results)
+    words = sum(result.ref_words for result in results)
     print(f"{name:<52} semWER {errors / words:7.2%}")
-    for one in readings if misses else ():
-        for step in (step for step in one.steps if step.kind in ERROR_KINDS):
-            said = one.ref.phrase(step.ref_start, step.ref_stop)
-            print(f"{said}>{one.hyp.phrase(step.hyp_start, step.hyp_stop)}", end="; ")
+    for result in results if misses else ():
+        for step in (step for step in result.steps if step.kind in ERROR_KINDS):
+            said = result.ref.phrase(step.ref_start, step.ref_stop)
+            print(f"{said}>{result.hyp.phrase(step.hyp_start, step.hyp_stop)}", end="; ")
 
 
 def print_romanised(rows: list[dict[str, str]], misses: bool) -> None:
@@ -120,12 +114,12 @@ def main() -> None:
     cases = args.shared / "cases"
     if not (cases / "loanwords.tsv").is_file():
         parser.error(f"{args.shared}: holds no cases/loanwords.tsv")
-    more = read_rows(cases / "loanwords-more.tsv")
+    more = records(cases / "loanwords-more.tsv")
     for code in args.language or LANGUAGES:
         if code == "hi-Latn":
-            print_romanised(read_rows(cases / "romanised.tsv"), args.misses)
+            print_romanised(records(cases / "romanised.tsv"), args.misses)
         elif code == "hi":
-            rows = read_rows(cases / "loanwords.tsv")
+            rows = records(cases / "loanwords.tsv")
             same, different = (
                 [(row["latin"], row["devanagari"]) for row in rows if row["same"] == label]
                 for label in ("yes", "no")

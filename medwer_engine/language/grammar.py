@@ -41,6 +41,7 @@ class Grammar(NamedTuple):
 
 @cache
 def grammar_of(code: str) -> Grammar:
+    """The grammar of the language with this code."""
     table = {line.left: line.items for line in lines("grammar", [code])}
     traits = {trait.replace(" ", "_"): True for trait in table.get("traits", ())}
     letters, parents = "".join(table.get("letters", ())), tuple(table.get("builds on", ()))

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from medwer_engine.language.endings import Endings, InflectedSpelling, listed_keys
 from medwer_engine.language.grammar import Grammar, grammar_of
+from medwer_engine.language.morphology import Endings, InflectedSpelling
 from medwer_engine.language.roles import Roles
 from medwer_engine.language.romanised import RomanisedSpelling
-from medwer_engine.language.scripts.matching import Script
+from medwer_engine.language.scripts.matching import Transliterator
 from medwer_engine.language.spelling import Spelling
 from medwer_engine.language.tables import BASE, everyday_words
 from medwer_engine.language.vocabulary import Vocabulary
@@ -19,6 +19,8 @@ Part = TypeVar("Part")
 
 
 class CuePhrases(NamedTuple):
+    """A role's phrases as stems: the name of each, their first words, and all their words."""
+
     names: dict[str, str]
     firsts: frozenset[str]
     words: frozenset[str]
@@ -51,7 +53,7 @@ class Language:
         self._letters = re.compile(f"[{self.grammar.letters}]" if self.grammar.letters else "(?!)")
 
     def part(self, build: Callable[["Language"], Part]) -> Part:
-        """What `build` makes of this language, made once: a scanner, an index, a memo."""
+        """What `build` makes of this language, made once: a lexer, an index, a memo."""
         built: Part = self.parts[build]
         return built
 
@@ -60,11 +62,13 @@ class Language:
         return self._letters.match(word) is not None
 
     def has_native(self, text: str) -> bool:
+        """Whether a text has a letter of the language's own script."""
         return not text.isascii() and self._letters.search(text) is not None
 
     @cached_property
-    def script(self) -> Script:
-        return Script(self.folders, self.written["function"], self.endings, self.spelling.respell)
+    def script(self) -> Transliterator:
+        function_words, respell = self.written["function"], self.spelling.respell
+        return Transliterator(self.folders, function_words, self.endings, respell)
 
     @cached_property
     def endings(self) -> Endings:
@@ -73,7 +77,7 @@ class Language:
     @cached_property
     def listed(self) -> frozenset[str]:
         """The keys of the words in its own script that the tables list."""
-        return listed_keys(self.folders, self.spelling)
+        return self.spelling.listed
 
     @property
     def everyday(self) -> frozenset[str]:
@@ -95,5 +99,5 @@ class Language:
 
 @cache
 def language_for(code: str | None) -> Language:
-    """A language's tables are read when it first occurs."""
+    """The language with this code. Its tables are read when it first occurs."""
     return Language(code)

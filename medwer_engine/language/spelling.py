@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
-from medwer_engine.language.tables import lines
+from medwer_engine.language.tables import WORD_TABLES, lines, listed_phrases
 from medwer_engine.support.memo import Memo
 
 INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
@@ -35,6 +35,7 @@ class Rewrites:
         self._any = re.compile("|".join(patterns))
 
     def apply(self, word: str) -> str:
+        """The word as the rules leave it."""
         if self._any.search(word):
             for pattern, replacement in self._rules:
                 if pattern.search(word):
@@ -43,7 +44,10 @@ class Rewrites:
 
 
 class Spelling:
+    """Gives a word its key and its stem, by the tables in these folders."""
+
     def __init__(self, folders: Sequence[str]) -> None:
+        self._folders = folders
         self._rules = Rewrites("spelling", folders)
         self._endings = Rewrites("stems", folders)
         self.variants = {
@@ -56,6 +60,12 @@ class Spelling:
         self.stem = Memo(self._stem).__getitem__
         """Of a lower-case word. Stems are for comparing, not for reading."""
 
+    @cached_property
+    def listed(self) -> frozenset[str]:
+        """The keys of the words in an Indian script that the tables list."""
+        phrases = listed_phrases(WORD_TABLES, self._folders)
+        return frozenset(self.respell(phrase) for phrase in phrases if " " not in phrase)
+
     def _respell(self, word: str) -> str:
         if len(word) > _LONGEST_WORD:
             return word
@@ -63,9 +73,11 @@ class Spelling:
         return self.variants.get(word, word)
 
     def respell_phrase(self, phrase: str) -> str:
+        """The keys of a lower-case phrase's words, with a space between."""
         return " ".join(map(self.respell, phrase.split()))
 
     def stem_phrase(self, phrase: str) -> str:
+        """The stems of a phrase's words, which hyphens part too, with a space between."""
         return " ".join(map(self.stem, _HYPHEN.sub(" ", phrase.lower()).split()))
 
     def _stem(self, word: str) -> str:
@@ -96,6 +108,7 @@ def as_written(word: str) -> str:
 
 
 def visible(text: str) -> str:
+    """The text without its invisible characters."""
     return _INVISIBLE.sub("", text)
 
 

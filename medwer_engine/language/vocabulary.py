@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ _IN_A_QUANTITY, _AFTER_A_NUMBER = "?", "#"
 
 
 class NumberWord(NamedTuple):
+    """A word of numbers.txt. Its role is its place in the number grammar, such as TENS."""
+
     value: Value
     role: str
     grammar: Grammar
@@ -36,6 +38,8 @@ class Measure(NamedTuple):
 
 
 class Vocabulary:
+    """Number words, units, schedules, symbols and the like, from the tables in these folders."""
+
     def __init__(self, folders: Sequence[str], spelling: Spelling) -> None:
         self._folders, self._spelling = folders, spelling
         self.numbers = self._numbers()
@@ -54,11 +58,9 @@ class Vocabulary:
             for cut in range(1, phrase.count(" ") + 1)
         )
         self.periods = frozenset(line.left for line in lines("periods", folders))
-        self.schedules = self._readings("schedules")
-        self.unit_letters = self._readings("unit_letters")
-        self.symbols = {
-            item: line.left.split("; ") for line in lines("symbols", folders) for item in line.items
-        }
+        self.schedules = self._readings("schedules", spelling.respell)
+        self.unit_letters = self._readings("unit_letters", spelling.respell)
+        self.symbols = self._readings("symbols", str)
         self.contractions = {
             line.left: tuple(line.items) for line in lines("contractions", folders)
         }
@@ -75,13 +77,11 @@ class Vocabulary:
         words = {}
         for line in lines("numbers", self._folders):
             value, *marks = line.left.split()
-            grammar = grammar_of(
-                marks.pop() if marks and marks[-1] in self._folders else line.folder
-            )
+            code = marks.pop() if marks and marks[-1] in self._folders else line.folder
             number = Fraction(value) if "/" in value else int(value)
             for item in line.items:
                 bare = item.lstrip(_IN_A_QUANTITY)
-                entry = NumberWord(number, "".join(marks), grammar, bare != item)
+                entry = NumberWord(number, "".join(marks), grammar_of(code), bare != item)
                 words[self._spelling.respell(bare)] = entry
         return words
 
@@ -93,11 +93,10 @@ class Vocabulary:
                         self._add_unit(written, Measure(key, grammar_of(folder)), table)
         respell = self._spelling.respell
         for key, items, folder in lines("forms", self._folders):
+            grammar = grammar_of(folder)
             for item in items:
                 for plural, word in enumerate(map(respell, item.split(" / "))):
-                    self.measures[word] = Measure(
-                        respell(key), grammar_of(folder), True, plural > 0
-                    )
+                    self.measures[word] = Measure(respell(key), grammar, True, plural > 0)
 
     def _add_unit(self, written: str, measure: Measure, table: str) -> None:
         bare = written.lstrip(_IN_A_QUANTITY + _AFTER_A_NUMBER)
@@ -111,9 +110,9 @@ class Vocabulary:
         if table == "periods" and not written.startswith(_AFTER_A_NUMBER):
             self.period_words[phrase] = measure.key
 
-    def _readings(self, table: str) -> dict[str, list[str]]:
+    def _readings(self, table: str, key: Callable[[str], str]) -> dict[str, list[str]]:
         return {
-            self._spelling.respell(item): line.left.split("; ")
+            key(item): line.left.split("; ")
             for line in lines(table, self._folders)
             for item in line.items
         }

@@ -23,13 +23,15 @@ class Clauses:
         return 0 <= at < len(self.breaks) - 1 and self.breaks[at] in UNBROKEN
 
     def pauses(self, at: int) -> bool:
+        """Whether a comma or the like follows this token."""
         return self.breaks[at] == CLAUSE
 
     def ends_sentence(self, at: int) -> bool:
+        """Whether a sentence, a question or a turn ends with this token."""
         return self.breaks[at] in _ENDS
 
     def ends_question(self, at: int) -> bool:
-        """Without punctuation, any turn may be one."""
+        """Whether a question ends with this token. Without punctuation, any turn may be one."""
         return self.breaks[at] in (QUESTION, TURN)
 
     def ends_statement(self, at: int) -> bool:
@@ -37,6 +39,7 @@ class Clauses:
         return not self.runs_on(at) and self.breaks[at] not in (CLAUSE, QUESTION)
 
     def has_question(self, start: int, stop: int) -> bool:
+        """Whether a question ends within this range."""
         return any(map(self.ends_question, range(start, stop)))
 
     def is_asked(self, at: int, reach: int) -> bool:
@@ -60,5 +63,6 @@ class Clauses:
         return list(pairwise([start, *cuts, stop]))
 
     def is_unpunctuated(self, at: int) -> bool:
+        """Whether no punctuation stands anywhere near this token."""
         around = self.breaks[max(0, at - _PUNCTUATION_REACH) : at + _PUNCTUATION_REACH]
         return not around.strip(UNBROKEN + TURN)

@@ -1,4 +1,4 @@
-"""Settles spoken punctuation: `comma`, `new paragraph`, and the `colon` that is no organ.
+"""Dictation commands: `comma`, `new paragraph`, and the `colon` that is no organ.
 
 A sure command is free, like a filler, and breaks the text as its mark would. A word that may be
 either stays speech with the mark as a reading, and is free only where the other text has that mark.
@@ -40,11 +40,12 @@ _SPEECH, _UNSURE, _LIKELY, _SURE = range(4)
 
 
 def tag_key(mark: str) -> str:
-    """Of a command in brackets."""
+    """The key of a command for this mark that is written in brackets."""
     return f"<{mark}>"
 
 
 def may_be_command(token: Token) -> bool:
+    """Whether a token stayed a word, but may have been meant as a command."""
     return token.kind == WORD and len(token.readings) == 1 and token.readings[0] in BREAKS
 
 
@@ -54,6 +55,8 @@ def is_command(token: Token, language: Language) -> bool:
 
 
 class Commands:
+    """One language's dictation commands."""
+
     def __init__(self, language: Language) -> None:
         self._language, self._words = language, language.words
         self.marks = dict(language.roles.named("command"))
@@ -61,7 +64,7 @@ class Commands:
         self.marks |= {tag_key(mark): mark for mark in BREAKS}
         self.triggers = frozenset(phrase.rpartition(" ")[2] for phrase in self.marks)
 
-    def settle(self, items: list[Token]) -> list[Token]:
+    def resolve(self, items: list[Token]) -> list[Token]:
         """As many tokens, with the commands rewritten."""
         source = [*items, EDGE, EDGE]
         found = [
@@ -101,7 +104,7 @@ class Commands:
         """Between numbers or units a mark says something: 4 slash 5, ml slash hour."""
         before, token, after = source[at - 1 : at + 2] if at else (EDGE, EDGE, EDGE)
         measures, word = self._language.vocabulary.measures, token.word or mark
-        weight = token.weight * (token.kind != TAG)
+        weight = 0 if token.kind == TAG else token.weight
         if before.kind in NUMERALS and after.kind in NUMERALS:
             if mark in "-—":
                 return Token(token.word or RANGE_DASH, "to", LINK, SPACE, weight)
@@ -136,9 +139,8 @@ class Commands:
         if after.key in words[f"after {name}"] and (runs_on or before.after == CLAUSE):
             return _SPEECH
         if mark == ":" and start and before.after == CLAUSE and runs_on:
-            return (
-                _SPEECH if after.key in words["beside colon"] else _UNSURE
-            )  # Findings: colon normal
+            # Findings: colon normal
+            return _SPEECH if after.key in words["beside colon"] else _UNSURE
         if mark == ":" and before.key in words["heading"]:
             return _SURE
         if follows and before.key in words[f"said of {name}"]:
@@ -178,23 +180,17 @@ class Commands:
             )
         ):
             first -= 1
+        opener, periods = source[first - 1], self._language.vocabulary.periods
         # `twice a day period` ends a sentence.
-        is_rate = (
-            first == at - 1
-            and source[first - 1].key in words["each"]
-            and (before.key in self._language.vocabulary.periods)
-        )
-        opener = source[first - 1]
+        is_rate = first == at - 1 and opener.key in words["each"] and before.key in periods
         is_opened = opener.after in UNBROKEN and opener.key in words["before a noun"]
         return first < at and is_opened and not is_rate
 
 
 def _obey(source: list[Token], start: int, stop: int, pause: str) -> None:
     for at in range(start, stop):
-        token = source[at]
-        source[at] = token._replace(
-            kind=TAG if token.kind == TAG else FILLER, after=pause, readings=()
-        )
+        kind = TAG if source[at].kind == TAG else FILLER
+        source[at] = source[at]._replace(kind=kind, after=pause, readings=())
     if start:
         before = source[start - 1]
         is_stronger = _STRENGTH.find(pause) > _STRENGTH.find(before.after)

@@ -23,7 +23,7 @@ PATTERN = rf"""(?<![-\d/])(?:{_DOSE}(?:[-–]{_DOSE}){{2,3}}|{_DATE})(?![-/.]?\d
     |\d+(?i:ORDINAL_ENDING)(?!LETTER)
     |(?:\d+(?:,\d+)*(?:[.·]\d+)*|(?<![\w.])(?<!LETTER)[.·]\d+)
     |[{FRACTIONS}]|⁻?[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+"""
-"""The scanner fills in ORDINAL_ENDING and LETTER, which depend on the language."""
+"""The lexer fills in ORDINAL_ENDING and LETTER, which depend on the language."""
 STARTS = re.compile(rf"\.?\d|[{FRACTIONS}]")
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?")
@@ -33,6 +33,7 @@ _IS_ORDINAL = re.compile(r"(\d+)\D+")
 
 
 def meaning(written: str) -> Meaning:
+    """The key, kind and other readings of a text that PATTERN matches."""
     if written[-1] in SUPERSCRIPTS:
         power = unicodedata.normalize("NFKC", written).replace("−", "minus ")
         return f"^ {power}", NUMBER, ()
@@ -69,16 +70,18 @@ def _to_ascii(written: str) -> str:
 
 
 def decimal(whole: str, places: str) -> str:
-    """Trailing zeros say nothing about the value."""
+    """The key of a decimal. Trailing zeros say nothing about the value."""
     return f"{whole or 0}.{places.rstrip('0')}".rstrip(".")
 
 
 def ordinal(number: str) -> str:
+    """The key of an ordinal: 21st for 21."""
     teen = number[-2:-1] == "1"
     return number + ("th" if teen else {"1": "st", "2": "nd", "3": "rd"}.get(number[-1], "th"))
 
 
 def clock(hour: int, minute: int) -> str:
+    """The key of a clock time: 8:05."""
     return f"{hour}:{minute:02}"
 
 

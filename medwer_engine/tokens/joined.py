@@ -20,7 +20,7 @@ class Stretch(NamedTuple):
     ends_turn: bool = True
 
     def characters(self) -> Span:
-        """With the punctuation around them, so that a text's stretches make up all of it."""
+        """Its offsets, with the punctuation around it, so that slices cover their whole text."""
         tokens, start, stop = self.tokens, self.start, self.stop
 
         def offset(at: int) -> int:
@@ -30,21 +30,21 @@ class Stretch(NamedTuple):
 
 
 class JoinedTokens(Tokens):
-    """Nothing is scanned again, so no token reaches from one stretch into the next."""
+    """Slices of several texts read as one, such as a recording's turns. No token spans two."""
 
     __slots__ = ("firsts", "offsets", "places", "stretches")
 
     def __init__(self, stretches: Sequence[Stretch], language: Language) -> None:
         self.language, self.stretches = language, stretches
-        self.places = [one.characters() for one in stretches]
-        """Of each stretch, in its own text."""
+        self.places = [part.characters() for part in stretches]
+        """Of each slice, in its own text."""
         texts = [
-            one.tokens.text[slice(*at)] for one, at in zip(stretches, self.places, strict=True)
+            part.tokens.text[slice(*at)] for part, at in zip(stretches, self.places, strict=True)
         ]
         self.text = " ".join(texts)
         self.offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
-        self.firsts = list(accumulate((one.stop - one.start for one in stretches), initial=0))
-        """Where each stretch starts here, in characters and in tokens."""
+        self.firsts = list(accumulate((part.stop - part.start for part in stretches), initial=0))
+        """Where each slice starts here, in characters and in tokens."""
         self._quantities = self._spans = None
         self.items, self.words, self.keys, self.weights = [], [], [], []
         self.stems = []
@@ -63,10 +63,11 @@ class JoinedTokens(Tokens):
         self.breaks = "".join(breaks)
 
     def stretch_at(self, token: int) -> int:
+        """The index of the slice that holds this token."""
         return bisect_right(self.firsts, token) - 1
 
     def span(self, start: int, stop: int) -> Span:
-        """Only the stretches that are asked about work out their offsets."""
+        """Only the slices that are asked about work out their offsets."""
         if start < stop:
             return self._span_of(start)[0], self._span_of(stop - 1)[1]
         size = len(self.keys)

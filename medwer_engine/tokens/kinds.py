@@ -65,6 +65,8 @@ RANGE_DASH = "–"
 
 
 class Token(NamedTuple):
+    """A word, number or symbol, with its kind and the break that comes after it."""
+
     word: str
     """As written, without the punctuation around it, and in lower case unless its case counts."""
     key: str

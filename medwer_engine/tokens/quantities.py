@@ -1,4 +1,4 @@
-"""Groups tokens into amounts and schedules."""
+"""Quantities: the amounts and schedules in a text's tokens, and their values."""
 
 import re
 from typing import NamedTuple
@@ -32,7 +32,7 @@ _JOINERS = {"to": "-", "/": "/", ":": ":", "by": "x", "times": "x", "^": "^", "p
 
 
 class Amount(NamedTuple):
-    """Tokens [start, stop)."""
+    """How much of something, in tokens [start, stop)."""
 
     start: int
     stop: int
@@ -48,6 +48,8 @@ class Amount(NamedTuple):
 
 
 class Schedule(NamedTuple):
+    """How often or when, in tokens [start, stop)."""
+
     start: int
     stop: int
     timing: Timing
@@ -61,6 +63,7 @@ Quantity = Amount | Schedule
 
 
 def find_quantities(tokens: list[Token], kinds: str, language: Language) -> list[Quantity]:
+    """The amounts and schedules among tokens of these kinds, in order."""
     found: list[Quantity] = []
     if _ANY.search(kinds):
         for run in _RUN.finditer(kinds):
@@ -90,7 +93,7 @@ def with_singles(tokens: list[Token], found: list[Quantity], language: Language)
                 quantities.append(_in_context(tokens, single, floor, language))
                 floor = quantities[-1].stop
         quantities += [following] if following else []
-    return [one for one in quantities if isinstance(one, Amount)]
+    return [quantity for quantity in quantities if isinstance(quantity, Amount)]
 
 
 def _is_single(tokens: list[Token], article: int, language: Language) -> bool:
@@ -148,7 +151,7 @@ class _Run:
         if self.kind(signed) != NUMBER:
             return ""
         self.at += signed
-        parts = ["-" * signed, self.take()]
+        parts = ["-" if signed else "", self.take()]
         while True:
             if self.kind() == LINK and self.key() in _JOINERS and self.kind(1) == NUMBER:
                 parts += [_JOINERS[self.take()], self.take()]
@@ -196,9 +199,8 @@ def _in_context(
             return Schedule(start - 2, stop, rate)
     if before and (before.kind == COMPARATOR or before.key in vocabulary.comparator_words):
         for first in range(max(floor, start - _LONGEST_BOUND), start):
-            if sign := vocabulary.comparators.get(
-                " ".join(t.key for t in tokens[first:start]) + " _"
-            ):
+            phrase = " ".join(token.key for token in tokens[first:start])
+            if sign := vocabulary.comparators.get(f"{phrase} _"):
                 return quantity._replace(start=first, comparator=sign)
     if stop < len(tokens) and tokens[stop].key in vocabulary.comparator_words:
         for last in (stop + 2, stop + 1):

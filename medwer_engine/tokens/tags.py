@@ -1,9 +1,11 @@
-"""What is written but not speech: tags such as [noise], speaker labels, times, decoder tokens."""
+"""Rewrites a text, at the same length, before it is cut: masks tags, and fixes typos."""
 
 import re
+from collections.abc import Iterable
 
 from medwer_engine.corpus.markup import markup_spans
 from medwer_engine.language.language import Language
+from medwer_engine.language.spelling import APOSTROPHES
 from medwer_engine.tokens.commands import BREAKS, Commands, tag_key
 from medwer_engine.tokens.kinds import SURE_AGAIN, UNHEARD, UNSURE
 
@@ -25,9 +27,16 @@ _TABLES = {
     "*": ("any", "round"),
 }
 
+JOINER = "\u2060"
+"""Invisible, so it can fill the place of a space inside a word."""
+
+_APOSTROPHE = f"[{APOSTROPHES}]"
+_SCRIPT = "[\u0900-\u0dff]"
+_DANDA = "।"
+
 
 def mask_tags(text: str, language: Language) -> str:
-    """The text, at the same length, with each tag or piece of markup as one unbroken word."""
+    """The text with each tag, such as [noise], and each piece of markup as one unbroken word."""
     tags = language.vocabulary.tags
     if not (tags and _MAY_HOLD_TAGS.search(text)):
         return text
@@ -58,3 +67,62 @@ def _without_markup(text: str) -> str:
         parts += text[done:start], _MASKS[""] * (end - start)
         done = max(end, done)
     return "".join(parts) + text[done:] if parts else text
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) or "(?!)"
+
+
+class TypoFixer:
+    """`do n't`, `can 't`, `can t`, `gon na`, `q. day`, प्रात: for प्रातः, and `I` for a danda."""
+
+    def __init__(self, language: Language) -> None:
+        written, contractions = language.written, language.vocabulary.contractions
+        self._whole = frozenset(contractions).union(
+            pronoun + ending for pronoun in written["pronoun"] for ending in written["bare ending"]
+        )
+        endings = _any_of(ending.lstrip("'") for ending in written["marked ending"])
+        bare = _any_of(
+            word.lstrip("'") for word in written["bare ending"] | written["split ending"]
+        )
+        triggers = written["marked ending"] | written["split ending"] | written["dotted"]
+        self.triggers = (
+            frozenset(word.lstrip("'") for word in triggers) | written["negating ending"]
+        )
+        """A text in Latin letters has no typo unless one of its keys is among these."""
+        # Each pattern opens with a plain character, which is far quicker to seek.
+        self._split = re.compile(
+            rf" (?i:(?P<marked>n{_APOSTROPHE}t|{_APOSTROPHE} ?(?:{endings}))|{bare})"
+            rf"(?![\w{APOSTROPHES}-])"
+        )
+        self._dotted = re.compile(
+            "|".join(
+                rf"{word}(?<![\w.]{word})\.(?= [a-z\d]|\d|[a-z]{{3}})" for word in written["dotted"]
+            )
+        )
+        self._meant = dict(language.roles.named("mistyped"))
+        self._mistyped = re.compile(f"(?<!{_SCRIPT})(?:{_any_of(self._meant)})")
+        self._danda = re.compile(
+            rf"((?:{_any_of(written['sentence ending'])}) |{_SCRIPT})I(?=\s*$|\s+(?![a-z']))"
+        )
+
+    def fix(self, text: str) -> str:
+        """The text with what a keyboard or a word splitter did to it put right."""
+        text = self._split.sub(self._joined, text)
+        if "." in text:
+            text = self._dotted.sub(lambda found: found[0][:-1] + " ", text)
+        if not text.isascii():
+            text = self._mistyped.sub(lambda found: found[0][:-1] + self._meant[found[0]], text)
+            text = self._danda.sub(rf"\1{_DANDA}", text)
+        return text
+
+    def _joined(self, found: re.Match[str]) -> str:
+        start, ending = found.start(), found[0][1:]
+        head = re.split(r"[\W\d]", found.string[max(0, start - 12) : start])[-1]
+        if not head:
+            return found[0]
+        if found["marked"] or (head + ending).lower() in self._whole:
+            return found[0].replace(" ", JOINER)
+        # The T of `can T cells` is a letter.
+        is_ending = ending.islower() or head.isupper()
+        return f"'{ending}" if is_ending and f"{head}'{ending}".lower() in self._whole else found[0]

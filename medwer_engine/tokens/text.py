@@ -1,4 +1,4 @@
-"""The tokens of a text as it was written."""
+"""The tokeniser: a text as `Tokens`, by way of preprocess, lexer, punctuation and parser."""
 
 import re
 from bisect import bisect_left
@@ -11,21 +11,20 @@ from medwer_engine.language.language import Language
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.commands import Commands
-from medwer_engine.tokens.context import UNSETTLED, settle
 from medwer_engine.tokens.cursor import Cursor
 from medwer_engine.tokens.kinds import DOUBTFUL, FILLER, NUMBER, PUNCTUATION, Token
-from medwer_engine.tokens.marks import settle_marks
-from medwer_engine.tokens.moments import Date, Time, find_moments
+from medwer_engine.tokens.lexer import Lexer, scan_plainly
+from medwer_engine.tokens.moments import Date, Time, find_dates_and_times
+from medwer_engine.tokens.parser import UNPARSED, parse
+from medwer_engine.tokens.punctuation import resolve_punctuation
 from medwer_engine.tokens.quantities import Quantity, find_quantities
-from medwer_engine.tokens.scanner import Scanner, scan_plainly
-from medwer_engine.tokens.tags import mask_tags
-from medwer_engine.tokens.typing_slips import TypingSlips
+from medwer_engine.tokens.tags import TypoFixer, mask_tags
 
-_WORD, _KEY, _STEM, _WEIGHT, _SIGNS, _STRIDE = range(1, 7)
+_WORD, _KEY, _STEM, _WEIGHT, _FLAGS, _STRIDE = range(1, 7)
 _TRIGGER = "!"
-"""A token's signs are its kind, its break, and this if it may be a slip or end a command."""
+"""A token's flags are its kind, its break, and this if it may be a typo or end a command."""
 _CACHE_SIZE = 100_000
-_UNFINISHED = re.compile(f"[{UNSETTLED}{PUNCTUATION}{DOUBTFUL}]")
+_UNFINISHED = re.compile(f"[{UNPARSED}{PUNCTUATION}{DOUBTFUL}]")
 _NO_SOUND_APART = re.compile(
     r"(?:^|(?<=[.?!]\s)|(?<=\ufffc\s))([Uu]h(?= uh[.!])|[Mm]m(?= mm[.!])) "
 )
@@ -37,11 +36,11 @@ class _Chunks:
     """A language's written words, each scanned once."""
 
     def __init__(self, language: Language) -> None:
-        self._scan = Scanner(language).scan if language.code else scan_plainly
-        self.slips = TypingSlips(language)
+        self._scan = Lexer(language).scan if language.code else scan_plainly
+        self.typos = TypoFixer(language)
         self.command_words = language.part(Commands).triggers
         self._in_commands = frozenset(" ".join(language.part(Commands).marks).split())
-        self.triggers = self.slips.triggers | self.command_words
+        self.triggers = self.typos.triggers | self.command_words
         self._stem = language.spelling.stem
         self.cells = Memo(self._cells).__getitem__
         self.tokens = Memo(self._scan_flat).__getitem__
@@ -54,8 +53,8 @@ class _Chunks:
         stem = key if kind == NUMBER else _shared(self._stem(word))
         if kind == FILLER and key in self._in_commands:
             stem = ""  # No detector may take the `stop` of `full stop` for an order.
-        signs = _shared(kind + after + (_TRIGGER if key in self.triggers else " "))
-        return Token(word, key, kind, after, weight, readings), word, key, stem, weight, signs
+        flags = _shared(kind + after + (_TRIGGER if key in self.triggers else " "))
+        return Token(word, key, kind, after, weight, readings), word, key, stem, weight, flags
 
     def _scan_flat(self, chunk: str) -> tuple[Any, ...]:
         return tuple(reduce(iadd, map(self.cells, self._scan(chunk)[0]), []))
@@ -123,30 +122,30 @@ class Tokens:
         if "h uh" in text or "m mm" in text:
             text = _NO_SOUND_APART.sub(r"\1-", text)
         flat: list[Any] = reduce(iadd, map(chunks.tokens, text.split()), [])
-        signs = "".join(flat[_SIGNS::_STRIDE])
+        flags = "".join(flat[_FLAGS::_STRIDE])
         has_commands = False
-        if _TRIGGER in signs or not text.isascii():
-            if language.code and (mended := chunks.slips.mend(text)) != text:
-                text, flat = mended, reduce(iadd, map(chunks.tokens, mended.split()), [])
-                signs = "".join(flat[_SIGNS::_STRIDE])
+        if _TRIGGER in flags or not text.isascii():
+            if language.code and (fixed := chunks.typos.fix(text)) != text:
+                text, flat = fixed, reduce(iadd, map(chunks.tokens, fixed.split()), [])
+                flags = "".join(flat[_FLAGS::_STRIDE])
             has_commands = not chunks.command_words.isdisjoint(flat[_KEY::_STRIDE])
         self._scanned_text = text
-        items, kinds = flat[::_STRIDE], signs[::3]
+        items, kinds = flat[::_STRIDE], flags[::3]
         if has_commands or _UNFINISHED.search(kinds):
             has_marks = PUNCTUATION in kinds or DOUBTFUL in kinds
             if has_marks:
-                items, self._dropped = settle_marks(items, text, language)
+                items, self._dropped = resolve_punctuation(items, text, language)
             if has_commands:
-                items = language.part(Commands).settle(items)
+                items = language.part(Commands).resolve(items)
             if has_marks or has_commands:
                 flat = reduce(iadd, map(chunks.cells, items), [])
-                kinds = "".join(flat[_SIGNS::_STRIDE])[::3]
-            cursor = settle(items, kinds, language)
+                kinds = "".join(flat[_FLAGS::_STRIDE])[::3]
+            cursor = parse(items, kinds, language)
             self._merges = cursor.merges
             flat = _rewritten(flat, cursor, chunks)
-            items, signs = flat[::_STRIDE], "".join(flat[_SIGNS::_STRIDE])
+            items, flags = flat[::_STRIDE], "".join(flat[_FLAGS::_STRIDE])
         self.items: list[Token] = items
-        self.kinds, self.breaks = signs[::3], signs[1::3]
+        self.kinds, self.breaks = flags[::3], flags[1::3]
         self.words: list[str] = flat[_WORD::_STRIDE]
         self.keys: list[str] = flat[_KEY::_STRIDE]
         self.stems: list[str] = flat[_STEM::_STRIDE]
@@ -163,8 +162,8 @@ class Tokens:
 
     def moments(self, start: int, stop: int) -> list[Date | Time]:
         """The dates and times in a range."""
-        found = find_moments(self.items[start:stop], self.language)
-        return [one._replace(start=one.start + start, stop=one.stop + start) for one in found]
+        found = find_dates_and_times(self.items[start:stop], self.language)
+        return [item._replace(start=item.start + start, stop=item.stop + start) for item in found]
 
     @property
     def spans(self) -> list[Span]:

@@ -13,6 +13,8 @@ _SAME_TIMINGS = {"at bedtime": "at night", "every other day": "every 2 day"}
 
 
 class Figure(NamedTuple):
+    """The value of an amount, so that nothing later reads it as text."""
+
     text: str
     """500, -2.5, 5-10, 120/80, 2nd, 8:30, 1/3, 10^9, `5 march`."""
     cardinal: str
@@ -53,6 +55,7 @@ class Timing(NamedTuple):
 
 @lru_cache(4096)
 def figure(text: str) -> Figure:
+    """The value that an amount's keys stand for."""
     size = float(text) if _PLAIN.fullmatch(text) else None
     dash = text.find("-", 1)
     return Figure(text, _ORDINAL.sub("", text), text.lstrip("-"), size, text[: max(dash, 0)])
@@ -60,7 +63,7 @@ def figure(text: str) -> Figure:
 
 @lru_cache(4096)
 def timing(keys: str) -> Timing:
-    """One value for `1 times per day`, `per day` and `every 1 day`."""
+    """The value of a schedule's keys: one for `1 times per day`, `per day` and `every 1 day`."""
     keys = _SAME_TIMINGS.get(keys, keys)
     match = _TIMING.fullmatch(keys)
     if match is None:

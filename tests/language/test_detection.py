@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medwer_engine.language.langid import LANGUAGES, language_of, reading_language, row_language
-from medwer_engine.language.langid.weighing import weigh
+from medwer_engine.language.langid.classifier import classify
 from medwer_engine.support.resources import DATA
 
 ENGLISH = "Take two tablets with your evening meal."
@@ -66,7 +66,7 @@ def read_jsonl(path):
     ],
 )
 def test_a_text_tells_its_language_even_among_english(text, code):
-    assert weigh(text).code == code
+    assert classify(text).code == code
     assert alone(text) == covered(code)
 
 

@@ -160,5 +160,5 @@ def test_public_loanwords(shared, code):
 
 def test_public_romanised_sentences(shared):
     rows = table(shared / "cases/romanised.tsv")[::6]
-    readings = [aligned(row["latin"], row["devanagari"], "hi-Latn") for row in rows]
-    assert sum(one.errors for one in readings) <= 0.08 * sum(one.ref_words for one in readings)
+    pairs = [aligned(row["latin"], row["devanagari"], "hi-Latn") for row in rows]
+    assert sum(pair.errors for pair in pairs) <= 0.08 * sum(pair.ref_words for pair in pairs)

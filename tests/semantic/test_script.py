@@ -8,7 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medwer_engine.language.language import language_for
-from medwer_engine.language.scripts.matching import LONGEST_WORD, LatinIndex
+from medwer_engine.language.scripts.matching import (
+    LONGEST_WORD,
+    LatinIndex,
+    acronym_rules,
+    word_rules,
+)
 
 HINDI = language_for("hi").script
 same_word = HINDI.same_word
@@ -103,7 +108,7 @@ def test_native_words_match_no_unrelated_english(pair):
 
 
 def test_tables_hold_only_letters_of_their_script():
-    for reading in HINDI.as_word, HINDI.as_letters:
+    for reading in word_rules(), acronym_rules():
         assert all(spelling.isascii() and spelling.isalnum() for spelling in reading.rules)
         assert all("अ" <= letter <= "ह" for sound in reading.spellings_of for letter in sound)
     assert all(word.isascii() for words in HINDI.native_words.values() for word in words)
@@ -137,7 +142,8 @@ def test_words_past_the_length_limit_match_nothing():
     st.text("अएइकटरसािें़्य", max_size=5) | st.text(max_size=5),
 )
 def test_index_and_same_word_agree_on_any_text(latin, devanagari):
-    assert LatinIndex(HINDI, [latin]).find(devanagari) == [latin] * same_word(latin, devanagari)
+    expected = [latin] if same_word(latin, devanagari) else []
+    assert LatinIndex(HINDI, [latin]).find(devanagari) == expected
 
 
 def test_public_loanwords(shared):

@@ -1,4 +1,4 @@
-"""Whether a word in an Indian script spells an English one: metformin and मेटफॉर्मिन, ECG and ईसीजी.
+"""Transliteration: whether a word in an Indian script spells an English one, as मेटफॉर्मिन does.
 
 The English word is cut into spelling groups, and each must give one of the sounds that the tables
 allow it there, until both words are used up. Vowels count as much as consonants, since they alone
@@ -9,26 +9,25 @@ moved to Devanagari, in which the tables are written.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
-from medwer_engine.language.endings import Endings
 from medwer_engine.language.grammar import grammar_of
-from medwer_engine.language.scripts.readings import (
-    Reading,
-    as_letters,
-    as_word,
-    native_endings,
-    native_words,
-)
+from medwer_engine.language.morphology import Endings
 from medwer_engine.language.scripts.sounds import (
-    READINGS,
+    AMBIGUOUS_SOUNDS,
+    Alternatives,
     fold,
     in_devanagari,
     openings,
+    plain_sounds,
     word_sounds,
 )
 from medwer_engine.language.spelling import Rewrites, visible
-from medwer_engine.language.tables import lines
+from medwer_engine.language.tables import lines, tsv_rows
+
+_SHARED = "indic"
+_LETTER_CLASSES = str.maketrans({"V": "[aeiouy]", "C": "[b-df-hj-np-tv-xz]"})
 
 # In characters. A longer word, in either script, matches nothing.
 LONGEST_WORD = 64
@@ -38,14 +37,84 @@ _SHORTEST_ACRONYM = 3
 
 # A hyphen that ends a word is a sign (O-), and so stays.
 _UNSOUNDED = re.compile("-(?=.)|[.'’ \u0300-\u036f\u00ad\u200b-\u200d\u2010\u2011]")
-_SYLLABLE = re.compile("(?!e[sd]?$)[aeiouy]+|[b-df-hj-np-tv-xz]le[sd]?$")
+_ENGLISH_SYLLABLE = re.compile("(?!e[sd]?$)[aeiouy]+|[b-df-hj-np-tv-xz]le[sd]?$")
 
 # First letter of a spelling group -> (the group, a sound of it, that sound's length, what
 # must precede the group).
 _Moves = dict[str, list[tuple[str, str, int, re.Pattern[str] | None]]]
 
 
-class Script:
+class SoundRule(NamedTuple):
+    """The sounds of a spelling group between certain letters, each with its cost."""
+
+    before: re.Pattern[str] | None
+    after: re.Pattern[str] | None
+    sounds: dict[str, int]
+
+    def fits(self, word: str, start: int, stop: int) -> bool:
+        """Whether the letters around word[start:stop] are those that the rule asks for."""
+        return bool(
+            (self.after is None or self.after.match(word, stop))
+            and (self.before is None or self.before.search(word, 0, start))
+        )
+
+
+class LetterToSound:
+    """One way to read Latin letters aloud: as a word, or letter by letter."""
+
+    def __init__(self, rules: dict[str, list[SoundRule]]) -> None:
+        self.rules = rules
+        self.spellings_of: dict[str, list[tuple[str, re.Pattern[str] | None]]] = {}
+        for spelling, own in rules.items():
+            for sound in dict.fromkeys(sound for row in own for sound in row.sounds):
+                before = _any_before([row for row in own if sound in row.sounds])
+                self.spellings_of.setdefault(sound, []).append((spelling, before))
+        self.sound_prefixes = frozenset(
+            sound[:stop] for sound in self.spellings_of for stop in range(len(sound) + 1)
+        )
+
+    def sounds_at(self, word: str, start: int, spelling: str) -> dict[str, int]:
+        """The sounds that `spelling` may have at this place in the word, with their costs."""
+        for rule in self.rules[spelling]:
+            if rule.fits(word, start, start + len(spelling)):
+                return rule.sounds
+        return {}
+
+
+@cache
+def word_rules() -> LetterToSound:
+    """How Latin letters sound when read as a word."""
+    rules: dict[str, list[SoundRule]] = {}
+    for spellings, before, after, usual, rare in tsv_rows(_SHARED, "script_spellings.tsv", 5):
+        rule = SoundRule(
+            re.compile(f"(?:{before.translate(_LETTER_CLASSES)})$") if before else None,
+            re.compile(after.translate(_LETTER_CLASSES)) if after else None,
+            _sounds(rare, cost=1) | _sounds(usual, cost=0),
+        )
+        for spelling in spellings.split():
+            rules.setdefault(spelling, []).append(rule)
+    return LetterToSound(rules)
+
+
+@cache
+def acronym_rules() -> LetterToSound:
+    """How Latin letters sound when named one by one: ECG and ईसीजी."""
+    table = tsv_rows(_SHARED, "script_letters.tsv", 2)
+    rules = {letter: [SoundRule(None, None, _sounds(names, cost=0))] for letter, names in table}
+    return LetterToSound(rules)
+
+
+def _any_before(rules: list[SoundRule]) -> re.Pattern[str] | None:
+    """What must precede a spelling for any of these rules to fit; None if anything may."""
+    patterns = [rule.before.pattern for rule in rules if rule.before]
+    return re.compile("|".join(patterns)) if len(patterns) == len(rules) else None
+
+
+def _sounds(cell: str, cost: int) -> dict[str, int]:
+    return {"" if sound == "-" else plain_sounds(sound): cost for sound in cell.split()}
+
+
+class Transliterator:
     """How one language writes English words."""
 
     def __init__(
@@ -55,29 +124,34 @@ class Script:
         endings: Endings,
         respell: Callable[[str], str],
     ) -> None:
-        self.as_word, self.as_letters = as_word(), as_letters()
         self._endings, self._respell = endings, respell
         self.looks_borrowed = re.compile(grammar_of(folders[-1]).borrowed).search
         self._folds = Rewrites("script_folds", folders)
-        self.ways = READINGS | {
+        self.alternatives = AMBIGUOUS_SOUNDS | {
             line.left: tuple(sound.strip("-") for sound in line.items)
             for line in lines("script_readings", folders)
         }
         own: dict[str, list[str]] = {word: [] for word in own_words if not word.isascii()}
-        self.native_words = {
-            fold(word): english for word, english in (own | native_words(folders)).items()
-        }
-        self.native_endings = tuple(map(fold, native_endings(folders)))
-        self.hear = lru_cache(maxsize=1024)(partial(_Heard, self))
+        inflections = []
+        for folder in folders:
+            for word, english in tsv_rows(folder, "script_native.tsv", 2):
+                own[word] = english.split()
+            inflections += [ending for (ending,) in tsv_rows(folder, "script_endings.tsv", 1)]
+        self.native_endings = tuple(map(fold, inflections))
+        """Inflections that no English word ends in."""
+        self.native_words = {fold(word): english for word, english in own.items()}
+        """Each common native word, with the only English words that it may stand for."""
+        self.pronounce = lru_cache(maxsize=1024)(partial(_Pronunciation, self))
 
     def sounds(self, native: str) -> str:
+        """The sounds of a word in the language's script."""
         # In lower case, a Latin letter of the word's own cannot pass for a fold's mark.
         return word_sounds(fold(self._folds.apply(in_devanagari(visible(native).lower()))))
 
     def spells_out(self, latin: str, native: str) -> bool:
         """Whether `native` names the letters of an acronym."""
         is_long = len(latin) >= _SHORTEST_ACRONYM
-        return is_long and self.hear(native).as_letters.cost(_letters(latin), 0) is not None
+        return is_long and self.pronounce(native).as_letters.cost(_letters(latin), 0) is not None
 
     def bases(self, native: str) -> list[str]:
         """What a word may be without its case endings, the longest first."""
@@ -88,14 +162,14 @@ class Script:
         """Whether `native` is a way to write the English word or acronym `latin`."""
         if len(latin) > LONGEST_WORD or len(native) > LONGEST_WORD:
             return False
-        return _cost(_letters(latin), self.hear(native)) is not None
+        return self.pronounce(native).cost(_letters(latin)) is not None
 
 
 class LatinIndex:
     """Finds which of many English words a word in the script spells."""
 
-    def __init__(self, script: Script, words: Iterable[str]) -> None:
-        self._script = script
+    def __init__(self, transliterator: Transliterator, words: Iterable[str]) -> None:
+        self._transliterator = transliterator
         self._words: dict[str, list[str]] = {}
         for word in dict.fromkeys(words):
             if len(word) <= LONGEST_WORD:
@@ -113,35 +187,37 @@ class LatinIndex:
         """The words that it spells, or else spells with a case ending."""
         if len(native) > LONGEST_WORD:
             return []
-        script = self._script
-        if script.hear(native).only is not None:
+        transliterator = self._transliterator
+        if transliterator.pronounce(native).only is not None:
             return self.spelt_by(native)
-        for form in (native, *script.bases(native)):
+        for form in (native, *transliterator.bases(native)):
             # A short word is too easily found in some native one, or in its start.
-            shortest = 0 if script.looks_borrowed(form) else _SHORTEST_UNMARKED
+            shortest = 0 if transliterator.looks_borrowed(form) else _SHORTEST_UNMARKED
             shortest = shortest if form == native else max(shortest, _SHORTEST_INFLECTED)
-            found = self.spelt_by(form)
-            if found := [
-                one for one in found if len(one) >= shortest or script.spells_out(one, form)
-            ]:
+            found = [
+                word
+                for word in self.spelt_by(form)
+                if len(word) >= shortest or transliterator.spells_out(word, form)
+            ]
+            if found:
                 return found
         return []
 
     def spelt_by(self, native: str) -> list[str]:
         """The words for which `same_word` holds, the most regular spelling first."""
-        heard = self._script.hear(native)
-        candidates = heard.only
+        spoken = self._transliterator.pronounce(native)
+        candidates = spoken.only
         if candidates is None:
-            candidates = [*self._reach(heard.as_word), *self._reach(heard.as_letters)]
+            candidates = [*self._candidates(spoken.as_word), *self._candidates(spoken.as_letters)]
         ranked = {
             (cost, len(word), word)
             for letters in candidates
-            if (cost := _cost(letters, heard)) is not None
+            if (cost := spoken.cost(letters)) is not None
             for word in self._words.get(letters, ())
         }
         return [word for _, _, word in sorted(ranked)]
 
-    def _reach(self, lattice: "_Lattice") -> list[str]:
+    def _candidates(self, lattice: "_Lattice") -> list[str]:
         """The words that could give these sounds if no rule looked at the letters ahead."""
         following = self._next
         pending = [("", 0)]
@@ -166,13 +242,12 @@ class LatinIndex:
 class _Lattice(dict[int, _Moves]):
     """For each place in a word's sounds, the spelling groups that could begin there."""
 
-    def __init__(self, sounds: str, reading: Reading, ways: dict[str, tuple[str, ...]]) -> None:
-        self.sounds, self.ways = sounds, ways
-        self.reading = reading
+    def __init__(self, sounds: str, model: LetterToSound, alternatives: Alternatives) -> None:
+        self.sounds, self.model, self.alternatives = sounds, model, alternatives
 
     def __missing__(self, place: int) -> _Moves:
-        ahead = openings(self.sounds, place, self.reading.sound_prefixes, self.ways)
-        self[place] = moves = _moves(self.reading, ahead)
+        ahead = openings(self.sounds, place, self.model.sound_prefixes, self.alternatives)
+        self[place] = moves = _moves(self.model, ahead)
         return moves
 
     def cost(self, letters: str, allowance: int) -> int | None:
@@ -185,7 +260,7 @@ class _Lattice(dict[int, _Moves]):
                 for spelling, sound, length, _ in self[place].get(letter, ()):
                     if not letters.startswith(spelling, start):
                         continue
-                    cost = self.reading.sounds_at(letters, start, spelling).get(sound)
+                    cost = self.model.sounds_at(letters, start, spelling).get(sound)
                     if cost is not None and spent + cost <= allowance:
                         ahead = reached.setdefault(start + len(spelling), {})
                         stop = place + length
@@ -194,40 +269,36 @@ class _Lattice(dict[int, _Moves]):
 
 
 @lru_cache(maxsize=4096)
-def _moves(reading: Reading, ahead: tuple[tuple[str, int], ...]) -> _Moves:
+def _moves(model: LetterToSound, ahead: tuple[tuple[str, int], ...]) -> _Moves:
     moves: _Moves = {}
     for sound, length in ahead:
-        for spelling, before in reading.spellings_of.get(sound, ()):
+        for spelling, before in model.spellings_of.get(sound, ()):
             moves.setdefault(spelling[0], []).append((spelling, sound, length, before))
     return moves
 
 
-class _Heard:
-    """A word, ready to be compared."""
+class _Pronunciation:
+    """A native word's sounds, ready to be compared."""
 
-    def __init__(self, script: Script, native: str) -> None:
-        folded, sounds = fold(native), script.sounds(native)
+    def __init__(self, transliterator: Transliterator, native: str) -> None:
+        folded, sounds = fold(native), transliterator.sounds(native)
         # Where the tables settle the matter, the only English words that this one can be.
-        is_open = sounds and not folded.endswith(script.native_endings)
-        self.only = script.native_words.get(folded) if is_open else []
-        self.as_word = _Lattice(sounds, script.as_word, script.ways)
-        self.as_letters = _Lattice(sounds, script.as_letters, script.ways)
+        is_open = sounds and not folded.endswith(transliterator.native_endings)
+        self.only = transliterator.native_words.get(folded) if is_open else []
+        self.as_word = _Lattice(sounds, word_rules(), transliterator.alternatives)
+        self.as_letters = _Lattice(sounds, acronym_rules(), transliterator.alternatives)
+
+    def cost(self, letters: str) -> int | None:
+        """How many rare sounds an English word needs to be this one, or None if it cannot be."""
+        if self.only is not None:
+            return 0 if letters in self.only else None
+        if self.as_letters.cost(letters, 0) is not None:
+            return 0
+        # A short word has too many neighbours for an unusual spelling to be trusted.
+        return self.as_word.cost(letters, min(len(_ENGLISH_SYLLABLE.findall(letters)) // 2, 2))
 
 
 def _letters(latin: str) -> str:
     if latin.isascii() and latin.isalnum():
         return latin.lower()
     return _UNSOUNDED.sub("", unicodedata.normalize("NFKD", latin).casefold())
-
-
-def _cost(letters: str, heard: _Heard) -> int | None:
-    if heard.only is not None:
-        return 0 if letters in heard.only else None
-    if heard.as_letters.cost(letters, 0) is not None:
-        return 0
-    return heard.as_word.cost(letters, _rare_sounds_allowed(letters))
-
-
-def _rare_sounds_allowed(letters: str) -> int:
-    """A short word has too many neighbours for an unusual spelling to be trusted."""
-    return min(len(_SYLLABLE.findall(letters)) // 2, 2)

@@ -5,7 +5,7 @@ import unicodedata
 
 from medwer_engine.language.scripts.sounds import in_devanagari
 
-_CLASSES = {
+_CONSONANT_CLASSES = {
     "k": "कखkq",
     "g": "गघg",
     "c": "चछc",
@@ -20,18 +20,18 @@ _CLASSES = {
     "s": "शषसs",
     "ks": "x",
 }
-_CONSONANTS = {letter: name for name, letters in _CLASSES.items() for letter in letters}
-_SLIPS = str.maketrans("खघछझठढथधफभशषणळवीूैौॉॅॆॊईऊऐऔऑऎऒ", "कगचजटडतदपबससनलबिुेोोेेोइउएओओएओ", "़्ंँ")
+_CONSONANTS = {letter: name for name, letters in _CONSONANT_CLASSES.items() for letter in letters}
+_LOOSE_LETTERS = str.maketrans("खघछझठढथधफभशषणळवीूैौॉॅॆॊईऊऐऔऑऎऒ", "कगचजटडतदपबससनलबिुेोोेेोइउएओओएओ", "़्ंँ")
 _REPEATS = re.compile(r"(.)\1+")
 
 
 def outline(text: str) -> str:
-    """The classes of its consonants, which all the spellings of a word share."""
+    """The classes of a text's consonants, in any script, which all a word's spellings share."""
     letters = unicodedata.normalize("NFD", in_devanagari(text))
     return _REPEATS.sub(r"\1", "".join([_CONSONANTS.get(letter, "") for letter in letters]))
 
 
 def without_slips(word: str) -> str:
-    """Without what writers often get wrong: vowel length, breath, nasal signs and doubling."""
+    """A word without what writers often get wrong: vowel length, breath, nasals and doubling."""
     letters = unicodedata.normalize("NFD", in_devanagari(word))
-    return _REPEATS.sub(r"\1", letters.translate(_SLIPS))
+    return _REPEATS.sub(r"\1", letters.translate(_LOOSE_LETTERS))

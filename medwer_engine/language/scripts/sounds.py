@@ -1,15 +1,14 @@
-"""A spelling as a string of sounds: bare consonants and full vowels, one Devanagari letter each.
-
-A language's folds may put a capital Latin letter for a vowel that can be read in several ways.
-"""
+"""A spelling as a string of sounds."""
 
 import re
 import unicodedata
 from collections.abc import Container
 
+Alternatives = dict[str, tuple[str, ...]]
+
 # Sounds that the spelling leaves open get a mark of their own, with each way to read it.
 _INHERENT, _Y_GLIDE, _W_GLIDE, _NASAL, _ANY_I, _ANY_U = "aywmiu"
-READINGS: dict[str, tuple[str, ...]] = {
+AMBIGUOUS_SOUNDS: Alternatives = {
     _INHERENT: ("अ", ""),
     _Y_GLIDE: ("य", ""),
     _W_GLIDE: ("व", ""),
@@ -20,7 +19,7 @@ READINGS: dict[str, tuple[str, ...]] = {
 
 _UNWRITTEN = "\u093c\u200b\u200c\u200d\u00ad\u2060\ufeff.\u0970- "
 _FOLD = str.maketrans("ँ", "ं", _UNWRITTEN)
-_SIGNS = str.maketrans(
+_VOWEL_SIGNS = str.maketrans(
     dict(zip("ािीुूेैोौॉॅॆॊऍऎऒॲणङञषळ", "आइईउऊएऐओऔऑऐएओऐएओऐनननशल", strict=True))
     | {"ृ": "रइ", "ऋ": "रइ", "्": "", "ः": "ह"}
 )
@@ -49,6 +48,7 @@ _ANY_LENGTH = str.maketrans("इईउऊ", 2 * _ANY_I + 2 * _ANY_U)
 
 
 def in_devanagari(word: str) -> str:
+    """A word of any Indian script, letter for letter in Devanagari."""
     return unicodedata.normalize("NFC", word).translate(_TO_DEVANAGARI)
 
 
@@ -62,14 +62,18 @@ def fold(word: str) -> str:
 
 def plain_sounds(written: str) -> str:
     """Sounds as the tables write them, with no inherent vowels."""
-    return fold(written).translate(_SIGNS)
+    return fold(written).translate(_VOWEL_SIGNS)
 
 
 def word_sounds(folded: str) -> str:
-    """The sounds of a folded word, open ones marked; empty unless it is all Devanagari letters."""
+    """A folded word as bare consonants and full vowels, one letter each, with open sounds marked.
+
+    A language's folds may put a capital Latin letter for a vowel that can be read in several ways.
+    A word with any other letter that is not Devanagari has no sounds.
+    """
     if not _WORD.fullmatch(folded):
         return ""
-    sounds = _BARE_CONSONANT.sub(rf"\1{_INHERENT}", folded).translate(_SIGNS)
+    sounds = _BARE_CONSONANT.sub(rf"\1{_INHERENT}", folded).translate(_VOWEL_SIGNS)
     sounds = _DOUBLED.sub(r"\1", sounds)
     for pattern, mark in _MARKS:
         sounds = pattern.sub(mark, sounds)
@@ -80,13 +84,13 @@ def word_sounds(folded: str) -> str:
 
 
 def openings(
-    sounds: str, start: int, prefixes: Container[str], ways: dict[str, tuple[str, ...]]
+    sounds: str, start: int, prefixes: Container[str], alternatives: Alternatives
 ) -> tuple[tuple[str, int], ...]:
     """Each of `prefixes` that can be read at `start`, with the length it takes up."""
     found = [("", 0)]
     heads = [""]
     for stop in range(start, len(sounds)):
-        readings = ways.get(sounds[stop]) or sounds[stop]
+        readings = alternatives.get(sounds[stop]) or sounds[stop]
         heads = [head + sound for head in heads for sound in readings if head + sound in prefixes]
         if not heads:
             break

@@ -1,4 +1,4 @@
-"""Cuts one written word, such as `(500mg/5ml),`, into tokens."""
+"""Cuts one written word, such as `(500mg/5ml),`, into tokens, before its context is read."""
 
 import re
 import unicodedata
@@ -8,37 +8,45 @@ from medwer_engine.language.language import Language
 from medwer_engine.language.spelling import APOSTROPHES, INVISIBLE, as_written, lower, visible
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens import digits
+from medwer_engine.tokens.compounds import CompoundSplitter
 from medwer_engine.tokens.kinds import (
     CLAUSE,
     COMPARATOR,
+    CUE,
     DIGITS,
+    DOUBTFUL,
+    FILLER,
     FREE,
     HYPHEN,
     JOINED,
     LINK,
+    NEGATION,
+    NO_SOUND,
+    NUMBER_WORD,
     PUNCTUATION,
     QUERY,
     QUERY_KEY,
     QUESTION,
     RANGE_DASH,
+    SCHEDULE,
     SENTENCE,
     SPACE,
     TAG,
     UNIT,
     WORD,
+    YES,
+    YES_SOUND,
     Meaning,
     Token,
 )
-from medwer_engine.tokens.tags import TAG_KEYS
-from medwer_engine.tokens.typing_slips import JOINER
-from medwer_engine.tokens.words import Meanings
+from medwer_engine.tokens.tags import JOINER, TAG_KEYS
 
-DASHES = "-‐‑‒–−"
+_DASHES = "-‐‑‒–−"
 OPEN_DASH: Meaning = "-", PUNCTUATION, ()
 """A dash that only the words around it can show to be a sign, a link or a pause."""
 
 _MARKS = "\u0300-\u036f\u0900-\u0903\u093a-\u094f\u0951-\u0957\u0962\u0963\u0981-\u0dff"
-_SIGNS = "\u2190-\u2211\u2213-\u2218\u221a-\u22ff\u27f0-\u27ff\u2900-\u2aff\u2610"
+_MATH_SYMBOLS = "\u2190-\u2211\u2213-\u2218\u221a-\u22ff\u27f0-\u27ff\u2900-\u2aff\u2610"
 """Arrows, mathematical signs and the empty box. Even unlisted, each says something.
 
 The minus sign is read as a dash, and the bullet is punctuation.
@@ -46,7 +54,7 @@ The minus sign is read as a dash, and the bullet is punctuation.
 _UNIT_SIGNS = str.maketrans({"º": "°", "˚": "°", "℃": "°c", "℉": "°f", "％": "%", "^": ""})
 _POWERS = str.maketrans("23", "²³")
 _STOPS = frozenset(".!।॥|")
-_LONE_DASH = re.compile(rf"\(?([{DASHES}])[.,;)]*")
+_LONE_DASH = re.compile(rf"\(?([{_DASHES}])[.,;)]*")
 # Over a word's classes of character: a Letter or mark, a Digit, a Symbol, or its own punctuation.
 _PLAIN_PART = re.compile(
     r"(?:(?<![LD])[-.,]{1,2}(?=D))?(?:[LD]|(?<=D)[^LDS](?=D))+(?:-(?![-LD]))?|S"
@@ -56,6 +64,10 @@ Found = tuple[int, int, str, Meaning]
 """A token's start, end, word and meaning."""
 Scanned = tuple[tuple[Token, ...], list[Span]]
 """The tokens of a run of text without spaces, and where each one lies in it."""
+
+_LONGEST_SOUND = 40
+_SHORTEST_VERB = 1
+_CLITICS = ("'s", "'d", "'ll", "'ve", "'re")
 
 
 def scan_plainly(chunk: str) -> Scanned:
@@ -70,8 +82,8 @@ def scan_plainly(chunk: str) -> Scanned:
 @lru_cache(4096)
 def _class_of(character: str) -> str:
     category = unicodedata.category(character)
-    if character in APOSTROPHES or character in DASHES:
-        return "-" if character in DASHES else "'"
+    if character in APOSTROPHES or character in _DASHES:
+        return "-" if character in _DASHES else "'"
     if category[0] == "S" or character in "%‰&#":
         return "S"
     return "D" if category[0] == "N" else "L" if category[0] in "LMC" else character
@@ -91,7 +103,7 @@ def _tokens(chunk: str, found: list[Found]) -> Scanned:
             after = _break(chunk[end:])
         else:
             between = visible(chunk[end : found[n + 1][0]])
-            after = JOINED if not between else HYPHEN if between in DASHES else _break(between)
+            after = JOINED if not between else HYPHEN if between in _DASHES else _break(between)
         weight = int(n == counted and kind != PUNCTUATION)
         tokens.append(Token(word, key, kind, after, weight, readings))
         spans.append((start, end))
@@ -107,10 +119,12 @@ def _break(marks: str) -> str:
     return CLAUSE if pauses else SPACE
 
 
-class Scanner:
+class Lexer:
+    """Cuts written words into tokens, by one language's tables."""
+
     def __init__(self, language: Language) -> None:
         self._words, self._vocabulary = language.words, language.vocabulary
-        self._language, self._meanings = language, Meanings(language)
+        self._language, self._meanings = language, _Meanings(language)
         self._titles: dict[str, tuple[str, ...]] = {}
         for written, reading in language.roles.named("as written"):
             self._titles[written] = (*self._titles.get(written, ()), reading)
@@ -134,14 +148,15 @@ class Scanner:
             |(?P<slashed>(?<![\w/])(?i:[a-z]/[a-km-z])(?![\w/]))
             |(?P<word>{letters}(?:[{APOSTROPHES}]{JOINER}?{letters})*)
             |(?P<query>(?:^|(?<=[(\[,;:/]))\?{{1,2}}(?=[^\W_])|(?<=\()\?(?=\)))
-            |(?P<symbol>(?i:[+-]ve\b)|\+/-|{symbol}|[{_SIGNS}]|(?<=\d)\*(?=\d))
-            |(?P<link>[{DASHES}/:⁄]|(?<=\d)['’′—](?=\d))""",
+            |(?P<symbol>(?i:[+-]ve\b)|\+/-|{symbol}|[{_MATH_SYMBOLS}]|(?<=\d)\*(?=\d))
+            |(?P<link>[{_DASHES}/:⁄]|(?<=\d)['’′—](?=\d))""",
             re.VERBOSE,
         )
-        self._compound = re.compile(rf"{letters}(?:[{DASHES}.॰]{letters})+")
+        self._compound = re.compile(rf"{letters}(?:[{_DASHES}.॰]{letters})+")
         self._comparators = frozenset(symbols[sign][0] for sign in "<>≤≥")
 
     def scan(self, chunk: str) -> Scanned:
+        """The tokens of a run of text without spaces, and where each lies in it."""
         if chunk.isascii() and chunk.isalpha():
             key, kind, readings = self._meaning(chunk)
             return (Token(self._word(chunk), key, kind, SPACE, 1, readings),), [(0, len(chunk))]
@@ -203,16 +218,14 @@ class Scanner:
         if not match:
             return None
         word, end = lower(match[0]), match.end()
-        parts = re.split(f"[{DASHES}.॰]", word)
+        parts = re.split(f"[{_DASHES}.॰]", word)
         if heard := self._meanings.sound("-".join(parts)):
             return start, end, word, heard
         joined, respell = "".join(parts), self._language.spelling.respell
         if "." in word or "॰" in word:
             spelled = all(respell(part) in self._words["letter"] for part in parts)
-            is_unit = (
-                self._language.is_native(word) and respell(joined) in self._vocabulary.measures
-            )
-            if spelled or is_unit:
+            is_unit = respell(joined) in self._vocabulary.measures
+            if spelled or (is_unit and self._language.is_native(word)):
                 end += chunk.startswith((".", "॰"), end)
                 return start, end, joined, self._meanings.of(joined)
         elif len(parts) == 2 and parts[0] == "a" and len(parts[1]) > 2 and parts[1][0] != "a":
@@ -228,16 +241,16 @@ class Scanner:
         """A dash, slash or colon, if it says something."""
         mark, rest = chunk[at], chunk[at + 1 : at + 3]
         digit_next = digits.STARTS.match(rest) is not None
-        is_last = not rest or not (rest[0].isalpha() or rest[0] in DASHES)
+        is_last = not rest or not (rest[0].isalpha() or rest[0] in _DASHES)
         if before is None or before[1] != at:
             # Unlike a hyphen, a true minus sign is never punctuation.
             if mark == "−" or (
-                mark in DASHES and chunk[at - 1 : at + 2] in (f"({mark})", f"[{mark}]")
+                mark in _DASHES and chunk[at - 1 : at + 2] in (f"({mark})", f"[{mark}]")
             ):
                 return self._symbol("-")
-            if mark in DASHES and digit_next and (at == 0 or chunk[at - 1] not in DASHES):
+            if mark in _DASHES and digit_next and (at == 0 or chunk[at - 1] not in _DASHES):
                 return self._symbol("-")
-            if mark in DASHES and is_last and not at:
+            if mark in _DASHES and is_last and not at:
                 return OPEN_DASH
             return ("per", LINK, ()) if mark == "/" and self._is_measure(chunk, at + 1) else None
         start, _, word, (key, kind, _) = before
@@ -248,7 +261,7 @@ class Scanner:
             return "to", LINK, ()
         if mark == ":":
             return (":", LINK, ("to", "in", "is to")) if kind == DIGITS and digit_next else None
-        if mark not in DASHES:
+        if mark not in _DASHES:
             if kind == DIGITS and digit_next:
                 return "/", LINK, ()
             measured = kind == DIGITS or key in measures
@@ -259,7 +272,7 @@ class Scanner:
             if kind in (DIGITS, UNIT) or (key in measures and chunk[start - 1 : start].isdigit()):
                 return "to", LINK, ()
             return self._symbol("-") if kind in (COMPARATOR, LINK) or mark == "−" else None
-        if kind == DIGITS and rest[:1] in DASHES and digits.STARTS.match(rest[1:]):
+        if kind == DIGITS and rest[:1] in _DASHES and digits.STARTS.match(rest[1:]):
             return "to", LINK, ()
         if not is_last:
             return None
@@ -273,3 +286,97 @@ class Scanner:
             return False
         key = self._language.spelling.respell(lower(match[0]))
         return match.lastgroup == "unit" or key in self._vocabulary.measures
+
+
+class _Meanings:
+    """What one word says by itself."""
+
+    def __init__(self, language: Language) -> None:
+        self._words, self._respell = language.words, language.spelling.respell
+        self._vocabulary = vocabulary = language.vocabulary
+        contractions = vocabulary.contractions
+        self._clitics = {key: contractions[key] for key in _CLITICS}
+        self._contracted = {
+            pronoun + ending: tuple(f"{pronoun} {verb}" for verb in verbs)
+            for pronoun in self._words["pronoun"]
+            for ending, verbs in self._clitics.items()
+        } | {key: readings for key, readings in contractions.items() if key not in _CLITICS}
+        # Text without punctuation has dont and youre; but `were` is a word of its own.
+        self._restored = {
+            bare: key
+            for key in self._contracted
+            if (bare := key.replace("'", "")) not in self._words["homograph"] and key[0] != "'"
+        } | {"cannot": "can't"}
+        self._negating = tuple(self._words["negating ending"])
+        self._language = language
+        self._suffixes = tuple(self._words["negating suffix"])
+        self._cues = self._words["quantity cue"].union(
+            word for word, unit in vocabulary.measures.items() if word == unit.key and len(word) > 2
+        )
+
+    def sound(self, word: str) -> Meaning | None:
+        """The meaning of a filler or an answering sound, which may hold a hyphen."""
+        if len(word) > _LONGEST_SOUND:
+            return None
+        sounds = self._vocabulary.sounds
+        if sounds["no"].fullmatch(word):
+            return "uh-uh", NO_SOUND, ("no",)
+        if sounds["yes"].fullmatch(word):
+            return "mm-hmm", YES_SOUND, tuple(sorted(self._words["yes"]))
+        return (word, FILLER, ()) if sounds["filler"].fullmatch(word) else None
+
+    def parts(self, word: str) -> list[tuple[int, int, str, Meaning]]:
+        """For a word that is several tokens, the start, end, word and meaning of each."""
+        if not self._language.has_native(word):
+            return []
+        parts = self._language.part(CompoundSplitter).split(
+            word, self._is_negated(self._respell(word))
+        )
+        return [(start, end, part, self.of(part)) for start, end, part in parts]
+
+    def _is_negated(self, key: str) -> bool:
+        """A verb with its negation: வரவில்லை. A listed word only happens to end so."""
+        language = self._language
+        is_suffixed = key[_SHORTEST_VERB:].endswith(self._suffixes)
+        return is_suffixed and language.spelling.stem(key) not in language.listed
+
+    def of(self, written: str) -> Meaning:
+        """The key, kind and other readings of a word as it was written."""
+        word, words, vocabulary = lower(written), self._words, self._vocabulary
+        if written in vocabulary.cased_units:
+            return vocabulary.cased_units[written], UNIT, ()
+        if word in words["capitals"] and written.isupper():
+            return written, WORD, ()
+        if heard := self.sound(word):
+            if heard[1] == FILLER and (written.isupper() or word in words["doubtful filler"]):
+                return word.upper(), DOUBTFUL, ()
+            return heard
+        key = self._respell(word)
+        key = self._restored.get(key, key)
+        if self._suffixes and self._is_negated(key):
+            return key, NEGATION, ()
+        if key in self._contracted or (key in words["negation"] and key not in vocabulary.numbers):
+            negates = key.endswith(self._negating) or key in words["negation"]
+            return key, NEGATION if negates else WORD, self._contracted.get(key, ())
+        if "'" in key and key not in words["clock"]:
+            return self._with_clitic(key)
+        if schedule := vocabulary.schedules.get(key):
+            return schedule[0], SCHEDULE, tuple(schedule[1:])
+        if key in vocabulary.numbers:
+            return key, NUMBER_WORD, ()
+        if key in vocabulary.units:
+            return key, UNIT, ()
+        if key in words["yes"]:
+            return key, YES, ()
+        return key, CUE if key in self._cues else WORD, ()
+
+    def _with_clitic(self, key: str) -> Meaning:
+        stem, _, ending = key.rpartition("'")
+        stem = self._respell(stem)
+        readings = [
+            f"{head} {verb}"
+            for head in (stem, *self._contracted.get(stem, ()))
+            for verb in self._clitics.get(f"'{ending}", ())
+        ]
+        kind = NEGATION if any(ending in key for ending in self._negating) else WORD
+        return self._respell(stem + ending) if ending == "s" else key, kind, tuple(readings)

@@ -1,4 +1,4 @@
-"""Settles what may or may not be speech: a bare dash or slash, and a filler such as `er`.
+"""Resolves punctuation that may be speech: a bare dash or slash, and likewise a filler like `er`.
 
 Where the words around it cannot tell, it counts as speech, so that a difference is charged.
 """
@@ -32,7 +32,7 @@ from medwer_engine.tokens.kinds import (
     YES,
     Token,
 )
-from medwer_engine.tokens.scanner import OPEN_DASH
+from medwer_engine.tokens.lexer import OPEN_DASH
 
 _QUERIES = "?", "??"
 _TALK_REACH = 20
@@ -41,7 +41,9 @@ _LARGEST_NEGATIVE = 50
 """Beyond this, only a few named measures go below zero."""
 
 
-def settle_marks(items: list[Token], text: str, language: Language) -> tuple[list[Token], set[int]]:
+def resolve_punctuation(
+    items: list[Token], text: str, language: Language
+) -> tuple[list[Token], set[int]]:
     """The tokens without their bare punctuation, and where that stood."""
     kept: list[Token] = []
     dropped = set()
@@ -60,14 +62,11 @@ def settle_marks(items: list[Token], text: str, language: Language) -> tuple[lis
             kept.append(said)
         else:
             dropped.add(n)
-            if (
-                token.key == OPEN_DASH[0]
-                and kept
-                and _is_suspended(kept[-1], items[n + 1 : n + 3], language)
-            ):
+            is_dash = token.key == OPEN_DASH[0]
+            if is_dash and kept and _is_suspended(kept[-1], items[n + 1 : n + 3], language):
                 kept[-1] = kept[-1]._replace(after=SPACE)
                 continue
-            pause = CLAUSE if token.after == SPACE and token.key == OPEN_DASH[0] else token.after
+            pause = CLAUSE if token.after == SPACE and is_dash else token.after
             if kept and pause != SPACE and kept[-1].after in UNBROKEN + CLAUSE:
                 kept[-1] = kept[-1]._replace(after=pause)
     return kept, dropped
@@ -117,9 +116,7 @@ def _said(
         measured = before.kind in NUMERALS or before.key in measures
         is_rate = measured and (after.key in measures or after.kind in NUMERALS)
         return Token(mark.word, "per", LINK, SPACE, 0) if is_rate else None
-    if mark.key != OPEN_DASH[0]:
-        return None
-    if _is_suspended(before, ahead, language):
+    if mark.key != OPEN_DASH[0] or _is_suspended(before, ahead, language):
         return None
     key, *readings = language.vocabulary.symbols["-"]
     sign = Token("-", key, LINK, mark.after, 0, tuple(readings))

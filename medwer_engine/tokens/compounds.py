@@ -1,9 +1,9 @@
-"""Words that hold several parts of a quantity: पांचसौ, இருபத்தைந்து, महिन्यांपासून."""
+"""Splits compounds that hold several parts of a quantity: पांचसौ, இருபத்தைந்து, महिन्यांपासून."""
 
 import unicodedata
 
-from medwer_engine.language.endings import standing_alone
 from medwer_engine.language.language import Language
+from medwer_engine.language.morphology import standing_alone
 from medwer_engine.language.vocabulary import OFFSET, PLAIN, ROUND, SCALE, TENS
 
 _LONGEST_WORD = 40
@@ -21,7 +21,7 @@ Parts = list[tuple[int, str]]
 """Where each part starts, and the word that it is."""
 
 
-class Splitter:
+class CompoundSplitter:
     """An ending stays a token, since `in three days` is not `for three days`."""
 
     def __init__(self, language: Language) -> None:
@@ -50,7 +50,7 @@ class Splitter:
         starts = [self._place(word, len(key) - at) if at else 0 for at, _ in parts]
         if len(parts) < 2 or starts != sorted(set(starts)):
             return []
-        return list(zip(starts, [*starts[1:], len(word)], (one for _, one in parts), strict=True))
+        return list(zip(starts, [*starts[1:], len(word)], (part for _, part in parts), strict=True))
 
     def _denied(self, key: str) -> Parts:
         """A listed word with a whole negation joined on: வலியில்லை, నొప్పిలేదు."""
@@ -59,7 +59,7 @@ class Splitter:
             if last in self._language.words["negation"]:
                 # Only a vowel changes the word that it joins.
                 bases = self._endings.bases(key[:at]) if last != key[at:] else [key[:at]]
-                if base := next((one for one in bases if one in self._language.listed), None):
+                if base := next(filter(self._language.listed.__contains__, bases), None):
                     return [(0, base), (at, last)]
         return []
 

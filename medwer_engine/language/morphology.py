@@ -1,4 +1,4 @@
-"""Words that carry their case endings: கண்ணில் is கண் and இல்."""
+"""Morphology: inflected nouns, and words that carry case endings, as கண்ணில் is கண் and இல்."""
 
 import re
 import unicodedata
@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from medwer_engine.language.roles import Roles
 from medwer_engine.language.spelling import Spelling
-from medwer_engine.language.tables import lines
-from medwer_engine.language.wordlist import NOUN_TABLES, WORD_TABLES, listed_phrases
+from medwer_engine.language.tables import NOUN_TABLES, lines, listed_phrases
 
 _LONGEST_ENDING = 12
 _SHORTEST_BASE = 2
 
 
 class Cut(NamedTuple):
+    """One way to read a word as a base and its endings."""
+
     base: str
     at: int
     """Where the endings start in the word."""
@@ -68,23 +69,18 @@ class InflectedSpelling(Spelling):
 
     def __init__(self, folders: Sequence[str], roles: Roles) -> None:
         super().__init__(folders)
-        self._cases, self._listed = Endings(folders, roles, self), listed_keys(folders, self)
+        self._cases = Endings(folders, roles, self)
         nouns = listed_phrases(NOUN_TABLES, folders) + roles.items("takes endings")
-        self._nouns = frozenset(self.respell(one.split()[-1]) for one in nouns)
+        self._nouns = frozenset(self.respell(noun.split()[-1]) for noun in nouns)
 
     def _stem(self, word: str) -> str:
         key = super()._stem(word)
-        if key.isascii() or key in self._listed:
+        if key.isascii() or key in self.listed:
             return key
         bases = [cut.base for cut in self._cases.cuts(key)] + [*self._cases.bases(key)][1:]
-        known = [one for one in map(self.respell, bases) if one in self._nouns]
+        known = [base for base in map(self.respell, bases) if base in self._nouns]
         # The longest, since a short noun may begin a longer one.
         return max(known, key=len, default=key)
-
-
-def listed_keys(folders: Sequence[str], spelling: Spelling) -> frozenset[str]:
-    phrases = listed_phrases(WORD_TABLES, folders)
-    return frozenset(spelling.respell(one) for one in phrases if " " not in one)
 
 
 def standing_alone(part: str) -> str:
