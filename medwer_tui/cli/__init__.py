@@ -17,6 +17,7 @@ _SECONDS_TO_TIDY_UP = 5
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command line, by default the process's own, and gives the exit status."""
     prepare_streams()
     # numpy's idle threads would spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

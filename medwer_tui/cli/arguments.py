@@ -42,7 +42,7 @@ class _Once(argparse.Action):
         self, parser: Any, namespace: Any, values: Any, option_string: str | None = None
     ) -> None:
         if option_string and self.given not in (None, values):
-            hint = "; put all the conditions in one" * (self.dest == "where")
+            hint = "; put all the conditions in one" if self.dest == "where" else ""
             raise argparse.ArgumentError(self, f"can be given only once{hint}")
         self.given = values
         setattr(namespace, self.dest, values)
@@ -58,6 +58,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_arguments(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    """The command's name and its options. Raises `InputError` if they are wrong."""
     arguments = list(arguments)
     # `--demo` needs no value, so people put it before the command as readily as after.
     at = int(arguments[:1] == ["--demo"])
@@ -68,6 +69,7 @@ def parse_arguments(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
 
 
 def job_from(options: argparse.Namespace) -> Job:
+    """What the options ask to open, and how."""
     reading = ReadOptions(
         options.missing,
         options.ref_format or options.format,

@@ -1,4 +1,4 @@
-"""One function a command. Each imports only what it needs, so that it starts at once."""
+"""One function a command, from options to exit status. Each imports only what it needs."""
 
 import json
 import os
@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.notices import Notice
@@ -15,10 +16,28 @@ from medwer_engine.support.textfile import read_text
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import started_early
 from medwer_tui.cli.arguments import job_from
-from medwer_tui.cli.exports import export
-from medwer_tui.cli.running import emit, evaluated, notices_of, progress
-from medwer_tui.cli.streams import say
-from medwer_tui.job import REPORT_SUFFIXES, Job
+from medwer_tui.cli.streams import emit, is_shown, progress, say
+from medwer_tui.job import (
+    EXPORT_SUFFIXES,
+    FINDING_SUFFIXES,
+    KEYTERM_SUFFIXES,
+    ORPHAN_SUFFIXES,
+    REFERENCE_SUFFIXES,
+    REPORT_SUFFIXES,
+    RULE_SUFFIXES,
+    Job,
+)
+
+if TYPE_CHECKING:
+    from medwer_engine.corpus.corpus import Corpus
+    from medwer_engine.evaluation.drafts import Drafts
+    from medwer_engine.evaluation.evaluation import Evaluation
+    from medwer_engine.review import Review
+    from medwer_engine.settings import Settings
+
+    Inputs = tuple[Corpus, Settings, Review]
+    Scored = tuple[Evaluation, Review]
+
 
 Command = Callable[[Namespace], int]
 
@@ -28,6 +47,7 @@ _SCORED_BYTES, _ANALYSED_BYTES = 4_000_000, 400_000
 
 
 def explore(options: Namespace) -> int:
+    """Opens the explorer; with no terminal, prints the report."""
     job = job_from(options)
     if not (sys.stdout.isatty() and _take_the_keyboard()):
         return _report(job, None, [])
@@ -37,6 +57,7 @@ def explore(options: Namespace) -> int:
 
 
 def score(options: Namespace) -> int:
+    """Prints the protocol's figures for one system."""
     from medwer_engine.protocol.batch import score_corpus
     from medwer_engine.protocol.scorer import outside_protocol_notices
     from medwer_engine.protocol.terms import read_term_list
@@ -71,14 +92,28 @@ def score(options: Namespace) -> int:
 
 
 def report(options: Namespace) -> int:
+    """Prints or writes the report, and applies the gates."""
     return _report(job_from(options), options.output, options.fail_if)
 
 
+def export(options: Namespace) -> int:
+    """Writes rows, or whatever else an option asks for."""
+    job = job_from(options)
+    if options.blind and not options.findings:
+        raise InputError("--blind goes with --findings")
+    if len(kinds := [name for name in _EXPORTS if getattr(options, name)]) > 1:
+        raise InputError(f"--{kinds[0]} and --{kinds[1]} are two exports; choose one")
+    write = _EXPORTS[kinds[0]] if kinds else _export_rows
+    write(job, options)
+    return 0
+
+
 def import_sheet(options: Namespace) -> int:
+    """Takes a filled-in sheet into the review."""
     from medwer_engine.review.sheet import read_sheet
 
     job = job_from(options)
-    evaluation, review = evaluated(job, None, ())
+    evaluation, review = _read_and_score(job, None, ())
     sheet = read_sheet(options.sheet, review, review.over(evaluation), options.encoding)
     if sheet.replaced and options.reviewer is None:
         raise InputError(
@@ -91,12 +126,13 @@ def import_sheet(options: Namespace) -> int:
     taken = f"{counted(verdicts, 'verdict')} and {counted(len(sheet.entries) - verdicts, 'note')}"
     asides = {"replaced an earlier one": sheet.replaced, "already there": sheet.unchanged}
     aside = "".join(f"; {count:,} {what}" for what, count in asides.items() if count)
-    say(*sheet.notices, *notices_of(evaluation, review))
+    say(*sheet.notices, *_notices(evaluation, review))
     say(f"Imported {taken} as {review.reviewer}{aside}.")
     return 0
 
 
 def terms(options: Namespace) -> int:
+    """Normalises a typed term list."""
     from medwer_engine.protocol import Normalizer
     from medwer_engine.protocol.terms import normalize_term_list
     from medwer_engine.support.output_file import check_output
@@ -124,24 +160,46 @@ def _with_early_workers(command: Command, module: str, bytes_each: int) -> Comma
     return run
 
 
-COMMANDS: dict[str, Command] = {
-    "explore": explore,
-    "score": _with_early_workers(score, "medwer_engine.protocol.batch", _SCORED_BYTES),
-    "terms": terms,
-} | {
-    name: _with_early_workers(command, "medwer_engine.evaluation.batch", _ANALYSED_BYTES)
-    for name, command in {"report": report, "export": export, "import": import_sheet}.items()
-}
+def _notices(evaluation: "Evaluation", review: "Review") -> list[Notice]:
+    from medwer_engine.review import orphan_notices
+
+    return [*evaluation.notices(), *orphan_notices(review.orphans())]
+
+
+def _read_and_score(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Scored":
+    return _score(job, _read(job, output, suffixes))
+
+
+def _read(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Inputs":
+    from medwer_engine.query.syntax import check_finished
+
+    check_finished(job.where)
+    with progress("Reading"):
+        corpus, settings, review = job.read_all()
+    if output:
+        job.check_output(output, suffixes, corpus.sources)
+    if job.review and not review.path.exists():
+        say(f"There is no review at {job.review} yet, so no verdict is counted.")
+    return corpus, settings, review
+
+
+def _score(job: Job, inputs: "Inputs", drafts: "Drafts[Any] | None" = None) -> "Scored":
+    from medwer_engine.evaluation.scoring import evaluate
+
+    corpus, settings, review = inputs
+    with progress("Scoring", len(corpus)) as on_progress:
+        evaluation = evaluate(corpus, settings, job.jobs, on_progress, drafts=drafts)
+    return review.over(evaluation).evaluation, review
 
 
 def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
     from medwer_engine.query.gate import filter_failures, parse_gate
-    from medwer_tui.report.document import BRIEF, report_document
     from medwer_tui.report.outputs import summarize_where, write_report
+    from medwer_tui.report.safety_report import report_document
     from medwer_tui.report.terminal import as_terminal_text, as_text
 
     gates = [gate for expression in fail_if for gate in parse_gate(expression)]
-    evaluation, review = evaluated(job, output, REPORT_SUFFIXES)
+    evaluation, review = _read_and_score(job, output, REPORT_SUFFIXES)
     with progress("Comparing"):
         summary, mask = summarize_where(evaluation, review, job.where, job.group_by)
     failures = [failure for gate in gates for failure in gate.failures(summary)]
@@ -152,7 +210,7 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
         say(*summary.settings["notices"], f"Wrote {output}.")
     else:
         with progress("Writing"):
-            document = report_document(evaluation, summary, review, mask, BRIEF)
+            document = report_document(evaluation, summary, review, mask, has_detail=False)
             text = (as_terminal_text if sys.stdout.isatty() else as_text)(document)
         # A reader that stops early must not turn a failed gate into a pass.
         with suppress(BrokenPipeError):
@@ -175,3 +233,114 @@ def _take_the_keyboard() -> bool:
     os.dup2(terminal, 0)
     os.close(terminal)
     return True
+
+
+def _export_rows(job: Job, options: Namespace) -> None:
+    from medwer_tui.report.outputs import places_where
+    from medwer_tui.report.row_export import drafts_for, write_export
+
+    output, flagged = options.output, not options.all and options.where is None
+    inputs = _read(job, output, EXPORT_SUFFIXES)
+    with drafts_for(output if options.all else None, inputs[0]) as drafts:
+        evaluation, review = _score(job, inputs, drafts)
+        places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
+        say(*_notices(evaluation, review))
+        if not places and not flagged:
+            say("No row matches.")
+        elif not places:
+            why = (
+                "Press f in the explorer" if review.path.exists() else f"There is no {review.path}"
+            )
+            say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
+        with progress("Writing", len(places), is_shown(output)) as on_progress:
+            write_export(output, evaluation, places, review, job.jobs, on_progress, drafts)
+    if output:
+        say(f"Wrote {counted(len(places), 'row')} to {output}.")
+
+
+def _export_rules(job: Job, options: Namespace) -> None:
+    from medwer_tui.report.outputs import write_rules
+
+    corpus, _, review = job.read_all()
+    if options.output:
+        job.check_output(options.output, RULE_SUFFIXES, corpus.sources)
+    write_rules(options.output, review.rules)
+
+
+def _export_findings(job: Job, options: Namespace) -> None:
+    from medwer_tui.report.outputs import findings_where, write_findings
+
+    evaluation, review = _read_and_score(job, options.output, FINDING_SUFFIXES)
+    everything = "severity:critical,major,minor"
+    query = "is:flagged" if options.flagged else everything if options.all else job.where
+    chosen = findings_where(evaluation, review, query)
+    say(*_notices(evaluation, review))
+    with progress("Writing", hidden=is_shown(options.output)):
+        size = write_findings(
+            options.output, review.over(evaluation), chosen, options.blind, job.jobs
+        )
+    if options.output:
+        say(f"Wrote {counted(size, 'error' if options.blind else 'finding')} to {options.output}.")
+    elif not size:
+        say("No finding matches.")
+
+
+def _export_keyterms(job: Job, options: Namespace) -> None:
+    from medwer_engine.query import select
+    from medwer_engine.stats.keyterms import keyterms_text, pooled_keyterms
+
+    output = options.output
+    evaluation, review = _read_and_score(job, output, KEYTERM_SUFFIXES)
+    query = "is:flagged" if options.flagged else job.where
+    masks = {n: select(evaluation, query, n, review).mask for n in range(len(evaluation.names))}
+    with progress("Collecting"):
+        terms = pooled_keyterms(evaluation, masks, job.jobs)
+    say(*_notices(evaluation, review))
+    if (systems := sum(mask is None or bool(mask.any()) for mask in masks.values())) > 1:
+        say(f"These are the misses of {systems} systems together; --where system=NAME takes one.")
+    emit(keyterms_text(terms, output.suffix.lower() if output else ".txt"), output)
+    if output:
+        say(f"Wrote {counted(len(terms), 'term')} to {output}.")
+    elif not terms:
+        say("No listed term is missed in these rows.")
+
+
+def _export_references(job: Job, options: Namespace) -> None:
+    from medwer_engine.records import reference_records
+    from medwer_tui.report.outputs import write_records
+
+    evaluation, review = _read_and_score(job, options.output, REFERENCE_SUFFIXES)
+    standing = review.over(evaluation)
+    size = write_records(options.output, reference_records(standing))
+    made = counted(sum(map(len, standing.corrections.values())), "correction")
+    say(*_notices(evaluation, review))
+    say(f"Wrote {counted(size, 'reference')} with {made}{_to(options.output)}.")
+
+
+def _export_orphans(job: Job, options: Namespace) -> None:
+    from medwer_tui.report.outputs import write_orphans
+
+    _, review = _read_and_score(job, options.output, ORPHAN_SUFFIXES)
+    size = write_orphans(options.output, review)
+    say(f"Wrote {counted(size, 'judgement')}{_to(options.output)}.")
+
+
+def _to(output: Path | None) -> str:
+    return f" to {output}" if output else ""
+
+
+_EXPORTS = {
+    "findings": _export_findings,
+    "keyterms": _export_keyterms,
+    "rules": _export_rules,
+    "references": _export_references,
+    "orphaned": _export_orphans,
+}
+COMMANDS: dict[str, Command] = {
+    "explore": explore,
+    "score": _with_early_workers(score, "medwer_engine.protocol.batch", _SCORED_BYTES),
+    "terms": terms,
+} | {
+    name: _with_early_workers(command, "medwer_engine.evaluation.batch", _ANALYSED_BYTES)
+    for name, command in {"report": report, "export": export, "import": import_sheet}.items()
+}

@@ -1,10 +1,13 @@
-"""Standard output and standard error, on terminals that may not know UTF-8."""
+"""Standard output and standard error: messages, progress, and terminals without UTF-8."""
 
 import codecs
 import io
 import os
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from medwer_engine.support.notices import Notice
 from medwer_tui.view.safe import safe
@@ -56,8 +59,41 @@ def prepare_streams() -> None:
 
 
 def say(*lines: str | Notice) -> None:
+    """Prints messages on stderr, made safe."""
     for line in lines:
         print(safe(str(line)), file=sys.stderr)
+
+
+@contextmanager
+def progress(
+    what: str, total: int | None = None, hidden: bool = False
+) -> Iterator[Callable[[int], object]]:
+    """Shows a bar if stderr is a terminal. Gives a function to call with how many are done."""
+    if hidden or not sys.stderr.isatty():
+        yield int
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        # It pulses until the first part is done, which for one long recording is the whole.
+        task = bar.add_task(what, total=None)
+        yield lambda done: bar.update(task, completed=done, total=total)
+
+
+def is_shown(output: Path | None) -> bool:
+    """Whether the output itself runs down a terminal, where a bar would be in its way."""
+    return output is None and sys.stdout.isatty()
+
+
+def emit(text: str, output: Path | None) -> None:
+    """Writes a text to a file; without one, to stdout."""
+    from medwer_engine.support.output_file import write_file
+
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        write_file(output, text)
 
 
 def _stand_ins(error: UnicodeError) -> tuple[str, int]:

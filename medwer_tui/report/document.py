@@ -1,31 +1,81 @@
-"""What a report says, in the order that a safety officer needs it."""
+"""The document model: the shape of a report, whatever its format."""
 
-from medwer_engine.evaluation.columns import Mask
-from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.review import Review
-from medwer_engine.stats.summary import Summary
-from medwer_engine.support.wording import counted
-from medwer_tui.report import body, front
-from medwer_tui.report.detail import detail
-from medwer_tui.report.examples import gravest
-from medwer_tui.report.outline import Document, Section
-from medwer_tui.report.subject import Subject
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-BRIEF, FULL = False, True
-_ELSEWHERE = Section("not shown here", [], "report -o FILE.html has it: every system, in full.")
+from medwer_tui.view.blocks import Line, Prose, Table
+
+Side = TypeVar("Side")
+"""A `Line`, or one that is already written in a format."""
 
 
-def report_document(
-    evaluation: Evaluation, summary: Summary, review: Review, mask: Mask | None, has_detail: bool
-) -> Document:
-    subject = Subject(review.over(evaluation), summary, review, mask)
-    examples = gravest(subject, front.EXAMPLES + body.EXAMPLES)
-    names = evaluation.names
-    tested = names[0] if len(names) == 1 else counted(len(names), "system")
-    return Document(
-        "Medical speech recognition: safety report",
-        f"{tested} · {front.extent(subject)}",
-        body.body(subject, examples[front.EXAMPLES :]),
-        front.front_page(subject, examples[: front.EXAMPLES]),
-        detail(subject) if has_detail else [_ELSEWHERE],
-    )
+@dataclass(frozen=True)
+class AlignedPair(Generic[Side]):
+    """Part of a pair, aligned, with what a reader needs to judge it."""
+
+    heading: Line
+    context: str
+    sides: Sequence[tuple[str, Side]]
+    """Each with its label."""
+    notes: Sequence[Line]
+
+    def written(self, write: Callable[[Side], str]) -> "AlignedPair[str]":
+        """The pair with each side put through `write`."""
+        sides = [(label, write(side)) for label, side in self.sides]
+        return AlignedPair(self.heading, self.context, sides, self.notes)
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Lines that each have a label."""
+
+    lines: Sequence[tuple[str, Line]]
+
+
+@dataclass(frozen=True)
+class Example:
+    """One finding, in words that need no legend."""
+
+    severity: str
+    heading: Line
+    place: str
+    facts: Facts
+
+
+@dataclass(frozen=True)
+class Blanks:
+    """Labelled lines to fill in by hand."""
+
+    labels: Sequence[str]
+
+
+Block = Table | Prose | AlignedPair[Line] | Facts | Example | Blanks
+
+
+@dataclass(frozen=True)
+class Section:
+    """Blocks under a title, after the sentence in `lead`."""
+
+    title: str
+    blocks: Iterable[Block | str]
+    """A string is a block that is already in the document's format."""
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    """What each format's writer takes."""
+
+    title: str
+    subtitle: str
+    body: Sequence[Section]
+    first_page: Sequence[Section] = ()
+    """It stands alone."""
+    detail: Iterable[Section] = ()
+    """Folded where the format can fold. Each is made as it is written, and then dropped."""
+
+
+DETAIL = "Detail"
+CODE = "code"
+"""The role of a hash, which HTML sets in type of fixed width."""

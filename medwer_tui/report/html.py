@@ -1,23 +1,23 @@
 """A document as one HTML file that loads nothing and runs nothing."""
 
 import html
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from itertools import groupby
+from math import ceil
 
-from medwer_tui.report.outline import (
+from medwer_tui.report.document import (
     DETAIL,
+    AlignedPair,
     Blanks,
     Block,
     Document,
     Example,
     Facts,
-    Passage,
     Section,
 )
-from medwer_tui.view.blocks import Bar, Cell, Line, Prose, Table
+from medwer_tui.view.blocks import Bar, Cell, Line, Prose, Table, plain
 from medwer_tui.view.cells import clip_middle
 from medwer_tui.view.safe import safe
 
@@ -33,6 +33,7 @@ _LONGEST_SUBTITLE = 300
 
 
 def as_html(document: Document) -> Iterator[str]:
+    """A document as HTML, in pieces."""
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     title = _escape(document.title)
     subtitle = _escape(clip_middle(document.subtitle, _LONGEST_SUBTITLE))
@@ -49,9 +50,10 @@ def as_html(document: Document) -> Iterator[str]:
 </head>
 <body>
 """
-    if document.front:
-        yield _front(header, document.front)
-    yield '<main class="sheet">\n' + header * (not document.front)
+    if document.first_page:
+        yield _first_page(header, document.first_page) + '<main class="sheet">\n'
+    else:
+        yield '<main class="sheet">\n' + header
     yield from _sections(document.body)
     yield "</main>\n"
     number = 0
@@ -62,7 +64,9 @@ def as_html(document: Document) -> Iterator[str]:
         yield f"<details><summary>{_escape(section.title)}</summary>\n"
         yield from _contents(section)
         yield "</details>\n"
-    yield "</aside>\n" * bool(number) + "</body>\n</html>\n"
+    if number:
+        yield "</aside>\n"
+    yield "</body>\n</html>\n"
 
 
 def _block(block: Block) -> str:
@@ -77,44 +81,63 @@ def _block(block: Block) -> str:
                 f"<dt>{_escape(label)}</dt><dd>{html_line(line)}</dd>" for label, line in lines
             )
             return f"<dl>{''.join(pairs)}</dl>\n"
-        case Example(heading, place, facts):
+        case Example(severity, heading, place, facts):
             return (
-                f'<article class="example by-{heading[0][1]}"><h3>{html_line(heading)} '
+                f'<article class="example by-{severity}"><h3>{html_line(heading)} '
                 f"<small>{_escape(place)}</small></h3>{_block(facts)}</article>\n"
             )
         case Blanks(labels):
             return f'<div class="blanks">{"".join(f"<p>{label}</p>" for label in labels)}</div>\n'
-        case Passage():
-            return html_passage(block.written(html_line))
+        case AlignedPair():
+            return html_pair(block.written(html_line))
 
 
-def html_passage(passage: Passage[str]) -> str:
-    context = passage.context and f'<p class="context">previous: {_escape(passage.context)}</p>'
-    sides = [f"<div><h4>{_escape(label)}</h4>{side}</div>" for label, side in passage.sides]
-    heading, notes = html_line(passage.heading), _paragraphs(passage.notes)
+def html_pair(pair: AlignedPair[str]) -> str:
+    """An aligned pair as HTML. Its sides are in HTML already."""
+    context = pair.context and f'<p class="context">previous: {_escape(pair.context)}</p>'
+    sides = [f"<div><h4>{_escape(label)}</h4>{side}</div>" for label, side in pair.sides]
+    heading, notes = html_line(pair.heading), _paragraphs(pair.notes)
     return (
         f'<article class="passage"><h3>{heading}</h3>{notes}'
         f'{context}<div class="pair">{"".join(sides)}</div></article>\n'
     )
 
 
-def _front(header: str, sections: Sequence[Section]) -> str:
-    sections = [replace(one, blocks=list(map(_halved, one.blocks))) for one in sections]
-    page = "".join(_sections(sections))
-    texts = re.findall(r"<(p|dd|h3)\b(.*?)</\1>", page)
-    lines = sum(len(re.sub("<.*?>", "", text)) // _LINE + 1 for _, text in texts)
-    lines += page.count("<tr>") // page.count("<table>")
-    size = " dense" * (lines > _ROOMY_LINES) + " densest" * (lines > _DENSE_LINES)
-    return f'<div class="sheet front{size}">\n{header}{page}</div>\n'
+def _first_page(header: str, sections: Sequence[Section]) -> str:
+    lines = sum(_wrapped(section.lead) + sum(map(_height, section.blocks)) for section in sections)
+    size = " dense densest" if lines > _DENSE_LINES else " dense" if lines > _ROOMY_LINES else ""
+    halved = (replace(section, blocks=list(map(_halved, section.blocks))) for section in sections)
+    return f'<div class="sheet front{size}">\n{header}{"".join(_sections(halved))}</div>\n'
+
+
+def _height(block: Block | str) -> int:
+    """About how many lines a block of the first page takes in print."""
+    match block:
+        case Table(rows=rows, note=note):
+            return 1 + (len(rows) if len(rows) <= _WHOLE_ROWS else len(rows) // 2) + _wrapped(note)
+        case Prose(title, lines):
+            return _wrapped(title) + sum(_wrapped(plain(line)) for line in lines)
+        case Facts(lines):
+            return sum(_wrapped(plain(line)) for _, line in lines)
+        case Example(_, heading, place, facts):
+            return _wrapped(f"{plain(heading)} {place}") + _height(facts)
+        case Blanks(labels):
+            return len(labels)
+    raise TypeError(f"a {type(block).__name__} does not go on the first page")
+
+
+def _wrapped(text: str) -> int:
+    return ceil(len(text) / _LINE)
 
 
 def _halved(block: Block | str) -> Block | str:
     if not isinstance(block, Table) or len(block.rows) <= _WHOLE_ROWS:
         return block
-    kept = [at for at, column in enumerate(block.columns) if not column.optional]
-    columns = [block.columns[at] for at in kept]
-    columns = [column._replace(title=column.short_title or column.title) for column in columns]
-    rows = [row._replace(cells=[row.cells[at] for at in kept]) for row in block.rows]
+    narrow = block.without_optional(1)
+    columns = [
+        column._replace(title=column.short_title or column.title) for column in narrow.columns
+    ]
+    rows = narrow.rows
     middle = (len(rows) + 1) // 2
     halves = (Table("", columns, half) for half in (rows[:middle], rows[middle:]))
     tables = "".join(_grid(half, _NAME_IN_A_HALF) for half in halves)
@@ -132,9 +155,8 @@ def _contents(section: Section) -> Iterator[str]:
     if section.lead:
         yield f'<p class="lead">{_escape(section.lead)}</p>\n'
     for are_tables, blocks in groupby(section.blocks, lambda block: isinstance(block, Table)):
-        yield '<div class="tables">' * are_tables
-        yield from (block if isinstance(block, str) else _block(block) for block in blocks)
-        yield "</div>\n" * are_tables
+        written = (block if isinstance(block, str) else _block(block) for block in blocks)
+        yield from ['<div class="tables">', *written, "</div>\n"] if are_tables else written
 
 
 def _table(table: Table) -> str:
@@ -191,6 +213,7 @@ def _paragraphs(lines: Sequence[Line]) -> str:
 
 
 def html_line(line: Line) -> str:
+    """A line as HTML, with its roles as classes."""
     return "".join(
         [
             f'<span class="{role}">{_escape(text)}</span>' if role else _escape(text)

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 
-from medwer_tui.report.outline import (
+from medwer_tui.report.document import (
     DETAIL,
+    AlignedPair,
     Blanks,
     Block,
     Document,
     Example,
     Facts,
-    Passage,
     Section,
 )
-from medwer_tui.view.blocks import Line, Prose, Table
+from medwer_tui.view.blocks import Line, Prose, Table, plain
 from medwer_tui.view.safe import safe
 
 _BOLD = {"strong", "critical", "major", "error", "near", "missed", "in-critical", "in-major"}
@@ -25,33 +25,44 @@ _BLANK = "\\_" * 32
 
 
 def as_markdown(document: Document) -> Iterator[str]:
+    """A document as Markdown, in pieces."""
     yield _spaced([f"# {_escape(document.title)}", _escape(document.subtitle)])
-    for sections in filter(None, (document.front, document.body)):
-        for section in sections:
-            yield f"## {_escape(section.title)}\n\n"
-            yield from _section(section)
-        yield "---\n\n" * (sections is document.front)
+    if document.first_page:
+        yield from _sections(document.first_page)
+        yield "---\n\n"
+    yield from _sections(document.body)
     for number, section in enumerate(document.detail):
-        yield f"## {DETAIL}\n\n" * (number == 0)
+        if number == 0:
+            yield f"## {DETAIL}\n\n"
         # A summary is HTML, where a backslash escapes nothing and a link is not made.
         title = re.sub(r"[^\w ,:-]", lambda mark: f"&#{ord(mark[0])};", safe(section.title))
         yield f"<details><summary>{title}</summary>\n\n"
-        yield from _section(section)
+        yield from _contents(section)
         yield "</details>\n\n"
 
 
-def markdown_passage(passage: Passage[str]) -> str:
-    context = [("previous", _escape(passage.context).strip())] * bool(passage.context)
-    heading = "### " + _escape("".join([text for text, _ in passage.heading]))
+def markdown_pair(pair: AlignedPair[str]) -> str:
+    """An aligned pair as Markdown. Its sides are in Markdown already."""
+    context = [("previous", _escape(pair.context).strip())] if pair.context else []
+    heading = f"### {_escape(plain(pair.heading))}"
     return _spaced(
-        [heading, _quoted([*context, *passage.sides]), _list(map(markdown_line, passage.notes))]
+        [heading, _quoted([*context, *pair.sides]), _list(map(markdown_line, pair.notes))]
     )
 
 
-def _section(section: Section) -> Iterator[str]:
+def _sections(sections: Iterable[Section]) -> Iterator[str]:
+    for section in sections:
+        yield f"## {_escape(section.title)}\n\n"
+        yield from _contents(section)
+
+
+def _contents(section: Section) -> Iterator[str]:
     yield _spaced([_escape(section.lead)])
     for block in section.blocks:
-        yield block if isinstance(block, str) else _spaced(_paragraphs(block))
+        if isinstance(block, AlignedPair):
+            yield markdown_pair(block.written(markdown_line))
+        else:
+            yield block if isinstance(block, str) else _spaced(_paragraphs(block))
 
 
 def _spaced(paragraphs: Iterable[str]) -> str:
@@ -60,9 +71,7 @@ def _spaced(paragraphs: Iterable[str]) -> str:
 
 def _paragraphs(block: Block) -> Iterator[str]:
     match block:
-        case Passage():
-            yield markdown_passage(block.written(markdown_line)).removesuffix("\n\n")
-        case Example(heading, place, facts):
+        case Example(_, heading, place, facts):
             yield f"{markdown_line(heading)} ({_escape(place)})"
             yield _quoted((label, markdown_line(line)) for label, line in facts.lines)
         case Facts(lines):
@@ -97,6 +106,7 @@ def _quoted(lines: Iterable[tuple[str, str]]) -> str:
 
 
 def markdown_line(line: Line) -> str:
+    """A line as Markdown, in which the roles that matter are bold."""
     parts = []
     for bold, fragments in groupby(line, lambda fragment: fragment[1] in _BOLD):
         text = _escape("".join([text for text, _ in fragments]))

@@ -1,8 +1,7 @@
-"""Writes reports and exports, in the format that a file's name asks for."""
+"""Writes a report, findings or other records, in the format that a file's name asks for."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +11,7 @@ from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.query import select
 from medwer_engine.query.conditions import filter_notices
 from medwer_engine.query.select import shared_rows
-from medwer_engine.records import (
-    Record,
-    finding_records,
-    summary_record,
-)
+from medwer_engine.records import Record, finding_records, summary_record
 from medwer_engine.records.findings import BLIND_KEYS, FINDING_KEYS
 from medwer_engine.review import Orphan, Review, Standing
 from medwer_engine.review.sheet import check_not_filled_in
@@ -24,11 +19,11 @@ from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
 from medwer_engine.stats.summary import Summary, summarize
 from medwer_engine.support.output_file import replace_file, write_file
-from medwer_tui.report.document import BRIEF, FULL, report_document
+from medwer_tui.report.document import Document
 from medwer_tui.report.html import as_html
 from medwer_tui.report.markdown import as_markdown
-from medwer_tui.report.outline import Document
-from medwer_tui.report.rows import as_json, write_jsonl, write_table
+from medwer_tui.report.records import as_json, open_output, write_csv
+from medwer_tui.report.safety_report import report_document
 from medwer_tui.report.terminal import as_svg, as_text
 from medwer_tui.view.safe import safe
 
@@ -43,6 +38,7 @@ _WRITERS: dict[str, Callable[[Document], Iterable[str]]] = {
 def summarize_where(
     evaluation: Evaluation, review: Review, where: str, group_by: str | None
 ) -> tuple[Summary, Mask | None]:
+    """The summary of the rows that match a filter, and their mask."""
     mask = shared_rows(evaluation, where, review)
     summary = summarize(evaluation, mask, group_by, review, filter_notices(evaluation, where))
     summary.settings["options"] |= {"where": where or None, "group_by": summary.resampling.unit}
@@ -52,23 +48,20 @@ def summarize_where(
 def write_report(
     path: Path, evaluation: Evaluation, summary: Summary, review: Review, mask: Mask | None
 ) -> None:
+    """Writes the safety report or, to a .json file, the summary."""
     suffix = path.suffix.lower()
     if suffix == ".json":
         write_file(path, as_json(summary_record(summary), indent=True))
         return
-    depth = BRIEF if suffix == ".svg" else FULL
+    document = report_document(evaluation, summary, review, mask, has_detail=suffix != ".svg")
     with replace_file(path) as stream:
-        stream.writelines(
-            _WRITERS[suffix](report_document(evaluation, summary, review, mask, depth))
-        )
+        stream.writelines(_WRITERS[suffix](document))
 
 
-def rules_text(rules: Sequence[Rule]) -> str:
-    return safe(format_glm(rules), one_line=False)
-
-
-def write_rules(path: Path, rules: Sequence[Rule]) -> None:
-    write_file(path, rules_text(rules))
+def write_rules(path: Path | None, rules: Sequence[Rule]) -> None:
+    """Writes equivalences as a GLM; without a path, to stdout."""
+    with open_output(path) as stream:
+        stream.write(safe(format_glm(rules), one_line=False))
 
 
 def places_where(evaluation: Evaluation, review: Review, query: str) -> list[Place]:
@@ -94,6 +87,7 @@ def findings_where(
 def write_findings(
     path: Path | None, standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int
 ) -> int:
+    """Writes the findings in each system's `chosen` mask, and gives how many there were."""
     if path:
         check_not_filled_in(path, standing)
     with closing(finding_records(standing, chosen, blind, jobs)) as records:
@@ -101,14 +95,14 @@ def write_findings(
             return write_records(path, records, BLIND_KEYS if blind else FINDING_KEYS)
         from medwer_tui.report.workbook import write_workbook
 
+        unchecked = standing.evaluation.unchecked_pairs()
         with replace_file(path) as stream:
-            return write_workbook(
-                records, blind, standing.evaluation.unchecked_pairs(), stream.buffer
-            )
+            return write_workbook(records, blind, unchecked, stream.buffer)
 
 
 def write_orphans(path: Path | None, review: Review) -> int:
-    return write_records(path, (one._asdict() for one in review.orphans()), Orphan._fields)
+    """Writes the judgements that meet no row or finding, and gives how many there were."""
+    return write_records(path, map(Orphan._asdict, review.orphans()), Orphan._fields)
 
 
 def write_records(path: Path | None, records: Iterable[Record], columns: Sequence[str] = ()) -> int:
@@ -121,9 +115,9 @@ def write_records(path: Path | None, records: Iterable[Record], columns: Sequenc
             size += 1
             yield record
 
-    with replace_file(path) if path else nullcontext(sys.stdout) as stream:
+    with open_output(path) as stream:
         if path and path.suffix.lower() == ".csv":
-            write_table(columns, ([one[name] for name in columns] for one in counting()), stream)
+            write_csv(columns, ([row[name] for name in columns] for row in counting()), stream)
         else:
-            write_jsonl(counting(), stream)
+            stream.writelines(map(as_json, counting()))
     return size

@@ -11,15 +11,15 @@ from rich.rule import Rule
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from medwer_tui.report.outline import (
+from medwer_tui.report.document import (
     CODE,
     DETAIL,
+    AlignedPair,
     Blanks,
     Block,
     Document,
     Example,
     Facts,
-    Passage,
 )
 from medwer_tui.view.blocks import Column, Line, Prose, Table, width_of
 from medwer_tui.view.cells import cell_len
@@ -48,8 +48,8 @@ _SVG = """\
 
 def _print(document: Document, console: Console) -> None:
     console.print(_text([(document.title, "strong"), (f"   {document.subtitle}", "muted")]))
-    detail = (replace(one, title=f"{DETAIL}: {one.title}") for one in document.detail)
-    for section in chain(document.front, document.body, detail):
+    detail = (replace(part, title=f"{DETAIL}: {part.title}") for part in document.detail)
+    for section in chain(document.first_page, document.body, detail):
         console.print()
         console.print(Rule(_text([(section.title, "title")]), align="left", style="dim"))
         if section.lead:
@@ -62,13 +62,14 @@ def _print(document: Document, console: Console) -> None:
 
 
 def as_text(document: Document) -> str:
+    """A document as plain text, `PAGE_WIDTH` wide."""
     page = io.StringIO()
     _print(document, Console(file=page, width=PAGE_WIDTH, color_system=None))
     return "".join(line.rstrip() + "\n" for line in page.getvalue().splitlines())
 
 
 def as_terminal_text(document: Document) -> str:
-    """In the colours and the width of the terminal on stdout."""
+    """A document in the colours and the width of the terminal on stdout."""
     console = Console()
     with console.capture() as page:
         _print(document, console)
@@ -76,12 +77,14 @@ def as_terminal_text(document: Document) -> str:
 
 
 def as_svg(document: Document) -> str:
+    """A document as a picture of a terminal."""
     console = Console(file=io.StringIO(), width=PAGE_WIDTH, record=True)
     _print(document, console)
     return recorded_svg(console)
 
 
 def recorded_svg(console: Console) -> str:
+    """What a console has recorded, as an SVG that fetches nothing."""
     return console.export_svg(title="medwer-tui", theme=DARK, code_format=_SVG, unique_id="report")
 
 
@@ -91,11 +94,11 @@ def _text(line: Line) -> Text:
 
 def _parts(block: Block, width: int) -> Iterator[RenderableType]:
     match block:
-        case Passage(heading, context, sides, notes):
+        case AlignedPair(heading, context, sides, notes):
             yield _text(heading)
-            yield _labelled([*[("previous", [(context, "muted")])] * bool(context), *sides])
+            yield _labelled([("previous", [(context, "muted")]), *sides] if context else sides)
             yield from map(_text, notes)
-        case Example(heading, place, facts):
+        case Example(_, heading, place, facts):
             whole = [*heading, (f"   {place}", "muted")]
             yield from map(
                 _text, [whole] if width_of(whole) <= width else [heading, [(place, "muted")]]
@@ -106,7 +109,7 @@ def _parts(block: Block, width: int) -> Iterator[RenderableType]:
         case Blanks(labels):
             yield _labelled((label, [(_BLANK, "muted")]) for label in labels)
         case Prose(title, lines):
-            yield from map(_text, [*[[(title, "strong")]] * bool(title), *lines])
+            yield from map(_text, [[(title, "strong")], *lines] if title else lines)
         case Table(title, _, rows, note, empty):
             if title:
                 yield _text([(title, "strong")])

@@ -1,7 +1,7 @@
 """The pieces that screens and reports are made of, free of any one medium."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -10,12 +10,12 @@ from medwer_tui.view.cells import cell_len, clip
 from medwer_tui.view.names import short_names
 
 Fragment = tuple[str, str]
-"""Text and its role, a key of `styles.STYLES`."""
+"""Text and its role, a key of `STYLES`."""
 Line = list[Fragment]
 
 CURSOR = " cursor"
 """Added to a role for text under the cursor."""
-BAR_WIDTH = 20
+_BAR_WIDTH = 20
 SEVERITY_MARKS = {"critical": "■", "major": "▲", "minor": "·"}
 NOTHING = "∅"
 
@@ -28,21 +28,24 @@ class Bar(NamedTuple):
     zero: float | None = None
     """Set for a difference, which is drawn as a point beside a zero line."""
 
-    def as_text(self, width: int = BAR_WIDTH) -> str:
+    def as_text(self) -> str:
+        """The chart in box-drawing characters."""
         if self.zero is None:
-            full, half = divmod(max(round(self.value * width * 2), self.value > 0), 2)
+            full, half = divmod(max(round(self.value * _BAR_WIDTH * 2), self.value > 0), 2)
             return "━" * full + "╸" * half
         low, high = self.interval or (self.value, self.value)
         first, last, zero, point = (
-            round(place * (width - 1)) for place in (low, high, self.zero, self.value)
+            round(place * (_BAR_WIDTH - 1)) for place in (low, high, self.zero, self.value)
         )
-        cells = ["─" if first <= at <= last else " " for at in range(width)]
+        cells = ["─" if first <= at <= last else " " for at in range(_BAR_WIDTH)]
         cells[zero] = "┼" if low <= self.zero <= high else "│"
         cells[point] = "●"
         return "".join(cells)
 
 
 class Cell(NamedTuple):
+    """A table's cell: its text, and a role for its look."""
+
     text: str
     role: str = ""
     order: float | None = None
@@ -54,15 +57,19 @@ class Cell(NamedTuple):
     """For a system's name: all the names, from which it must differ however it is cut."""
 
     def width(self, shorten: bool = False) -> int:
+        """The width of the text or, with `shorten`, of its short form."""
         return cell_len((shorten and self.short) or self.text)
 
     def fragment(self, room: int) -> Fragment:
+        """The form of the text that suits a column `room` wide."""
         if self.among:
             return short_names(self.among, room)[self.among.index(self.text)], self.role
         return self.short if self.short and self.width() > room else self.text, self.role
 
 
 class Column(NamedTuple):
+    """A table's column: its heading, and how it gives way on a narrow screen."""
+
     title: str
     explanation: str = ""
     numeric: bool = False
@@ -81,6 +88,8 @@ class Column(NamedTuple):
 
 
 class TableRow(NamedTuple):
+    """A row's cells, and what the explorer does with it."""
+
     cells: Sequence[Cell]
     query: str | None = None
     """The filter that opens the row's utterances."""
@@ -91,48 +100,60 @@ class TableRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
+    """A table to show. `note` stands under its rows, and `empty` in their place."""
+
     title: str
     columns: Sequence[Column]
     rows: Sequence[TableRow]
     note: str = ""
     empty: str = "None."
 
+    def without_optional(self, least: int) -> "Table":
+        """The table without the columns whose `optional` is `least` or more."""
+        kept = [at for at, column in enumerate(self.columns) if column.optional < least]
+        rows = [row._replace(cells=[row.cells[at] for at in kept]) for row in self.rows]
+        return replace(self, columns=[self.columns[at] for at in kept], rows=rows)
+
 
 @dataclass(frozen=True)
 class Prose:
+    """Paragraphs, under a title that may be empty."""
+
     title: str
     lines: Sequence[Line]
 
 
 def merged(line: Line) -> Line:
-    """With neighbours of one role as one fragment."""
+    """The line with neighbours of one role as one fragment."""
     runs = groupby(line, itemgetter(1))
     return [("".join([text for text, _ in fragments]), role) for role, fragments in runs]
 
 
 def plain(line: Line) -> str:
+    """A line's text, without its roles."""
     return "".join(text for text, _ in line)
 
 
 def width_of(line: Line) -> int:
+    """A line's width in terminal cells."""
     return cell_len(plain(line))
 
 
 def percent(rate: float | None, digits: int = 1) -> str:
+    """A fraction as a percentage, or a dash for None."""
     return "–" if rate is None else f"{rate:.{digits}%}"
 
 
 def rate_cell(rate: float | None, role: str = "", digits: int = 1) -> Cell:
+    """A fraction as a cell that shows a percentage."""
     return Cell(percent(rate, digits), "muted" if rate is None else role, rate)
 
 
-def name_cell(names: Sequence[str], system: int, role: str = "strong") -> Cell:
-    return Cell(names[system], role, among=names)
-
-
 def count_cell(number: int, role: str = "") -> Cell:
+    """A count as a cell, which is muted if it is zero."""
     return Cell(f"{number:,}", role if number else "muted", number)
 
 
 def bar_cell(bar: Bar, role: str = "accent") -> Cell:
+    """A chart as a cell."""
     return Cell(bar.as_text(), role, bar.value, bar)

@@ -18,7 +18,6 @@ from medwer_tui.view.blocks import (
     Table,
     TableRow,
     count_cell,
-    name_cell,
     percent,
     rate_cell,
 )
@@ -26,8 +25,8 @@ from medwer_tui.view.comparison_tables import KEY_TO_TITLES, mark_column, metric
 from medwer_tui.view.coverage import (
     NOT_CHECKED,
     UNCHECKED_CELL,
+    checked_cell,
     covering,
-    findings_cell,
     is_unknown,
     metric_cell,
     shown_metrics,
@@ -48,6 +47,7 @@ from medwer_tui.view.system_tables import (
 
 _LONGEST_TITLE, _SHORT_TITLE = 24, 9
 _EMPTY = Column("empty", "Outputs with no words, where there was speech.", numeric=True)
+_SPEAKERS = Column("speakers", "Different people.", numeric=True, short_title="spk")
 _HIGHER, _LOWER, _SMALL = "↑", "↓", "*"
 _CHANGED = {
     "new": "only in the second, and not cleared",
@@ -57,6 +57,7 @@ _WITH_INTERVALS = ("sem_wer", "serious_rate")
 
 
 def system_columns(names: Sequence[str], explanation: str) -> list[Column]:
+    """A numeric column for each system. Its name fills the `{}` in `explanation`."""
     titles = short_names(names, _LONGEST_TITLE), short_names(names, _SHORT_TITLE)
     return [
         Column(title, explanation.format(name), numeric=True, short_title=short)
@@ -80,7 +81,11 @@ def term_table(
     rows = []
     for term in grid:
         said = max(tally.said for tally in term.systems)
-        cells = [Cell(term.term), Cell(term.type, "muted"), count_cell(said)]
+        cells = [
+            Cell(term.term),
+            *([] if protocol else [Cell(term.type, "muted")]),
+            count_cell(said),
+        ]
         cells += [
             UNCHECKED_CELL if coverage.is_blind else count_cell(tally.missed, "strong")
             for tally, coverage in zip(term.systems, coverages, strict=True)
@@ -98,14 +103,14 @@ def term_table(
             for name, tally in zip(names, term.systems, strict=True)
         )
         query = condition("protocol_term" if protocol else "term", term.term)
-        rows.append(TableRow(cells[:1] + cells[1 + protocol :], query, explanation))
+        rows.append(TableRow(cells, query, explanation))
     columns = [Column("term", stretch=1), *([] if protocol else [Column("type", optional=3)]), SAID]
     columns += system_columns(names, "How often {} missed it.") if len(names) > 1 else [MISSED]
     if in_view is not None:
         columns += [RECALL._replace(optional=2), INVENTED._replace(optional=4)]
     title = "Protocol terms" if protocol else "Lexicon terms"
     columns.append(HEARD_AS._replace(optional=1))
-    table = Table(title, columns, rows, "misses by system" * (len(names) > 1), empty)
+    table = Table(title, columns, rows, "misses by system" if len(names) > 1 else "", empty)
     return covering(table, widest(coverages))
 
 
@@ -116,7 +121,7 @@ def slice_table(
     noun: str = "row",
     systems: Sequence[int] = (),
 ) -> Table:
-    """Of the chosen `systems`, or else of all."""
+    """Figures for each value of a field, of the chosen `systems` or else of all."""
     systems = systems or range(len(names))
     shown = [part.systems[system] for part in slices for system in systems]
     metrics = shown_metrics(shown)
@@ -124,29 +129,36 @@ def slice_table(
     rows = []
     for part, system in product(slices, systems):
         own, value = part.systems[system], part.value or "(none)"
-        cells = [Cell(value + f" {_SMALL}" * part.is_small, "" if part.value else "muted")]
-        cells += [name_cell(names, system, "muted")] * (len(systems) > 1)
+        cells = [
+            Cell(f"{value} {_SMALL}" if part.is_small else value, "" if part.value else "muted")
+        ]
+        if len(systems) > 1:
+            cells.append(Cell(names[system], "muted", among=names))
         cells += [count_cell(own.utterances), count_cell(part.units)]
-        cells += [count_cell(part.speakers or 0)] * has_speakers
+        if has_speakers:
+            cells.append(count_cell(part.speakers or 0))
         cells += [count_cell(own.rates["sem_wer"].whole), count_cell(own.empty, "notice")]
         cells += [cell for metric in metrics for cell in _slice_cells(own, metric)]
-        cells += [findings_cell(own, name) for name in SEVERITIES[:2]]
+        cells += [checked_cell(own.findings, severity, severity) for severity in SEVERITIES[:2]]
         about = "   ".join(_counts(own, metric) for metric in metrics)
         rows.append(TableRow(cells, condition(f"field.{field}", part.value), about, system))
     columns = [
         Column(field, stretch=1),
-        *[Column("system", stretch=1)] * (len(systems) > 1),
+        *([Column("system", stretch=1)] if len(systems) > 1 else []),
         Column(f"{noun}s", numeric=True, optional=6),
         Column("units", "Independent recordings, speakers or rows.", numeric=True, optional=1),
-        *[Column("speakers", "Different people.", True, short_title="spk")] * has_speakers,
+        *([_SPEAKERS] if has_speakers else []),
         Column("words", "Reference words in the slice.", numeric=True, optional=7),
-        _EMPTY._replace(optional=1 if any(one.empty for one in shown) else 4),
+        _EMPTY._replace(optional=1 if any(figures.empty for figures in shown) else 4),
         *(column for metric in metrics for column in _slice_columns(metric)),
         mark_column("critical", optional=3),
         mark_column("major", optional=6),
     ]
-    notes = [f"{_HIGHER}{_LOWER} really differs from the rest"] * any(one.differs for one in shown)
-    notes += [f"{_SMALL} too few speakers or units to test"] * any(p.is_small for p in slices)
+    notes = []
+    if any(figures.differs for figures in shown):
+        notes.append(f"{_HIGHER}{_LOWER} really differs from the rest")
+    if any(part.is_small for part in slices):
+        notes.append(f"{_SMALL} too few speakers or units to test")
     table = Table(f"By {field}", columns, rows, "; ".join([*notes, KEY_TO_TITLES]), "No rows.")
     return with_unchecked_column(table, shown)
 
@@ -154,7 +166,7 @@ def slice_table(
 def _slice_columns(metric: Metric) -> list[Column]:
     column = metric_column(metric)
     if metric.key not in _WITH_INTERVALS:
-        return [column._replace(optional=column.optional + 2 * (metric.key != "wer"))]
+        return [column if metric.key == "wer" else column._replace(optional=column.optional + 2)]
     about = f"The 95% interval of {metric.label}."
     return [column, Column("interval", about, numeric=True, optional=1)]
 
@@ -165,7 +177,7 @@ def _slice_cells(figures: SliceFigures, metric: Metric) -> list[Cell]:
         is_worse = metric.key in figures.worse
         mark = _LOWER if is_worse == metric.higher_is_better else _HIGHER
         cell = cell._replace(text=f"{mark} {cell.text}", role="critical" if is_worse else "good")
-    return [cell, interval_cell(metric, interval)][: 1 + (metric.key in _WITH_INTERVALS)]
+    return [cell, interval_cell(metric, interval)] if metric.key in _WITH_INTERVALS else [cell]
 
 
 def _counts(figures: SliceFigures, metric: Metric) -> str:
@@ -176,6 +188,7 @@ def _counts(figures: SliceFigures, metric: Metric) -> str:
 
 
 def outcome_table(changes: Changes, noun: str = "row") -> Table:
+    """How many rows and findings got better or worse from one system to another."""
     rows = [
         TableRow([Cell(name), count_cell(count), Cell(OUTCOMES[name], "muted")], f"is:{name}")
         for name, count in changes.utterances.items()
@@ -183,11 +196,11 @@ def outcome_table(changes: Changes, noun: str = "row") -> Table:
     for name, counts in (("new", changes.new_counts), ("fixed", changes.fixed_counts)):
         for severity in SEVERITIES[:2]:
             role = severity if name == "new" else "good"
-            count = UNCHECKED_CELL if counts is None else count_cell(counts[severity], role)
+            count = checked_cell(counts, severity, role)
             cells = [Cell(f"{name} {severity}"), count, Cell(_CHANGED[name], "muted")]
             rows.append(TableRow(cells, f"is:new severity:{severity}" if name == "new" else None))
     columns = [Column("outcome"), Column("count", numeric=True), Column("", stretch=1)]
-    note = f"{noun}s, then findings; {unchecked_note(changes.unchecked)}".removesuffix("; ")
+    note = "; ".join(filter(None, (f"{noun}s, then findings", unchecked_note(changes.unchecked))))
     return Table(f"From {changes.before} to {changes.after}", columns, rows, note)
 
 
@@ -198,19 +211,12 @@ def changed_findings_tables(changes: Changes, most: int) -> list[Table]:
         ("New", changes.new_findings, changes.new_counts),
         ("Fixed", changes.fixed_findings, changes.fixed_counts),
     ):
-        rows = [
-            TableRow(
-                [
-                    Cell(
-                        f"{SEVERITY_MARKS[one.finding.severity]} {one.finding.kind}",
-                        one.finding.severity,
-                    ),
-                    *(Cell(text or NOTHING) for text in (one.finding.ref, one.finding.hyp)),
-                    Cell(one.id, "muted"),
-                ]
-            )
-            for one in (listed or [])[:most]
-        ]
+        rows = []
+        for change in (listed or [])[:most]:
+            finding = change.finding
+            kind = Cell(f"{SEVERITY_MARKS[finding.severity]} {finding.kind}", finding.severity)
+            words = Cell(finding.ref or NOTHING), Cell(finding.hyp or NOTHING)
+            rows.append(TableRow([kind, *words, Cell(change.id, "muted")]))
         total = sum((counts or {}).values())
         note = f"the first {len(rows)} of {total:,}" if total > len(rows) else ""
         columns = [Column("kind"), *(Column(title, stretch=1) for title in ("said", "heard", "id"))]
@@ -222,6 +228,7 @@ def changed_findings_tables(changes: Changes, most: int) -> list[Table]:
 
 
 def changed_terms_table(changes: Changes, most: int | None = None) -> Table:
+    """The terms that only one of two systems misses."""
     rows = [
         TableRow(
             [

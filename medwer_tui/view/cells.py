@@ -4,11 +4,10 @@ import unicodedata
 from functools import lru_cache
 
 import rich.cells
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len as cell_len
+from rich.cells import set_cell_size
 
 from medwer_tui.view.safe import safe
-
-__all__ = ["cell_len", "clip", "clip_middle", "clip_start", "pad"]
 
 _rich_cell_size = rich.cells.get_character_cell_size
 
@@ -35,10 +34,12 @@ def clip(text: str, width: int) -> str:
 
 
 def clip_start(text: str, width: int) -> str:
+    """Like `clip`, but keeps the end."""
     return clip(safe(text[-4 * width - 8 :])[::-1], width)[::-1]
 
 
 def clip_middle(text: str, width: int) -> str:
+    """Like `clip`, but keeps both ends."""
     if cell_len(safe(text[: 4 * width + 8])) <= width:
         return clip(text, width)
     head = clip(text, width // 2 - 1)[:-1]
@@ -46,6 +47,7 @@ def clip_middle(text: str, width: int) -> str:
 
 
 def pad(text: str, width: int, right: bool = False) -> str:
+    """`text` clipped or padded to exactly `width`; with `right`, aligned to the right."""
     text = clip(text, width)
     spaces = " " * (width - cell_len(text))
     return spaces + text if right else text + spaces

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from medwer_engine.evaluation.metrics import LOST_RATE, METRICS, RECALLS, SPEAKER_RATES, Metric
-from medwer_engine.findings import SEVERITIES
 from medwer_engine.stats.sampling import Resampling
 from medwer_engine.stats.significance import AS_RAISED, Comparison
 from medwer_engine.stats.summary import SuspectCounts, SystemRates
@@ -19,12 +18,11 @@ from medwer_tui.view.blocks import (
     TableRow,
     bar_cell,
     count_cell,
-    name_cell,
 )
 from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
+    checked_cell,
     covering,
-    findings_cell,
     metric_cell,
     metric_title,
     shown_metrics,
@@ -60,26 +58,57 @@ Best = Mapping[str, Sequence[str]]
 """By metric, the systems that cannot be told from the best."""
 
 
+def table_of_systems(
+    title: str,
+    systems: Sequence[SystemRates],
+    cells: Sequence[Mapping[Column, Cell]],
+    note: str = "",
+    query: str = "",
+) -> Table:
+    """A row for each system: its name, then its `cells`. Opening a row applies `query`."""
+    names = [system.name for system in systems]
+    rows = [
+        TableRow([Cell(name, "strong", among=names), *cells[at].values()], query, system=at)
+        for at, name in enumerate(names)
+    ]
+    return Table(title, [Column("system", stretch=1), *cells[0]], rows, note)
+
+
+def starred_rate(system: SystemRates, metric: Metric, best: Best, role: str = "") -> Cell:
+    """A system's rate as a cell, with a star if it is among the best."""
+    cell = metric_cell(system.figures, metric, role)
+    is_best = system.name in best.get(metric.key, ())
+    return cell._replace(text=f"{STAR} {cell.text}", role="good") if is_best else cell
+
+
 def metric_column(metric: Metric) -> Column:
-    title = _SHORT_LABELS.get(metric.key, metric.label.removesuffix(" recall"))
+    """The heading of a metric's column."""
+    title = _SHORT_LABELS.get(metric.key, metric.label)
     optional = _OPTIONAL.get(metric.key, 0)
     return Column(title, metric.explained_under(title), numeric=True, optional=optional)
 
 
 def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
+    """Each system's headline rates, and its findings by severity."""
     notes = [AS_RAISED_NOTE] if any(system.has_verdicts_left_out for system in systems) else []
     systems = [system.as_compared() for system in systems]
-    metrics = [*shown_metrics([system.figures for system in systems]), LOST_RATE]
-    columns = [*map(metric_column, metrics), *map(mark_column, SEVERITIES, (0, 1, 4))]
-    figures = [_starred_rates(systems, metric, best) for metric in metrics]
-    figures += [
-        [findings_cell(system.figures, severity) for system in systems] for severity in SEVERITIES
+    figures = [system.figures for system in systems]
+    metrics, best = [*shown_metrics(figures), LOST_RATE], best if len(systems) > 1 else {}
+    cells = [
+        {
+            **{metric_column(metric): starred_rate(system, metric, best) for metric in metrics},
+            mark_column("critical"): checked_cell(system.figures.findings, "critical", "critical"),
+            mark_column("major", 1): checked_cell(system.figures.findings, "major", "major"),
+            mark_column("minor", 4): checked_cell(system.figures.findings, "minor", "minor"),
+        }
+        for system in systems
     ]
     note = "; ".join([*notes, _STARRED, KEY_TO_TITLES] if len(systems) > 1 else [KEY_TO_TITLES])
-    return _with_unchecked(_by_system("Leaderboard", systems, columns, figures, note), systems)
+    return with_unchecked_column(table_of_systems("Leaderboard", systems, cells, note), figures)
 
 
 def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:
+    """Each system's recall of each type of term that was said."""
     said = {
         metric: max(system.figures.rates[metric.key].whole for system in systems)
         for metric in RECALLS.values()
@@ -87,20 +116,16 @@ def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:
     metrics = [metric for metric, count in said.items() if count]
     # Where there is no room for every type, the rarest go first.
     rarity = sorted(metrics, key=lambda metric: -said[metric])
-    columns = [
-        Column(
-            "all" if metric is RECALLS[""] else metric.label.split()[0],
-            metric.explanation,
-            numeric=True,
-            optional=0 if metric is RECALLS["drug"] else 1 + rarity.index(metric),
-        )
-        for metric in metrics
-    ]
-    figures = [_starred_rates(systems, metric, best) for metric in metrics]
-    table = _by_system("Recall by term type", systems, columns, figures, "", "missed>0")
-    totals = TableRow(
-        [Cell("times said", "muted"), *(count_cell(said[one], "muted") for one in metrics)]
-    )
+    columns, best = {}, best if len(systems) > 1 else {}
+    for term_type, metric in RECALLS.items():
+        if said[metric]:
+            title = term_type.split()[0] if term_type else "all"
+            optional = 0 if term_type == "drug" else 1 + rarity.index(metric)
+            columns[metric] = Column(title, metric.explanation, numeric=True, optional=optional)
+    cells = [{columns[m]: starred_rate(system, m, best) for m in metrics} for system in systems]
+    table = table_of_systems("Recall by term type", systems, cells, query="missed>0")
+    counts = (count_cell(said[metric], "muted") for metric in metrics)
+    totals = TableRow([Cell("times said", "muted"), *counts])
     table = replace(table, rows=[*table.rows, totals] if metrics else [], empty="No terms.")
     return covering(table, widest([system.figures.coverage for system in systems]))
 
@@ -141,6 +166,7 @@ def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> li
 
 
 def suspect_summary(counts: SuspectCounts, hint: str = "", noun: str = "row") -> list[Line]:
+    """A line on where most systems agree against the reference, if they do anywhere."""
     sentence = f"Most systems agree against the reference at {counted(counts['places'], 'place')}"
     if disputed := counts["disputed"]:
         sentence += f"; in {counted(disputed, noun)}, at a critical or major finding"
@@ -195,46 +221,36 @@ def gap_table(
     note = resampling_note(resampling, noun)
     if any(gap.verdicts_left_out for gap in shown):
         note = f"{AS_RAISED_NOTE}; {note}"
-    if unchecked := max(gap.unchecked * gap.checked for gap in shown):
+    if unchecked := max(gap.unchecked if gap.checked else 0 for gap in shown):
         note = f"kwWER, recall and findings: {unchecked_note(unchecked)}; {note}"
     return Table(f"{shown[0].a} minus {shown[0].b}", columns, rows, note)
 
 
 def metric_chart(systems: Sequence[SystemRates], metric: Metric, best: Best) -> Table:
+    """Each system's rate on one metric, with its interval and a bar."""
     note = "higher is better" if metric.higher_is_better else "lower is better"
     if any(metric.key in system.compared and system.has_verdicts_left_out for system in systems):
         note = AS_RAISED_NOTE
     systems = [system.as_compared() for system in systems]
-    figures = [
-        _starred_rates(systems, metric, best),
-        [interval_cell(metric, system.intervals[metric.key]) for system in systems],
-        rate_bars(systems, metric),
-    ]
-    columns = [Column("rate", metric.explanation, True), Column("interval", numeric=True), CHART]
-    table = _by_system(metric_title(metric), systems, columns, figures, note, metric_query(metric))
-    return _with_unchecked(table, systems) if metric.needs_tables else table
-
-
-def rate_bars(systems: Sequence[SystemRates], metric: Metric) -> list[Cell]:
     rates = [system.figures.rates[metric.key].value for system in systems]
     intervals = [system.intervals[metric.key] for system in systems]
     top = max([*filter(None, rates), *(ends[1] for ends in intervals if ends), 0]) or 1
-    return [
-        bar_cell(Bar((rate or 0) / top, ends and (ends[0] / top, ends[1] / top)))
-        for rate, ends in zip(rates, intervals, strict=True)
+    best = best if len(systems) > 1 else {}
+    cells = [
+        {
+            Column("rate", metric.explanation, numeric=True): starred_rate(system, metric, best),
+            Column("interval", numeric=True): interval_cell(metric, ends),
+            CHART: bar_cell(Bar((rate or 0) / top, ends and (ends[0] / top, ends[1] / top))),
+        }
+        for system, rate, ends in zip(systems, rates, intervals, strict=True)
     ]
-
-
-def _starred_rates(systems: Sequence[SystemRates], metric: Metric, best: Best) -> list[Cell]:
-    starred = best[metric.key] if len(systems) > 1 else ()
-    cells = [metric_cell(system.figures, metric) for system in systems]
-    return [
-        cell._replace(text=f"{STAR} {cell.text}", role="good") if system.name in starred else cell
-        for system, cell in zip(systems, cells, strict=True)
-    ]
+    table = table_of_systems(metric_title(metric), systems, cells, note, metric_query(metric))
+    figures = [system.figures for system in systems]
+    return with_unchecked_column(table, figures) if metric.needs_tables else table
 
 
 def mark_column(severity: str, optional: int = 0) -> Column:
+    """The heading of a column of findings of one severity."""
     mark = SEVERITY_MARKS[severity]
     about = f"{severity.capitalize()} findings. {SEVERITY_MEANINGS[severity]}"
     return Column(f"{mark} {severity}", about, numeric=True, optional=optional, short_title=mark)
@@ -244,29 +260,9 @@ def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """In the order of the leaderboard's columns."""
     order = [metric.key for metric in with_speakers(SPEAKER_RATES)]
     shown = (
-        one
-        for one in comparisons
-        if one.metric in order
-        and (one.difference is not None or not METRICS[one.metric].needs_speakers)
+        gap
+        for gap in comparisons
+        if gap.metric in order
+        and (gap.difference is not None or not METRICS[gap.metric].needs_speakers)
     )
-    return sorted(shown, key=lambda one: order.index(one.metric))
-
-
-def _with_unchecked(table: Table, systems: Sequence[SystemRates]) -> Table:
-    return with_unchecked_column(table, [system.figures for system in systems])
-
-
-def _by_system(
-    title: str,
-    systems: Sequence[SystemRates],
-    columns: list[Column],
-    figures: list[list[Cell]],
-    note: str,
-    query: str = "",
-) -> Table:
-    names = [system.name for system in systems]
-    rows = [
-        TableRow([name_cell(names, number), *cells], query, system=number)
-        for number, cells in enumerate(zip(*figures, strict=True))
-    ]
-    return Table(title, [Column("system", stretch=1), *columns], rows, note)
+    return sorted(shown, key=lambda gap: order.index(gap.metric))

@@ -1,6 +1,6 @@
 """Says what was not checked, wherever a zero or an empty list would pass for an all-clear."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from medwer_engine.evaluation.columns import Coverage
@@ -15,6 +15,7 @@ UNCHECKED_CELL = Cell(NOT_CHECKED, "notice", short="n/c")
 
 
 def unchecked_note(rows: int) -> str:
+    """`3 rows not checked`, or nothing for none."""
     return f"{counted(rows, 'row')} {NOT_CHECKED}" if rows else ""
 
 
@@ -28,7 +29,7 @@ def if_empty(sentence: str, coverage: Coverage) -> str:
 
 
 def covering(table: Table, coverage: Coverage) -> Table:
-    """For a table that only checked rows add to."""
+    """A table that only checked rows add to, with a note on those that were not."""
     note = NOT_CHECKED if coverage.is_blind else unchecked_note(coverage.unchecked)
     return replace(
         table,
@@ -39,19 +40,20 @@ def covering(table: Table, coverage: Coverage) -> Table:
 
 
 def widest(coverages: Sequence[Coverage]) -> Coverage:
-    """For a table of several systems."""
-    return Coverage(max(one.unchecked for one in coverages), all(one.is_blind for one in coverages))
+    """The coverage to state for a table of several systems."""
+    unchecked = max(coverage.unchecked for coverage in coverages)
+    return Coverage(unchecked, all(coverage.is_blind for coverage in coverages))
 
 
 def with_unchecked_column(table: Table, figures: Sequence[Figures]) -> Table:
     """Adds how many rows were not checked, if that is some but not all for any of `figures`."""
-    if not any(one.unchecked and one.findings is not None for one in figures):
+    if not any(own.unchecked and own.findings is not None for own in figures):
         return table
     about = "Rows in a language without tables. Findings, kwWER and recall leave them out."
     column = Column(NOT_CHECKED, about, numeric=True, short_title=UNCHECKED_CELL.short)
     rows = [
-        row._replace(cells=[*row.cells, count_cell(one.unchecked, "notice")])
-        for row, one in zip(table.rows, figures, strict=True)
+        row._replace(cells=[*row.cells, count_cell(own.unchecked, "notice")])
+        for row, own in zip(table.rows, figures, strict=True)
     ]
     return replace(table, columns=[*table.columns, column], rows=rows)
 
@@ -62,15 +64,18 @@ def shown_metrics(figures: Sequence[Figures]) -> list[Metric]:
 
 
 def with_speakers(rates: Sequence[Metric]) -> list[Metric]:
+    """The headline metrics, with `rates` after WER."""
     at = HEADLINE.index(METRICS["wer"]) + 1
     return [*HEADLINE[:at], *rates, *HEADLINE[at:]]
 
 
 def is_unknown(figures: Figures, metric: Metric) -> bool:
+    """Whether the metric needs checked rows, and there are none."""
     return metric.needs_tables and figures.findings is None
 
 
 def metric_cell(figures: Figures, metric: Metric, role: str = "") -> Cell:
+    """A metric's rate as a cell, or one that says that it was not checked."""
     if is_unknown(figures, metric):
         return UNCHECKED_CELL
     rate = figures.rates[metric.key].value
@@ -78,15 +83,15 @@ def metric_cell(figures: Figures, metric: Metric, role: str = "") -> Cell:
 
 
 def metric_text(metric: Metric, rate: float | None) -> str:
+    """A rate in its metric's unit: a percentage, or so many in 1,000."""
     return percent(rate) if rate is None or metric.per == 100 else f"{rate * metric.per:.2f}"
 
 
 def metric_title(metric: Metric) -> str:
-    """With its unit, unless that is the percent sign."""
+    """A metric's name, with its unit unless that is the percent sign."""
     return metric.label if metric.per == 100 else f"{metric.key.partition('_')[0]}/1k words"
 
 
-def findings_cell(figures: Figures, severity: str) -> Cell:
-    if figures.findings is None:
-        return UNCHECKED_CELL
-    return count_cell(figures.findings[severity], severity)
+def checked_cell(counts: Mapping[str, int] | None, key: str, role: str = "") -> Cell:
+    """One of `counts` as a cell. They are None where nothing was checked."""
+    return UNCHECKED_CELL if counts is None else count_cell(counts[key], role)

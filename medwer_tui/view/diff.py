@@ -14,8 +14,7 @@ from medwer_engine.semantic import ERROR_KINDS, Step
 from medwer_engine.semantic.steps import StepKind
 from medwer_engine.support.spans import Span
 from medwer_tui.view.blocks import NOTHING, Line
-from medwer_tui.view.painting import finding_tokens, paint, tokens_in
-from medwer_tui.view.shown_text import ShownText
+from medwer_tui.view.shown_text import StyledTokens, finding_tokens, highlight, tokens_in
 from medwer_tui.view.turns import Caption, captions, first_tokens, leads, mark_hypothesis
 
 BLANK = -1
@@ -60,29 +59,27 @@ class Diff:
         """`turns` are the reference's, then each hypothesis's."""
         self.pair = pair = pairs[-1]
         self.is_protocol = protocol
-        self.ref_tokens = pair.protocol.ref if protocol else pair.semantic.ref
-        self.hyp_tokens = pair.protocol.hyp if protocol else pair.semantic.hyp
-        steps = [_protocol_steps(one) if protocol else one.semantic.steps for one in pairs]
+        alignments = [own.protocol if protocol else own.semantic for own in pairs]
+        self.ref_tokens, self.hyp_tokens = alignments[-1].ref, alignments[-1].hyp
+        steps = [_protocol_steps(own) if protocol else own.semantic.steps for own in pairs]
         if protocol:
-            ref = ShownText.normalised("reference", pair.protocol.ref.keys)
-            hyps = map(ShownText.normalised, labels, (one.protocol.hyp.keys for one in pairs))
+            ref = StyledTokens.normalised("reference", pair.protocol.ref.keys)
+            hyps = map(StyledTokens.normalised, labels, (own.protocol.hyp.keys for own in pairs))
         else:
-            ref = ShownText.as_written("reference", pair.ref, pair.semantic.ref.spans)
-            spans = (one.semantic.hyp.spans for one in pairs)
-            hyps = map(ShownText.as_written, labels, (one.hyp for one in pairs), spans)
+            ref = StyledTokens.as_written("reference", pair.ref, pair.semantic.ref.spans)
+            spans = (own.semantic.hyp.spans for own in pairs)
+            hyps = map(StyledTokens.as_written, labels, (own.hyp for own in pairs), spans)
         self.sides = [ref, *hyps]
         self.columns = _columns(len(ref.words), steps)
-        for one, side, its_steps in zip(pairs, self.sides[1:], steps, strict=True):
-            mentions = one.protocol.mentions() if protocol else one.mentions
-            findings = [] if protocol else one.findings
-            paint(one, ref if one is pair else None, side, its_steps, mentions, findings)
+        for own, side, its_steps in zip(pairs, self.sides[1:], steps, strict=True):
+            mentions = own.protocol.mentions() if protocol else own.mentions
+            findings = [] if protocol else own.findings
+            highlight(own, ref if own is pair else None, side, its_steps, mentions, findings)
         self._steps, self._matches = steps[-1], matches
         self._turn_starts, self.captions = [0], [Caption()]
         if any(turns):
-            for one, side, own in zip(pairs, self.sides[1:], turns[1:], strict=True):
-                mark_hypothesis(
-                    side, (one.protocol if protocol else one.semantic).hyp.spans, own, turns[0]
-                )
+            for aligned, side, heard in zip(alignments, self.sides[1:], turns[1:], strict=True):
+                mark_hypothesis(side, aligned.hyp.spans, heard, turns[0])
             self._find_turns(turns[0], turns[-1])
 
     @cached_property
@@ -123,16 +120,18 @@ class Diff:
         return min(ranks)[-1] if ranks else None
 
     def fragments(self, side: int, column: int) -> Line:
+        """What one side shows in a column."""
         token = self.columns[column][side]
         if token < 0:
             return [(NOTHING, "muted"), (" ", "")] if token == GAP else []
         return self.sides[side].fragments(token)
 
     def turn_at(self, column: int) -> int:
-        """A place in `captions`."""
+        """The turn that a column is in, as a place in `captions`."""
         return bisect_right(self._turn_starts, column) - 1
 
     def spans(self, stop: Stop) -> tuple[Span, Span]:
+        """Where a stop lies in the reference's text and in the hypothesis's."""
         if stop.finding:
             return stop.finding.ref_span, stop.finding.hyp_span
         return self._token_spans(stop)

@@ -16,7 +16,7 @@ _LONGEST_LABEL = 16
 _NO_MARGIN = Margin()
 
 
-def items(diff: Diff, shown: Sequence[range]) -> Iterator[int]:
+def _items(diff: Diff, shown: Sequence[range]) -> Iterator[int]:
     """The columns to show, in order. A negative number stands for that many folded ones."""
     done = 0
     for part in [*shown, range(len(diff.columns), 0)]:
@@ -26,17 +26,17 @@ def items(diff: Diff, shown: Sequence[range]) -> Iterator[int]:
         done = part.stop
 
 
-def item_fragments(diff: Diff, side: int, item: int) -> Line:
+def _item_fragments(diff: Diff, side: int, item: int) -> Line:
     return diff.fragments(side, item) if item >= 0 else [(f"⋯ {-item:,} words ⋯ ", "muted")]
 
 
 def flowed(diff: Diff, shown: Sequence[range], side: int) -> Line:
     """One side as running text, for media that wrap it themselves."""
-    return [piece for item in items(diff, shown) for piece in item_fragments(diff, side, item)]
+    return [piece for item in _items(diff, shown) for piece in _item_fragments(diff, side, item)]
 
 
 class Layout:
-    """Side by side, or stacked word over word."""
+    """A diff wrapped to a width: side by side, or stacked word over word."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class Layout:
         self._widths = diff.widths
         if self.stacked:
             self._widths = [self._stacked_widths()]
-        self._rows = self._wrap(list(items(diff, shown)))
+        self._rows = self._wrap(list(_items(diff, shown)))
         self._starts: list[int] = []
         for row in self._rows:
             first = next((item for item in row if item >= 0), None)
@@ -69,10 +69,12 @@ class Layout:
         return len(self._rows) * self._height - self.stacked
 
     def lines_of(self, column: int) -> range:
+        """The lines that show a column."""
         row = max(0, bisect_right(self._starts, column) - 1)
         return range(row * self._height, (row + 1) * self._height - self.stacked)
 
     def reference_lines(self) -> range:
+        """The lines that show the reference."""
         return range(0, len(self), self._height)
 
     def last_top(self, room: int) -> int:
@@ -81,6 +83,7 @@ class Layout:
         return next((y for y in lines if y + room >= len(self)), max(0, len(self) - room))
 
     def column_at(self, x: int, y: int) -> int | None:
+        """The column drawn at a point, if any. A fold is negative."""
         x -= self.margin.width
         side = int(not self.stacked and x >= self.pane)
         x -= self._gutter + side * (self.pane + len(DIVIDER))
@@ -91,7 +94,7 @@ class Layout:
         return None
 
     def line(self, y: int, cursor: range = range(0), is_top: bool = False) -> Line:
-        """The top line on a screen names its turn, even if that began further up."""
+        """Draws line `y`. The top line on a screen names its turn, even if that began above."""
         row, side = divmod(y, self._height)
         if side == len(self.diff.sides):
             return []
@@ -118,7 +121,7 @@ class Layout:
 
     def _width(self, side: int, item: int) -> int:
         if item < 0:
-            return len(item_fragments(self.diff, side, item)[0][0])
+            return len(_item_fragments(self.diff, side, item)[0][0])
         return self._widths[0 if self.stacked else side][item]
 
     def _wrap(self, sequence: list[int]) -> list[list[int]]:
@@ -164,7 +167,7 @@ class Layout:
         used = 0
         for item in self._rows[row]:
             start = used
-            for text, role in item_fragments(self.diff, side, item):
+            for text, role in _item_fragments(self.diff, side, item):
                 text = clip(text, self.pane - used) if text != " " or used < self.pane else ""
                 used += cell_len(text)
                 under_cursor = item in cursor and role != SPEAKER and (role or item + 1 in cursor)

@@ -43,7 +43,7 @@ class ShortIds:
         for at in sorted(range(len(words)), key=lambda at: (-shares[at], -len(words[at]))):
             word, is_shared = words[at], shares[at] >= _NEARLY_ALL
             if any(map(str.isdigit, word)):  # Half a number reads as another number.
-                sizes: Iterable[int] = [0] * (is_shared and len(word) > 1)
+                sizes: Iterable[int] = [0] if is_shared and len(word) > 1 else []
             elif shares[at] >= _MANY:
                 sizes = reversed(range(0 if is_shared else 2, len(word) - 1))
             else:
@@ -108,4 +108,4 @@ def _joined(words: list[str], kept: list[str]) -> str:
         if part:
             name += _CUT + part.lstrip(_SEPARATORS) if is_cut else part
         is_cut = part != word
-    return name + _CUT * is_cut
+    return name + _CUT if is_cut else name

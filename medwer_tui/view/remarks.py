@@ -1,4 +1,4 @@
-"""One-line remarks on a pair: its findings, its differences and its review."""
+"""Lines that explain a pair: its findings, its differences and its review."""
 
 from collections.abc import Sequence
 
@@ -22,11 +22,13 @@ _SHORT_NAME = 16
 
 
 def quoted(text: str) -> str:
+    """Words on one line, cut to a quotable length; ∅ for none."""
     words = " ".join(text[: 4 * _LONGEST_QUOTE].split())
     return words[: _LONGEST_QUOTE - 1] + "…" if len(words) > _LONGEST_QUOTE else words or NOTHING
 
 
 def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
+    """One of a pair's findings, with what the row's `mark` says of it."""
     own = mark.on(pair.findings.index(finding)) if mark.findings else FindingMark()
     said, heard = map(quoted, finding.whole_words)
     what = [(f"{said} → {heard}", "strong"), (f": {finding.why}", "")]
@@ -58,7 +60,8 @@ def _finding_mark(mark: FindingMark) -> Line:
 
 
 def correction_line(ref: str, corrections: Sequence[Correction]) -> Line:
-    made = (f"{quoted(ref[slice(*one.span)])} → {quoted(one.words)}" for one in corrections)
+    """The corrections made to a reference, if any."""
+    made = (f"{quoted(ref[slice(*fix.span)])} → {quoted(fix.words)}" for fix in corrections)
     return [("reference corrected  ", "title"), (";  ".join(made), "")] if corrections else []
 
 
@@ -68,6 +71,7 @@ def unchecked_lines(pair: PairAnalysis) -> list[Line]:
 
 
 def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
+    """What differs at a place of the cursor, and why."""
     if stop.finding:
         return finding_line(diff.pair, stop.finding, mark)
     ref, hyp = map(quoted, diff.texts(stop))
@@ -89,13 +93,11 @@ def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
 
 
 def mark_line(mark: Mark) -> Line:
+    """A row's flag, verdict and notes."""
+    verdict = f"verdict: {VERDICTS.get(mark.verdict or '')}"
     parts = [
         (f"{FLAG} flagged", "title", mark.flagged),
-        (
-            f"{'stale ' * mark.stale}verdict: {VERDICTS.get(mark.verdict or '')}",
-            "title",
-            mark.verdict,
-        ),
+        (f"stale {verdict}" if mark.stale else verdict, "title", mark.verdict),
         (f"{counted(mark.owed, 'finding')} still to judge", "notice", mark.owed),
         ("stale: a text was edited after this mark", "notice", mark.stale),
         (f"note: {joined(mark.notes)}", "", mark.notes),

@@ -54,5 +54,5 @@ LIGHT = _theme("fcfcfa", "23272f", "23272f c4182f 23753a 806200 1a5fc0 8f35ad 0b
 
 
 def rich_text(line: Iterable[Fragment]) -> Text:
-    """The only way that text reaches Rich or Textual, so none of it is read as markup."""
+    """A line as Rich text. Nothing reaches Rich or Textual otherwise, so none is read as markup."""
     return Text.assemble(*((safe(text), STYLES[role]) for text, role in line))

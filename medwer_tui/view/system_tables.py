@@ -29,7 +29,6 @@ from medwer_tui.view.coverage import (
     covering,
     is_unknown,
     metric_cell,
-    metric_text,
     metric_title,
     shown_metrics,
     unchecked_note,
@@ -83,8 +82,8 @@ def system_tables(
 ) -> list[Table]:
     """The summary of one system, with at most `most` rows in each list of words."""
     coverage = system.figures.coverage
-    missed = missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented")
-    protocol = missed_terms(
+    missed = _missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented")
+    protocol = _missed_terms(
         "Most missed protocol terms", system.missed_protocol_terms[:most], "protocol_missed"
     )
     if not system.figures.rates["medical_wer"].whole:
@@ -101,33 +100,37 @@ def system_tables(
     ]
 
 
-def resampling_note(resampling: Resampling, noun: str = "row") -> str:
+def resampling_note(resampling: Resampling, noun: str) -> str:
+    """Says what the intervals were sampled by. `noun` is what a row is called."""
     unit = noun if resampling.unit == UTTERANCE else resampling.unit
     return f"95% intervals, by {unit} ({resampling.units:,})"
 
 
 def interval_cell(metric: Metric, interval: tuple[float, float] | None) -> Cell:
+    """An interval as a cell, in its metric's unit."""
     if interval is None:
         return Cell("–", "muted")
-    low, high = (metric_text(metric, end).removesuffix("%") for end in interval)
+    digits = 1 if metric.per == 100 else 2
+    low, high = (f"{end * metric.per:.{digits}f}" for end in interval)
     # Beyond an error for every word, the digits only say that there is little data.
     high = f"{metric.per}+" if interval[0] < 1 < interval[1] else high
     return Cell(f"{low}–{high}", "muted", interval[0])
 
 
 def metric_query(metric: Metric) -> str:
-    """The rows that count against a metric."""
+    """The filter for the rows that count against a metric."""
     if metric is METRICS["medical_wer"]:
         return "med_edits>0"
     return f"{metric.key}<1" if metric.higher_is_better else f"{metric.key}>0"
 
 
 def heard_as(tally: TermTally, most: int = 4) -> str:
+    """What stood in a term's place: the `most` commonest readings, with their counts."""
     readings = list(tally.heard_as.items())[:most]
     return ", ".join((text or NOTHING) + (f" ×{n}" if n > 1 else "") for text, n in readings)
 
 
-def missed_terms(title: str, terms: Sequence[TermTally], *keys: str) -> Table:
+def _missed_terms(title: str, terms: Sequence[TermTally], *keys: str) -> Table:
     rows = [
         TableRow(
             [
@@ -145,6 +148,7 @@ def missed_terms(title: str, terms: Sequence[TermTally], *keys: str) -> Table:
 
 
 def confusion_table(confusions: Sequence[ConfusionTally]) -> Table:
+    """What was said, what was heard for it, and how often."""
     rows = [
         TableRow(
             [count_cell(confusion.count), Cell(confusion.said), Cell(confusion.heard)],
@@ -161,6 +165,7 @@ def confusion_table(confusions: Sequence[ConfusionTally]) -> Table:
 
 
 def rule_table(rules: dict[str, dict[str, int]], most: int | None = None) -> Table:
+    """Findings by rule and severity, for the first `most` rules."""
     rows = [
         _severity_row(rule, counts, condition("rule", rule), f"Findings that {rule} raised.")
         for rule, counts in list(rules.items())[:most]
@@ -171,6 +176,7 @@ def rule_table(rules: dict[str, dict[str, int]], most: int | None = None) -> Tab
 
 
 def rates_table(system: SystemTallies, resampling: Resampling, noun: str) -> Table:
+    """One system's rates, each with its interval and counts."""
     rows, note = [], resampling_note(resampling, noun)
     for metric in (*shown_metrics([system.figures]), LOST_RATE):
         rate, interval = system.figures.rates[metric.key], system.intervals[metric.key]
@@ -240,7 +246,7 @@ def _histogram(bands: Sequence[Band], noun: str) -> Table:
         elif band.high is None:
             name, query = f"over {low}", f"wer>{low}"
         else:
-            name, query = f"{low[:-1]}–{high}", f"wer>{low} wer<={high}"
+            name, query = f"{band.low * 100:.0f}–{high}", f"wer>{low} wer<={high}"
         label = Cell(name, order=band.low if band.low is not None else -1)
         cells = [label, count_cell(band.utterances), bar_cell(Bar(band.utterances / tallest))]
         rows.append(TableRow(cells, query, f"{noun.capitalize()}s whose own WER is {name}."))

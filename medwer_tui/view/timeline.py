@@ -20,33 +20,33 @@ _NO_FINDING = Finding("term", "minor", "", "", (0, 0), (0, 0), "", "")
 
 
 def row_turns(evaluation: Evaluation, system: int, row: int) -> tuple[Recording, Recording]:
-    """Of the reference and of the hypothesis."""
+    """A row's turns in the reference and in a system's hypothesis."""
     corpus = evaluation.corpus
     return corpus.turns.get(row, ()), corpus.systems[system].turns.get(row, ())
 
 
 def moment_of(evaluation: Evaluation, system: int, row: int, ref: Span, hyp: Span) -> Moment:
     """Who spoke at a place and when, just as a finding there has it."""
-    there = _NO_FINDING._replace(ref_span=ref, hyp_span=hyp, hyp=" " * (hyp[0] < hyp[1]))
+    there = _NO_FINDING._replace(ref_span=ref, hyp_span=hyp, hyp=" " if hyp[0] < hyp[1] else "")
     there = in_time(there, *row_turns(evaluation, system, row))
     return Moment(there.speaker, there.start, there.end, there.confidence)
 
 
 def row_caption(evaluation: Evaluation, system: int, row: int) -> Caption:
-    """Empty for a row of several turns."""
+    """A row's time and speaker; empty for a row of several turns."""
     own = captions(*row_turns(evaluation, system, row))
     return own[0] if len(own) == 1 else Caption()
 
 
 def margin_for(evaluation: Evaluation, system: int, rows: Sequence[int]) -> Margin:
+    """A margin that fits the captions of the first and last of these rows."""
     sample = [*rows[:_SAMPLED_ROWS], *rows[-_SAMPLED_ROWS:]]
-    return Margin.fitting(
-        [one for row in set(sample) for one in captions(*row_turns(evaluation, system, row))]
-    )
+    turns = (row_turns(evaluation, system, row) for row in set(sample))
+    return Margin.fitting([caption for ref, hyp in turns for caption in captions(ref, hyp)])
 
 
 class Timeline:
-    """Places go by time where the recording has times, and else by its text."""
+    """A recording as one line with its findings, placed by time or else by text."""
 
     def __init__(self, evaluation: Evaluation, system: int, rows: Sequence[int]) -> None:
         self.evaluation, self.system, self.rows = evaluation, system, rows
@@ -59,13 +59,13 @@ class Timeline:
         ]
         self._seconds = max((turn.end or turn.start or 0 for turn in last), default=0)
         firsts = [turn.words[0] if turn.words else turn for turn in last]
-        self.has_confidences = any(one.confidence is not None for one in firsts)
+        self.has_confidences = any(first.confidence is not None for first in firsts)
         sizes = np.array([len(evaluation.corpus.refs[row]) + 1 for row in rows])
         self._offsets = dict(zip(rows, (np.cumsum(sizes) - sizes).tolist(), strict=True))
         self._characters = int(sizes.sum())
 
     def line(self, row: int, ref: Span, hyp: Span, width: int) -> Line:
-        """With the cursor at this place of a row."""
+        """Draws the line, with the cursor at this place of a row."""
         moment = moment_of(self.evaluation, self.system, row, ref, hyp)
         total = clock(self._seconds)
         before = f"{clock(moment.start):>{len(total)}} " if self._seconds else ""

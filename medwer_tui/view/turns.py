@@ -7,8 +7,7 @@ from typing import NamedTuple
 from medwer_engine.corpus.segment import Recording, Segment, offsets_of
 from medwer_engine.support.spans import Span
 from medwer_tui.view.cells import cell_len, clip_middle, pad
-from medwer_tui.view.painting import tokens_in
-from medwer_tui.view.shown_text import ShownText
+from medwer_tui.view.shown_text import StyledTokens, tokens_in
 
 LOW_CONFIDENCE = 0.5
 _LONGEST_SPEAKER = 10
@@ -30,9 +29,10 @@ class Margin(NamedTuple):
 
     @classmethod
     def fitting(cls, captions: Sequence[Caption]) -> "Margin":
+        """The narrowest margin that holds these captions."""
         return cls(
-            max((len(clock(one.start)) for one in captions), default=0),
-            max((cell_len(speaker_name(one.speaker)) for one in captions), default=0),
+            max((len(clock(caption.start)) for caption in captions), default=0),
+            max((cell_len(speaker_name(caption.speaker)) for caption in captions), default=0),
         )
 
     @property
@@ -40,11 +40,13 @@ class Margin(NamedTuple):
         return sum(part + 1 for part in self if part) + any(self)
 
     def text(self, caption: Caption) -> str:
-        time = pad(clock(caption.start), self.time, right=True) + " " * bool(self.time)
+        """A caption, padded to the margin's width."""
+        time = pad(clock(caption.start), self.time, right=True) + " " if self.time else ""
         return pad(time + speaker_name(caption.speaker), self.width)
 
 
 def clock(seconds: float | None) -> str:
+    """Seconds as `1:05` or `1:02:05`, and None as nothing."""
     if seconds is None:
         return ""
     minutes, rest = divmod(int(seconds), 60)
@@ -53,6 +55,7 @@ def clock(seconds: float | None) -> str:
 
 
 def speaker_name(speaker: str | None) -> str:
+    """A speaker's label, shortened: `speaker_01` becomes `S1`."""
     if anonymous := _ANONYMOUS.fullmatch(speaker or ""):
         return f"S{anonymous[1]}"
     return clip_middle(speaker or "", _LONGEST_SPEAKER)
@@ -64,7 +67,7 @@ def leads(ref: Recording, hyp: Recording) -> bool:
 
 
 def captions(ref: Recording, hyp: Recording) -> list[Caption]:
-    """For each turn shown. A row of one turn takes from the hypothesis a time that it lacks."""
+    """One for each turn shown. A lone turn without a time takes the hypothesis's."""
     if not leads(ref, hyp):
         return [Caption(turn.start) for turn in hyp]
     if len(ref) == 1 and hyp and ref[0].start is None:
@@ -80,7 +83,7 @@ def first_tokens(spans: Sequence[Span], turns: Recording) -> Iterable[tuple[int,
 
 
 def mark_hypothesis(
-    side: ShownText, spans: Sequence[Span], turns: Recording, ref: Recording
+    side: StyledTokens, spans: Sequence[Span], turns: Recording, ref: Recording
 ) -> None:
     """Names each new speaker, and marks the words that the recogniser was unsure of."""
     previous = ref[0] if ref else Segment("")  # The margin already names this speaker.

@@ -31,7 +31,7 @@ def test_a_new_harm_fails_though_there_are_fewer_in_all(run, files):
     assert gate(run, "new_critical>1", *paths).status == 0
     assert gate(run, "new_critical>0", *paths, "--where", "id:u0").status == 0
     found = run("export", *paths, "--findings", "--where", "is:new").rows
-    assert [(one["system"], one["id"], one["recording"]) for one in found] == [("new", "u2", None)]
+    assert [(row["system"], row["id"], row["recording"]) for row in found] == [("new", "u2", None)]
 
 
 def test_a_reviewer_can_clear_it(run, files, tmp_path):
@@ -62,14 +62,14 @@ def test_gates_and_filters_on_speakers_and_confidence(run):
     assert gate(run, "wder>50% or cp_wer>90%", *visit).status == 0
     assert "cp_wer is" in gate(run, "cp_wer>1%", *visit).err
     every = run("export", *visit, "--findings", "--all").rows
-    unsure = [one for one in every if one["confidence"] is not None and one["confidence"] < 0.6]
+    unsure = [row for row in every if row["confidence"] is not None and row["confidence"] < 0.6]
     assert 0 < len(unsure) < len(every)
     rows = run("export", *visit, "--where", "confidence<0.6").rows
     assert {(r["system"], r["id"]) for r in rows} == {(r["system"], r["id"]) for r in unsure}
     assert {row["recording"] for row in rows} <= {"chest", "heart", "knee"}
     query = "confidence<60% severity:critical,major,minor"
     found = run("export", *visit, "--findings", "--where", query).rows
-    assert [one | {"key": ""} for one in found] == [one | {"key": ""} for one in unsure]
+    assert [row | {"key": ""} for row in found] == [row | {"key": ""} for row in unsure]
     assert "write 60%" in run("export", *visit, "--where", "confidence<60").err
     assert "no hypothesis comes with" in run("export", "--demo", "--where", "confidence<.6").err
 
@@ -88,8 +88,8 @@ def test_speakers_within_a_whole_recording(run, files):
         refs=[said, "Fine."], hyps=["Take ten tablets. I take melatonin. Good. Thanks.", "Fine."]
     )
     where = "--where", "speaker:patient"
-    assert [one["ref"] for one in run("export", *paths, "--findings", *where).rows] == ["metformin"]
-    assert [one["id"] for one in run("export", *paths, *where).rows] == ["u0"]
+    assert [row["ref"] for row in run("export", *paths, "--findings", *where).rows] == ["metformin"]
+    assert [row["id"] for row in run("export", *paths, *where).rows] == ["u0"]
     assert run("export", *paths, "--where", "speaker:patient kind:number").rows == []
     assert "other speakers' words too" in " ".join(run("report", *paths, *where).out.split())
 

@@ -89,11 +89,11 @@ def test_a_crash_shows_no_transcript(run, clinic, monkeypatch):
 
 
 def test_an_interrupted_output_leaves_the_old_file_and_no_draft(run, clinic, tmp_path, monkeypatch):
-    def interrupted(records, stream):
-        stream.write(next(records)["ref"])
+    def interrupted(*_):
+        yield {"ref": "new"}
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(row_export, "write_jsonl", interrupted)
+    monkeypatch.setattr(row_export, "export_records", interrupted)
     (tmp_path / "out").mkdir()
     (tmp_path / "out/rows.jsonl").write_text("old")
     assert run("export", *clinic, "--all", "-o", tmp_path / "out/rows.jsonl").status == 130

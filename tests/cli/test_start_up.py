@@ -8,6 +8,7 @@ import pytest
 ANALYSIS = ("numpy", "medwer_engine.evaluation", "medwer_engine.findings", "medwer_engine.semantic")
 SCREEN = ("rich", "textual")
 NORMALISER = ("whisper_normalizer",)
+TABLES = ("pyarrow", "openpyxl", "xlsxwriter")
 RUN = "from medwer_tui.cli import main; assert main({}) == 0"
 
 
@@ -17,11 +18,11 @@ RUN = "from medwer_tui.cli import main; assert main({}) == 0"
         ("import medwer_engine", (*ANALYSIS, *SCREEN, *NORMALISER, "medwer_engine.readers")),
         (
             "import medwer_tui.cli.commands",
-            (*ANALYSIS, *SCREEN, *NORMALISER, "pyarrow", "openpyxl"),
+            (*ANALYSIS, *SCREEN, *NORMALISER, *TABLES),
         ),
         ("import medwer_tui.app.explorer", (*ANALYSIS, *NORMALISER)),
-        (RUN.format(["score", "--demo"]), (*ANALYSIS, *SCREEN, "pyarrow", "openpyxl")),
-        (RUN.format(["report", "--demo"]), ("textual",)),
+        (RUN.format(["score", "--demo"]), (*ANALYSIS, *SCREEN, *TABLES)),
+        (RUN.format(["report", "--demo"]), ("textual", *TABLES)),
     ],
     ids=["engine", "arguments", "first screen", "score", "report"],
 )

@@ -14,9 +14,9 @@ from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review
 from medwer_engine.review.shortlist import Shortlist
 from medwer_engine.support.resources import DATA
-from medwer_tui.report.examples import KIND_NAMES
-from medwer_tui.report.files import input_files
-from medwer_tui.report.front import language_name
+from medwer_tui.report.data import input_files
+from medwer_tui.report.excerpts import KIND_NAMES
+from medwer_tui.report.first_page import language_name
 from medwer_tui.report.outputs import summarize_where, write_report
 
 SAID, WRONG = "take two tablets of metformin", "take ten tablets of metformin"
@@ -48,7 +48,7 @@ def test_it_names_the_files_by_hash_and_never_by_path(written, clinic, tmp_path,
 
 def test_a_folder_has_the_hash_of_its_files_hashes(written):
     hashes = (hashlib.sha256(p.read_bytes()) for p in (DATA / "demo/visit/whisper-tiny").iterdir())
-    listing = "".join(sorted(f"{one.hexdigest()}\n" for one in hashes))
+    listing = "".join(sorted(f"{digest.hexdigest()}\n" for digest in hashes))
     page = first_page(written("r.md", "report", "--demo", "visit"))
     assert f"3 files in whisper-tiny/ {hashlib.sha256(listing.encode()).hexdigest()[:12]}" in page
     assert "3 recordings (84 turns), 881 words, in English." in page
@@ -104,7 +104,7 @@ def test_it_says_that_a_shortlist_was_chosen_afterwards(clinic, tmp_path):
 
 def test_every_kind_and_language_has_a_plain_name():
     assert set(KIND_NAMES) == set(KINDS)
-    codes = [one.parent.name for one in LANGUAGE_DATA.glob("*/words.txt")]
+    codes = [path.parent.name for path in LANGUAGE_DATA.glob("*/words.txt")]
     assert len(codes) > 1
     assert [code for code in codes if language_name(code) == code] == []
 

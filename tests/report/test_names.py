@@ -55,4 +55,4 @@ def test_ids_keep_the_parts_in_which_they_differ(pattern, width, expected):
     ids = [pattern.format(*parts) for parts in itertools.product("12345", "456", "789")]
     shorten = ShortIds(ids)
     assert shorten(pattern.format(1, 4, 9), width) == expected
-    assert len({shorten(one, width) for one in ids}) == len(ids)
+    assert len({shorten(name, width) for name in ids}) == len(ids)

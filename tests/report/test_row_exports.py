@@ -14,7 +14,7 @@ def test_the_table_says_what_the_records_say(written):
         csv.DictReader(written("e.csv", *export).splitlines()), records, strict=True
     ):
         form = "{severity} {kind}: {ref} → {hyp} ({why}; {rule})"
-        missed = (one["term"] for one in record["terms"] if one["status"] in ("missed", "replaced"))
+        missed = (use["term"] for use in record["terms"] if use["status"] in ("missed", "replaced"))
         assert row["findings"] == "; ".join(map(form.format_map, record["findings"]))
         assert row["missed_terms"] == "; ".join(sorted(missed))
         assert (row["hyp"], float(row["risk"])) == (record["hyp"], record["risk"])

@@ -13,7 +13,7 @@ SAID, WRONG = "take two tablets of metformin", "take ten tablets of metformin"
 
 
 def column(table, title):
-    at = [one.title for one in table.columns].index(title)
+    at = [head.title for head in table.columns].index(title)
     return [row.cells[at].text for row in table.rows]
 
 
@@ -28,7 +28,7 @@ def three():
 def test_a_star_marks_all_that_cannot_be_told_from_the_best(three):
     table = leaderboard(three.systems, three.best)
     assert [cell.startswith("★") for cell in column(table, "WER")] == [True, True, False]
-    assert "cpWER" not in [one.title for one in table.columns]
+    assert "cpWER" not in [head.title for head in table.columns]
 
 
 def test_a_squeezed_name_still_tells_its_system(three):
@@ -42,7 +42,7 @@ def test_the_rates_of_speakers_stand_beside_wer():
     summary = summarize(evaluate(Job(tuple(paths)).read_all()[0]))
     expected = ["WER", "cpWER", "WDER"]
     assert [
-        one.title for one in leaderboard(summary.systems, summary.best).columns[1:4]
+        head.title for head in leaderboard(summary.systems, summary.best).columns[1:4]
     ] == expected
     assert column(gap_table(summary.comparisons, summary.resampling), "metric")[:3] == expected
 

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from medwer_engine.evaluation.events import LanguageEvent
 from medwer_engine.evaluation.metrics import LOST_RATE, METRICS
 from medwer_engine.settings import Settings
+from medwer_engine.stats.summary import SystemSummary
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted, joined_by_and
-from medwer_tui.report.files import File, by_input, together
-from medwer_tui.report.outline import CODE, Blanks, Example, Facts, Section
-from medwer_tui.report.subject import Subject
-from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, TableRow, count_cell, name_cell
+from medwer_tui.report.data import InputFile, ReportData, by_input, together
+from medwer_tui.report.document import CODE, Blanks, Example, Facts, Section
+from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, count_cell
 from medwer_tui.view.cells import clip, clip_middle
-from medwer_tui.view.comparison_tables import STAR
-from medwer_tui.view.coverage import UNCHECKED_CELL, metric_cell
+from medwer_tui.view.comparison_tables import STAR, Best, starred_rate, table_of_systems
+from medwer_tui.view.coverage import UNCHECKED_CELL, checked_cell, metric_cell
 from medwer_tui.view.system_tables import interval_cell
 
 MOST_SYSTEMS = 48
@@ -48,47 +49,50 @@ _BLIND_SPOTS = (
 )
 
 
-def front_page(subject: Subject, examples: Sequence[Example]) -> list[Section]:
-    question = "Which system is safest?" if len(subject.order) > 1 else "What did the test find?"
-    lead = "Of errors as grave, those of the leading systems are shown." * (len(subject.order) > 1)
+def first_page(data: ReportData, examples: Sequence[Example]) -> list[Section]:
+    """The first page's sections, which show these `examples`."""
+    question = "Which system is safest?" if len(data.order) > 1 else "What did the test find?"
+    lead = ""
     if not examples:
-        is_blind = all(system.figures.findings is None for system in subject.ranked)
+        is_blind = all(system.figures.findings is None for system in data.ranked)
         lead = "Nothing could be checked." if is_blind else "None to show. That is no all-clear."
+    elif len(data.order) > 1:
+        lead = "Of errors as grave, those of the leading systems are shown."
     return [
-        Section(question, [Prose("", _answer(subject))]),
-        Section("What was tested", [Facts([*_speech(subject), *_files(subject)])], _HOW),
-        Section("Serious errors", [_serious_table(subject)], _MEANING),
+        Section(question, [Prose("", _answer(data))]),
+        Section("What was tested", [Facts([*_speech(data), *_files(data)])], _HOW),
+        Section("Serious errors", [_systems_table(data)], _MEANING),
         Section("The gravest examples", examples, lead),
-        Section("What was not checked", [Prose("", list(_unchecked(subject)))]),
+        Section("What was not checked", [Prose("", list(_unchecked(data)))]),
         Section("Sign-off", [Blanks(("Decision", "Name and role", "Signature", "Date"))]),
     ]
 
 
-def extent(subject: Subject) -> str:
+def extent(data: ReportData) -> str:
     """How much speech there is: `55 recordings (6,417 turns), 80,000 words`."""
-    figures, mask = subject.summary.systems[0].figures, subject.mask
+    figures, mask = data.summary.systems[0].figures, data.mask
     recordings = sum(
         mask is None or bool(mask[rows].any())
-        for rows in subject.evaluation.corpus.recordings.values()
+        for rows in data.evaluation.corpus.recordings.values()
     )
-    rows = counted(figures.utterances, subject.noun)
-    if recordings and subject.noun != "recording":
+    rows = counted(figures.utterances, data.noun)
+    if recordings and data.noun != "recording":
         rows = f"{counted(recordings, 'recording')} ({rows})"
     return f"{rows}, {counted(figures.rates['sem_wer'].whole, 'word')}"
 
 
-def _answer(subject: Subject) -> list[Line]:
-    safest, found = subject.summary.safest, _found(subject)
-    if len(subject.order) == 1:
-        return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(subject)}", "")]]
+def _answer(data: ReportData) -> list[Line]:
+    safest, found = data.summary.safest, _found(data)
+    if len(data.order) == 1:
+        return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(data)}", "")]]
     verdict, *rest = _SENTENCE_END.split(safest.sentence, maxsplit=1)
-    after = " ".join(filter(None, (*rest, *_left_empty(subject), found, _reviewed(subject))))
+    after = " ".join(filter(None, (*rest, *_left_empty(data), found, _reviewed(data))))
     return [[(verdict, "strong")], [(after, "")]]
 
 
-def _left_empty(subject: Subject) -> list[str]:
+def _left_empty(data: ReportData) -> list[str]:
     """A few empty files are too few for any test to rule a system out, and still matter."""
-    contenders = (own for own in subject.ranked if own.name in subject.summary.safest.names)
+    contenders = (own for own in data.ranked if own.name in data.summary.safest.names)
     return [
         f"{clip_middle(own.name, _LONGEST_NAME)} gave no text for {own.recordings.missing:,} of "
         f"{counted(own.recordings.total, 'recording')}."
@@ -97,9 +101,9 @@ def _left_empty(subject: Subject) -> list[str]:
     ][:EXAMPLES]
 
 
-def _found(subject: Subject) -> str:
+def _found(data: ReportData) -> str:
     """The leader's figures, each as the table below has it."""
-    leader, is_decided = subject.ranked[0].as_compared(), subject.summary.safest.is_decided
+    leader, is_decided = data.ranked[0].as_compared(), data.summary.safest.is_decided
     rate, interval = leader.figures.rates[_SERIOUS.key], leader.intervals[_SERIOUS.key]
     name, words = clip_middle(leader.name, _LONGEST_NAME), counted(rate.whole, "word")
     if leader.figures.findings is None or leader.figures.serious is None:
@@ -112,7 +116,7 @@ def _found(subject: Subject) -> str:
             found += f": on more speech it could make {interval[1] * 1000:.2f} in 1,000 words"
         return f"{found}."
     raised, critical = leader.figures.serious["raised"], leader.figures.findings["critical"]
-    if len(subject.order) > 1 and not is_decided:
+    if len(data.order) > 1 and not is_decided:
         name = f"the leader, {name},"
     sentences = ["Safest is not the same as safe."] if is_decided else []
     sentences.append(
@@ -130,35 +134,39 @@ def _found(subject: Subject) -> str:
     return " ".join(sentences)
 
 
-def _reviewed(subject: Subject) -> str:
-    counts = [system.figures.serious for system in subject.ranked if system.figures.serious]
-    raised = sum(one["raised"] for one in counts)
-    judged = sum(one["confirmed"] + one["cleared"] for one in counts)
+def _reviewed(data: ReportData) -> str:
+    counts = [system.figures.serious for system in data.ranked if system.figures.serious]
+    raised = sum(own["raised"] for own in counts)
+    judged = sum(own["confirmed"] + own["cleared"] for own in counts)
     if not judged:
         return "No person has reviewed these errors yet." if raised else ""
     return f"Reviewers have judged {judged:,} of the {counted(raised, 'error')} raised in all."
 
 
-def _speech(subject: Subject) -> Iterator[tuple[str, Line]]:
-    languages = subject.evaluation.scores[0].events(LanguageEvent).tally(subject.mask)
-    names = [language_name(event.code) for event, _ in sorted(languages, key=lambda one: -one[1])]
-    names += ["a language that cannot be checked"] * bool(subject.ranked[0].figures.unchecked)
+def _speech(data: ReportData) -> Iterator[tuple[str, Line]]:
+    languages = data.evaluation.scores[0].events(LanguageEvent).tally(data.mask)
+    names = [
+        language_name(event.code) for event, _ in sorted(languages, key=lambda tally: -tally[1])
+    ]
+    if data.ranked[0].figures.unchecked:
+        names.append("a language that cannot be checked")
     spoken = f", in {joined_by_and(names)}" if names else ""
-    yield "Speech", [(f"{extent(subject)}{spoken}.", "strong")]
-    if where := subject.summary.settings["options"].get("where"):
+    yield "Speech", [(f"{extent(data)}{spoken}.", "strong")]
+    if where := data.summary.settings["options"].get("where"):
         yield "Part", [(f"Only rows that match: {clip(where, _LONGEST_FILTER)}", "notice")]
 
 
 def language_name(code: str) -> str:
+    """A language code in words: `hi-Latn` is `Hindi in Latin letters`."""
     base, _, script = code.partition("-")
-    return _LANGUAGES.get(base, base) + " in Latin letters" * bool(script)
+    return _LANGUAGES.get(base, base) + (" in Latin letters" if script else "")
 
 
-def _files(subject: Subject) -> Iterator[tuple[str, Line]]:
-    corpus = subject.evaluation.corpus
+def _files(data: ReportData) -> Iterator[tuple[str, Line]]:
+    corpus = data.evaluation.corpus
     if not corpus.inputs:
         return
-    first, *others = by_input(subject.files, corpus)
+    first, *others = by_input(data.files, corpus)
     reference = _named(first)
     if column := corpus.reference_column:
         reference.insert(0, (f"The column “{clip(column, _LONGEST_NAME)}” of ", ""))
@@ -166,70 +174,57 @@ def _files(subject: Subject) -> Iterator[tuple[str, Line]]:
     yield "Reference", reference
     if len(others) > _MOST_FILES:
         skipped = 0 if column else len(corpus.inputs[0][1])
-        others = [together(subject.files[skipped:], ", listed under Files below")]
+        others = [together(data.files[skipped:], ", listed under Files below")]
     label = "Systems" if len(corpus.systems) > 1 else "System"
     yield label, [part for file in others for part in _named(file)]
 
 
-def _named(file: File) -> Line:
+def _named(file: InputFile) -> Line:
     code = file.sha256[:_HASH_DIGITS] if file.sha256 else "no hash"
     return [(f"{clip_middle(file.name, _LONGEST_NAME)} ", ""), (code, CODE), ("  ", "")]
 
 
-def _serious_table(subject: Subject) -> Table:
-    systems = [system.as_compared() for system in subject.ranked[:MOST_SYSTEMS]]
-    names, safest, rows = [system.name for system in systems], subject.summary.safest, []
-    is_ranked = len(systems) > 1 and all(system.intervals[_SERIOUS.key] for system in systems)
-    for at, system in enumerate(systems):
-        figures, recordings = system.figures, system.compared_recordings
-        rate = metric_cell(figures, _SERIOUS, "strong")
-        if is_ranked and system.name in safest.names:
-            rate = rate._replace(text=f"{STAR} {rate.text}", role="good")
-        serious, in_rate = figures.serious or {}, figures.rates[_SERIOUS.key].part
-        counts = (
-            *(serious.get("raised"), (figures.findings or {}).get("critical")),
-            *(serious.get("confirmed"), serious.get("cleared"), in_rate if serious else None),
-        )
-        rows.append(
-            TableRow(
-                [
-                    *(name_cell(names, at), rate),
-                    interval_cell(_SERIOUS, system.intervals[_SERIOUS.key]),
-                    *map(_count_cell, counts),
-                    metric_cell(figures, LOST_RATE),
-                    _count_cell(recordings.with_critical),
-                    count_cell(recordings.missing, "notice"),
-                ]
-            )
-        )
-    columns = [
-        Column("system"),
-        Column("in 1,000 words", numeric=True, short_title="in 1,000"),
-        Column("likely range", numeric=True, optional=3),
-        Column("raised", numeric=True),
-        Column("critical", numeric=True, optional=1),
-        Column("confirmed", numeric=True, optional=2),
-        Column("cleared", numeric=True, optional=4),
-        Column("counted", numeric=True),
-        Column("words lost", numeric=True, short_title="lost"),
-        Column("recordings hit", numeric=True, short_title="hit"),
-        Column("empty", numeric=True, optional=5),
-    ]
-    note = []
-    if is_ranked:
-        note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
-    note.append(_KEY_TO_COLUMNS.format(counted(systems[0].recordings.total, "recording")))
-    if any(system.has_verdicts_left_out for system in subject.ranked):
-        note.append("Cleared errors are still counted where the systems were not reviewed alike.")
-    else:
-        note.append("Cleared errors are not counted.")
-    if rest := len(subject.order) - len(systems):
-        note.append(f"The detail has the other {counted(rest, 'system')}.")
-    return Table("", columns, rows, " ".join(note))
+def _system_cells(system: SystemSummary, best: Best) -> dict[Column, Cell]:
+    """A system's row in the table of systems. To add a column, add a line here."""
+    figures, recordings = system.figures, system.compared_recordings
+    column, interval = partial(Column, numeric=True), system.intervals[_SERIOUS.key]
+    rate = starred_rate(system, _SERIOUS, best, "strong")
+    in_rate = figures.rates[_SERIOUS.key].part if figures.serious else None
+    return {
+        column("in 1,000 words", short_title="in 1,000"): rate,
+        column("likely range", optional=3): interval_cell(_SERIOUS, interval),
+        column("raised"): checked_cell(figures.serious, "raised"),
+        column("critical", optional=1): checked_cell(figures.findings, "critical"),
+        column("confirmed", optional=2): checked_cell(figures.serious, "confirmed"),
+        column("cleared", optional=4): checked_cell(figures.serious, "cleared"),
+        column("counted"): _count_cell(in_rate),
+        column("words lost", short_title="lost"): metric_cell(figures, LOST_RATE),
+        column("recordings hit", short_title="hit"): _count_cell(recordings.with_critical),
+        column("empty", optional=5): count_cell(recordings.missing, "notice"),
+    }
 
 
 def _count_cell(count: int | None) -> Cell:
     return UNCHECKED_CELL if count is None else count_cell(count)
+
+
+def _systems_table(data: ReportData) -> Table:
+    systems = [system.as_compared() for system in data.ranked[:MOST_SYSTEMS]]
+    safest = data.summary.safest
+    is_ranked = len(systems) > 1 and all(system.intervals[_SERIOUS.key] for system in systems)
+    best = {_SERIOUS.key: safest.names} if is_ranked else {}
+    cells = [_system_cells(system, best) for system in systems]
+    note = []
+    if is_ranked:
+        note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
+    note.append(_KEY_TO_COLUMNS.format(counted(systems[0].recordings.total, "recording")))
+    if any(system.has_verdicts_left_out for system in data.ranked):
+        note.append("Cleared errors are still counted where the systems were not reviewed alike.")
+    else:
+        note.append("Cleared errors are not counted.")
+    if rest := len(data.order) - len(systems):
+        note.append(f"The detail has the other {counted(rest, 'system')}.")
+    return table_of_systems("", systems, cells, " ".join(note))
 
 
 def _own_rules(settings: Settings) -> Iterator[str]:
@@ -242,11 +237,11 @@ def _own_rules(settings: Settings) -> Iterator[str]:
         yield f"Clinical terms that the tester added or removed: {len(settings.lexicon):,}."
 
 
-def _unchecked(subject: Subject) -> Iterator[Line]:
-    summary, settings = subject.summary, subject.summary.settings
+def _unchecked(data: ReportData) -> Iterator[Line]:
+    summary, settings = data.summary, data.summary.settings
     figures = [system.figures for system in summary.systems]
-    rows = counted(figures[0].utterances, subject.noun)
-    unchecked = max(one.unchecked for one in figures)
+    rows = counted(figures[0].utterances, data.noun)
+    unchecked = max(own.unchecked for own in figures)
     missing, accepted = settings["missing_pairs"], len(settings["accepted_equivalences"])
     counts = {
         f"Not checked for serious errors: {{:,}} of {rows}, in a language that the rules do not "
@@ -256,7 +251,7 @@ def _unchecked(subject: Subject) -> Iterator[Line]:
         "Earlier judgements that no longer apply: {:,}.": summary.orphaned_judgements,
     }
     gaps = [sentence.format(count) for sentence, count in counts.items() if count]
-    gaps += _own_rules(subject.evaluation.settings)
+    gaps += _own_rules(data.evaluation.settings)
     gaps += [notice.text for notice in summary.notices if notice.bearing is Bearing.ANSWER]
     if settings["notices"]:
         gaps.append(f"Method, below, has {counted(len(settings['notices']), 'notice')} to read.")
@@ -267,10 +262,11 @@ def _unchecked(subject: Subject) -> Iterator[Line]:
     if places := summary.suspect_references["places"]:
         doubt = f", though most systems agree against it at {counted(places, 'place')}"
     untested = [
-        *["who said what"] * (not any(one.rates["cp_wer"].whole for one in figures)),
-        *["drug names"] * (not any(one.rates["drug_recall"].whole for one in figures)),
-        "other speakers, accents, microphones and languages",
-        "later versions of a system",
+        topic
+        for topic, metric in (("who said what", "cp_wer"), ("drug names", "drug_recall"))
+        if not any(own.rates[metric].whole for own in figures)
     ]
+    untested.append("other speakers, accents, microphones and languages")
     heard = f"This test read text, and heard no audio. It takes the reference as true{doubt}."
-    yield [(f"{heard} It says nothing of {'; '.join(untested[:-1])}; or {untested[-1]}.", "")]
+    limits = f"It says nothing of {'; '.join(untested)}; or later versions of a system."
+    yield [(f"{heard} {limits}", "")]

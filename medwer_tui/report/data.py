@@ -1,0 +1,108 @@
+"""What a report is made from: the results, and the inputs by name and hash."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.evaluation.columns import Mask
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.review import Review, Standing
+from medwer_engine.stats.summary import Summary, SystemSummary
+from medwer_engine.support.textfile import file_stamp, shown_path
+from medwer_engine.support.wording import counted
+
+
+class InputFile(NamedTuple):
+    """A file by name and hash. No path leaves the machine in a report."""
+
+    name: str
+    sha256: str | None
+    """None where what was read cannot be read again: a pipe, or a file edited since."""
+
+
+@dataclass(frozen=True)
+class ReportData:
+    """The results that a report is about, for the rows in `mask`."""
+
+    standing: Standing
+    summary: Summary
+    review: Review
+    mask: Mask | None
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.standing.evaluation
+
+    @property
+    def noun(self) -> str:
+        return self.evaluation.row_noun
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The systems' numbers: those that could be the safest first, then by serious errors."""
+
+        def standing(number: int) -> tuple[bool, bool, float]:
+            system = self.summary.systems[number]
+            rate = system.compared["serious_rate"].rate.value
+            return system.name not in self.summary.safest.names, rate is None, rate or 0
+
+        return sorted(range(len(self.summary.systems)), key=standing)
+
+    @cached_property
+    def ranked(self) -> list[SystemSummary]:
+        return [self.summary.systems[number] for number in self.order]
+
+    @cached_property
+    def files(self) -> list[InputFile]:
+        return input_files(self.evaluation.corpus)
+
+
+def input_files(corpus: Corpus) -> list[InputFile]:
+    """Each file that was read. Files of one name are told apart by their folder's."""
+    paths = [Path(source) for source in corpus.sources]
+    uses = Counter(path.name for path in set(paths))
+    files = []
+    for source, path in zip(corpus.sources, paths, strict=True):
+        folder = shown_path(path.absolute().parent.name)
+        name = (f"{folder}/" if uses[path.name] > 1 else "") + shown_path(path.name)
+        if file_stamp(source) != corpus.stamps.get(source):
+            files.append(InputFile(f"{name} (changed since it was read)", None))
+            continue
+        digest = None if source == "-" else _sha256(path)
+        files.append(InputFile(name if digest or not name.isdigit() else "a pipe", digest))
+    return files
+
+
+def by_input(files: Sequence[InputFile], corpus: Corpus) -> list[InputFile]:
+    """One for each input, the references first. A folder's files stand together."""
+    remaining, merged = iter(files), []
+    for path, read in corpus.inputs:
+        own = list(islice(remaining, len(read)))
+        folder = shown_path(Path(path).resolve().name)
+        merged.append(own[0] if read == [path] else together(own, f" in {folder}/"))
+    return merged
+
+
+def together(files: Sequence[InputFile], where: str = "") -> InputFile:
+    """Several files as one, whose hash is that of their hashes, sorted, one a line."""
+    hashes = sorted(file.sha256 for file in files if file.sha256)
+    digest = hashlib.sha256("".join(f"{line}\n" for line in hashes).encode()).hexdigest()
+    return InputFile(
+        counted(len(files), "file") + where, digest if len(hashes) == len(files) else None
+    )
+
+
+def _sha256(path: Path) -> str | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None

@@ -1,0 +1,58 @@
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from medwer_engine.records.findings import BLIND_KEYS
+from medwer_tui.report.workbook import write_workbook
+
+
+def workbook(text):
+    """A blind sheet whose one row has the text both as what was said and as its note."""
+    record = dict.fromkeys(BLIND_KEYS, "") | {"ref_context": text, "note": text}
+    write_workbook([record], True, 0, stream := io.BytesIO())
+    return stream
+
+
+def said_and_note(text, rich_text=False):
+    sheet = openpyxl.load_workbook(workbook(text), rich_text=rich_text).active
+    return sheet["C5"], sheet["F5"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "=1+1 ⟦left⟧",
+        "{=A1}",
+        "https://example.invalid/ ⟦x⟧",
+        "007",
+        "⟦all of it⟧",
+        "⟦first⟧ words",
+        " last\n⟦words⟧",
+        "<r>a & b</r>",
+        "<b> & ⟦<i>⟧ ",
+        "_x0041_ ⟦_x0042_⟧",
+    ],
+)
+def test_text_stays_text(text):
+    for cell in said_and_note(text):
+        assert (cell.value, cell.data_type, cell.hyperlink) == (text, "s", None)
+
+
+def test_the_marked_words_are_red():
+    before, words, after = said_and_note("my ⟦left⟧ knee", rich_text=True)[0].value
+    assert (str(before), words.text, str(after)) == ("my ", "⟦left⟧", " knee")
+    assert words.font.color.rgb == said_and_note("⟦left⟧")[0].font.color.rgb == "FFC4182F"
+
+
+def test_control_characters_leave_no_escape_to_be_seen():
+    text = "a\r\nb\x07 ⟦c\uffff⟧"
+    assert [cell.value for cell in said_and_note(text)] == ["a\nb␇ ⟦c\ufffd⟧"] * 2
+    assert b"_x0" not in zipfile.ZipFile(workbook(text)).read("xl/sharedStrings.xml")
+
+
+@pytest.mark.parametrize(("letter", "kept"), [("a", 31_995), ("😀", 15_997)])
+def test_a_text_too_long_for_a_cell_shows_its_cut(letter, kept):
+    for cell in said_and_note(f"my ⟦{letter * 40_000}⟧ knee"):
+        assert cell.value == f"my ⟦{letter * kept}…"
