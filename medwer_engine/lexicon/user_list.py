@@ -1,6 +1,5 @@
 """A clinic's own list of terms, as someone typed it or saved it from a spreadsheet."""
 
-import csv
 import re
 from itertools import dropwhile
 from operator import not_
@@ -10,6 +9,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import BASE
 from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.readers.table_rows import list_cells
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import WORD
@@ -33,6 +33,7 @@ class UserEntry(NamedTuple):
 
 
 def read_user_list(path: str, notices: list[Notice] | None = None) -> list[UserEntry]:
+    """The entries of a `--lexicon` file, in order. A line that cannot be understood is refused."""
     rows = []
     for number, line in enumerate(read_text(path, notices).splitlines(), 1):
         place = f"{path}:{number}"
@@ -66,10 +67,7 @@ def read_user_list(path: str, notices: list[Notice] | None = None) -> list[UserE
 
 
 def _cells(line: str) -> list[str]:
-    unquoted = re.sub(r'"[^"]*"|(?<=[0-9]),(?=[0-9])', "", line)
-    separator = next((mark for mark in "\t;|," if mark in unquoted), "\t")
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    cells = [cell.strip() for cell in cells]
+    cells = list_cells(line)
     typed = _TYPE_AFTER.fullmatch(cells[0]) if len(cells) == 1 else None
     return [typed[1], typed[2]] if typed and _type(typed[2]) else cells
 

@@ -1,5 +1,6 @@
 """The rows of any table file, for tables that are not transcripts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold
 from medwer_engine.readers.formats import FORMATS, read_records
+from medwer_engine.readers.formats.delimited import split_cells
 from medwer_engine.readers.records import InputRow
 from medwer_engine.readers.sniff import detect_format
 from medwer_engine.readers.source import ReadOptions, open_source
@@ -21,6 +23,13 @@ class TableRow(NamedTuple):
     line: int
     cells: InputRow
     """By name in lower case, with `_` for spaces. A blank cell is empty, null or absent."""
+
+
+def list_cells(line: str) -> list[str]:
+    """The cells of one line of a user's list. People part them otherwise from line to line."""
+    unquoted = re.sub(r'"[^"]*"|(?<=[0-9]),(?=[0-9])', "", line)
+    delimiter = next((mark for mark in "\t;|," if mark in unquoted), "\t")
+    return [cell.strip() for cell in split_cells(line, delimiter)]
 
 
 def table_rows(

@@ -1,6 +1,5 @@
 """The user's own equivalences: `source<TAB>target` lines and sclite's plain `A => B` rules."""
 
-import csv
 import os
 import re
 from collections.abc import Iterable
@@ -8,6 +7,7 @@ from collections.abc import Iterable
 from medwer_engine.errors import InputError
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import BASE
+from medwer_engine.readers.table_rows import list_cells
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import FREE
@@ -72,23 +72,14 @@ def _cells(line: str, where: str) -> list[str]:
     if "=>" in line:
         return _sclite(line, where)
     if "\t" in line:
-        cells = _delimited(re.sub(r"\t\s*#\s.*", "", line), "\t")
+        cells = list_cells(re.sub(r"\t\s*#\s.*", "", line))
     else:
-        splits = [re.split(pattern, line) for pattern in _OTHER_SEPARATORS]
-        delimiters = ";" if re.search(r"\d,\d", line) else ";,"
-        splits += [_delimited(line, delimiter) for delimiter in delimiters]
-        cells = next((split for split in splits if len(split) == 2), [line])
+        splits = (re.split(pattern, line) for pattern in _OTHER_SEPARATORS)
+        cells = next((split for split in splits if len(split) == 2), None) or list_cells(line)
+    cells = [" ".join(cell.split()) for cell in cells if cell.strip()]
     if len(cells) > 2:
         raise InputError(f"{where}: {len(cells)} columns; give one source and one target a line")
     return cells
-
-
-def _delimited(line: str, delimiter: str) -> list[str]:
-    if '"' not in line or len(line) > csv.field_size_limit():
-        cells = line.split(delimiter)
-    else:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [" ".join(cell.split()) for cell in cells if cell.strip()]
 
 
 def _sclite(line: str, where: str) -> list[str]:

@@ -3,14 +3,13 @@
 import codecs
 import io
 import os
-import re
 import stat
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.notices import Notice
@@ -19,16 +18,12 @@ MAX_FILE_BYTES = 1 << 30
 """After decompression."""
 MAX_LINE_BYTES = 1 << 28
 MAX_LINES = 20_000_000
+ZIP_MAGIC = b"PK\x03\x04"
 
 # Text is handled a block at a time, so that no call holds the interpreter for long.
-_BLOCK_BYTES = 1 << 16
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
-_LEGACY = ["cp1252", "mac-roman"]
+_BLOCK_SIZE = 1 << 16
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16"]
 _USUAL_NAMES = {"utf-16": "UTF-16", "cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
-_RUN_BEYOND_ASCII = re.compile(rb"[\x80-\xff]{2,}")
-# Latin, Greek, Indic, signs and emoji. Mac Roman's ’é is valid UTF-8 too, but Armenian.
-_USUAL_CHARACTER = re.compile("[\xa0-\u017f\u0391-\u03c9\u0900-\u27bf\ufeff-\U0001ffff]")
-ZIP_MAGIC = b"PK\x03\x04"
 _GZIP_MAGIC = b"\x1f\x8b"
 _MAGIC_BYTES = 8
 
@@ -44,10 +39,76 @@ def read_text(path: str | os.PathLike[str], notices: list[Notice] | None = None)
             from medwer_engine.support.workbook import read_list
 
             return read_list(stream, name)
-        blocks = text_blocks(
-            stream, name, [] if notices is None else notices, None, "save it as UTF-8"
-        )
+        notices = [] if notices is None else notices
+        blocks = text_blocks(stream, name, notices, remedy="save it as UTF-8")
         return "".join(map(unify_line_ends, blocks))
+
+
+@contextmanager
+def open_bytes(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, IO[bytes]]]:
+    """The first bytes, and a seekable stream, of a file, a pipe or `-`, with gzip undone."""
+    name = shown_path(path)
+    try:
+        with nullcontext(_stdin()) if path == "-" else Path(path).open("rb") as file:
+            stream = file if path != "-" and file.seekable() else io.BytesIO(_content(file, name))
+            if _magic(stream).startswith(_GZIP_MAGIC):
+                import gzip
+
+                stream = io.BytesIO(_content(gzip.GzipFile(fileobj=stream), name))
+            yield _magic(stream), stream
+    except (EOFError, zlib.error):
+        raise InputError(f"{name}: the gzip data is cut off or damaged") from None
+    except OSError as error:
+        # Only gzip raises without an errno, and its message can quote the file.
+        raise InputError(f"{name}: {error.strerror or 'the gzip data is damaged'}") from None
+
+
+def text_blocks(
+    stream: IO[bytes],
+    name: str,
+    notices: list[Notice],
+    given: str | None = None,
+    remedy: str = "set --encoding",
+) -> Iterator[str]:
+    """The text in pieces of whole lines, line ends as written, without a byte-order mark.
+
+    `given` is the encoding of any file that is not Unicode; without it, that is Windows-1252.
+    """
+    content = _content(stream, name)
+    encoding = _encoding_of(content, given)
+    usual_name = _USUAL_NAMES.get(encoding, encoding)
+    if not encoding.startswith(("ascii", "utf-8")):
+        doubt = f"; if that is wrong, {remedy}" if encoding == "cp1252" and not given else ""
+        notices.append(Notice(f"read as {usual_name}{doubt}.", file=name))
+    file = io.TextIOWrapper(io.BytesIO(content), encoding, newline="\n")
+    line_count = 0
+    try:
+        while block := file.read(_BLOCK_SIZE):
+            rest = file.readline(MAX_LINE_BYTES)
+            if len(rest) == MAX_LINE_BYTES:
+                raise InputError(
+                    f"{name}: over the limit of {MAX_LINE_BYTES:,} characters for a line"
+                )
+            block += rest
+            if "\0" in block:
+                line = line_count + 1 + block.count("\n", 0, block.index("\0"))
+                raise InputError(
+                    f"{name}:{line}: not a text file: save it as UTF-8; it holds NUL bytes, "
+                    "so it is binary, or UTF-16 without a byte-order mark"
+                )
+            line_count += block.count("\n") or block.count("\r")
+            if line_count > MAX_LINES:
+                raise InputError(f"{name}: over the limit of {MAX_LINES:,} lines for a file")
+            # Files that were concatenated have a mark at the start of each.
+            yield block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    except UnicodeError as error:
+        unread = len(getattr(error, "object", content)) - getattr(error, "start", 0)
+        line = 1 + content.count(b"\n", 0, max(0, file.buffer.tell() - unread))
+        raise InputError(
+            f"{name}:{line}: not a text file in one encoding: save it as UTF-8; this line is "
+            f"not {_USUAL_NAMES.get(encoding, encoding.upper())}, so the file mixes encodings, "
+            "is cut off or is binary"
+        ) from None
 
 
 def codec_name(encoding: str) -> str:
@@ -79,151 +140,43 @@ def shown_path(path: str | os.PathLike[str]) -> str:
 
 
 def unify_line_ends(text: str) -> str:
+    """The text with each line end as one LF."""
     if "\r" in text:
         # CR CR LF is what Windows makes of a CRLF that is written in text mode.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text
 
 
-@contextmanager
-def open_bytes(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, IO[bytes]]]:
-    """The first bytes and the whole content of a file, a pipe or `-`, with gzip undone."""
-    name = shown_path(path)
-    try:
-        with ExitStack() as stack:
-            file = _stdin() if path == "-" else stack.enter_context(Path(path).open("rb"))
-            magic, stream = _peek(file)
-            if magic.startswith(_GZIP_MAGIC):
-                import gzip
-
-                magic, stream = _peek(stack.enter_context(gzip.GzipFile(fileobj=stream)))
-            yield magic, stream
-    except (EOFError, zlib.error):
-        raise InputError(f"{name}: the gzip data is cut off or damaged") from None
-    except OSError as error:
-        # Only gzip raises without an errno, and its message can quote the file.
-        raise InputError(f"{name}: {error.strerror or 'the gzip data is damaged'}") from None
-
-
-def text_blocks(
-    stream: IO[bytes],
-    name: str,
-    notices: list[Notice],
-    given: str | None = None,
-    remedy: str = "set --encoding",
-) -> Iterator[str]:
-    """The text in pieces of whole lines, line ends as written, without a byte-order mark.
-
-    `given` is the encoding of any file that is not evidently Unicode.
-    """
-    given = given and codec_name(given)
-    encoding = None
-    size = line_count = 0
-    while block := stream.read(_BLOCK_BYTES):
-        is_utf16 = not size and (
-            block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            or bool(given and b"\0" in block)
-        )
-        # In UTF-16 the byte of a line feed also occurs inside other characters.
-        rest = stream.read(MAX_LINE_BYTES) if is_utf16 else stream.readline(MAX_LINE_BYTES)
-        if len(rest) == MAX_LINE_BYTES:
-            what = "a UTF-16 file" if is_utf16 else "a line"
-            raise InputError(f"{name}: over the limit of {MAX_LINE_BYTES:,} bytes for {what}")
-        block += rest
-        size += len(block)
-        if size > MAX_FILE_BYTES:
-            raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
-        # ASCII reads the same either way, so the first block with anything else decides.
-        if encoding is None and (is_utf16 or not block.isascii() or (given and b"\x1b" in block)):
-            encoding = _encoding_of(block if is_utf16 else _beyond_ascii(block), given)
-            if not encoding.startswith("utf-8"):
-                doubt = f"; if that is wrong, {remedy}" * (not given and encoding in _LEGACY)
-                notices.append(
-                    Notice(f"read as {_USUAL_NAMES.get(encoding, encoding)}{doubt}.", file=name)
-                )
-        if encoding in (*_LEGACY, "iso8859-1", "iso8859-15"):
-            _check_unmixed(block, name, line_count + 1)
-        text = _decode(block, encoding or "utf-8", name, line_count + 1)
-        line_count += text.count("\n") or text.count("\r")
-        if line_count > MAX_LINES:
-            raise InputError(f"{name}: over the limit of {MAX_LINES:,} lines for a file")
-        if "\ufeff" in text:  # Files that were concatenated have a mark at the start of each.
-            text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-        yield text
-
-
-def _beyond_ascii(block: bytes) -> bytes:
-    """The lines that bear on the encoding. Thousands of others would drown them."""
-    return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
-
-
-def _encoding_of(block: bytes, given: str | None) -> str:
+def _encoding_of(content: bytes, given: str | None) -> str:
+    if content.isascii() and not given:
+        return "ascii"  # chardet takes a tenth of a second to load.
     from chardet import detect
 
     found = detect(
-        block,
+        content,
         max_bytes=MAX_FILE_BYTES,
-        include_encodings=_UNICODE if given else _UNICODE + _LEGACY,
+        include_encodings=_UNICODE if given else [*_UNICODE, "cp1252"],
         no_match_encoding=None,
-        empty_input_encoding=None,
     )
-    return codecs.lookup(found["encoding"] or given or "utf-8").name
+    return codec_name(found["encoding"] or given or "utf-8")
 
 
-def _check_unmixed(block: bytes, name: str, first_line: int) -> None:
-    """Any bytes pass for Windows-1252, so UTF-8 among them would be garbled in silence."""
-    for run in _RUN_BEYOND_ASCII.finditer(block):
-        text = run[0].decode("utf-8", "ignore")
-        if text.encode() == run[0] and (len(text) > 1 or _USUAL_CHARACTER.match(text)):
-            line = first_line + block.count(b"\n", 0, run.start())
-            raise InputError(
-                f"{name}:{line}: save the whole file as UTF-8; it mixes encodings: "
-                "this line holds UTF-8, and others Windows-1252 or the like"
-            )
+def _magic(stream: IO[bytes]) -> bytes:
+    first = stream.read(_MAGIC_BYTES)
+    stream.seek(0)
+    return first
 
 
-def _decode(block: bytes, encoding: str, name: str, first_line: int) -> str:
-    try:
-        text = block.decode(encoding)
-    except UnicodeError as error:
-        line = first_line + block.count(b"\n", 0, getattr(error, "start", 0))
-        raise InputError(
-            f"{name}:{line}: not a text file in one encoding: save it as UTF-8; this line is "
-            f"not {_USUAL_NAMES.get(encoding, encoding.upper())}, so the file mixes encodings, "
-            "is cut off or is binary"
-        ) from None
-    if "\0" in text:
-        line = first_line + text.count("\n", 0, text.index("\0"))
-        raise InputError(
-            f"{name}:{line}: not a text file: save it as UTF-8; it holds NUL bytes, "
-            "so it is binary, or UTF-16 without a byte-order mark"
-        )
-    return text
+def _content(file: IO[bytes] | io.BufferedIOBase, name: str) -> bytes:
+    content = io.BytesIO()
+    while block := file.read(_BLOCK_SIZE):
+        content.write(block)
+        if content.tell() > MAX_FILE_BYTES:
+            raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
+    return content.getvalue()
 
 
 def _stdin() -> IO[bytes]:
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError("stdin: nothing is piped in")
     return sys.stdin.buffer
-
-
-def _peek(stream: IO[bytes] | io.BufferedIOBase) -> tuple[bytes, IO[bytes]]:
-    # A pipe cannot rewind, and its own peek may return a single byte.
-    magic = stream.read(_MAGIC_BYTES)
-    return magic, io.BufferedReader(_Rejoined(magic, stream), _BLOCK_BYTES)
-
-
-class _Rejoined(io.RawIOBase):
-    """Bytes that were already taken from a stream, followed by the rest of it."""
-
-    def __init__(self, taken: bytes, rest: IO[bytes] | io.BufferedIOBase) -> None:
-        self._taken = io.BytesIO(taken)
-        self._rest = rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._taken.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)

@@ -1,5 +1,7 @@
 """Text that was spoilt before it came."""
 
+import pytest
+
 
 def test_letters_that_became_question_marks_are_refused(files):
     message = files.refusal({"p.csv": "id,ref,hyp\n1,take it,take it\n2,???? ?? ??? 5 mg,x\n"})
@@ -16,3 +18,15 @@ def test_speech_in_the_id_column_stays_out_of_messages(files):
     message = files.refusal(tables)
     assert "looks like speech" in message
     assert "Patel" not in message
+
+
+@pytest.mark.parametrize("text", ["I don’t take it", "50 µg", "50 μg", "café", "≥ 38", "दर्द है"])
+def test_text_that_was_once_misread_is_refused(files, text):
+    garbled = text.encode().decode("cp1252", "ignore")
+    message = files.refusal({"p.csv": f"id,ref,hyp\n1,take it,take it\n2,{text},{garbled}\n"})
+    assert "p.csv:3: save the original again as UTF-8" in message
+
+
+def test_accented_letters_are_text(files):
+    text = "NÃO, à l’âge de 2 ans, voilà «Â» ÎLE"
+    assert files.read({"p.jsonl": f'{{"ref": "{text}", "hyp": "x"}}'}).refs == [text]

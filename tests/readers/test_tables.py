@@ -119,7 +119,8 @@ def test_eka_columns_are_read_without_the_audio(files, monkeypatch):
             sizes.append(size)
             return super().read(size)
 
-    monkeypatch.setattr(parquet, "_seekable", lambda source: Counting(source.path))
+    batches = parquet._batches
+    monkeypatch.setattr(parquet, "_batches", lambda name, file: batches(name, Counting(file.name)))
     inputs = {"eka.parquet": as_parquet(rows, compression="none"), "h": "0 take\n1 dolo\n"}
     corpus = files.read(inputs, hyp_format="kaldi")
     assert corpus.systems[0].hyps == ["take", "dolo"]

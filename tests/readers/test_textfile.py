@@ -48,18 +48,15 @@ def test_any_unicode_text_comes_back(read, text, encoding):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1252", "Windows-1252"), ("mac_roman", "Mac Roman")]
-)
-@pytest.mark.parametrize(
     "text",
-    ["I don’t take it", "the patient’s fever is 38.5°C", "a\n" * 100_000 + "“no pain” she said"],
-    ids=range(3),
+    ["don’t", "the patient’s fever is 38.5°C", "5–10 µg", "a\n" * 100_000 + "“no pain” she said"],
+    ids=range(4),
 )
-def test_older_encodings_are_read_and_named(files, text, encoding, name):
-    corpus = files.read({"r": text.encode(encoding), "h": text})
+def test_windows_1252_is_read_and_named(files, text):
+    corpus = files.read({"r": text.encode("cp1252"), "h": text})
     assert corpus.refs == text.split("\n")
     assert list(map(str, corpus.notices)) == [
-        f"r: read as {name}; if that is wrong, set --encoding."
+        "r: read as Windows-1252; if that is wrong, set --encoding."
     ]
 
 
@@ -121,7 +118,7 @@ def test_what_is_not_text_is_refused(read, content, message):
     ("limit", "content", "unit"),
     [
         ("MAX_FILE_BYTES", b"some words\n", "bytes for a file"),
-        ("MAX_LINE_BYTES", b"word", "bytes for a line"),
+        ("MAX_LINE_BYTES", b"word", "characters for a line"),
         ("MAX_LINES", b"\n", "lines for a file"),
     ],
 )

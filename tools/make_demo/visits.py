@@ -36,14 +36,14 @@ class Segment(NamedTuple):
 def mix(
     name: str, lines: list[str], voices: dict[str, PiperVoice]
 ) -> tuple[list[Segment], np.ndarray]:
-    significance, turns, end = random.Random(name), [], 0.0
+    rng, turns, end = random.Random(name), [], 0.0
     track = np.zeros(0, dtype=np.float32)
     for line in lines:
         who, lead, mislabelled, text = LINE.fullmatch(line).groups()
         pieces = text.rsplit(". ", 1) if mislabelled else [text]
         clips = [speak(voices[who], as_said(piece))[len(PAUSE) :] for piece in pieces]
         clip = np.concatenate(clips)[: -len(PAUSE)]
-        start = end + (float(lead) if lead else significance.uniform(*GAP))
+        start = end + (float(lead) if lead else rng.uniform(*GAP))
         first = round(start * SAMPLE_RATE)
         track = np.pad(track, (0, max(0, first + len(clip) - len(track))))
         track[first : first + len(clip)] += clip / 2
@@ -69,9 +69,9 @@ def windows(turns: list[Segment], length: float) -> Iterator[tuple[float, float]
     yield start, length
 
 
-def label(words: list[dict], turns: list[Segment], significance: random.Random) -> None:
+def label(words: list[dict], turns: list[Segment], rng: random.Random) -> None:
     """Simulate a diariser: the true speaker, but for slips at changes and the marked sentence."""
-    labels = significance.sample(LABELS, 2)
+    labels = rng.sample(LABELS, 2)
     voices = []
     for word in words:
         # Whisper stretches a word back over the pause before it, so its end is the surer time.
@@ -80,7 +80,7 @@ def label(words: list[dict], turns: list[Segment], significance: random.Random) 
         is_wrong = turn.mislabelled_from < min(time, turn.end)
         voices.append((turn.speaker == "patient") != is_wrong)
     for at, word in enumerate(words):
-        slips = at > 0 and voices[at] != voices[at - 1] and significance.random() < SLIP_CHANCE
+        slips = at > 0 and voices[at] != voices[at - 1] and rng.random() < SLIP_CHANCE
         word["speaker"] = labels[voices[at - slips]]
 
 

@@ -1,7 +1,6 @@
 """Parquet, without its audio: columns of bytes or samples are never read."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import orjson
@@ -13,7 +12,6 @@ from medwer_engine.readers.records import InputRow, Records
 from medwer_engine.readers.source import InputFile
 from medwer_engine.support.textfile import MAX_FILE_BYTES, MAX_LINES
 
-MAGIC = b"PAR1"
 _BATCH_ROWS = 256
 
 
@@ -27,29 +25,13 @@ def read_parquet(source: InputFile) -> Iterator[Records]:
             'run pip install ".[parquet]" in the medwer-tui checkout'
         ) from None
     try:
-        with _seekable(source) as file:
-            yield from _batches(source.name, file)
+        yield from _batches(source.name, source.stream)
     except InputError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError, TypeError):
         raise InputError(
             f"{source.name}: not a Parquet file, or a cut-off or damaged one"
         ) from None
-
-
-def _seekable(source: InputFile) -> Any:
-    import pyarrow
-
-    path = Path(source.path)
-    if source.path != "-" and path.is_file():
-        file = path.open("rb")
-        if file.read(len(MAGIC)) == MAGIC:
-            return file
-        file.close()
-    # The index is at the end, so a pipe or a gzip stream has to be held in memory.
-    content = source.stream.read(MAX_FILE_BYTES + 1)
-    _check_size(source.name, len(content))
-    return pyarrow.BufferReader(content)
 
 
 def _batches(name: str, file: Any) -> Iterator[Records]:
@@ -66,7 +48,8 @@ def _batches(name: str, file: Any) -> Iterator[Records]:
     first, size = 1, 0
     for batch in parquet.iter_batches(_BATCH_ROWS, columns=wanted, use_threads=False):
         size += batch.nbytes
-        _check_size(name, size)
+        if size > MAX_FILE_BYTES:
+            raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
         # The round trip turns dates, decimals, tuples and NaN into plain JSON values.
         rows: list[InputRow] = orjson.loads(orjson.dumps(batch.to_pylist(), default=str))
         for audio in filter(_is_audio, batch.schema.names):
@@ -99,8 +82,3 @@ def _holds_bytes(kind: Any) -> bool:
     members = (kind.field(index).type for index in range(kind.num_fields))
     is_bytes = str(kind).startswith(("binary", "large_binary", "fixed_size_binary"))
     return is_bytes or any(map(_holds_bytes, members))
-
-
-def _check_size(name: str, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
