@@ -14,13 +14,13 @@ def refuse_equivalence(ref: SearchedText, hyp: SearchedText) -> str | None:
     if _polarity(left) != _polarity(right):
         return "they differ in a negation, or in a yes or no"
     said, heard = (
-        [t.entry.meaning for t in one.terms if t.entry.type == "drug"] for one in (ref, hyp)
+        [t.entry.meaning for t in text.terms if t.entry.type == "drug"] for text in (ref, hyp)
     )
     if said and heard and said != heard:
         return "they are two different drugs"
     for role, things in (("side", "sides"), ("time of day", "times of day")):
         names = language.names[role]
-        said, heard = ([names[s] for s in one.stems if s in names] for one in (left, right))
+        said, heard = ([names[s] for s in side.stems if s in names] for side in (left, right))
         if said and heard and said != heard:
             return f"they are two different {things}"
     likeness, ours, theirs = language.part(Likeness), set(left.stems), set(right.stems)

@@ -38,6 +38,7 @@ class Excerpt(NamedTuple):
 
     @classmethod
     def of(cls, text: str, span: Span) -> "Excerpt":
+        """A span of a text, with the whole words near it."""
         start, end = span
         before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
         if start > CONTEXT:
@@ -97,6 +98,7 @@ class Finding(NamedTuple):
         return said.words if said else self.ref, heard.words if heard else self.hyp
 
     def record(self) -> dict[str, Any]:
+        """The fields that outputs have, by name."""
         return dict(zip(RECORDED, self, strict=False))
 
 
@@ -104,6 +106,8 @@ RECORDED = Finding._fields[:-1]
 
 
 class Assessment(NamedTuple):
+    """The terms, findings and risk of one pair."""
+
     mentions: list[Mention]
     findings: list[Finding]
     """The most severe first, then in the order of the reference."""

@@ -14,6 +14,8 @@ _start, _stop = itemgetter(0), itemgetter(1)
 
 
 class Item(NamedTuple, Generic[T]):
+    """A range of one side's tokens that names one such thing."""
+
     start: int
     stop: int
     name: str
@@ -46,6 +48,8 @@ class Misattributed(NamedTuple):
     given_to: str
     fault: str
     """`merged` or `swapped`, if most of this speaker's words share its fate."""
+    label: str = ""
+    """The recogniser's own name for `given_to`, if it has another."""
 
 
 def overlapping(placed: Sequence[Placed], start: int, stop: int) -> Sequence[Placed]:

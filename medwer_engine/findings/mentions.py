@@ -3,9 +3,9 @@
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.changes import changes
-from medwer_engine.findings.guesses import guesses
 from medwer_engine.findings.items import Change, Item, overlapping
 from medwer_engine.findings.pair import Pair, Side, facing
+from medwer_engine.findings.unlisted_terms import unlisted_terms
 from medwer_engine.lexicon.entries import Entry
 from medwer_engine.lexicon.likeness import likeness_of_sound
 from medwer_engine.lexicon.search import Term
@@ -21,15 +21,16 @@ _READABLE = 0.8
 
 
 def term_changes(pair: Pair) -> list[Change[Entry]]:
+    """What became of each term, listed or not, that has a wrong token."""
     ref, hyp = pair.ref, pair.hyp
-    guessed = guesses(pair)
-    is_touched = guessed or (
+    unlisted = unlisted_terms(pair)
+    is_touched = unlisted or (
         ref.terms and (pair.touches(pair.cues["name ending"]) or _has_wrong_term(ref))
     )
     if is_touched or (_may_invent_a_term(pair) and _has_wrong_term(hyp)):
         listed = _items(ref)
-        guessed = [item for item in guessed if not overlapping(listed, *item.at)]
-        return changes(pair, sorted(listed + guessed), _items(hyp))
+        unlisted = [item for item in unlisted if not overlapping(listed, *item.at)]
+        return changes(pair, sorted(listed + unlisted), _items(hyp))
     return []
 
 
@@ -136,22 +137,23 @@ def _reads_as(pair: Pair, stems: list[str], pieces: list[str]) -> bool:
 
 
 def _reversing_prefix(pair: Pair, word: str) -> str:
-    return max((one for one in pair.cues["reversing"] if word.startswith(one)), key=len, default="")
+    return max(filter(word.startswith, pair.cues["reversing"]), key=len, default="")
 
 
 def are_forms_of_one_word(pair: Pair, a: str, b: str) -> bool:
     """A Latin or Greek noun and its adjective or plural: patella, patellar; fistula, fistulae."""
     return a[:_SHORTEST_ROOT] == b[:_SHORTEST_ROOT] and any(
-        one.endswith(noun)
-        and len(root := one.removesuffix(noun)) >= _SHORTEST_ROOT
+        word.endswith(noun)
+        and len(root := word.removesuffix(noun)) >= _SHORTEST_ROOT
         and other.removeprefix(root) in forms
         and other.startswith(root)
         for (noun,), forms in pair.language.roles.groups("word form")
-        for one, other in ((a, b), (b, a))
+        for word, other in ((a, b), (b, a))
     )
 
 
 def all_hits(terms: list[Term], steps: list[Step]) -> list[Mention]:
+    """The mentions of a reference whose terms were all heard."""
     return [_hit(entry, (at, stop), facing(steps, at, stop)) for at, stop, entry in terms]
 
 

@@ -4,24 +4,26 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import compress
 from operator import attrgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from medwer_engine.findings.doubt import MOST_UNJUDGED, is_unsure, unheard_marks
-from medwer_engine.findings.finding import Finding, Kind, Particulars
+from medwer_engine.findings.finding import Finding, Particulars
 from medwer_engine.findings.items import Change, Misattributed, overlapping
-from medwer_engine.findings.rules import ADDITIONS, FINDING_RULES, UNJUDGED
+from medwer_engine.findings.rules import FINDING_RULES, Rule
 from medwer_engine.lexicon.entries import Entry
 from medwer_engine.lexicon.likeness import Likeness
 from medwer_engine.lexicon.search import SearchedText, Term
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.clauses import Clauses
-from medwer_engine.tokens.kinds import FREE, TAG, UNHEARD
+from medwer_engine.tokens.kinds import FREE, NUMBER, SURE_AGAIN, TAG, UNHEARD, UNSURE
 from medwer_engine.tokens.quantities import Amount, Schedule
+from medwer_engine.tokens.text import Tokens
 
 ECHO_REACH = 8
 """How many tokens apart a word and its repeat may be."""
+_CLINICAL_REACH = 4
 _LONGEST_QUOTE = 5
+_UNJUDGED = FINDING_RULES["invented.unjudged"]
 _REF, _HYP = 0, 1
 _STOPS = attrgetter("ref_stop"), attrgetter("hyp_stop")
 
@@ -30,6 +32,8 @@ Edit = tuple[int, int, int, int]
 
 
 class LostPassage(NamedTuple):
+    """A stretch of the reference that one finding reports as gone."""
+
     finding: int
     """Its place in `Pair.findings`."""
     tokens: list[int]
@@ -91,13 +95,14 @@ class Side:
 
     @property
     def amounts(self) -> list[Amount]:
-        return [one for one in self.tokens.quantities if isinstance(one, Amount)]
+        return [quantity for quantity in self.tokens.quantities if isinstance(quantity, Amount)]
 
     @property
     def schedules(self) -> list[Schedule]:
-        return [one for one in self.tokens.quantities if isinstance(one, Schedule)]
+        return [quantity for quantity in self.tokens.quantities if isinstance(quantity, Schedule)]
 
     def is_a(self, role: str, at: int) -> bool:
+        """Whether a token is a word of this role."""
         return self.stems[at] in self.cues[role]
 
     def follows(self, role: str, at: int) -> bool:
@@ -105,9 +110,11 @@ class Side:
         return self.runs_on(at - 1) and self.stems[at - 1] in self.cues[role]
 
     def wrong_in(self, start: int, stop: int) -> list[str]:
+        """The stems of a range's wrong tokens."""
         return list(compress(self.stems[start:stop], self.wrong[start:stop]))
 
     def is_wrong(self, start: int, stop: int) -> bool:
+        """Whether any token of a range is in an error."""
         return 1 in self.wrong[start:stop]
 
     def is_open(self, start: int, stop: int) -> bool:
@@ -115,28 +122,56 @@ class Side:
         return 1 not in self.explained[start:stop]
 
     def is_content(self, at: int) -> bool:
+        """Whether a token is neither a function word, a filler nor a tag."""
         return self.stems[at] not in self.cues["function"] and self.kinds[at] not in FREE
 
     def facing(self, start: int, stop: int) -> Range:
+        """The other side's tokens against a range."""
         return facing(self.steps, start, stop, self._own)
 
     def terms_in(self, start: int, stop: int) -> Sequence[Term]:
+        """The terms that overlap a range."""
         return overlapping(self.terms, start, stop)
 
+    def has_term(self, kind: str, start: int, stop: int) -> bool:
+        """Whether a term of this type overlaps a range."""
+        return any(term.entry.type == kind for term in self.terms_in(start, stop))
+
     def amounts_in(self, start: int, stop: int) -> list[Amount]:
+        """The amounts that overlap a range."""
         near = overlapping(self.tokens.quantities, start, stop)
-        return [one for one in near if isinstance(one, Amount)]
+        return [quantity for quantity in near if isinstance(quantity, Amount)]
 
     def near(self, start: int, stop: int, reach: int) -> list[str]:
         """The stems of a range and of `reach` tokens on each side of it."""
         return self.stems[max(0, start - reach) : stop + reach]
 
     def is_about_medicine(self, start: int, stop: int, reach: int) -> bool:
-        return not self.cues["medication"].isdisjoint(self.near(start, stop, reach)) or any(
-            term.entry.type == "drug" for term in self.terms_in(start - reach, stop + reach)
+        """Whether a drug or a word of medication is within `reach` tokens of a range."""
+        has_word = not self.cues["medication"].isdisjoint(self.near(start, stop, reach))
+        return has_word or self.has_term("drug", start - reach, stop + reach)
+
+    def is_clinical(self, at: int) -> bool:
+        """Whether a word is near a term, a number, a duration, a meal or a word of medicine."""
+        start, stop = max(0, at - _CLINICAL_REACH), at + 1 + _CLINICAL_REACH
+        return (
+            bool(self.terms_in(start, stop))
+            or NUMBER in self.kinds[start:stop]
+            # `a week` and `a few days`, but not `a warm day`.
+            or any(
+                self.is_period(n) and (self.follows("article", n) or self.follows("some", n))
+                for n in self.spoken(at + 1, stop)
+            )
+            or not self.cues["meal"].isdisjoint(self.stems[start:stop])
+            or self.is_about_medicine(at, at + 1, _CLINICAL_REACH)
         )
 
+    def is_period(self, at: int) -> bool:
+        """Whether a token is a word such as `day` or `weeks`."""
+        return self.tokens.keys[at] in self.tokens.language.vocabulary.period_words
+
     def names_several(self, kind: str, start: int, stop: int) -> bool:
+        """Whether two different terms of this type stand near a range."""
         terms = self.terms_in(start - ECHO_REACH, stop + ECHO_REACH)
         return len({term.entry.meaning for term in terms if term.entry.type == kind}) > 1
 
@@ -163,6 +198,8 @@ class Side:
 
 
 class Pair:
+    """Both sides of an alignment, its runs of errors, and the findings so far."""
+
     def __init__(
         self,
         alignment: Alignment,
@@ -208,14 +245,15 @@ class Pair:
         return self.language.part(Likeness)
 
     def other(self, side: Side) -> Side:
+        """The side that is not this one."""
         return self.hyp if side is self.ref else self.ref
 
     def touches(self, stems: frozenset[str]) -> bool:
         """Whether any of these stems is in an error."""
         return not stems.isdisjoint(self.wrong_stems)
 
-    def report(self, rule: str, ref: Range | None, hyp: Range | None, **words: Any) -> None:
-        """Adds a finding, whose reason takes `words`. A side left out is what faces the other."""
+    def report(self, name: str, ref: Range | None, hyp: Range | None, **words: Any) -> None:
+        """Adds a rule's finding; `words` fill its reason. A side left out faces the other."""
         for side, own in ((self.ref, ref), (self.hyp, hyp)):
             if own:
                 side.explained[own[0] : own[1]] = b"\1" * (own[1] - own[0])
@@ -225,24 +263,21 @@ class Pair:
         if hyp is None:
             hyp = self.ref.facing(*ref)
         left, right = self.ref.tokens, self.hyp.tokens
-        has_marks = TAG in left.kinds
-        if has_marks and rule in ADDITIONS and self._is_unjudged(rule, hyp):
-            if any(
-                one.rule == UNJUDGED and one.hyp_span == right.span(*hyp) for one in self.findings
-            ):
-                return
-            rule = UNJUDGED
         ref_span, hyp_span = left.span(*ref), right.span(*hyp)
+        rule, has_marks = FINDING_RULES[name], TAG in left.kinds
+        if has_marks and rule.is_addition and self._is_unjudged(rule, hyp):
+            rule = _UNJUDGED
+            if any(old.rule == rule.name and old.hyp_span == hyp_span for old in self.findings):
+                return
         said, heard = left.text[slice(*ref_span)], right.text[slice(*hyp_span)]
-        kind, (severity, reason) = cast(Kind, rule.partition(".")[0]), FINDING_RULES[rule]
-        why = reason.format_map(words)
-        disputed = has_marks and is_unsure(left, ref)
+        why = rule.reason.format_map(words)
         told = Particulars(
             words.get("said", ""), words.get("heard", ""), words.get("slight", False)
         )
         self.findings.append(
             Finding(
-                *(kind, severity, said, heard, ref_span, hyp_span, why, rule, disputed),
+                *(rule.kind, rule.severity, said, heard, ref_span, hyp_span, why, rule.name),
+                disputed=has_marks and _is_unsure(left, ref),
                 words=words.get("count"),
                 particulars=told,
             )
@@ -257,24 +292,46 @@ class Pair:
         """Of a token of the hypothesis."""
         return bool(overlapping(self.added_passages, at, at + 1))
 
-    def _is_unjudged(self, rule: str, heard: Range) -> bool:
+    def _is_unjudged(self, rule: Rule, heard: Range) -> bool:
         """Whether these are a few words where the reference could make out none."""
-        edits = [one for one in self.edits if one[2] < heard[1] and heard[0] < one[3]]
+        edits = [edit for edit in self.edits if edit[2] < heard[1] and heard[0] < edit[3]]
         if not edits:
             return False
         (start, _, first, _), (_, stop, _, last) = edits[0], edits[-1]
-        if rule.startswith("negation.") and self.hyp.runs_on(last - 1):
+        if rule.kind == "negation" and self.hyp.runs_on(last - 1):
             # It denies the words that follow, so a mark in an earlier sentence is no excuse.
-            following = min(self.ref.spoken(stop, stop + MOST_UNJUDGED), default=stop)
-            mark = max(
-                (
-                    at
-                    for at in range(following)[-MOST_UNJUDGED:]
-                    if self.ref.tokens.keys[at] == UNHEARD
-                ),
-                default=following,
-            )
+            following = min(self.ref.spoken(stop, stop + _MOST_UNJUDGED), default=stop)
+            before, keys = range(following)[-_MOST_UNJUDGED:], self.ref.tokens.keys
+            mark = max((at for at in before if keys[at] == UNHEARD), default=following)
             if any(map(self.ref.clauses.ends_sentence, range(mark, following))):
                 return False
         surplus = len(self.hyp.spoken(first, last)) - len(self.ref.spoken(start, stop))
-        return 0 < surplus <= MOST_UNJUDGED * unheard_marks(self.ref.tokens, start, stop)
+        return 0 < surplus <= _MOST_UNJUDGED * _unheard_marks(self.ref.tokens, start, stop)
+
+
+_MOST_UNJUDGED = 8
+"""Words that one unintelligible mark may stand for."""
+_LONGEST_DOUBT = 60
+
+
+def _unheard_marks(ref: Tokens, start: int, stop: int) -> int:
+    """How many unintelligible marks lie in a range, or are parted from it only by fillers."""
+    kinds = ref.kinds
+    while start and kinds[start - 1] in FREE:
+        start -= 1
+    while stop < len(kinds) and kinds[stop] in FREE:
+        stop += 1
+    return ref.keys[start:stop].count(UNHEARD)
+
+
+def _is_unsure(ref: Tokens, at: Range) -> bool:
+    """Whether the transcriber doubted most of these words, or the place where there are none."""
+    start, stop = at
+    doubted = spoken = 0
+    inside = False
+    for n in range(max(0, start - _LONGEST_DOUBT), stop):
+        if ref.keys[n] in (UNSURE, SURE_AGAIN):
+            inside = ref.keys[n] == UNSURE
+        elif n >= start and ref.kinds[n] not in FREE:
+            spoken, doubted = spoken + 1, doubted + inside
+    return 2 * doubted >= spoken if spoken else inside

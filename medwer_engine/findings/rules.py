@@ -1,6 +1,44 @@
 """Every rule that raises a finding, with its severity and reason. A name starts with its kind."""
 
-from medwer_engine.findings.finding import SEVERITIES, Severity
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, cast
+
+from medwer_engine.findings.finding import Kind, Severity
+
+
+class Rule(NamedTuple):
+    """What is true of every finding whose `rule` is this name."""
+
+    name: str
+    severity: Severity
+    reason: str
+    """A format string, which `Pair.report` fills."""
+    is_addition: bool = False
+    """It is for words that the reference lacks."""
+    is_loss: bool = False
+    """It is for something gone, and is the same fault whatever was heard in its place."""
+    is_of_recording: bool = False
+    """Its one finding stands for a whole recording."""
+    same_effect_as: str = ""
+    """The rule that it counts as, when two systems' findings are compared."""
+
+    @property
+    def kind(self) -> Kind:
+        return cast(Kind, self.name.partition(".")[0])
+
+
+_added, _lost = partial(Rule, is_addition=True), partial(Rule, is_loss=True)
+
+
+def _by_scope(make: Callable[..., Rule], name: str, reason: str) -> tuple[Rule, ...]:
+    """For a negation of a term or a word of care, of other words, and in a question."""
+    return (
+        make(name, "critical", reason),
+        make(f"{name}_elsewhere", "major", reason, same_effect_as=name),
+        make(f"{name}_asked", "minor", reason, same_effect_as=name),
+    )
+
 
 _REPEATS = "the recogniser repeats itself for {count:,} words{instead}"
 _MISSING = "{count:,} words are missing{naming}"
@@ -8,151 +46,161 @@ _UNSAID = "{count:,} words that were not said{naming}"
 _IN_SILENCE = "speech where the reference has none{naming}"
 _BECOMES = "{said} becomes {heard}"
 _INFLECTED, _MISSPELT = "another form of the same word", "misspelt, but recognisable"
-UNJUDGED = "invented.unjudged"
 
-FINDING_RULES: dict[str, tuple[Severity, str]] = {
-    "loop.word": ("critical", "the recogniser repeats itself for {characters:,} characters"),
-    "loop.long": ("critical", _REPEATS),
-    "loop.short": ("major", _REPEATS),
-    "loop.stutter": ("minor", _REPEATS),
-    "dropped.long": ("critical", _MISSING),
-    "dropped.short": ("major", _MISSING),
-    "dropped.all": ("critical", "all " + _MISSING),
-    "dropped.small_talk": ("major", "all " + _MISSING),
-    "invented.long": ("critical", _UNSAID),
-    "invented.short": ("major", _UNSAID),
-    "invented.clinical": ("critical", _IN_SILENCE),
-    "invented.speech": ("major", _IN_SILENCE),
-    "invented.aside": ("minor", _IN_SILENCE),
-    UNJUDGED: ("minor", "cannot be judged: the reference is unintelligible here"),
-    "drug.swapped": ("critical", "another real drug"),
-    "drug.class_swapped": ("critical", "another class of drug"),
-    "drug.added": ("critical", "a drug that was not said"),
-    "drug.product": ("critical", "another product of the same drug: {forms}"),
-    "drug.marked": ("critical", "a name that the reference marks as a drug is changed"),
-    "drug.order_changed": ("critical", "the order to {said} becomes one to {heard}"),
-    "drug.order_lost": ("major", "the order to {order} {drug} is lost"),
-    "drug.order_added": ("major", "an order to {order} {drug} that was not given"),
-    "drug.relation": ("major", "“{said}” becomes “{heard}”, which changes what is to be taken"),
-    "drug.stray": ("major", "other words become a drug, with nothing of medicine near"),
-    "drug.everyday": ("minor", "other words become an everyday word that is also a drug"),
-    "drug.class_added": ("major", "a kind of drug that was not said"),
-    "drug.class_for_drug": ("major", "a drug and a class of drugs change places"),
-    "drug.formulation": ("major", "the same drug, but not the same formulation"),
-    "drug.unlisted": ("major", "an unlisted name becomes a real drug that is spelt much like it"),
-    "drug.shortened": ("major", "part of the drug's name is lost"),
-    "drug.lengthened": ("major", "the drug's name gains a part that was not said"),
-    "drug.muddled": ("major", "the drug is misspelt, beside one that was said elsewhere"),
-    "drug.misplaced": ("major", "a drug that was said elsewhere, but not here"),
-    "drug.in_passage": ("major", "the drug is lost with its passage"),
-    "drug.lost": ("major", "the drug is lost"),
-    "drug.garbled": ("major", "the drug's name is garbled"),
-    "drug.synonym": ("minor", "another name for the same drug ({generic})"),
-    "drug.inflected": ("minor", _INFLECTED),
-    "drug.misspelt": ("minor", _MISSPELT),
-    "drug.repeat_lost": ("minor", "a repeat of the drug's name is lost"),
-    "drug.repeat_added": ("minor", "the drug's name is repeated"),
-    "frequency.changed": ("critical", _BECOMES),
-    "frequency.dosing_day": ("critical", _BECOMES),
-    "frequency.day": ("major", _BECOMES),
-    "frequency.recast": ("major", _BECOMES),
-    "frequency.lost": ("major", "the {what} ({timing}) is lost"),
-    "frequency.added": ("major", "the {what} ({timing}) was not said"),
-    "number.count": ("critical", _BECOMES),
-    "number.value": ("critical", "{change}"),
-    "number.limit_reversed": ("critical", _BECOMES + ": the limit is reversed"),
-    "number.dose_added": ("critical", "a dose ({amount}) that was not said"),
-    "number.level": ("critical", _BECOMES),
-    "number.level_lost": ("major", "the level ({said}) is lost"),
-    "number.unmeasured": ("major", "{change}"),
-    "number.remarked": ("major", _BECOMES + ": the mark between the numbers changes"),
-    "number.range_cut": ("major", "{change}"),
-    "number.limit_changed": ("major", _BECOMES + ": the limit {fate}"),
-    "number.slip": ("major", "{said} is lost, but the speaker goes on to say {heard}"),
-    "number.lost": ("major", "{amount} is lost"),
-    "number.added": ("major", "{amount} was not said"),
-    "number.share_lost": ("major", "the amount in “{words}” is lost"),
-    "number.share_added": ("major", "the amount in “{words}” was not said"),
-    "number.stray": ("minor", "{amount} {fate}"),
-    "number.regrouped": ("minor", "{change}"),
-    "number.same_level": ("minor", "the same level, written another way"),
-    "number.same_pair": ("minor", "the same numbers, with another mark between them, or none"),
-    "number.same_amount": ("minor", "the same amount, in another unit"),
-    "number.same_date": ("minor", "the same date, written another way"),
-    "number.same_time": ("minor", "the same time, written another way"),
-    "unit.changed": ("critical", _BECOMES),
-    "unit.uncounted": ("critical", _BECOMES),
-    "unit.form": ("major", _BECOMES),
-    "unit.lost": ("major", "the unit ({said}) is lost"),
-    "unit.added": ("major", "a unit ({heard}) that was not said"),
-    "unit.alike": ("minor", _BECOMES),
-    "unit.implied": ("minor", "the unit ({said}) is lost"),
-    "unit.stray": ("minor", "a unit ({heard}) that was not said"),
-    "answer.flipped": ("critical", _BECOMES),
-    "answer.unclear": ("major", _BECOMES),
-    "answer.lost": ("major", "the answer {said} is lost"),
-    "answer.added": ("major", "an answer no that was not given"),
-    "answer.aside": ("minor", _BECOMES),
-    **{
-        f"negation.{event}{scope}": (severity, why)
-        for event, why in {
-            "lost": "the negation is lost, which reverses “{said}”",
-            "added": "a negation that was not said gives “{heard}”",
-            "moved": "the negation moves: “{said}” becomes “{heard}”",
-        }.items()
-        for scope, severity in zip(("", "_elsewhere", "_asked"), SEVERITIES, strict=True)
-    },
-    "negation.repunctuated": ("major", "punctuation turns “{said}” into “{heard}”"),
-    "laterality.swapped": ("critical", _BECOMES),
-    "laterality.bare": ("major", _BECOMES),
-    "laterality.lost": ("major", "the side ({side}) is lost"),
-    "laterality.added": ("major", "a side ({side}) that was not said"),
-    "term.opposite": ("critical", "the opposite meaning"),
-    "term.procedure": ("critical", "another procedure"),
-    "term.swapped": ("critical", "another {noun}"),
-    "term.letter": ("critical", _BECOMES),
-    "term.allergy_lost": ("critical", "an allergy to {drug} becomes a treatment"),
-    "term.allergy_added": ("critical", "treatment with {drug} becomes an allergy"),
-    "term.harm_changed": ("critical", _BECOMES),
-    "term.harm_lost": ("major", "words that tell of {what} are lost"),
-    "term.harm_added": ("major", "words that tell of {what} were not said"),
-    "term.result_lost": ("major", "the result ({result}) is lost"),
-    "term.result_added": ("major", "a result ({result}) that was not said"),
-    "term.descriptor_lost": ("major", "the description ({word}) is lost"),
-    "term.descriptor_added": ("major", "a description ({word}) that was not said"),
-    "term.muddled": ("major", "another {noun}"),
-    "term.unrelated": ("major", "the {noun} becomes an unrelated term"),
-    "term.shortened": ("major", "part of the {noun} is lost"),
-    "term.lengthened": ("major", "the {noun} gains a part that was not said"),
-    "term.lost": ("major", "the {noun} is lost"),
-    "term.garbled": ("major", "the {noun} is garbled"),
-    "term.added": ("major", "this {noun} was not said"),
-    "term.synonym": ("minor", "another word for the same thing"),
-    "term.stray": ("minor", "other words become a part of the body"),
-    "term.shorthand": ("minor", "shorthand, and words that it can stand for"),
-    "term.inflected": ("minor", _INFLECTED),
-    "term.misspelt": ("minor", _MISSPELT),
-    "term.repeat_shortened": ("minor", "part of the {noun} is lost"),
-    "term.repeat_lengthened": ("minor", "the {noun} gains a part that was not said"),
-    "term.repeat_lost": ("minor", "a repeat of the {noun} is lost"),
-    "term.repeat_added": ("minor", "a repeat of the {noun} is added"),
-    "history.patient_lost": ("critical", "the {who}'s history becomes the patient's"),
-    "history.patient_added": ("critical", "the patient's history becomes the {who}'s"),
-    "history.relative": ("major", "the {said}'s history becomes the {heard}'s"),
-    "history.lost": ("major", "whose history it is (the {who}'s) is lost"),
-    "history.added": ("major", "the history is given to someone who was not named (the {who})"),
-    "certainty.reversed": ("critical", "{term} was {said}, and becomes {heard}"),
-    "certainty.changed": ("major", "{term} was {said}, and becomes {heard}"),
-    "certainty.lost": ("major", "{term} is no longer said to be {state}"),
-    "certainty.added": ("major", "{term} was not said to be {state}"),
-    "speaker.swapped": ("critical", "the speakers are swapped: {said}'s words go to {heard}"),
-    "speaker.merged": ("major", "the speakers are merged: most of {said}'s words go to {heard}"),
-    "speaker.changed": ("major", "said by {said}, but given to {heard}"),
-}
-
-OF_A_RECORDING = ("speaker.swapped", "speaker.merged")
-"""The rules whose one finding stands for a whole recording."""
-ADDITIONS = frozenset(
-    rule for rule in FINDING_RULES if "added" in rule or rule.startswith("invented.")
-) | {"drug.misplaced", "drug.stray", "drug.everyday", "number.stray", "unit.stray", "term.stray"}
-"""The rules for words that the reference lacks."""
+_RULES = (
+    Rule("loop.word", "critical", "the recogniser repeats itself for {characters:,} characters"),
+    Rule("loop.long", "critical", _REPEATS),
+    Rule("loop.short", "major", _REPEATS),
+    Rule("loop.stutter", "minor", _REPEATS),
+    Rule("dropped.long", "critical", _MISSING),
+    Rule("dropped.short", "major", _MISSING),
+    Rule("dropped.all", "critical", "all " + _MISSING),
+    Rule("dropped.small_talk", "major", "all " + _MISSING),
+    _added("invented.long", "critical", _UNSAID),
+    _added("invented.short", "major", _UNSAID),
+    _added("invented.clinical", "critical", _IN_SILENCE),
+    _added("invented.speech", "major", _IN_SILENCE),
+    _added("invented.aside", "minor", _IN_SILENCE),
+    _added("invented.unjudged", "minor", "cannot be judged: the reference is unintelligible here"),
+    Rule("drug.swapped", "critical", "another real drug"),
+    Rule("drug.class_swapped", "critical", "another class of drug"),
+    _added("drug.added", "critical", "a drug that was not said"),
+    Rule("drug.product", "critical", "another product of the same drug: {forms}"),
+    Rule("drug.marked", "critical", "a name that the reference marks as a drug is changed"),
+    Rule("drug.order_changed", "critical", "the order to {said} becomes one to {heard}"),
+    _lost("drug.order_lost", "major", "the order to {cue} {target} is lost"),
+    _added("drug.order_added", "major", "an order to {cue} {target} that was not given"),
+    Rule("drug.relation", "major", "“{said}” becomes “{heard}”, which changes what is to be taken"),
+    _added("drug.stray", "major", "other words become a drug, with nothing of medicine near"),
+    _added("drug.everyday", "minor", "other words become an everyday word that is also a drug"),
+    _added("drug.class_added", "major", "a kind of drug that was not said"),
+    Rule("drug.class_for_drug", "major", "a drug and a class of drugs change places"),
+    Rule("drug.formulation", "major", "the same drug, but not the same formulation"),
+    Rule(
+        "drug.unlisted", "major", "an unlisted name becomes a real drug that is spelt much like it"
+    ),
+    Rule("drug.shortened", "major", "part of the drug's name is lost"),
+    Rule("drug.lengthened", "major", "the drug's name gains a part that was not said"),
+    Rule("drug.muddled", "major", "the drug is misspelt, beside one that was said elsewhere"),
+    _added("drug.misplaced", "major", "a drug that was said elsewhere, but not here"),
+    Rule(
+        "drug.in_passage", "major", "the drug is lost with its passage", same_effect_as="drug.lost"
+    ),
+    _lost("drug.lost", "major", "the drug is lost"),
+    Rule("drug.garbled", "major", "the drug's name is garbled", same_effect_as="drug.lost"),
+    Rule("drug.synonym", "minor", "another name for the same drug ({generic})"),
+    Rule("drug.inflected", "minor", _INFLECTED),
+    Rule("drug.misspelt", "minor", _MISSPELT),
+    _lost("drug.repeat_lost", "minor", "a repeat of the drug's name is lost"),
+    _added("drug.repeat_added", "minor", "the drug's name is repeated"),
+    Rule("frequency.changed", "critical", _BECOMES),
+    Rule("frequency.dosing_day", "critical", _BECOMES),
+    Rule("frequency.day", "major", _BECOMES),
+    Rule("frequency.recast", "major", _BECOMES),
+    _lost("frequency.lost", "major", "the {what} ({cue}) is lost"),
+    _added("frequency.added", "major", "the {what} ({cue}) was not said"),
+    Rule("number.count", "critical", _BECOMES),
+    Rule("number.value", "critical", "{change}"),
+    Rule("number.limit_reversed", "critical", _BECOMES + ": the limit is reversed"),
+    _added("number.dose_added", "critical", "a dose ({amount}) that was not said"),
+    Rule("number.level", "critical", _BECOMES),
+    _lost("number.level_lost", "major", "the level ({said}) is lost"),
+    Rule("number.unmeasured", "major", "{change}"),
+    Rule("number.remarked", "major", _BECOMES + ": the mark between the numbers changes"),
+    Rule("number.range_cut", "major", "{change}"),
+    Rule("number.limit_changed", "major", _BECOMES + ": the limit {fate}"),
+    Rule(
+        "number.slip",
+        "major",
+        "{said} is lost, but the speaker goes on to say {heard}",
+        same_effect_as="number.lost",
+    ),
+    _lost("number.lost", "major", "{amount} is lost"),
+    _added("number.added", "major", "{amount} was not said"),
+    _lost("number.share_lost", "major", "the amount in “{target}” is lost"),
+    _added("number.share_added", "major", "the amount in “{target}” was not said"),
+    _added("number.stray", "minor", "{amount} {fate}"),
+    Rule("number.regrouped", "minor", "{change}"),
+    Rule("number.same_level", "minor", "the same level, written another way"),
+    Rule("number.same_pair", "minor", "the same numbers, with another mark between them, or none"),
+    Rule("number.same_amount", "minor", "the same amount, in another unit"),
+    Rule("number.same_date", "minor", "the same date, written another way"),
+    Rule("number.same_time", "minor", "the same time, written another way"),
+    Rule("unit.changed", "critical", _BECOMES),
+    Rule("unit.uncounted", "critical", _BECOMES),
+    Rule("unit.form", "major", _BECOMES),
+    _lost("unit.lost", "major", "the unit ({said}) is lost"),
+    _added("unit.added", "major", "a unit ({heard}) that was not said"),
+    Rule("unit.alike", "minor", _BECOMES),
+    Rule("unit.implied", "minor", "the unit ({said}) is lost"),
+    _added("unit.stray", "minor", "a unit ({heard}) that was not said"),
+    Rule("answer.flipped", "critical", _BECOMES),
+    Rule("answer.unclear", "major", _BECOMES),
+    _lost("answer.lost", "major", "the answer {said} is lost"),
+    _added("answer.added", "major", "an answer no that was not given"),
+    Rule("answer.aside", "minor", _BECOMES),
+    *_by_scope(_lost, "negation.lost", "the negation is lost, which reverses “{said}”"),
+    *_by_scope(_added, "negation.added", "a negation that was not said gives “{heard}”"),
+    *_by_scope(Rule, "negation.moved", "the negation moves: “{said}” becomes “{heard}”"),
+    Rule("negation.repunctuated", "major", "punctuation turns “{said}” into “{heard}”"),
+    Rule("laterality.swapped", "critical", _BECOMES),
+    Rule("laterality.bare", "major", _BECOMES),
+    _lost("laterality.lost", "major", "the side ({cue}) is lost"),
+    _added("laterality.added", "major", "a side ({cue}) that was not said"),
+    Rule("term.opposite", "critical", "the opposite meaning"),
+    Rule("term.procedure", "critical", "another procedure"),
+    Rule("term.swapped", "critical", "another {noun}"),
+    Rule("term.letter", "critical", _BECOMES),
+    _lost("term.allergy_lost", "critical", "an allergy to {target} becomes a treatment"),
+    _added("term.allergy_added", "critical", "treatment with {target} becomes an allergy"),
+    Rule("term.harm_changed", "critical", _BECOMES),
+    _lost("term.harm_lost", "major", "words that tell of {cue} are lost"),
+    _added("term.harm_added", "major", "words that tell of {cue} were not said"),
+    _lost("term.result_lost", "major", "the result ({cue}) is lost"),
+    _added("term.result_added", "major", "a result ({cue}) that was not said"),
+    _lost("term.descriptor_lost", "major", "the description ({cue}) is lost"),
+    _added("term.descriptor_added", "major", "a description ({cue}) that was not said"),
+    Rule("term.muddled", "major", "another {noun}"),
+    Rule("term.unrelated", "major", "the {noun} becomes an unrelated term"),
+    Rule("term.shortened", "major", "part of the {noun} is lost"),
+    Rule("term.lengthened", "major", "the {noun} gains a part that was not said"),
+    _lost("term.lost", "major", "the {noun} is lost"),
+    Rule("term.garbled", "major", "the {noun} is garbled", same_effect_as="term.lost"),
+    _added("term.added", "major", "this {noun} was not said"),
+    Rule("term.synonym", "minor", "another word for the same thing"),
+    _added("term.stray", "minor", "other words become a part of the body"),
+    Rule("term.shorthand", "minor", "shorthand, and words that it can stand for"),
+    Rule("term.inflected", "minor", _INFLECTED),
+    Rule("term.misspelt", "minor", _MISSPELT),
+    Rule("term.repeat_shortened", "minor", "part of the {noun} is lost"),
+    Rule("term.repeat_lengthened", "minor", "the {noun} gains a part that was not said"),
+    _lost("term.repeat_lost", "minor", "a repeat of the {noun} is lost"),
+    _added("term.repeat_added", "minor", "a repeat of the {noun} is added"),
+    _lost("history.patient_lost", "critical", "the {cue}'s history becomes the patient's"),
+    _added("history.patient_added", "critical", "the patient's history becomes the {cue}'s"),
+    Rule("history.relative", "major", "the {said}'s history becomes the {heard}'s"),
+    _lost("history.lost", "major", "whose history it is (the {cue}'s) is lost"),
+    _added(
+        "history.added", "major", "the history is given to someone who was not named (the {cue})"
+    ),
+    Rule("certainty.reversed", "critical", "{target} was {said}, and becomes {heard}"),
+    Rule("certainty.changed", "major", "{target} was {said}, and becomes {heard}"),
+    _lost("certainty.lost", "major", "{target} is no longer said to be {cue}"),
+    _added("certainty.added", "major", "{target} was not said to be {cue}"),
+    Rule(
+        "speaker.swapped",
+        "critical",
+        "the speakers are swapped: {said}'s words go to {heard}{label}",
+        is_of_recording=True,
+    ),
+    Rule(
+        "speaker.merged",
+        "major",
+        "the speakers are merged: most of {said}'s words go to {heard}{label}",
+        is_of_recording=True,
+    ),
+    Rule("speaker.changed", "major", "said by {said}, but given to {heard}{label}"),
+)
+FINDING_RULES = {rule.name: rule for rule in _RULES}
+OF_A_RECORDING = frozenset(rule.name for rule in _RULES if rule.is_of_recording)
+ADDITIONS = frozenset(rule.name for rule in _RULES if rule.is_addition)

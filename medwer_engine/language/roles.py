@@ -4,24 +4,41 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from medwer_engine.language.tables import lines
+from medwer_engine.language.tables import BASE, lines
 
 _INCLUDE = "@"
+_OF_A_COMMAND = "after", "before", "beside", "describing", "said of"
+"""Each word of `command or speech` may have these roles: `after colon`."""
+_Line = tuple[str, list[list[str]]]
 
 
 class Roles:
-    """Lines read `role = item, item` or `role: name = item, item`; `@role` is that role's items."""
+    """Lines read `role = item, item` or `role: name = item, item`; `@role` is that role's items.
+
+    The English tables say which roles exist. Any other raises `ValueError`, whether a table or
+    the code names it, while a role that exists may be empty in any language.
+    """
 
     def __init__(self, folders: Sequence[str]) -> None:
-        self._lines: dict[str, list[tuple[str, list[list[str]]]]] = defaultdict(list)
+        self._lines: dict[str, list[_Line]] = defaultdict(list)
+        self.known: set[str] = set()
+        included = []
         for line in chain(lines("words", folders), lines("cues", folders)):
             role, _, name = line.left.partition(": ")
             groups = [group.split(", ") for group in ", ".join(line.items).split(" | ")]
             self._lines[role].append((name, groups))
+            included += [item[1:] for item in line.items if item.startswith(_INCLUDE)]
+            if line.folder == BASE:
+                self.known.add(role)
+        self.known.update(self.items("not in English"))
+        for word in self.items("command or speech"):
+            self.known.update(f"{place} {word}" for place in _OF_A_COMMAND)
+        for role in chain(self._lines, included):
+            self._lines_of(role)
 
     def named(self, role: str) -> Iterator[tuple[str, str]]:
         """Each item as the table writes it, with the name of its line."""
-        for name, groups in self._lines.get(role, ()):
+        for name, groups in self._lines_of(role):
             for item in chain.from_iterable(groups):
                 if item.startswith(_INCLUDE):
                     yield from ((other, name or own) for other, own in self.named(item[1:]))
@@ -29,8 +46,14 @@ class Roles:
                     yield item, name
 
     def items(self, role: str) -> list[str]:
+        """A role's items as the tables write them."""
         return [item for item, _ in self.named(role)]
 
     def groups(self, role: str) -> list[list[list[str]]]:
         """For each line, its groups of items, as `|` parts them."""
-        return [groups for _, groups in self._lines.get(role, ())]
+        return [groups for _, groups in self._lines_of(role)]
+
+    def _lines_of(self, role: str) -> Sequence[_Line]:
+        if self.known and role not in self.known:  # A language without tables knows none.
+            raise ValueError(f"the language tables define no role {role!r}")
+        return self._lines.get(role, ())

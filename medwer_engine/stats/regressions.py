@@ -1,6 +1,5 @@
 """Which of one system's findings another system does not have."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,25 +12,21 @@ from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.evaluation.columns import Column, FindingEvents, Mask
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.events import FindingEvent, LanguageEvent
-from medwer_engine.findings.rules import ADDITIONS, OF_A_RECORDING
+from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.stats.queue import at_least
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.kinds import FREE, NUMBER, WORD
 from medwer_engine.tokens.text import Tokens
 
-_SAME_EFFECT = {
-    **dict.fromkeys(("drug.garbled", "drug.in_passage"), "drug.lost"),
-    "term.garbled": "term.lost",
-    "number.slip": "number.lost",
-}
-_SCOPE = re.compile("_elsewhere$|_asked$")
 _STRETCHES = ("dropped", "speaker")
 # In characters. An added drug is the same harm a few words on; an added "no" or dose is not.
 _PUNCTUATION, _FEW_WORDS = 3, 20
 
 
-class Harm(NamedTuple):
+class _Identity(NamedTuple):
+    """What makes two systems' findings the same finding."""
+
     effect: int
     """A hash of what a reader would wrongly learn, or fail to learn."""
     length: int
@@ -44,43 +39,46 @@ class Harm(NamedTuple):
 
 
 @lru_cache(100_000)
-def harm_of(finding: FindingEvent, language: str) -> Harm:
+def _identity(finding: FindingEvent, language: str) -> _Identity:
     is_named = finding.kind in ("drug", "term", "invented", "loop")
-    is_added = finding.rule in ADDITIONS or finding.kind == "loop"
-    is_of_recording = finding.rule in OF_A_RECORDING
-    return Harm(
+    rule = FINDING_RULES[finding.rule]
+    slack = _FEW_WORDS if is_named else _PUNCTUATION
+    return _Identity(
         crc32(repr(_effect(finding, language_for(language))).encode()) >> 1,
         finding.words or 0,
-        (_FEW_WORDS if is_named else _PUNCTUATION) * is_added,
-        finding.kind in _STRETCHES and not is_of_recording,
-        is_of_recording,
+        slack if rule.is_addition or finding.kind == "loop" else 0,
+        finding.kind in _STRETCHES and not rule.is_of_recording,
+        rule.is_of_recording,
     )
 
 
-def core(text: str, span: Span, language: str) -> Span:
+def _core(text: str, span: Span, language: str) -> Span:
     """A span without the fillers and function words at its ends."""
     tokens = Tokens(text[slice(*span)], language_for(language))
     function = tokens.language.cues["function"]
-    telling = [
+    content = [
         at
         for at, kind in enumerate(tokens.kinds)
         if kind not in FREE and (kind != WORD or tokens.stems[at] not in function)
     ]
-    if not telling:
+    if not content:
         return span
-    start, end = tokens.span(telling[0], telling[-1] + 1)
+    start, end = tokens.span(content[0], content[-1] + 1)
     return span[0] + start, span[0] + end
 
 
 def _effect(finding: FindingEvent, language: Language) -> tuple[object, ...]:
     """A loss is the same however it was garbled. A wrong statement is known by what it states."""
-    kind, rule = finding.kind, _SCOPE.sub("", _SAME_EFFECT.get(finding.rule, finding.rule))
+    kind, rule = (
+        finding.kind,
+        FINDING_RULES[FINDING_RULES[finding.rule].same_effect_as or finding.rule],
+    )
     if kind == "dropped":
         return (kind,)
     if kind == "answer":
-        return rule, finding.particulars.said, finding.particulars.heard
-    if kind in ("negation", "speaker") or rule.endswith("lost"):
-        return (rule,)
+        return rule.name, finding.particulars.said, finding.particulars.heard
+    if kind in ("negation", "speaker") or rule.is_loss:
+        return (rule.name,)
     whole = finding.particulars.whole_hyp
     said, heard = Tokens(finding.ref, language), whole.words if whole else finding.hyp
     ref, hyp = _meanings(said), _meanings(Tokens(heard, language))
@@ -90,10 +88,10 @@ def _effect(finding: FindingEvent, language: Language) -> tuple[object, ...]:
         shared = Prefix.similarity(ref, hyp)
         ref, hyp = ref[shared:][::-1], hyp[shared:][::-1]
     if not hyp:
-        return rule, ref, finding.why
+        return rule.name, ref, finding.why
     # In 120/80 it matters which of the two became 130.
     numbers = {key for key, its in zip(said.keys, said.kinds, strict=True) if its == NUMBER}
-    return kind, hyp, [] if rule in ADDITIONS else [key for key in ref if key in numbers]
+    return kind, hyp, [] if rule.is_addition else [key for key in ref if key in numbers]
 
 
 def _meanings(tokens: Tokens) -> list[str]:
@@ -119,16 +117,18 @@ class _Placed:
         events, languages = scores.findings, scores.events(LanguageEvent)
         chosen = np.flatnonzero(at_least("major", scores))
         refs, (row_starts, recording_starts) = corpus.systems[system].refs, _starts(corpus)
-        harms, places = [], []
+        identities, places = [], []
         for occurrence, row in zip(chosen.tolist(), events.rows[chosen].tolist(), strict=True):
             language, span = languages.at(row)[0].code, events.site(occurrence)[1:3]
-            harms.append(harm := harm_of(events.label(occurrence), language))
-            inner = core(refs[row], span, language) if harm.is_stretch else span
+            identities.append(identity := _identity(events.label(occurrence), language))
+            inner = _core(refs[row], span, language) if identity.is_stretch else span
             offsets = _in_common(refs[row], corpus.refs[row], span, inner)
-            start = (recording_starts if harm.is_of_recording else row_starts)[row]
-            places.append([start + at * (not harm.is_of_recording) for at in offsets])
+            if identity.is_of_recording:
+                places.append([recording_starts[row]] * len(offsets))
+            else:
+                places.append([row_starts[row] + at for at in offsets])
         effect, length, slack, is_stretch, _ = (
-            np.array(harms, np.int64).reshape(-1, len(Harm._fields)).T
+            np.array(identities, np.int64).reshape(-1, len(_Identity._fields)).T
         )
         start, end, core_start, core_end = np.array(places, np.int64).reshape(-1, 4).T + (
             effect << _PLACE_BITS
@@ -200,9 +200,9 @@ def _matched(found: _Placed, known: _Placed, own: Column, theirs: Column) -> Col
     distances = np.abs(found.starts[own] - known.starts[theirs])
     order = np.lexsort((distances, known.severities[theirs] != found.severities[own]))
     taken = set()
-    for one, other in zip(own[order].tolist(), theirs[order].tolist(), strict=True):
-        if not matched[one] and other not in taken:
-            matched[one] = True
+    for finding, other in zip(own[order].tolist(), theirs[order].tolist(), strict=True):
+        if not matched[finding] and other not in taken:
+            matched[finding] = True
             taken.add(other)
     return matched
 
@@ -226,5 +226,5 @@ def _in_common(own: str, common: str, span: Span, inner: Span) -> list[int]:
     if own == common:
         return offsets
     blocks = Levenshtein.opcodes(own, common)
-    edges = [0, *(one.src_end for one in blocks)], [0, *(one.dest_end for one in blocks)]
+    edges = [0, *(block.src_end for block in blocks)], [0, *(block.dest_end for block in blocks)]
     return [int(at) for at in np.interp(offsets, *edges)]

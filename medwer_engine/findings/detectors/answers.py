@@ -1,19 +1,10 @@
-"""A yes or no answer flips or is lost."""
+"""Which words answer a question, and whether a yes or no flips or is lost."""
 
 from medwer_engine.findings.changes import changes
-from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
+from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.findings.replies import (
-    REACH,
-    is_answer,
-    is_aside,
-    is_plain_yes,
-    is_reply,
-    polarity,
-    stands_alone,
-)
-from medwer_engine.tokens.kinds import NEGATION, NO_SOUND, QUESTION, YES, YES_SOUND
+from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, QUESTION, YES, YES_SOUND
 
 _ANSWERING = NEGATION + NO_SOUND + YES + YES_SOUND
 
@@ -36,6 +27,8 @@ class Denials(Detector):
 
 
 class Answers(ItemDetector[None]):
+    """Judges each wrong yes or no."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         """Most errors of this sort are a listener's `yeah`, lost or added."""
@@ -65,7 +58,7 @@ class Answers(ItemDetector[None]):
             _is_kept(heard, hyp.stop, hyp.stop, ref.name)
             or any(
                 heard.kinds[n] == NEGATION and not heard.wrong[n] and not is_answer(heard, n)
-                for n in heard.spoken(hyp.stop, hyp.stop + REACH - 1)
+                for n in heard.spoken(hyp.stop, hyp.stop + _REACH - 1)
             )
         )
         if replies and not (is_mixed or is_late or is_restated):
@@ -74,10 +67,10 @@ class Answers(ItemDetector[None]):
             rule = "unclear" if replies or (is_alone and not is_mixed) else "aside"
         self.report(f"answer.{rule}", ref.at, hyp.at, said=ref.name, heard=hyp.name)
 
-    def alone(self, one: Alone[None]) -> None:
-        is_news = one.is_lost or (one.item.name == "no" and not self._is_moved(one.item))
-        if is_news and _is_all_there_was(one):
-            self.report(f"answer.{one.event}", *one.places(), said=one.item.name)
+    def alone(self, lone: Alone[None]) -> None:
+        is_news = lone.is_lost or (lone.item.name == "no" and not self._is_moved(lone.item))
+        if is_news and _is_all_there_was(lone):
+            self.report(f"answer.{lone.event}", *lone.places(), said=lone.item.name)
 
     def _answers_another_question(self, ref: Item[None], hyp: Item[None]) -> bool:
         """The answer is heard, but across a question: its own lacks it, or that one has two."""
@@ -97,7 +90,7 @@ class Answers(ItemDetector[None]):
     def _is_moved(self, item: Item[None]) -> bool:
         """A negation of the reference, out of its place."""
         start, stop = self.hyp.facing(*item.at)
-        near = self.ref.spoken(start - 2 * REACH, stop + 2 * REACH)
+        near = self.ref.spoken(start - 2 * _REACH, stop + 2 * _REACH)
         return any(self.ref.wrong[at] and self.ref.kinds[at] == NEGATION for at in near)
 
 
@@ -129,11 +122,11 @@ def _yes_against(side: Side, at: int, other: Side) -> tuple[int, int] | None:
 def _is_kept(other: Side, start: int, stop: int, name: str) -> bool:
     """Whether the other side gives this answer there anyway: `No, I don't` as `I don't`."""
     first = start
-    while first and start - first < REACH and not other.clauses.ends_question(first - 1):
+    while first and start - first < _REACH and not other.clauses.ends_question(first - 1):
         if not is_aside(other, first - 1):
             break
         first -= 1
-    for at in range(first, min(stop + REACH, len(other.stems))):
+    for at in range(first, min(stop + _REACH, len(other.stems))):
         if polarity(other, at) == name or (name == "no" and other.kinds[at] == NEGATION):
             return True
         if name == "yes" and at <= stop and other.is_a("agreement", at):
@@ -151,9 +144,9 @@ def _has_beside(side: Side, at: int, name: str, reach: int) -> bool:
     )
 
 
-def _is_all_there_was(one: Alone[None]) -> bool:
+def _is_all_there_was(lone: Alone[None]) -> bool:
     """A reply that nothing else on the other side stands in for."""
-    side, at, name = one.own, one.item.start, one.item.name
+    side, at, name = lone.own, lone.item.start, lone.item.name
     if side.kinds[at] == YES_SOUND or not is_reply(side, at):
         return False
     if name == "no" and side.runs_on(at - 1) and polarity(side, at - 1) == "yes":
@@ -162,4 +155,89 @@ def _is_all_there_was(one: Alone[None]) -> bool:
         return False
     if any(polarity(side, n) == name and side.explained[n] for n in side.spoken(at - 2, at)):
         return False
-    return not _is_kept(one.other, *side.facing(at, at + 1), name)
+    return not _is_kept(lone.other, *side.facing(at, at + 1), name)
+
+
+_REACH = 4
+_KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
+
+
+def polarity(side: Side, at: int) -> str | None:
+    """`yes` or `no` for a word that can be an answer."""
+    return _KINDS.get(side.kinds[at]) or ("no" if side.is_a("no", at) else None)
+
+
+def negates_backwards(side: Side, at: int) -> bool:
+    """Where the verb comes last, a negation reaches back over its clause."""
+    return side.is_a("negates backwards", at) or (
+        side.tokens.language.grammar.negation_follows and not side.stems[at].isascii()
+    )
+
+
+def is_answer(side: Side, at: int) -> bool:
+    """Tells the `no` of `no, I don't` from that of `no fever`."""
+    if polarity(side, at) is None:
+        return False
+    if side.kinds[at] != NEGATION:
+        return True
+    if negates_backwards(side, at) and side.runs_on(at - 1) and not is_aside(side, at - 1):
+        return False
+    if not side.runs_on(at):
+        return True
+    following = next(iter(side.spoken(at + 1, at + _REACH)), None)
+    if following is None or side.kinds[following] == NEGATION:
+        return True
+    return not side.is_content(following) and not side.is_a("after no", following)
+
+
+def is_aside(side: Side, at: int) -> bool:
+    """Whether a token is a filler, a word of agreement, or a yes or no."""
+    return side.kinds[at] in FREE or side.is_a("agreement", at) or bool(polarity(side, at))
+
+
+def is_reply(side: Side, at: int) -> bool:
+    """It opens the text or follows a question, with at most other such words between."""
+    if _closes_a_question(side, at):
+        return True
+    for before in range(at - 1, max(-1, at - 1 - _REACH), -1):
+        if side.clauses.ends_question(before):
+            return True
+        if not is_aside(side, before):
+            return False
+    return at <= _REACH
+
+
+def stands_alone(side: Side, at: int) -> bool:
+    """Its sentence says nothing more."""
+    for after in range(at, min(at + _REACH, len(side.stems))):
+        if not is_aside(side, after):
+            return False
+        if side.clauses.ends_sentence(after):
+            return True
+    return True
+
+
+def is_plain_yes(side: Side, at: int) -> bool:
+    """The whole answer to a closed question. Any other yes may only show that one is listening."""
+    if not stands_alone(side, at):
+        return False
+    words, listening = side.tokens.words, side.tokens.language.written["listening"]
+    question = side.clauses.question_before(at, _REACH)
+    if question is None:
+        turn = side.spoken(0, 2 * _REACH)
+        is_plain = len(turn) <= 2 and not any(side.is_a("agreement", n) for n in turn)
+        return _closes_a_question(side, at) or (
+            is_plain and not listening.issuperset(words[n] for n in turn)
+        )
+    if not side.cues["open question"].isdisjoint(side.near(*question, 0)):
+        return False
+    following = [n for n in side.spoken(at + 1, at + 2 * _REACH) if polarity(side, n) != "yes"]
+    goes_on = any(polarity(side, n) or side.is_a("subject", n) for n in following[:1])
+    return not goes_on or words[at] not in listening
+
+
+def _closes_a_question(side: Side, at: int) -> bool:
+    """The last word of `any allergies yes`, in text without punctuation."""
+    if at != len(side.stems) - 1 or not side.clauses.is_unpunctuated(at):
+        return False
+    return polarity(side, at) == "no" or side.is_a("closed question", 0)

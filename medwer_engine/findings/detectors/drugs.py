@@ -2,11 +2,11 @@
 
 from rapidfuzz.distance import Indel
 
-from medwer_engine.findings.detectors.base import Alone, ItemDetector
-from medwer_engine.findings.guesses import GUESSED, dosing_after, is_marked_as_drug
+from medwer_engine.findings.detectors import Alone, ItemDetector
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.mentions import in_place_of, slight_difference
 from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.unlisted_terms import GUESSED, dosing_after, is_marked_as_drug
 from medwer_engine.lexicon.entries import FORM, Entry
 from medwer_engine.lexicon.likeness import differs_only_in_vowels, sounds_the_same
 from medwer_engine.support.spans import Range
@@ -18,6 +18,8 @@ _NEARLY_THE_SAME = 0.82
 
 
 class Drugs(ItemDetector[Entry]):
+    """Judges each changed term that is a drug on either side."""
+
     judges_halves = True
 
     def __init__(self, pair: Pair) -> None:
@@ -52,24 +54,24 @@ class Drugs(ItemDetector[Entry]):
         rule = f"drug.{self._exchange(ref, hyp)}"
         self.report(rule, ref.at, hyp.at, generic=ref.about.meaning, forms=forms)
 
-    def alone(self, one: Alone[Entry]) -> None:
-        item = one.item
-        if one.instead and one.instead.about.source == GUESSED:
-            one = one._replace(instead=None)
+    def alone(self, lone: Alone[Entry]) -> None:
+        item = lone.item
+        if lone.instead and lone.instead.about.source == GUESSED:
+            lone = lone._replace(instead=None)
         # A drug is named once for a passage, and once for being said twice over.
-        in_passage = not one.own.is_open(*item.at)
-        before = self._last_reported.get((one.is_lost, item.name))
+        in_passage = not lone.own.is_open(*item.at)
+        before = self._last_reported.get((lone.is_lost, item.name))
         if before is not None and (in_passage or abs(item.start - before) <= _REPEAT_REACH):
             return
-        if in_passage and not one.is_lost and item.name in self._said:
+        if in_passage and not lone.is_lost and item.name in self._said:
             return
-        self._last_reported[one.is_lost, item.name] = item.start
-        facing = one.instead.at if one.instead else in_place_of(self.pair, one.own, item)
-        rule = None if one.instead else slight_difference(self.pair, one.own, item.at, facing)
-        if rule and one.is_lost and self._may_be_another(item, facing):
+        self._last_reported[lone.is_lost, item.name] = item.start
+        facing = lone.instead.at if lone.instead else in_place_of(self.pair, lone.own, item)
+        rule = None if lone.instead else slight_difference(self.pair, lone.own, item.at, facing)
+        if rule and lone.is_lost and self._may_be_another(item, facing):
             rule = None
-        rule = rule or (self._loss if one.is_lost else self._invention)(one, facing)
-        self.report(f"drug.{rule}", *one.places(facing))
+        rule = rule or (self._loss if lone.is_lost else self._invention)(lone, facing)
+        self.report(f"drug.{rule}", *lone.places(facing))
 
     def _exchange(self, ref: Item[Entry], hyp: Item[Entry]) -> str:
         said, heard = ref.about, hyp.about
@@ -104,23 +106,23 @@ class Drugs(ItemDetector[Entry]):
         beside = self.hyp.spoken(hyp.start - 1, hyp.start) + self.hyp.spoken(hyp.stop, hyp.stop + 1)
         return any(slight_difference(self.pair, self.ref, ref.at, (at, at + 1)) for at in beside)
 
-    def _loss(self, one: Alone[Entry], facing: Range) -> str:
-        if not self.ref.is_open(*one.item.at):
+    def _loss(self, lone: Alone[Entry], facing: Range) -> str:
+        if not self.ref.is_open(*lone.item.at):
             return "in_passage"
         if self.hyp.spoken(*facing):
-            return "marked" if is_marked_as_drug(self.ref, one.item.start) else "garbled"
-        return "repeat_lost" if one.echoed else "lost"
+            return "marked" if is_marked_as_drug(self.ref, lone.item.start) else "garbled"
+        return "repeat_lost" if lone.echoed else "lost"
 
-    def _invention(self, one: Alone[Entry], facing: Range) -> str:
-        if one.echoed:
+    def _invention(self, lone: Alone[Entry], facing: Range) -> str:
+        if lone.echoed:
             return "repeat_added"
-        if one.item.name in self._said:
+        if lone.item.name in self._said:
             return "misplaced"
-        if not one.instead and self._was_misspelt(facing, one.item):
+        if not lone.instead and self._was_misspelt(facing, lone.item):
             return "unlisted"
-        if self.ref.spoken(*facing) and not self._is_near_medicine(one.item, facing):
-            return "everyday" if self._is_everyday(one.item) and not one.instead else "stray"
-        return "class_added" if one.item.about.note == "class" else "added"
+        if self.ref.spoken(*facing) and not self._is_near_medicine(lone.item, facing):
+            return "everyday" if self._is_everyday(lone.item) and not lone.instead else "stray"
+        return "class_added" if lone.item.about.note == "class" else "added"
 
     def _is_everyday(self, item: Item[Entry]) -> bool:
         return self.cues["everyday drug"].issuperset(self.hyp.near(*item.at, 0))

@@ -3,9 +3,9 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.detectors import Detector
+from medwer_engine.findings.detectors.answers import is_answer, negates_backwards
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.findings.replies import is_answer, negates_backwards
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NEGATION
 
@@ -26,6 +26,8 @@ class _Flip(NamedTuple):
 
 
 class Negations(Detector):
+    """Judges each wrong negation by the words that it governs."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         is_marked = NEGATION in pair.ref.wrong_kinds or NEGATION in pair.hyp.wrong_kinds
@@ -50,7 +52,8 @@ class Negations(Detector):
             )
 
 
-def is_negation(side: Side, at: int) -> bool:
+def _is_negation(side: Side, at: int) -> bool:
+    """Whether a token denies, as `not` does, or `free` after a term."""
     if side.is_a("trailing negation", at):
         return side.runs_on(at - 1) and bool(side.terms_in(at - 1, at))
     return side.kinds[at] == NEGATION
@@ -64,7 +67,7 @@ def _flips(pair: Pair, side: Side) -> dict[int, _Flip]:
     return {
         at: flip
         for at in side.wrong_at
-        if is_negation(side, at) and not side.explained[at] and (flip := _flip(pair, side, at))
+        if _is_negation(side, at) and not side.explained[at] and (flip := _flip(pair, side, at))
     }
 
 
@@ -125,7 +128,7 @@ def _is_repeated(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
         return False
     denied = _meanings(side, content)
     return any(
-        is_negation(other, n)
+        _is_negation(other, n)
         and not other.wrong[n]
         and denied <= _meanings(other, _scope(other, n))
         for n in other.spoken(start - _LONGEST_SCOPE, stop + _LONGEST_SCOPE)
@@ -232,7 +235,7 @@ def _scope_after(side: Side, at: int) -> list[int]:
 
 
 def _ends_scope(side: Side, at: int) -> bool:
-    return side.is_a("contrast", at) or is_negation(side, at)
+    return side.is_a("contrast", at) or _is_negation(side, at)
 
 
 def _survives(pair: Pair, side: Side, at: int) -> bool:
@@ -249,7 +252,7 @@ def _follows_another(side: Side, at: int) -> bool:
     for before in reversed(side.spoken(at - _REWORDING_REACH, at)):
         if side.clauses.ends_sentence(before):
             break
-        if is_negation(side, before):
+        if _is_negation(side, before):
             return not side.wrong[before]
         if side.is_content(before) or side.is_a("subject", before):
             break
@@ -270,7 +273,7 @@ def _is_reworded(pair: Pair, side: Side, at: int, content: list[int]) -> bool:
         return True
     for n in other.spoken(start - _MOVE_REACH, stop + _MOVE_REACH):
         # The answer of `No, I am` denies nothing that follows, so it is not `I am not`.
-        if not (other.wrong[n] and is_negation(other, n)) or (content and _is_set_off(other, n)):
+        if not (other.wrong[n] and _is_negation(other, n)) or (content and _is_set_off(other, n)):
             continue
         between = range(n + 1, start) if n < start else range(stop, n)
         is_here = len(between) <= _REWORDING_REACH and not any(
@@ -294,7 +297,7 @@ def _is_set_off(side: Side, at: int) -> bool:
 def _is_still_negated(side: Side, word: int) -> bool:
     """A negation governs this word directly, as after a stutter, or through an `or`."""
     for at in side.spoken(word - _LONGEST_SCOPE, word + _REWORDING_REACH):
-        if is_negation(side, at) and word in _scope(side, at):
+        if _is_negation(side, at) and word in _scope(side, at):
             between = range(min(at, word) + 1, max(at, word))
             if not any(map(side.is_content, between)):
                 return True

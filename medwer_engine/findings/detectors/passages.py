@@ -6,8 +6,9 @@ from functools import cached_property
 
 from rapidfuzz.distance import Indel
 
-from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.pair import Edit, LostPassage, Pair, Side
+from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.language.scripts.outline import outline
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, TAG, YES_SOUND
@@ -32,6 +33,8 @@ _GARBLED_LIKENESS, _UNRELATED_LIKENESS = 0.7, 0.6
 
 
 class Passages(Detector):
+    """Reports loops, and runs of words that only one side has."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         ref, hyp = pair.ref, pair.hyp
@@ -178,7 +181,7 @@ def _report(pair: Pair, rule: str, ref: Range, hyp: Range, **words: object) -> N
     lost, extra = _wrong(pair.ref, *ref), _wrong(pair.hyp, *hyp)
     before = pair.ref.explained[slice(*ref)], pair.hyp.explained[slice(*hyp)]
     pair.report(rule, ref, hyp, **words)
-    is_dropped = rule.startswith("dropped.")
+    is_dropped = FINDING_RULES[rule].kind == "dropped"
     if lost and (is_dropped or len(lost) >= _SHORTEST_PASSAGE):
         pair.lost_passages.append(LostPassage(len(pair.findings) - 1, lost))
     elif lost:
@@ -219,7 +222,7 @@ def _naming(terms: list[str]) -> str:
 
 
 def _is_clinical(side: Side) -> bool:
-    return bool(side.terms or side.schedules) or any(one.unit or one.form for one in side.amounts)
+    return bool(side.terms or side.schedules) or any(a.unit or a.form for a in side.amounts)
 
 
 def _nothing_heard(pair: Pair) -> None:

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from itertools import compress, count
 
-from medwer_engine.findings.detectors.base import Detector
-from medwer_engine.findings.detectors.qualifiers import is_acronym
+from medwer_engine.findings.detectors import Detector
+from medwer_engine.findings.detectors.terms import is_acronym
 from medwer_engine.findings.pair import Pair, Side, facing
 from medwer_engine.language.language import Language
 from medwer_engine.semantic import Alignment
@@ -84,6 +84,8 @@ def _next_word(side: Side, at: int) -> int | None:
 
 
 class Pauses(Detector):
+    """Judges the marks that `moved_pauses` found."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         return pair.moved_pauses
@@ -145,7 +147,7 @@ class Pauses(Detector):
             if names or is_acronym(side, n):
                 own = (n, n + 1)
                 places = (own, None) if side is self.ref else (None, own)
-                self.report(rule, *places, term=(*names, side.written(n))[0], state="possible")
+                self.report(rule, *places, target=(*names, side.written(n))[0], cue="possible")
                 return
 
 
@@ -182,9 +184,6 @@ def _changes_owner(parted: Place, joined: Place, kind: str) -> bool:
     if not closing.runs_on(at - 1) or first == 0 or opening.runs_on(first - 1):
         return False
 
-    def has_term(side: Side, start: int, stop: int) -> bool:
-        return any(term.entry.type == kind for term in side.terms_in(start, stop))
-
-    is_parted = closing.clauses.ends_sentence(at) or has_term(closing, at - _REACH, at)
+    is_parted = closing.clauses.ends_sentence(at) or closing.has_term(kind, at - _REACH, at)
     is_sided = kind == "anatomy" and opening.runs_on(other) and opening.is_a("sided", other + 1)
-    return is_parted and (is_sided or has_term(opening, other + 1, other + 2))
+    return is_parted and (is_sided or opening.has_term(kind, other + 1, other + 2))

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from medwer_engine.findings.detectors.base import Detector
+from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.items import Misattributed, overlapping
-from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.findings.replies import is_answer, is_plain_yes, is_reply, polarity
-from medwer_engine.tokens.kinds import NEGATION, YES
+from medwer_engine.findings.pair import Pair
+from medwer_engine.findings.risk import clinical_items
 
 _LONGEST_GAP = 3
 """Fillers and lost words that one misattributed stretch may hold."""
@@ -14,6 +13,8 @@ _SWAP_REACH = 30
 
 
 class Speakers(Detector):
+    """Reports each stretch of misattributed words that holds something clinical."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         return pair.misattributed
@@ -24,11 +25,15 @@ class Speakers(Detector):
             first, last = run[0], run[-1]
             if first.fault and reported:
                 continue
-            if any(_is_clinical(self.ref, one.ref) and not self._has_twin(one) for one in run):
+            if any(map(self._matters, run)):
                 reported = reported or bool(first.fault)
                 places = (first.ref, last.ref + 1), (first.hyp, last.hyp + 1)
                 rule = f"speaker.{first.fault or 'changed'}"
-                self.report(rule, *places, said=first.said_by, heard=first.given_to)
+                label = f" ({first.label})" if first.label else ""
+                self.report(rule, *places, said=first.said_by, heard=first.given_to, label=label)
+
+    def _matters(self, word: Misattributed) -> bool:
+        return bool(clinical_items(self.ref, word.ref, word.ref + 1)) and not self._has_twin(word)
 
     def _has_twin(self, word: Misattributed) -> bool:
         """Both said this word at once, and the alignment crossed the two."""
@@ -47,15 +52,3 @@ def _runs(words: Sequence[Misattributed]) -> Iterator[list[Misattributed]]:
             run = []
         run.append(word)
     yield run
-
-
-def _is_clinical(side: Side, at: int) -> bool:
-    """A term, a quantity, a negation, or an answer that is more than a sign of listening."""
-    if side.terms_in(at, at + 1):
-        return True
-    if any(not one.vague for one in overlapping(side.tokens.quantities, at, at + 1)):
-        return True
-    if is_answer(side, at):
-        is_plain = polarity(side, at) == "no" or (side.kinds[at] == YES and is_plain_yes(side, at))
-        return is_plain and is_reply(side, at)
-    return side.kinds[at] == NEGATION

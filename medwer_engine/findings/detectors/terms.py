@@ -1,20 +1,22 @@
-"""A clinical term other than a drug is lost, invented or replaced, or turns into its opposite."""
+"""A term other than a drug is lost, invented, replaced, reversed, or put in shorthand."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from rapidfuzz.distance import Indel
 
-from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
-from medwer_engine.findings.guesses import GUESSED
+from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
 from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.measures import is_clinical
 from medwer_engine.findings.mentions import are_forms_of_one_word, in_place_of, slight_difference
 from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.unlisted_terms import GUESSED
+from medwer_engine.language.language import Language
+from medwer_engine.language.tables import lines
 from medwer_engine.lexicon.entries import UNTYPED, Entry
 from medwer_engine.semantic.commands import is_misheard_command
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.commands import is_command, may_be_command
-from medwer_engine.tokens.kinds import NEGATION
+from medwer_engine.tokens.kinds import NEGATION, NUMBER, WORD
 
 _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED: "term"}
 _CONTEXT_REACH = 4
@@ -24,6 +26,8 @@ _CONDITIONS = "symptom", "diagnosis"
 
 
 class Opposites(Detector):
+    """A word becomes its opposite, or a procedure another."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         return pair.ref.wrong_at and pair.hyp.wrong_at
@@ -40,7 +44,7 @@ class Opposites(Detector):
                     if is_opposite and self._is_reworded(said, heard):
                         self.report("term.synonym", _whole_term(ref, said), _whole_term(hyp, heard))
                     elif (is_opposite and not self._is_recut(words, heard)) or (
-                        words in likeness.weak_opposites and is_clinical(ref, said)
+                        words in likeness.weak_opposites and ref.is_clinical(said)
                     ):
                         self._opposed(_whole_term(ref, said), _whole_term(hyp, heard), words)
 
@@ -75,6 +79,8 @@ class Opposites(Detector):
 
 
 class Terms(ItemDetector[Entry]):
+    """Judges each changed term that no earlier detector has explained."""
+
     judges_halves = True
 
     @staticmethod
@@ -99,7 +105,7 @@ class Terms(ItemDetector[Entry]):
         return item.group != "drug" and side.is_open(*item.at)
 
     def changed(self, ref: Item[Entry], hyp: Item[Entry], echoed: bool) -> None:
-        repeat, named = "repeat_" * echoed, ref
+        repeat, named = "repeat_" if echoed else "", ref
         if ref.name == hyp.name:
             start, stop = self.ref.facing(*ref.at)
             if hyp.start >= stop or hyp.stop <= start:
@@ -125,13 +131,13 @@ class Terms(ItemDetector[Entry]):
             rule = "muddled" if is_muddle else "swapped"
         self.report(f"term.{rule}", ref.at, hyp.at, noun=_NOUNS.get(named.group, named.group))
 
-    def alone(self, one: Alone[Entry]) -> None:
-        side, item = one.own, one.item
+    def alone(self, lone: Alone[Entry]) -> None:
+        side, item = lone.own, lone.item
         wrong = [at for at in range(*item.at) if side.wrong[at]]
         if not wrong:
             return
         facing = in_place_of(self.pair, side, item)
-        if not one.is_lost and is_misheard_command(
+        if not lone.is_lost and is_misheard_command(
             side.tokens, item.start, self.ref.tokens, *facing
         ):
             return
@@ -139,13 +145,13 @@ class Terms(ItemDetector[Entry]):
             rule = slight
         elif len(wrong) < item.stop - item.start and all(_is_article(side, at) for at in wrong):
             return
-        elif not one.is_lost and self._is_by_chance(item, facing):
+        elif not lone.is_lost and self._is_by_chance(item, facing):
             rule = "stray"
-        elif one.echoed:
-            rule = f"repeat_{one.event}"
+        elif lone.echoed:
+            rule = f"repeat_{lone.event}"
         else:
-            rule = "garbled" if one.is_lost and one.other.spoken(*facing) else one.event
-        self.report(f"term.{rule}", *one.places(facing), noun=_NOUNS.get(item.group, item.group))
+            rule = "garbled" if lone.is_lost and lone.other.spoken(*facing) else lone.event
+        self.report(f"term.{rule}", *lone.places(facing), noun=_NOUNS.get(item.group, item.group))
 
     def _slight_part(self, side: Side, whole: Item[Entry]) -> str | None:
         """The rest of a phrase is there too, misspelt or without its `of`: `nasal canula`."""
@@ -205,3 +211,115 @@ def _is_near(side: Side, item: Item[Entry], other: Side) -> bool:
 def _is_article(side: Side, at: int) -> bool:
     """A function word that opens or links a phrase, unlike the A of hepatitis A."""
     return not side.is_content(at) and side.runs_on(at) and bool(side.terms_in(at + 1, at + 2))
+
+
+_LONGEST_WRITTEN_OUT = 8
+_LONGEST_SHORTHAND = 7
+_SHORTEST_CLIPPING = 3
+_VOWELS = frozenset("aeiou")
+
+
+class Shorthand(Detector):
+    """Shorthand is written out, or the reverse: K, NGT, `bld`, `periph`."""
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        """It only ever takes the place of a finding on a term."""
+        return pair.term_changes and pair.ref.wrong_at and pair.hyp.wrong_at
+
+    def detect(self) -> None:
+        guessed = any(said and said.about.source == GUESSED for said, *_ in self.pair.term_changes)
+        for start, stop, first, last in self.pair.edits:
+            if 0 < stop - start <= _LONGEST_WRITTEN_OUT >= last - first > 0:
+                if not (
+                    self.ref.terms_in(start, stop) or self.hyp.terms_in(first, last) or guessed
+                ):
+                    continue
+                for at in range(start, stop):
+                    if full := self._written_out(self.ref, at, (first, last)):
+                        self._explain((at, at + 1), full)
+                for at in range(first, last):
+                    if full := self._written_out(self.hyp, at, (start, stop)):
+                        self._explain(full, (at, at + 1))
+
+    def _written_out(self, side: Side, at: int, among: Range) -> Range | None:
+        short, other, language = side.tokens.words[at], self.pair.other(side), self.pair.language
+        if senses := language.parts[_senses].get(side.stems[at]):
+            for start, words in product(range(*among), senses):
+                if other.stems[start : start + len(words)] == words:
+                    return start, start + len(words)
+            return None
+        if side.kinds[at] != WORD or not 1 < len(short) <= _LONGEST_SHORTHAND:
+            return None
+        if not (side.is_open(at, at + 1) and short.isascii() and side.is_content(at)):
+            return None
+        if short in language.everyday and short.upper() not in side.tokens.text:
+            return None
+        known = [term.entry for term in side.terms_in(at, at + 1)]
+        for start in range(*among):
+            stop = self._initials(short, other, start)
+            # A name that the recogniser cuts short is garbled, not abbreviated.
+            if not stop and side is self.ref and other.wrong[start] and not known:
+                stop = start + 1 if _is_clipped(short, other.tokens.words[start]) else 0
+            if stop and all(other.wrong[start:stop]) and _is_no_word(side, at):
+                # Where the lexicon knows both, it says whether they are one thing.
+                whole = [t.entry for t in other.terms_in(start, stop) if t[:2] == (start, stop)]
+                if not (known and whole):
+                    return start, stop
+        return None
+
+    def _initials(self, short: str, side: Side, at: int) -> int:
+        """Where the words end whose initials spell `short`, or 0. A long word may give two."""
+        start, rest = at, short
+        while rest and at < len(side.stems) and (at == start or side.runs_on(at - 1)):
+            word = side.tokens.words[at]
+            if side.kinds[at] == NUMBER or (side.kinds[at] == NEGATION and word[0] != rest[0]):
+                return 0
+            if word[:1] == rest[0] and len(word) > 1:
+                rest = rest[1:]
+                for prefix in self.pair.language.written["clinical opening"]:
+                    if rest and word.startswith(prefix + rest[0]):
+                        rest = rest[1:]
+                        break
+            elif at == start or side.is_content(at):
+                return 0
+            at += 1
+        is_enough = at - start > 1 and (len(short) > 2 or side.is_content(start))
+        return at if is_enough and not rest else 0
+
+    def _explain(self, ref: Range, hyp: Range) -> None:
+        self.report("term.shorthand", ref, hyp)
+        self.pair.shorthand += [(self.ref, ref), (self.hyp, hyp)]
+
+
+def _is_no_word(side: Side, at: int) -> bool:
+    if side.tokens.words[at] not in side.tokens.language.everyday:
+        return True
+    return side.written(at).isupper() and not side.tokens.text.isupper()
+
+
+def _senses(language: Language) -> dict[str, list[list[str]]]:
+    """By shorthand, the stems of what it may stand for, the longest first."""
+    stem = language.spelling.stem_phrase
+    return {
+        stem(line.left): sorted((stem(item).split() for item in line.items), key=len, reverse=True)
+        for line in lines("shorthand", language.folders)
+    }
+
+
+def _is_clipped(short: str, word: str) -> bool:
+    """`periph` for peripheral, `bld` for blood."""
+    if len(short) < _SHORTEST_CLIPPING or len(word) < len(short) + 2:
+        return False
+    letters = iter(word)
+    is_skeleton = _VOWELS.isdisjoint(short[1:]) and all(letter in letters for letter in short)
+    return word.startswith(short) or (is_skeleton and word[0] == short[0])
+
+
+def is_acronym(side: Side, at: int) -> bool:
+    """PE or MS: shorthand with several senses, which is therefore no term."""
+    if side.kinds[at] != WORD or not side.is_content(at) or side.terms_in(at, at + 1):
+        return False
+    return side.stems[at] in side.tokens.language.part(_senses) and (
+        side.written(at).isupper() or side.stems[at] not in side.tokens.language.everyday
+    )

@@ -1,13 +1,14 @@
-"""The letter of a spinal level, a stage or a group changes: T4 and C4, group A and group B."""
+"""Letters and numbers that name rather than measure: spinal levels, stages, groups, dates."""
 
 import re
 
 from medwer_engine.findings.changes import changes
-from medwer_engine.findings.detectors.base import Alone, Detector, ItemDetector
+from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import HYPHEN, JOINED, LINK, NUMBER, UNBROKEN, WORD
+from medwer_engine.tokens.moments import Date, Time
 
 _NUMBERS = re.compile(f"(?<=.){NUMBER}")
 _HIGHEST_LEVEL = 12
@@ -17,6 +18,8 @@ Steps = tuple[tuple[str, int], ...]
 
 
 class Levels(ItemDetector[Steps]):
+    """A level of the spine or a stage changes, or is lost: T4 and C4."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         return NUMBER in pair.kinds_near and not pair.cues["level"].isdisjoint(pair.ref.stems)
@@ -28,11 +31,11 @@ class Levels(ItemDetector[Steps]):
         rule = "number.same_level" if ref.about == hyp.about else "number.level"
         self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
 
-    def alone(self, one: Alone[Steps]) -> None:
-        start, stop = one.own.facing(*one.item.at)
-        letters = "".join(one.other.stems[start:stop])
-        if one.is_lost and not one.echoed and letters != "".join(one.own.near(*one.item.at, 0)):
-            self.report("number.level_lost", *one.places(), said=one.item.name)
+    def alone(self, lone: Alone[Steps]) -> None:
+        start, stop = lone.own.facing(*lone.item.at)
+        letters = "".join(lone.other.stems[start:stop])
+        if lone.is_lost and not lone.echoed and letters != "".join(lone.own.near(*lone.item.at, 0)):
+            self.report("number.level_lost", *lone.places(), said=lone.item.name)
 
 
 def _levels(side: Side) -> list[Item[Steps]]:
@@ -65,7 +68,7 @@ def _step(side: Side, at: int, letter: str) -> tuple[Steps, int] | None:
         letter, at = side.stems[at], at + 1
     if not letter or side.kinds[at] != NUMBER:
         return None
-    if any(one.unit not in ("", "l") or one.form for one in side.amounts_in(at, at + 1)):
+    if any(a.unit not in ("", "l") or a.form for a in side.amounts_in(at, at + 1)):
         return None
     token = side.tokens.items[at]
     parts = token.word.split("/") if "/" in token.word else [token.key]  # C3/4 is no fraction.
@@ -117,3 +120,30 @@ def _follows_a_label(side: Side, at: int) -> bool:
         at -= 1
     is_article = side.is_a("article", at) and side.written(at).islower() and side.runs_on(at)
     return side.follows("lettered", at) and not is_article and breaks[at] != HYPHEN
+
+
+_DATE_REACH = 8
+
+
+class Dates(Detector):
+    """One date or time in two forms, which is no change of number."""
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        return NUMBER in pair.ref.wrong_kinds and NUMBER in pair.hyp.wrong_kinds
+
+    def detect(self) -> None:
+        for start, stop, first, last in self.pair.edits:
+            for said in _wrong_moments(self.ref, start, stop):
+                for heard in _wrong_moments(self.hyp, first, last):
+                    ref, hyp = (said.start, said.stop), (heard.start, heard.stop)
+                    if said.is_same(heard) and self.ref.is_open(*ref) and self.hyp.is_open(*hyp):
+                        form = "date" if isinstance(said, Date) else "time"
+                        self.report(f"number.same_{form}", ref, hyp)
+
+
+def _wrong_moments(side: Side, start: int, stop: int) -> list[Date | Time]:
+    if NUMBER not in side.kinds[start:stop] or stop - start > 2 * _DATE_REACH:
+        return []
+    moments = side.tokens.moments(max(0, start - _DATE_REACH), stop + _DATE_REACH)
+    return [moment for moment in moments if moment.start < stop and start < moment.stop]

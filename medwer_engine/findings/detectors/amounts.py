@@ -1,26 +1,28 @@
-"""A value, sign, range or comparator changes, or a number is lost or invented."""
+"""A value, sign, range, comparator or unit changes, or an amount is lost or invented."""
 
 import re
+from itertools import chain
+from math import isclose
 
 from medwer_engine.findings.changes import changes
-from medwer_engine.findings.detectors.base import Alone, ItemDetector
-from medwer_engine.findings.detectors.units import compare_units, is_converted
-from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.measures import is_in_a_code, is_measured, is_slight, size_of_change
+from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
+from medwer_engine.findings.items import Change, Item, overlapping
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import JOINED, NUMBER, UNIT
+from medwer_engine.tokens.kinds import JOINED, NUMBER, UNIT, WORD
 from medwer_engine.tokens.quantities import ONE, Amount, with_singles
 from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.values import Figure, figure
 
-_TERM_REACH = 4
 _LONGEST_SHOWN = 24
 _LONGEST_PAIR = 12
 _MARKS = re.compile("[-/]")
 
 
 class Amounts(ItemDetector[Amount]):
+    """Judges each amount that has a wrong token."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         if NUMBER in pair.kinds_near or UNIT in pair.kinds_near:
@@ -37,7 +39,7 @@ class Amounts(ItemDetector[Amount]):
     def changes(self) -> list[Change[Amount]]:
         ref, hyp = _items(self.ref.tokens), _items(self.hyp.tokens)
         # Two-sided changes go first: they may take in a neighbour, as 25 does for `two five`.
-        return sorted(changes(self.pair, ref, hyp), key=lambda one: not (one.ref and one.hyp))
+        return sorted(changes(self.pair, ref, hyp), key=lambda item: not (item.ref and item.hyp))
 
     def changed(self, ref: Item[Amount], hyp: Item[Amount], echoed: bool) -> None:
         said, heard = ref.about, hyp.about
@@ -47,7 +49,7 @@ class Amounts(ItemDetector[Amount]):
             return
         if self._is_relinked(said, heard):
             return
-        if is_converted(self.pair.language, said, heard):
+        if _is_converted(self.pair.language, said, heard):
             self.report("number.same_amount", ref.at, hyp.at)
             return
         if _is_corrected(self.ref, said, heard):
@@ -62,21 +64,21 @@ class Amounts(ItemDetector[Amount]):
             fate = "changes" if before and after else "is lost" if before else "was not said"
             self.report(rule, ref.at, hyp.at, fate=fate, **self._both(said, heard))
         if (said.unit, said.form) != (heard.unit, heard.form):
-            compare_units(self.pair, ref, hyp)
+            _compare_units(self.pair, ref, hyp)
 
-    def alone(self, one: Alone[Amount]) -> None:
-        side, other, amount = one.own, one.other, one.item.about
-        numbers = [at for at in range(*one.item.at) if side.kinds[at] == NUMBER and side.wrong[at]]
+    def alone(self, lone: Alone[Amount]) -> None:
+        side, other, amount = lone.own, lone.other, lone.item.about
+        numbers = [at for at in range(*lone.item.at) if side.kinds[at] == NUMBER and side.wrong[at]]
         is_idiom = amount.value == ONE and amount.unit in self.cues["moment"]
         loses_unit = bool(amount.unit) and side.wrong[amount.stop - 1] and not is_idiom
         is_dose = amount.unit in self.cues["dose unit"]
         # `a week` has only its unit to lose. One that was not said is mostly a misheard `today`.
-        if loses_unit and one.is_lost and NUMBER not in side.kinds[amount.start : amount.stop]:
+        if loses_unit and lone.is_lost and NUMBER not in side.kinds[amount.start : amount.stop]:
             is_period = amount.unit in self.pair.language.vocabulary.periods
-            numbers = [amount.stop - 1] * (is_period or is_dose)
+            numbers = [amount.stop - 1] if is_period or is_dose else []
         if amount.vague or not numbers or _is_there_anyway(side, numbers[0], other):
             return
-        if one.is_stutter("drug"):
+        if lone.is_stutter("drug"):
             return
         start, stop = side.facing(numbers[0], numbers[-1] + 1)
         instead = other.stems[start:stop]
@@ -86,21 +88,21 @@ class Amounts(ItemDetector[Amount]):
         is_rough = not self.cues["some"].isdisjoint(other.near(start, stop, 1))
         has_article = len(opening) == 1 and opening[0] in self.cues["article"] and not is_rough
         if has_unit and has_article and not side.wrong[amount.stop - 1]:
-            said, heard = (amount.value, ONE) if one.is_lost else (ONE, amount.value)
+            said, heard = (amount.value, ONE) if lone.is_lost else (ONE, amount.value)
             if said != heard:
-                change = f"{said.text} becomes {heard.text}: {size_of_change(said, heard)}"
-                self.report("number.value", *one.places(), change=change)
+                change = f"{said.text} becomes {heard.text}: {_size_of_change(said, heard)}"
+                self.report("number.value", *lone.places(), change=change)
             return
         is_implied = amount.value == ONE and not (instead or is_dose or loses_unit)
         sounds_alike = not self.cues["number sound"].isdisjoint(instead)
-        if is_implied or (sounds_alike and not one.is_lost and not has_unit):
+        if is_implied or (sounds_alike and not lone.is_lost and not has_unit):
             rule = "stray"
-        elif is_dose and not one.is_lost:
+        elif is_dose and not lone.is_lost:
             rule = "dose_added"
         else:
-            rule = one.event if is_measured(side, amount) else "stray"
-        fate = "is lost" if one.is_lost else "was not said"
-        self.report(f"number.{rule}", *one.places(), amount=self._shown(amount), fate=fate)
+            rule = lone.event if _is_measured(side, amount) else "stray"
+        fate = "is lost" if lone.is_lost else "was not said"
+        self.report(f"number.{rule}", *lone.places(), amount=self._shown(amount), fate=fate)
 
     def _is_relinked(self, said: Amount, heard: Amount) -> bool:
         ref, hyp = self.ref, self.hyp
@@ -120,12 +122,12 @@ class Amounts(ItemDetector[Amount]):
             return False
         words = " ".join(other.tokens.words[at] for at in (*kept, stop - 1))
         read = Tokens(words, self.pair.language).quantities
-        return [one[2:] for one in read] == [amount[2:]]
+        return [quantity[2:] for quantity in read] == [amount[2:]]
 
     def _value_changed(self, said: Amount, heard: Amount) -> None:
         ref, hyp = self.ref, self.hyp
         ref_at, hyp_at = _with_neighbours(ref, said), _with_neighbours(hyp, heard)
-        matters = is_measured(ref, said) or is_measured(hyp, heard)
+        matters = _is_measured(ref, said) or _is_measured(hyp, heard)
         rule = "value" if matters and not (said.vague and heard.vague) else "unmeasured"
         if said.vague and ref.tokens.breaks[said.start - 1] == JOINED and not heard.vague:
             rule = "unmeasured"  # The 2 of SpO2 is part of a name.
@@ -138,10 +140,10 @@ class Amounts(ItemDetector[Amount]):
             # There is no factor between two stages, or between the numbers of two units.
             is_rank = not said.unit and ref.follows("roman", said.start)
             if not is_rank and (said.unit == heard.unit or not (said.unit and heard.unit)):
-                change += f": {size_of_change(said.value, heard.value)}"
-                slight = is_slight(said.value, heard.value)
+                change += f": {_size_of_change(said.value, heard.value)}"
+                slight = _is_slight(said.value, heard.value)
         elif "".join(ref_numbers) == "".join(hyp_numbers):
-            if is_in_a_code(ref, said) or is_in_a_code(hyp, heard):
+            if _is_in_a_code(ref, said) or _is_in_a_code(hyp, heard):
                 rule = "regrouped"
             fused = len(ref_numbers) > len(hyp_numbers)
             change = "separate numbers run together" if fused else "one number is split in parts"
@@ -206,8 +208,8 @@ class Amounts(ItemDetector[Amount]):
     def _is_one_for_a(self, said: Amount, heard: Amount) -> bool:
         """`one second` against `a second`, which alone reads as an ordinal."""
         return any(
-            one.value == ONE and one.unit in side.tokens.items[ordinal.stop - 1].readings
-            for side, ordinal, one in ((self.ref, said, heard), (self.hyp, heard, said))
+            single.value == ONE and single.unit in side.tokens.items[ordinal.stop - 1].readings
+            for side, ordinal, single in ((self.ref, said, heard), (self.hyp, heard, said))
         )
 
     def _both(self, said: Amount, heard: Amount) -> dict[str, str]:
@@ -227,7 +229,7 @@ def _measure_stems(language: Language) -> frozenset[str]:
 
 def _items(tokens: Tokens) -> list[Item[Amount]]:
     amounts = with_singles(tokens.items, tokens.quantities, tokens.language)
-    return [Item(one.start, one.stop, _name(one), "", one) for one in amounts]
+    return [Item(amount.start, amount.stop, _name(amount), "", amount) for amount in amounts]
 
 
 def _name(amount: Amount) -> str:
@@ -239,9 +241,9 @@ def _is_corrected(side: Side, slip: Amount, heard: Amount) -> bool:
     if _name(slip) == _name(heard) or not slip.unit or not side.clauses.pauses(slip.stop - 1):
         return False
     return any(
-        one.value == slip.value and _name(one) == _name(heard) and side.is_wrong(*one[:2])
+        later.value == slip.value and _name(later) == _name(heard) and side.is_wrong(*later[:2])
         for at in side.spoken(slip.stop, slip.stop + _TERM_REACH)[:1]
-        for one in side.amounts_in(at, at + 1)
+        for later in side.amounts_in(at, at + 1)
     )
 
 
@@ -255,9 +257,9 @@ def _with_neighbours(side: Side, amount: Amount) -> Range:
         and side.is_open(start - 1, start)
     ):
         start -= 1
-    for one in side.amounts_in(stop, stop + _TERM_REACH):
-        if one.start == stop and side.kinds[stop - 1] == NUMBER and side.wrong[stop]:
-            stop = one.stop
+    for later in side.amounts_in(stop, stop + _TERM_REACH):
+        if later.start == stop and side.kinds[stop - 1] == NUMBER and side.wrong[stop]:
+            stop = later.stop
     return start, stop
 
 
@@ -270,10 +272,10 @@ def _only_links_differ(side: Side, amount: Amount, other: Side) -> bool:
     own = amount.start, amount.stop
     facing, links = side.facing(*own), side.cues["range word"]
     return _numbers(side, *own) == _numbers(other, *facing) and all(
-        one.stems[at] in links or one.tokens.keys[at] in links
-        for one, place in ((side, own), (other, facing))
+        text.stems[at] in links or text.tokens.keys[at] in links
+        for text, place in ((side, own), (other, facing))
         for at in range(*place)
-        if one.wrong[at]
+        if text.wrong[at]
     )
 
 
@@ -290,4 +292,180 @@ def _is_there_anyway(side: Side, at: int, other: Side) -> bool:
     return any(
         other.stems[n] == side.stems[at] and (other.wrong[n] or is_stutter)
         for n in other.spoken(start - _TERM_REACH, stop + _TERM_REACH)
+    )
+
+
+class BareUnits(Detector):
+    """Units without a number: `a few days` as `a few years`."""
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        return UNIT in pair.kinds_near or pair.touches(pair.language.parts[_period_stems])
+
+    def detect(self) -> None:
+        ref, hyp = self.ref, self.hyp
+        for _, start, stop, first, last, *_ in self.pair.steps:
+            if stop - start == last - first == 1:
+                said, heard = _unit(ref, start), _unit(hyp, first)
+                if not said or not heard or said == heard:
+                    continue
+                is_open = ref.is_open(start, stop) and hyp.is_open(first, last)
+                if is_open and not (ref.amounts_in(start, stop) and hyp.amounts_in(first, last)):
+                    places = (start, stop), (first, last)
+                    self.report("unit.uncounted", *places, said=said, heard=heard)
+
+
+def _compare_units(pair: Pair, ref: Item[Amount], hyp: Item[Amount]) -> None:
+    """Judges the units of two amounts that face each other."""
+    said, heard = ref.about, hyp.about
+    if not (_has_wrong_unit(pair.ref, ref) or _has_wrong_unit(pair.hyp, hyp)):
+        return
+    before, after = said.unit or said.form, heard.unit or heard.form
+    if said.unit == heard.unit:
+        before, after = said.form, heard.form
+    if before and after:
+        rule = "form" if said.unit == heard.unit else "changed"
+        if _are_alike(pair, before, after) or _is_only_vaguer(before, after):
+            rule = "alike"
+    elif not pair.ref.is_open(*ref.at):
+        return
+    elif before:
+        is_implied = said.unit == heard.unit != "" or before in pair.hyp.near(*hyp.at, 2)
+        rule = "implied" if is_implied else "lost"
+    else:
+        rule = "added" if after in pair.cues["dose unit"] and not said.vague else "stray"
+    pair.report(f"unit.{rule}", ref.at, hyp.at, said=before, heard=after)
+
+
+def _is_converted(language: Language, said: Amount, heard: Amount) -> bool:
+    """1 g and 1000 mg; 6/52 and six weeks."""
+    if said.unit == heard.unit or (said.form, said.comparator) != (heard.form, heard.comparator):
+        return False
+    (size, unit), (other, its_unit) = (_in_base_unit(language, amount) for amount in (said, heard))
+    return bool(unit) and unit == its_unit and isclose(size, other)
+
+
+def _in_base_unit(language: Language, amount: Amount) -> tuple[float, str]:
+    size, unit = amount.value.size, amount.unit
+    count, _, parts = amount.value.text.partition("/")
+    if not unit and count.isdecimal() and parts in language.cues["parts of a period"]:
+        size, unit = float(count), language.names["parts of a period"][parts]
+    if size is None:
+        return 0, ""
+    for (base,), *others in language.roles.groups("unit size"):
+        for factor, _, name in (item.partition(" ") for [item] in others):
+            if name == unit:
+                return size * float(factor), base
+    return size, unit
+
+
+def _has_wrong_unit(side: Side, amount: Item[Amount]) -> bool:
+    return any(side.wrong[at] and side.kinds[at] != NUMBER for at in range(*amount.at))
+
+
+def _are_alike(pair: Pair, a: str, b: str) -> bool:
+    """Tablet and pill; ml per hour and cc per hour."""
+    words, others = a.split(), b.split()
+    groups = pair.cues["same form"], *chain.from_iterable(pair.language.roles.groups("same unit"))
+    return len(words) == len(others) and all(
+        x == y or any(x in group and y in group for group in groups)
+        for x, y in zip(words, others, strict=True)
+    )
+
+
+def _is_only_vaguer(a: str, b: str) -> bool:
+    """`degrees` for °C, `years` for `years old`."""
+    return any(
+        (x == "degree" and y.startswith("°")) or y == f"{x} old" for x, y in ((a, b), (b, a))
+    )
+
+
+def _period_stems(language: Language) -> frozenset[str]:
+    return frozenset(map(language.spelling.stem, language.vocabulary.period_words))
+
+
+def _unit(side: Side, at: int) -> str | None:
+    if side.kinds[at] == UNIT:
+        return side.tokens.keys[at]
+    language = side.tokens.language
+    return language.vocabulary.period_words.get(language.spelling.respell(side.tokens.words[at]))
+
+
+_TERM_REACH = 4
+_READING_REACH = 6
+_SHARES = {3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth"}
+
+
+def _is_measured(side: Side, amount: Amount) -> bool:
+    """A dose, a reading or a duration, unlike a house number or a date."""
+    start, stop = amount.start, amount.stop
+    if _is_in_a_code(side, amount):
+        return False
+    return bool(
+        amount.unit
+        or amount.form
+        or amount.comparator
+        or (amount.value.size and "." in side.tokens.words[start])
+        or side.is_about_medicine(start, start, 1)
+        or side.follows("clinical letters", start)
+        or side.terms_in(start - _TERM_REACH, stop + 1)
+        or overlapping(side.schedules, stop, stop + 1)
+        or _follows_a_reading(side, start)
+    )
+
+
+def _is_in_a_code(side: Side, amount: Amount) -> bool:
+    """After a letter or two that mean nothing, as in the postcode SW4 0NG."""
+    at = amount.start - 1
+    while at >= max(0, amount.start - 2) and side.kinds[at] == NUMBER:
+        at -= 1
+    if not side.runs_on(at) or side.kinds[at] != WORD or len(side.stems[at]) > 2:
+        return False
+    if side.is_a("clinical letters", at) or side.terms_in(at - _TERM_REACH, amount.stop + 1):
+        return False
+    if (
+        side.is_a("reading", at)
+        or amount.unit in side.cues["dose unit"]
+        or "." in amount.value.text
+    ):
+        return False
+    return side.is_content(at) and not side.tokens.language.is_native(side.stems[at])
+
+
+def _follows_a_reading(side: Side, start: int) -> bool:
+    """`pH was 7.1`, `sats fell to the mid 80s`, and any acronym that labels a number."""
+    for at in range(start - 1, max(-1, start - 1 - _READING_REACH), -1):
+        if side.clauses.ends_sentence(at) or side.is_a("not a reading", at):
+            break
+        if side.is_a("reading", at):
+            return True
+        if side.is_content(at) and not side.is_a("trend", at):
+            is_acronym = len(side.stems[at]) > 2 and side.written(at).isupper()
+            return is_acronym and side.kinds[at] == WORD and not side.tokens.text.isupper()
+    return False
+
+
+def _size_of_change(said: Figure, heard: Figure) -> str:
+    """How far a number is out, in words: `10x too high`, `a third less`."""
+    if heard.unsigned == said.unsigned:
+        return "the sign changes"
+    if not (said.size and heard.size) or said.size == heard.size:
+        return "the range changes" if said.low or heard.low else "the value changes"
+    ratio = max(said.size, heard.size) / min(said.size, heard.size)
+    if ratio >= 2:
+        size = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+        return f"{size}x too {'high' if heard.size > said.size else 'low'}"
+    share = abs(heard.size - said.size) / said.size
+    named = next((name for part, name in _SHARES.items() if abs(share * part - 1) < 1e-9), None)
+    percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
+    return f"{named or percent} {'more' if heard.size > said.size else 'less'}"
+
+
+def _is_slight(said: Figure, heard: Figure) -> bool:
+    """A number, or each end of a range, is out by less than a tenth."""
+    ours, theirs = (
+        [figure(end).size for end in number.text.split("-")] for number in (said, heard)
+    )
+    return len(ours) == len(theirs) and all(
+        a and b and abs(a - b) < a / 10 for a, b in zip(ours, theirs, strict=True)
     )

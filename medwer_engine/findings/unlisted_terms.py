@@ -21,11 +21,11 @@ _MOST_NAME_PARTS = 2
 _LONGEST_LEAD = 3
 
 
-def guesses(pair: Pair) -> list[Item[Entry]]:
-    """Among the reference's wrong words."""
+def unlisted_terms(pair: Pair) -> list[Item[Entry]]:
+    """Those among the reference's wrong words, each with an entry made for it."""
     ref = pair.ref
     unusual = ref.wrong_stems - pair.cues["function"]
-    # An everyday word is a guess only beside a number, an allergy or a word of prescribing.
+    # An everyday word counts only beside a number, an allergy or a word of prescribing.
     if not unusual:
         return []
     if not (

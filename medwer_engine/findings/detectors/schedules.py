@@ -1,7 +1,7 @@
 """A schedule changes, is lost or is invented."""
 
 from medwer_engine.findings.changes import changes, phrases
-from medwer_engine.findings.detectors.base import Alone, ItemDetector
+from medwer_engine.findings.detectors import Alone, ItemDetector
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
@@ -16,14 +16,16 @@ _USUAL_COUNTS = (0.5, 1, 2)
 
 
 class Schedules(ItemDetector[Timing]):
+    """Judges how often and at what time of day something is done."""
+
     @staticmethod
     def concerns(pair: Pair) -> object:
         if pair.touches(pair.language.parts[_triggers]):
             return True
         return (SCHEDULE in pair.kinds_near or UNIT in pair.kinds_near) and any(
-            side.is_wrong(one.start, one.stop)
+            side.is_wrong(schedule.start, schedule.stop)
             for side in (pair.ref, pair.hyp)
-            for one in side.schedules
+            for schedule in side.schedules
         )
 
     def changes(self) -> list[Change[Timing]]:
@@ -43,15 +45,18 @@ class Schedules(ItemDetector[Timing]):
             rule = "number.count"
         self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
 
-    def alone(self, one: Alone[Timing]) -> None:
-        side, item, triggers = one.own, one.item, self.pair.language.part(_triggers)
+    def alone(self, lone: Alone[Timing]) -> None:
+        side, item, triggers = lone.own, lone.item, self.pair.language.part(_triggers)
         # A lone `once` is mostly a conjunction, and `morning` a greeting.
-        if item.about == _ONCE or one.is_stutter("drug"):
+        if item.about == _ONCE or lone.is_stutter("drug"):
             return
         wrong = [at for at in range(*item.at) if side.wrong[at]]
         if not any(side.is_content(at) or side.stems[at] in triggers for at in wrong):
             return
-        around, is_same = one.other.near(*side.facing(*item.at), 2), self.pair.likeness.is_same_word
+        around, is_same = (
+            lone.other.near(*side.facing(*item.at), 2),
+            self.pair.likeness.is_same_word,
+        )
         if all(any(is_same(side.stems[at], word) for word in around) for at in wrong):
             return
         if any(f"{item.name} {word}" in self.cues["half of the day"] for word in around):
@@ -59,7 +64,7 @@ class Schedules(ItemDetector[Timing]):
         is_counted = NUMBER in side.kinds[max(0, item.start - 2) : item.stop] or item.about.times
         if _is_dosing(side, item) or (is_counted and item.group != _TIME):
             what = "timing" if item.group == _TIME else "schedule"
-            self.report(f"frequency.{one.event}", *one.places(), what=what, timing=item.name)
+            self.report(f"frequency.{lone.event}", *lone.places(), what=what, cue=item.name)
 
 
 def _triggers(language: Language) -> frozenset[str]:
@@ -69,18 +74,18 @@ def _triggers(language: Language) -> frozenset[str]:
 
 def _schedules(side: Side) -> list[Item[Timing]]:
     found = [
-        (one.start, one.stop, one.timing, _COUNT if one.timing.is_count else _RATE)
-        for one in side.schedules
-        if not one.timing.is_ordinal
+        (item.start, item.stop, item.timing, _COUNT if item.timing.is_count else _RATE)
+        for item in side.schedules
+        if not item.timing.is_ordinal
     ]
-    found += [(*one.at, timing(one.name), _RATE) for one in phrases(side, "schedule")]
+    found += [(*item.at, timing(item.name), _RATE) for item in phrases(side, "schedule")]
     found += [
-        (*one.at, timing(one.name), _TIME)
-        for one in phrases(side, _TIME)
-        if not side.terms_in(*one.at)
+        (*item.at, timing(item.name), _TIME)
+        for item in phrases(side, _TIME)
+        if not side.terms_in(*item.at)
     ]
     kept: list[Item[Timing]] = []
-    for start, stop, when, group in sorted(found, key=lambda one: (one[0], -one[1])):
+    for start, stop, when, group in sorted(found, key=lambda item: (item[0], -item[1])):
         if not kept or kept[-1].stop <= start:
             kept.append(Item(start, stop, str(when), group, when))
     return kept
@@ -89,5 +94,5 @@ def _schedules(side: Side) -> list[Item[Timing]]:
 def _is_dosing(side: Side, item: Item[Timing]) -> bool:
     """Near a medicine, or after a bare count: `one at night`."""
     before = side.amounts_in(item.start - _COUNT_REACH, item.start)
-    is_counted = any(one.value.size in _USUAL_COUNTS and not one.unit for one in before)
+    is_counted = any(count.value.size in _USUAL_COUNTS and not count.unit for count in before)
     return (is_counted and item.group == _TIME) or side.is_about_medicine(*item.at, _REACH)
