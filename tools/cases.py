@@ -11,6 +11,7 @@ OWN_CASES = Path(__file__).resolve().parents[1] / "tests" / "findings" / "cases"
 
 
 def read_cases(path):
+    """The rows of a JSONL file."""
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
@@ -22,10 +23,14 @@ def meets(case, pair):
     quiet     no critical or major finding
     finding   an error, and a critical or major finding, of the `kind` if one is stated; the
               gravest of those has the `severity`, if one is stated
+
+    If a `rule` is stated, it raised one of the findings.
     """
+    if "rule" in case and case["rule"] not in {finding.rule for finding in pair.findings}:
+        return False
     serious = [finding for finding in pair.findings if finding.severity != "minor"]
     if case["expect"] == "finding":
-        found = [one.severity for one in serious if case.get("kind", one.kind) == one.kind]
+        found = [f.severity for f in serious if case.get("kind", f.kind) == f.kind]
         return bool(pair.semantic.errors and found) and case.get("severity", found[0]) == found[0]
     if case["expect"] == "same":
         return not pair.semantic.errors and not pair.findings

@@ -17,7 +17,7 @@ from cases import OWN_CASES, auc, meets, read_cases, real_error_severity
 
 from medwer_engine import PairAnalysis, analyze
 from medwer_engine.findings import KINDS, SEVERITIES, Finding
-from medwer_engine.findings.risk import risk_parts
+from medwer_engine.findings.driver import risk_parts
 
 RESAMPLES = 2_000
 CUTS = (1, 4), (5, 19), (20, 60), (61, 400)
@@ -26,6 +26,7 @@ SAMPLED_SYSTEMS = ["deepgram", "gpt-4o", "whisper-large-v3"]
 
 @cache
 def corpus(folder: Path, system: str) -> dict[str, tuple[str, str, list[Finding]]]:
+    """By id, a system's reference, hypothesis and findings."""
     refs = {row["id"]: row["text"] for row in read_cases(folder / "refs.jsonl")}
     pairs = [
         (row["id"], refs[row["id"]], row["text"]) for row in read_cases(folder / f"{system}.jsonl")
@@ -34,6 +35,7 @@ def corpus(folder: Path, system: str) -> dict[str, tuple[str, str, list[Finding]
 
 
 def print_pairs(name: str, cases: list[dict[str, str]]) -> None:
+    """How many labelled pairs are met, and each that is not."""
     print(name)
     for expect in ("finding", "quiet", "same", "differs"):
         own = [case for case in cases if case["expect"] == expect]
@@ -50,6 +52,7 @@ def print_pairs(name: str, cases: list[dict[str, str]]) -> None:
 
 
 def print_real_errors(path: Path, consultations: Path) -> None:
+    """The severity at which each known error of a real system is found."""
     print(path.name)
     for case in read_cases(path):
         words = f"{case.get('ref', '')} -> {case.get('hyp', '')}".strip(" ->")
@@ -59,6 +62,7 @@ def print_real_errors(path: Path, consultations: Path) -> None:
 
 
 def print_rates(folder: Path) -> None:
+    """Each system's findings a pair, and its counts by kind."""
     print(f"{folder.name}: findings a pair, then critical/major counts by kind")
     for path in sorted(folder.glob("*.jsonl")):
         if path.stem != "refs":
@@ -83,10 +87,12 @@ def risks(pair: PairAnalysis) -> dict[str, float]:
 
 
 def has_serious_finding(pair: PairAnalysis) -> bool:
+    """Whether a pair has a critical or major finding."""
     return any(finding.severity in ("critical", "major") for finding in pair.findings)
 
 
 def print_clinical_impact(path: Path) -> None:
+    """How well each score ranks the errors that clinicians called significant."""
     cases = [(analyze(case["ref"], case["hyp"]), case["label"]) for case in read_cases(path)]
     scored = [(risks(pair), label == 2) for pair, label in cases]
     draw = random.Random(0)
@@ -135,6 +141,7 @@ def print_cuts(folder: Path) -> None:
 
 
 def print_sample(folder: Path, size: int, seed: int, severity: str) -> None:
+    """Findings of one severity, drawn at random, each in its context."""
     pool = [
         (system, name, ref, hyp, finding)
         for system in SAMPLED_SYSTEMS

@@ -1,7 +1,8 @@
-"""Runs the detectors over one aligned pair."""
+"""Runs the detectors over aligned pairs, and gives each pair its risk."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import sqrt
 from typing import NamedTuple
 
 from medwer_engine.findings.detectors import Detector
@@ -10,7 +11,7 @@ from medwer_engine.findings.detectors.answers import Answers, Denials
 from medwer_engine.findings.detectors.codes import Dates, Letters, Levels
 from medwer_engine.findings.detectors.drugs import Drugs
 from medwer_engine.findings.detectors.negation import Negations
-from medwer_engine.findings.detectors.passages import Passages
+from medwer_engine.findings.detectors.passages import Passages, weigh_passages
 from medwer_engine.findings.detectors.pauses import Pauses, moved_pauses
 from medwer_engine.findings.detectors.schedules import Schedules
 from medwer_engine.findings.detectors.speakers import Speakers
@@ -20,12 +21,16 @@ from medwer_engine.findings.items import Misattributed
 from medwer_engine.findings.mentions import all_hits, mentions, term_changes
 from medwer_engine.findings.modifiers import MODIFIERS, Modifiers
 from medwer_engine.findings.pair import Pair
-from medwer_engine.findings.risk import risk_parts, weigh_passages
 from medwer_engine.language.language import Language
 from medwer_engine.lexicon.search import SearchedText
-from medwer_engine.semantic import Alignment
+from medwer_engine.semantic import ERROR_KINDS, Alignment
 from medwer_engine.support.spans import Mention, Span
+from medwer_engine.support.wording import counted
 from medwer_engine.tokens.kinds import FREE
+
+_POINTS = {"critical": 10.0, "major": 3.0, "minor": 0.2}
+_LOST_WORD = 2.0
+_ADDED_WORD = 0.5
 
 # In order: each leaves alone the tokens that an earlier one has explained.
 # Each of the `MODIFIERS` says ahead of which it runs.
@@ -132,3 +137,30 @@ def assessment(
 
 def _rank(finding: Finding) -> tuple[int, Span]:
     return SEVERITIES.index(finding.severity), finding.ref_span
+
+
+def risk_parts(alignment: Alignment, findings: list[Finding]) -> dict[str, float]:
+    """The points of a pair's risk, by what gave them. It is for triage, not a clinical judgement.
+
+    Words count by their square root, so that length alone does not outrank a wrong drug.
+    """
+    parts = {}
+    if findings:
+        severities: list[str] = [finding.severity for finding in findings]
+        for severity, points in _POINTS.items():
+            if count := severities.count(severity):
+                parts[counted(count, f"{severity} finding")] = round(points * count, 1)
+    ref, hyp = alignment.ref.stems, alignment.hyp.stems
+    said: set[str] = set()
+    heard: set[str] = set()
+    for kind, start, stop, first, last, _, _, _ in alignment.steps:
+        if kind in ERROR_KINDS:
+            said.update(ref[start:stop])
+            heard.update(hyp[first:last])
+    # The different wrong content words that the other side has nowhere.
+    function = alignment.ref.language.cues["function"]
+    if (said := said - function) and (lost := len(said.difference(hyp))):
+        parts[counted(lost, "content word") + " lost"] = round(_LOST_WORD * sqrt(lost), 1)
+    if (heard := heard - function) and (added := len(heard.difference(ref))):
+        parts[counted(added, "content word") + " added"] = round(_ADDED_WORD * sqrt(added), 1)
+    return parts

@@ -5,14 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from medwer_engine.findings import scopes
-from medwer_engine.findings.changes import changes
+from medwer_engine.findings.changes import changes, phrases
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
 from medwer_engine.findings.detectors.answers import Denials
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Terms
 from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.findings.scopes import MEDICINE, QUANTITY, WrongCue
+from medwer_engine.findings.scopes import MEDICINE, QUANTITY, Event, WrongCue
 from medwer_engine.language.language import Language
 from medwer_engine.lexicon.entries import TERM_TYPES
 
@@ -22,7 +22,7 @@ class Modifier(NamedTuple):
 
     role: str
     """Its words in cues.txt. Those on lines with one name say the same."""
-    rules: dict[scopes.Event, str]
+    rules: dict[Event, str]
     """An event without a rule is not reported. A reason may use {target} and {what} (the role),
     with {said} and {heard} if the cue is `changed`, and otherwise {cue}.
 
@@ -33,15 +33,18 @@ class Modifier(NamedTuple):
     """Types of term, `QUANTITY` or `MEDICINE`."""
     before: int = 0
     after: int = 0
-    """How far the target may be."""
+    """How far the target may be: in tokens, or in words for `scopes.in_clause`."""
     scope: Callable[[WrongCue], str | None] = scopes.nearby
     """Gives the target's name, which may be empty, or None if the cue has no target."""
     unless: tuple[Callable[[WrongCue], object], ...] = (scopes.is_reworded,)
     """Any of these makes the event harmless."""
-    graver: tuple[Callable[[WrongCue], object], dict[scopes.Event, str]] | None = None
+    graver: tuple[Callable[[WrongCue], object], dict[Event, str]] | None = None
     """A test, and the rules that apply instead where it holds."""
-    find: Callable[[Pair, Side, str], list[Item[None]]] = scopes.listed_phrases
-    wording: Callable[[WrongCue], str] = scopes.name_of
+    find: Callable[[Pair, Side, str], list[Item[None]]] = lambda pair, side, role: phrases(
+        side, role
+    )
+    """Gives a side's cues."""
+    wording: Callable[[WrongCue], str] = lambda cue: cue.item.name
     """How a reason names the cue."""
     triggers: Callable[[Language, str], frozenset[str]] = scopes.keywords
     """The stems of which one must be wrong. With `concerns`, it rules most pairs out."""
@@ -190,33 +193,40 @@ class Modifiers(ItemDetector[None]):
 
     def changed(self, ref: Item[None], hyp: Item[None], echoed: bool) -> None:
         if ref.name != hyp.name:
-            self._judge(WrongCue(self.modifier, "changed", self.pair, self.ref, ref, hyp, echoed))
+            self._judge("changed", self.ref, ref, hyp, echoed)
         else:
-            self._judge(WrongCue(self.modifier, "moved", self.pair, self.hyp, hyp, ref, echoed))
+            self._judge("moved", self.hyp, hyp, ref, echoed)
 
     def alone(self, lone: Alone[None]) -> None:
-        self._judge(
-            WrongCue(self.modifier, lone.event, self.pair, lone.own, lone.item, None, lone.echoed)
-        )
+        self._judge(lone.event, lone.own, lone.item, None, lone.echoed)
 
-    def _judge(self, cue: WrongCue) -> None:
-        modifier, rule = self.modifier, self.modifier.rules.get(cue.event)
+    def _judge(
+        self,
+        event: Event,
+        side: Side,
+        item: Item[None],
+        counterpart: Item[None] | None,
+        echoed: bool,
+    ) -> None:
+        modifier, rule = self.modifier, self.modifier.rules.get(event)
+        reach = modifier.role, modifier.targets, modifier.before, modifier.after
+        cue = WrongCue(*reach, event, self.pair, side, item, counterpart, echoed)
         if not rule or (target := modifier.scope(cue)) is None:
             return
         if any(is_harmless(cue) for is_harmless in modifier.unless):
             return
         if modifier.graver:
             is_graver, rules = modifier.graver
-            if cue.event in rules and is_graver(cue):
-                rule = rules[cue.event]
+            if event in rules and is_graver(cue):
+                rule = rules[event]
         words = {"target": target, "what": modifier.role}
-        if cue.event == "changed":
+        if event == "changed":
             heard = cue.across()
             words |= {"said": modifier.wording(cue), "heard": modifier.wording(heard)}
-            self.report(rule, cue.item.at, heard.item.at, **words)
+            self.report(rule, item.at, heard.item.at, **words)
         else:
-            places = (cue.item.at, None) if cue.event == "lost" else (None, cue.item.at)
-            self.report(rule, *places, cue=modifier.wording(cue), **words)
+            ref, hyp = (item.at, None) if event == "lost" else (None, item.at)
+            self.report(rule, ref, hyp, cue=modifier.wording(cue), **words)
 
 
 def _wrong_words(side: Side, role: str) -> list[Item[None]]:

@@ -19,6 +19,9 @@ from medwer_engine.tokens.kinds import FREE, NUMBER, SURE_AGAIN, TAG, UNHEARD, U
 from medwer_engine.tokens.quantities import Amount, Schedule
 from medwer_engine.tokens.text import Tokens
 
+_MOST_UNJUDGED = 8
+"""Words that one unintelligible mark may stand for."""
+_LONGEST_DOUBT = 60
 ECHO_REACH = 8
 """How many tokens apart a word and its repeat may be."""
 _CLINICAL_REACH = 4
@@ -307,11 +310,6 @@ class Pair:
                 return False
         surplus = len(self.hyp.spoken(first, last)) - len(self.ref.spoken(start, stop))
         return 0 < surplus <= _MOST_UNJUDGED * _unheard_marks(self.ref.tokens, start, stop)
-
-
-_MOST_UNJUDGED = 8
-"""Words that one unintelligible mark may stand for."""
-_LONGEST_DOUBT = 60
 
 
 def _unheard_marks(ref: Tokens, start: int, stop: int) -> int:

@@ -3,7 +3,7 @@
 from bisect import insort
 from collections import defaultdict
 from itertools import chain, permutations
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -18,9 +18,6 @@ from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.commands import may_be_command
 from medwer_engine.tokens.kinds import JOINED, LINK, NEGATION, NUMBER, QUERY, SCHEDULE, WORD
-
-if TYPE_CHECKING:
-    from medwer_engine.findings.modifiers import Modifier
 
 Event = Literal["changed", "lost", "added", "moved"]
 QUANTITY, MEDICINE = "a number", "a drug, or a word of medication"
@@ -40,7 +37,11 @@ _HARMFUL_VERBS = {"self-harm verb": "oneself", "abuse verb": "victim"}
 class WrongCue(NamedTuple):
     """A modifier's word or phrase with a wrong token, and what became of it."""
 
-    modifier: "Modifier"
+    role: str
+    targets: tuple[str, ...]
+    before: int
+    after: int
+    """These four are its modifier's."""
     event: Event
     pair: Pair
     side: Side
@@ -73,7 +74,7 @@ def nearby(cue: WrongCue) -> str | None:
     """A target within so many tokens of the cue. A modifier without targets needs none."""
     if terms := _terms_near(cue):
         return terms[0].entry.term
-    side, targets, window = cue.side, cue.modifier.targets, _window(cue)
+    side, targets, window = cue.side, cue.targets, _window(cue)
     has_number = QUANTITY in targets and NUMBER in side.kinds[slice(*window)]
     has_medicine = MEDICINE in targets and side.is_about_medicine(*window, 0)
     return "" if has_number or has_medicine or not targets else None
@@ -92,7 +93,7 @@ def is_reworded(cue: WrongCue) -> bool:
     other, (start, stop), language = cue.other, cue.facing, cue.pair.language
     places = range(max(0, start - 1), min(stop + 1, len(other.stems)))
     around = [other.stems[at] for at in places if not may_be_command(other.tokens.items[at])]
-    own = keywords(language, cue.modifier.role).intersection(cue.side.wrong_in(*cue.item.at))
+    own = keywords(language, cue.role).intersection(cue.side.wrong_in(*cue.item.at))
     return not own or any(
         cue.pair.likeness.is_same_word(word, heard)
         or (heard not in language.everyday and len(word) > 1 and OSA.distance(word, heard) == 1)
@@ -104,16 +105,6 @@ def is_reworded(cue: WrongCue) -> bool:
 def is_taken_for_granted(cue: WrongCue) -> bool:
     """It says only what a bare term says anyway: sure, present, being taken."""
     return {cue.item.name, cue.across().item.name} <= cue.pair.cues["taken for granted"]
-
-
-def listed_phrases(pair: Pair, side: Side, role: str) -> list[Item[None]]:
-    """Every phrase of the role that a side has."""
-    return phrases(side, role)
-
-
-def name_of(cue: WrongCue) -> str:
-    """The name of the cue's line."""
-    return cue.item.name
 
 
 def keywords(language: Language, role: str) -> frozenset[str]:
@@ -142,19 +133,19 @@ def _keywords(language: Language) -> Memo[str, frozenset[str]]:
 
 
 def _window(cue: WrongCue) -> Range:
-    return max(0, cue.item.start - cue.modifier.before), cue.item.stop + cue.modifier.after
+    return max(0, cue.item.start - cue.before), cue.item.stop + cue.after
 
 
 def _terms_near(cue: WrongCue) -> list[Term]:
     near = cue.side.terms_in(*_window(cue))
-    return [term for term in near if term.entry.type in cue.modifier.targets]
+    return [term for term in near if term.entry.type in cue.targets]
 
 
 def _governed(cue: WrongCue) -> Term | None:
     """The term after the cue in its clause, or the one that a closing cue follows."""
     side, item = cue.side, cue.item
     at, passed = item.stop - 1, 0
-    while side.runs_on(at) and passed < cue.modifier.after and at - item.stop < _LONGEST_CLAUSE:
+    while side.runs_on(at) and passed < cue.after and at - item.stop < _LONGEST_CLAUSE:
         at += 1
         if term := _kept_term(cue, at):
             return term
@@ -165,7 +156,7 @@ def _governed(cue: WrongCue) -> Term | None:
     while side.runs_on(at) and side.is_a("linking verb", at):
         at -= 1
     closes = at < item.start - 1 or not side.runs_on(item.stop - 1)
-    while closes and side.runs_on(at) and passed < cue.modifier.before:
+    while closes and side.runs_on(at) and passed < cue.before:
         if term := _kept_term(cue, at):
             return term
         at, passed = at - 1, passed + 1
@@ -173,7 +164,7 @@ def _governed(cue: WrongCue) -> Term | None:
 
 
 def _kept_term(cue: WrongCue, at: int) -> Term | None:
-    terms = (t for t in cue.side.terms_in(at, at + 1) if t.entry.type in cue.modifier.targets)
+    terms = (t for t in cue.side.terms_in(at, at + 1) if t.entry.type in cue.targets)
     return next((term for term in terms if not cue.side.is_wrong(term.start, term.stop)), None)
 
 
@@ -250,10 +241,10 @@ def _is_sided(cue: WrongCue) -> bool:
     # Before a term that is no body part: `a left pneumothorax`, but not `all right pain`.
     opens = is_owned or side.follows("article", item.start) or not side.runs_on(item.start - 1)
     at = item.start
-    while side.runs_on(at) and at - item.start < cue.modifier.after:
+    while side.runs_on(at) and at - item.start < cue.after:
         at += 1
         terms = side.terms_in(at, at + 1)
-        if side.is_a("sided", at) or any(t.entry.type in cue.modifier.targets for t in terms):
+        if side.is_a("sided", at) or any(t.entry.type in cue.targets for t in terms):
             return True
         if terms and (item.name == "left" or (opens and item.name == "right")):
             return True
@@ -315,7 +306,7 @@ def result_of(cue: WrongCue) -> str | None:
 def is_same_result(cue: WrongCue) -> bool:
     """The other side gives the result in another way: `negative` as `no` or `-`."""
     other, (start, stop), result = cue.other, cue.facing, cue.item.name
-    names = cue.pair.language.names[cue.modifier.role]
+    names = cue.pair.language.names[cue.role]
     return any(
         names.get(other.stems[at]) == result or (other.kinds[at], result) == (NEGATION, "negative")
         for at in other.spoken(start - 2, stop + 2)

@@ -69,10 +69,8 @@ def _core(text: str, span: Span, language: str) -> Span:
 
 def _effect(finding: FindingEvent, language: Language) -> tuple[object, ...]:
     """A loss is the same however it was garbled. A wrong statement is known by what it states."""
-    kind, rule = (
-        finding.kind,
-        FINDING_RULES[FINDING_RULES[finding.rule].same_effect_as or finding.rule],
-    )
+    kind, own = finding.kind, FINDING_RULES[finding.rule]
+    rule = FINDING_RULES[own.same_effect_as or own.name]
     if kind == "dropped":
         return (kind,)
     if kind == "answer":

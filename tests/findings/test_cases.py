@@ -3,9 +3,12 @@
 import pytest
 from cases import OWN_CASES, auc, meets, read_cases, real_error_severity
 
-from medwer_engine import analyze
+from medwer_engine import analyze, evaluate, flat_findings, read_corpus
+from medwer_engine.findings import FINDING_RULES
 
 FILES = sorted(OWN_CASES.glob("*/*.jsonl"))
+ROWS = OWN_CASES / "rows.jsonl"
+"""Cases that need speakers or fields, or have no wrong word. Each has its rule as its id."""
 
 
 def failures(cases, fields=None):
@@ -16,8 +19,20 @@ def failures(cases, fields=None):
 def test_own_cases(path):
     cases = read_cases(path)
     assert {case.get("kind", case["expect"]) for case in cases} == {path.stem}
-    assert all("severity" in case for case in cases if case["expect"] == "finding")
+    assert all({"severity", "rule"} <= case.keys() for case in cases if case["expect"] == "finding")
     assert failures(cases, {"language": path.parent.name}) == []
+
+
+def test_cases_that_are_whole_rows():
+    found = flat_findings(evaluate(read_corpus(ROWS)))
+    assert [(row["id"], row["rule"]) for row in found] == [
+        (case["id"], case["id"]) for case in read_cases(ROWS)
+    ]
+
+
+def test_every_rule_has_a_case():
+    pinned = {case["rule"] for path in FILES for case in read_cases(path) if "rule" in case}
+    assert pinned | {case["id"] for case in read_cases(ROWS)} == FINDING_RULES.keys()
 
 
 def test_meaning_cases():

@@ -149,7 +149,7 @@ def test_any_pair_gives_sound_findings(ref, hyp):
     for finding in found.findings:
         assert finding.kind in KINDS
         assert finding.severity in SEVERITIES
-        assert finding.severity == FINDING_RULES[finding.rule][0]
+        assert finding.severity == FINDING_RULES[finding.rule].severity
         assert finding.ref == ref[slice(*finding.ref_span)]
         assert finding.hyp == hyp[slice(*finding.hyp_span)]
         assert finding.ref or finding.hyp
@@ -206,7 +206,7 @@ def test_a_mark_excuses_nothing_else(ref, hyp, rule):
 def test_a_finding_on_words_that_the_transcriber_doubted_is_disputed():
     ref = "I take <UNSURE>warfarin</UNSURE> for it, and 5 mg of that."
     pair = analyze(ref, "I take heparin for it, and 50 mg of that.")
-    assert [(one.kind, one.disputed) for one in pair.findings] == [
+    assert [(found.kind, found.disputed) for found in pair.findings] == [
         ("drug", True),
         ("number", False),
     ]
@@ -269,7 +269,7 @@ def test_a_command_that_the_other_text_obeys_leaves_the_reference_its_size():
 )
 def test_a_pause_that_turns_a_denial_round_is_a_finding_though_no_word_is_wrong(texts):
     for pair in (analyze(*texts), analyze(*reversed(texts))):
-        assert [(one.rule, one.severity) for one in pair.findings] == [
+        assert [(found.rule, found.severity) for found in pair.findings] == [
             ("negation.repunctuated", "major")
         ]
         assert (pair.semantic.errors, pair.risk) == (0, 3)

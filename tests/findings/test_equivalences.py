@@ -88,9 +88,14 @@ def test_no_rule_made_of_a_critical_findings_words_removes_it():
     cases = [case for path in sorted(OWN_CASES.glob("*/*.jsonl")) for case in read_cases(path)]
     pairs = [analyze(case["ref"], case["hyp"]) for case in cases if "severity" in case]
     critical = [
-        (pair, one) for pair in pairs for one in pair.findings if one.severity == "critical"
+        (pair, finding)
+        for pair in pairs
+        for finding in pair.findings
+        if finding.severity == "critical"
     ]
-    rules = tuple((one.ref, one.hyp) for _, one in critical if one.ref and one.hyp)[::9]
+    rules = tuple(
+        (finding.ref, finding.hyp) for _, finding in critical if finding.ref and finding.hyp
+    )[::9]
     assert len(rules) > 30
     for pair, finding in critical:
         assert ("critical", finding.ref) in found(pair.ref, pair.hyp, *rules)

@@ -15,6 +15,9 @@ from medwer_engine.tokens.quantities import ONE, Amount, with_singles
 from medwer_engine.tokens.text import Tokens
 from medwer_engine.tokens.values import Figure, figure
 
+_TERM_REACH = 4
+_READING_REACH = 6
+_SHARES = {3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth"}
 _LONGEST_SHOWN = 24
 _LONGEST_PAIR = 12
 _MARKS = re.compile("[-/]")
@@ -389,11 +392,6 @@ def _unit(side: Side, at: int) -> str | None:
         return side.tokens.keys[at]
     language = side.tokens.language
     return language.vocabulary.period_words.get(language.spelling.respell(side.tokens.words[at]))
-
-
-_TERM_REACH = 4
-_READING_REACH = 6
-_SHARES = {3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth"}
 
 
 def _is_measured(side: Side, amount: Amount) -> bool:

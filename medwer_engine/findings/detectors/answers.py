@@ -6,6 +6,8 @@ from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, QUESTION, YES, YES_SOUND
 
+_REACH = 4
+_KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
 _ANSWERING = NEGATION + NO_SOUND + YES + YES_SOUND
 
 
@@ -156,10 +158,6 @@ def _is_all_there_was(lone: Alone[None]) -> bool:
     if any(polarity(side, n) == name and side.explained[n] for n in side.spoken(at - 2, at)):
         return False
     return not _is_kept(lone.other, *side.facing(at, at + 1), name)
-
-
-_REACH = 4
-_KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
 
 
 def polarity(side: Side, at: int) -> str | None:

@@ -10,6 +10,7 @@ from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import HYPHEN, JOINED, LINK, NUMBER, UNBROKEN, WORD
 from medwer_engine.tokens.moments import Date, Time
 
+_DATE_REACH = 8
 _NUMBERS = re.compile(f"(?<=.){NUMBER}")
 _HIGHEST_LEVEL = 12
 
@@ -120,9 +121,6 @@ def _follows_a_label(side: Side, at: int) -> bool:
         at -= 1
     is_article = side.is_a("article", at) and side.written(at).islower() and side.runs_on(at)
     return side.follows("lettered", at) and not is_article and breaks[at] != HYPHEN
-
-
-_DATE_REACH = 8
 
 
 class Dates(Detector):

@@ -1,17 +1,23 @@
-"""Errors that span a passage: dropped, loop and invented."""
+"""Errors that span a passage (dropped, loop, invented), and how much a lost one counts."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import ceil
+from zlib import crc32
 
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.detectors import Detector
+from medwer_engine.findings.detectors.answers import is_answer, is_plain_yes, is_reply, polarity
+from medwer_engine.findings.finding import SEVERITIES, Finding
+from medwer_engine.findings.items import overlapping
 from medwer_engine.findings.pair import Edit, LostPassage, Pair, Side
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.language.scripts.outline import outline
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, TAG, YES_SOUND
+from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, TAG, YES, YES_SOUND
 
 _SHORTEST_SENTENCE = 5
 _SHORTEST_PASSAGE = 7
@@ -30,6 +36,9 @@ _MOVE_REACH = 30
 _RUN = 3
 _GARBLED_LIKENESS, _UNRELATED_LIKENESS = 0.7, 0.6
 """Of two passages' consonants. Unrelated ones reach about a half."""
+_WORDS_A_COUNT = 20
+_LONGEST_ITEM = 8
+"""In tokens, as shown."""
 
 
 class Passages(Detector):
@@ -256,3 +265,64 @@ def _speech_in_silence(pair: Pair) -> None:
     rule = "clinical" if _is_clinical(hyp) else "speech" if is_speech else "aside"
     naming = _naming([term.entry.term for term in hyp.terms])
     pair.report(f"invented.{rule}", (0, 0), own, count=len(words), naming=naming)
+
+
+def clinical_items(side: Side, start: int, stop: int) -> list[Range]:
+    """The terms, quantities, negations and answers in a range, in order and without overlap."""
+    found = [(term.start, term.stop) for term in side.terms_in(start, stop)]
+    found += [q[:2] for q in overlapping(side.tokens.quantities, start, stop) if not q.vague]
+    found += [(at, at + 1) for at in range(start, stop) if _denies_or_answers(side, at)]
+    items: list[Range] = []
+    for item in sorted(found, key=lambda item: (item[0], -item[1])):
+        if not items or items[-1][1] <= item[0]:
+            items.append(item)
+    return items
+
+
+def weigh_passages(pair: Pair) -> None:
+    """Gives each lost passage its weight, so that writing less does not score better.
+
+    The findings that this weight includes lose their own.
+    """
+    findings, passages = pair.findings, pair.lost_passages
+    starts = [findings[passage.finding].ref_span[0] for passage in passages]
+    inside: list[list[int]] = [[] for _ in passages]
+    for index, finding in enumerate(findings):
+        at = bisect_right(starts, finding.ref_span[0]) - 1
+        if at >= 0 and _is_within(finding, findings[passages[at].finding]):
+            inside[at].append(index)
+
+    ref = pair.ref
+    for passage, inner in zip(passages, inside, strict=True):
+        whole, lost = findings[passage.finding], passage.tokens
+        items = [at for at in clinical_items(ref, lost[0], lost[-1] + 1) if ref.is_wrong(*at)]
+        name = crc32(whole.ref.encode()) | 1
+        # A graver finding counts for itself, or it would leave the rate of critical ones.
+        counted = [index for index in inner if not _is_graver(findings[index], whole)]
+        weight = max(len(items), len(inner), ceil(ref.word_count(lost) / _WORDS_A_COUNT))
+        for index in counted:
+            particulars = findings[index].particulars._replace(passage=name)
+            findings[index] = findings[index]._replace(weight=0, particulars=particulars)
+        shown = tuple(ref.quote(*item, most=_LONGEST_ITEM) for item in items)
+        findings[passage.finding] = whole._replace(
+            weight=max(1, weight - len(inner) + len(counted)),
+            particulars=whole.particulars._replace(passage=name, items=shown),
+        )
+
+
+def _denies_or_answers(side: Side, at: int) -> bool:
+    """A negation, or an answer that is more than a sign of listening."""
+    if not is_answer(side, at):
+        return side.kinds[at] == NEGATION
+    is_plain = polarity(side, at) == "no" or (side.kinds[at] == YES and is_plain_yes(side, at))
+    return is_plain and is_reply(side, at)
+
+
+def _is_within(finding: Finding, passage: Finding) -> bool:
+    """Whether this is a serious finding on some of the passage's own words."""
+    is_serious = finding.severity != "minor" and not FINDING_RULES[finding.rule].is_addition
+    return is_serious and finding is not passage and finding.ref_span[0] < passage.ref_span[1]
+
+
+def _is_graver(finding: Finding, other: Finding) -> bool:
+    return SEVERITIES.index(finding.severity) < SEVERITIES.index(other.severity)

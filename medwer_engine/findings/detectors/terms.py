@@ -18,6 +18,10 @@ from medwer_engine.support.spans import Range
 from medwer_engine.tokens.commands import is_command, may_be_command
 from medwer_engine.tokens.kinds import NEGATION, NUMBER, WORD
 
+_LONGEST_WRITTEN_OUT = 8
+_LONGEST_SHORTHAND = 7
+_SHORTEST_CLIPPING = 3
+_VOWELS = frozenset("aeiou")
 _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED: "term"}
 _CONTEXT_REACH = 4
 _LONGEST_EDIT = 4
@@ -211,12 +215,6 @@ def _is_near(side: Side, item: Item[Entry], other: Side) -> bool:
 def _is_article(side: Side, at: int) -> bool:
     """A function word that opens or links a phrase, unlike the A of hepatitis A."""
     return not side.is_content(at) and side.runs_on(at) and bool(side.terms_in(at + 1, at + 2))
-
-
-_LONGEST_WRITTEN_OUT = 8
-_LONGEST_SHORTHAND = 7
-_SHORTEST_CLIPPING = 3
-_VOWELS = frozenset("aeiou")
 
 
 class Shorthand(Detector):
