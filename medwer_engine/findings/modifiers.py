@@ -113,7 +113,7 @@ MODIFIERS = (
         before=6,
         scope=scopes.relation_of,
         triggers=scopes.all_words,
-        concerns=partial(scopes.is_wrong_on_both_sides, "relation"),
+        concerns=scopes.may_change_a_relation,
     ),
     Modifier(  # `methotrexate on Monday`
         "day",
@@ -140,6 +140,7 @@ MODIFIERS = (
         unless=(scopes.is_same_harm,),
         find=scopes.harms,
         triggers=scopes.harm_words,
+        concerns=scopes.may_tell_of_harm,
     ),
     Modifier(  # `my father has diabetes`
         "relative",

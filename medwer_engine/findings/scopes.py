@@ -338,6 +338,14 @@ def is_same_description(cue: WrongCue) -> bool:
 # Relations, days and timings
 
 
+def may_change_a_relation(pair: Pair) -> bool:
+    """Its words are common, but count only where there is medicine or an amount."""
+    ref = pair.ref
+    return is_wrong_on_both_sides("relation", pair) and (
+        ref.is_about_medicine(0, len(ref.stems), 0) or bool(ref.amounts)
+    )
+
+
 def relation_of(cue: WrongCue) -> str | None:
     """Both cues stand in a place where they say different things."""
     places = _rival_places(cue)
@@ -427,6 +435,12 @@ def harm_words(language: Language, role: str) -> frozenset[str]:
     return (words - language.cues["function"]) | language.cues["oneself"]
 
 
+def may_tell_of_harm(pair: Pair) -> bool:
+    """Most of those words are common, but every phrase has a rare one, or a verb of harm."""
+    rare = pair.language.parts[_last_content_words]
+    return not (rare.isdisjoint(pair.ref.stems) and rare.isdisjoint(pair.hyp.stems))
+
+
 def is_same_harm(cue: WrongCue) -> bool:
     """A lost or added harm is a repeat, or the other side has each of its words that matter."""
     side, around = cue.side, cue.other.near(*cue.facing, 1)
@@ -436,6 +450,15 @@ def is_same_harm(cue: WrongCue) -> bool:
         if side.wrong[at] and (side.is_content(at) or side.is_a("oneself", at))
     )
     return not cue.counterpart and (cue.echoed or is_there)
+
+
+def _last_content_words(language: Language) -> frozenset[str]:
+    function = language.cues["function"]
+    return frozenset(
+        next((word for word in reversed(phrase.split()) if word not in function), phrase)
+        for role in ("harm", *_HARMFUL_VERBS)
+        for phrase in language.cues[role]
+    )
 
 
 def _is_done_to(side: Side, verb: Item[None], objects: str) -> bool:

@@ -17,7 +17,7 @@ from medwer_engine.lexicon.entries import TERM_TYPES
 
 CODES = sorted(path.parent.name for path in tables.LANGUAGE_DATA.glob("*/cues.txt"))
 LOOK_UP = re.compile(
-    r"(?:\b(?:cues|words|written|phrases|language\.names)\["
+    r"(?:(?:cues|words|written|phrases|language\.names)\["
     r"|\broles\.(?:items|named|groups)\("
     r"|\.(?:is_a|follows)\(|\bcursor\.(?:has|follows)\([^\"\n]*?, |\bphrases\(side, )"
     r'"([^"]+)"'
