@@ -69,7 +69,7 @@ def main(shared: str) -> None:
         planted = misattribute(segments)
         path.write_text(json.dumps(segments))
         found = flat_findings(scored(turns, path), "severity:critical,major")
-    raised = {one["recording"] for one in found if one["kind"] == "speaker"}
+    raised = {finding["recording"] for finding in found if finding["kind"] == "speaker"}
     print(f"Misattributed: {len(raised)} of {planted} raised, {len(found) - len(raised)} others")
 
 

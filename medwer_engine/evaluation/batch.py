@@ -1,17 +1,20 @@
-"""Boils batches of pairs down to counts and labelled events, small enough to keep for millions."""
+"""Reduces batches of pairs to counts and labelled events, small enough to keep for millions."""
 
+import pickle
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 from medwer_engine.evaluation.analysis import analyze, analyzer_for
 from medwer_engine.evaluation.consensus import disputed, suspicions
-from medwer_engine.evaluation.counts import COUNTS, ScoredPair
-from medwer_engine.evaluation.drafts import Describe, drafted
-from medwer_engine.evaluation.events import EVENTS, Occurrence
-from medwer_engine.evaluation.pair_analysis import Talk, Texts
+from medwer_engine.evaluation.events import COUNTS, EVENTS, Occurrence, ScoredPair
+from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
+from medwer_engine.protocol import ProtocolCounts
 from medwer_engine.settings import Settings
+
+_Describe = Callable[[PairAnalysis], object]
+_SKIPPED = ProtocolCounts._make(0 for _ in ProtocolCounts._fields)
 
 
 class EventLog(NamedTuple):
@@ -37,6 +40,7 @@ class BatchScores(NamedTuple):
 
 
 def prepare_worker() -> None:
+    """Loads the lists in a worker that has no batch yet."""
     analyze("take aspirin", "take a spin")
 
 
@@ -44,25 +48,27 @@ def score_batch(
     settings: Settings,
     systems: int,
     tasks: Sequence[Texts | Talk],
-    describe: Describe | None = None,
+    describe: _Describe | None = None,
 ) -> list[BatchScores]:
-    """`tasks` holds every system's for the first unit, then for the second, and so on."""
+    """Each system's scores. `tasks` holds every system's for the first unit, then the second's."""
     analyses = analyzer_for(settings).units(tasks)
     scored: list[ScoredPair] = []
     for start in range(0, len(analyses), systems):
         for pairs in zip(*analyses[start : start + systems], strict=True):
             suspect = suspicions(pairs)
             for system, pair in enumerate(pairs):
-                scored.append(ScoredPair.of(pair, len(suspect), disputed(pair, system, suspect)))
-    return [_boil_down(scored[system::systems], describe) for system in range(systems)]
+                counts, doubted = pair.protocol.counts, disputed(pair, system, suspect)
+                how = pair.protocol.treatment if counts else "skipped"
+                scored.append(ScoredPair(pair, counts or _SKIPPED, how, len(suspect), doubted))
+    return [_batch_scores(scored[system::systems], describe) for system in range(systems)]
 
 
-def _boil_down(batch: Sequence[ScoredPair], describe: Describe | None) -> BatchScores:
+def _batch_scores(batch: Sequence[ScoredPair], describe: _Describe | None) -> BatchScores:
     return BatchScores(
         {name: array("i", map(read, batch)) for name, read in COUNTS.items()},
         array("d", [scored.pair.risk for scored in batch]),
         {label_type: _log(read(batch)) for label_type, read in EVENTS.items()},
-        [drafted(describe, scored.pair) for scored in batch] if describe else [],
+        [pickle.dumps(describe(scored.pair)) for scored in batch] if describe else [],
     )
 
 

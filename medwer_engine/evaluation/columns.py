@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from medwer_engine.evaluation.batch import BatchScores, EventLog
-from medwer_engine.evaluation.counts import COUNTS
-from medwer_engine.evaluation.events import EVENTS, FindingEvent, Site, TermEvent
+from medwer_engine.evaluation.events import COUNTS, EVENTS, FindingEvent, Site, TermEvent
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.support.spans import MISSES
 
@@ -24,11 +23,12 @@ JUDGED = ("unreviewed", "no_impact", "minor", "significant", "reference_wrong")
 """What a finding can be to its reviewers."""
 _CLEARING = ["no_impact", "reference_wrong"]
 _JUDGED_COUNTS = {
-    **{f"judged:{name}": (SEVERITIES[:2], [name]) for name in JUDGED},
-    "confirmed": (SEVERITIES[:2], ["minor", "significant"]),
-    "cleared": (SEVERITIES[:2], _CLEARING),
-    "uncleared": (SEVERITIES[:2], ["unreviewed", "minor", "significant"]),
+    **{f"judged:{name}": [name] for name in JUDGED},
+    "confirmed": ["minor", "significant"],
+    "cleared": _CLEARING,
+    "uncleared": ["unreviewed", "minor", "significant"],
 }
+"""The counts of serious findings, by the verdicts that they take."""
 SERIOUS = SEVERITIES[:2]
 WEIGHTED = {"weighted_serious": SERIOUS, "weighted_critical": SERIOUS[:1]}
 """The numerators of the rates of findings, by the severities that they take."""
@@ -54,6 +54,7 @@ class Events(Generic[Label]):
         return np.frombuffer(self._codes, np.intc)
 
     def extend(self, log: EventLog, batch_rows: Column) -> None:
+        """Adds a batch's occurrences. `batch_rows` are its rows in the corpus."""
         numbers = self._numbers
         for fields in filterfalse(numbers.__contains__, log.labels):
             self.labels.append(label := self._label_type(*fields))
@@ -66,12 +67,10 @@ class Events(Generic[Label]):
         """A copy with only these rows' occurrences, which can be extended."""
         other = type(self)(self._label_type, self._size)
         other.labels, other._numbers = self.labels.copy(), self._numbers.copy()
-        self._copy_to(other, mask[self.rows])
-        return other
-
-    def _copy_to(self, other: Self, chosen: Mask) -> None:
+        chosen = mask[self.rows]
         other._rows.frombytes(self.rows[chosen].tobytes())
         other._codes.frombytes(self.codes[chosen].tobytes())
+        return other
 
     def where(self, test: Callable[[Label], object]) -> Mask:
         """Which occurrences have a label that passes."""
@@ -79,6 +78,7 @@ class Events(Generic[Label]):
         return passes[self.codes]
 
     def per_row(self, test: Callable[[Label], object]) -> Column:
+        """How many occurrences each row has whose label passes."""
         return self.count(self.where(test))
 
     def count(self, chosen: Mask) -> Column:
@@ -86,18 +86,22 @@ class Events(Generic[Label]):
         return np.bincount(self.rows[chosen], minlength=self._size).astype(np.intc)
 
     def label(self, occurrence: int) -> Label:
+        """The label of an occurrence."""
         return self.labels[self._codes[occurrence]]
 
     def at(self, row: int) -> list[Label]:
+        """The labels of a row's occurrences."""
         return list(map(self.label, self.in_row(row)))
 
     def in_row(self, row: int) -> list[int]:
+        """A row's occurrences, in order."""
         rows, occurrences = self.by_row
         start, stop = rows.searchsorted(np.array([row, row + 1], np.intc))
         return list(occurrences[start:stop].tolist())
 
     @cached_property
     def by_row(self) -> tuple[Column, Column]:
+        """The rows of all occurrences, sorted, and the occurrences in that order."""
         order = self._row_order().astype(np.intc)
         return self.rows[order], order
 
@@ -127,14 +131,16 @@ class FindingEvents(Events[FindingEvent]):
         self.speakers += speakers
         self._confidences.extend(confidences)
 
-    def _copy_to(self, other: Self, chosen: Mask) -> None:
-        super()._copy_to(other, chosen)
+    def within(self, mask: Mask) -> Self:
+        other, chosen = super().within(mask), mask[self.rows]
         sites = np.frombuffer(self._sites, np.intc).reshape(-1, len(Site._fields))
         other._sites.frombytes(sites[chosen].tobytes())
         other._confidences.frombytes(self.confidences[chosen].tobytes())
         other.speakers = list(compress(self.speakers, chosen.tolist()))
+        return other
 
     def site(self, occurrence: int) -> Site:
+        """Where an occurrence stands in its pair."""
         width = len(Site._fields)
         return Site._make(self._sites[occurrence * width : (occurrence + 1) * width])
 
@@ -174,6 +180,8 @@ class Coverage(NamedTuple):
 
 
 class SystemScores:
+    """One system's counts, events, risks and verdicts, for every row."""
+
     def __init__(self, size: int) -> None:
         self.risk = np.zeros(size)
         self._columns: dict[str, Column] = {name: np.zeros(size, np.intc) for name in COUNTS}
@@ -218,6 +226,7 @@ class SystemScores:
         self._judged_columns = {}
 
     def fill(self, rows: Sequence[int], batch: BatchScores) -> None:
+        """Stores a batch's results in these rows."""
         places = np.asarray(rows, np.intc)
         self.risk[places] = batch.risks
         for name, counts in batch.counts.items():
@@ -227,6 +236,7 @@ class SystemScores:
             self._events[label_type].extend(log, places)
 
     def events(self, label_type: type[Label]) -> Events[Label]:
+        """All the events of one type."""
         return self._events[label_type]
 
     def __getitem__(self, name: str) -> Column:
@@ -238,6 +248,7 @@ class SystemScores:
         return columns[name]
 
     def total(self, name: str, mask: Mask | None = None) -> int:
+        """The sum of a count over the chosen rows, or over all."""
         # These change with every verdict, so no column is made.
         if name in _JUDGED_COUNTS or name in WEIGHTED:
             counts = self.judged(name) if name in _JUDGED_COUNTS else self._weights(name, SERIOUS)
@@ -253,14 +264,13 @@ class SystemScores:
         return np.where(self.checked, column, np.nan)
 
     def are_cleared(self, occurrences: Column) -> Mask:
-        """Of findings of any severity."""
+        """Which of these findings, of any severity, reviewers have cleared."""
         return np.isin(self.verdicts[occurrences], list(map(JUDGED.index, _CLEARING)))
 
     def judged(self, name: str) -> Mask:
         """Which findings count as `uncleared`, `confirmed` and so on."""
-        severities, verdicts = _JUDGED_COUNTS[name]
-        counts = np.array([verdict in verdicts for verdict in JUDGED])
-        return np.asarray(counts[self.verdicts] & (self.findings.severities < len(severities)))
+        counts = np.array([verdict in _JUDGED_COUNTS[name] for verdict in JUDGED])
+        return np.asarray(counts[self.verdicts] & (self.findings.severities < len(SERIOUS)))
 
     def column(self, name: str, verdicts_of: Sequence[str]) -> Column:
         """`self[name]`, but a rate of findings heeds only the verdicts at these severities."""
@@ -289,7 +299,7 @@ class SystemScores:
         if name == "checked_words":
             return self["sem_words"] * self.checked
         if name == "disputed":
-            return self.findings.per_row(lambda one: one.disputed and one.severity != "minor")
+            return self.findings.per_row(lambda event: event.disputed and event.severity in SERIOUS)
         outcome, _, term_type = name.partition(":")
         statuses = {
             "said": ("hit", *MISSES),
@@ -303,9 +313,9 @@ class SystemScores:
 
 
 def coverage(systems: Sequence[SystemScores], mask: Mask | None = None) -> Coverage:
-    """A row counts as checked only if it was for each of these systems."""
+    """Of the chosen rows. One counts as checked only if it was for each of these systems."""
     checked = np.logical_and.reduce([scores.checked for scores in systems])
     chosen = checked if mask is None else checked[mask]
     # A filter on findings leaves no rows of an unchecked corpus, and that is no all-clear.
-    telling = chosen if len(chosen) else checked
-    return Coverage(int(np.count_nonzero(~chosen)), len(telling) > 0 and not telling.any())
+    deciding = chosen if len(chosen) else checked
+    return Coverage(int(np.count_nonzero(~chosen)), len(deciding) > 0 and not deciding.any())

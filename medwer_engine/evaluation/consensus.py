@@ -13,7 +13,7 @@ from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.kinds import FREE
 
-FEWEST_VOTERS = 3
+_FEWEST_VOTERS = 3
 _TERM_REACH = 6
 
 
@@ -27,7 +27,8 @@ class Suspicion(NamedTuple):
 
 
 def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
-    if len(pairs) < FEWEST_VOTERS or any(pair.ref != pairs[0].ref for pair in pairs):
+    """The places where most systems outvote the reference, given each one's pair for a row."""
+    if len(pairs) < _FEWEST_VOTERS or any(pair.ref != pairs[0].ref for pair in pairs):
         return []
     votes: defaultdict[tuple[int, int, tuple[str, ...]], dict[int, Step]] = defaultdict(dict)
     for system, pair in enumerate(pairs):
@@ -39,7 +40,7 @@ def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
         Suspicion(start, stop, steps)
         for (start, stop, _), steps in votes.items()
         if 2 * len(steps) > len(pairs)
-        and any(_is_telling(pairs[system], step) for system, step in steps.items())
+        and any(_is_evidence(pairs[system], step) for system, step in steps.items())
     ]
     return sorted(found + list(_shared_terms(pairs, found)), key=lambda place: place[:2])
 
@@ -52,10 +53,8 @@ def _shared_terms(pairs: Sequence[PairAnalysis], known: list[Suspicion]) -> Iter
         for term, _, status, _, _, heard in pair.mentions:
             if status == "invented" and heard:
                 first = bisect_right(steps, heard[0], key=attrgetter("hyp_stop"))
-                wrong = (
-                    one for one in steps[first : first + _TERM_REACH] if one.kind in ERROR_KINDS
-                )
-                if step := next(wrong, None):
+                ahead = steps[first : first + _TERM_REACH]
+                if step := next((step for step in ahead if step.kind in ERROR_KINDS), None):
                     places[term].append((step, system))
     settled = {vote for place in known for vote in place.steps.items()}
     for votes in places.values():
@@ -116,7 +115,7 @@ def heard_at(alignment: Alignment, ref_start: int, ref_stop: int) -> Span:
     return alignment.hyp.span(places[0][0], places[-1][1]) if places else (0, 0)
 
 
-def _is_telling(pair: PairAnalysis, step: Step) -> bool:
+def _is_evidence(pair: PairAnalysis, step: Step) -> bool:
     # Recognisers all tidy away stutters and asides, so a shared gap counts only if it matters.
     return step.kind in ("near", "substitute") or any(
         finding.severity != "minor" and _touches(pair.semantic, step, finding)
@@ -130,5 +129,5 @@ def _touches(alignment: Alignment, step: Step, finding: Finding) -> bool:
     return _overlap(ref, finding.ref_span) or _overlap(hyp, finding.hyp_span)
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return max(one[0], other[0]) < min(one[1], other[1])
+def _overlap(span: Span, other: Span) -> bool:
+    return max(span[0], other[0]) < min(span[1], other[1])

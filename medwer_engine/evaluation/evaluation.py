@@ -1,29 +1,27 @@
 """A scored corpus: counts for every row, and the full analysis of any row on demand."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from copy import copy
 from functools import cached_property, partial
+from importlib.metadata import version
 from typing import Any, TypeVar
 
 from medwer_engine.corpus.corpus import Corpus
-from medwer_engine.corpus.fields import (
-    FieldIndex,
-    bare_name,
-    field_names,
-    index_field,
-)
+from medwer_engine.corpus.fields import FieldIndex, bare_name, field_names, index_field
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.columns import Mask, SystemScores
 from medwer_engine.evaluation.naming import system_number
 from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
-from medwer_engine.evaluation.provenance import settings_record
 from medwer_engine.evaluation.units import Units
-from medwer_engine.language.tables import BASE
+from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
+from medwer_engine.lexicon.entries import ENTRIES
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Bearing, Notice, gravest_first
+from medwer_engine.support.version import __version__
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
 
@@ -40,6 +38,8 @@ _LONGEST_UTTERANCE = 1_500
 
 
 class Evaluation:
+    """A corpus with each system's scores. `evaluate` makes one."""
+
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self.corpus = corpus
         self.settings = settings
@@ -70,12 +70,15 @@ class Evaluation:
         return other
 
     def system_number(self, system: int | str) -> int:
+        """The number of a system, from its name or its number."""
         return system_number(self.names, system)
 
     def pair(self, system: int | str, row: int) -> PairAnalysis:
+        """The full analysis of one system's row."""
         return self._analyse([self.system_number(system)], row)[0]
 
     def pairs(self, row: int) -> list[PairAnalysis]:
+        """The full analysis of a row, for each system."""
         return self._analyse(range(len(self.names)), row)
 
     def map_pairs(
@@ -103,12 +106,8 @@ class Evaluation:
     def warm_up(self, system: int) -> None:
         """Builds the lists and indexes that looking at a single row needs."""
         scores = self.scores[system]
-        _ = (
-            self.analyzer.readers[BASE],
-            self._recordings,
-            scores.terms.by_row,
-            scores.findings.by_row,
-        )
+        _ = self.analyzer.readers[BASE], self._recordings
+        _ = scores.terms.by_row, scores.findings.by_row
 
     @cached_property
     def field_names(self) -> list[str]:
@@ -123,6 +122,7 @@ class Evaluation:
         )
 
     def field(self, name: str, system: int | str = 0) -> FieldIndex:
+        """An input field's values, indexed by row."""
         system = self.system_number(system)
         if (name, system) not in self._fields:
             values = (self.corpus.row_fields(system, row).get(name) for row in range(len(self)))
@@ -165,18 +165,15 @@ class Evaluation:
         return _ending(self.corpus.refs[rows[at - 1]]) if (at := rows.index(row)) else ""
 
     def total(self, name: str) -> int:
-        """Of a count, over all systems."""
+        """The sum of a count over all rows and systems."""
         return sum(scores.total(name) for scores in self.scores)
 
-    def outside_protocol(self) -> dict[str, int]:
-        """How many pairs each of the three exceptions touched."""
-        treated = {name: self.total(name) for name in ("whole_words", "unfolded")}
-        return {"markup": self.corpus.markup_pairs} | treated
-
     def unchecked_pairs(self) -> int:
+        """How many pairs are in a language without tables."""
         return self.total("unchecked")
 
     def notices(self) -> list[Notice]:
+        """What a reader of the figures should know, the gravest first."""
         outside = map(self.total, ("whole_words", "unfolded", "across_scripts"))
         notices = [*self.corpus.notices, *outside_protocol_notices(*outside)]
         if unchecked := self.unchecked_pairs():
@@ -192,11 +189,32 @@ class Evaluation:
 
     def provenance(self) -> dict[str, Any]:
         """The versions, options and lists behind every figure."""
+        settings, terms = self.settings, self.analyzer.protocol.terms
+        treated = {name: self.total(name) for name in ("whole_words", "unfolded")}
         return {
-            **settings_record(self.settings, self.analyzer.protocol.terms),
+            "versions": {
+                "medwer-tui": __version__,
+                "protocol": "MedWER 1.0.0",
+                "whisper-normalizer": version("whisper-normalizer"),
+            },
+            "options": {
+                "fold_numbers": settings.fold_numbers,
+                "cer_threshold": settings.cer_threshold,
+                "match_cer": settings.match_cer,
+                "language": settings.language,
+            },
+            "hashes": {
+                "terms": terms.sha256,
+                "lexicon": sha256(ENTRIES),
+                "languages": sha256(LANGUAGE_DATA),
+                "own_lexicon": _list_hash(settings.lexicon),
+                "glm": _list_hash(settings.glm),
+            },
+            "term_list": {"bundled": settings.terms is None, "entries": len(terms)},
+            "accepted_equivalences": [list(rule) for rule in settings.accepted],
             "missing_pairs": self.corpus.missing_pairs,
             "unchecked_pairs": self.unchecked_pairs(),
-            "outside_protocol": self.outside_protocol(),
+            "outside_protocol": {"markup": self.corpus.markup_pairs} | treated,
             "notices": list(map(str, self.notices())),
         }
 
@@ -214,9 +232,8 @@ class Evaluation:
             tasks = [self.units.task(unit, system) for system in missing]
             for system, analyses in zip(missing, self.analyzer.units(tasks), strict=True):
                 found[system] = kept[unit, system] = analyses
-                self._kept_characters += self.units.size(unit, system) + _PAIR_OVERHEAD * len(
-                    analyses
-                )
+                overhead = _PAIR_OVERHEAD * len(analyses)
+                self._kept_characters += self.units.size(unit, system) + overhead
         return [analyses[at] for analyses in found.values() if analyses]
 
 
@@ -232,6 +249,12 @@ def _describe_batch(
         for rows, (_, places) in zip(analyses, tasks, strict=True)
         for number, at in places
     }
+
+
+def _list_hash(rows: Iterable[Sequence[str]]) -> str | None:
+    """Of a list as it was understood, so that comments and layout do not count."""
+    text = "".join("\t".join(row) + "\n" for row in rows)
+    return hashlib.sha256(text.encode()).hexdigest() if text else None
 
 
 def _ending(text: str) -> str:

@@ -1,11 +1,14 @@
-"""The things that can happen in a pair any number of times, and how each is read from it."""
+"""What is kept of each pair: its counts, and events, which can happen any number of times."""
 
 from collections.abc import Callable, Sequence
 from math import nan
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from medwer_engine.evaluation.counts import ScoredPair
+from medwer_engine.evaluation.pair_analysis import PairAnalysis, SpeakerCounts
 from medwer_engine.findings.finding import Finding, Particulars
+from medwer_engine.protocol import ProtocolCounts
+from medwer_engine.protocol.indic import is_across_scripts
 from medwer_engine.support.spans import MISSES, TermStatus
 
 Occurrence = tuple[Any, ...]
@@ -16,7 +19,45 @@ _LONGEST_CONFUSION = 3
 _LONGEST_EXCERPT = 160
 
 
+class ScoredPair(NamedTuple):
+    """A pair's analysis, and what the other systems make of it."""
+
+    pair: PairAnalysis
+    protocol: ProtocolCounts
+    """All zero if the protocol skips the pair."""
+    treatment: str
+    """The protocol's, or `skipped`."""
+    suspect: int
+    """At how many places most systems agree against the reference."""
+    disputed: list[bool]
+    """For each finding, whether it is at such a place."""
+
+
+COUNTS: dict[str, Callable[[ScoredPair], int]] = {
+    **{name: attrgetter(f"protocol.{name}") for name in ProtocolCounts._fields},
+    "skipped": lambda scored: scored.treatment == "skipped",
+    "whole_words": lambda scored: scored.treatment == "whole_words",
+    "unfolded": lambda scored: scored.treatment == "unfolded",
+    "across_scripts": lambda scored: is_across_scripts(scored.pair.ref, scored.pair.hyp),
+    "sem_errors": attrgetter("pair.semantic.errors"),
+    "sem_words": attrgetter("pair.semantic.ref_words"),
+    "lost_words": attrgetter("pair.lost_words"),
+    "char_edits": attrgetter("pair.semantic.char_edits"),
+    "ref_chars": attrgetter("pair.semantic.ref_chars"),
+    "keyword_errors": attrgetter("pair.keywords.errors"),
+    "keywords": attrgetter("pair.keywords.keywords"),
+    **{name: attrgetter(f"pair.speakers.{name}") for name in SpeakerCounts._fields},
+    "empty": lambda scored: not scored.pair.hyp.strip() and scored.pair.semantic.errors > 0,
+    "has_output": lambda scored: bool(scored.pair.hyp.strip()),
+    "suspect": attrgetter("suspect"),
+    "unchecked": lambda scored: scored.pair.language is None,
+}
+"""The numbers that are kept for every pair, each under the name that metrics and filters use."""
+
+
 class TermEvent(NamedTuple):
+    """What became of one occurrence of a lexicon term."""
+
     term: str
     type: str
     status: TermStatus
@@ -34,6 +75,8 @@ class ProtocolTermEvent(TermEvent):
 
 
 class FindingEvent(NamedTuple):
+    """A finding without its place, so that findings alike share one."""
+
     kind: str
     severity: str
     rule: str
@@ -47,6 +90,7 @@ class FindingEvent(NamedTuple):
     particulars: Particulars
 
     def record(self) -> dict[str, Any]:
+        """The fields as JSON values, without the particulars."""
         return dict(zip(self._fields[:-1], self, strict=False))
 
 
@@ -62,15 +106,21 @@ class Site(NamedTuple):
 
 
 class Confusion(NamedTuple):
+    """A few words, and what was heard in their place."""
+
     said: str
     heard: str
 
 
 class Forgiveness(NamedTuple):
+    """A difference that semWER let pass, by the rule that did."""
+
     rule: str
 
 
 class KeywordEvent(NamedTuple):
+    """The counts of kwWER in one category of one pair."""
+
     category: str
     keywords: int
     errors: int
@@ -83,19 +133,20 @@ class LanguageEvent(NamedTuple):
 
 
 def excerpt(text: str) -> str:
+    """A text, cut short if it is long."""
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
 
 
 def _terms(batch: Sequence[ScoredPair]) -> list[Occurrence]:
-    return [(row, term[:4]) for row, one in enumerate(batch) for term in one.pair.mentions]
+    return [(row, term[:4]) for row, scored in enumerate(batch) for term in scored.pair.mentions]
 
 
 def _protocol_terms(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     return [
         (row, outcome)
-        for row, one in enumerate(batch)
-        if one.treatment != "skipped"
-        for outcome in one.pair.protocol.outcomes()
+        for row, scored in enumerate(batch)
+        if scored.treatment != "skipped"
+        for outcome in scored.pair.protocol.outcomes()
     ]
 
 
@@ -104,13 +155,13 @@ def _findings(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     return [
         (
             row,
-            _finding_event(finding, one.disputed[rank]),
+            _finding_event(finding, scored.disputed[rank]),
             (rank, *finding.ref_span, *finding.hyp_span),
             finding.speaker,
             nan if finding.confidence is None else finding.confidence,
         )
-        for row, one in enumerate(batch)
-        for rank, finding in enumerate(one.pair.findings)
+        for row, scored in enumerate(batch)
+        for rank, finding in enumerate(scored.pair.findings)
     ]
 
 
@@ -124,7 +175,7 @@ def _finding_event(finding: Finding, disputed: bool) -> tuple[Any, ...]:
 def _confusions(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     return [
         (row, (excerpt(own.ref.phrase(start, stop)), excerpt(own.hyp.phrase(first, last))))
-        for row, own in enumerate([one.pair.semantic for one in batch])
+        for row, own in enumerate([scored.pair.semantic for scored in batch])
         for kind, start, stop, first, last, _, _, _ in own.steps
         if kind in _REPLACING and max(stop - start, last - first) <= _LONGEST_CONFUSION
     ]
@@ -133,8 +184,8 @@ def _confusions(batch: Sequence[ScoredPair]) -> list[Occurrence]:
 def _forgiven(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     return [
         (row, (step.rule,))
-        for row, one in enumerate(batch)
-        for step in one.pair.semantic.steps
+        for row, scored in enumerate(batch)
+        for step in scored.pair.semantic.steps
         if step.rule
     ]
 
@@ -142,13 +193,15 @@ def _forgiven(batch: Sequence[ScoredPair]) -> list[Occurrence]:
 def _keywords(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     return [
         (row, (category, keywords, errors))
-        for row, one in enumerate(batch)
-        for category, (errors, keywords) in one.pair.keywords.by_category.items()
+        for row, scored in enumerate(batch)
+        for category, (errors, keywords) in scored.pair.keywords.by_category.items()
     ]
 
 
 def _languages(batch: Sequence[ScoredPair]) -> list[Occurrence]:
-    return [(row, (one.pair.language,)) for row, one in enumerate(batch) if one.pair.language]
+    return [
+        (row, (scored.pair.language,)) for row, scored in enumerate(batch) if scored.pair.language
+    ]
 
 
 EVENTS: dict[type, Callable[[Sequence[ScoredPair]], list[Occurrence]]] = {

@@ -10,11 +10,14 @@ from medwer_engine.lexicon.entries import TERM_TYPES
 
 
 class Rate(NamedTuple):
+    """A numerator and its denominator."""
+
     part: int
     whole: int
 
     @property
     def value(self) -> float | None:
+        """The quotient, or None if there is nothing to divide by."""
         return self.part / self.whole if self.whole else None
 
     def __float__(self) -> float:
@@ -22,6 +25,8 @@ class Rate(NamedTuple):
 
 
 class Metric(NamedTuple):
+    """A rate: its names, the two counts that it divides, and what it means."""
+
     key: str
     label: str
     numerator: str
@@ -33,17 +38,18 @@ class Metric(NamedTuple):
     """Unchecked pairs count in neither its numerator nor its denominator."""
     per: int = 100
     """It is shown as a percentage, or as so many in 1,000."""
-
     needs_speakers: bool = False
 
     def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
+        """Its value over the chosen rows, or over all."""
         return Rate(scores.total(self.numerator, mask), scores.total(self.denominator, mask))
 
     def explained_under(self, title: str) -> str:
+        """The explanation, led by the label unless the title is that already."""
         return self.explanation if title == self.label else f"{self.label}. {self.explanation}"
 
     def per_row(self, scores: SystemScores) -> Column:
-        """NaN where a row has nothing to divide by."""
+        """Its value in each row, or NaN where a row has nothing to divide by."""
         whole = scores[self.denominator]
         rates = np.full(len(whole), np.nan)
         np.divide(scores[self.numerator], whole, out=rates, where=whole > 0)

@@ -11,6 +11,7 @@ _PLAIN_NAME = re.compile(r"[!-~]{1,100}")
 
 
 def system_number(names: Sequence[str], system: int | str) -> int:
+    """The place of a system among `names`, from its name or its number."""
     if not isinstance(system, str):
         return range(len(names))[index(system)]
     if system not in names:

@@ -17,7 +17,7 @@ from medwer_engine.tokens.text import Tokens
 
 
 def rescore(earlier: Evaluation, accepted: tuple[Rule, ...], jobs: int = 1) -> Evaluation:
-    """Equal to scoring the whole corpus with these equivalences."""
+    """As if scored afresh with these equivalences, but scores only the rows that they can touch."""
     phrases = [phrase for rule in {*accepted} ^ {*earlier.settings.accepted} for phrase in rule]
     units = sorted({earlier.units.place_of(row)[0] for row in _rows_with(earlier, phrases)})
     untouched = np.ones(len(earlier), bool)
@@ -29,20 +29,22 @@ def rescore(earlier: Evaluation, accepted: tuple[Rule, ...], jobs: int = 1) -> E
 
 
 def _rows_with(evaluation: Evaluation, phrases: list[str]) -> Iterator[int]:
-    tests = Memo[str | None, Callable[[str], bool]](lambda code: _test(phrases, language_for(code)))
+    tests = Memo[str | None, Callable[[str], bool]](
+        lambda code: _phrase_test(phrases, language_for(code))
+    )
     for system, scores in zip(evaluation.corpus.systems, evaluation.scores, strict=True):
         told = scores.events(LanguageEvent)
-        by_language = [(one.code, told.rows[told.codes == n]) for n, one in enumerate(told.labels)]
+        by_language = [(code, told.rows[told.codes == n]) for n, (code,) in enumerate(told.labels)]
         for code, rows in [*by_language, (None, np.flatnonzero(~scores.checked))]:
             for row in rows.tolist():
                 ref, hyp = system.refs[row], system.hyps[row]
-                # Which other tables read a row depends on its surroundings, so any might.
+                # Which other tables read a row depends on the default language, so any might.
                 has_others = reading_language(code, ref, hyp, None, f"{code}-Latn") != code
                 if has_others or tests[code](ref) or tests[code](hyp):
                     yield row
 
 
-def _test(phrases: Iterable[str], language: Language) -> Callable[[str], bool]:
+def _phrase_test(phrases: Iterable[str], language: Language) -> Callable[[str], bool]:
     """Whether a text may hold a word of these phrases, in any spelling."""
     tokens = [token for phrase in phrases for token in Tokens(phrase, language).items]
     wanted = {name for token in tokens for name in (token.word, token.key)}

@@ -1,4 +1,4 @@
-"""Scores a corpus, a batch of units at a time."""
+"""Scores a corpus a batch at a time: at once, in stages, or again under other equivalences."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing

@@ -1,1 +1,1 @@
-"""Whole recordings: sharing words among turns, overlapping speech, and who said what."""
+"""Whole recordings: resegmentation, who said what, and the way from results back to rows."""

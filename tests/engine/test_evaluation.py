@@ -3,7 +3,7 @@ import re
 import pytest
 
 from medwer_engine import Analyzer, InputError, Normalizer, Scorer, analyze_corpus, summarize
-from medwer_engine.evaluation import surroundings
+from medwer_engine.evaluation import units
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_all_systems_reach_the_analyser_together_row_by_row(monkeypatch):
     calls, pairs = [], Analyzer.pairs
 
     def spy(analyzer, texts):
-        calls.append([one.hyp for one in texts])
+        calls.append([pair.hyp for pair in texts])
         return pairs(analyzer, texts)
 
     monkeypatch.setattr(Analyzer, "pairs", spy)
@@ -38,12 +38,12 @@ def test_all_systems_reach_the_analyser_together_row_by_row(monkeypatch):
 
 def test_the_language_of_a_large_corpus_comes_from_an_even_sample(monkeypatch):
     seen = []
-    monkeypatch.setattr(surroundings, "language_of", lambda texts, _: seen.extend(map(int, texts)))
-    surroundings.languages_around(list(map(str, range(100_000))), {})
+    monkeypatch.setattr(units, "language_of", lambda texts, _: seen.extend(map(int, texts)))
+    units._default_languages(list(map(str, range(100_000))), {})
     assert seen == list(range(25, 100_000, 50))
 
 
 def test_a_term_is_not_fixed_by_a_pair_that_was_not_checked(evaluation):
     evaluation.scores[2]["unchecked"][0] = 1
     _, to_gamma, _ = summarize(evaluation).changes
-    assert (to_gamma.unchecked, "metformin" in [one.term for one in to_gamma.terms]) == (1, False)
+    assert (to_gamma.unchecked, "metformin" in [term.term for term in to_gamma.terms]) == (1, False)

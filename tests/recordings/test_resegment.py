@@ -1,6 +1,8 @@
 """Whole hypotheses against the turns of their references. The texts are model-written."""
 
 import csv
+import doctest
+import inspect
 import json
 
 import pytest
@@ -8,6 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import Scorer, evaluate, read_corpus
+from medwer_engine.recordings.rows import RowMap
+from medwer_engine.recordings.sharing import Resegmenter
 from medwer_engine.records.rows import pair_record
 from medwer_tui.cli import main
 
@@ -25,6 +29,12 @@ PROTOCOL = ("edits", "ref_words", "med_edits", "med_ref_words")
 REUSING_FILES = settings(
     max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
+
+
+@pytest.mark.parametrize("shown", [Resegmenter, RowMap])
+def test_the_examples_in_the_source_run(shown):
+    failed, attempted = doctest.testmod(inspect.getmodule(shown))
+    assert (failed, attempted > 0) == (0, True)
 
 
 def test_each_turn_gets_its_words(scored):
@@ -68,7 +78,7 @@ def test_the_previous_line_follows_the_times_and_not_the_file(scored):
 
 def test_a_lost_passage_is_one_finding(scored, findings):
     found = findings(scored(VISIT, " ".join(TEXTS[:2])))
-    assert [one.kind for _, one in found if one.kind != "drug"] == ["dropped"]
+    assert [finding.kind for _, finding in found if finding.kind != "drug"] == ["dropped"]
 
 
 def test_overlapping_speech_may_come_in_any_order(scored):
@@ -137,10 +147,10 @@ def test_every_word_lands_in_one_row_and_the_rows_add_up(scored, drawn, segments
             assert (step.ref_start, step.hyp_start) == at
             at = step.ref_stop, step.hyp_stop
         assert at == (len(pair.semantic.ref), len(pair.semantic.hyp))
-        for one in pair.findings:
-            assert (one.ref, one.hyp) == (
-                pair.ref[slice(*one.ref_span)],
-                pair.hyp[slice(*one.hyp_span)],
+        for finding in pair.findings:
+            assert (finding.ref, finding.hyp) == (
+                pair.ref[slice(*finding.ref_span)],
+                pair.hyp[slice(*finding.hyp_span)],
             )
 
 
@@ -182,7 +192,7 @@ def test_interleaving_forgives_no_planted_error(scored, findings, asides, plante
     for at, text, is_heard in reversed(asides):
         sentences[at:at] = [text] * is_heard
     found = findings(scored(turns, " ".join(sentences)))
-    assert kind in [one.kind for row, one in found if row == 0]
+    assert kind in [finding.kind for row, finding in found if row == 0]
 
 
 @pytest.mark.parametrize("system", ["deepgram", "medasr"])
