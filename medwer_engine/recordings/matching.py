@@ -167,8 +167,10 @@ class _Stream:
 
     def unclaimed(self) -> Iterator[Range]:
         """The reference words without a match, cut where turns end."""
-        for start, stop in pairwise(self.ref.turn_starts):
-            yield from _gaps(self._claimed, start, stop)
+        ref = self.ref
+        for start, stop in _gaps(self._claimed, 0, len(ref.keys)):
+            while start < stop:
+                yield start, (start := min(stop, ref.turn_starts[ref.turn_of[start] + 1]))
 
     def window(self, start: int, stop: int) -> Range:
         """The words that may stand for an unclaimed stretch of one turn."""

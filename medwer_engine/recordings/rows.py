@@ -48,6 +48,7 @@ class RowMap:
         sizes = (stop - start + gap for _, start, stop in self.pieces)
         self.starts = list(accumulate(sizes, initial=0))
         """Where each piece starts in the whole, and where another would."""
+        self._piece_at = partial(bisect_right, self.starts[1:-1])
 
     def row_at(self, at: int) -> int:
         """The row of a position in the whole."""
@@ -55,7 +56,8 @@ class RowMap:
 
     def row_of_edit(self, edit: _Edit) -> int:
         """The row that an edit counts in. An insertion goes with the word before it."""
-        return self.row_at(max(0, edit[1] - (edit[0] == "insert")))
+        at = edit[1] - 1 if edit[0] == "insert" and edit[1] else edit[1]
+        return self.pieces[self._piece_at(at)][0]
 
     def locate(self, span: Range) -> tuple[int, Range]:
         """The row where a range starts, and the range in that row, up to the end of its piece."""
@@ -87,9 +89,6 @@ class RowMap:
         """For each piece, the sum of the weights whose positions lie in it."""
         pieces = np.searchsorted(self.starts, positions, "right") - 1
         return list(np.bincount(pieces, weights, len(self.pieces)).astype(int).tolist())
-
-    def _piece_at(self, at: int) -> int:
-        return bisect_right(self.starts, at, 1, len(self.pieces)) - 1
 
 
 def _whole_rows(sizes: Iterable[int]) -> RowMap:
