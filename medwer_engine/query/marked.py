@@ -6,21 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from medwer_engine.evaluation.columns import Mask, SystemScores
-from medwer_engine.review import FindingMark, Mark
+from medwer_engine.review import Mark
 
 
 class MarkTest(NamedTuple):
+    """A test of a row's mark, and one of a finding's, which is given the row's mark first."""
+
     row: Callable[[Mark], object]
-    finding: Callable[[Mark, FindingMark], object]
+    finding: Callable[[Mark, Mark], object]
 
     def rows(self, marks: dict[int, Mark], scores: SystemScores) -> Mask:
+        """The rows that pass, given one system's marks and scores."""
         found = np.full(len(scores.risk), bool(self.row(Mark())))
         found[list(marks)] = [bool(self.row(mark)) for mark in marks.values()]
         return found
 
     def findings(self, marks: dict[int, Mark], scores: SystemScores) -> Mask:
+        """The findings that pass, given one system's marks and scores."""
         events = scores.findings
-        found = np.full(len(events.rows), bool(self.finding(Mark(), FindingMark())))
+        found = np.full(len(events.rows), bool(self.finding(Mark(), Mark())))
         marked = np.flatnonzero(np.isin(events.rows, list(marks)))
         places = zip(events.rows[marked].tolist(), events.ranks[marked].tolist(), strict=True)
         found[marked] = [bool(self.finding(marks[row], marks[row].on(n))) for row, n in places]
@@ -45,6 +49,7 @@ MARK_STATES = {
 
 
 def verdict_test(verdicts: set[str]) -> MarkTest:
+    """Passes what has one of these verdicts, and a row if one of its findings does."""
     return MarkTest(
         lambda mark: (
             mark.counted_verdict in verdicts
@@ -55,6 +60,7 @@ def verdict_test(verdicts: set[str]) -> MarkTest:
 
 
 def note_test(passes: Callable[[str], bool]) -> MarkTest:
+    """Passes what has a note that `passes`. A row's note counts for its findings too."""
     return MarkTest(
         lambda mark: passes(mark.note),
         lambda mark, own: passes(own.note) or any(map(passes, mark.notes.values())),

@@ -39,7 +39,7 @@ _STAND_INS = str.maketrans("".join(MARKS), "[]")
 def finding_records(
     standing: Standing, chosen: Sequence[Mask], blind: bool = False, jobs: int = 1
 ) -> Generator[Record, None, None]:
-    """`chosen` is a mask over each system's findings. They come in the input's order."""
+    """A record for each finding in `chosen`, a mask for each system, in the input's order."""
     with closing(_records(standing, chosen, jobs)) as records:
         yield from _blind(records) if blind else (record for record, _ in records)
 
@@ -51,9 +51,8 @@ def _records(
     wanted: dict[tuple[int, int], list[int]] = {}
     for system, (scores, mask) in enumerate(zip(evaluation.scores, chosen, strict=True)):
         for occurrence in np.flatnonzero(mask).tolist():
-            wanted.setdefault((int(scores.findings.rows[occurrence]), system), []).append(
-                occurrence
-            )
+            row = int(scores.findings.rows[occurrence])
+            wanted.setdefault((row, system), []).append(occurrence)
     places = [(system, row) for row, system in sorted(wanted)]
     keys: Counter[str] = Counter()
     with closing(evaluation.map_pairs(attrgetter("findings"), places, jobs)) as analysed:
@@ -72,7 +71,7 @@ def _records(
                     **finding._replace(disputed=events.label(occurrence).disputed).record(),
                     "previous": evaluation.preceding(row) if finding.ref_span[0] < CONTEXT else "",
                     **_contexts(finding, own.refs[row], own.hyps[row]),
-                    **mark.on(index).record(),
+                    **mark.on(index).finding_record(),
                     "stale": mark.is_stale_on(mark.on(index)),
                 }
                 yield record, finding

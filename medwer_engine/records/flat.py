@@ -95,7 +95,7 @@ def flat_figures(
             values |= own.findings or {}
             new = changes(evaluation, 0, number, mask).new_counts if number else None
             values |= {f"new_{severity}": count for severity, count in (new or {}).items()}
-        prefix = f"{evaluation.names[number]}/" * (len(systems) > 1)
+        prefix = f"{evaluation.names[number]}/" if len(systems) > 1 else ""
         flat |= {prefix + key: float(value) for key, value in values.items() if value is not None}
     return flat
 

@@ -18,7 +18,7 @@ _CHECKED_TALLIES = (
 
 
 def summary_record(summary: Summary) -> Record:
-    """With null, not zero or an empty list, for what was not checked."""
+    """A summary as JSON values, with null, not zero or an empty list, for what was not checked."""
     record: Record = _plain(summary)
     del record["notices"]
     for number, system in enumerate(record["systems"]):
@@ -34,6 +34,7 @@ def summary_record(summary: Summary) -> Record:
 def _plain(value: Any) -> Any:
     if isinstance(value, Figures):
         unknown = [key for key, metric in METRICS.items() if metric.needs_tables]
+        added = fields(value)[len(fields(Figures)) :]
         counts = {key: rate._asdict() for key, rate in value.rates.items()}
         return {
             "utterances": value.utterances,
@@ -42,7 +43,7 @@ def _plain(value: Any) -> Any:
             "counts": counts | dict.fromkeys(unknown) if value.findings is None else counts,
             "findings": value.findings,
             "serious": value.serious,
-            **{one.name: getattr(value, one.name) for one in fields(value)[len(fields(Figures)) :]},
+            **{field.name: getattr(value, field.name) for field in added},
         }
     if isinstance(value, Mark | FindingEvent):
         return value.record()

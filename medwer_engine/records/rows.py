@@ -1,16 +1,25 @@
-"""One record for each exported row."""
+"""One record for each exported row: a pair with its results, or a corrected reference."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import orjson
 
+from medwer_engine.corpus.annotations import keyword_spans
+from medwer_engine.corpus.corpus import Corpus, Fields
+from medwer_engine.corpus.segment import Recording, offsets_of
+from medwer_engine.corpus.structure import TurnFields
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.findings import Finding
+from medwer_engine.readers.pairing.alternatives import has_markup, with_first_reading
+from medwer_engine.readers.pairing.ignored import IGNORED_FIELD
+from medwer_engine.readers.pairing.readings import ALTERNATIVES_FIELD
 from medwer_engine.records.results import Record
-from medwer_engine.review import Review
-from medwer_engine.review.raised import error_of
-from medwer_engine.review.words import words_of
+from medwer_engine.review import Review, Standing
+from medwer_engine.review.anchors import words_of
+from medwer_engine.review.state import corrected, error_of
+from medwer_engine.support.spans import Span
 
 _LONG_PARTS = ("alignment", "terms", "protocol_alignment", "protocol_terms")
 # Read again as `language`, a recogniser's own guess would declare the reference's language.
@@ -18,6 +27,7 @@ _GUESSED_LANGUAGE = "hyp_language"
 
 
 def pair_record(pair: PairAnalysis) -> Record:
+    """A pair's texts, counts, findings and alignments, with null for what was not checked."""
     protocol, semantic, counts = pair.protocol, pair.semantic, pair.protocol.counts
     record: Record = {
         "ref": pair.ref,
@@ -32,7 +42,7 @@ def pair_record(pair: PairAnalysis) -> Record:
             "char_edits": semantic.char_edits,
             "ref_chars": semantic.ref_chars,
         },
-        "findings": [{**one.record(), "key": _key_in_row(pair, one)} for one in pair.findings],
+        "findings": [found.record() | {"key": _key_in_row(pair, found)} for found in pair.findings],
         "risk": pair.risk,
         "risk_parts": pair.risk_parts,
         "alignment": [
@@ -81,7 +91,7 @@ def export_records(
         if findings := record["findings"]:
             events, row_key = evaluation.scores[system].findings.at(row), standing.row_key(row)
             for rank, (finding, event) in enumerate(zip(findings, events, strict=True)):
-                finding |= mark.on(rank).record()
+                finding |= mark.on(rank).finding_record()
                 finding |= {"key": row_key + finding["key"], "disputed": event.disputed}
         for name in _LONG_PARTS:
             record[name] = orjson.Fragment(record[name])
@@ -100,17 +110,87 @@ def exported_field_names(evaluation: Evaluation) -> list[str]:
     """Every key that the `fields` of an exported row may have."""
     own = (fields for system in evaluation.corpus.systems for fields in system.fields.values())
     is_guessed = any(evaluation.language_field in fields for fields in own)
-    return list(dict.fromkeys([*evaluation.field_names, *[_GUESSED_LANGUAGE] * is_guessed]))
+    guessed = [_GUESSED_LANGUAGE] if is_guessed else []
+    return list(dict.fromkeys([*evaluation.field_names, *guessed]))
 
 
 def _key_in_row(pair: PairAnalysis, finding: Finding) -> str:
     ref, hyp = words_of(pair.ref), words_of(pair.hyp)
-    return error_of(finding, ref, hyp, finding.ref_span, finding.hyp_span).name(ref)
+    return error_of(finding, ref, hyp, (finding.ref_span, finding.hyp_span)).key(ref)
 
 
 def exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
+    """The input's own fields of a row, as an export names them."""
     corpus, name = evaluation.corpus, evaluation.language_field
     given = dict(corpus.row_fields(system, row))
     if name and name in given and name not in corpus.fields[row]:
         given[_GUESSED_LANGUAGE] = given.pop(name)
     return given
+
+
+_OWN = ("id", "text")
+_OF_A_STRETCH = ("recording", "channel", "start", "end")
+Edits = Sequence[tuple[Span, int]]
+"""Each replaced span with its new length, from the end of the text to its start."""
+
+
+def reference_records(standing: Standing) -> Generator[Record, None, None]:
+    """Each row with all that scoring takes from it: turns, alternatives and ignored stretches."""
+    corpus = standing.evaluation.corpus
+    ignored = _ignored_by_row(corpus)
+    for row, (name, old) in enumerate(zip(corpus.ids, corpus.refs, strict=True)):
+        text, edits = corrected(old, standing.corrections.get(row, ()))
+        fields = {f"field.{k}" if k in _OWN else k: v for k, v in corpus.fields[row].items()}
+        turns = corpus.turns.get(row, ())
+        if turns and turns != [TurnFields(fields).turn(turns[0].text, fields)]:
+            fields["segments"] = _segments(turns, text, edits)
+        if edits and fields.get("medical_entities"):
+            fields["medical_entities"] = _entities(old, fields, text, edits)
+        if row in corpus.alternatives:
+            written = with_first_reading(corpus.alternatives[row], text)
+            fields |= {ALTERNATIVES_FIELD: written} if has_markup(written) else {}
+        if row in ignored:
+            fields[IGNORED_FIELD] = ignored[row]
+        yield {"id": name, "text": text, **fields}
+
+
+def _ignored_by_row(corpus: Corpus) -> dict[int, list[Record]]:
+    """With its recording's first row, or the file's if all of that recording is ignored."""
+    first_rows: dict[str, int] = {}
+    for row, fields in enumerate(corpus.fields if corpus.ignored else ()):
+        first_rows.setdefault(fields.get("recording", ""), row)
+    by_row: dict[int, list[Record]] = {}
+    for stretch in corpus.ignored:
+        kept = {name: stretch[name] for name in _OF_A_STRETCH if name in stretch}
+        by_row.setdefault(first_rows.get(stretch["recording"], 0), []).append(kept)
+    return by_row
+
+
+def _segments(turns: Recording, text: str, edits: Edits) -> list[Record]:
+    starts = [0, *(_moved(offset, edits, False) for offset in offsets_of(turns)[1:]), len(text)]
+    return [
+        {"text": words, "speaker": turn.speaker, "start": turn.start, "end": turn.end}
+        for turn, (start, end) in zip(turns, pairwise(starts), strict=True)
+        if (words := text[start:end].strip())
+    ]
+
+
+def _entities(old: str, fields: Fields, text: str, edits: Edits) -> list[list[object]]:
+    spans = [
+        (_moved(start, edits, False), _moved(end, edits, True), category)
+        for start, end, category in keyword_spans(old, fields) or ()
+    ]
+    return [
+        [text[start:end], category, [[start, end]]]
+        for start, end, category in spans
+        if text[start:end].strip()
+    ]
+
+
+def _moved(offset: int, edits: Edits, is_end: bool) -> int:
+    for (start, end), length in edits:
+        if offset > end or (offset == end and (start < end or not is_end)):
+            offset += length - (end - start)
+        elif offset > start:
+            offset = start + length if is_end else start
+    return offset

@@ -1,15 +1,18 @@
-"""Reviewers' flags, verdicts, notes, corrections and accepted equivalences."""
+"""Reviewers' flags, verdicts, notes, corrections and accepted equivalences.
 
-from medwer_engine.review.judgement import VERDICTS
-from medwer_engine.review.marks import FindingMark, Mark
-from medwer_engine.review.orphans import Orphan, orphan_notices
-from medwer_engine.review.review import Entry, Review
-from medwer_engine.review.standing import Standing
+A `Judgement` is what a reviewer did, and a `Mark` is what stands once all of them are resolved.
+"""
+
+from medwer_engine.review.log import VERDICTS
+from medwer_engine.review.marks import Mark
+from medwer_engine.review.resolve import Orphan, orphan_notices
+from medwer_engine.review.review import Review
+from medwer_engine.review.state import Standing
 from medwer_engine.review.store import default_review_path
 
+FindingMark = Mark
 __all__ = [
     "VERDICTS",
-    "Entry",
     "FindingMark",
     "Mark",
     "Orphan",

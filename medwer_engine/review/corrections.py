@@ -1,24 +1,16 @@
-"""Reviewers' corrections to a reference."""
+"""Makes a reviewer's correction to a reference."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at
-from medwer_engine.review.judgement import Anchor, Judgement
-from medwer_engine.review.twins import digest
-from medwer_engine.review.words import Error, Words, words_of
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
+from medwer_engine.review.resolve import overlap
+from medwer_engine.review.state import Correction, RowFinding, Standing, corrected, pair_words
+from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.support.spans import Span
-
-NO_WORDS = " "
-"""The value of a correction that deletes words, since an empty one takes a correction away."""
-
-
-class Correction(NamedTuple):
-    span: Span
-    words: str
-    reviewer: str
 
 
 def most_heard(pairs: Sequence[PairAnalysis], own: PairAnalysis, tokens: range) -> tuple[str, int]:
@@ -33,63 +25,51 @@ def most_heard(pairs: Sequence[PairAnalysis], own: PairAnalysis, tokens: range) 
     return readings[keys.index(best)], votes[best]
 
 
-def correction_at(ref: Words, span: Span, words: str) -> tuple[Anchor, str]:
+def correction_at(ref: PlainWords, span: Span, words: str) -> tuple[Anchor, str]:
     """The anchor and the value to keep. A span within a word is widened to the whole word."""
     start, stop = ref.within(span)
     first, last = ref.span(start, stop)
     if start < stop:
         words = ref.text[first : span[0]] + words + ref.text[span[1] : last]
-    anchor = Anchor(
-        Error(start, stop - start, digest(ref.items[start:stop]), ""), ref.signs(start, stop)
-    )
-    return anchor, "" if words == ref.text[first:last] else words or NO_WORDS
+    error = WordError(start, stop - start, digest(ref.items[start:stop]), "")
+    # A space deletes the words, since an empty value takes a correction away.
+    value = "" if words == ref.text[first:last] else words or " "
+    return Anchor(error, ref.context(start, stop)), value
 
 
-def settle_corrections(
-    ref: str, judgements: Iterable[Judgement]
-) -> tuple[list[Correction], list[Judgement]]:
-    """Those that apply, in the text's order, and those that have lost their place."""
-    words = words_of(ref)
-    kept: list[Correction] = []
-    unmet = []
-    for one in judgements:
-        if one.anchor and (now := one.anchor.find(words, one.spot.ref)):
-            span = words.span(now.at, now.at + now.size)
-            if words.hash != one.spot.ref and _is_made(words, one):
-                continue
-            kept = [other for other in kept if not _clash(other.span, span)]
-            kept += [Correction(span, one.value.strip(), one.reviewer)] * bool(one.value)
-        elif one.value and not _is_made(words, one):
-            unmet.append(one)
-    return sorted(kept), unmet
+def mended_by(standing: Standing, row: int, correction: Correction) -> Iterable[tuple[int, int]]:
+    """A system and its finding, for each error that is none once the correction is made."""
+    evaluation, (span, words) = standing.original, correction
+    ref = words_of(evaluation.corpus.refs[row])
+    as_typed = WordError.of(ref, words_of(words), span, (0, len(words)))
+    mended: dict[WordError, tuple[int, int]] = {}
+    for system in range(len(evaluation.names)):
+        for rank, finding in enumerate(standing.findings(system, row)):
+            if finding.error == as_typed or _agrees(evaluation, system, row, finding, correction):
+                mended.setdefault(finding.error, (system, rank))
+    return mended.values()
 
 
-def corrected(text: str, corrections: Sequence[Correction]) -> tuple[str, list[tuple[Span, int]]]:
-    """The new text, and each span that was replaced with the length of what stands there."""
-    edits = []
-    for (start, end), words, _ in reversed(corrections):
-        if start == end:
-            words = " " * bool(text[:start][-1:].strip()) + words + " " * (start < len(text))
-        elif not words and text[start - 1 : start] == " ":
-            start -= 1
-        elif not words and text[end : end + 1] == " ":
-            end += 1
-        text = text[:start] + words + text[end:]
-        edits.append(((start, end), len(words)))
-    return text, edits
-
-
-def _is_made(ref: Words, correction: Judgement) -> bool:
-    """Whether the reference has the right words at that place by now."""
-    if correction.anchor is None or not correction.value:
+def _agrees(
+    evaluation: Evaluation, system: int, row: int, finding: RowFinding, correction: Correction
+) -> bool:
+    """Whether the finding's words are the corrected ones in another form: `2` for `two`."""
+    ref, hyp = pair_words(evaluation, system, row)
+    said, heard, span = ref.span(*finding.ref), hyp.span(*finding.hyp), correction.span
+    is_worded_otherwise = ref.items[slice(*finding.ref)] != hyp.items[slice(*finding.hyp)]
+    touches = said[0] <= span[1] and span[0] <= said[1]
+    if finding.error != finding.in_row or not is_worded_otherwise or not touches:
         return False
-    right, signs = words_of(correction.value).items, correction.anchor.signs
-    twins = ref.twins(len(right), digest(right))
-    if not right:
-        # Every word has an empty place beside it, so both sides must agree.
-        return len({twins.find(signs._replace(own=[sign])) for sign in signs.own} - {None}) == 1
-    return twins.find(signs) is not None
-
-
-def _clash(one: Span, other: Span) -> bool:
-    return one == other or (one[0] < other[1] and other[0] < one[1])
+    if ref.text != evaluation.corpus.refs[row]:
+        return False
+    text = corrected(ref.text, [correction])[0]
+    language = {"language": evaluation.pair(system, row).language}
+    pair = evaluation.analyzer.pair(text, hyp.text, language)
+    said = min(said[0], span[0]), max(said[1], span[1]) + len(text) - len(ref.text)
+    left = [(other.ref_span, other.hyp_span) for other in pair.findings]
+    left += [
+        (pair.semantic.ref.span(*step[1:3]), pair.semantic.hyp.span(*step[3:5]))
+        for step in pair.semantic.steps
+        if step.kind in ERROR_KINDS
+    ]
+    return not any(overlap(ours, said) or overlap(theirs, heard) for ours, theirs in left)

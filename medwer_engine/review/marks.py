@@ -1,9 +1,7 @@
-"""What the log amounts to, for one pair and for each of its findings."""
+"""What stands on one pair, or on one of its findings."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
-
-from medwer_engine.review.judgement import gravest
 
 _NONE: Mapping[Any, Any] = {}
 
@@ -15,53 +13,29 @@ def joined(notes: Mapping[str, str]) -> str:
     return " | ".join(f"{reviewer}: {note}" for reviewer, note in notes.items())
 
 
-class FindingMark(NamedTuple):
-    verdicts: Mapping[str, str] = _NONE
-    notes: Mapping[str, str] = _NONE
-    """Both by reviewer."""
-    flagged: bool = False
-    stale: bool = False
-    """The only verdict here was on other words."""
-
-    @property
-    def verdict(self) -> str | None:
-        return gravest(self.verdicts.values())
-
-    @property
-    def note(self) -> str:
-        return joined(self.notes)
-
-    @property
-    def is_disagreed(self) -> bool:
-        return len(set(self.verdicts.values())) > 1
-
-    @property
-    def is_blank(self) -> bool:
-        return not any(self)
-
-    def record(self) -> dict[str, object]:
-        names = ("verdict", "note", "flagged", "stale")
-        return {**{name: getattr(self, name) for name in names}, "verdicts": dict(self.verdicts)}
-
-
 class Mark(NamedTuple):
+    """What the judgements amount to, on a pair or on one of its findings."""
+
     flagged: bool = False
-    """The row is, or one of its findings."""
+    """It is, or one of its findings."""
     verdict: str | None = None
+    """The gravest."""
     notes: Mapping[str, str] = _NONE
-    """On the row itself, by reviewer."""
+    """By reviewer, without those on its findings."""
     stale: bool = False
-    """A text has been edited since."""
+    """It was given on other words."""
+    verdicts: Mapping[str, str] = _NONE
+    """A finding's, by reviewer. The fields after this one are a pair's."""
     owed: int = 0
     """The critical and major findings still to judge, once judging has begun."""
-    findings: Mapping[int, FindingMark] = _NONE
+    findings: Mapping[int, "Mark"] = _NONE
     """By place among the pair's findings."""
     is_row_flagged: bool = False
 
     @property
     def note(self) -> str:
-        """The row's notes, then those on its findings."""
-        notes = [joined(self.notes), *(one.note for one in self.findings.values())]
+        """Its own notes, then those on its findings."""
+        notes = [joined(self.notes), *(own.note for own in self.findings.values())]
         return " | ".join(dict.fromkeys(filter(None, notes)))
 
     @property
@@ -73,22 +47,33 @@ class Mark(NamedTuple):
         return self.verdict is not None and not self.owed and not self.stale
 
     @property
+    def is_disagreed(self) -> bool:
+        return len(set(self.verdicts.values())) > 1
+
+    @property
     def counted_verdict(self) -> str | None:
         return None if self.stale else self.verdict
 
-    def on(self, finding: int) -> FindingMark:
-        return self.findings.get(finding, _UNMARKED_FINDING)
+    def on(self, finding: int) -> "Mark":
+        """The mark on one of the pair's findings."""
+        return self.findings.get(finding, UNMARKED)
 
-    def flags(self, own: FindingMark) -> bool:
-        """A flag on the row is on all its findings."""
+    def flags(self, own: "Mark") -> bool:
+        """Whether the finding with the mark `own` is flagged, by itself or with its row."""
         return own.flagged or self.is_row_flagged
 
-    def is_stale_on(self, own: FindingMark) -> bool:
+    def is_stale_on(self, own: "Mark") -> bool:
+        """Whether the pair is stale, and the finding with the mark `own` not judged since."""
         return self.stale and not own.verdicts
 
     def record(self) -> dict[str, object]:
+        """A pair's mark as exports give it."""
         return {name: getattr(self, name) for name in ("flagged", "verdict", "note", "stale")}
 
+    def finding_record(self) -> dict[str, object]:
+        """A finding's mark as exports give it."""
+        names = ("verdict", "note", "flagged", "stale")
+        return {**{name: getattr(self, name) for name in names}, "verdicts": dict(self.verdicts)}
 
-_UNMARKED_FINDING = FindingMark()
+
 UNMARKED = Mark()

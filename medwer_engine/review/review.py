@@ -3,44 +3,30 @@
 import getpass
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+import weakref
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
-from weakref import ref
 
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.naming import system_number
-from medwer_engine.review.adoption import Adoption
-from medwer_engine.review.corrections import correction_at
-from medwer_engine.review.judgement import VERDICTS, Deed, Judgement, Spot
-from medwer_engine.review.log import Log
+from medwer_engine.review.anchors import words_of
+from medwer_engine.review.corrections import correction_at, mended_by
+from medwer_engine.review.log import VERDICTS, Deed, Judgement
 from medwer_engine.review.marks import Mark
-from medwer_engine.review.orphans import Orphan, orphans
+from medwer_engine.review.migrate import MigratingLog
+from medwer_engine.review.resolve import Orphan, orphans, resolve_row
 from medwer_engine.review.shortlist import Shortlist
-from medwer_engine.review.standing import Standing
+from medwer_engine.review.state import Correction, Standing
 from medwer_engine.review.store import ReviewStore, default_review_path
-from medwer_engine.review.words import words_of
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.spans import Span
 
 _LONGEST_RULE = 6
-_FLAGGED = "flagged"
-_NO_SPOT = Spot("", "", "")
-
-
-class Entry(NamedTuple):
-    """A verdict, flag or note to record, on a row or on one of its findings."""
-
-    deed: Deed
-    value: str
-    system: int | str
-    row: int
-    finding: int | None = None
 
 
 class Review:
@@ -60,11 +46,11 @@ class Review:
         self._name = _login_name() if reviewer is None else " ".join(reviewer.split())
         if not self._name or not self._name.isprintable():
             raise InputError("a reviewer needs a name, in printable characters")
-        self._log = Log(corpus, self.path.resolve() == default_review_path().resolve())
+        self._log = MigratingLog(corpus, self.path.resolve() == default_review_path().resolve())
         self._store: ReviewStore | None = None
         self._latest: Standing | None = None
         # A screen may still show an earlier one, which is kept up to date for as long as it does.
-        self._standings: list[ref[Standing]] = []
+        self._standings: list[weakref.ref[Standing]] = []
         self._history: list[tuple[str, range]] = []
         # Others' judgements are taken in from a background thread.
         self._lock = threading.RLock()
@@ -73,7 +59,7 @@ class Review:
     @property
     def reviewer(self) -> str:
         """As the file already spells the name, so that `Ann` and `ann` are one reviewer."""
-        known = (one for one in self._log.reviewers if one.casefold() == self._name.casefold())
+        known = (name for name in self._log.reviewers if name.casefold() == self._name.casefold())
         return min(known, default=self._name)
 
     @property
@@ -93,6 +79,7 @@ class Review:
         return self.standing.marks
 
     def mark(self, system: int | str, row: int) -> Mark:
+        """What stands on a pair. Its `on(finding)` is what stands on one of its findings."""
         return self.standing.mark(self._number(system), row)
 
     def over(self, evaluation: Evaluation) -> Standing:
@@ -115,9 +102,11 @@ class Review:
                 self._latest = latest
 
     def orphans(self) -> list[Orphan]:
+        """The judgements that no longer meet a row or a finding, oldest first."""
         return orphans(self._log, self.standing)
 
     def open(self) -> ReviewStore:
+        """The file, which is made if there is none."""
         if self._store is None:
             self._store = ReviewStore(self.path, _login_name())
         return self._store
@@ -125,9 +114,10 @@ class Review:
     def warm_up(self) -> None:
         """Does now what would make the first change slow."""
         for system in range(len(self.corpus.systems)):
-            self._log.rows.sources.of(system)
+            self._log.index.fingerprint(system)
 
     def close(self) -> None:
+        """Closes the file, if it was opened."""
         if self._store:
             self._store.close()
 
@@ -138,7 +128,7 @@ class Review:
                 return False
             for row in self._log.take_in(new):
                 for standing in self._in_use():
-                    standing.settle(row, self._log.by_row[row].values())
+                    resolve_row(standing, row, self._log.by_row[row].values())
             return True
 
     def flag(
@@ -148,25 +138,28 @@ class Review:
         flagged: bool = True,
         finding: int | None = None,
     ) -> None:
-        """Unflagging a row unflags its findings too."""
+        """Flags or unflags rows, or a finding. Unflagging a row unflags its findings too."""
 
-        def entries() -> Iterator[Entry]:
+        def judgements() -> Iterator[Judgement]:
             for row in rows:
-                yield Entry("flag", _FLAGGED * flagged, system, row, finding)
+                yield self.judgement("flag", "flagged" if flagged else "", system, row, finding)
                 if finding is None and not flagged:
-                    marks = self.mark(system, row).findings.items()
-                    yield from (Entry("flag", "", system, row, n) for n, m in marks if m.flagged)
+                    for rank, mark in self.mark(system, row).findings.items():
+                        if mark.flagged:
+                            yield self.judgement("flag", "", system, row, rank)
 
-        self.record("flag", entries())
+        self.record("flag", judgements())
 
     def judge(
         self, system: int | str, row: int, verdict: str | None, finding: int | None = None
     ) -> None:
+        """Gives a verdict on a row or on one of its findings. None takes it away."""
         if verdict is not None and verdict not in VERDICTS:
             raise InputError(f"a verdict is one of {', '.join(VERDICTS)}")
-        self.record("verdict", [Entry("verdict", verdict or "", system, row, finding)])
+        self.record("verdict", [self.judgement("verdict", verdict or "", system, row, finding)])
 
     def own_note(self, system: int | str, row: int, finding: int | None = None) -> str:
+        """This reviewer's note on a row or on one of its findings."""
         mark = self.mark(system, row)
         return (mark if finding is None else mark.on(finding)).notes.get(self.reviewer, "")
 
@@ -180,12 +173,13 @@ class Review:
     ) -> None:
         """Replaces the note `replacing`. One saved meanwhile under the same name is kept."""
 
-        def entries() -> Iterator[Entry]:
+        def judgements() -> Iterator[Judgement]:
             saved = self.own_note(system, row, finding)
             kept = "" if saved == replacing or saved in note else saved
-            yield Entry("note", " | ".join(filter(None, (kept, note))), system, row, finding)
+            value = " | ".join(filter(None, (kept, note)))
+            yield self.judgement("note", value, system, row, finding)
 
-        self.record("note", entries())
+        self.record("note", judgements())
 
     def correct(self, system: int | str, row: int, span: Span, words: str) -> None:
         """Notes the right words for a span of the reference.
@@ -197,12 +191,12 @@ class Review:
         anchor, value = correction_at(words_of(text), span, " ".join(words.split()))
 
         def judgements() -> Iterator[Judgement]:
-            yield self._judgement(Entry("correction", value, system, row))._replace(anchor=anchor)
-            mended = self.standing.findings.mended_by(row, span, words) if value else ()
+            yield self.judgement("correction", value, system, row)._replace(anchor=anchor)
+            mended = mended_by(self.standing, row, Correction(span, words)) if value else ()
             for other, finding in mended:
-                yield self._judgement(Entry("verdict", "reference_wrong", other, row, finding))
+                yield self.judgement("verdict", "reference_wrong", other, row, finding)
 
-        self._change("correction", judgements)
+        self.record("correction", judgements())
 
     def accept(self, rule: Rule, system: int | str, row: int, evaluation: Evaluation) -> None:
         """Keeps an equivalence that was seen in this row, unless it could hide a real error."""
@@ -211,10 +205,12 @@ class Review:
         if reason := evaluation.analyzer.refuse_equivalence(rule, evaluation.pair(system, row)):
             raise InputError(reason)
         value = "\t".join(" ".join(side.split()) for side in rule)
-        self.record("rule", [Entry("accept", value, system, row)])
+        self.record("rule", [self.judgement("accept", value, system, row)])
 
     def withdraw(self, rule: Rule) -> None:
-        self._change("rule", partial(self._on_no_row, "withdraw", "\t".join(rule)))
+        """Takes an accepted equivalence back."""
+        source = self._log.index.fingerprint(0)
+        self.record("rule", [Judgement("withdraw", "\t".join(rule), source)])
 
     def undo(self) -> str | None:
         """Takes back the last change, and names it."""
@@ -222,46 +218,46 @@ class Review:
             if not self._history:
                 return None
             name, numbers = self._history[-1]
-            self._append(partial(self._on_no_row, "undo", f"{numbers.start} {numbers.stop}"))
+            source = self._log.index.fingerprint(0)
+            self._append([Judgement("undo", f"{numbers.start} {numbers.stop}", source)])
             self._history.pop()
             return name
 
-    def record(self, name: str, entries: Iterable[Entry]) -> None:
-        """Saves all or none. They are read once others' judgements have been taken in."""
-        self._change(name, lambda: map(self._judgement, entries))
+    def judgement(
+        self, deed: Deed, value: str, system: int | str, row: int, finding: int | None = None
+    ) -> Judgement:
+        """Anchors a verdict, flag or note to a row or to one of its findings, for `record`."""
+        index, system, row = self._log.index, self._number(system), range(len(self.corpus))[row]
+        judgement = Judgement(deed, value, index.fingerprint(system), index.spot(system, row))
+        if finding is None and not (deed == "verdict" and value):
+            return judgement
+        standing = self.standing
+        findings, words = standing.findings(system, row), standing.ref(system, row)
+        if finding is None:
+            return judgement._replace(covers=[shown.anchor(words) for shown in findings])
+        return judgement._replace(anchor=findings[finding].anchor(words))
 
-    def _number(self, system: int | str) -> int:
-        return system_number([one.name for one in self.corpus.systems], system)
+    def record(self, name: str, judgements: Iterable[Judgement]) -> None:
+        """Saves all or none, as one change for `undo` to name.
 
-    def _judgement(self, entry: Entry) -> Judgement:
-        deed, value, _, row, finding = entry
-        system = self._number(entry.system)
-        rows, row = self._log.rows, range(len(self.corpus))[row]
-        judgement = Judgement(deed, value, rows.sources.of(system), rows.spot(system, row))
-        if finding is not None:
-            findings = self.standing.findings
-            anchor = findings.at(system, row)[finding].anchor(findings.words(system, row)[0])
-            return judgement._replace(anchor=anchor)
-        if deed == "verdict" and value:
-            return judgement._replace(covers=self.standing.findings.anchors(system, row))
-        return judgement
-
-    def _on_no_row(self, deed: Deed, value: str) -> list[Judgement]:
-        return [Judgement(deed, value, self._log.rows.sources.of(0), _NO_SPOT)]
-
-    def _change(self, name: str, make: Callable[[], Iterable[Judgement]]) -> None:
+        They are read once others' judgements have been taken in.
+        """
         if self.open().is_read_only:
             raise self.open().refusal("it or its folder is read-only")
         with self._lock:
             _ = self.standing  # Its first making may write, which a transaction cannot hold.
-            if numbers := self._append(make):
+            if numbers := self._append(judgements):
                 self._history.append((name, numbers))
 
-    def _append(self, make: Callable[[], Iterable[Judgement]]) -> range:
+    def _number(self, system: int | str) -> int:
+        return system_number([own.name for own in self.corpus.systems], system)
+
+    def _append(self, judgements: Iterable[Judgement]) -> range:
         with self.open().transaction():
             self.refresh()
             name, now = self.reviewer, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-            new = [one if one.replaces else one._replace(reviewer=name, time=now) for one in make()]
+            sign = partial(Judgement._replace, reviewer=name, time=now)
+            new = [judgement if judgement.replaces else sign(judgement) for judgement in judgements]
             self.open().append(new)
             first = self._log.last + 1
         self.refresh()
@@ -269,20 +265,14 @@ class Review:
 
     def _stand(self, evaluation: Evaluation, is_scored: bool) -> Standing:
         with self._lock:
-            standing = Standing(evaluation, self._log.rows, is_scored)
-            adoption = Adoption(self._log.rows, standing.findings)
-            due = (old for old in self._log.of_format_1() if standing.covers(old[1]))
-            restated = [adoption.restated(*old) for old in due]
-
-            def still_old() -> list[Judgement]:
-                numbers = {one.number for one, _ in self._log.of_format_1()}
-                return [one for one in restated if one and one.replaces in numbers]
-
-            if any(restated):
-                self._append(still_old)
+            standing = Standing(evaluation, self._log.index, is_scored)
+            if restated := self._log.restated(standing):
+                # Another explorer may have restated some meanwhile.
+                self._append(new for new in restated if self._log.holds(new.replaces))
             for row, judgements in self._log.by_row.items():
-                standing.settle(row, judgements.values())
-            self._latest, self._standings = standing, [*map(ref, self._in_use()), ref(standing)]
+                resolve_row(standing, row, judgements.values())
+            self._standings = list(map(weakref.ref, [*self._in_use(), standing]))
+            self._latest = standing
             return standing
 
     def _in_use(self) -> list[Standing]:

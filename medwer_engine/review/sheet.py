@@ -12,10 +12,10 @@ from medwer_engine.corpus.fields import bare_name, field_text
 from medwer_engine.errors import InputError
 from medwer_engine.readers.export_rows import unguarded
 from medwer_engine.readers.table_rows import table_rows
-from medwer_engine.review.judgement import VERDICTS, Deed
-from medwer_engine.review.review import Entry, Review
-from medwer_engine.review.standing import Standing
-from medwer_engine.review.words import Words
+from medwer_engine.review.anchors import PlainWords
+from medwer_engine.review.log import VERDICTS, Deed, Judgement
+from medwer_engine.review.review import Review
+from medwer_engine.review.state import Standing
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 
@@ -31,6 +31,7 @@ _COLUMNS = ("key", "verdict", "note")
 _TYPED = {bare_name(verdict): verdict for verdict in VERDICTS}
 _TYPED |= dict.fromkeys(("refwrong", "wrongreference", "referenceiswrong"), "reference_wrong")
 _MOST_LISTED = 10
+_UNKNOWN_KEY = "no finding has this key; give the files and lists that the sheet was exported with"
 
 
 class _Row(NamedTuple):
@@ -43,8 +44,10 @@ class _Row(NamedTuple):
     context: str
 
 
-class Sheet(NamedTuple):
-    entries: list[Entry]
+class FilledSheet(NamedTuple):
+    """What importing a sheet would do."""
+
+    entries: list[Judgement]
     """What is new in it."""
     unchanged: int
     replaced: int
@@ -54,38 +57,37 @@ class Sheet(NamedTuple):
 
 def read_sheet(
     path: str | Path, review: Review, standing: Standing, encoding: str | None = None
-) -> Sheet:
-    """Refuses the whole sheet if any row is wrong."""
+) -> FilledSheet:
+    """The verdicts and notes in a sheet, not yet saved. It is refused if any row is wrong."""
     notices: list[Notice] = []
     every = list(_rows(path, notices, encoding))
-    filled = [one for one in every if one.verdict or one.note]
-    places = _places(standing, {one.key for one in every})
+    filled = [row for row in every if row.verdict or row.note]
+    places = _places(standing, {row.key for row in every})
     problems = _parted_from_keys(filled, places, standing)
     if not filled:
         notices.append(
             Notice("nothing is typed in its columns 'verdict' and 'note'.", file=str(path))
         )
     given: dict[tuple[str, Deed], list[_Row]] = {}
-    for one in filled:
-        if one.verdict and bare_name(one.verdict) not in _TYPED:
-            problems.append(
-                f"{one.place}: the verdict is not one of {', '.join(VERDICTS.values())}"
-            )
-        elif one.key not in places:
-            problems.append(f"{one.place}: {_unknown(one.key)}")
+    for row in filled:
+        verdict = _TYPED.get(bare_name(row.verdict))
+        if row.verdict and not verdict:
+            choices = ", ".join(VERDICTS.values())
+            problems.append(f"{row.place}: the verdict is not one of {choices}")
+        elif row.key not in places:
+            problems.append(f"{row.place}: {_UNKNOWN_KEY if row.key else 'the row has no key'}")
         else:
-            if one.verdict:
-                row = one._replace(verdict=_TYPED[bare_name(one.verdict)])
-                (first,) = given.setdefault((one.key, "verdict"), [row])
-                if first.verdict != row.verdict:
-                    problems.append(
-                        f"{one.place}: the same error has another verdict at {first.place}"
-                    )
-            if one.note:
-                given.setdefault((one.key, "note"), []).append(one)
+            if verdict:
+                (first,) = given.setdefault((row.key, "verdict"), [row._replace(verdict=verdict)])
+                if first.verdict != verdict:
+                    conflict = f"the same error has another verdict at {first.place}"
+                    problems.append(f"{row.place}: {conflict}")
+            if row.note:
+                given.setdefault((row.key, "note"), []).append(row)
     if problems:
-        more = [f"and {len(problems) - _MOST_LISTED:,} more"] * (len(problems) > _MOST_LISTED)
-        raise InputError(problems[0], [*problems[1:_MOST_LISTED], *more, "Nothing was imported."])
+        if len(problems) > _MOST_LISTED:
+            problems[_MOST_LISTED:] = [f"and {len(problems) - _MOST_LISTED:,} more"]
+        raise InputError(problems[0], [*problems[1:], "Nothing was imported."])
 
     entries, replaced = [], 0
     for (key, deed), rows in given.items():
@@ -96,30 +98,31 @@ def read_sheet(
             replaced += old not in (None, value)
         else:
             # A sheet that is not blind comes with the notes that the review already has.
-            notes = dict.fromkeys(one.note for one in rows if one.note != mark.note)
+            notes = dict.fromkeys(row.note for row in rows if row.note != mark.note)
             value, old = " | ".join(notes), mark.notes.get(review.reviewer)
             replaced += bool(value and old and old not in value)
         if value and value != old:
-            entries.append(Entry(deed, value, *places[key]))
-    return Sheet(entries, len(given) - len(entries), replaced, notices)
+            entries.append(review.judgement(deed, value, *places[key]))
+    return FilledSheet(entries, len(given) - len(entries), replaced, notices)
 
 
 def check_not_filled_in(path: Path, standing: Standing) -> None:
     """Refuses to write over a sheet that holds someone's work, which the review lacks."""
     try:
         rows = _rows(path, [], None) if path.is_file() else ()
-        filled = [one for one in rows if one.key and (one.verdict or one.note)]
+        filled = [row for row in rows if row.key and (row.verdict or row.note)]
     except InputError:
         return  # It is no sheet.
-    places = _places(standing, {one.key for one in filled}) if filled else {}
+    places = _places(standing, {row.key for row in filled}) if filled else {}
 
-    def is_kept(one: _Row) -> bool:
-        system, row, finding = places.get(one.key, (0, -1, 0))
-        mark, verdict = standing.mark(system, row).on(finding), _TYPED.get(bare_name(one.verdict))
-        is_known = verdict in mark.verdicts.values() or f'"{verdict}"' in one.exported
-        return (is_known or not one.verdict) and one.note in mark.note
+    def is_kept(row: _Row) -> bool:
+        system, row_number, finding = places.get(row.key, (0, -1, 0))
+        mark = standing.mark(system, row_number).on(finding)
+        verdict = _TYPED.get(bare_name(row.verdict))
+        is_known = verdict in mark.verdicts.values() or f'"{verdict}"' in row.exported
+        return (is_known or not row.verdict) and row.note in mark.note
 
-    if lost := [one for one in filled if not is_kept(one)]:
+    if lost := [row for row in filled if not is_kept(row)]:
         raise InputError(
             f"{path}: import this sheet first, or name another file; the review lacks the verdict "
             f"or note in {counted(len(lost), 'row')} of it, the first at {lost[0].place}"
@@ -128,18 +131,18 @@ def check_not_filled_in(path: Path, standing: Standing) -> None:
 
 def _parted_from_keys(filled: list[_Row], places: Places, standing: Standing) -> list[str]:
     """Sorting all columns but the key's would put every verdict on another error."""
-    if not any(one.context for one in filled):
+    if not any(row.context for row in filled):
         return []
     around = {}
     for key, (system, row, finding) in places.items():
-        at = standing.findings.at(system, row)[finding].error.at
-        words = standing.findings.words(system, row)[0].items[max(0, at - 1) : at + 2]
+        at = standing.findings(system, row)[finding].error.at
+        words = standing.ref(system, row).items[max(0, at - 1) : at + 2]
         around[key] = f" {' '.join(words)} ".replace("  ", "")
-    shown = ((one, f" {' '.join(Words(one.context).items)} ") for one in filled if one.context)
-    strange = ((one, text) for one, text in shown if around.get(one.key, "") not in text)
+    shown = ((row, f" {' '.join(PlainWords(row.context).items)} ") for row in filled if row.context)
+    strange = ((row, text) for row, text in shown if around.get(row.key, "") not in text)
     return [
-        f"{one.place}: the key is another row's; sort whole rows, with the key's column"
-        for one, text in islice(strange, _MOST_LISTED)
+        f"{row.place}: the key is another row's; sort whole rows, with the key's column"
+        for row, text in islice(strange, _MOST_LISTED)
         if any(words and words in text for words in around.values())
     ]
 
@@ -164,11 +167,5 @@ def _places(standing: Standing, keys: set[str]) -> Places:
         for system, scores in enumerate(standing.evaluation.scores)
         for row in np.unique(scores.findings.rows).tolist()
         if standing.row_key(row) in starts
-        for finding in range(len(standing.findings.at(system, row)))
+        for finding in range(len(standing.findings(system, row)))
     }
-
-
-def _unknown(key: str) -> str:
-    if not key:
-        return "the row has no key"
-    return "no finding has this key; give the files and lists that the sheet was exported with"

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,9 @@ import orjson
 from platformdirs import user_data_path
 
 from medwer_engine.errors import InputError
-from medwer_engine.review import format1
-from medwer_engine.review.judgement import Anchor, Judgement, Sampled, Source, Spot
-from medwer_engine.review.twins import Signs
-from medwer_engine.review.words import Error
+from medwer_engine.review.anchors import Anchor, Context, WordError
+from medwer_engine.review.log import Fingerprint, Judgement, RowAnchor, SampledText
+from medwer_engine.review.migrate import drop_old_tables, keep_copy, read_old_tables
 
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"MWER")
@@ -33,16 +33,19 @@ _SCHEMA = (
 
 
 def default_review_path() -> Path:
+    """The review file in the user's data folder, which all corpora share."""
     return user_data_path("medwer-tui", appauthor=False) / "reviews.sqlite"
 
 
 class ReviewStore:
+    """Opens, creates or migrates a review file, and refuses one that it cannot use."""
+
     def __init__(self, path: Path, owner: str) -> None:
-        """`owner` is taken for the reviewer of a file in format 1, which names none."""
+        """`owner` is taken for the reviewer of an old file that names none."""
         self.path = path
         self.is_read_only = False
         self._lock = threading.RLock()
-        self._sources: dict[int, Source] = {}
+        self._sources: dict[int, Fingerprint] = {}
         with self._errors_explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
@@ -54,10 +57,11 @@ class ReviewStore:
             self._check()
             if not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
                 self._work_on_a_copy()
-            if self._pragma("user_version") == 1:
+            if self._is_old():
                 self._migrate(owner)
 
     def close(self) -> None:
+        """Closes the file, once any read or change in progress has ended."""
         with self._lock:
             self._db.close()
 
@@ -70,33 +74,29 @@ class ReviewStore:
             return [self._judgement(*row) for row in rows.fetchall()]
 
     def append(self, judgements: Iterable[Judgement]) -> None:
-        """Call it in a transaction."""
-        numbers: dict[Source, int] = {}
-        for one in judgements:
-            if one.source not in numbers:
-                numbers[one.source] = self._number(one.source)
-            self._db.execute(
-                "INSERT INTO judgements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    *(one.time, one.reviewer, one.deed, one.value, numbers[one.source]),
-                    *(_json(one.spot), one.anchor and _json(one.anchor), _json(one.covers)),
-                    *(one.old_key, one.replaces),
-                ),
-            )
+        """Adds judgements to the end of the log. Call it in a transaction."""
+        number_of = cache(self._number)
+        for new in judgements:
+            row = [new.time, new.reviewer, new.deed, new.value, number_of(new.source)]
+            row += [_json(new.spot), new.anchor and _json(new.anchor), _json(new.covers)]
+            row += [new.old_key, new.replaces]
+            self._db.execute("INSERT INTO judgements VALUES (NULL,?,?,?,?,?,?,?,?,?,?)", row)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """Keeps other writers out meanwhile, and saves all or nothing."""
         with self._errors_explained(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
     def refusal(self, cause: object) -> InputError:
+        """The error that says why this file cannot be used."""
         return InputError(
             f"{self.path}: cannot use this review file: {cause}. "
             "It is left as it was; --review FILE names another."
         )
 
-    def _number(self, source: Source) -> int:
+    def _number(self, source: Fingerprint) -> int:
         run, described = self._db.execute, [_json(astuple(source))]
         run("INSERT OR IGNORE INTO sources (description) VALUES (?)", described)
         return int(run("SELECT number FROM sources WHERE description = ?", described).fetchone()[0])
@@ -104,23 +104,23 @@ class ReviewStore:
     def _judgement(self, number: int, *columns: Any) -> Judgement:
         time, reviewer, deed, value, source, spot, anchor, covers, old_key, replaces = columns
         try:
-            *known, signs, is_lone_pair = orjson.loads(spot)
+            *known, context, is_lone_pair = orjson.loads(spot)
             return Judgement(
                 *(deed, value, self._source(source)),
-                Spot._make((*known, Signs(*signs), is_lone_pair)),
+                RowAnchor._make((*known, Context(*context), is_lone_pair)),
                 anchor and _anchor(*orjson.loads(anchor)),
-                [_anchor(*one) for one in orjson.loads(covers)],
+                [_anchor(*cover) for cover in orjson.loads(covers)],
                 *(old_key, replaces, reviewer, time, number),
             )
         except (ValueError, TypeError):
             raise self.refusal("it is damaged") from None
 
-    def _source(self, number: int) -> Source:
+    def _source(self, number: int) -> Fingerprint:
         if number not in self._sources:
             found = self._db.execute("SELECT description FROM sources WHERE number = ?", [number])
-            name, references, is_numbered, *samples, first_rows = orjson.loads(found.fetchone()[0])
-            refs, hyps = (list(map(Sampled._make, sample)) for sample in samples)
-            self._sources[number] = Source(name, references, is_numbered, refs, hyps, first_rows)
+            name, digest, is_numbered, *samples, first_rows = orjson.loads(found.fetchone()[0])
+            refs, hyps = (list(map(SampledText._make, sample)) for sample in samples)
+            self._sources[number] = Fingerprint(name, digest, is_numbered, refs, hyps, first_rows)
         return self._sources[number]
 
     def _create(self) -> None:
@@ -140,19 +140,20 @@ class ReviewStore:
             self._db, self.is_read_only = _connect(":memory:"), True
             file.backup(self._db)
 
+    def _is_old(self) -> bool:
+        return 0 < self._pragma("user_version") < FORMAT_VERSION
+
     def _migrate(self, owner: str) -> None:
         with self.transaction():
-            if self._pragma("user_version") != 1:
+            if not self._is_old():  # Another explorer was first.
                 return
             try:
-                judgements = list(format1.read(self._db, owner))
+                judgements = list(read_old_tables(self._db, owner))
             except (ValueError, TypeError, AttributeError):
                 raise self.refusal("it is damaged") from None
             if not self.is_read_only:
-                format1.keep_copy(self._db.serialize(), self.path)
-            # An older release that is still running must fail to save, not save where none reads.
-            for table in format1.TABLES:
-                self._db.execute(f"DROP TABLE {table}")
+                keep_copy(self._db.serialize(), self.path)
+            drop_old_tables(self._db)
             self._lay_out()
             self.append(judgements)
 
@@ -188,5 +189,5 @@ def _json(value: object) -> str:
     return orjson.dumps(value, default=list).decode()
 
 
-def _anchor(error: list[Any], signs: list[Any], shown: list[int], severity: str) -> Anchor:
-    return Anchor(Error(*error), Signs(*signs), shown, severity)
+def _anchor(error: list[Any], context: list[Any], shown: list[int], severity: str) -> Anchor:
+    return Anchor(WordError(*error), Context(*context), shown, severity)

@@ -11,6 +11,8 @@ from medwer_engine.review import VERDICTS, Mark, Standing
 
 @dataclass(frozen=True)
 class Agreement:
+    """How far the reviewers `a` and `b` agree."""
+
     a: str
     b: str
     findings: int
@@ -21,6 +23,7 @@ class Agreement:
 
 
 def agreement(standing: Standing, mask: Mask | None = None) -> list[Agreement]:
+    """The agreement of each two reviewers, on the errors in the rows of `mask`."""
     reviewers: set[str] = set()
     tables: defaultdict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     for row, errors in list(standing.errors.items()):

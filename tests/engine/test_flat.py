@@ -56,7 +56,7 @@ def test_verdicts_count(evaluation, tmp_path):
     review = Review(evaluation.corpus, tmp_path / "review.sqlite")
     review.judge(1, 4, "no_impact", finding=0)
     assert flat_findings(evaluation, "kind:laterality", review=review)[0]["verdict"] == "no_impact"
-    before, after = (flat_figures(evaluation, "", "beta", one) for one in (None, review))
+    before, after = (flat_figures(evaluation, "", "beta", given) for given in (None, review))
     assert (before["new_critical"], after["new_critical"]) == (1, 0)
 
 

@@ -36,7 +36,7 @@ class Desk:
         return list(map(json.loads, self.run("export", *arguments).splitlines()))
 
     def verdicts(self, *arguments):
-        return [one["verdict"] for one in self.export("--findings", *arguments)]
+        return [finding["verdict"] for finding in self.export("--findings", *arguments)]
 
     def report(self, *arguments):
         self.run("report", "-o", self.folder / "r.json", *arguments)

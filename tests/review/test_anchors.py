@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from medwer_engine import Review, evaluate, read_corpus
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.review.twins import digest
-from medwer_engine.review.words import Words
+from medwer_engine.review.anchors import PlainWords, digest
 
 CALM = ["Good morning, what brings you in?", "I have had a cough for a week.", "See you soon."]
 DOSES = "Take {} mg of codeine in the morning. Then rest a while, and take {} mg of it at night."
@@ -73,10 +72,11 @@ def test_cutting_out_a_judged_sentence_gives_its_twin_nothing(desk):
 @given(st.lists(st.sampled_from("abc"), min_size=1, max_size=30), st.data())
 def test_a_mended_word_is_never_found_elsewhere(items, data):
     at = data.draw(st.integers(0, len(items) - 1))
-    old, new = Words(" ".join(items)), Words(" ".join([*items[:at], "z", *items[at + 1 :]]))
+    old = PlainWords(" ".join(items))
+    new = PlainWords(" ".join([*items[:at], "z", *items[at + 1 :]]))
 
-    assert old.twins(1, digest(items[at])).find(old.signs(at, at + 1)) == at
-    assert new.twins(1, digest(items[at])).find(old.signs(at, at + 1)) is None
+    assert old.occurrences(1, digest(items[at])).find(old.context(at, at + 1)) == at
+    assert new.occurrences(1, digest(items[at])).find(old.context(at, at + 1)) is None
 
 
 def test_one_verdict_settles_an_error_for_every_system_that_made_it(desk):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from medwer_engine import InputError, Review, read_corpus
-from medwer_engine.review import adoption, default_review_path, store
+from medwer_engine.review import default_review_path, migrate, store
 
 DOSES = "Take {} mg of codeine in the morning. Then rest a while, and take {} mg of it at night."
 REFS = [DOSES.format(15, 15), "Ring the surgery tomorrow.", "It is my left knee."]
@@ -65,12 +65,31 @@ def test_old_verdicts_gain_anchors_and_cover_nothing_that_a_lexicon_adds(desk, t
 
 def test_an_old_key_meets_a_finding_with_another_kind_and_span(desk):
     path = load("format_1_two_corpora.sql")
-    old, new = (":".join(map(adoption._hash, pair)) for pair in [("15 mg", "50 mg"), ("15", "50")])
+    old, new = (":".join(map(migrate._hash, pair)) for pair in [("15 mg", "50 mg"), ("15", "50")])
     with closing(sqlite3.connect(path)) as db, db:
         change = "UPDATE marks SET finding_verdicts = replace(finding_verdicts, ?, ?)"
         db.execute(change, [f"number:{old}", f"dose:{new}"])
         assert "dose:" in "".join(db.iterdump())
     assert desk.write(REFS, a=HYPS).verdicts()[:2] == [None, "minor"]
+
+
+@pytest.mark.parametrize(
+    ("systems", "shown", "why"),
+    [
+        ({"a": "Yeah."}, "significant", "its finding is not raised"),
+        ({"b": "Nope."}, None, "its system is not open"),
+    ],
+)
+def test_an_old_verdict_waits_for_its_texts(desk, systems, shown, why):
+    load("format_1_two_corpora.sql")
+    before, after = ["Any bleeding?"], ["Thank you, that is all."]
+    refs = [*before, "No.", *after]
+    desk.write(refs, **{name: [*before, text, *after] for name, text in systems.items()})
+    mark = desk.review().mark(0, 1)
+    assert (mark.verdict, mark.counted_verdict) == (shown, None)
+    verdicts = [row for row in desk.export("--orphaned") if row["deed"] == "verdict"]
+    assert [(row["on"], row["why"]) for row in verdicts] == [("finding", why)]
+    assert desk.write(refs, a=[*before, "Yes.", *after]).verdicts() == ["significant"]
 
 
 def test_a_migration_that_fails_leaves_the_file_as_it_was(desk, monkeypatch):

@@ -67,16 +67,16 @@ def test_another_vendor_alone_inherits_nothing(clinic, path):
 
 def test_two_reviewers_lose_nothing(clinic, path):
     corpus = read_corpus(clinic[:2])
-    one, other = Review(corpus, path), Review(corpus, path)
-    one.flag(0, [0])
+    first, other = Review(corpus, path), Review(corpus, path)
+    first.flag(0, [0])
     other.judge(0, 0, "significant")
-    one.annotate(0, 0, "mine")
+    first.annotate(0, 0, "mine")
     other.annotate(0, 0, "theirs")
-    assert one.refresh()
-    assert not one.refresh()
-    assert shown(one) == {"flagged": True, "verdict": "significant", "note": "mine | theirs"}
-    assert [one.undo(), one.undo(), one.undo()] == ["note", "flag", None]
-    assert shown(one) == {"verdict": "significant", "note": "mine | theirs"}
+    assert first.refresh()
+    assert not first.refresh()
+    assert shown(first) == {"flagged": True, "verdict": "significant", "note": "mine | theirs"}
+    assert [first.undo(), first.undo(), first.undo()] == ["note", "flag", None]
+    assert shown(first) == {"verdict": "significant", "note": "mine | theirs"}
 
 
 def test_undo_restores_each_row_of_a_bulk_change(clinic, path):
@@ -186,5 +186,5 @@ def test_a_review_leaves_the_evaluation_as_it_was(clinic, path):
     scored = evaluate(read_corpus(clinic))
     review = Review(scored.corpus, path)
     review.judge(0, 0, "no_impact")
-    judged, plain = (summarize(scored, review=one).systems[0].figures for one in (review, None))
+    judged, plain = (summarize(scored, review=own).systems[0].figures for own in (review, None))
     assert judged.rates["critical_rate"].part == plain.rates["critical_rate"].part - 1

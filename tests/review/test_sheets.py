@@ -36,13 +36,13 @@ def fill(desk, verdicts, *options, delimiter=",", status=0):
 def test_findings_have_unique_keys_and_the_blind_sheet_gives_nothing_away(desk):
     desk.review().judge(0, 0, "minor", finding=0)
     findings, blind = desk.export("--findings"), desk.export("--findings", "--blind")
-    assert [(one["system"], one["id"], one["verdict"]) for one in findings[:3]] == [
+    assert [(row["system"], row["id"], row["verdict"]) for row in findings[:3]] == [
         ("a", "1", "minor"),
         ("b", "1", "minor"),
         ("a", "2", None),
     ]
     assert {"rule", "disputed", "speaker", "start", "end", "confidence"} < findings[0].keys()
-    assert (len({one["key"] for one in findings}), len(blind)) == (5, 4)
+    assert (len({row["key"] for row in findings}), len(blind)) == (5, 4)
     assert (blind[2]["ref_context"], blind[2]["verdict"]) == ("I have ⟦no⟧ chest pain.", "")
     assert not {"system", "severity", "why", "kind", "verdicts"} & blind[0].keys()
 
@@ -50,7 +50,7 @@ def test_findings_have_unique_keys_and_the_blind_sheet_gives_nothing_away(desk):
 def test_minor_findings_are_exported_only_when_asked_for(desk):
     desk.write(["Take the Panadol.", "Take 15 mg."], a=["Take the paracetamol.", "Take 50 mg."])
     options = [], ["--where", "take"], ["--where", "severity:minor"], ["--all"]
-    assert [len(desk.export("--findings", *one)) for one in options] == [1, 1, 1, 2]
+    assert [len(desk.export("--findings", *given)) for given in options] == [1, 1, 1, 2]
 
 
 def test_two_reviewers_keep_their_verdicts_and_the_gravest_stands(desk):
@@ -93,7 +93,7 @@ def test_unchecked_rows_have_no_rate_and_no_counts(desk):
 def test_a_bad_sheet_is_refused_whole(desk):
     fill(desk, ["minor", "Mrs Jones"], status=2)
     assert ("sheet.csv:4: the verdict is not" in desk.said, "Jones" in desk.said) == (True, False)
-    first, twin, *_ = (one["key"] for one in desk.export("--findings"))
+    first, twin, *_ = (row["key"] for row in desk.export("--findings"))
     for text, cause in {
         f"key,verdict\n{first},minor\nk00,minor": ":3: no finding has this key",
         f"key,verdict\n{first},minor\n,minor": ":3: the row has no key",
@@ -160,7 +160,7 @@ def test_corrected_references_open_in_place_of_the_old(desk, write_jsonl):
     desk.files[0] = new
     assert desk.verdicts() == ["significant"]
     assert desk.export("--references") == [json.loads(new.read_text())]
-    assert {one["value"] for one in desk.export("--orphaned")} == {"reference_wrong"}
+    assert {row["value"] for row in desk.export("--orphaned")} == {"reference_wrong"}
 
 
 @pytest.mark.parametrize("blind", [["--blind"], []])

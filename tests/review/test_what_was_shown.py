@@ -5,7 +5,6 @@ import json
 import pytest
 
 from medwer_engine import Review, analyze_corpus, changes, evaluate, read_corpus, summarize
-from medwer_engine.review.raised import Raised
 from medwer_tui.cli import main
 
 TURNS = ["How much warfarin do you take?", "Five.", "Right. And any bleeding?"]
@@ -53,11 +52,9 @@ def visit(write_jsonl, capsys):
             """As a release did whose keys knew nothing of other rows."""
             run = evaluate(read_corpus(self.files))
             review = Review(run.corpus)
-            found = review.over(run).findings
-            own = [
-                Raised(*finding)._replace(error=finding.in_row) for finding in found.at(system, row)
-            ]
-            found.at = lambda *place: own if place == (system, row) else ()
+            standing = review.over(run)
+            own = [found._replace(error=found.in_row) for found in standing.findings(system, row)]
+            standing.findings = lambda *place: own if place == (system, row) else ()
             review.judge(system, row, verdict, finding=0)
 
     return Visit()

@@ -13,7 +13,7 @@ from timing import HERE, PRODUCT, Line, against
 
 from medwer_engine import Review, evaluate, read_corpus
 from medwer_engine.evaluation.rescoring import rescore
-from medwer_engine.review import VERDICTS, Entry
+from medwer_engine.review import VERDICTS
 from medwer_engine.support.workers import default_jobs
 
 KEYS = {"Moving": "j", "Paging": "\x1b[6~", "Flagging": "f"}
@@ -119,7 +119,7 @@ def _judge(files: Files, path: Path, size: int) -> None:
         review = Review(scored.corpus, path, f"reviewer {done}")
         review.over(scored)
         given = zip(cycle(VERDICTS), places[: size - done], strict=False)
-        review.record("verdict", (Entry("verdict", verdict, 0, *at) for verdict, at in given))
+        review.record("verdict", (review.judgement("verdict", v, 0, *at) for v, at in given))
         review.close()
 
 

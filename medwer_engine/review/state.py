@@ -1,0 +1,156 @@
+"""The state of a review over one evaluation: its findings, their marks, and the corrections."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.events import FindingEvent
+from medwer_engine.findings import Finding
+from medwer_engine.findings.rules import OF_A_RECORDING
+from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
+from medwer_engine.review.log import CorpusIndex, Judgement
+from medwer_engine.review.marks import UNMARKED, Mark
+from medwer_engine.review.shortlist import Shortlist
+from medwer_engine.support.spans import Range, Span
+
+
+class Correction(NamedTuple):
+    """The right words for a span of a reference."""
+
+    span: Span
+    words: str
+
+
+def corrected(text: str, corrections: Sequence[Correction]) -> tuple[str, list[tuple[Span, int]]]:
+    """The new text, and each span that was replaced with the length of what stands there."""
+    edits = []
+    for (start, end), words in reversed(corrections):
+        if start == end:
+            before = " " if text[:start][-1:].strip() else ""
+            words = before + words + (" " if start < len(text) else "")
+        elif not words and text[start - 1 : start] == " ":
+            start -= 1
+        elif not words and text[end : end + 1] == " ":
+            end += 1
+        text = text[:start] + words + text[end:]
+        edits.append(((start, end), len(words)))
+    return text, edits
+
+
+class RowFinding(NamedTuple):
+    """A finding as a review knows it: by its words, whichever detector raised it."""
+
+    error: WordError
+    severity: str
+    ref: Range
+    hyp: Range
+    """The words of the finding in its row."""
+    in_row: WordError
+    """What the row alone shows. It is less than `error` if the finding reaches other rows."""
+
+    def anchor(self, ref: PlainWords) -> Anchor:
+        """What a judgement keeps of it. `ref` is its row's reference."""
+        at, size, *_ = self.error
+        shown = [self.ref[0] - at, self.ref[1] - at, *self.hyp]
+        if self.error != self.in_row:
+            shown = [0, 0, 0, 0]  # No words of this row can stand for it.
+        return Anchor(self.error, ref.context(at, at + size), shown, self.severity)
+
+
+def error_of(
+    finding: Finding | FindingEvent, ref: PlainWords, hyp: PlainWords, spans: tuple[Span, Span]
+) -> WordError:
+    """A finding as an error, known by all its words in whichever row they lie."""
+    said, heard = finding.particulars.whole_ref, finding.particulars.whole_hyp
+    if heard:
+        hyp, spans = PlainWords(heard.words), (spans[0], (0, len(heard.words)))
+    error = WordError.of(ref, hyp, *spans)
+    beyond = PlainWords(said.words).items if said else []
+    if finding.rule in OF_A_RECORDING:
+        beyond = [finding.rule]
+    return error._replace(heard=digest([error.heard, *beyond])) if beyond else error
+
+
+def pair_words(evaluation: Evaluation, system: int, row: int) -> tuple[PlainWords, PlainWords]:
+    """The words of a pair's reference and hypothesis."""
+    own = evaluation.corpus.systems[system]
+    return words_of(own.refs[row]), words_of(own.hyps[row])
+
+
+def row_findings(
+    evaluation: Evaluation, is_scored: bool, system: int, row: int
+) -> Sequence[RowFinding]:
+    """A pair's findings, in their order. The pair is analysed unless the corpus is scored."""
+    found: Sequence[tuple[Finding | FindingEvent, Span, Span]]
+    if is_scored:
+        events = evaluation.scores[system].findings
+        sites = ((events.label(at), events.site(at)) for at in events.in_row(row))
+        found = [(event, site[1:3], site[3:5]) for event, site in sites]
+    else:
+        findings = evaluation.pair(system, row).findings
+        found = [(finding, finding.ref_span, finding.hyp_span) for finding in findings]
+    if not found:
+        return ()
+    ref, hyp = pair_words(evaluation, system, row)
+    return [
+        RowFinding(
+            error_of(finding, ref, hyp, (said, heard)),
+            finding.severity,
+            ref.within(said),
+            hyp.within(heard),
+            WordError.of(ref, hyp, said, heard),
+        )
+        for finding, said, heard in found
+    ]
+
+
+class Standing:
+    """What stands of a review over one evaluation. `resolve_row` keeps it up to date."""
+
+    def __init__(self, evaluation: Evaluation, index: CorpusIndex, is_scored: bool) -> None:
+        self.original, self.index, self.is_scored = evaluation, index, is_scored
+        self.evaluation = copy(evaluation)
+        """The same, but its scores know the verdicts."""
+        self.evaluation.scores = [scores.unjudged_copy() for scores in evaluation.scores]
+        self.findings = lru_cache(256)(partial(row_findings, evaluation, is_scored))
+        """Takes a system and a row."""
+        self.marks: list[dict[int, Mark]] = [{} for _ in evaluation.names]
+        """For each system, by row."""
+        self.errors: dict[int, Mapping[WordError, Mark]] = {}
+        self.corrections: dict[int, list[Correction]] = {}
+        self.unmet: dict[int, list[Judgement]] = {}
+        self.verdict_changes = 0
+        """Rises whenever figures may have moved."""
+
+    def among(self, short: Shortlist) -> "Standing":
+        """For reading only. It shares these marks, so it is never out of date."""
+        if short.whole is not self.evaluation:
+            short = Shortlist(self.evaluation, short.chosen)
+        view = copy(self)
+        view.original = view.evaluation = short
+        view.findings = lru_cache(256)(partial(row_findings, short, True))
+        view.marks = [self.marks[system] for system in short.chosen]
+        return view
+
+    def mark(self, system: int, row: int) -> Mark:
+        """The mark on a pair, which is blank if nothing stands there."""
+        return self.marks[system].get(row, UNMARKED)
+
+    def ref(self, system: int, row: int) -> PlainWords:
+        """The words of a pair's reference."""
+        return words_of(self.original.corpus.systems[system].refs[row])
+
+    def key(self, system: int, row: int, finding: int) -> str:
+        """Names an error in exports and sheets, alike for every system that made it."""
+        error = self.findings(system, row)[finding].error
+        return self.row_key(row) + error.key(self.ref(system, row))
+
+    def row_key(self, row: int) -> str:
+        """How its findings' keys start. The letter keeps a spreadsheet from seeing a number."""
+        return f"k{self.index.row_key(row)}"
+
+    def covers(self, row: int) -> bool:
+        """A row that is still to be scored has no findings yet for a judgement to meet."""
+        return self.evaluation.scored is None or bool(self.evaluation.scored[row])
