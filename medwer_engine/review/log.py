@@ -332,8 +332,9 @@ class CorpusIndex:
         return checksum(self.corpus.refs[row]) if 0 <= row < len(self.corpus) else _EDGE
 
     def _hashes(self, row: int) -> list[tuple[str, str]]:
-        hashed = cache(text_hash)  # The systems mostly share one reference, which may be long.
-        return [(hashed(own.refs[row]), hashed(own.hyps[row])) for own in self.corpus.systems]
+        systems = self.corpus.systems
+        refs = {ref: text_hash(ref) for ref in {own.refs[row] for own in systems}}
+        return [(refs[own.refs[row]], text_hash(own.hyps[row])) for own in systems]
 
     def _rows_with_ref(self, wanted: int) -> Occurrences:
         return Occurrences(self.corpus.refs, self._refs.rows_with(wanted), size=1, least=1)

@@ -157,8 +157,11 @@ class _Resolver:
         """Each error that an anchor meets, and whether detectors now draw it otherwise."""
         anchors = [(judgement.anchor, judgement) for judgement in judgements if judgement.anchor]
         for judgement, systems in self._on_row:
-            if all(systems.values()) and self._index.has_ref(self._row, judgement.spot):
-                anchors += [(anchor, judgement) for anchor in judgement.covers]
+            covers, spot = judgement.covers, judgement.spot
+            if covers and all(systems.values()) and self._index.has_ref(self._row, spot):
+                anchors += [(anchor, judgement) for anchor in covers]
+        if not anchors:
+            return
         for anchor, judgement in anchors:
             for system in self._systems:
                 now = self._locate(anchor, judgement, system)
@@ -251,6 +254,8 @@ def _mark(judgements: Iterable[Judgement]) -> Mark:
     for judgement in judgements:
         if judgement.value:
             given[judgement.deed][judgement.reviewer] = judgement.value
+    if not given:
+        return UNMARKED
     verdicts = given["verdict"]
     return Mark(bool(given["flag"]), gravest(verdicts.values()), given["note"], verdicts=verdicts)
 
