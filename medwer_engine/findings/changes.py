@@ -1,15 +1,16 @@
 """Pairs up the things of one sort (terms, quantities, sides) that the errors touch."""
 
 from collections.abc import Callable, Iterator
-from itertools import compress, count
 from typing import Generic, TypeVar
 
 from medwer_engine.findings.items import Change, Item, overlapping
 from medwer_engine.findings.pair import ECHO_REACH, Pair, Side
+from medwer_engine.language.language import Language
+from medwer_engine.support.memo import Memo
+from medwer_engine.support.phrases import PhraseMatcher
 
 T = TypeVar("T")
 
-_LONGEST_PHRASE = 5
 _MOVE_REACH = 14
 """How far overlapping speech may carry a word, in tokens."""
 _SLIP_REACH = 3
@@ -18,17 +19,17 @@ _SLIP_REACH = 3
 
 def phrases(side: Side, role: str) -> list[Item[None]]:
     """A role's words and phrases in a side."""
-    found = []
-    stems, table, floor = side.stems, side.tokens.language.phrases[role], 0
-    for at in compress(count(), map(table.firsts.__contains__, stems)):
-        end = at + 1
-        while end < len(stems) and end - at < _LONGEST_PHRASE and stems[end] in table.words:
-            end += 1
-        for stop in range(end, at, -1):
-            if at >= floor and (name := table.names.get(" ".join(stems[at:stop]))):
-                found.append(Item(at, stop, name, "", None))
-                floor = stop
-    return found
+    language = side.tokens.language
+    names, matcher = language.names[role], language.part(_cue_matchers)[role]
+    return [
+        Item(start, stop, names[cue], "", None) for start, stop, cue in matcher.find(side.stems)
+    ]
+
+
+def _cue_matchers(language: Language) -> Memo[str, PhraseMatcher]:
+    """By role. Only a cue on a named line says something that can change."""
+    names = language.names
+    return Memo(lambda role: PhraseMatcher([cue for cue, name in names[role].items() if name]))
 
 
 def changes(pair: Pair, refs: list[Item[T]], hyps: list[Item[T]]) -> list[Change[T]]:

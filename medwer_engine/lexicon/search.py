@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import compress, count
+from operator import itemgetter
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from medwer_engine.lexicon.entries import (
 )
 from medwer_engine.lexicon.rows import lexicon_rows
 from medwer_engine.lexicon.user_list import UserEntry
+from medwer_engine.support.phrases import PhraseMatcher
 from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.commands import may_be_command
 from medwer_engine.tokens.kinds import FILLER, HYPHEN, NUMBER, UNBROKEN, WORD
@@ -46,13 +48,9 @@ class Lexicon:
         self._function = language.cues["function"]
         self._letters = frozenset(ascii_lowercase) - self._function
         self._rows = lexicon_rows(language, own)
-        # Phrases are sought from their last word, which is rarer than their first.
-        self._tails = set(self._rows)
-        for key in self._rows:
-            while " " in key:
-                key = key.partition(" ")[2]
-                self._tails.add(key)
-        self._words = self._letters.union(" ".join(self._rows).split()) - self._function
+        # Single words are looked up in the rows. They would triple the time to build this.
+        self._matcher = PhraseMatcher([key for key in self._rows if " " in key])
+        self._words = self._letters.union(self._rows, self._matcher.words) - self._function - {""}
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
         self._by_sound = lru_cache(_CACHE_SIZE)(self._sounded)
         self.is_nearest = lru_cache(_CACHE_SIZE)(self._is_nearest)
@@ -113,26 +111,18 @@ class Lexicon:
 
     def find(self, tokens: Tokens) -> list[Term]:
         """The terms in order. They never overlap, and the longest phrase wins."""
-        tails, stems = self._tails, tokens.stems
+        stems = tokens.stems
+        matches = self._matcher.find_all(stems)
+        for at in compress(count(), map(self._rows.__contains__, stems)):
+            matches.append((at, at + 1, stems[at]))
         found: list[Term] = []
         floor = len(stems)
-        for last in reversed([*compress(count(), map(tails.__contains__, stems))]):
-            if last >= floor:
-                continue
-            key = stems[last]
-            start, row, at = last, self._rows.get(key), last
-            # A full stop after a letter is an initial's: E. coli.
-            while at and (tokens.breaks[at - 1] in UNBROKEN or stems[at - 1] in self._letters):
-                at -= 1
-                key = f"{stems[at]} {key}"
-                if key not in tails:
-                    break
-                if key in self._rows:
-                    start, row = at, self._rows[key]
-            if row is not None:
-                floor = start
-                if row and self._is_meant(entry := self._parsed(row), tokens, start, last):
-                    found.append(Term(start, last + 1, entry))
+        # From the right, and there the longest first.
+        for start, stop, key in sorted(matches, key=itemgetter(1), reverse=True):
+            if stop <= floor and (stop == start + 1 or self._is_unbroken(tokens, start, stop)):
+                floor, row = start, self._rows[key]
+                if row and self._is_meant(entry := self._parsed(row), tokens, start, stop - 1):
+                    found.append(Term(start, stop, entry))
         found.reverse()
         extra = self._hyphenated(tokens) if HYPHEN in tokens.breaks else []
         if not self._letters.isdisjoint(stems):
@@ -140,6 +130,13 @@ class Lexicon:
         if self.language.has_native(tokens.text):
             extra += self._in_native_script(tokens)
         return _merged(found, extra) if extra else found
+
+    def _is_unbroken(self, tokens: Tokens, start: int, stop: int) -> bool:
+        """A full stop after a letter is an initial's: E. coli."""
+        return all(
+            tokens.breaks[at] in UNBROKEN or tokens.stems[at] in self._letters
+            for at in range(start, stop - 1)
+        )
 
     def _is_meant(self, entry: Entry, tokens: Tokens, start: int, last: int) -> bool:
         token = tokens.items[last]

@@ -34,7 +34,7 @@ class ProtocolText:
         self, text: str, coded: str, finder: TermFinder, locate: Callable[[str], list[Located]]
     ) -> None:
         self.text, self.coded, self.finder, self._locate = text, coded, finder, locate
-        self.terms, self._term_starts = finder.find(coded)
+        self.terms = finder.find(coded)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -52,8 +52,14 @@ class ProtocolText:
         return at, at
 
     def term_ranges(self) -> list[tuple[int, int]]:
-        placed = zip(self.terms, self._term_starts, strict=True)
-        return [(start, start + term.count(" ") + 1) for term, start in placed]
+        """The tokens of each of `terms`."""
+        ranges, stop = [], 0
+        for term in self.terms:
+            coded = self.finder.codes.of(term.split())
+            start = self.coded.index(coded, stop)
+            stop = start + len(coded)
+            ranges.append((start, stop))
+        return ranges
 
 
 class ProtocolAlignment:

@@ -71,8 +71,8 @@ class Scorer:
         if isinstance(terms_path, str | os.PathLike):
             terms_path = TermList(read_term_list(terms_path, fold_numbers))
         self.terms = TermList() if terms_path is None else terms_path
-        self.norm = Normalizer(fold_numbers, sought=self.terms.firsts)
-        self._finder = TermFinder(self.terms, self.norm.coder().codes)
+        self.norm = Normalizer(fold_numbers, sought=self.terms.matcher.words)
+        self._finder = TermFinder(self.terms.matcher, self.norm.coder().codes)
 
     def corpus(self, refs: Sequence[str], hyps: Sequence[str]) -> dict[str, int | float | None]:
         """`utts`, `ref_words`, `med_ref_words`, `wer` and `medical_wer`."""
@@ -113,7 +113,7 @@ class Scorer:
     def _coding(self) -> tuple[Coder, TermFinder]:
         coder, finder = self.norm.coder(), self._finder
         if finder.codes is not coder.codes:
-            finder = self._finder = TermFinder(self.terms, coder.codes)
+            finder = self._finder = TermFinder(self.terms.matcher, coder.codes)
         return coder, finder
 
     def _totals(self, refs: list[str], hyps: list[str]) -> ProtocolTotals:
@@ -123,14 +123,14 @@ class Scorer:
         treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
         normalised = list(self._normalise(coder, zip(refs, hyps, strict=True)))
         for ref, hyp, treatment in filter(itemgetter(0), normalised):
-            terms = find(ref)[0]
+            terms = find(ref)
             utts += 1
             ref_words += len(ref)
             med_ref_words += len(terms)
             treatments[treatment] += 1
             if ref != hyp:
                 edits += distance(ref, hyp, score_hint=64)
-                if (heard := find(hyp)[0]) != terms:
+                if (heard := find(hyp)) != terms:
                     med_edits += distance(terms, heard)
         across_scripts = sum(map(is_across_scripts, refs, hyps))
         outside = treatments["whole_words"], treatments["unfolded"], across_scripts

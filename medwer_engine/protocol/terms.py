@@ -5,7 +5,8 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import chain
+from operator import itemgetter
 
 from medwer_engine.errors import InputError
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
@@ -13,6 +14,7 @@ from medwer_engine.protocol.normalizer import Normalizer
 from medwer_engine.support.codes import Codes
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.notices import Notice
+from medwer_engine.support.phrases import PhraseMatcher
 from medwer_engine.support.resources import PROTOCOL_TERMS
 from medwer_engine.support.textfile import read_text
 
@@ -26,49 +28,28 @@ class TermList:
         if text is None:
             text = PROTOCOL_TERMS.read_text(encoding="utf-8")
         self.sha256 = hashlib.sha256(text.encode()).hexdigest()
-        self.entries = {entry for _, entry in _entries(text)}
-        self.openings: set[str] = set()
-        """The first words of longer entries: one, two and so on."""
-        for entry in self.entries:
-            while (entry := entry.rpartition(" ")[0]) and entry not in self.openings:
-                self.openings.add(entry)
-        self.firsts = {entry.partition(" ")[0] for entry in self.entries}
+        self._entries = dict.fromkeys(map(itemgetter(1), _entries(text)))
+        self.matcher = PhraseMatcher(self._entries)
 
     def __len__(self) -> int:
-        return len(self.entries)
+        return len(self._entries)
 
 
 class TermFinder:
-    """For texts in `codes`, whose sought words are the list's `firsts`."""
+    """Finds a list's entries in texts of `codes`, whose sought words are the `matcher`'s."""
 
-    def __init__(self, terms: TermList, codes: Codes) -> None:
-        self.codes, self._terms = codes, terms
-        self._opening = Memo(self._longest).__getitem__
+    def __init__(self, matcher: PhraseMatcher, codes: Codes) -> None:
+        self.codes = codes
+        # An entry lies within a run of the list's words, and the same few runs keep recurring.
+        first, last = (re.escape(codes[matcher.words[at]]) for at in (0, -1))
+        self._runs = re.compile(f"[{first}-{last}]+").findall
+        self._in_run = Memo[str, list[str]](
+            lambda run: [entry for _, _, entry in matcher.find(codes.words(run))]
+        ).__getitem__
 
-    def find(self, coded: str) -> tuple[list[str], list[int]]:
-        """The entries in a text, leftmost and longest first, and where each one starts."""
-        terms: list[str] = []
-        starts: list[int] = []
-        free_from = 0
-        for first in self.codes.find_sought(coded):
-            if (start := first.start()) >= free_from:
-                stop = start + 2
-                entry, size, may_go_on = self._opening(coded[start:stop])
-                while may_go_on and (stop := stop + 1) <= len(coded):
-                    entry, size, may_go_on = self._opening(coded[start:stop])
-                if size:
-                    terms.append(entry)
-                    starts.append(start)
-                    free_from = start + size
-        return terms, starts
-
-    def _longest(self, coded: str) -> tuple[str, int, bool]:
-        """The longest entry that these words open with, its size, and whether a longer one may."""
-        phrases = list(accumulate(self.codes.words(coded), "{} {}".format))
-        may_go_on = phrases[-1] in self._terms.openings
-        while phrases and phrases[-1] not in self._terms.entries:
-            phrases.pop()
-        return "".join(phrases[-1:]), len(phrases), may_go_on
+    def find(self, coded: str) -> list[str]:
+        """The entries in a text, leftmost and longest first."""
+        return [*chain.from_iterable(map(self._in_run, self._runs(coded)))]
 
 
 def read_term_list(

@@ -13,7 +13,7 @@ from medwer_engine.semantic.commands import obeyed_commands
 from medwer_engine.semantic.gaps import GapAligner
 from medwer_engine.semantic.matches import Matcher
 from medwer_engine.semantic.moves import Move, respelled
-from medwer_engine.semantic.phrases import Phrases, bundled_phrases
+from medwer_engine.semantic.phrases import Equivalents, bundled_equivalents
 from medwer_engine.semantic.placing import place
 from medwer_engine.semantic.scripts import SoundMatcher
 from medwer_engine.semantic.steps import Alignment
@@ -67,10 +67,8 @@ class Aligner:
         terms: KnownTerms | None = None,
     ) -> None:
         self._language, self._terms = language, terms
-        own = Phrases("glm", language)
-        for rule in equivalences:
-            own.add(rule)
-        tables = [table for table in (*language.part(bundled_phrases), own) if table.sets]
+        own = Equivalents("glm", equivalences, language)
+        tables = [table for table in (*language.part(bundled_equivalents), own) if table.sets]
         symbols = language.vocabulary.symbols
         # The words for a comparator may stand after its number and unit.
         self._reach = {symbols[sign][0]: 4 for sign in "<>≤≥" if sign in symbols}

@@ -5,7 +5,7 @@ from itertools import groupby, islice, product
 
 from medwer_engine.language.language import Language
 from medwer_engine.semantic.joins import compounds, recut
-from medwer_engine.semantic.phrases import Phrases, Run
+from medwer_engine.semantic.phrases import Equivalents, Run
 from medwer_engine.semantic.scripts import SoundMatcher
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
@@ -33,7 +33,9 @@ _SHORTEST_GROUPED = 7
 
 
 class Matcher:
-    def __init__(self, language: Language, tables: Sequence[Phrases], sounds: SoundMatcher) -> None:
+    def __init__(
+        self, language: Language, tables: Sequence[Equivalents], sounds: SoundMatcher
+    ) -> None:
         self._language, self._tables, self._sounds = language, tables, sounds
 
     def find(self, ref: Run, hyp: Run) -> Matches:

@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from operator import itemgetter
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.tables import lines
+from medwer_engine.support.phrases import PhraseMatcher
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NUMBER, QUESTION, SENTENCE, UNIT, Token
 from medwer_engine.tokens.text import Tokens
@@ -14,27 +17,26 @@ Run = Sequence[Token]
 _LONGEST_DOTTED = 4
 
 
-class Phrases:
-    """Two phrases match only if one set holds both, so matches never chain."""
+class Equivalents:
+    """Sets of phrases. Two match only if one set holds both, so matches never chain."""
 
-    def __init__(self, rule: str, language: Language) -> None:
-        self._language = language
+    def __init__(self, rule: str, sets: Iterable[Iterable[str]], language: Language) -> None:
         self.rule = rule
         self.sets: dict[str, list[int]] = defaultdict(list)
         """By a phrase's keys, and by its words: the number of each set that holds it."""
         self.reach: dict[str, int] = {}
         """For phrases that have a word in common: how far to look around a differing key."""
-        self._prefixes: set[str] = set()
-        self._count = 0
+        self._openings: set[str] = set()
+        for number, phrases in enumerate(sets):
+            self._add(number, [_spoken(Tokens(phrase, language).items) for phrase in phrases])
+        self._matcher = PhraseMatcher(self.sets)
 
-    def add(self, phrases: Iterable[str]) -> None:
-        self._count += 1
-        runs = [_spoken(Tokens(phrase, self._language).items) for phrase in phrases]
+    def _add(self, number: int, runs: list[list[Token]]) -> None:
         for run in runs:
             # In a sentence the same words may have other keys.
             for parts in {tuple(t.key for t in run), tuple(t.word for t in run)}:
-                self.sets[" ".join(parts)].append(self._count)
-                self._prefixes.update(" ".join(parts[:n]) for n in range(1, len(parts) + 1))
+                self.sets[" ".join(parts)].append(number)
+                self._openings.update(accumulate(parts, "{} {}".format))
         counts = Counter(key for run in runs for key in {token.key for token in run})
         if counts and max(counts.values()) > 1:
             reach = max(map(len, runs)) - 1
@@ -45,20 +47,32 @@ class Phrases:
     def find(self, run: Run) -> dict[int, list[Range]]:
         """By set, where its phrases lie in `run`."""
         found: dict[int, list[Range]] = {}
-        prefixes = self._prefixes
-        for start, token in enumerate(run):
-            # The IV of `stage IV` and the ng of `5 ng` abbreviate nothing else.
-            settled = token.kind in (NUMBER, UNIT) and self.rule != "glm"
-            stop, keys, words = start + 1, token.key, token.word
-            while keys in prefixes or words in prefixes:
-                for number in (*self.sets.get(keys, ()), *self.sets.get(words, ())):
-                    if stop > start + 1 or not settled:
-                        found.setdefault(number, []).append((start, stop))
-                if stop == len(run) or _ends_sentence(run[stop - 1]):
-                    break
-                keys, words = f"{keys} {run[stop].key}", f"{words} {run[stop].word}"
-                stop += 1
+        keys, words = [token.key for token in run], [token.word for token in run]
+        if self._openings.isdisjoint(keys + words):
+            return found
+        matches = self._matcher.find_all(keys)
+        if words != keys:
+            matches += self._matcher.find_all(words)
+        for start, stop, phrase in sorted(matches, key=itemgetter(0, 1)):
+            if self._is_phrase(run[start:stop]):
+                for number in self.sets[phrase]:
+                    found.setdefault(number, []).append((start, stop))
         return found
+
+    def _is_phrase(self, run: Run) -> bool:
+        """Whether tokens that spell a phrase stand for it."""
+        if len(run) == 1:
+            # The IV of `stage IV` and the ng of `5 ng` abbreviate nothing else.
+            return self.rule == "glm" or run[0].kind not in (NUMBER, UNIT)
+        # They part only where a phrase does: a rule for TDS is none for `three times a day`.
+        return all(
+            not _ends_sentence(run[size - 1])
+            and (
+                " ".join(token.key for token in run[:size]) in self._openings
+                or " ".join(token.word for token in run[:size]) in self._openings
+            )
+            for size in range(1, len(run))
+        )
 
 
 def _ends_sentence(token: Token) -> bool:
@@ -72,10 +86,11 @@ def _spoken(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.kind not in FREE] or tokens
 
 
-def bundled_phrases(language: Language) -> tuple[Phrases, ...]:
-    tables = Phrases("abbreviation", language), Phrases("compound", language)
-    for table in tables:
-        for line in lines(f"{table.rule}s", language.folders):
-            for phrase in line.left.split("; "):
-                table.add([phrase, *line.items])
+def bundled_equivalents(language: Language) -> list[Equivalents]:
+    """A language's abbreviations, and its compounds."""
+    tables = []
+    for rule in ("abbreviation", "compound"):
+        rows = lines(f"{rule}s", language.folders)
+        sets = ([phrase, *row.items] for row in rows for phrase in row.left.split("; "))
+        tables.append(Equivalents(rule, sets, language))
     return tables

@@ -1,0 +1,79 @@
+"""Finds listed phrases among the words of a text, with an Aho-Corasick automaton."""
+
+from collections.abc import Collection, Sequence
+from itertools import accumulate, compress, count, product
+from math import cbrt
+
+import ahocorasick
+
+Found = tuple[int, int, str]
+"""Words [start, stop), and the phrase that they make."""
+
+# The automaton tries a node's children one by one, so it is slow with a letter for each word, and
+# slow to build on the words' own letters. So each word is three letters from three small
+# alphabets. These share no letter, so a match starts and ends with a word.
+_WIDTH = 3
+
+
+class PhraseMatcher:
+    """Takes phrases with one space between their words.
+
+    >>> PhraseMatcher(["chest", "chest pain", "pain relief"]).find(["chest", "pain", "relief"])
+    [(0, 2, 'chest pain')]
+    """
+
+    def __init__(self, phrases: Collection[str]) -> None:
+        words = dict.fromkeys(" ".join(phrases).split(" "))
+        size = int(cbrt(len(words))) + 1
+        alphabets = (map(chr, range(1 + n * size, 1 + (n + 1) * size)) for n in range(_WIDTH))
+        self._letters = dict(zip(words, map("".join, product(*alphabets)), strict=False))
+        self.words = list(words)
+        """Those that the phrases are made of."""
+        self._automaton = ahocorasick.Automaton()
+        add, letters = self._automaton.add_word, self._letters.__getitem__
+        for phrase in phrases:
+            add("".join(map(letters, phrase.split(" "))), phrase)
+        self._automaton.make_automaton()
+
+    def find(self, words: Sequence[str]) -> list[Found]:
+        """The phrases in order, without overlaps: the leftmost wins, then the longest."""
+        matches = self._occurrences(words)
+        if len(matches) < 2:
+            return matches
+        # Not `iter_long`, which can miss a phrase that lies inside the start of a longer one.
+        found: list[Found] = []
+        for match in sorted(matches, key=lambda match: (match[0], -match[1])):
+            if not found or found[-1][1] <= match[0]:
+                found.append(match)
+        return found
+
+    def find_all(self, words: Sequence[str]) -> list[Found]:
+        """Every occurrence, in the order of their ends, and the longest first.
+
+        An item with spaces stands for its words, and a phrase takes all of them or none.
+        """
+        if " " not in "".join(words):
+            return self._occurrences(words)
+        ends = accumulate((word.count(" ") + 1 for word in words), initial=0)
+        edges = {end: at for at, end in enumerate(ends)}
+        return [
+            (edges[start], edges[stop], phrase)
+            for start, stop, phrase in self._occurrences(" ".join(words).split(" "))
+            if start in edges and stop in edges
+        ]
+
+    def _occurrences(self, words: Sequence[str]) -> list[Found]:
+        letters = list(map(self._letters.get, words))
+        # Most words are in no phrase. They are left out, and a match across them is dropped.
+        text = "".join(filter(None, letters))
+        # An automaton without phrases refuses to search.
+        if not (text and self._automaton and (matches := list(self._automaton.iter(text)))):
+            return []
+        places = list(compress(count(), letters))
+        found = []
+        for end, phrase in matches:
+            last, spaces = end // _WIDTH, phrase.count(" ")
+            start = places[last - spaces]
+            if start + spaces == places[last]:
+                found.append((start, start + spaces + 1, phrase))
+        return found
