@@ -18,7 +18,7 @@ _SLIP_REACH = 3
 
 
 def phrases(side: Side, role: str) -> list[Item[None]]:
-    """A role's words and phrases in a side."""
+    """A role's words and phrases in a side, in order and without overlaps."""
     language = side.tokens.language
     names, matcher = language.names[role], language.part(_cue_matchers)[role]
     return [

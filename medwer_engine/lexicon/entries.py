@@ -31,6 +31,8 @@ _WORD = re.compile(r"[a-z']+|[0-9]+")
 
 
 class Entry(NamedTuple):
+    """One way to write a term, with its type and where it came from."""
+
     text: str
     type: str
     source: str
@@ -47,6 +49,7 @@ class Entry(NamedTuple):
 
 
 def parse_entry(row: str) -> Entry:
+    """The entry of a row of entries.tsv without its key, with the defaults filled in."""
     text, kind, source, term, meaning, note = row.split("\t")
     return Entry(text, kind, source, term or text, meaning or term or text, note)
 

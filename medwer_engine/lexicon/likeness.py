@@ -1,7 +1,7 @@
 """How two stems are related: opposites, forms of one word, or a word and its misspelling."""
 
 import re
-from itertools import chain, permutations
+from itertools import chain, permutations, product
 
 from rapidfuzz.distance import OSA, Indel
 
@@ -20,15 +20,16 @@ _DOUBLED = re.compile(r"(.)\1|(?<=[rtk])h")
 
 
 class Likeness:
+    """The relations between two stems that need a language's tables."""
+
     def __init__(self, language: Language) -> None:
         cues, stem = language.cues, language.spelling.stem_phrase
         self._opposites, self.weak_opposites = (
             frozenset(
                 (stem(a), stem(b))
                 for line in language.roles.groups(role)
-                for one, other in permutations(line, 2)
-                for a in one
-                for b in other
+                for group, other in permutations(line, 2)
+                for a, b in product(group, other)
             )
             for role in ("opposite", "weak opposite")
         )
@@ -69,7 +70,7 @@ class Likeness:
             for x, y in self._rival_endings
             if a.endswith(x) and b.endswith(y)
         ]
-        return any(one == other and len(one) >= _SHORTEST_ROOT for one, other in roots)
+        return any(root == other and len(root) >= _SHORTEST_ROOT for root, other in roots)
 
     def is_same_word(self, a: str, b: str) -> bool:
         """Equal, or one is an inflection of the other."""

@@ -1,7 +1,7 @@
 """The typed lexicon, and the search for its terms in a text."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import compress, count
 from operator import itemgetter
 from string import ascii_lowercase
@@ -14,16 +14,20 @@ from medwer_engine.language.language import Language
 from medwer_engine.language.scripts.matching import LatinIndex
 from medwer_engine.lexicon.entries import (
     COMMON,
+    ENTRIES,
+    UNTYPED,
     Entry,
+    entry_key,
+    native_entries,
     parse_entry,
     type_by_ending,
 )
-from medwer_engine.lexicon.rows import lexicon_rows
-from medwer_engine.lexicon.user_list import UserEntry
+from medwer_engine.lexicon.user_list import REMOVE, UserEntry
 from medwer_engine.support.phrases import PhraseMatcher
 from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.commands import may_be_command
 from medwer_engine.tokens.kinds import FILLER, HYPHEN, NUMBER, UNBROKEN, WORD
+from medwer_engine.tokens.quantities import Amount
 from medwer_engine.tokens.text import Tokens
 
 _SOUNDED_LENGTHS = range(4, 41)
@@ -32,6 +36,8 @@ _SHORTEST_RARE_NAME = 10
 _SHORTEST_DISTINCT_BRAND = 8
 _CONTEXT_REACH = 5
 _CACHE_SIZE = 50_000
+_IDIOM = ""
+"""The row of a phrase that hides a term's word: `keep an eye`."""
 
 
 class Term(NamedTuple):
@@ -43,14 +49,16 @@ class Term(NamedTuple):
 
 
 class Lexicon:
+    """The terms of one language: the bundled ones, changed by the user's `own` entries."""
+
     def __init__(self, language: Language, own: Sequence[UserEntry] = ()) -> None:
         self.language, self._stem = language, language.spelling.stem_phrase
         self._function = language.cues["function"]
         self._letters = frozenset(ascii_lowercase) - self._function
-        self._rows = lexicon_rows(language, own)
+        self._rows = _lexicon_rows(language, own)
         # Single words are looked up in the rows. They would triple the time to build this.
         self._matcher = PhraseMatcher([key for key in self._rows if " " in key])
-        self._words = self._letters.union(self._rows, self._matcher.words) - self._function - {""}
+        self._words = self._letters.union(" ".join(self._rows).split()) - self._function
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
         self._by_sound = lru_cache(_CACHE_SIZE)(self._sounded)
         self.is_nearest = lru_cache(_CACHE_SIZE)(self._is_nearest)
@@ -65,6 +73,7 @@ class Lexicon:
         return self._parsed(row) if row else None
 
     def known_term(self, key: str) -> str | None:
+        """The name that a word or phrase is counted under, if it is a term."""
         entry = self.entry(key)
         return entry.term if entry else None
 
@@ -76,23 +85,22 @@ class Lexicon:
         """The common terms that are spelt much like this one, and mean something else."""
         if not (own := self.entry(word)):
             return []
-        rivals = (one for _, one in self._close_to(self._stem(word), 2))
         return [
-            one.text
-            for one in rivals
-            if one.meaning != own.meaning and one.text.isalpha() and one.term != own.term
+            rival.text
+            for _, rival in self._close_to(self._stem(word), 2)
+            if rival.meaning != own.meaning and rival.text.isalpha() and rival.term != own.term
         ]
 
     def _is_nearest(self, term: str, word: str) -> bool:
         """Whether no common term of another meaning is spelt as much like `word` as `term` is."""
         own, close = self.entry(term), self._close_to(word, OSA.distance(term, word))
-        return all(key == term or (own and own.meaning == one.meaning) for key, one in close)
+        return all(key == term or (own and own.meaning == rival.meaning) for key, rival in close)
 
     def _may_be_another_drug(self, term: str, word: str) -> bool:
         """Whether `word` is spelt as much like a common drug as it is like `term`."""
         close = self._close_to(word, OSA.distance(term, word))
-        drugs = [key for key, one in close if one.type == "drug" and " " not in key]
-        return len({one.meaning for name in (term, *drugs) if (one := self.entry(name))}) > 1
+        drugs = [key for key, rival in close if rival.type == "drug" and " " not in key]
+        return len({entry.meaning for entry in map(self.entry, (term, *drugs)) if entry}) > 1
 
     def _close_to(self, word: str, edits: int) -> list[tuple[str, Entry]]:
         """Among the common terms, with their keys."""
@@ -202,10 +210,9 @@ class Lexicon:
                 if wanted:
                     names[name] = entry
         for variant, usual in self.language.spelling.variants.items():
-            if (row := self._rows.get(usual, "")) and (
-                found := parse_entry(row)
-            ).text.lower() in names:
-                names |= dict.fromkeys((variant, usual), found)
+            row = self._rows.get(usual, "")
+            if row and (entry := parse_entry(row)).text.lower() in names:
+                names |= dict.fromkeys((variant, usual), entry)
         return LatinIndex(self.language.script, names), names
 
     def _sounded(self, word: str) -> Entry | None:
@@ -257,3 +264,59 @@ def _merged(found: list[Term], extra: list[Term]) -> list[Term]:
         if not merged or merged[-1].stop <= term.start:
             merged.append(term)
     return merged
+
+
+def _lexicon_rows(language: Language, own: Sequence[UserEntry]) -> dict[str, str]:
+    """The bundled terms and a language's own, changed by the user's entries."""
+    if not language.code:
+        return {}
+    rows = _bundled_rows() | dict.fromkeys(language.cues["idiom"], _IDIOM)
+    for native in native_entries(language):
+        rows.setdefault(entry_key(native.text, language), "\t".join(native))
+    for entry in own:
+        _apply(rows, entry, language)
+    return rows
+
+
+@cache
+def _bundled_rows() -> dict[str, str]:
+    """By key, the rest of each row. Parsing a row only when it is met keeps start-up short."""
+    lines = ENTRIES.read_text(encoding="utf-8").splitlines()[1:]
+    rows = {key: row for key, _, row in (line.partition("\t") for line in lines)}
+    for key, row in list(rows.items()):
+        if " " in key and "-" in row.partition("\t")[0]:
+            rows.setdefault(key.replace(" ", ""), row)
+    return rows
+
+
+def _apply(rows: dict[str, str], own: UserEntry, language: Language) -> None:
+    tokens = Tokens(own.text, language)
+    stems = tokens.stems
+    if own.type == REMOVE:
+        _remove(rows, " ".join(stems))
+        return
+    text, kind = own.text, own.type
+    amounts = (amount for amount in tokens.quantities if isinstance(amount, Amount))
+    strength = next((amount for amount in amounts if amount.start and amount.unit), None)
+    if strength and kind in ("drug", ""):
+        # A formulary lists strengths, but the name is what gets misheard.
+        stems, kind = stems[: strength.start], "drug"
+        text = text[: tokens.span(0, strength.start)[1]]
+    key = " ".join(stems)
+    known = parse_entry(row) if (row := rows.get(key)) else None
+    kind = kind or (known.type if known else type_by_ending(key, language) or UNTYPED)
+    generic = rows.get(language.spelling.stem_phrase(own.generic))
+    meaning = parse_entry(generic).meaning if generic else " ".join(own.generic.split())
+    term = known.term if known else text
+    meaning = meaning or (known.meaning if known else "")
+    note = known.note if known and known.note != "owned" else ""
+    rows[key] = "\t".join((text, kind, "user", term, meaning, note))
+
+
+def _remove(rows: dict[str, str], key: str) -> None:
+    """Removes the entry with all its inflections."""
+    if row := rows.get(key):
+        term = parse_entry(row).term
+        for other in [k for k, row in rows.items() if term in row]:
+            if parse_entry(rows[other]).term == term:
+                del rows[other]

@@ -18,6 +18,8 @@ _LONGEST_HEARD = 6
 
 
 class ProtocolCounts(NamedTuple):
+    """One pair's edits and sizes, in words and (`med_`) in terms."""
+
     edits: int
     ref_words: int
     med_edits: int
@@ -63,6 +65,8 @@ class ProtocolText:
 
 
 class ProtocolAlignment:
+    """The word edits that turn `ref` into `hyp`, and the counts and mentions that follow."""
+
     def __init__(self, ref: ProtocolText, hyp: ProtocolText, treatment: Treatment) -> None:
         self.ref = ref
         self.hyp = hyp

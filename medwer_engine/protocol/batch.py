@@ -15,6 +15,7 @@ def _scorer(terms: str | None, fold_numbers: bool) -> Scorer:
 
 
 def prepare_worker() -> None:
+    """Builds the default scorer, in a worker that is started while the input is still read."""
     _scorer(None, True)
 
 
@@ -32,6 +33,7 @@ def score_corpus(
     jobs: int,
     on_progress: Callable[[int], object] = int,
 ) -> ProtocolTotals:
+    """The totals of all pairs. `terms` is a list's text; `on_progress` gets the pairs done."""
     cuts = batches(map(len, refs), speed=6)
     tasks = ((refs[cut], hyps[cut]) for cut in cuts)
     work = partial(_score_batch, terms, fold_numbers)

@@ -21,6 +21,7 @@ _SYMBOLS_TO_SPACES: Memo[int, str] = Memo(_blank_symbol)
 
 
 def has_indic_script(text: str) -> bool:
+    """Whether any character is in an Indic script."""
     return not text.isascii() and _INDIC.search(text) is not None
 
 
@@ -35,9 +36,11 @@ class WholeWords:
     """Lower case, NFC and no punctuation; vowel signs and decimal points stay."""
 
     def words(self, text: str) -> list[str]:
+        """The text's words, normalised."""
         return " ".join([word for word, _ in self.locate(text)]).split()
 
     def locate(self, text: str) -> list[Located]:
+        """Each word with the span of `text` that it came from."""
         return [
             (unicodedata.normalize("NFC", word), match.span())
             for match in _WORD.finditer(text.translate(_SYMBOLS_TO_SPACES))

@@ -21,6 +21,8 @@ from medwer_engine.support.workers import batches
 
 @dataclass(frozen=True, slots=True)
 class ProtocolTotals:
+    """Counts that add up over pairs. The last three count the pairs outside the protocol."""
+
     utts: int = 0
     edits: int = 0
     ref_words: int = 0
@@ -34,6 +36,7 @@ class ProtocolTotals:
         return ProtocolTotals(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     def figures(self) -> dict[str, int | float | None]:
+        """The sizes and the two rates, as `score` prints them."""
         return {
             "utts": self.utts,
             "ref_words": self.ref_words,
@@ -44,22 +47,24 @@ class ProtocolTotals:
 
 
 def outside_protocol_notices(whole_words: int, unfolded: int, across_scripts: int) -> list[Notice]:
+    """A notice for each of these counts of pairs that is not zero."""
     causes = (
         (whole_words, "with Indic script, scored on whole words"),
         (unfolded, "that the normaliser cannot read, scored without number folding"),
     )
-    return [
+    notices = [
         Notice(f"Outside the protocol: {counted(count, 'pair')} {cause}.", Bearing.SCOPE)
         for count, cause in causes
         if count
-    ] + [
-        Notice(
+    ]
+    if across_scripts:
+        text = (
             f"WER and medical-WER mean little for {counted(across_scripts, 'pair')} with Latin "
             "letters on one side and an Indic script on the other, since every word differs; "
-            "read semWER.",
-            Bearing.MISLEADING,
+            "read semWER."
         )
-    ] * bool(across_scripts)
+        notices.append(Notice(text, Bearing.MISLEADING))
+    return notices
 
 
 class Scorer:
@@ -79,6 +84,7 @@ class Scorer:
         return self.totals(refs, hyps).figures()
 
     def totals(self, refs: Sequence[str], hyps: Sequence[str]) -> ProtocolTotals:
+        """The counts of each reference against the hypothesis in its place, added up."""
         refs, hyps = checked_texts(refs, "refs"), checked_texts(hyps, "hyps")
         if len(refs) != len(hyps):
             raise InputError(f"{len(refs)} references but {len(hyps)} hypotheses")
@@ -86,6 +92,7 @@ class Scorer:
         return sum((self._totals(refs[cut], hyps[cut]) for cut in cuts), ProtocolTotals())
 
     def align(self, ref: str, hyp: str) -> ProtocolAlignment:
+        """One pair's word alignment, counts and terms."""
         check_text(ref, "ref")
         check_text(hyp, "hyp")
         return self.align_all([(ref, hyp)])[0]

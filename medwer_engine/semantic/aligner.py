@@ -4,18 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Protocol
 
 from rapidfuzz.distance import Levenshtein
 
 from medwer_engine.language.language import Language
 from medwer_engine.semantic.commands import obeyed_commands
 from medwer_engine.semantic.gaps import GapAligner
-from medwer_engine.semantic.matches import Matcher
+from medwer_engine.semantic.matches import Equivalents, SpanMatcher, bundled_equivalents
 from medwer_engine.semantic.moves import Move, respelled
-from medwer_engine.semantic.phrases import Equivalents, bundled_equivalents
 from medwer_engine.semantic.placing import place
-from medwer_engine.semantic.scripts import SoundMatcher
+from medwer_engine.semantic.spellings import KnownTerms
 from medwer_engine.semantic.steps import Alignment
 from medwer_engine.tokens.commands import Commands
 from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, QUERY_KEY, TAG, Token
@@ -43,14 +41,6 @@ class _Spoken:
     words: list[str]
 
 
-class KnownTerms(Protocol):
-    """What the aligner asks of a lexicon."""
-
-    def known_term(self, key: str) -> str | None: ...
-
-    def spells_another_term(self, english: str, native: str) -> bool: ...
-
-
 class Aligner:
     """Aligns pairs of texts by what they say.
 
@@ -61,12 +51,11 @@ class Aligner:
     def __init__(
         self,
         language: Language,
-        equivalences: Sequence[tuple[str, str]] = (),
-        cer_threshold: float = 0.4,
-        match_cer: float = 0.0,
-        terms: KnownTerms | None = None,
+        equivalences: Sequence[tuple[str, str]],
+        cer_threshold: float,
+        match_cer: float,
+        terms: KnownTerms,
     ) -> None:
-        self._language, self._terms = language, terms
         own = Equivalents("glm", equivalences, language)
         tables = [table for table in (*language.part(bundled_equivalents), own) if table.sets]
         symbols = language.vocabulary.symbols
@@ -79,22 +68,19 @@ class Aligner:
         self._either = language.words["filler-or-word"]
         self._contested = self._either | self._own_words
         self._commands = language.part(Commands).triggers | {QUERY_KEY}
-        known_term = terms.known_term if terms else lambda key: None
-        self._gaps = GapAligner(
-            language,
-            Matcher(language, tables, SoundMatcher(language, self._same_word, known_term)),
-            cer_threshold,
-            # Without tables, nothing says which close words are numbers or negations.
-            match_cer if language.code else 0.0,
-            known_term,
-        )
+        matcher = SpanMatcher(language, tables, terms)
+        # Without tables, nothing says which close words are numbers or negations.
+        match_cer = match_cer if language.code else 0.0
+        self._gaps = GapAligner(language, matcher, cer_threshold, match_cer, terms)
         self._short_gap = lru_cache(_CACHE_SIZE)(self._gaps.align)
         self._respelled = lru_cache(_CACHE_SIZE)(partial(respelled, language=language))
 
-    def align(self, left: Tokens, right: Tokens) -> Alignment:
-        return self.align_all([left], [right])[0]
+    def align(self, ref: Tokens, hyp: Tokens) -> Alignment:
+        """The alignment of a reference with a hypothesis."""
+        return self.align_all([ref], [hyp])[0]
 
     def align_all(self, lefts: Sequence[Tokens], rights: Sequence[Tokens]) -> list[Alignment]:
+        """The same for each reference and the hypothesis in its place."""
         refs = list(map(_spoken, lefts, map(self._silent, lefts, rights)))
         hyps = list(map(_spoken, rights, map(self._silent, rights, lefts)))
         return list(map(self._obeying, self._align_spoken(refs, hyps), refs, hyps))
@@ -123,11 +109,6 @@ class Aligner:
         )
         # The reference's size never depends on the hypothesis.
         return replace(obeyed, ref_words=alignment.ref_words, ref_chars=alignment.ref_chars)
-
-    def _same_word(self, english: str, native: str) -> bool:
-        return self._language.script.same_word(english, native) and not (
-            self._terms and self._terms.spells_another_term(english, native)
-        )
 
     def _silent(self, tokens: Tokens, other: Tokens) -> list[int]:
         """The fillers and tags to align without: all but those that may be words, as `er` is ER."""

@@ -1,6 +1,6 @@
 """Aligns the tokens between two equal stretches, by dynamic programming."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import add
 
@@ -9,7 +9,7 @@ from rapidfuzz.distance.Levenshtein import normalized_distance
 from rapidfuzz.process import cdist, extract
 
 from medwer_engine.language.language import Language
-from medwer_engine.semantic.matches import Matcher, Matches
+from medwer_engine.semantic.matches import Matches, SpanMatcher
 from medwer_engine.semantic.moves import (
     BOTH_FREE,
     EQUAL,
@@ -21,7 +21,8 @@ from medwer_engine.semantic.moves import (
     respelled,
     with_runs_joined,
 )
-from medwer_engine.semantic.phrases import Run
+from medwer_engine.semantic.spellings import KnownTerms
+from medwer_engine.semantic.steps import Run
 from medwer_engine.tokens.kinds import (
     FREE,
     NEGATION,
@@ -54,21 +55,24 @@ Spans = list[dict[int, list[tuple[float, Move]]]]
 
 
 class GapAligner:
+    """Pairs two runs of tokens with the fewest errors, given the matches between them."""
+
     def __init__(
         self,
         language: Language,
-        matcher: Matcher,
+        matcher: SpanMatcher,
         cer_threshold: float,
         match_cer: float,
-        known_term: Callable[[str], str | None],
+        terms: KnownTerms,
     ) -> None:
         self._language = language
         self._matches = matcher.find
         self._cer_threshold = cer_threshold
         self._match_cer = match_cer
-        self._known_term = known_term
+        self._known_term = terms.known_term
 
     def align(self, ref: Run, hyp: Run) -> list[Move]:
+        """The moves that cover both runs, in order."""
         if not ref or not hyp:
             moves = [*map(deleted, ref), *map(inserted, hyp)]
         elif len(ref) == len(hyp) == 1 and not self._matches(ref, hyp):
@@ -133,13 +137,8 @@ class GapAligner:
         for j in backwards:
             costs[rows][j] = costs[rows][j + 1] + trailing * insertions[j]
         for i in range(rows - 1, -1, -1):
-            row, below, way, pairing, longer = (
-                costs[i],
-                costs[i + 1],
-                ways[i],
-                pairings[i],
-                spans[i],
-            )
+            row, below, way = costs[i], costs[i + 1], ways[i]
+            pairing, longer = pairings[i], spans[i]
             deletion = float(ref[i].kind not in FREE)
             diagonal = below[columns]
             row[columns] = lowest = diagonal + trailing * deletion
@@ -190,8 +189,8 @@ class GapAligner:
         table: list[list[float]] = (1.0 + _UNLIKENESS * apart).tolist()
         heard = {*words, *[token.key for token in hyp]}
         free = [j for j, token in enumerate(hyp) if token.kind in FREE]
-        for one, row in zip(ref, table, strict=True):
-            word, key, kind, _, _, _ = one
+        for ours, row in zip(ref, table, strict=True):
+            word, key, kind, _, _, _ = ours
             unusual: Sequence[int] = free
             if self._match_cer or kind in FREE:
                 unusual = range(len(hyp))
@@ -200,7 +199,7 @@ class GapAligner:
                     j for j, b in enumerate(hyp) if b.kind != WORD or b.word == word or b.key == key
                 ]
             for j in unusual:
-                row[j] = self._pairing_cost(one, hyp[j])
+                row[j] = self._pairing_cost(ours, hyp[j])
         return table
 
     def _pairing_cost(self, ref: Token, hyp: Token) -> float:
@@ -218,7 +217,7 @@ class GapAligner:
             return 1.0
         edits = distance(left, right)
         passes = self._match_cer and self._passes(ref, hyp, edits / len(left))
-        return (not passes) + _UNLIKENESS * edits / max(len(left), len(right))
+        return (0.0 if passes else 1.0) + _UNLIKENESS * edits / max(len(left), len(right))
 
     def _pair(self, ref: Token, hyp: Token) -> tuple[Move, ...]:
         if ref.word == hyp.word:

@@ -13,11 +13,13 @@ from medwer_engine.tokens.kinds import FORM, FREE
 from medwer_engine.tokens.quantities import Amount
 from medwer_engine.tokens.text import Tokens
 
-Term = tuple[int, int, str]
+Keyword = tuple[int, int, str]
 """A range of reference tokens and its category."""
 
 
 class KeywordCounts(NamedTuple):
+    """One pair's wrong keywords, and all its keywords."""
+
     errors: int
     keywords: int
     by_category: dict[str, tuple[int, int]]
@@ -25,7 +27,7 @@ class KeywordCounts(NamedTuple):
 
 
 def score_keywords(
-    alignment: Alignment, spans: Sequence[KeywordSpan] | None, terms: Sequence[Term]
+    alignment: Alignment, spans: Sequence[KeywordSpan] | None, terms: Sequence[Keyword]
 ) -> KeywordCounts:
     """Without `spans`, the keywords are `terms` and the quantities."""
     ref = alignment.ref
@@ -52,7 +54,7 @@ def score_keywords(
     return KeywordCounts(len(every & wrong), len(every), by_category)
 
 
-def _token_ranges(ref: Tokens, spans: Sequence[KeywordSpan]) -> Iterator[Term]:
+def _token_ranges(ref: Tokens, spans: Sequence[KeywordSpan]) -> Iterator[Keyword]:
     """A span that cuts a word takes the whole word."""
     starts, ends = [span[0] for span in ref.spans], [span[1] for span in ref.spans]
     for start, end, category in spans:

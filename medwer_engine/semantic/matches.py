@@ -1,30 +1,38 @@
 """Finds the spans of two short runs of tokens that say the same thing."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice, product
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby, islice, product
+from operator import itemgetter
 
 from medwer_engine.language.language import Language
-from medwer_engine.semantic.joins import compounds, recut
-from medwer_engine.semantic.phrases import Equivalents, Run
-from medwer_engine.semantic.scripts import SoundMatcher
+from medwer_engine.language.tables import lines
+from medwer_engine.semantic.moves import rule_between
+from medwer_engine.semantic.spellings import KnownTerms, SoundMatcher, compounds, recut
+from medwer_engine.semantic.steps import Run
+from medwer_engine.support.phrases import PhraseMatcher
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
     CLAUSE,
     COMPARATOR,
     FORM,
+    FREE,
     LINK,
     NEGATION,
     NUMBER,
+    QUESTION,
     RANGE_DASH,
-    SCHEDULE,
+    SENTENCE,
     UNBROKEN,
     UNIT,
     Token,
 )
+from medwer_engine.tokens.text import Tokens
 
 Matches = dict[Range, dict[Range, str]]
 """By where a match starts in each run: where it ends in each, and its rule."""
 
+_LONGEST_DOTTED = 4
 _LONGEST_SPAN = 12
 _LONGEST_REREAD = 3
 _MOST_READINGS = 24
@@ -32,11 +40,90 @@ _DIALLED_LENGTHS = range(5, 16)
 _SHORTEST_GROUPED = 7
 
 
-class Matcher:
-    def __init__(
-        self, language: Language, tables: Sequence[Equivalents], sounds: SoundMatcher
-    ) -> None:
-        self._language, self._tables, self._sounds = language, tables, sounds
+class Equivalents:
+    """Sets of phrases. Two match only if one set holds both, so matches never chain."""
+
+    def __init__(self, rule: str, sets: Iterable[Iterable[str]], language: Language) -> None:
+        self.rule = rule
+        self.sets: dict[str, list[int]] = defaultdict(list)
+        """By a phrase's keys, and by its words: the number of each set that holds it."""
+        self.reach: dict[str, int] = {}
+        """For phrases that have a word in common: how far to look around a differing key."""
+        self._openings: set[str] = set()
+        for number, phrases in enumerate(sets):
+            self._add(number, [_spoken(Tokens(phrase, language).items) for phrase in phrases])
+        self._matcher = PhraseMatcher(self.sets)
+
+    def _add(self, number: int, runs: list[list[Token]]) -> None:
+        for run in runs:
+            # In a sentence the same words may have other keys.
+            for parts in {tuple(t.key for t in run), tuple(t.word for t in run)}:
+                self.sets[" ".join(parts)].append(number)
+                self._openings.update(accumulate(parts, "{} {}".format))
+        counts = Counter(key for run in runs for key in {token.key for token in run})
+        if counts and max(counts.values()) > 1:
+            reach = max(map(len, runs)) - 1
+            for key in counts:
+                if counts[key] < len(runs) or self.rule == "glm":
+                    self.reach[key] = max(self.reach.get(key, 0), reach)
+
+    def find(self, run: Run) -> dict[int, list[Range]]:
+        """By set, where its phrases lie in `run`."""
+        found: dict[int, list[Range]] = {}
+        keys, words = _keys(run), [token.word for token in run]
+        if self._openings.isdisjoint(keys + words):
+            return found
+        matches = self._matcher.find_all(keys)
+        if words != keys:
+            matches += self._matcher.find_all(words)
+        for start, stop, phrase in sorted(matches, key=itemgetter(0, 1)):
+            if self._is_phrase(run[start:stop]):
+                for number in self.sets[phrase]:
+                    found.setdefault(number, []).append((start, stop))
+        return found
+
+    def _is_phrase(self, run: Run) -> bool:
+        """Whether tokens that spell a phrase stand for it."""
+        if len(run) == 1:
+            # The IV of `stage IV` and the ng of `5 ng` abbreviate nothing else.
+            return self.rule == "glm" or run[0].kind not in (NUMBER, UNIT)
+        # They part only where a phrase does: a rule for TDS is none for `three times a day`.
+        return all(
+            not _ends_sentence(run[size - 1])
+            and (
+                " ".join(_keys(run[:size])) in self._openings
+                or " ".join(token.word for token in run[:size]) in self._openings
+            )
+            for size in range(1, len(run))
+        )
+
+
+def _ends_sentence(token: Token) -> bool:
+    """The dot after a short word may mark an abbreviation: `E. coli`, `vit. D`."""
+    return token.after == QUESTION or (
+        token.after == SENTENCE and len(token.word) > _LONGEST_DOTTED
+    )
+
+
+def _spoken(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.kind not in FREE] or tokens
+
+
+def bundled_equivalents(language: Language) -> list[Equivalents]:
+    """A language's abbreviations, and its compounds."""
+    tables = []
+    for rule in ("abbreviation", "compound"):
+        rows = lines(f"{rule}s", language.folders)
+        sets = ([phrase, *row.items] for row in rows for phrase in row.left.split("; "))
+        tables.append(Equivalents(rule, sets, language))
+    return tables
+
+
+class SpanMatcher:
+    """Tries each rule by which two runs may say the same: readings, tables, letters, sound."""
+
+    def __init__(self, language: Language, tables: list[Equivalents], terms: KnownTerms) -> None:
+        self._language, self._tables, self._sounds = language, tables, SoundMatcher(language, terms)
 
     def find(self, ref: Run, hyp: Run) -> Matches:
         """Every match but those of one token with another that has the same key."""
@@ -67,28 +154,15 @@ class Matcher:
         letters = "".join([token.word for token in tokens])
         if " " in letters:
             yield from ((left, right, "spelling") for left, right in recut(ref, hyp))
+            yield from ((left, right, "spelling") for right, left in recut(hyp, ref))
         if language.has_native(letters) or language.grammar.romanised:
             yield from self._sounds.find(ref, hyp)
-
-
-def rule_between(tokens: Sequence[Token], language: Language) -> str:
-    """Why tokens with the same keys or readings match."""
-    kinds = {token.kind for token in tokens}
-    if any(token.kind == SCHEDULE and token.key.count(" ") > 2 for token in tokens):
-        return "abbreviation"
-    if not kinds.isdisjoint((NUMBER, SCHEDULE, LINK, COMPARATOR)):
-        return "quantity"
-    if UNIT in kinds or FORM in kinds:
-        return "unit"
-    if len({language.is_native(token.word) for token in tokens}) > 1:
-        return "script"
-    return "contraction" if len(tokens) > 2 else "spelling"
 
 
 def _dialled(run: Run) -> Iterator[tuple[str, Range]]:
     """The digits of a telephone or record number, however they are grouped. 1000-2000 is none."""
     start = 0
-    for is_part, group in groupby(run, lambda one: one.key.isdigit() or one.word == RANGE_DASH):
+    for is_part, group in groupby(run, lambda t: t.key.isdigit() or t.word == RANGE_DASH):
         parts = list(group)
         groups = [part.key for part in parts if part.key.isdigit()]
         digits, stop = "".join(groups), start + len(parts)
@@ -148,7 +222,8 @@ def _readings(
             if stop > start + 1:
                 token = run[stop - 1]
                 # `I can, not always` is not `I can't always`.
-                if run[stop - 2].after not in (UNBROKEN + CLAUSE * (token.kind != NEGATION)):
+                joining = UNBROKEN if token.kind == NEGATION else UNBROKEN + CLAUSE
+                if run[stop - 2].after not in joining:
                     break
                 keys, reread = f"{keys} {token.key}", reread or bool(token.readings)
             yield keys, (start, stop)

@@ -3,12 +3,11 @@
 from functools import partial
 
 from medwer_engine.semantic.moves import Move
-from medwer_engine.semantic.steps import ERROR_KINDS, Alignment, Step
+from medwer_engine.semantic.steps import ERROR_KINDS, RUN_KINDS, Alignment, Step
 from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, TAG, YES_SOUND
 from medwer_engine.tokens.text import Tokens
 
 _NEVER = 1 << 60
-_RUNS = frozenset({"equal", "delete", "insert"})
 # Skips the argument handling of Step(), which would be a tenth of all the time spent.
 _step = partial(tuple.__new__, Step)
 
@@ -37,7 +36,7 @@ def place(
             stop, last = i + ref_size, j + hyp_size
             if stop <= ref_skip and last <= hyp_skip:
                 ref_size = hyp_size = 0
-            elif kind in _RUNS:  # A run is cut at a filler.
+            elif kind in RUN_KINDS:  # A run is cut at a filler.
                 size = min(
                     ref_skip - i if ref_size else _NEVER, hyp_skip - j if hyp_size else _NEVER
                 )

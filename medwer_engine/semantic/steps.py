@@ -1,13 +1,18 @@
 """The result of aligning two texts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from medwer_engine.tokens.kinds import Token
 from medwer_engine.tokens.text import Tokens
 
+Run = Sequence[Token]
 StepKind = Literal["equal", "match", "free", "near", "substitute", "delete", "insert"]
 
 ERROR_KINDS = frozenset({"near", "substitute", "delete", "insert"})
+RUN_KINDS = frozenset({"equal", "delete", "insert"})
+"""Steps of these kinds take any number of tokens in a row."""
 
 RULES = {
     "quantity": "same quantity",
@@ -52,6 +57,8 @@ class Step(NamedTuple):
 
 @dataclass(slots=True)
 class Alignment:
+    """Two texts' steps, with the errors and sizes that semWER and its CER are made of."""
+
     ref: Tokens
     hyp: Tokens
     steps: list[Step]

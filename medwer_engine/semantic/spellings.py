@@ -1,21 +1,26 @@
-"""Matches by sound: a word in two scripts, and two spellings of a borrowed or romanised word."""
+"""Matches two ways of writing a word: split or joined, in two scripts, or spelt by sound."""
 
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Iterator
+from itertools import accumulate, product
+from typing import Protocol
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.romanised import RomanisedSpelling
 from medwer_engine.language.scripts.matching import LatinIndex
 from medwer_engine.language.scripts.outline import outline
-from medwer_engine.semantic.joins import is_spelled, joins
-from medwer_engine.semantic.phrases import Run
+from medwer_engine.semantic.steps import Run
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
+    CLAUSE,
     HYPHEN,
+    JOINED,
+    LINK,
     NEGATION,
     NO_SOUND,
     NUMBER,
+    QUESTION,
+    SCHEDULE,
     UNBROKEN,
     WORD,
     YES,
@@ -23,6 +28,8 @@ from medwer_engine.tokens.kinds import (
     Token,
 )
 
+_LONGEST_COMPOUND = 4
+_SHORTEST_DIALLED = 7
 _LONGEST_ACRONYM = 12
 _MOST_PIECES = 3
 _SHORTEST_IN_PIECES = 4
@@ -33,22 +40,116 @@ _NOT_BY_SOUND = (NUMBER, NEGATION, NO_SOUND, YES_SOUND, YES)
 Spans = dict[str, list[Range]]
 
 
-class SoundMatcher:
-    """`same_word` tells whether the language's script spells an English word, and no rival."""
+class KnownTerms(Protocol):
+    """What the aligner asks of a lexicon."""
 
-    def __init__(
-        self,
-        language: Language,
-        same_word: Callable[[str, str], bool],
-        known_term: Callable[[str], str | None],
-    ) -> None:
-        self._language, self._known_term = language, known_term
-        self._same_word = Memo[tuple[str, str], bool](lambda words: same_word(*words))
+    def known_term(self, key: str) -> str | None: ...
+
+    def spells_another_term(self, english: str, native: str) -> bool: ...
+
+
+def compounds(wholes: Run, parts: Run, language: Language) -> Iterator[tuple[Range, Range, str]]:
+    """The words of one run that the other has in several parts."""
+    if len(parts) < 2:
+        return
+    words, keys = [token.word for token in parts], [token.key for token in parts]
+    for texts in (words, keys) if words != keys else (words,):
+        letters = "".join(texts)
+        edges = None
+        for at, whole in enumerate(wholes):
+            for text in (whole.word, whole.key) if whole.word != whole.key else (whole.key,):
+                offset = letters.find(text) if len(text) > 1 else -1
+                while offset >= 0:
+                    edges = edges or {
+                        end: n for n, end in enumerate(accumulate(map(len, texts), initial=0))
+                    }
+                    start, stop = edges.get(offset, len(parts)), edges.get(offset + len(text), 0)
+                    if stop - start > 1 and (
+                        rule := _compound_rule(whole, parts[start:stop], language)
+                    ):
+                        yield (at, at + 1), (start, stop), rule
+                    offset = letters.find(text, offset + 1)
+
+
+def _compound_rule(whole: Token, parts: Run, language: Language) -> str | None:
+    if whole.kind == NUMBER:
+        # A telephone number that is read out digit by digit is written in any groups.
+        dialled = whole.readings and whole.word[0].isalpha() and whole.key.isdigit()
+        return "quantity" if dialled and len(whole.key) >= _SHORTEST_DIALLED else None
+    if whole.kind in (NO_SOUND, LINK) or not _joins(parts, whole.kind, language):
+        return None
+    if whole.word in language.words["other-if-hyphenated"]:
+        return None
+    return "abbreviation" if _is_spelled(parts, language) else "compound"
+
+
+def _is_spelled(parts: Run, language: Language) -> bool:
+    return all(len(part.word) == 1 or part.key in language.words["letter"] for part in parts)
+
+
+def _joins(parts: Run, kind: str, language: Language) -> bool:
+    """Whether writing `parts` as one word of that kind keeps their meaning."""
+    if _is_spelled(parts, language):
+        # `vitamins B, D` are not taken twice a day.
+        parting = QUESTION + CLAUSE if kind == SCHEDULE else QUESTION
+        return kind != NEGATION and all(part.after not in parting for part in parts[:-1])
+    if len(parts) > _LONGEST_COMPOUND or any(part.after not in UNBROKEN for part in parts[:-1]):
+        return False
+    if all(part.after in (HYPHEN, JOINED) for part in parts[:-1]):
+        return True
+    if len(parts) == 2 and _takes_ending(parts[0], parts[1], kind, language):
+        return True
+    if kind == NEGATION or any(part.kind == NEGATION and part.key != "non" for part in parts):
+        return False
+    apart = (
+        language.words["apart"]
+        if len(parts) == 2
+        else language.words["reversing"] & language.words["apart"]
+    )
+    return parts[0].word not in apart and parts[-1].word not in language.words["apart-at-end"]
+
+
+def _takes_ending(head: Token, ending: Token, kind: str, language: Language) -> bool:
+    """मुझ से is मुझसे, and হয় নি is হয়নি."""
+    if kind == NEGATION:
+        return ending.kind == NEGATION != head.kind and language.is_native(ending.word)
+    is_ending = ending.key in language.cues["function"] and ending.kind != NEGATION
+    return is_ending and head.key in language.words["joins its ending"]
+
+
+def recut(wholes: Run, parts: Run) -> Iterator[tuple[Range, Range]]:
+    """The same words, which their context made one token in one run and several in the other."""
+    words = [part.word for part in parts]
+    for at, whole in enumerate(wholes):
+        if " " in whole.word:
+            own = whole.word.split()
+            for start in range(len(parts) - len(own) + 1):
+                stop = start + len(own)
+                # `twenty, five` is not 25, and `this point. Five` is not 0.5.
+                if words[start:stop] == own and (
+                    all(part.after in UNBROKEN for part in parts[start : stop - 1])
+                    or not whole.key.replace(".", "").isdigit()
+                ):
+                    yield (at, at + 1), (start, stop)
+
+
+class SoundMatcher:
+    """Matches a word in two scripts, and two spellings of a borrowed or romanised word."""
+
+    def __init__(self, language: Language, terms: KnownTerms) -> None:
+        self._language, self._known_term = language, terms.known_term
+        self._same_word = Memo[tuple[str, str], bool](
+            lambda words: (
+                language.script.same_word(*words) and not terms.spells_another_term(*words)
+            )
+        )
+        """By an English word and a native one: whether that spells it, and no rival term."""
         self._outline = Memo(outline).__getitem__
         spelling = language.spelling
         self._roman = spelling if isinstance(spelling, RomanisedSpelling) else None
 
     def find(self, ref: Run, hyp: Run) -> Iterator[tuple[Range, Range, str]]:
+        """Each match's range in the two runs, and its rule."""
         for left, right in self._across(ref, hyp):
             yield left, right, "script"
         for right, left in self._across(hyp, ref):
@@ -61,14 +162,14 @@ class SoundMatcher:
         english: Spans = {}
         for start, token in enumerate(latin):
             for stop, word in () if language.is_native(token.word) else self._sounded(latin, start):
-                if stop == start + 1 or joins(latin[start:stop], token.kind, language):
+                if stop == start + 1 or _joins(latin[start:stop], token.kind, language):
                     english.setdefault(word, []).append((start, stop))
         native: Spans = {}
         pieces: Spans = {}
         for start, token in enumerate(other if english else ()):
             for stop, word in self._sounded(other, start) if language.is_native(token.word) else ():
                 parts = other[start:stop]
-                if all(part.after == HYPHEN for part in parts[:-1]) or is_spelled(parts, language):
+                if all(part.after == HYPHEN for part in parts[:-1]) or _is_spelled(parts, language):
                     native.setdefault(word, []).append((start, stop))
                 elif self._may_be_one_word(parts):
                     pieces.setdefault(word, []).append((start, stop))
@@ -87,7 +188,7 @@ class SoundMatcher:
         for stop, token in enumerate(run[start : start + _LONGEST_ACRONYM], start + 1):
             if token.kind in _NOT_BY_SOUND or language.is_native(token.word) != script:
                 return
-            if stop > longest and not is_spelled(run[start:stop], language):
+            if stop > longest and not _is_spelled(run[start:stop], language):
                 return
             word += token.word
             yield stop, word
@@ -96,7 +197,7 @@ class SoundMatcher:
         """मल्टी विटामिन, but no run of the language's own words."""
         language = self._language
         is_own = any(part.key in language.cues["function"] for part in parts)
-        return not is_own and joins(parts, WORD, language)
+        return not is_own and _joins(parts, WORD, language)
 
     def _with_endings(
         self, latin: Run, english: Spans, native: Spans
@@ -120,20 +221,15 @@ class SoundMatcher:
     def _word_for_word(self, ref: Run, hyp: Run) -> Iterator[tuple[Range, Range, str]]:
         is_native = self._language.is_native
         said, heard = (
-            [
-                (at, one, is_native(one.word))
-                for at, one in enumerate(run)
-                if one.kind not in _NOT_BY_SOUND
-            ]
+            [(at, t, is_native(t.word)) for at, t in enumerate(run) if t.kind not in _NOT_BY_SOUND]
             for run in (ref, hyp)
         )
         for (i, a, a_native), (j, b, b_native) in product(said, heard):
             if a.key == b.key:
                 continue
             if a_native and b_native:
-                same = self._outline(a.word) == self._outline(b.word) and self._is_one_loanword(
-                    a, b
-                )
+                is_alike = self._outline(a.word) == self._outline(b.word)
+                same = is_alike and self._is_one_loanword(a, b)
             elif self._roman is None:
                 continue
             elif a_native or b_native:
@@ -147,7 +243,9 @@ class SoundMatcher:
         """हॉस्पिटल and होस्पिटल both spell `hospital`."""
         if min(len(a.word), len(b.word)) < _SHORTEST_LOANWORD:
             return False
-        terms = {term for one in (a, b) if (term := self._known_term(one.word)) and term.isascii()}
+        terms = {
+            term for term in map(self._known_term, (a.word, b.word)) if term and term.isascii()
+        }
         if len(terms) > 1:
             return False
         words = terms or self._language.part(_loanwords).spelt_by(a.word)
