@@ -6,7 +6,6 @@ import re
 import shlex
 from collections.abc import Iterator
 from itertools import chain
-from operator import itemgetter
 
 from medwer_engine.errors import InputError
 from medwer_engine.protocol.indic import WholeWords, has_indic_script
@@ -27,12 +26,15 @@ class TermList:
     def __init__(self, text: str | None = None) -> None:
         if text is None:
             text = PROTOCOL_TERMS.read_text(encoding="utf-8")
+            # Its lines are tidy and distinct, and making sure would slow every start.
+            self.entries = [line for line in text.splitlines() if line[0] != "#"]
+        else:
+            self.entries = list(dict.fromkeys(entry for _, entry in _entries(text)))
         self.sha256 = hashlib.sha256(text.encode()).hexdigest()
-        self._entries = dict.fromkeys(map(itemgetter(1), _entries(text)))
-        self.matcher = PhraseMatcher(self._entries)
+        self.matcher = PhraseMatcher(self.entries)
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self.entries)
 
 
 class TermFinder:

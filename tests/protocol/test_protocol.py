@@ -6,7 +6,7 @@ import medwer
 import pytest
 
 from medwer_engine import InputError, Normalizer, Scorer
-from medwer_engine.protocol.terms import normalize_term_list
+from medwer_engine.protocol.terms import TermList, normalize_term_list
 from medwer_engine.support.resources import PROTOCOL_TERMS
 
 SCORER = Scorer()
@@ -28,6 +28,7 @@ def test_the_bundled_list_is_the_protocols():
     )
     assert PROTOCOL_TERMS.read_bytes() == Path(medwer.default_terms_path()).read_bytes()
     assert len(SCORER.terms) == 19_373
+    assert SCORER.terms.entries == TermList(PROTOCOL_TERMS.read_text(encoding="utf-8")).entries
 
 
 def test_every_bundled_entry_normalises_to_itself():
