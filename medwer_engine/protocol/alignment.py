@@ -18,6 +18,8 @@ _LONGEST_HEARD = 6
 
 
 class ProtocolCounts(NamedTuple):
+    """One pair's edits and sizes, in words and (`med_`) in terms."""
+
     edits: int
     ref_words: int
     med_edits: int
@@ -34,7 +36,7 @@ class ProtocolText:
         self, text: str, coded: str, finder: TermFinder, locate: Callable[[str], list[Located]]
     ) -> None:
         self.text, self.coded, self.finder, self._locate = text, coded, finder, locate
-        self.terms, self._term_starts = finder.find(coded)
+        self.terms = finder.find(coded)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -52,11 +54,19 @@ class ProtocolText:
         return at, at
 
     def term_ranges(self) -> list[tuple[int, int]]:
-        placed = zip(self.terms, self._term_starts, strict=True)
-        return [(start, start + term.count(" ") + 1) for term, start in placed]
+        """The tokens of each of `terms`."""
+        ranges, stop = [], 0
+        for term in self.terms:
+            coded = self.finder.codes.of(term.split())
+            start = self.coded.index(coded, stop)
+            stop = start + len(coded)
+            ranges.append((start, stop))
+        return ranges
 
 
 class ProtocolAlignment:
+    """The word edits that turn `ref` into `hyp`, and the counts and mentions that follow."""
+
     def __init__(self, ref: ProtocolText, hyp: ProtocolText, treatment: Treatment) -> None:
         self.ref = ref
         self.hyp = hyp

@@ -21,6 +21,8 @@ from medwer_engine.support.workers import batches
 
 @dataclass(frozen=True, slots=True)
 class ProtocolTotals:
+    """Counts that add up over pairs. The last three count the pairs outside the protocol."""
+
     utts: int = 0
     edits: int = 0
     ref_words: int = 0
@@ -34,6 +36,7 @@ class ProtocolTotals:
         return ProtocolTotals(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     def figures(self) -> dict[str, int | float | None]:
+        """The sizes and the two rates, as `score` prints them."""
         return {
             "utts": self.utts,
             "ref_words": self.ref_words,
@@ -44,22 +47,24 @@ class ProtocolTotals:
 
 
 def outside_protocol_notices(whole_words: int, unfolded: int, across_scripts: int) -> list[Notice]:
+    """A notice for each of these counts of pairs that is not zero."""
     causes = (
         (whole_words, "with Indic script, scored on whole words"),
         (unfolded, "that the normaliser cannot read, scored without number folding"),
     )
-    return [
+    notices = [
         Notice(f"Outside the protocol: {counted(count, 'pair')} {cause}.", Bearing.SCOPE)
         for count, cause in causes
         if count
-    ] + [
-        Notice(
+    ]
+    if across_scripts:
+        text = (
             f"WER and medical-WER mean little for {counted(across_scripts, 'pair')} with Latin "
             "letters on one side and an Indic script on the other, since every word differs; "
-            "read semWER.",
-            Bearing.MISLEADING,
+            "read semWER."
         )
-    ] * bool(across_scripts)
+        notices.append(Notice(text, Bearing.MISLEADING))
+    return notices
 
 
 class Scorer:
@@ -71,14 +76,15 @@ class Scorer:
         if isinstance(terms_path, str | os.PathLike):
             terms_path = TermList(read_term_list(terms_path, fold_numbers))
         self.terms = TermList() if terms_path is None else terms_path
-        self.norm = Normalizer(fold_numbers, sought=self.terms.firsts)
-        self._finder = TermFinder(self.terms, self.norm.coder().codes)
+        self.norm = Normalizer(fold_numbers, sought=self.terms.matcher.words)
+        self._finder = TermFinder(self.terms.matcher, self.norm.coder().codes)
 
     def corpus(self, refs: Sequence[str], hyps: Sequence[str]) -> dict[str, int | float | None]:
         """`utts`, `ref_words`, `med_ref_words`, `wer` and `medical_wer`."""
         return self.totals(refs, hyps).figures()
 
     def totals(self, refs: Sequence[str], hyps: Sequence[str]) -> ProtocolTotals:
+        """The counts of each reference against the hypothesis in its place, added up."""
         refs, hyps = checked_texts(refs, "refs"), checked_texts(hyps, "hyps")
         if len(refs) != len(hyps):
             raise InputError(f"{len(refs)} references but {len(hyps)} hypotheses")
@@ -86,6 +92,7 @@ class Scorer:
         return sum((self._totals(refs[cut], hyps[cut]) for cut in cuts), ProtocolTotals())
 
     def align(self, ref: str, hyp: str) -> ProtocolAlignment:
+        """One pair's word alignment, counts and terms."""
         check_text(ref, "ref")
         check_text(hyp, "hyp")
         return self.align_all([(ref, hyp)])[0]
@@ -113,7 +120,7 @@ class Scorer:
     def _coding(self) -> tuple[Coder, TermFinder]:
         coder, finder = self.norm.coder(), self._finder
         if finder.codes is not coder.codes:
-            finder = self._finder = TermFinder(self.terms, coder.codes)
+            finder = self._finder = TermFinder(self.terms.matcher, coder.codes)
         return coder, finder
 
     def _totals(self, refs: list[str], hyps: list[str]) -> ProtocolTotals:
@@ -123,14 +130,14 @@ class Scorer:
         treatments = {"protocol": 0, "whole_words": 0, "unfolded": 0}
         normalised = list(self._normalise(coder, zip(refs, hyps, strict=True)))
         for ref, hyp, treatment in filter(itemgetter(0), normalised):
-            terms = find(ref)[0]
+            terms = find(ref)
             utts += 1
             ref_words += len(ref)
             med_ref_words += len(terms)
             treatments[treatment] += 1
             if ref != hyp:
                 edits += distance(ref, hyp, score_hint=64)
-                if (heard := find(hyp)[0]) != terms:
+                if (heard := find(hyp)) != terms:
                     med_edits += distance(terms, heard)
         across_scripts = sum(map(is_across_scripts, refs, hyps))
         outside = treatments["whole_words"], treatments["unfolded"], across_scripts
