@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from medwer_engine.corpus.corpus import Fields
-from medwer_engine.corpus.fields import AUDIO_FIELDS, USUAL_TIME_FIELDS
+from medwer_engine.corpus.fields import AUDIO_FIELDS, USUAL_TIME_FIELDS, TurnFields
 from medwer_engine.corpus.segment import seconds
-from medwer_engine.corpus.structure import TurnFields
 from medwer_engine.errors import InputError
 
 _FAILURE = re.compile("fail|invalid|could not|denied", re.IGNORECASE)

@@ -22,7 +22,7 @@ from rapidfuzz.distance import OSA
 
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import text_lines
-from medwer_engine.lexicon.entries import Entry, entry_key, listed_entries
+from medwer_engine.lexicon import Entry, entry_key, listed_entries
 from medwer_engine.support.resources import DATA, PROTOCOL_TERMS
 
 LEXICON = DATA / "lexicon"

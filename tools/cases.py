@@ -58,5 +58,5 @@ def auc(scored):
 def aligned(ref, hyp, code=None, **settings):
     """The semantic reading of a pair in the given language, or else in English or Hindi."""
     code = code or ("hi" if language_for("hi").has_native(ref + hyp) else "en")
-    reader = analyzer_for(Settings(**settings)).readers[code]
+    reader = analyzer_for(Settings(**settings)).pipelines[code]
     return reader.align(reader.prepare(ref), reader.prepare(hyp))

@@ -16,7 +16,7 @@ from pathlib import Path
 from cases import OWN_CASES, meets
 
 from medwer_engine import Analyzer, Settings
-from medwer_engine.evaluation.analysis import Texts
+from medwer_engine.evaluation.analysis import TextPair
 from medwer_engine.language.langid import LANGUAGES, language_of, reading_language, row_language
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -112,7 +112,7 @@ def report_cases(rows: list[dict[str, str]]) -> None:
     for code in dict.fromkeys(row["language"] for row in rows):
         own = [row for row in rows if row["language"] == code]
         around = language_of(row["ref"] for row in own)
-        pairs = analyzer.pairs([Texts(row["ref"], row["hyp"], None, around) for row in own])
+        pairs = analyzer.pairs([TextPair(row["ref"], row["hyp"], None, around) for row in own])
         print(
             f"languages.jsonl, {code:<17}{sum(map(meets, own, pairs)):>6} of {len(own):>6} are met"
         )
@@ -131,7 +131,7 @@ def with_errors(texts: list[str]) -> Pairs:
 def report_cost(name: str, code: str, texts: list[str]) -> None:
     """The first pass meets each word for the first time, and later ones find it remembered."""
     analyzer = Analyzer(Settings())
-    pairs = [Texts(*pair, None, code) for pair in with_errors(texts)]
+    pairs = [TextPair(*pair, None, code) for pair in with_errors(texts)]
     analyzer.pairs(pairs[:50])
     words, costs = sum(len(text.split()) for text in texts), []
     for _ in range(4):

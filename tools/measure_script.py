@@ -14,10 +14,10 @@ from indic_numtowords import num2words
 from measure_languages import Pairs, records
 
 from medwer_engine import Analyzer, Settings
-from medwer_engine.evaluation.analysis import Texts
+from medwer_engine.evaluation.analysis import TextPair
 from medwer_engine.language.langid import LANGUAGES, language_of
 from medwer_engine.language.language import language_for
-from medwer_engine.language.scripts.matching import LatinIndex
+from medwer_engine.language.transliteration import LatinIndex
 from medwer_engine.semantic import ERROR_KINDS
 
 RANDOM_PAIRINGS = 100_000
@@ -37,7 +37,7 @@ def random_pairings(pairs: Pairs, count: int) -> Pairs:
 
 
 def print_matches(code: str, name: str, pairs: Pairs) -> None:
-    same_word = language_for(code).script.same_word
+    same_word = language_for(code).transliterator.same_word
     matched = sum(same_word(*pair) for pair in pairs)
     print(f"{code} {name:<18}{matched:>6} of {len(pairs):>6} match  {matched / len(pairs):8.3%}")
 
@@ -47,14 +47,14 @@ def print_loanwords(code: str, pairs: Pairs, misses: bool) -> None:
     print_matches(code, "held-out half", pairs[::2])
     print_matches(code, "random pairings", random_pairings(pairs, RANDOM_PAIRINGS))
     if misses:
-        same_word = language_for(code).script.same_word
+        same_word = language_for(code).transliterator.same_word
         print("; ".join(" ".join(pair) for pair in pairs[1::2] if not same_word(*pair)))
 
 
 def print_index_speed(pairs: Pairs) -> None:
     words = {latin for latin, _ in pairs}
     started = time.process_time()
-    index = LatinIndex(language_for("hi").script, words)
+    index = LatinIndex(language_for("hi").transliterator, words)
     built = time.process_time()
     for _, devanagari in pairs:
         index.find(devanagari)
@@ -67,7 +67,7 @@ def print_index_speed(pairs: Pairs) -> None:
 def print_sem_wer(name: str, pairs: Pairs, misses: bool = False) -> None:
     """Each pair is read in the language that the product tells for it."""
     around = language_of(ref for ref, _ in pairs)
-    analyses = Analyzer(Settings()).pairs([Texts(ref, hyp, None, around) for ref, hyp in pairs])
+    analyses = Analyzer(Settings()).pairs([TextPair(ref, hyp, None, around) for ref, hyp in pairs])
     results = [analysis.semantic for analysis in analyses]
     errors = sum(result.errors for result in results)
     words = sum(result.ref_words for result in results)
@@ -89,7 +89,7 @@ def print_romanised(rows: list[dict[str, str]], misses: bool) -> None:
 
 
 def print_numbers(code: str, misses: bool) -> None:
-    reader = Analyzer(Settings()).readers[code]
+    reader = Analyzer(Settings()).pipelines[code]
 
     def errors(number: int, words: str) -> int:
         return reader.align(reader.prepare(f"{number} mg"), reader.prepare(f"{words} mg")).errors

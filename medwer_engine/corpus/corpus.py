@@ -25,7 +25,7 @@ class System:
     turns: MutableMapping[int, Recording] = field(default_factory=dict)
     """By row, where more is known of a hypothesis than its text, which is `text_of` these."""
     whole: dict[str, Recording] = field(default_factory=dict)
-    """By name, the recordings that came whole. `recordings.share_out` deals them to their rows."""
+    """By name, the recordings that came whole. Resegmentation cuts them into their rows."""
 
 
 @dataclass(slots=True)

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from medwer_engine.corpus.roles import (
+from medwer_engine.corpus.segment import Recording, Segment, offsets_of, part_of, seconds
+from medwer_engine.corpus.speakers import (
     NAME,
     ROLE,
     VOICE,
@@ -16,7 +17,6 @@ from medwer_engine.corpus.roles import (
     role_of,
     speakers_among,
 )
-from medwer_engine.corpus.segment import Recording, Segment, offsets_of, part_of, seconds
 from medwer_engine.support.spans import Span
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"

@@ -10,8 +10,15 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from medwer_engine.evaluation.batch import BatchScores, EventLog
-from medwer_engine.evaluation.events import COUNTS, EVENTS, FindingEvent, Site, TermEvent
+from medwer_engine.evaluation.batch import (
+    COUNTS,
+    EVENTS,
+    BatchScores,
+    EventLog,
+    FindingEvent,
+    Site,
+    TermEvent,
+)
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.support.spans import MISSES
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from medwer_engine.evaluation.pair_analysis import PairAnalysis
+from medwer_engine.evaluation.pipeline import PairAnalysis
 from medwer_engine.findings import Finding
-from medwer_engine.findings.rules import ADDITIONS
+from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.kinds import FREE
@@ -81,7 +81,7 @@ def disputed(pair: PairAnalysis, system: int, suspect: Sequence[Suspicion]) -> l
     def is_shared(finding: Finding) -> bool:
         inside = [step for step in errors if _touches(semantic, step, finding)]
         agreed = sum(step.errors for step in inside if step in shared)
-        if finding.kind in ("drug", "term") and finding.rule in ADDITIONS:
+        if finding.kind in ("drug", "term") and FINDING_RULES[finding.rule].is_addition:
             # The words around an added term differ, and a system may have it twice.
             word = finding.hyp.lower().partition(" ")[0]
             return agreed > 0 or any(

@@ -1,23 +1,26 @@
 """A scored corpus: counts for every row, and the full analysis of any row on demand."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from copy import copy
+from dataclasses import replace
 from functools import cached_property, partial
 from importlib.metadata import version
+from operator import index
 from typing import Any, TypeVar
 
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.corpus.fields import FieldIndex, bare_name, field_names, index_field
+from medwer_engine.errors import InputError
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.columns import Mask, SystemScores
-from medwer_engine.evaluation.naming import system_number
-from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk, Texts
+from medwer_engine.evaluation.pipeline import PairAnalysis, RecordingPairs, TextPair
 from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
-from medwer_engine.lexicon.entries import ENTRIES
+from medwer_engine.lexicon import ENTRIES
 from medwer_engine.protocol.scorer import outside_protocol_notices
 from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Bearing, Notice, gravest_first
@@ -106,7 +109,7 @@ class Evaluation:
     def warm_up(self, system: int) -> None:
         """Builds the lists and indexes that looking at a single row needs."""
         scores = self.scores[system]
-        _ = self.analyzer.readers[BASE], self._recordings
+        _ = self.analyzer.pipelines[BASE], self._recordings
         _ = scores.terms.by_row, scores.findings.by_row
 
     @cached_property
@@ -240,7 +243,7 @@ class Evaluation:
 def _describe_batch(
     settings: Settings,
     describe: Callable[[PairAnalysis], Result],
-    tasks: Sequence[tuple[Texts | Talk, list[tuple[int, int]]]],
+    tasks: Sequence[tuple[TextPair | RecordingPairs, list[tuple[int, int]]]],
 ) -> dict[int, Result]:
     """Each task comes with the numbers of its places, and their rows in it."""
     analyses = analyzer_for(settings).units([task for task, _ in tasks])
@@ -259,3 +262,55 @@ def _list_hash(rows: Iterable[Sequence[str]]) -> str | None:
 
 def _ending(text: str) -> str:
     return text if len(text) <= _CONTEXT else "…" + text[-_CONTEXT:].partition(" ")[2]
+
+
+class Shortlist(Evaluation):
+    """Nothing is scored again, so a finding stays disputed by the votes of all the systems."""
+
+    def __init__(self, whole: Evaluation, chosen: Sequence[int]) -> None:
+        notice = Notice(
+            f"These {len(chosen)} systems were shortlisted from {len(whole.names)} after their "
+            "figures were seen. The tests allow only for the comparisons among them.",
+            Bearing.ANSWER,
+        )
+        corpus = whole.corpus
+        systems = [corpus.systems[system] for system in chosen]
+        notices = [notice, *corpus.notices]
+        super().__init__(replace(corpus, systems=systems, notices=notices), whole.settings)
+        self.scores = [whole.scores[system] for system in chosen]
+        self.scored = whole.scored
+        self.whole, self.chosen = whole, chosen
+
+    def pair(self, system: int | str, row: int) -> PairAnalysis:
+        return self.whole.pair(self.chosen[self.system_number(system)], row)
+
+    def pairs(self, row: int) -> list[PairAnalysis]:
+        return [self.whole.pair(system, row) for system in self.chosen]
+
+    def map_pairs(
+        self, describe: Callable[[PairAnalysis], Result], places: Sequence[Place], jobs: int = 1
+    ) -> Generator[Result, None, None]:
+        own = [(self.chosen[system], row) for system, row in places]
+        return self.whole.map_pairs(describe, own, jobs)
+
+
+_LISTED = 3
+_PLAIN_NAME = re.compile(r"[!-~]{1,100}")
+
+
+def system_number(names: Sequence[str], system: int | str) -> int:
+    """The place of a system among `names`, from its name or its number."""
+    if not isinstance(system, str):
+        return range(len(names))[index(system)]
+    if system not in names:
+        raise InputError(f"no system is named '{system}'; there are {_some_of(names)}")
+    return names.index(system)
+
+
+def _some_of(names: Sequence[str]) -> str:
+    """Only names of one word are shown, since a column of speech can be taken for systems."""
+    shown = [name for name in names if _PLAIN_NAME.fullmatch(name)][:_LISTED]
+    if not shown:
+        return f"{len(names):,}"
+    more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
+    return ", ".join(shown) + more

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from medwer_engine.evaluation.columns import Column, Mask, SystemScores
-from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.lexicon import TERM_TYPES
 
 
 class Rate(NamedTuple):

@@ -7,26 +7,20 @@ from itertools import chain
 
 from medwer_engine.corpus.annotations import keyword_spans
 from medwer_engine.corpus.segment import Recording, Segment, text_of
-from medwer_engine.evaluation.pair_analysis import (
+from medwer_engine.evaluation.pipeline import (
     PairAnalysis,
     Pipeline,
+    RecordingPairs,
     SpeakerCounts,
-    Talk,
-    Texts,
+    TextPair,
 )
 from medwer_engine.findings import Assessment
-from medwer_engine.findings.driver import Aligned
-from medwer_engine.findings.items import Misattributed
+from medwer_engine.findings.driver import AlignedPair
+from medwer_engine.findings.pair import Misattributed
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.protocol import ProtocolAlignment, Scorer
 from medwer_engine.protocol.alignment import Treatment
-from medwer_engine.recordings.cpwer import (
-    AlignedWords,
-    Attribution,
-    SpeakerLabels,
-    Streams,
-    cp_errors,
-)
+from medwer_engine.recordings.resegment import Resegmenter
 from medwer_engine.recordings.rows import (
     JoinedRows,
     Piece,
@@ -35,18 +29,24 @@ from medwer_engine.recordings.rows import (
     split_protocol,
     split_results,
 )
-from medwer_engine.recordings.sharing import Resegmenter
+from medwer_engine.recordings.speakers import (
+    AlignedWords,
+    Attribution,
+    SpeakerLabels,
+    Streams,
+    cp_errors,
+)
 from medwer_engine.recordings.timing import in_time
 from medwer_engine.semantic import Alignment, KeywordCounts
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import KeywordSpan
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 
 class PreparedRecording:
     """A recording's reference, prepared once for all systems."""
 
-    def __init__(self, rows: Sequence[Texts], scorer: Scorer) -> None:
+    def __init__(self, rows: Sequence[TextPair], scorer: Scorer) -> None:
         self._scorer = scorer
         self._turns = [row.ref_turns or [Segment(row.ref)] for row in rows]
         self._labels = SpeakerLabels(self._turns)
@@ -57,7 +57,10 @@ class PreparedRecording:
         self._word_maps: dict[Treatment, RowMap] = {}
 
     def analyse(
-        self, task: Talk, codes: Sequence[str | None], runs: Iterable[tuple[Pipeline, range]]
+        self,
+        task: RecordingPairs,
+        codes: Sequence[str | None],
+        runs: Iterable[tuple[Pipeline, range]],
     ) -> list[PairAnalysis]:
         """One system's rows, given the language of each and the pipeline of each run of them."""
         protocols, was_cut = self._protocols(task), task.whole is None
@@ -74,7 +77,7 @@ class PreparedRecording:
             )
         ]
 
-    def _protocols(self, task: Talk) -> Sequence[ProtocolAlignment]:
+    def _protocols(self, task: RecordingPairs) -> Sequence[ProtocolAlignment]:
         texts = [(row.ref, row.hyp) for row in task.rows]
         if task.whole is None:
             return self._scorer.align_all(texts)
@@ -85,7 +88,7 @@ class PreparedRecording:
         return split_protocol(self._scorer, whole, self._word_maps[whole.treatment], texts)
 
     def _speaker_counts(
-        self, task: Talk, hyps: list["_Hypothesis"], how: Treatment
+        self, task: RecordingPairs, hyps: list["_Hypothesis"], how: Treatment
     ) -> list[SpeakerCounts]:
         """For each row. It also tells each hypothesis which of its words are misattributed."""
         given = [row.hyp_turns or ([Segment(row.hyp)] if row.hyp else []) for row in task.rows]
@@ -114,7 +117,7 @@ class PreparedRecording:
 class _Passage:
     """Consecutive rows of the reference that are in one language."""
 
-    def __init__(self, pipeline: Pipeline, rows: Sequence[Texts]) -> None:
+    def __init__(self, pipeline: Pipeline, rows: Sequence[TextPair]) -> None:
         self.pipeline, self.rows = pipeline, rows
         self.ref = JoinedRows([Tokens(row.ref, pipeline.language) for row in rows], are_turns=True)
         self.keywords = [keyword_spans(row.ref, row.fields) if row.fields else None for row in rows]
@@ -137,7 +140,7 @@ class _Passage:
 class _Hypothesis:
     """One system's words for a passage, aligned with it."""
 
-    def __init__(self, passage: _Passage, rows: Sequence[Texts], was_cut: bool) -> None:
+    def __init__(self, passage: _Passage, rows: Sequence[TextPair], was_cut: bool) -> None:
         self.passage, self._rows, pipeline = passage, rows, passage.pipeline
         tokens = [Tokens(row.hyp, pipeline.language) for row in rows]
         pieces = None
@@ -157,7 +160,7 @@ class _Hypothesis:
     def by_row(self) -> Iterator[tuple[Alignment, KeywordCounts, Assessment]]:
         """Judges the passage as one text, and gives each row's part of the result."""
         passage, pipeline = self.passage, self.passage.pipeline
-        aligned = Aligned(self._alignment, passage.text, self._text, self.misattributed)
+        aligned = AlignedPair(self._alignment, passage.text, self._text, self.misattributed)
         [(whole, found)] = pipeline.judge([aligned])
         results = split_results(passage.ref, self._hyp, whole, found)
         for row, spans, (alignment, mentions, findings, lost) in zip(

@@ -1,18 +1,54 @@
 """Scores a corpus a batch at a time: at once, in stages, or again under other equivalences."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+import pickle
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import IO, Any, Generic
+
+import numpy as np
 
 from medwer_engine.corpus.corpus import Corpus, Fields, System
-from medwer_engine.corpus.structure import add_structure
+from medwer_engine.corpus.fields import add_structure
 from medwer_engine.errors import InputError, checked_texts
-from medwer_engine.evaluation.batch import score_batch
-from medwer_engine.evaluation.drafts import Drafts
-from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.settings import Settings
+from medwer_engine.evaluation.batch import LanguageEvent, score_batch
+from medwer_engine.evaluation.evaluation import Evaluation, Place, Result
+from medwer_engine.evaluation.pipeline import PairAnalysis
+from medwer_engine.language.langid import reading_language
+from medwer_engine.language.language import Language, language_for
+from medwer_engine.settings import Rule, Settings
+from medwer_engine.support.memo import Memo
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
+from medwer_engine.tokens.kinds import FREE, WORD
+from medwer_engine.tokens.tokenizer import Tokens
+
+
+class Drafts(Generic[Result]):
+    """What an export takes from each pair, made while the pair is scored and kept out of memory.
+
+    `file` holds transcripts and is unpickled, so it must be one that has no name.
+    """
+
+    def __init__(
+        self, corpus: Corpus, describe: Callable[[PairAnalysis], Result], file: IO[bytes]
+    ) -> None:
+        self.describe, self._file = describe, file
+        self._starts = np.zeros((len(corpus.systems), len(corpus)), np.int64)
+        self._sizes = np.zeros_like(self._starts)
+
+    def add(self, system: int, rows: Sequence[int], drafts: Sequence[bytes]) -> None:
+        """Stores the pickled drafts of one system's rows."""
+        self._sizes[system, rows] = sizes = np.fromiter(map(len, drafts), np.int64)
+        self._starts[system, rows] = self._file.tell() + sizes.cumsum() - sizes
+        self._file.writelines(drafts)
+
+    def read(self, places: Iterable[Place]) -> Generator[Result, None, None]:
+        """The draft of each place, in order."""
+        for place in places:
+            self._file.seek(self._starts.item(place))
+            yield pickle.loads(self._file.read(self._sizes.item(place)))
 
 
 def evaluate(
@@ -72,3 +108,91 @@ def analyze_corpus(
     corpus = Corpus(ids, references, rows, systems)
     add_structure(corpus)
     return evaluate(corpus, settings, jobs)
+
+
+WORTH_STAGES = 600_000
+"""Characters, over all systems. Less is done in about a second."""
+_FIRST_CHARACTERS = 15_000
+_SHORTEST_PAUSE = 1.0
+_PAUSE_BY_COST = 10
+
+
+def in_stages(
+    corpus: Corpus, settings: Settings, jobs: int, on_progress: Callable[[int], object] = int
+) -> Generator[Evaluation, None, None]:
+    """Ever larger parts to look at meanwhile, each with its `scored` rows, and last the whole."""
+    evaluation = Evaluation(corpus, settings)
+    units, scored = evaluation.units.every(), np.zeros(len(corpus), bool)
+    is_large = sum(map(len, corpus.refs)) * len(corpus.systems) > WORTH_STAGES
+    # The first few are done here, sooner than a worker starts.
+    first = _first_stage(evaluation, units) if is_large else 0
+    done, due = 0, 0.0
+    for chosen, workers in (units[:first], 1), (units[first:], jobs):
+        with closing(score_units(evaluation, chosen, workers)) as results:
+            for rows in results:
+                scored[rows] = True
+                on_progress(done := done + len(rows))
+                if is_large and done < len(corpus) and (start := time.monotonic()) >= due:
+                    part = evaluation.within(scored, settings)
+                    part.scored = scored.copy()
+                    yield part
+                    # Scoring waits while a part is shown, so a costly one comes less often.
+                    now = time.monotonic()
+                    cost = now - start if due else 0
+                    due = now + max(_SHORTEST_PAUSE, cost * _PAUSE_BY_COST)
+    yield evaluation
+
+
+def _first_stage(evaluation: Evaluation, units: Sequence[int]) -> int:
+    size = 0
+    for count, unit in enumerate(units, 1):
+        size += (evaluation.units.size(unit, 0) + 1) * len(evaluation.names)
+        if size > _FIRST_CHARACTERS:
+            return count
+    return len(units)
+
+
+def rescore(earlier: Evaluation, accepted: tuple[Rule, ...], jobs: int = 1) -> Evaluation:
+    """As if scored afresh with these equivalences, but scores only the rows that they can touch."""
+    phrases = [phrase for rule in {*accepted} ^ {*earlier.settings.accepted} for phrase in rule]
+    units = sorted({earlier.units.place_of(row)[0] for row in _rows_with(earlier, phrases)})
+    untouched = np.ones(len(earlier), bool)
+    untouched[list(earlier.units.rows_of(units))] = False
+    evaluation = earlier.within(untouched, replace(earlier.settings, accepted=accepted))
+    for _ in score_units(evaluation, units, jobs):
+        pass
+    return evaluation
+
+
+def _rows_with(evaluation: Evaluation, phrases: list[str]) -> Iterator[int]:
+    tests = Memo[str | None, Callable[[str], bool]](
+        lambda code: _phrase_test(phrases, language_for(code))
+    )
+    for system, scores in zip(evaluation.corpus.systems, evaluation.scores, strict=True):
+        told = scores.events(LanguageEvent)
+        by_language = [(code, told.rows[told.codes == n]) for n, (code,) in enumerate(told.labels)]
+        for code, rows in [*by_language, (None, np.flatnonzero(~scores.checked))]:
+            for row in rows.tolist():
+                ref, hyp = system.refs[row], system.hyps[row]
+                # Which other tables read a row depends on the default language, so any might.
+                has_others = reading_language(code, ref, hyp, None, f"{code}-Latn") != code
+                if has_others or tests[code](ref) or tests[code](hyp):
+                    yield row
+
+
+def _phrase_test(phrases: Iterable[str], language: Language) -> Callable[[str], bool]:
+    """Whether a text may hold a word of these phrases, in any spelling."""
+    tokens = [token for phrase in phrases for token in Tokens(phrase, language).items]
+    wanted = {name for token in tokens for name in (token.word, token.key)}
+    # A number, a unit or a contraction can be made of several written words.
+    if any(token.kind not in WORD + FREE for token in tokens) or any(
+        "'" in name or name in language.vocabulary.contractions for name in wanted
+    ):
+        return lambda _: True
+
+    def is_wanted(chunk: str) -> bool:
+        own = Tokens(chunk, language)
+        return not wanted.isdisjoint([*own.words, *own.keys])
+
+    known = Memo(is_wanted).__getitem__
+    return lambda text: any(map(known, text.split()))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.corpus.segment import Recording
-from medwer_engine.evaluation.pair_analysis import Talk, Texts
+from medwer_engine.evaluation.pipeline import RecordingPairs, TextPair
 from medwer_engine.language.langid import language_of
 
 _ALONE = -1
@@ -74,15 +74,15 @@ class Units:
         """The rows of these units, unit by unit."""
         return [row for unit in chosen for row in self.rows(unit)] if self._recordings else chosen
 
-    def task(self, unit: int, system: int) -> Texts | Talk:
+    def task(self, unit: int, system: int) -> TextPair | RecordingPairs:
         """What the analyser is given, whether for scoring, a screen or an export."""
         if unit not in self._recordings:
             return self._texts(unit, system)
         name, rows = self._recordings[unit]
         whole = self._corpus.systems[system].whole.get(name)
-        return Talk(unit, [self._texts(row, system) for row in rows], whole)
+        return RecordingPairs(unit, [self._texts(row, system) for row in rows], whole)
 
-    def _texts(self, row: int, system: int) -> Texts:
+    def _texts(self, row: int, system: int) -> TextPair:
         corpus = self._corpus
         own, fields = corpus.systems[system], corpus.fields[row]
         if (name := self._language_field) and name != "language":
@@ -90,7 +90,9 @@ class Units:
         ref, said = own.refs[row], corpus.turns.get(row, ())
         if len(said) == 1 and ref is not corpus.refs[row]:  # Chosen among alternatives.
             said = [said[0]._replace(text=ref)]
-        return Texts(ref, own.hyps[row], fields, self._languages[row], said, own.turns.get(row, ()))
+        return TextPair(
+            ref, own.hyps[row], fields, self._languages[row], said, own.turns.get(row, ())
+        )
 
     def _add(self, name: str, rows: Sequence[int]) -> None:
         self._recordings[rows[0]] = name, rows

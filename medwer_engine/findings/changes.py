@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
-from medwer_engine.findings.items import Change, Item, overlapping
-from medwer_engine.findings.pair import ECHO_REACH, Pair, Side
+from medwer_engine.findings.pair import ECHO_REACH, Change, Item, Pair, Side, overlapping
 from medwer_engine.language.language import Language
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.phrases import PhraseMatcher

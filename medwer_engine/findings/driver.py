@@ -17,10 +17,9 @@ from medwer_engine.findings.detectors.schedules import Schedules
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Shorthand, Terms
 from medwer_engine.findings.finding import SEVERITIES, Assessment, Finding
-from medwer_engine.findings.items import Misattributed
 from medwer_engine.findings.mentions import all_hits, mentions, term_changes
 from medwer_engine.findings.modifiers import MODIFIERS, Modifiers
-from medwer_engine.findings.pair import Pair
+from medwer_engine.findings.pair import Misattributed, Pair
 from medwer_engine.language.language import Language
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.semantic import ERROR_KINDS, Alignment
@@ -54,7 +53,7 @@ _DETECTORS: tuple[type[Detector], ...] = (
 )
 
 
-class Aligned(NamedTuple):
+class AlignedPair(NamedTuple):
     """A pair to assess."""
 
     alignment: Alignment
@@ -93,10 +92,10 @@ class _Detectors:
 
 def assess(alignment: Alignment, ref: SearchedText, hyp: SearchedText) -> Assessment:
     """The terms, findings and risk of one pair."""
-    return assess_all([Aligned(alignment, ref, hyp)], ref.lexicon.language)[0]
+    return assess_all([AlignedPair(alignment, ref, hyp)], ref.lexicon.language)[0]
 
 
-def assess_all(aligned: Sequence[Aligned], language: Language) -> list[Assessment]:
+def assess_all(aligned: Sequence[AlignedPair], language: Language) -> list[Assessment]:
     """Takes all through one stage before the next, which keeps each in the CPU's caches."""
     terms = [given.ref.terms for given in aligned]
     wrong = {

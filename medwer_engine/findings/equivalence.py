@@ -3,7 +3,7 @@
 from medwer_engine.lexicon.likeness import Likeness
 from medwer_engine.lexicon.search import SearchedText
 from medwer_engine.tokens.kinds import NEGATION, NO_SOUND, UNIT, YES, YES_SOUND
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 
 def refuse_equivalence(ref: SearchedText, hyp: SearchedText) -> str | None:

@@ -3,10 +3,9 @@
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.changes import changes
-from medwer_engine.findings.items import Change, Item, overlapping
-from medwer_engine.findings.pair import Pair, Side, facing
+from medwer_engine.findings.pair import Change, Item, Pair, Side, facing, overlapping
 from medwer_engine.findings.unlisted_terms import unlisted_terms
-from medwer_engine.lexicon.entries import Entry
+from medwer_engine.lexicon import Entry
 from medwer_engine.lexicon.likeness import likeness_of_sound
 from medwer_engine.lexicon.search import Term
 from medwer_engine.semantic import Step

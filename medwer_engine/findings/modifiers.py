@@ -10,11 +10,10 @@ from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
 from medwer_engine.findings.detectors.answers import Denials
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Terms
-from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.findings.scopes import MEDICINE, QUANTITY, Event, WrongCue
 from medwer_engine.language.language import Language
-from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.lexicon import TERM_TYPES
 
 
 class Modifier(NamedTuple):

@@ -202,5 +202,3 @@ _RULES = (
     Rule("speaker.changed", "major", "said by {said}, but given to {heard}{label}"),
 )
 FINDING_RULES = {rule.name: rule for rule in _RULES}
-OF_A_RECORDING = frozenset(rule.name for rule in _RULES if rule.is_of_recording)
-ADDITIONS = frozenset(rule.name for rule in _RULES if rule.is_addition)

@@ -9,9 +9,8 @@ from rapidfuzz.distance import OSA
 
 from medwer_engine.findings.changes import phrases
 from medwer_engine.findings.detectors.terms import is_acronym
-from medwer_engine.findings.items import Item, overlapping
 from medwer_engine.findings.mentions import are_forms_of_one_word
-from medwer_engine.findings.pair import ECHO_REACH, Pair, Side
+from medwer_engine.findings.pair import ECHO_REACH, Item, Pair, Side, overlapping
 from medwer_engine.language.language import Language
 from medwer_engine.lexicon.search import Term
 from medwer_engine.support.memo import Memo
@@ -114,7 +113,7 @@ def keywords(language: Language, role: str) -> frozenset[str]:
 
 def all_words(language: Language, role: str) -> frozenset[str]:
     """Every stem of a role's phrases."""
-    return language.phrases[role].words
+    return language.cue_words[role]
 
 
 def is_wrong_on_both_sides(role: str, pair: Pair) -> bool:

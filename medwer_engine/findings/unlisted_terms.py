@@ -3,9 +3,8 @@
 from bisect import bisect_left, bisect_right
 from operator import itemgetter
 
-from medwer_engine.findings.items import Item
-from medwer_engine.findings.pair import Pair, Side
-from medwer_engine.lexicon.entries import UNTYPED, Entry, type_by_ending
+from medwer_engine.findings.pair import Item, Pair, Side
+from medwer_engine.lexicon import UNTYPED, Entry, type_by_ending
 from medwer_engine.tokens.kinds import FORM, HYPHEN, JOINED, NUMBER, SCHEDULE, UNIT, WORD
 
 GUESSED = "guessed"

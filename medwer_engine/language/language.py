@@ -3,27 +3,19 @@
 import re
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from medwer_engine.language.grammar import Grammar, grammar_of
 from medwer_engine.language.morphology import Endings, InflectedSpelling
 from medwer_engine.language.roles import Roles
 from medwer_engine.language.romanised import RomanisedSpelling
-from medwer_engine.language.scripts.matching import Transliterator
 from medwer_engine.language.spelling import Spelling
 from medwer_engine.language.tables import BASE, everyday_words
+from medwer_engine.language.transliteration import Transliterator
 from medwer_engine.language.vocabulary import Vocabulary
 from medwer_engine.support.memo import Memo
 
 Part = TypeVar("Part")
-
-
-class CuePhrases(NamedTuple):
-    """A role's phrases as stems: the name of each, their first words, and all their words."""
-
-    names: dict[str, str]
-    firsts: frozenset[str]
-    words: frozenset[str]
 
 
 class Language:
@@ -48,7 +40,10 @@ class Language:
         """By role: the stems of its words, each with the name of its line."""
         self.cues = Memo[str, frozenset[str]](lambda role: frozenset(self.names[role]))
         """By role: the stems of its words."""
-        self.phrases = Memo(self._phrases)
+        self.cue_words = Memo[str, frozenset[str]](
+            lambda role: frozenset(" ".join(self.names[role]).split())
+        )
+        """By role: the single stems that its words and phrases are made of."""
         self.parts = Memo[Callable[[Language], Any], Any](lambda build: build(self))
         self._letters = re.compile(f"[{self.grammar.letters}]" if self.grammar.letters else "(?!)")
 
@@ -66,7 +61,7 @@ class Language:
         return not text.isascii() and self._letters.search(text) is not None
 
     @cached_property
-    def script(self) -> Transliterator:
+    def transliterator(self) -> Transliterator:
         function_words, respell = self.written["function"], self.spelling.respell
         return Transliterator(self.folders, function_words, self.endings, respell)
 
@@ -90,11 +85,6 @@ class Language:
         if self.grammar.case_endings:
             return InflectedSpelling(self.folders, self.roles)
         return Spelling(self.folders)
-
-    def _phrases(self, role: str) -> CuePhrases:
-        names = self.names[role]
-        firsts = frozenset(phrase.partition(" ")[0] for phrase in names)
-        return CuePhrases(names, firsts, frozenset(" ".join(names).split()))
 
 
 @cache

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from medwer_engine.language.scripts.matching import LONGEST_WORD
-from medwer_engine.language.scripts.outline import outline
+from medwer_engine.language.morphology import Inflections
 from medwer_engine.language.spelling import Rewrites, Spelling, visible
 from medwer_engine.language.tables import (
     BASE,
@@ -20,7 +19,7 @@ from medwer_engine.language.tables import (
     text_lines,
     tsv_rows,
 )
-from medwer_engine.language.wordlist import Inflections
+from medwer_engine.language.transliteration import LONGEST_WORD, phonetic_key
 
 _SHORTEST_GUESSED = 3
 _ENGLISH_TABLES = ("units", "periods", "schedules", "words", "cues")
@@ -113,7 +112,7 @@ class RomanisedSpelling(Spelling):
 
 def _index_key(word: str) -> str:
     """Nasals are often left unwritten."""
-    return outline(outline(word).replace("n", ""))
+    return phonetic_key(phonetic_key(word).replace("n", ""))
 
 
 def _words(folders: Sequence[str]) -> set[str]:

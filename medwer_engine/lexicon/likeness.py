@@ -7,8 +7,7 @@ from rapidfuzz.distance import OSA, Indel
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.romanised import RomanisedSpelling
-from medwer_engine.language.scripts.outline import without_slips
-from medwer_engine.language.scripts.sounds import fold
+from medwer_engine.language.transliteration import fold, loose_spelling
 from medwer_engine.lexicon.search import Lexicon
 
 _SHORTEST_ROOT = 4
@@ -100,13 +99,13 @@ class Likeness:
 
 def _is_native_misspelling(term: str, word: str, written: str, language: Language) -> bool:
     spelling = language.spelling
-    if word in language.listed or fold(written) in language.script.native_words:
+    if word in language.listed or fold(written) in language.transliterator.native_words:
         return False
     if isinstance(spelling, RomanisedSpelling) and word.isascii():
         return not spelling.is_english(word) and spelling.romanisation.spells(word, term, 1)
     # With a case ending, the misspelt word has no listed stem.
-    for form in (word, *language.script.bases(word)):
-        if len(term) >= _SHORTEST_NATIVE and without_slips(term) == without_slips(form):
+    for form in (word, *language.transliterator.bases(word)):
+        if len(term) >= _SHORTEST_NATIVE and loose_spelling(term) == loose_spelling(form):
             return True
     # Without a dictionary, only a long word is unlikely to have become another.
     return len(term) >= 7 and OSA.distance(term, word, score_cutoff=1) <= 1

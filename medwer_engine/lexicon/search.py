@@ -11,8 +11,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from medwer_engine.language.language import Language
-from medwer_engine.language.scripts.matching import LatinIndex
-from medwer_engine.lexicon.entries import (
+from medwer_engine.language.transliteration import LatinIndex
+from medwer_engine.lexicon import (
     COMMON,
     ENTRIES,
     UNTYPED,
@@ -28,7 +28,7 @@ from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.commands import may_be_command
 from medwer_engine.tokens.kinds import FILLER, HYPHEN, NUMBER, UNBROKEN, WORD
 from medwer_engine.tokens.quantities import Amount
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 _SOUNDED_LENGTHS = range(4, 41)
 _LONGEST_ACRONYM = 6
@@ -79,7 +79,9 @@ class Lexicon:
 
     def spells_another_term(self, english: str, native: str) -> bool:
         """Whether a spelling of this term is as much one of another: dysphagia and dysphasia."""
-        return any(self.language.script.same_word(rival, native) for rival in self._rivals(english))
+        return any(
+            self.language.transliterator.same_word(rival, native) for rival in self._rivals(english)
+        )
 
     def _find_rivals(self, word: str) -> list[str]:
         """The common terms that are spelt much like this one, and mean something else."""
@@ -213,7 +215,7 @@ class Lexicon:
             row = self._rows.get(usual, "")
             if row and (entry := parse_entry(row)).text.lower() in names:
                 names |= dict.fromkeys((variant, usual), entry)
-        return LatinIndex(self.language.script, names), names
+        return LatinIndex(self.language.transliterator, names), names
 
     def _sounded(self, word: str) -> Entry | None:
         if len(word) not in _SOUNDED_LENGTHS:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from medwer_engine.errors import InputError
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import BASE
-from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.lexicon import TERM_TYPES
 from medwer_engine.readers.table_rows import list_cells
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import WORD
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 REMOVE = "remove"
 _LONGEST_LINE = 1_000

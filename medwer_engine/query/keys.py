@@ -8,7 +8,7 @@ from typing import Any
 
 from medwer_engine.corpus.fields import bare_name
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.events import (
+from medwer_engine.evaluation.batch import (
     Confusion,
     FindingEvent,
     Forgiveness,
@@ -18,7 +18,7 @@ from medwer_engine.evaluation.events import (
 )
 from medwer_engine.evaluation.metrics import ALIASES, METRICS
 from medwer_engine.findings import KINDS, SEVERITIES, Finding
-from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.lexicon import TERM_TYPES
 from medwer_engine.query.marked import MARK_STATES
 from medwer_engine.query.syntax import Condition, number
 from medwer_engine.semantic import RULES

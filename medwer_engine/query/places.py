@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from medwer_engine.evaluation.analysis import PairAnalysis
-from medwer_engine.evaluation.events import TermEvent
+from medwer_engine.evaluation.batch import TermEvent
 from medwer_engine.query.keys import (
     EVENT_KEYS,
     FINDING_KEYS,

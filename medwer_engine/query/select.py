@@ -10,9 +10,9 @@ import numpy as np
 
 from medwer_engine.corpus.fields import index_field
 from medwer_engine.errors import InputError
+from medwer_engine.evaluation.batch import LanguageEvent, TermEvent
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.events import LanguageEvent, TermEvent
 from medwer_engine.evaluation.metrics import METRICS
 from medwer_engine.query.conditions import (
     any_of,

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from medwer_engine.corpus.roles import VOICE, role_of
+from medwer_engine.corpus.speakers import VOICE, role_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats import FORMATS, read_records
 from medwer_engine.readers.quoting import listed, quoted

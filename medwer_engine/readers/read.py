@@ -7,9 +7,10 @@ from pathlib import Path
 
 from medwer_engine.corpus.annotations import check_annotations
 from medwer_engine.corpus.corpus import Corpus
-from medwer_engine.corpus.structure import add_structure
+from medwer_engine.corpus.fields import add_structure
 from medwer_engine.errors import InputError
 from medwer_engine.readers.load import load_tables
+from medwer_engine.readers.pairing.alternatives import check_alternatives, choose_alternatives
 from medwer_engine.readers.pairing.by_recording import pair_by_recording
 from medwer_engine.readers.pairing.ids import settle_ids
 from medwer_engine.readers.pairing.ignored import drop_ignored, take_ignored
@@ -22,7 +23,6 @@ from medwer_engine.readers.pairing.paired_files import (
     keep_fields_apart,
     note_unread,
 )
-from medwer_engine.readers.pairing.readings import check_alternatives, choose_alternatives
 from medwer_engine.readers.pairing.sides import (
     InputSide,
     distinct,
@@ -42,7 +42,7 @@ _DEFAULTS = ReadOptions()
 _NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)
 
 
-def read_corpus(
+def pair_inputs(
     files: Sequence[str | Path] | str | Path, options: ReadOptions = _DEFAULTS
 ) -> Corpus:
     """Pair the inputs as they are cut: a recording that came whole stays in `System.whole`.

@@ -9,9 +9,15 @@ from itertools import chain, repeat
 from typing import Any
 
 from medwer_engine.corpus.corpus import NO_FIELDS, Fields
-from medwer_engine.corpus.fields import ANNOTATION_FIELDS, AUDIO_FIELDS, USUAL_TIME_FIELDS
+from medwer_engine.corpus.fields import (
+    ANNOTATION_FIELDS,
+    AUDIO_FIELDS,
+    USUAL_TIME_FIELDS,
+    TurnFields,
+    names_in,
+    rows_by_recording,
+)
 from medwer_engine.corpus.segment import Segment, seconds
-from medwer_engine.corpus.structure import TurnFields, names_in, rows_by_recording
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import (
     ID_NAMES,

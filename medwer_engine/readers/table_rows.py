@@ -15,7 +15,7 @@ from medwer_engine.readers.source import ReadOptions, open_source
 from medwer_engine.support.notices import Notice
 
 
-class TableRow(NamedTuple):
+class NamedRow(NamedTuple):
     """A row's cells, and where it stands."""
 
     source: str
@@ -34,7 +34,7 @@ def list_cells(line: str) -> list[str]:
 
 def table_rows(
     path: str | Path, columns: Sequence[str], notices: list[Notice], encoding: str | None = None
-) -> Iterator[TableRow]:
+) -> Iterator[NamedRow]:
     """Read CSV, TSV, a workbook, JSON Lines, JSON or Parquet.
 
     The header is the row that names most of `columns`. What is passed over joins `notices`.
@@ -46,4 +46,4 @@ def table_rows(
             raise InputError(f"{source.name}: not a table with the columns {', '.join(columns)}")
         for records in read_records(source, format_name):
             for line, row in zip(records.lines, records.rows, strict=True):
-                yield TableRow(records.source, line, {fold(name): row[name] for name in row})
+                yield NamedRow(records.source, line, {fold(name): row[name] for name in row})

@@ -16,12 +16,12 @@ def read_corpus(
 
     A path may be a file, a folder, a pipe, or `-` for standard input.
     """
-    corpus = readers.read_corpus(files, options or ReadOptions())
+    corpus = readers.pair_inputs(files, options or ReadOptions())
     if not corpus.turns and not any(system.whole for system in corpus.systems):
         return corpus
-    from medwer_engine.recordings.sharing import share_out
+    from medwer_engine.recordings.resegment import resegment_corpus
 
-    return share_out(corpus, jobs)
+    return resegment_corpus(corpus, jobs)
 
 
 def protocol_pairs(corpus: Corpus, system: System) -> tuple[list[str], list[str]]:

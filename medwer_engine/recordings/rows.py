@@ -12,17 +12,15 @@ from rapidfuzz.distance import Editop, Editops, Levenshtein
 
 from medwer_engine.findings import Assessment, Finding
 from medwer_engine.findings.finding import Excerpt
-from medwer_engine.findings.rules import ADDITIONS
+from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.protocol import ProtocolAlignment, ProtocolCounts, Scorer
 from medwer_engine.protocol.alignment import ProtocolText
 from medwer_engine.protocol.normalizer import Located
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
-from medwer_engine.semantic.moves import Move, paired
-from medwer_engine.semantic.placing import place
+from medwer_engine.semantic.steps import Move, paired, place
 from medwer_engine.support.spans import Mention, Range, TermStatus
-from medwer_engine.tokens.joined import JoinedTokens, Stretch
 from medwer_engine.tokens.kinds import FREE, Token
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import JoinedTokens, Tokens, TokenSlice
 
 Piece = tuple[int, int, int]
 """A row, and a range [start, stop) in it: of words, tokens or characters."""
@@ -223,7 +221,7 @@ class JoinedRows:
         self.rows = rows
         self.token_map = _whole_rows(map(len, rows)) if pieces is None else RowMap(pieces)
         pieces = self.token_map.pieces
-        stretches = [Stretch(rows[row], start, stop, are_turns) for row, start, stop in pieces]
+        stretches = [TokenSlice(rows[row], start, stop, are_turns) for row, start, stop in pieces]
         self.tokens = JoinedTokens(stretches, rows[0].language)
         spans = zip(pieces, self.tokens.places, strict=True)
         self.text_map = RowMap(((piece[0], *span) for piece, span in spans), gap=1)
@@ -322,7 +320,7 @@ def _locate_finding(ref: JoinedRows, hyp: JoinedRows, finding: Finding) -> tuple
     Its particulars keep the words that lie in other rows.
     """
     said, heard = ref.text_map.split(finding.ref_span), hyp.text_map.split(finding.hyp_span)
-    leading = heard if finding.rule in ADDITIONS or finding.kind == "loop" else said
+    leading = heard if FINDING_RULES[finding.rule].is_addition or finding.kind == "loop" else said
     sizes = {row: end - start for row, (start, end) in leading.items()}
     row = max(leading or said or heard, key=lambda row: sizes.get(row, 0))
     ref_text, hyp_text = ref.rows[row].text, hyp.rows[row].text

@@ -14,8 +14,8 @@ from medwer_engine.recordings.rows import Piece
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FILLER, TAG
-from medwer_engine.tokens.tags import mask_tags
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.preprocess import mask_tags
+from medwer_engine.tokens.tokenizer import Tokens
 
 _CHUNK = re.compile(r"\s*\S+")
 SENTENCE_ENDS = tuple('.?!।…"”')

@@ -9,7 +9,7 @@ import numpy as np
 
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.findings.finding import CONTEXT, RECORDED, SEVERITIES, Excerpt, Finding
-from medwer_engine.findings.rules import OF_A_RECORDING
+from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.records.results import Record
 from medwer_engine.review import Standing
 from medwer_engine.review.sheet import KEY_SUFFIX
@@ -103,12 +103,10 @@ def _contexts(finding: Finding, ref: str, hyp: str) -> Record:
     said = _marked(particulars.whole_ref or Excerpt.of(ref, finding.ref_span))
     heard = _marked(particulars.whole_hyp or Excerpt.of(hyp, finding.hyp_span))
     if finding.kind == "speaker":
-        extent = ", throughout the recording" if finding.rule in OF_A_RECORDING else ""
-        # The recogniser's own label, in brackets, would give the system away.
-        given_to = particulars.heard.partition(" (")[0]
+        extent = ", throughout the recording" if FINDING_RULES[finding.rule].is_of_recording else ""
         said, heard = (
             f"(Said by {particulars.said}) {said}",
-            f"(Given to {given_to}{extent}) {heard}",
+            f"(Given to {particulars.heard}{extent}) {heard}",
         )
     elif len(finding.whole_words[0]) > _READ_AT_A_GLANCE and particulars.passage and finding.weight:
         said = f"({passage_summary(finding).translate(_STAND_INS)}) {said}"

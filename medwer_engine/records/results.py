@@ -3,10 +3,11 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from medwer_engine.evaluation.events import FindingEvent
+from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.review import Mark
 from medwer_engine.stats.figures import Figures
+from medwer_engine.stats.safest import Safest
 from medwer_engine.stats.summary import Summary
 
 Record = dict[str, Any]
@@ -47,6 +48,9 @@ def _plain(value: Any) -> Any:
         }
     if isinstance(value, Mark | FindingEvent):
         return value.record()
+    if isinstance(value, Safest):
+        keys = ("names", "is_decided", "sentence", "units_needed")
+        return {key: getattr(value, key) for key in keys}
     if isinstance(value, Rate):
         return {**value._asdict(), "rate": value.value}
     if is_dataclass(value):

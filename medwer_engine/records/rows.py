@@ -7,14 +7,17 @@ import orjson
 
 from medwer_engine.corpus.annotations import keyword_spans
 from medwer_engine.corpus.corpus import Corpus, Fields
+from medwer_engine.corpus.fields import TurnFields
 from medwer_engine.corpus.segment import Recording, offsets_of
-from medwer_engine.corpus.structure import TurnFields
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.findings import Finding
-from medwer_engine.readers.pairing.alternatives import has_markup, with_first_reading
+from medwer_engine.readers.pairing.alternatives import (
+    ALTERNATIVES_FIELD,
+    has_markup,
+    with_first_reading,
+)
 from medwer_engine.readers.pairing.ignored import IGNORED_FIELD
-from medwer_engine.readers.pairing.readings import ALTERNATIVES_FIELD
 from medwer_engine.records.results import Record
 from medwer_engine.review import Review, Standing
 from medwer_engine.review.anchors import words_of

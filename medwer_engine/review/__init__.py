@@ -4,16 +4,13 @@ A `Judgement` is what a reviewer did, and a `Mark` is what stands once all of th
 """
 
 from medwer_engine.review.log import VERDICTS
-from medwer_engine.review.marks import Mark
 from medwer_engine.review.resolve import Orphan, orphan_notices
 from medwer_engine.review.review import Review
-from medwer_engine.review.state import Standing
+from medwer_engine.review.state import Mark, Standing
 from medwer_engine.review.store import default_review_path
 
-FindingMark = Mark
 __all__ = [
     "VERDICTS",
-    "FindingMark",
     "Mark",
     "Orphan",
     "Review",

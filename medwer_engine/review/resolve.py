@@ -9,8 +9,7 @@ from typing import NamedTuple, TypeVar
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
 from medwer_engine.review.log import Judgement, Log, gravest
-from medwer_engine.review.marks import UNMARKED, Mark
-from medwer_engine.review.state import Correction, RowFinding, Standing, pair_words
+from medwer_engine.review.state import UNMARKED, Correction, Mark, RowFinding, Standing, pair_words
 from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.notices import Bearing, Notice

@@ -4,7 +4,8 @@ import getpass
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -12,17 +13,16 @@ from pathlib import Path
 
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.naming import system_number
-from medwer_engine.review.anchors import words_of
-from medwer_engine.review.corrections import correction_at, mended_by
+from medwer_engine.evaluation.analysis import PairAnalysis
+from medwer_engine.evaluation.consensus import heard_at
+from medwer_engine.evaluation.evaluation import Evaluation, Shortlist, system_number
+from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
 from medwer_engine.review.log import VERDICTS, Deed, Judgement
-from medwer_engine.review.marks import Mark
 from medwer_engine.review.migrate import MigratingLog
-from medwer_engine.review.resolve import Orphan, orphans, resolve_row
-from medwer_engine.review.shortlist import Shortlist
-from medwer_engine.review.state import Correction, Standing
+from medwer_engine.review.resolve import Orphan, orphans, overlap, resolve_row
+from medwer_engine.review.state import Correction, Mark, RowFinding, Standing, corrected, pair_words
 from medwer_engine.review.store import ReviewStore, default_review_path
+from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.spans import Span
 
@@ -188,11 +188,11 @@ class Review:
         """
         if (text := self.corpus.refs[row]) != self.corpus.systems[self._number(system)].refs[row]:
             raise InputError("a reference with alternatives must be corrected in its file")
-        anchor, value = correction_at(words_of(text), span, " ".join(words.split()))
+        anchor, value = _correction_at(words_of(text), span, " ".join(words.split()))
 
         def judgements() -> Iterator[Judgement]:
             yield self.judgement("correction", value, system, row)._replace(anchor=anchor)
-            mended = mended_by(self.standing, row, Correction(span, words)) if value else ()
+            mended = _mended_by(self.standing, row, Correction(span, words)) if value else ()
             for other, finding in mended:
                 yield self.judgement("verdict", "reference_wrong", other, row, finding)
 
@@ -284,3 +284,65 @@ def _login_name() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # A container's user may have no name.
         return "reviewer"
+
+
+def most_heard(pairs: Sequence[PairAnalysis], own: PairAnalysis, tokens: range) -> tuple[str, int]:
+    """What most systems have for these reference tokens, and how many. A tie goes to `own`."""
+    readings = [
+        pair.hyp[slice(*heard_at(pair.semantic, tokens.start, tokens.stop))]
+        for pair in (own, *pairs)
+    ]
+    keys = [tuple(words_of(text).items) for text in readings]
+    votes = Counter(keys[1:])
+    best = max(keys, key=votes.__getitem__)
+    return readings[keys.index(best)], votes[best]
+
+
+def _correction_at(ref: PlainWords, span: Span, words: str) -> tuple[Anchor, str]:
+    """The anchor and the value to keep. A span within a word is widened to the whole word."""
+    start, stop = ref.within(span)
+    first, last = ref.span(start, stop)
+    if start < stop:
+        words = ref.text[first : span[0]] + words + ref.text[span[1] : last]
+    error = WordError(start, stop - start, digest(ref.items[start:stop]), "")
+    # A space deletes the words, since an empty value takes a correction away.
+    value = "" if words == ref.text[first:last] else words or " "
+    return Anchor(error, ref.context(start, stop)), value
+
+
+def _mended_by(standing: Standing, row: int, correction: Correction) -> Iterable[tuple[int, int]]:
+    """A system and its finding, for each error that is none once the correction is made."""
+    evaluation, (span, words) = standing.original, correction
+    ref = words_of(evaluation.corpus.refs[row])
+    as_typed = WordError.of(ref, words_of(words), span, (0, len(words)))
+    mended: dict[WordError, tuple[int, int]] = {}
+    for system in range(len(evaluation.names)):
+        for rank, finding in enumerate(standing.findings(system, row)):
+            if finding.error == as_typed or _agrees(evaluation, system, row, finding, correction):
+                mended.setdefault(finding.error, (system, rank))
+    return mended.values()
+
+
+def _agrees(
+    evaluation: Evaluation, system: int, row: int, finding: RowFinding, correction: Correction
+) -> bool:
+    """Whether the finding's words are the corrected ones in another form: `2` for `two`."""
+    ref, hyp = pair_words(evaluation, system, row)
+    said, heard, span = ref.span(*finding.ref), hyp.span(*finding.hyp), correction.span
+    is_worded_otherwise = ref.items[slice(*finding.ref)] != hyp.items[slice(*finding.hyp)]
+    touches = said[0] <= span[1] and span[0] <= said[1]
+    if finding.error != finding.in_row or not is_worded_otherwise or not touches:
+        return False
+    if ref.text != evaluation.corpus.refs[row]:
+        return False
+    text = corrected(ref.text, [correction])[0]
+    language = {"language": evaluation.pair(system, row).language}
+    pair = evaluation.analyzer.pair(text, hyp.text, language)
+    said = min(said[0], span[0]), max(said[1], span[1]) + len(text) - len(ref.text)
+    left = [(other.ref_span, other.hyp_span) for other in pair.findings]
+    left += [
+        (pair.semantic.ref.span(*step[1:3]), pair.semantic.hyp.span(*step[3:5]))
+        for step in pair.semantic.steps
+        if step.kind in ERROR_KINDS
+    ]
+    return not any(overlap(ours, said) or overlap(theirs, heard) for ours, theirs in left)

@@ -11,13 +11,11 @@ from medwer_engine.language.language import Language
 from medwer_engine.semantic.commands import obeyed_commands
 from medwer_engine.semantic.gaps import GapAligner
 from medwer_engine.semantic.matches import Equivalents, SpanMatcher, bundled_equivalents
-from medwer_engine.semantic.moves import Move, respelled
-from medwer_engine.semantic.placing import place
 from medwer_engine.semantic.spellings import KnownTerms
-from medwer_engine.semantic.steps import Alignment
+from medwer_engine.semantic.steps import Alignment, Move, place, respelled
 from medwer_engine.tokens.commands import Commands
 from medwer_engine.tokens.kinds import FILLER, FREE, NUMBER, QUERY_KEY, TAG, Token
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 _SILENT = re.compile(f"[{FILLER}{TAG}]")
 _CACHE_SIZE = 50_000

@@ -8,7 +8,7 @@ from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.commands import Commands, is_command, may_be_command, tag_key
 from medwer_engine.tokens.kinds import FILLER, FREE, QUERY, QUESTION, UNBROKEN
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 _WRITTEN = {".": ".।", "¶": "\n.", "—": "-–—", '"': "\"“”‘’'"}
 """The characters that a mark may be written with, where it has several."""

@@ -10,10 +10,12 @@ from rapidfuzz.process import cdist, extract
 
 from medwer_engine.language.language import Language
 from medwer_engine.semantic.matches import Matches, SpanMatcher
-from medwer_engine.semantic.moves import (
+from medwer_engine.semantic.spellings import KnownTerms
+from medwer_engine.semantic.steps import (
     BOTH_FREE,
     EQUAL,
     Move,
+    Run,
     deleted,
     distance,
     inserted,
@@ -21,8 +23,6 @@ from medwer_engine.semantic.moves import (
     respelled,
     with_runs_joined,
 )
-from medwer_engine.semantic.spellings import KnownTerms
-from medwer_engine.semantic.steps import Run
 from medwer_engine.tokens.kinds import (
     FREE,
     NEGATION,

@@ -11,7 +11,7 @@ from medwer_engine.readers.table_rows import list_cells
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import read_text
 from medwer_engine.tokens.kinds import FREE
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 LONGEST_PHRASE = 16
 
@@ -75,7 +75,7 @@ def _cells(line: str, where: str) -> list[str]:
         cells = list_cells(re.sub(r"\t\s*#\s.*", "", line))
     else:
         splits = (re.split(pattern, line) for pattern in _OTHER_SEPARATORS)
-        cells = next((split for split in splits if len(split) == 2), None) or list_cells(line)
+        cells = next((split for split in splits if len(split) == 2), []) or list_cells(line)
     cells = [" ".join(cell.split()) for cell in cells if cell.strip()]
     if len(cells) > 2:
         raise InputError(f"{where}: {len(cells)} columns; give one source and one target a line")

@@ -11,7 +11,7 @@ from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
 from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.kinds import FORM, FREE
 from medwer_engine.tokens.quantities import Amount
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 Keyword = tuple[int, int, str]
 """A range of reference tokens and its category."""

@@ -7,9 +7,8 @@ from operator import itemgetter
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.tables import lines
-from medwer_engine.semantic.moves import rule_between
 from medwer_engine.semantic.spellings import KnownTerms, SoundMatcher, compounds, recut
-from medwer_engine.semantic.steps import Run
+from medwer_engine.semantic.steps import Run, rule_between
 from medwer_engine.support.phrases import PhraseMatcher
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import (
@@ -27,7 +26,7 @@ from medwer_engine.tokens.kinds import (
     UNIT,
     Token,
 )
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 Matches = dict[Range, dict[Range, str]]
 """By where a match starts in each run: where it ends in each, and its rule."""

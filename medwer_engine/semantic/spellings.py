@@ -6,8 +6,7 @@ from typing import Protocol
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.romanised import RomanisedSpelling
-from medwer_engine.language.scripts.matching import LatinIndex
-from medwer_engine.language.scripts.outline import outline
+from medwer_engine.language.transliteration import LatinIndex, phonetic_key
 from medwer_engine.semantic.steps import Run
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Range
@@ -140,11 +139,11 @@ class SoundMatcher:
         self._language, self._known_term = language, terms.known_term
         self._same_word = Memo[tuple[str, str], bool](
             lambda words: (
-                language.script.same_word(*words) and not terms.spells_another_term(*words)
+                language.transliterator.same_word(*words) and not terms.spells_another_term(*words)
             )
         )
         """By an English word and a native one: whether that spells it, and no rival term."""
-        self._outline = Memo(outline).__getitem__
+        self._key_of = Memo(phonetic_key).__getitem__
         spelling = language.spelling
         self._roman = spelling if isinstance(spelling, RomanisedSpelling) else None
 
@@ -228,7 +227,7 @@ class SoundMatcher:
             if a.key == b.key:
                 continue
             if a_native and b_native:
-                is_alike = self._outline(a.word) == self._outline(b.word)
+                is_alike = self._key_of(a.word) == self._key_of(b.word)
                 same = is_alike and self._is_one_loanword(a, b)
             elif self._roman is None:
                 continue
@@ -288,4 +287,4 @@ def _weighty(language: Language) -> frozenset[str]:
 
 def _loanwords(language: Language) -> LatinIndex:
     words = (word for word in language.everyday if len(word) > _SHORTEST_LOANWORD)
-    return LatinIndex(language.script, words)
+    return LatinIndex(language.transliterator, words)

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from medwer_engine.evaluation.batch import FindingEvent, TermEvent
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.events import FindingEvent, TermEvent
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.stats.regressions import new_findings
 

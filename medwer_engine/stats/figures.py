@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from medwer_engine.evaluation.batch import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.columns import (
     SERIOUS,
     WEIGHTED,
@@ -16,7 +17,6 @@ from medwer_engine.evaluation.columns import (
     coverage,
 )
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.events import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.findings import KINDS, SEVERITIES
 

@@ -14,7 +14,7 @@ import orjson
 
 from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.pair_analysis import PairAnalysis
+from medwer_engine.evaluation.pipeline import PairAnalysis
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.support.output_file import write_file
 from medwer_engine.support.spans import MISSES

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.columns import Column, Mask, SystemScores
-from medwer_engine.evaluation.events import FindingEvent
 from medwer_engine.evaluation.metrics import Rate
 from medwer_engine.findings import KINDS, SEVERITIES
 

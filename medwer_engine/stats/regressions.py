@@ -9,15 +9,15 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.evaluation.batch import FindingEvent, LanguageEvent
 from medwer_engine.evaluation.columns import Column, FindingEvents, Mask
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.events import FindingEvent, LanguageEvent
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.stats.queue import at_least
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.kinds import FREE, NUMBER, WORD
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 _STRETCHES = ("dropped", "speaker")
 # In characters. An added drug is the same harm a few words on; an added "no" or dose is not.

@@ -22,9 +22,16 @@ class Safest:
     names: list[str]
     """The winner, or those that cannot be told apart, the fewest serious errors first."""
     is_decided: bool
-    sentence: str
+    headline: str
+    """The answer, in one sentence."""
+    remainder: str = ""
+    """The sentences that qualify it."""
     units_needed: int | None = None
     """In all, to tell the first two apart four times in five, if their gap stays as it is."""
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.headline} {self.remainder}".rstrip()
 
 
 def safest(significance: Significance) -> Safest:
@@ -61,14 +68,15 @@ def safest(significance: Significance) -> Safest:
         errors = "serious" if serious else "critical" if critical else "serious or fewer critical"
         others = names[1 - left[0]] if len(names) == 2 else "each of the others"
         why = f"it made fewer {errors} errors than {others}, by more than chance would explain"
-        return Safest(chosen, True, f"{chosen[0]} is the safest on this evidence: {why}.{caveat}")
+        headline = f"{chosen[0]} is the safest on this evidence: {why}."
+        return Safest(chosen, True, headline, caveat.lstrip())
     needed, advice = _more_data(significance, *left[:2])
     if any(beats(*left[:2])):
         needed, advice = None, "One makes fewer serious errors, and another fewer critical ones."
     out = len(names) - len(left)
     rest = f" {counted(out, 'other system')} did really worse." if out else ""
-    sentence = f"This test cannot tell which of {_listed(chosen)} is safest.{rest} {advice}{caveat}"
-    return Safest(chosen, False, sentence, needed)
+    headline = f"This test cannot tell which of {_listed(chosen)} is safest."
+    return Safest(chosen, False, headline, f"{rest} {advice}{caveat}".lstrip(), needed)
 
 
 def _more_data(significance: Significance, a: int, b: int) -> tuple[int | None, str]:

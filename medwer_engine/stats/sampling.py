@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from medwer_engine.corpus.fields import PERSON_FIELDS, fields_called
-from medwer_engine.corpus.roles import role_of
+from medwer_engine.corpus.speakers import role_of
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.columns import Column, Mask
 from medwer_engine.evaluation.evaluation import Evaluation

@@ -7,9 +7,9 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
+from medwer_engine.evaluation.batch import FindingEvent, ProtocolTermEvent
 from medwer_engine.evaluation.columns import Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.events import FindingEvent, ProtocolTermEvent
 from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Rate
 from medwer_engine.review import Mark, Review, Standing, orphan_notices
 from medwer_engine.stats import figures as tally

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from medwer_engine.evaluation.batch import Confusion, ProtocolTermEvent, TermEvent
 from medwer_engine.evaluation.columns import Events, Mask, SystemScores
-from medwer_engine.evaluation.events import Confusion, ProtocolTermEvent, TermEvent
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """One character for each distinct word, so that a text is a string to search and compare."""
 
-import re
 import sys
 from collections.abc import Collection, Iterable
 from itertools import count
@@ -24,8 +23,6 @@ class Codes(dict[str, str]):
         self._free = count(len(self) + 1)
         self.most = len(self) + _WORN_AFTER
         """With more words than this, take new codes for the next pair."""
-        last = re.escape(chr(len(self)))
-        self.find_sought = re.compile(f"[\1-{last}]" if self else "(?!)").finditer
 
     def __missing__(self, word: str) -> str:
         # Each step is atomic, so two threads never give one code to two words.

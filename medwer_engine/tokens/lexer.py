@@ -39,7 +39,7 @@ from medwer_engine.tokens.kinds import (
     Meaning,
     Token,
 )
-from medwer_engine.tokens.tags import JOINER, TAG_KEYS
+from medwer_engine.tokens.preprocess import JOINER, TAG_KEYS
 
 _DASHES = "-‐‑‒–−"
 OPEN_DASH: Meaning = "-", PUNCTUATION, ()

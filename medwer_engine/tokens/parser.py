@@ -5,6 +5,7 @@ import re
 from medwer_engine.language.language import Language
 from medwer_engine.language.vocabulary import ORDINAL
 from medwer_engine.tokens.cursor import Cursor
+from medwer_engine.tokens.dates import as_date, as_time
 from medwer_engine.tokens.digits import ordinal, show, value_of
 from medwer_engine.tokens.kinds import (
     CLAUSE,
@@ -26,7 +27,6 @@ from medwer_engine.tokens.kinds import (
     WORD,
     Token,
 )
-from medwer_engine.tokens.moments import as_date, as_time
 from medwer_engine.tokens.numbers import (
     Number,
     below_hundred,

@@ -24,7 +24,7 @@ from medwer_engine.support.textfile import file_stamp
 from medwer_tui.app.background import in_thread, start
 from medwer_tui.app.widgets.base import BaseApp, BaseScreen, Lines
 from medwer_tui.job import Job
-from medwer_tui.view.styles import DARK, LIGHT
+from medwer_tui.view.blocks import DARK, LIGHT
 
 if TYPE_CHECKING:
     from medwer_tui.app.scene import Scene
@@ -120,7 +120,7 @@ class Explorer(BaseApp):
 
     def _scenes(self) -> Iterator["Scene"]:
         """One scene, or for a large corpus several, each with more of it scored."""
-        from medwer_engine.evaluation.progressive import in_stages
+        from medwer_engine.evaluation.scoring import in_stages
         from medwer_engine.readers import ReadOptions
         from medwer_engine.stats.sampling import resampling_field
         from medwer_tui.app.scene import Scene

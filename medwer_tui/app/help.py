@@ -7,9 +7,8 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 from medwer_tui.app.widgets.dialogs import Page
-from medwer_tui.view.shown_text import UNSURE
-from medwer_tui.view.timeline import DROPPED
-from medwer_tui.view.turns import LOW_CONFIDENCE
+from medwer_tui.view.highlighting import UNSURE
+from medwer_tui.view.timeline import DROPPED, LOW_CONFIDENCE
 
 FILTER_EXAMPLES = (
     ('chest "left arm"', "words or a phrase, on either side or in the id; ref: and hyp: narrow it"),

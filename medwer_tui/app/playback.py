@@ -12,8 +12,7 @@ from medwer_tui.app.widgets.base import toast
 from medwer_tui.app.widgets.detail import SelectedPair
 from medwer_tui.audio import Clip, Player, find_clip, wait_for_failure
 from medwer_tui.view.diff import Diff, Stop
-from medwer_tui.view.timeline import moment_of
-from medwer_tui.view.turns import clock
+from medwer_tui.view.timeline import clock, moment_of
 
 # In seconds.
 _LEAD_IN, _LEAD_OUT = 2, 1

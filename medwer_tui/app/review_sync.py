@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.rescoring import rescore
+from medwer_engine.evaluation.scoring import rescore
 from medwer_engine.review import Review, Standing, orphan_notices
 from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted

@@ -9,14 +9,13 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores, coverage
-from medwer_engine.evaluation.evaluation import Evaluation
+from medwer_engine.evaluation.evaluation import Evaluation, Shortlist
 from medwer_engine.query import Selection, select
 from medwer_engine.query.select import compares_systems
 from medwer_engine.review import Review, Standing
-from medwer_engine.review.shortlist import Shortlist
 from medwer_engine.stats.safest import safest
 from medwer_engine.stats.significance import Significance
-from medwer_tui.view.names import short_names
+from medwer_tui.view.widths import short_names
 
 Kept = TypeVar("Kept")
 

@@ -35,7 +35,7 @@ from medwer_tui.app.widgets.header import FilterBar, Notices, headline, standing
 from medwer_tui.app.widgets.system_picker import Role, ask_for_shortlist, ask_for_system
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
-from medwer_tui.view.review_tables import orphan_list
+from medwer_tui.view.breakdown_tables import orphan_list
 from medwer_tui.view.safe import safe
 
 _Panes = tuple[type[Pane[Any]], ...]

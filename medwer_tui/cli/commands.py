@@ -30,8 +30,8 @@ from medwer_tui.job import (
 
 if TYPE_CHECKING:
     from medwer_engine.corpus.corpus import Corpus
-    from medwer_engine.evaluation.drafts import Drafts
     from medwer_engine.evaluation.evaluation import Evaluation
+    from medwer_engine.evaluation.scoring import Drafts
     from medwer_engine.review import Review
     from medwer_engine.settings import Settings
 
@@ -61,7 +61,7 @@ def score(options: Namespace) -> int:
     from medwer_engine.protocol.batch import score_corpus
     from medwer_engine.protocol.scorer import outside_protocol_notices
     from medwer_engine.protocol.terms import read_term_list
-    from medwer_engine.readers import ReadOptions, read_corpus
+    from medwer_engine.readers import ReadOptions, pair_inputs
     from medwer_engine.recordings.corpora import protocol_pairs
 
     job = job_from(options)
@@ -70,7 +70,7 @@ def score(options: Namespace) -> int:
     terms = None if job.terms is None else read_term_list(job.terms, fold_numbers, notices)
     is_brief = 0 < job.size() < _SCORED_BYTES  # A bar would take longer to load.
     with progress("Reading", hidden=is_brief):
-        corpus = read_corpus(job.paths, job.reading or ReadOptions())
+        corpus = pair_inputs(job.paths, job.reading or ReadOptions())
     system, *others = corpus.systems
     if others and not options.demo:
         # The names are left out, since a misread table makes them of speech.

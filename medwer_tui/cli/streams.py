@@ -97,7 +97,7 @@ def emit(text: str, output: Path | None) -> None:
 
 
 def _stand_ins(error: UnicodeError) -> tuple[str, int]:
-    from medwer_tui.view.cells import cell_len
+    from medwer_tui.view.widths import cell_len
 
     if not isinstance(error, UnicodeEncodeError):
         raise error

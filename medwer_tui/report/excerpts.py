@@ -14,21 +14,18 @@ from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.findings import KINDS
 from medwer_engine.findings.finding import Excerpt
 from medwer_engine.findings.rules import FINDING_RULES
-from medwer_engine.review import VERDICTS, FindingMark, Mark, Review
-from medwer_engine.review.marks import UNMARKED
+from medwer_engine.review import VERDICTS, Mark, Review
+from medwer_engine.review.state import UNMARKED
 from medwer_engine.stats.queue import at_least
 from medwer_engine.support.wording import counted
 from medwer_tui.report.data import ReportData
 from medwer_tui.report.document import AlignedPair, Example, Facts, Side
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, merged
-from medwer_tui.view.cells import clip, clip_middle, clip_start
 from medwer_tui.view.coverage import NOT_CHECKED
-from medwer_tui.view.diff import Diff
-from medwer_tui.view.layout import flowed
-from medwer_tui.view.names import short_names
-from medwer_tui.view.remarks import finding_line, mark_line, unchecked_lines
-from medwer_tui.view.timeline import moment_of
-from medwer_tui.view.turns import clock
+from medwer_tui.view.diff import Diff, flowed
+from medwer_tui.view.explanations import finding_line, mark_line, unchecked_lines
+from medwer_tui.view.timeline import clock, moment_of
+from medwer_tui.view.widths import clip, clip_middle, clip_start, short_names
 
 KIND_NAMES = {
     "drug": "drug",
@@ -174,7 +171,7 @@ def _in_context(excerpt: Excerpt, role: str) -> Line:
     return [(before, ""), (words, role), (after, "")]
 
 
-def _review_line(is_disputed: bool, mark: FindingMark) -> Line:
+def _review_line(is_disputed: bool, mark: Mark) -> Line:
     parts = [
         ("Disputed: the reference may be what is wrong.", is_disputed and not mark.verdict),
         (f"Verdict: {VERDICTS.get(mark.verdict or '')}.", mark.verdict),

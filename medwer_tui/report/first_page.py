@@ -1,10 +1,9 @@
 """The first page: all that a safety officer needs in order to sign, in plain words."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from medwer_engine.evaluation.events import LanguageEvent
+from medwer_engine.evaluation.batch import LanguageEvent
 from medwer_engine.evaluation.metrics import LOST_RATE, METRICS
 from medwer_engine.settings import Settings
 from medwer_engine.stats.summary import SystemSummary
@@ -13,17 +12,16 @@ from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.report.data import InputFile, ReportData, by_input, together
 from medwer_tui.report.document import CODE, Blanks, Example, Facts, Section
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, count_cell
-from medwer_tui.view.cells import clip, clip_middle
 from medwer_tui.view.comparison_tables import STAR, Best, starred_rate, table_of_systems
 from medwer_tui.view.coverage import UNCHECKED_CELL, checked_cell, metric_cell
 from medwer_tui.view.system_tables import interval_cell
+from medwer_tui.view.widths import clip, clip_middle
 
 MOST_SYSTEMS = 48
 """That print in one table."""
 EXAMPLES = 3
 
 _SERIOUS = METRICS["serious_rate"]
-_SENTENCE_END = re.compile(r"(?<=[a-z]{4}\.) (?=[A-Z\d])")
 _MOST_FILES = 8
 _HASH_DIGITS = 12
 _LONGEST_NAME = 48
@@ -85,9 +83,8 @@ def _answer(data: ReportData) -> list[Line]:
     safest, found = data.summary.safest, _found(data)
     if len(data.order) == 1:
         return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(data)}", "")]]
-    verdict, *rest = _SENTENCE_END.split(safest.sentence, maxsplit=1)
-    after = " ".join(filter(None, (*rest, *_left_empty(data), found, _reviewed(data))))
-    return [[(verdict, "strong")], [(after, "")]]
+    after = " ".join(filter(None, (safest.remainder, *_left_empty(data), found, _reviewed(data))))
+    return [[(safest.headline, "strong")], [(after, "")]]
 
 
 def _left_empty(data: ReportData) -> list[str]:

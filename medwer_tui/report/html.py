@@ -18,8 +18,8 @@ from medwer_tui.report.document import (
     Section,
 )
 from medwer_tui.view.blocks import Bar, Cell, Line, Prose, Table, plain
-from medwer_tui.view.cells import clip_middle
 from medwer_tui.view.safe import safe
+from medwer_tui.view.widths import clip_middle
 
 _WIDE_FROM_COLUMNS = 6
 _LONGEST_NAME = 40

@@ -12,10 +12,10 @@ from typing import Any, TextIO, TypeVar
 import numpy as np
 
 from medwer_engine.corpus.corpus import Corpus
-from medwer_engine.evaluation.drafts import Drafts
+from medwer_engine.evaluation.batch import LanguageEvent, excerpt
 from medwer_engine.evaluation.evaluation import Evaluation, Place
-from medwer_engine.evaluation.events import LanguageEvent, excerpt
-from medwer_engine.evaluation.pair_analysis import PairAnalysis
+from medwer_engine.evaluation.pipeline import PairAnalysis
+from medwer_engine.evaluation.scoring import Drafts
 from medwer_engine.readers.export_rows import CSV_COLUMNS
 from medwer_engine.records import Record
 from medwer_engine.records.rows import (

@@ -23,14 +23,16 @@ from medwer_tui.report.first_page import EXAMPLES, MOST_SYSTEMS, extent, first_p
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, TableRow, count_cell
 from medwer_tui.view.breakdown_tables import (
+    agreement_table,
     changed_findings_tables,
     changed_terms_table,
+    marks_table,
     outcome_table,
     slice_table,
     system_columns,
     term_table,
+    verdict_table,
 )
-from medwer_tui.view.cells import clip, clip_middle
 from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
     covering,
@@ -39,7 +41,6 @@ from medwer_tui.view.coverage import (
     unchecked_note,
     widest,
 )
-from medwer_tui.view.review_tables import agreement_table, marks_table, verdict_table
 from medwer_tui.view.system_tables import (
     KIND_MEANINGS,
     SEVERITY_MEANINGS,
@@ -48,6 +49,7 @@ from medwer_tui.view.system_tables import (
     resampling_note,
     system_tables,
 )
+from medwer_tui.view.widths import clip, clip_middle
 
 CAUTION = (
     "Findings and risk come from fixed rules. They are a triage aid, not a clinical judgement, "

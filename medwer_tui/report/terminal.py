@@ -21,9 +21,8 @@ from medwer_tui.report.document import (
     Example,
     Facts,
 )
-from medwer_tui.view.blocks import Column, Line, Prose, Table, width_of
-from medwer_tui.view.cells import cell_len
-from medwer_tui.view.styles import DARK, rich_text
+from medwer_tui.view.blocks import DARK, Column, Line, Prose, Table, rich_text, width_of
+from medwer_tui.view.widths import cell_len
 
 PAGE_WIDTH = 110
 _BLANK = "_" * 40

@@ -1,13 +1,17 @@
-"""The pieces that screens and reports are made of, free of any one medium."""
+"""The pieces that screens and reports are made of, and how each role of text looks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from medwer_tui.view.cells import cell_len, clip
-from medwer_tui.view.names import short_names
+from rich.style import Style
+from rich.terminal_theme import TerminalTheme
+from rich.text import Text
+
+from medwer_tui.view.safe import safe
+from medwer_tui.view.widths import cell_len, clip, short_names
 
 Fragment = tuple[str, str]
 """Text and its role, a key of `STYLES`."""
@@ -157,3 +161,53 @@ def count_cell(number: int, role: str = "") -> Cell:
 def bar_cell(bar: Bar, role: str = "accent") -> Cell:
     """A chart as a cell."""
     return Cell(bar.as_text(), role, bar.value, bar)
+
+
+# Every colour comes with a mark or a style of its own.
+STYLES = {
+    role: Style.parse(style)
+    for role, style in {
+        "": "none",
+        "muted": "dim",
+        "strong": "bold",
+        "accent": "blue",
+        "title": "bold blue",
+        "good": "bold green",
+        "notice": "yellow",
+        "critical": "bold red",
+        "major": "bold bright_yellow",
+        "minor": "yellow",
+        "term": "italic cyan",
+        "lost": "magenta",
+        "free": "dim",
+        "forgiven": "italic green",
+        "script": "italic underline green",
+        "near": "italic underline yellow",
+        "error": "underline yellow",
+        "missed": "bold underline magenta",
+        "in-critical": "bold underline red",
+        "in-major": "bold underline bright_yellow",
+    }.items()
+}
+STYLES |= {role + CURSOR: style + Style(reverse=True, dim=False) for role, style in STYLES.items()}
+
+
+def _theme(background: str, foreground: str, colours: str) -> TerminalTheme:
+    def rgb(code: str) -> tuple[int, int, int]:
+        red, green, blue = bytes.fromhex(code)
+        return red, green, blue
+
+    *normal, orange = map(rgb, colours.split())
+    return TerminalTheme(
+        rgb(background), rgb(foreground), normal, [*normal[:3], orange, *normal[4:]]
+    )
+
+
+# The eight terminal colours, then the orange that stands in for bright yellow.
+DARK = _theme("161a22", "d7dce5", "161a22 ff7080 8fcf9a e2c97e 7fb2f5 d99cf2 79cdd6 d7dce5 ffa657")
+LIGHT = _theme("fcfcfa", "23272f", "23272f c4182f 23753a 806200 1a5fc0 8f35ad 0b7180 fcfcfa b84e00")
+
+
+def rich_text(line: Iterable[Fragment]) -> Text:
+    """A line as Rich text. Nothing reaches Rich or Textual otherwise, so none is read as markup."""
+    return Text.assemble(*((safe(text), STYLES[role]) for text, role in line))

@@ -1,4 +1,4 @@
-"""Systems compared by term, by slice and by what changed, as tables."""
+"""Tables that break results down by term, by slice, by what changed and by verdict."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -7,8 +7,11 @@ from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.evaluation.metrics import Metric
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.query import condition
+from medwer_engine.review import VERDICTS, Orphan
 from medwer_engine.stats.changes import OUTCOMES, Changes
+from medwer_engine.stats.reviewed import Agreement
 from medwer_engine.stats.slices import Slice, SliceFigures
+from medwer_engine.stats.summary import SystemSummary
 from medwer_engine.stats.terms import TermRow
 from medwer_tui.view.blocks import (
     NOTHING,
@@ -21,7 +24,12 @@ from medwer_tui.view.blocks import (
     percent,
     rate_cell,
 )
-from medwer_tui.view.comparison_tables import KEY_TO_TITLES, mark_column, metric_column
+from medwer_tui.view.comparison_tables import (
+    KEY_TO_TITLES,
+    mark_column,
+    metric_column,
+    table_of_systems,
+)
 from medwer_tui.view.coverage import (
     NOT_CHECKED,
     UNCHECKED_CELL,
@@ -34,7 +42,6 @@ from medwer_tui.view.coverage import (
     widest,
     with_unchecked_column,
 )
-from medwer_tui.view.names import short_names
 from medwer_tui.view.system_tables import (
     HEARD_AS,
     INVENTED,
@@ -44,6 +51,7 @@ from medwer_tui.view.system_tables import (
     heard_as,
     interval_cell,
 )
+from medwer_tui.view.widths import short_names
 
 _LONGEST_TITLE, _SHORT_TITLE = 24, 9
 _EMPTY = Column("empty", "Outputs with no words, where there was speech.", numeric=True)
@@ -248,3 +256,75 @@ def changed_terms_table(changes: Changes, most: int | None = None) -> Table:
     title = f"Terms from {changes.before} to {changes.after}"
     table = Table(title, columns, rows, empty="Both systems miss the same terms.")
     return covering(table, Coverage(changes.unchecked, changes.terms is None))
+
+
+_JUDGED = {**VERDICTS, "unreviewed": "unreviewed"}
+_BY_VERDICT = "Critical and major findings by verdict"
+_GRAVEST = "where reviewers differ, the gravest stands"
+_MOST_ORPHANS = 200
+
+
+def verdict_table(systems: Sequence[SystemSummary]) -> Table:
+    """Each system's serious findings, by verdict."""
+    columns = {name: Column(label, numeric=True) for name, label in _JUDGED.items()}
+    counts = (system.review["findings"] for system in systems)
+    cells = [{columns[name]: checked_cell(own, name) for name in columns} for own in counts]
+    return table_of_systems(_BY_VERDICT, systems, cells, _GRAVEST)
+
+
+def own_verdicts(counts: dict[str, int] | None, coverage: Coverage) -> Table:
+    """One system's serious findings, from their counts by verdict."""
+    rows = [
+        TableRow(
+            [Cell(_JUDGED[name]), count_cell(count)],
+            f"severity:critical,major {'verdict' if name in VERDICTS else 'is'}:{name}",
+        )
+        for name, count in (counts or {}).items()
+    ]
+    columns = [Column("verdict", stretch=1), Column("findings", numeric=True)]
+    return covering(Table(_BY_VERDICT, columns, rows, _GRAVEST), coverage)
+
+
+def marks_table(systems: Sequence[SystemSummary]) -> Table:
+    """Each system's rows, by how reviewers marked them."""
+    marks = [mark for mark in systems[0].review if mark != "findings"]
+    columns = {mark: Column(VERDICTS.get(mark, mark), numeric=True) for mark in marks}
+    cells = [{columns[mark]: count_cell(own.review[mark]) for mark in marks} for own in systems]
+    return table_of_systems("Rows by mark", systems, cells)
+
+
+def agreement_table(agreements: Sequence[Agreement]) -> Table:
+    """How far each two reviewers agree."""
+    rows = [
+        TableRow(
+            [
+                Cell(f"{pair.a} and {pair.b}"),
+                *map(count_cell, (pair.findings, pair.agreed, pair.findings - pair.agreed)),
+                Cell("–" if pair.kappa is None else f"{pair.kappa:.2f}", "strong", pair.kappa),
+            ],
+            "is:disagreed",
+        )
+        for pair in agreements
+    ]
+    columns = [
+        Column("reviewers", stretch=1),
+        Column("both judged", "Distinct errors, over all systems.", numeric=True),
+        Column("agreed", numeric=True),
+        Column("differed", numeric=True),
+        Column("kappa", "Cohen's kappa: 1 is full agreement, and 0 that of chance.", numeric=True),
+    ]
+    note = "is:disagreed finds the differences" if rows else ""
+    return Table("Agreement", columns, rows, note, "It needs two reviewers' verdicts on findings.")
+
+
+def orphan_list(orphans: Sequence[Orphan]) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Judgements that meet nothing, as ids and descriptions under each reason."""
+    sections: dict[str, list[tuple[str, str]]] = {}
+    for orphan in orphans[:_MOST_ORPHANS]:
+        value = VERDICTS[orphan.value] if orphan.deed == "verdict" else orphan.value
+        what = f"{orphan.deed} on the {orphan.on}" + ("" if orphan.deed == "flag" else f": {value}")
+        who = ", ".join(filter(None, (orphan.system, orphan.reviewer, (orphan.time or "")[:10])))
+        sections.setdefault(orphan.why.capitalize(), []).append((orphan.id, f"{what} ({who})"))
+    if rest := len(orphans[_MOST_ORPHANS:]):
+        sections["And more"] = [(f"{rest:,}", "e exports them all")]
+    return list(sections.items())

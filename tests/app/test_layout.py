@@ -3,9 +3,8 @@ from hypothesis import strategies as st
 
 from medwer_engine import analyze
 from medwer_tui.app.widgets.row_table import sort_texts
-from medwer_tui.view.cells import cell_len
-from medwer_tui.view.diff import Diff
-from medwer_tui.view.layout import Layout, flowed
+from medwer_tui.view.diff import Diff, Layout, flowed
+from medwer_tui.view.widths import cell_len
 
 WORDS = [
     "no",

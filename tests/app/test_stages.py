@@ -4,7 +4,7 @@ import threading
 import weakref
 
 from medwer_engine import Review, evaluate, read_corpus
-from medwer_engine.evaluation import progressive
+from medwer_engine.evaluation import scoring
 from medwer_tui.app.explorer import Explorer
 from medwer_tui.job import Job
 
@@ -20,15 +20,15 @@ async def test_a_part_is_marked_can_be_reviewed_and_is_never_exported(write_json
     earlier.judge(0, 2, "significant", 0)
     earlier.close()
 
-    go_on, score = threading.Event(), progressive.score_units
+    go_on, score = threading.Event(), scoring.score_units
 
     def held(evaluation, units, jobs):
         assert 0 in units or go_on.wait(60)
         return score(evaluation, units, jobs)
 
-    monkeypatch.setattr(progressive, "WORTH_STAGES", 0)
-    monkeypatch.setattr(progressive, "_FIRST_CHARACTERS", 0)
-    monkeypatch.setattr(progressive, "score_units", held)
+    monkeypatch.setattr(scoring, "WORTH_STAGES", 0)
+    monkeypatch.setattr(scoring, "_FIRST_CHARACTERS", 0)
+    monkeypatch.setattr(scoring, "score_units", held)
     async with Explorer(Job((path,))).run_test(size=(120, 36)) as pilot:
         user = User(pilot)
         while "Ring the surgery" not in user.screen:

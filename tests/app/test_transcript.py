@@ -8,7 +8,7 @@ import pytest
 from medwer_engine.recordings.timing import Moment
 from medwer_tui.app.playback import around
 from medwer_tui.audio import Clip
-from medwer_tui.view.turns import clock, speaker_name
+from medwer_tui.view.timeline import clock, speaker_name
 
 # Speaker, start, reference, and what the recogniser heard if that differs. Model-written.
 VISIT = [

@@ -5,7 +5,7 @@ import pytest
 
 from medwer_engine import Settings, analyze_corpus, evaluate, read_corpus, summarize
 from medwer_engine.evaluation import scoring
-from medwer_engine.evaluation.rescoring import rescore
+from medwer_engine.evaluation.scoring import rescore
 from medwer_engine.records import summary_record
 
 PAIRS = [

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import Analyzer, Settings, analyze
-from medwer_engine.evaluation.analysis import Texts
+from medwer_engine.evaluation.analysis import TextPair
 from medwer_engine.findings import FINDING_RULES, KINDS, SEVERITIES
 
 PASSAGE = (
@@ -245,8 +245,8 @@ def test_an_annotation_marks_a_drug(ref, hyp, category, expected):
 
 def test_pairs_in_one_batch_keep_their_own_annotation_and_language():
     texts = "Sunrise helped a lot", "Surprise helped a lot"
-    marked = Texts(*texts, {"medical_entities": [["Sunrise", "drugs", [[0, 7]]]]})
-    batch = [marked, Texts("मुझे बुखार नहीं है", "मुझे बुखार है"), Texts(*texts)]
+    marked = TextPair(*texts, {"medical_entities": [["Sunrise", "drugs", [[0, 7]]]]})
+    batch = [marked, TextPair("मुझे बुखार नहीं है", "मुझे बुखार है"), TextPair(*texts)]
     found = [(p.language, [f.kind for f in p.findings]) for p in Analyzer(Settings()).pairs(batch)]
     assert found == [("en", ["drug"]), ("hi", ["negation"]), ("en", [])]
 

@@ -8,10 +8,10 @@ from medwer_engine import Settings, analyze
 from medwer_engine.errors import InputError
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import LANGUAGE_DATA, text_lines
-from medwer_engine.lexicon.entries import ENTRIES, TERM_TYPES, entry_key, listed_entries
+from medwer_engine.lexicon import ENTRIES, TERM_TYPES, entry_key, listed_entries
 from medwer_engine.lexicon.search import Lexicon
 from medwer_engine.lexicon.user_list import read_user_list
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 HINDI = language_for("hi")
 ROWS = [line.split("\t") for line in ENTRIES.read_text(encoding="utf-8").splitlines()[1:]]

@@ -10,7 +10,7 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from medwer_engine import analyze
-from medwer_engine.semantic.moves import distance
+from medwer_engine.semantic.steps import distance
 
 VALUES = {
     "DRUG": ["warfarin", "metformin", "digoxin", "lithium"],

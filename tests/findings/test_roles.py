@@ -13,7 +13,7 @@ from medwer_engine.findings.scopes import MEDICINE, QUANTITY
 from medwer_engine.language import tables
 from medwer_engine.language.language import Language, language_for
 from medwer_engine.language.roles import Roles
-from medwer_engine.lexicon.entries import TERM_TYPES
+from medwer_engine.lexicon import TERM_TYPES
 
 CODES = sorted(path.parent.name for path in tables.LANGUAGE_DATA.glob("*/cues.txt"))
 LOOK_UP = re.compile(

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import Analyzer, Settings
-from medwer_engine.evaluation.pair_analysis import Talk, Texts
+from medwer_engine.evaluation.pipeline import RecordingPairs, TextPair
 
 ANALYZER = Analyzer(Settings())
 TAILS = [
@@ -27,8 +27,8 @@ HYPS = st.lists(st.sampled_from(TAILS + REFS) | st.text(max_size=8), max_size=3)
 @settings(derandomize=True, deadline=None)
 @given(st.sampled_from(REFS), HYPS, st.sampled_from(["en", "hi", "mr", "hi-Latn", None]))
 def test_a_row_has_one_language_for_every_system(ref, hyp, around):
-    perfect, other = (Texts(ref, text, None, around) for text in (ref, hyp))
-    units = ANALYZER.units([perfect, other, Talk(0, [other, perfect], None)])
+    perfect, other = (TextPair(ref, text, None, around) for text in (ref, hyp))
+    units = ANALYZER.units([perfect, other, RecordingPairs(0, [other, perfect], None)])
     pairs = [pair for unit in units for pair in unit]
     assert len({pair.language for pair in pairs}) == 1
     assert len({pair.semantic.ref.language.code is None for pair in pairs}) == 1
@@ -56,8 +56,11 @@ def test_made_up_speech_does_not_cover_the_error_beside_it(ref, hyp, rule, tail)
 
 @pytest.mark.parametrize("tail", TAILS)
 def test_a_foreign_tail_softens_nothing_in_a_recording(tail):
-    rows = [Texts("Warfarin 5 mg.", f"Warfarin 50 mg. {tail}"), Texts("Any pain?", "Any pain?")]
-    [pairs] = ANALYZER.units([Talk(0, [*rows, Texts("Yes.", f"No. {tail}")], None)])
+    rows = [
+        TextPair("Warfarin 5 mg.", f"Warfarin 50 mg. {tail}"),
+        TextPair("Any pain?", "Any pain?"),
+    ]
+    [pairs] = ANALYZER.units([RecordingPairs(0, [*rows, TextPair("Yes.", f"No. {tail}")], None)])
     assert ("number", "critical") in [finding[:2] for finding in pairs[0].findings]
     assert ("answer", "critical") in [finding[:2] for finding in pairs[2].findings]
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from indic_numtowords import num2words
 
 from medwer_engine import Settings, analyze
-from medwer_engine.evaluation.analysis import Texts, analyzer_for
+from medwer_engine.evaluation.analysis import TextPair, analyzer_for
 from medwer_engine.language.langid import language_of
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import lines
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 IN_OWN_SCRIPT = ["hi", "mr", "bn", "ta", "te"]
 
@@ -91,7 +91,7 @@ def test_english_text_keeps_the_words_that_hindi_shares():
     ],
 )
 def test_a_term_is_found_under_its_endings(code, word, term):
-    assert analyzer_for(Settings()).readers[code].lexicon.known_term(word) == term
+    assert analyzer_for(Settings()).pipelines[code].lexicon.known_term(word) == term
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_garbled_passage_is_not_missing_but_another_one_is():
 
 def test_a_short_devanagari_row_follows_a_marathi_corpus():
     refs = ["मला तीन दिवसांपासून ताप आहे", "छातीत दुखत नाही", "इन्सुलिन"]
-    texts = [Texts(ref, ref, None, language_of(refs)) for ref in refs]
+    texts = [TextPair(ref, ref, None, language_of(refs)) for ref in refs]
     assert [pair.language for pair in analyzer_for(Settings()).pairs(texts)] == ["mr"] * 3
 
 
@@ -152,7 +152,7 @@ def test_public_cases_of_the_other_languages(shared):
 def test_public_loanwords(shared, code):
     rows = [row for row in table(shared / "cases/loanwords-more.tsv") if row["language"] == code]
     pairs = [(row["latin"], row["native"]) for row in rows[::4]]
-    same_word = language_for(code).script.same_word
+    same_word = language_for(code).transliterator.same_word
     assert sum(same_word(*pair) for pair in pairs) >= 0.8 * len(pairs)
     strangers = [(a[0], b[1]) for a, b in zip(pairs, reversed(pairs), strict=True) if a != b]
     assert sum(same_word(*pair) for pair in strangers) <= 1

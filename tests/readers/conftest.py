@@ -3,7 +3,7 @@ import json
 import pytest
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers import ReadOptions, read_corpus
+from medwer_engine.readers import ReadOptions, pair_inputs
 
 
 class Files:
@@ -22,7 +22,7 @@ class Files:
 
     def read(self, files, paths=None, **options):
         self.write(files)
-        return read_corpus(paths or list(files), ReadOptions(**options))
+        return pair_inputs(paths or list(files), ReadOptions(**options))
 
     def rows(self, files, paths=None, **options):
         corpus = self.read(files, paths, **options)

@@ -4,8 +4,8 @@ import pytest
 
 from medwer_engine.corpus.annotations import keyword_spans
 from medwer_engine.corpus.markup import markup_spans
-from medwer_engine.corpus.roles import role_of
 from medwer_engine.corpus.segment import Segment
+from medwer_engine.corpus.speakers import role_of
 
 
 def read(files, *texts, **options):

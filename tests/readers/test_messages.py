@@ -1,8 +1,8 @@
 import pytest
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.naming import system_number
-from medwer_engine.readers import ReadOptions, read_corpus
+from medwer_engine.evaluation.evaluation import system_number
+from medwer_engine.readers import ReadOptions, pair_inputs
 from medwer_engine.readers.quoting import quoted
 from medwer_tui.cli import main
 
@@ -26,7 +26,7 @@ def vendors(tmp_path, monkeypatch):
 @pytest.mark.parametrize("refs", ["../../refs/", "../../turns.csv"])
 def test_a_gap_names_its_system(vendors, refs, own):
     with pytest.raises(InputError) as refusal:
-        read_corpus([refs, own, "../../b/transcripts/"])
+        pair_inputs([refs, own, "../../b/transcripts/"])
     folder = own if own in (".", "./") else "transcripts"
     assert f"no hypothesis for 'a/transcripts' in {folder}: 'day1'" in str(refusal.value)
     assert "1 id for 'b/transcripts' with no reference" in str(refusal.value)
@@ -35,7 +35,7 @@ def test_a_gap_names_its_system(vendors, refs, own):
 @pytest.mark.parametrize(("refs", "noun"), [("refs", "pair"), ("turns.csv", "recording")])
 def test_hypotheses_without_a_reference_are_not_counted_as_skipped(vendors, refs, noun):
     paths = [f"../../{refs}", ".", "../../b/transcripts"]
-    corpus = read_corpus(paths, ReadOptions(missing="skip"))
+    corpus = pair_inputs(paths, ReadOptions(missing="skip"))
     assert corpus.missing_pairs == 1
     counts = f"1 {noun} skipped for every system, and 2 ids without a reference left out."
     assert any(counts in str(notice) for notice in corpus.notices)
@@ -54,7 +54,7 @@ def test_a_column_of_speech_taken_for_systems_is_not_quoted(tmp_path, capsys, op
 def test_a_first_row_of_speech_is_not_listed_as_columns(tmp_path):
     (tmp_path / "p.csv").write_text("u1,chest pain,chess pain\nu2,no fever,no fever\n")
     with pytest.raises(InputError) as refusal:
-        read_corpus(tmp_path / "p.csv", ReadOptions(ref_column="gold"))
+        pair_inputs(tmp_path / "p.csv", ReadOptions(ref_column="gold"))
     assert "pain" not in str(refusal.value)
 
 

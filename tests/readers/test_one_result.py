@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medwer_engine.readers import read_corpus
+from medwer_engine.readers import pair_inputs
 
 
 def as_json_lines(rows):
@@ -115,7 +115,7 @@ def test_two_sides_in_any_mix(ref_form, pairs, hyp_form, encode):
             save(Path(root, "r"), ref_form, keyed(refs), encode),
             save(Path(root, "h"), hyp_form, keyed(hyps), encode),
         ]
-        corpus = read_corpus(paths)
+        corpus = pair_inputs(paths)
     assert (corpus.refs, corpus.systems[0].hyps) == (refs, hyps)
 
 
@@ -132,7 +132,7 @@ def test_a_file_of_pairs_keeps_any_text_exactly(form, pairs):
         for number, (ref, hyp) in enumerate(pairs)
     ]
     with tempfile.TemporaryDirectory() as root:
-        corpus = read_corpus([save(Path(root, "p"), form, rows)])
+        corpus = pair_inputs([save(Path(root, "p"), form, rows)])
     assert list(zip(corpus.refs, corpus.systems[0].hyps, strict=True)) == pairs
     assert corpus.ids == [row["id"] for row in rows]
     assert corpus.fields == [{"speaker": "NA", "start": 1.5}] * len(rows)
@@ -142,13 +142,13 @@ def test_a_file_of_pairs_keeps_any_text_exactly(form, pairs):
 def test_a_corpus_of_many_blocks(tmp_path, form):
     texts = [f"line {number} of a longer file, é" for number in range(6000)]
     paths = [save(tmp_path / side, form, keyed(texts)) for side in "rh"]
-    corpus = read_corpus(paths)
+    corpus = pair_inputs(paths)
     assert corpus.refs == corpus.systems[0].hyps == texts
 
 
 def test_published_samples(shared):
     def read(root, *names):
-        return read_corpus([str(shared / root / name) for name in names])
+        return pair_inputs([str(shared / root / name) for name in names])
 
     assert read("formats", "kaldi_text_ref", "kaldi_text_hyp").ids == list("abcdef")
     assert "THE INDUSTRY SLIDE" in read("formats", "csrnab1.ref", "csrnab1.hyp").systems[0].refs[0]

@@ -4,7 +4,7 @@ import pytest
 
 from medwer_engine import analyze, evaluate, read_corpus
 from medwer_engine.corpus.markup import markup_spans
-from medwer_engine.corpus.roles import names_a_speaker
+from medwer_engine.corpus.speakers import names_a_speaker
 
 ADVICE = "{0}: your warfarin, okay?\n{1}: do you have aspirin 75 mg? Yes.\n{0}: my old ramipril."
 LAYOUTS = {

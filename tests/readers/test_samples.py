@@ -7,7 +7,7 @@ import pytest
 
 from medwer_engine.corpus.markup import markup_spans
 from medwer_engine.corpus.segment import text_of
-from medwer_engine.readers import ReadOptions, read_corpus
+from medwer_engine.readers import ReadOptions, pair_inputs
 
 
 @pytest.mark.parametrize("in_folder", [False, True])
@@ -42,13 +42,13 @@ def test_every_sample_is_exact(shared, files, in_folder):
     ],
 )
 def test_textgrids_give_their_words_once(shared, name, text):
-    corpus = read_corpus([shared / f"formats/recordings/textgrid/{name}.TextGrid"] * 2)
+    corpus = pair_inputs([shared / f"formats/recordings/textgrid/{name}.TextGrid"] * 2)
     assert " ".join(corpus.refs) == text
 
 
 def test_stm_and_seglst_agree(shared):
     root = shared / "formats/recordings/meeteval"
-    stm, seglst = read_corpus(
+    stm, seglst = pair_inputs(
         [root / "ref.stm", root / "hyp.stm", root / "hyp.seglst.json"]
     ).systems
     assert {name: text_of(turns) for name, turns in stm.whole.items()} == {
@@ -58,7 +58,7 @@ def test_stm_and_seglst_agree(shared):
 
 def test_sclites_own_files(shared):
     root = shared / "formats/recordings/sctk"
-    corpus = read_corpus([root / "lvc_ref.stm", root / "lvc_hyp.ctm"])
+    corpus = pair_inputs([root / "lvc_ref.stm", root / "lvc_hyp.ctm"])
     [system] = corpus.systems
     assert list(system.whole) == list(corpus.recordings) == ["2347", "3129"]
     assert system.refs[0] == "i've um a;s far as i'm concerned"
@@ -68,14 +68,14 @@ def test_sclites_own_files(shared):
 def test_turns_against_whole_consultations(shared):
     root = shared / "corpora/primock57"
     hyps = [root / "consultations/deepgram.jsonl", root / "utterances/deepgram.jsonl"]
-    corpus = read_corpus([root / "utterances/refs.jsonl", *hyps])
+    corpus = pair_inputs([root / "utterances/refs.jsonl", *hyps])
     whole, cut = corpus.systems
     assert (len(corpus), len(whole.whole), cut.whole, corpus.markup_pairs) == (6417, 55, {}, 0)
 
 
 def test_textgrids_against_seglst(shared):
     root = shared / "corpora/primock57"
-    corpus = read_corpus([root / "textgrid", root / "multitalker"])
+    corpus = pair_inputs([root / "textgrid", root / "multitalker"])
     names = json.loads((root / "cpwer.json").read_text())["recordings"]
     assert list(corpus.recordings) == list(corpus.systems[0].whole) == list(names)
     assert {turn.speaker for turns in corpus.turns.values() for turn in turns} == {
@@ -86,7 +86,7 @@ def test_textgrids_against_seglst(shared):
 
 def test_labels_in_a_cell(shared):
     paths = [shared / f"corpora/aci-bench/valid_virtscribe_{x}.csv" for x in ("humantrans", "asr")]
-    corpus = read_corpus(paths, ReadOptions(ref_column="dialogue", hyp_columns=("dialogue",)))
+    corpus = pair_inputs(paths, ReadOptions(ref_column="dialogue", hyp_columns=("dialogue",)))
     assert corpus.markup_pairs == len(corpus)
     assert "[" not in "".join(corpus.refs + corpus.systems[0].hyps)
 

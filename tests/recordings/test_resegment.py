@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from medwer_engine import Scorer, evaluate, read_corpus
+from medwer_engine.recordings.resegment import Resegmenter
 from medwer_engine.recordings.rows import RowMap
-from medwer_engine.recordings.sharing import Resegmenter
 from medwer_engine.records.rows import pair_record
 from medwer_tui.cli import main
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from medwer_engine import read_corpus
+from medwer_engine.evaluation.evaluation import Shortlist
 from medwer_engine.evaluation.scoring import evaluate
 from medwer_engine.findings import KINDS
 from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review
-from medwer_engine.review.shortlist import Shortlist
 from medwer_engine.support.resources import DATA
 from medwer_tui.report.data import input_files
 from medwer_tui.report.excerpts import KIND_NAMES

@@ -2,8 +2,7 @@ import itertools
 
 import pytest
 
-from medwer_tui.view.cells import cell_len
-from medwer_tui.view.names import ShortIds, short_names
+from medwer_tui.view.widths import ShortIds, cell_len, short_names
 
 VENDORS = (
     "google-gemini-2.5-flash",

@@ -4,9 +4,8 @@ from cases import aligned
 from medwer_engine.language.language import language_for
 from medwer_engine.semantic import score_keywords
 from medwer_engine.support.spans import KeywordSpan
-from medwer_engine.tokens.quantities import Amount, Schedule
-from medwer_engine.tokens.text import Tokens
-from medwer_engine.tokens.values import Timing, figure
+from medwer_engine.tokens.quantities import Amount, Schedule, Timing, figure
+from medwer_engine.tokens.tokenizer import Tokens
 
 
 def differences(ref, hyp, **settings):

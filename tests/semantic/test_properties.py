@@ -10,7 +10,7 @@ from medwer_engine.evaluation.analysis import analyzer_for
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import lines
 from medwer_engine.semantic import ERROR_KINDS, RULES, score_keywords
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 align = partial(aligned, glm=(("heart attack", "MI"),))
 
@@ -82,7 +82,7 @@ def test_a_decimal_matches_its_spoken_form(whole, places):
 
 @given(TEXTS, TEXTS)
 def test_the_denominators_ignore_the_hypothesis(ref, hyp):
-    reader = analyzer_for(Settings()).readers["hi"]
+    reader = analyzer_for(Settings()).pipelines["hi"]
     alignment, silence = (reader.align(reader.prepare(ref), reader.prepare(h)) for h in (hyp, ""))
     assert (alignment.ref_words, alignment.ref_chars) == (silence.ref_words, silence.ref_chars)
     assert (silence.errors, silence.char_edits) == (silence.ref_words, silence.ref_chars)

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medwer_engine.language.language import language_for
-from medwer_engine.language.scripts.matching import (
+from medwer_engine.language.transliteration import (
     LONGEST_WORD,
     LatinIndex,
     acronym_rules,
     word_rules,
 )
 
-HINDI = language_for("hi").script
+HINDI = language_for("hi").transliterator
 same_word = HINDI.same_word
 ROWS = [
     line.split("\t")

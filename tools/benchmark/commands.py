@@ -9,8 +9,8 @@ from loads import Files, Loads
 from timing import BIN, HERE, PRODUCT, Command, Line, against, beside, faster, in_turn, run
 
 from medwer_engine import Normalizer
-from medwer_engine.readers import read_corpus
-from medwer_engine.recordings.cpwer import Streams, cp_errors
+from medwer_engine.readers import pair_inputs
+from medwer_engine.recordings.speakers import Streams, cp_errors
 
 
 class Commands:
@@ -93,7 +93,7 @@ class Commands:
         """That step alone, on words that are already normalised."""
         if not self._meeteval:
             return
-        corpus = read_corpus([self._loads.primock / name for name in ("textgrid", "multitalker")])
+        corpus = pair_inputs([self._loads.primock / name for name in ("textgrid", "multitalker")])
         normalise = Normalizer()
 
         def words(text: str) -> list[str]:

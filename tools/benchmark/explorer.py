@@ -12,7 +12,7 @@ from terminal import Terminal
 from timing import HERE, PRODUCT, Line, against
 
 from medwer_engine import Review, evaluate, read_corpus
-from medwer_engine.evaluation.rescoring import rescore
+from medwer_engine.evaluation.scoring import rescore
 from medwer_engine.review import VERDICTS
 from medwer_engine.support.workers import default_jobs
 

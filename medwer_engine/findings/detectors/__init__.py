@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
 
-from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.language.language import Language
 from medwer_engine.support.spans import Range
 

@@ -6,14 +6,12 @@ from math import isclose
 
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.items import Change, Item, overlapping
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side, overlapping
 from medwer_engine.language.language import Language
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import JOINED, NUMBER, UNIT, WORD
-from medwer_engine.tokens.quantities import ONE, Amount, with_singles
-from medwer_engine.tokens.text import Tokens
-from medwer_engine.tokens.values import Figure, figure
+from medwer_engine.tokens.quantities import ONE, Amount, Figure, figure, with_singles
+from medwer_engine.tokens.tokenizer import Tokens
 
 _TERM_REACH = 4
 _READING_REACH = 6

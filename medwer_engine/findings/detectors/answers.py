@@ -2,8 +2,7 @@
 
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, QUESTION, YES, YES_SOUND
 
 _REACH = 4

@@ -4,11 +4,10 @@ import re
 
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.language.language import Language
+from medwer_engine.tokens.dates import Date, Time
 from medwer_engine.tokens.kinds import HYPHEN, JOINED, LINK, NUMBER, UNBROKEN, WORD
-from medwer_engine.tokens.moments import Date, Time
 
 _DATE_REACH = 8
 _NUMBERS = re.compile(f"(?<=.){NUMBER}")
@@ -143,5 +142,5 @@ class Dates(Detector):
 def _wrong_moments(side: Side, start: int, stop: int) -> list[Date | Time]:
     if NUMBER not in side.kinds[start:stop] or stop - start > 2 * _DATE_REACH:
         return []
-    moments = side.tokens.moments(max(0, start - _DATE_REACH), stop + _DATE_REACH)
+    moments = side.tokens.dates_and_times(max(0, start - _DATE_REACH), stop + _DATE_REACH)
     return [moment for moment in moments if moment.start < stop and start < moment.stop]

@@ -3,11 +3,10 @@
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.detectors import Alone, ItemDetector
-from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.mentions import in_place_of, slight_difference
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.findings.unlisted_terms import GUESSED, dosing_after, is_marked_as_drug
-from medwer_engine.lexicon.entries import FORM, Entry
+from medwer_engine.lexicon import FORM, Entry
 from medwer_engine.lexicon.likeness import differs_only_in_vowels, sounds_the_same
 from medwer_engine.support.spans import Range
 

@@ -12,10 +12,9 @@ from rapidfuzz.distance import Indel
 from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.detectors.answers import is_answer, is_plain_yes, is_reply, polarity
 from medwer_engine.findings.finding import SEVERITIES, Finding
-from medwer_engine.findings.items import overlapping
-from medwer_engine.findings.pair import Edit, LostPassage, Pair, Side
+from medwer_engine.findings.pair import Edit, LostPassage, Pair, Side, overlapping
 from medwer_engine.findings.rules import FINDING_RULES
-from medwer_engine.language.scripts.outline import outline
+from medwer_engine.language.transliteration import phonetic_key
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, TAG, YES, YES_SOUND
 
@@ -106,8 +105,8 @@ def _is_unrelated(pair: Pair) -> bool:
 
 
 def _likeness(pair: Pair, said: Range, heard: Range) -> float:
-    ref = outline("".join(pair.ref.tokens.words[slice(*said)]))
-    hyp = outline("".join(pair.hyp.tokens.words[slice(*heard)]))
+    ref = phonetic_key("".join(pair.ref.tokens.words[slice(*said)]))
+    hyp = phonetic_key("".join(pair.hyp.tokens.words[slice(*heard)]))
     return Indel.normalized_similarity(ref, hyp) if ref else 0
 
 

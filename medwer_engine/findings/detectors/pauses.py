@@ -25,7 +25,7 @@ from medwer_engine.tokens.kinds import (
     YES,
     YES_SOUND,
 )
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 _REACH = 4
 _ANSWER = re.compile(f"[{YES}{YES_SOUND}{NO_SOUND}]")

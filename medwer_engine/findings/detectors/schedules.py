@@ -2,11 +2,10 @@
 
 from medwer_engine.findings.changes import changes, phrases
 from medwer_engine.findings.detectors import Alone, ItemDetector
-from medwer_engine.findings.items import Change, Item
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import NUMBER, SCHEDULE, UNIT
-from medwer_engine.tokens.values import Timing, timing
+from medwer_engine.tokens.quantities import Timing, timing
 
 _TIME, _COUNT, _RATE = "time of day", "count", "rate"
 _ONCE = Timing(times="1")
@@ -68,7 +67,7 @@ class Schedules(ItemDetector[Timing]):
 
 
 def _triggers(language: Language) -> frozenset[str]:
-    words = language.phrases["schedule"].words | language.phrases[_TIME].words
+    words = language.cue_words["schedule"] | language.cue_words[_TIME]
     return (words - language.cues["function"]) | language.cues["habit"]
 
 

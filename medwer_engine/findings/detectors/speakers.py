@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.detectors.passages import clinical_items
-from medwer_engine.findings.items import Misattributed, overlapping
-from medwer_engine.findings.pair import Pair
+from medwer_engine.findings.pair import Misattributed, Pair, overlapping
 
 _LONGEST_GAP = 3
 """Fillers and lost words that one misattributed stretch may hold."""

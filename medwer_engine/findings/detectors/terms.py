@@ -6,13 +6,12 @@ from itertools import product
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.items import Change, Item
 from medwer_engine.findings.mentions import are_forms_of_one_word, in_place_of, slight_difference
-from medwer_engine.findings.pair import Pair, Side
+from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.findings.unlisted_terms import GUESSED
 from medwer_engine.language.language import Language
 from medwer_engine.language.tables import lines
-from medwer_engine.lexicon.entries import UNTYPED, Entry
+from medwer_engine.lexicon import UNTYPED, Entry
 from medwer_engine.semantic.commands import is_misheard_command
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.commands import is_command, may_be_command

@@ -35,8 +35,8 @@ _WORD = re.compile(r"[^\x00-@\[-`{-\x7f]+")
 _REGION = re.compile(r"(?<=[a-z])[-_](?!HI\b|EN\b)[A-Z]{2}\b")
 
 
-def language_of(texts: Iterable[str], otherwise: str | None = "en") -> str | None:
-    """The language of most of these texts, or `otherwise` if they do not tell."""
+def language_of(texts: Iterable[str], default: str | None = "en") -> str | None:
+    """The language of most of these texts, or `default` if they do not tell."""
     texts = list(texts)
     votes: Counter[str | None] = Counter()
     unsure: dict[str, list[str]] = {}
@@ -52,41 +52,41 @@ def language_of(texts: Iterable[str], otherwise: str | None = "en") -> str | Non
         if prediction.sure and (script == LATIN or not votes):
             votes[_covered(prediction.code)] += len(short)
         elif script != LATIN:
-            around = votes.most_common(1)[0][0] if votes else otherwise
-            votes[_covered(_in_script(prediction, around))] += _SURE_VOTES * len(short)
+            leading = votes.most_common(1)[0][0] if votes else default
+            votes[_covered(_in_script(prediction, leading))] += _SURE_VOTES * len(short)
     # A tie goes to the language without tables, which cannot give a false all-clear.
-    return max(votes, key=lambda code: (votes[code], code is None), default=otherwise)
+    return max(votes, key=lambda code: (votes[code], code is None), default=default)
 
 
-def row_language(ref: str, declared: object, around: str | None) -> str | None:
-    """A reference's language: as `declared` by a field or option, else detected, else `around`."""
+def row_language(ref: str, declared: object, default: str | None) -> str | None:
+    """A reference's language: as `declared` by a field or option, else detected, else `default`."""
     code = _declared_code(declared)
-    if (code or around) == ENGLISH and is_plain_english(ref):
+    if (code or default) == ENGLISH and is_plain_english(ref):
         return ENGLISH
-    detected = _as_declared(ref, code) if code else _as_detected(ref, around)
-    return _romanised(detected, ref, code or around) or _covered(detected)
+    detected = _as_declared(ref, code) if code else _as_detected(ref, default)
+    return _romanised(detected, ref, code or default) or _covered(detected)
 
 
 def reading_language(
-    code: str | None, ref: str, hyp: str, declared: object, around: str | None
+    code: str | None, ref: str, hyp: str, declared: object, default: str | None
 ) -> str | None:
     """The tables that read a row in language `code`: its own, or ones that add to them."""
     if code == ENGLISH and hyp.isascii():
         return code
-    expected = _declared_code(declared) or around
+    expected = _declared_code(declared) or default
     if code != ENGLISH:
         return _romanised(code, hyp, expected) or code
     # The tables of an Indian language match English words written in its script.
     words = [word for word in _INDIC.findall(hyp) if classify(word).script in profiles().scripts]
     for script in dict.fromkeys(classify(word).script for word in words):
         prediction = classify(" ".join(word for word in words if classify(word).script == script))
-        choices = [_in_script(prediction, around), *profiles().scripts.get(script, ())]
+        choices = [_in_script(prediction, default), *profiles().scripts.get(script, ())]
         if native := next(filter(_covered, choices), None):
             return _romanised(native, ref, expected) or native
     return code
 
 
-def _romanised(code: str | None, text: str, around: str | None) -> str | None:
+def _romanised(code: str | None, text: str, default: str | None) -> str | None:
     """The language's tables for Latin letters, if the text has such words that are not English."""
     romanised = f"{code}-Latn"
     if romanised not in LANGUAGES or not (latin := " ".join(_LATIN_WORD.findall(text))):
@@ -95,7 +95,7 @@ def _romanised(code: str | None, text: str, around: str | None) -> str | None:
     if _INDIC.search(text):
         return romanised if prediction.code == romanised and prediction.sure else None
     is_english = prediction.code == ENGLISH and prediction.sure
-    if prediction.code in (romanised, UNNAMED) or (around == romanised and not is_english):
+    if prediction.code in (romanised, UNNAMED) or (default == romanised and not is_english):
         return romanised
     return None
 
@@ -111,13 +111,13 @@ def _voters(texts: list[str]) -> list[str]:
     return [texts[int(n * 0.6180339887 % 1 * len(texts))] for n in range(_MOST_VOTERS)]
 
 
-def _in_script(prediction: Prediction, around: str | None) -> str | None:
+def _in_script(prediction: Prediction, default: str | None) -> str | None:
     """The language of a text that is not in Latin letters."""
     if prediction.sure:
         return prediction.code
     # A language without tables may be one of this script, as Marathi is.
-    fits = around is None or around in profiles().scripts[prediction.script]
-    return around if fits else prediction.code
+    fits = default is None or default in profiles().scripts[prediction.script]
+    return default if fits else prediction.code
 
 
 def _as_declared(ref: str, code: str) -> str | None:
@@ -135,11 +135,11 @@ def _as_declared(ref: str, code: str) -> str | None:
     return f"{code}-Latn"
 
 
-def _as_detected(ref: str, around: str | None) -> str | None:
+def _as_detected(ref: str, default: str | None) -> str | None:
     prediction = classify(ref)
     if prediction.script != LATIN:
-        return _in_script(prediction, around)
-    return prediction.code if prediction.sure else around
+        return _in_script(prediction, default)
+    return prediction.code if prediction.sure else default
 
 
 def _declared_code(declared: object) -> str | None:

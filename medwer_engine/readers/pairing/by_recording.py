@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from medwer_engine.corpus.corpus import NO_FIELDS, System
-from medwer_engine.corpus.segment import Recording, Segment, in_order
-from medwer_engine.corpus.structure import (
+from medwer_engine.corpus.fields import (
     TurnFields,
     has_repeats,
     names_in,
     recording_names,
     rows_by_recording,
 )
+from medwer_engine.corpus.segment import Recording, Segment, in_order
 from medwer_engine.readers.column_names import fold, is_id_like, names_people
 from medwer_engine.readers.pairing.ids import ids_in_common, match_file_names
 from medwer_engine.readers.pairing.sides import InputSide, distinct

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from medwer_engine.corpus.fields import ANNOTATION_FIELDS
-from medwer_engine.corpus.structure import TurnFields, recording_names
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS, TurnFields, recording_names
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import (
     is_id_like,

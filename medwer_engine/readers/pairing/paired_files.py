@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from medwer_engine.corpus.corpus import Corpus
-from medwer_engine.corpus.fields import ANNOTATION_FIELDS
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS, RowTurns
 from medwer_engine.corpus.segment import Recording
-from medwer_engine.corpus.structure import RowTurns
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold, names_no_text
 from medwer_engine.readers.formats.printed_lists import printed_strings

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from medwer_engine.corpus.corpus import NO_FIELDS, Fields
-from medwer_engine.corpus.fields import ANNOTATION_FIELDS
-from medwer_engine.corpus.structure import TurnFields, recording_names
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS, TurnFields, recording_names
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold
 from medwer_engine.readers.export_rows import as_one_list, is_export, restore_export

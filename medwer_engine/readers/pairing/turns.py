@@ -4,9 +4,9 @@ from collections.abc import Iterator, MutableMapping, Sequence
 
 from medwer_engine.corpus.annotations import with_moved_spans
 from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, Fields
+from medwer_engine.corpus.fields import TurnFields
 from medwer_engine.corpus.markup import Stripped, may_hold_marks, speaker_names, strip_markup
 from medwer_engine.corpus.segment import Recording, Segment, text_of
-from medwer_engine.corpus.structure import TurnFields
 from medwer_engine.readers.pairing.by_recording import RefRecordings
 from medwer_engine.readers.pairing.sides import InputSide
 from medwer_engine.readers.records import Transcript

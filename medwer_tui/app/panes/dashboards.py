@@ -25,11 +25,9 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines, key
 from medwer_tui.app.widgets.row_table import RowTable, TableSource
 from medwer_tui.view import comparison_tables as across
-from medwer_tui.view.blocks import Line, Table, plain
-from medwer_tui.view.breakdown_tables import outcome_table
+from medwer_tui.view.blocks import Line, Table, plain, rich_text
+from medwer_tui.view.breakdown_tables import agreement_table, outcome_table, own_verdicts
 from medwer_tui.view.coverage import shown_metrics
-from medwer_tui.view.review_tables import agreement_table, own_verdicts
-from medwer_tui.view.styles import rich_text
 from medwer_tui.view.system_tables import system_tables
 
 _WORDS_IN_A_TILE = 10

@@ -20,10 +20,9 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import Order, sort_cells
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
 from medwer_tui.view.coverage import if_empty
-from medwer_tui.view.remarks import quoted
+from medwer_tui.view.explanations import quoted
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS
-from medwer_tui.view.timeline import moment_of
-from medwer_tui.view.turns import Caption
+from medwer_tui.view.timeline import Caption, moment_of
 
 _SEVERITIES = " ".join(
     f"{SEVERITY_MARKS[name]} {name}: {why}" for name, why in SEVERITY_MEANINGS.items()
@@ -142,8 +141,7 @@ class FindingSource(PairSource):
             if excerpt:
                 sides[side] = f"{quoted(excerpt.words)} (across rows)"
         if finding.kind == "speaker":
-            people = finding.particulars.said, finding.particulars.heard
-            names = (who.partition(" (")[0] for who in people)  # The recogniser's label follows.
+            names = finding.particulars.said, finding.particulars.heard
             sides = [f"{name}: {words}" for name, words in zip(names, sides, strict=True)]
         return [
             marks._replace(order=None if mark.is_blank else -mark.flagged),

@@ -18,12 +18,10 @@ from medwer_engine.stats.changes import outcomes
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import Order, RowSource, sort_figures, sort_texts
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, TableRow, rate_cell
-from medwer_tui.view.cells import cell_len
 from medwer_tui.view.coverage import UNCHECKED_CELL
-from medwer_tui.view.names import ShortIds
-from medwer_tui.view.remarks import FLAG
-from medwer_tui.view.timeline import margin_for, row_caption
-from medwer_tui.view.turns import Caption, Margin, clock, speaker_name
+from medwer_tui.view.explanations import FLAG
+from medwer_tui.view.timeline import Caption, Margin, clock, margin_for, row_caption, speaker_name
+from medwer_tui.view.widths import ShortIds, cell_len
 
 MARKS = Column(
     FLAG,

@@ -30,7 +30,7 @@ from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.diff_view import DiffOptions
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
 from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note
-from medwer_tui.view.remarks import pair_figures, quoted, readings
+from medwer_tui.view.explanations import pair_figures, quoted, readings
 
 _LONG_RECORDING = 1_500
 _LISTS = ("rows", "new", "fixed")

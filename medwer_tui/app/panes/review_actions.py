@@ -6,7 +6,7 @@ from functools import partial
 from textual.widget import Widget
 
 from medwer_engine.review import VERDICTS
-from medwer_engine.review.corrections import most_heard
+from medwer_engine.review.review import most_heard
 from medwer_engine.support.wording import counted
 from medwer_tui.app.review_sync import ReviewChanged, is_whole, save, save_slowly
 from medwer_tui.app.widgets.base import toast
@@ -14,7 +14,7 @@ from medwer_tui.app.widgets.detail import SelectedPair
 from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.view.blocks import plain
 from medwer_tui.view.diff import Diff, Stop
-from medwer_tui.view.remarks import finding_line, quoted, unchecked_lines
+from medwer_tui.view.explanations import finding_line, quoted, unchecked_lines
 from medwer_tui.view.safe import safe
 
 

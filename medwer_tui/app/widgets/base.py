@@ -14,9 +14,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static
 
-from medwer_tui.view.blocks import Line
+from medwer_tui.view.blocks import STYLES, Line, rich_text
 from medwer_tui.view.safe import safe
-from medwer_tui.view.styles import STYLES, rich_text
 
 
 def key(keys: str, action: str, meaning: str, footer: str = "") -> Binding:

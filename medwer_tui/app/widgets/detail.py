@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from medwer_engine.corpus.fields import field_text
-from medwer_engine.evaluation.pair_analysis import PairAnalysis, Talk
+from medwer_engine.evaluation.pipeline import PairAnalysis, RecordingPairs
 from medwer_engine.query import Match, matches_in
 from medwer_engine.review import Mark
 from medwer_engine.support.wording import counted
@@ -16,13 +16,11 @@ from medwer_tui.app.background import LatestWorker
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines
 from medwer_tui.app.widgets.diff_view import DiffOptions, DiffView, Neighbours, lay_out
-from medwer_tui.view import remarks
-from medwer_tui.view.blocks import Line
-from medwer_tui.view.cells import clip_middle
-from medwer_tui.view.diff import Diff, Stop
-from medwer_tui.view.layout import Layout
-from medwer_tui.view.styles import rich_text
-from medwer_tui.view.timeline import Timeline, row_turns
+from medwer_tui.view import explanations
+from medwer_tui.view.blocks import Line, rich_text
+from medwer_tui.view.diff import Diff, Layout, Stop
+from medwer_tui.view.timeline import TimelineBar, row_turns
+from medwer_tui.view.widths import clip_middle
 
 _MOST_NEIGHBOURS = 100
 _TURNS_AROUND = 4
@@ -64,8 +62,10 @@ class SelectedPair(NamedTuple):
         if self.is_compared_in_full or 1 in (len(systems), len(units.rows(unit))):
             return evaluation.pairs(self.row)
         near = slice(max(0, at - _TURNS_AROUND), at + _TURNS_AROUND + 1)
-        talks = (cast(Talk, units.task(unit, system)) for system in systems)
-        analysed = evaluation.analyzer.units([Talk(unit, talk.rows[near], None) for talk in talks])
+        talks = (cast(RecordingPairs, units.task(unit, system)) for system in systems)
+        analysed = evaluation.analyzer.units(
+            [RecordingPairs(unit, talk.rows[near], None) for talk in talks]
+        )
         pairs = [rows[at - near.start] for rows in analysed]
         pairs[self.scene.system] = self.pair
         return pairs
@@ -99,7 +99,7 @@ class PairLayout(NamedTuple):
     """Of the systems shown."""
     wrapped: Layout
     neighbours: Neighbours
-    timeline: Timeline
+    timeline: TimelineBar
 
 
 def _lay_out_pair(
@@ -112,7 +112,7 @@ def _lay_out_pair(
     if earlier and earlier.selected.scene is scene and earlier.timeline.rows[0] == rows[0]:
         timeline = earlier.timeline
     else:
-        timeline = Timeline(evaluation, system, rows)
+        timeline = TimelineBar(evaluation, system, rows)
 
     def pairs_at(at: int) -> list[PairAnalysis]:
         return [evaluation.pair(shown, at) for shown in selected.systems]
@@ -274,27 +274,27 @@ class Detail(Vertical):
         diff, stop, names = aligned.wrapped.diff, self.view.stop, scene.evaluation.names
         mark = aligned.selected.mark
         calm = "No errors. → says why each difference is forgiven." if diff.stops else "No errors."
-        lines = [remarks.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
-        lines += [*remarks.unchecked_lines(diff.pair), remarks.mark_line(mark)]
+        lines = [explanations.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
+        lines += [*explanations.unchecked_lines(diff.pair), explanations.mark_line(mark)]
         lines.append(
-            remarks.correction_line(diff.pair.ref, scene.standing.corrections.get(row, ()))
+            explanations.correction_line(diff.pair.ref, scene.standing.corrections.get(row, ()))
         )
         if stop and len(names) > 1 and not diff.is_protocol:
             if pairs:
-                heard = remarks.readings(diff, stop, pairs, names)
-                lines.append(remarks.readings_line(heard, self.size.width))
-                lines += remarks.suspect_lines(pairs, [diff.reach(stop)])[:1]
+                heard = explanations.readings(diff, stop, pairs, names)
+                lines.append(explanations.readings_line(heard, self.size.width))
+                lines += explanations.suspect_lines(pairs, [diff.reach(stop)])[:1]
             else:
                 lines.append([("heard  ⋯", "muted")])
         for baseline, before in zip(systems[:-1], aligned.pairs, strict=False):
             here = diff.spans(stop)[0][0] if stop else 0
             for finding in sorted(before.findings, key=lambda f: abs(f.ref_span[0] - here))[:1]:
                 had = (f"{scene.short_name(baseline, _LONGEST_NAME)} had  ", "muted")
-                lines.append([had, *remarks.finding_line(before, finding, Mark())])
+                lines.append([had, *explanations.finding_line(before, finding, Mark())])
         others = [f for f in diff.pair.findings if not stop or f is not stop.finding]
         room = max(0, (6 if self.screen.has_class("-tall") else 4) - len(list(filter(None, lines))))
         listed = others if len(others) <= room else others[: max(room - 1, 0)]
-        lines += [remarks.finding_line(diff.pair, finding, mark) for finding in listed]
+        lines += [explanations.finding_line(diff.pair, finding, mark) for finding in listed]
         if room and (rest := len(others) - len(listed)):
             lines.append([(f"and {counted(rest, 'more finding')}; ] goes to the next", "muted")])
         return lines

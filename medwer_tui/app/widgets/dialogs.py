@@ -16,8 +16,8 @@ from textual.widgets import Input, OptionList, Static
 
 from medwer_engine.errors import InputError
 from medwer_tui.app.widgets.base import BaseScreen, key
+from medwer_tui.view.blocks import rich_text
 from medwer_tui.view.safe import safe
-from medwer_tui.view.styles import rich_text
 
 Answer = TypeVar("Answer")
 

@@ -12,10 +12,9 @@ from textual.strip import Strip
 
 from medwer_tui.app.widgets.base import key, to_strip
 from medwer_tui.view.blocks import Line
-from medwer_tui.view.cells import clip_middle, clip_start, pad
-from medwer_tui.view.diff import Diff, Stop
-from medwer_tui.view.layout import DIVIDER, Layout
-from medwer_tui.view.turns import Margin
+from medwer_tui.view.diff import DIVIDER, Diff, Layout, Stop
+from medwer_tui.view.timeline import Margin
+from medwer_tui.view.widths import clip_middle, clip_start, pad
 
 _QUIET = {"": "muted", "term": "muted", "accent": "muted", "forgiven": "muted"}
 _CONTEXT_LABEL = "previous: "

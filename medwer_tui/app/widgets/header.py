@@ -13,9 +13,9 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent, width_of
-from medwer_tui.view.cells import cell_len, clip
 from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, is_unknown, metric_text
 from medwer_tui.view.safe import safe
+from medwer_tui.view.widths import cell_len, clip
 
 _SHORT = {"medical_wer": "med", "sem_wer": "sem", "kw_wer": "kw"}
 _WHOLE_NAME, _SHORT_NAME, _SHORTEST_NAME = 48, 24, 12

@@ -18,9 +18,8 @@ from textual.strip import Strip
 
 from medwer_tui.app.background import LatestWorker
 from medwer_tui.app.widgets.base import key, now, to_strip
-from medwer_tui.view.blocks import Cell, Column, Line, Table, TableRow
-from medwer_tui.view.cells import cell_len, clip, pad
-from medwer_tui.view.styles import rich_text
+from medwer_tui.view.blocks import Cell, Column, Line, Table, TableRow, rich_text
+from medwer_tui.view.widths import cell_len, clip, pad
 
 Places = NDArray[Any]
 

@@ -15,11 +15,9 @@ from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES
 from medwer_tui.app.scene import FEW_SYSTEMS, Scene
 from medwer_tui.app.widgets.base import Lines
 from medwer_tui.app.widgets.dialogs import Dialog
-from medwer_tui.view.blocks import Line
-from medwer_tui.view.cells import cell_len, pad
+from medwer_tui.view.blocks import Line, rich_text
 from medwer_tui.view.coverage import metric_text
-from medwer_tui.view.names import short_names
-from medwer_tui.view.styles import rich_text
+from medwer_tui.view.widths import cell_len, pad, short_names
 
 Role = Literal["system", "baseline"]
 

@@ -6,15 +6,14 @@ from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.findings import Finding
 from medwer_engine.records.findings import passage_summary
-from medwer_engine.review import VERDICTS, FindingMark, Mark
-from medwer_engine.review.corrections import Correction
-from medwer_engine.review.marks import joined
+from medwer_engine.review import VERDICTS, Mark
+from medwer_engine.review.state import Correction, joined
 from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent, width_of
 from medwer_tui.view.coverage import NOT_CHECKED, WHY_NOT_CHECKED
 from medwer_tui.view.diff import Diff, Stop
-from medwer_tui.view.names import short_names
+from medwer_tui.view.widths import short_names
 
 FLAG = "⚑"
 _LONGEST_QUOTE = 44
@@ -29,7 +28,7 @@ def quoted(text: str) -> str:
 
 def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
     """One of a pair's findings, with what the row's `mark` says of it."""
-    own = mark.on(pair.findings.index(finding)) if mark.findings else FindingMark()
+    own = mark.on(pair.findings.index(finding)) if mark.findings else Mark()
     said, heard = map(quoted, finding.whole_words)
     what = [(f"{said} → {heard}", "strong"), (f": {finding.why}", "")]
     if finding.kind == "speaker":  # The words are right, and who said them is the news.
@@ -45,7 +44,7 @@ def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
     ]
 
 
-def _finding_mark(mark: FindingMark) -> Line:
+def _finding_mark(mark: Mark) -> Line:
     verdict = VERDICTS.get(mark.verdict or "")
     if len(mark.verdicts) > 1:
         each = ", ".join(f"{name}: {VERDICTS[given]}" for name, given in mark.verdicts.items())

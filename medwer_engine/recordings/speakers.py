@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from medwer_engine.corpus.roles import Role, role_of
 from medwer_engine.corpus.segment import Recording, Segment, offsets_of
-from medwer_engine.findings.items import Misattributed
+from medwer_engine.corpus.speakers import Role, role_of
+from medwer_engine.findings.pair import Misattributed
 from medwer_engine.recordings.rows import JoinedRows, Piece, RowMap
 from medwer_engine.semantic import ERROR_KINDS, Alignment
 from medwer_engine.support.codes import Codes
 from medwer_engine.tokens.kinds import FREE
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 _Name = TypeVar("_Name")
 _Numbers = NDArray[np.intp]
@@ -156,6 +156,8 @@ class Attribution:
         self._fits = np.zeros(shared.shape, bool)
         """For each speaker and label, whether the best mapping joins them."""
         self._heard = list(heard.names)
+        self._labels = [""] * len(heard.names)
+        """The recogniser's own, where `_heard` has a speaker's name in its place."""
         ours, theirs = said.roles(), heard.roles()
         for speaker, label in _assign(
             range(len(said.names)),
@@ -165,7 +167,10 @@ class Attribution:
             if speaker is not None and label is not None:
                 self._fits[speaker, label] = True
                 if heard.names[label] not in theirs and heard.names[label] != said.names[speaker]:
-                    self._heard[label] = f"{said.names[speaker]} ({heard.names[label]})"
+                    self._heard[label], self._labels[label] = (
+                        said.names[speaker],
+                        heard.names[label],
+                    )
         self._agrees = self._fits.copy()
         for speaker, name in enumerate(said.names):
             for label, other in enumerate(heard.names):
@@ -182,7 +187,13 @@ class Attribution:
         columns = np.array([words.ref, words.hyp, words.said, words.heard])[:, chosen].tolist()
         return [
             Misattributed(
-                at, at + 1, other, self._said[said], self._heard[heard], self._faults[said]
+                at,
+                at + 1,
+                other,
+                self._said[said],
+                self._heard[heard],
+                self._faults[said],
+                self._labels[heard],
             )
             for at, other, said, heard in zip(*columns, strict=True)
         ]

@@ -1,24 +1,34 @@
 """The tokeniser: a text as `Tokens`, by way of preprocess, lexer, punctuation and parser."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import iadd
-from typing import Any
+from typing import Any, NamedTuple
 
 from medwer_engine.language.language import Language
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens.commands import Commands
 from medwer_engine.tokens.cursor import Cursor
-from medwer_engine.tokens.kinds import DOUBTFUL, FILLER, NUMBER, PUNCTUATION, Token
+from medwer_engine.tokens.dates import Date, Time, find_dates_and_times
+from medwer_engine.tokens.kinds import (
+    DOUBTFUL,
+    FILLER,
+    NUMBER,
+    PUNCTUATION,
+    QUESTION,
+    SENTENCE,
+    TURN,
+    Token,
+)
 from medwer_engine.tokens.lexer import Lexer, scan_plainly
-from medwer_engine.tokens.moments import Date, Time, find_dates_and_times
 from medwer_engine.tokens.parser import UNPARSED, parse
+from medwer_engine.tokens.preprocess import TypoFixer, mask_tags
 from medwer_engine.tokens.punctuation import resolve_punctuation
 from medwer_engine.tokens.quantities import Quantity, find_quantities
-from medwer_engine.tokens.tags import TypoFixer, mask_tags
 
 _WORD, _KEY, _STEM, _WEIGHT, _FLAGS, _STRIDE = range(1, 7)
 _TRIGGER = "!"
@@ -160,7 +170,7 @@ class Tokens:
             self._quantities = find_quantities(self.items, self.kinds, self.language)
         return self._quantities
 
-    def moments(self, start: int, stop: int) -> list[Date | Time]:
+    def dates_and_times(self, start: int, stop: int) -> list[Date | Time]:
         """The dates and times in a range."""
         found = find_dates_and_times(self.items[start:stop], self.language)
         return [item._replace(start=item.start + start, stop=item.stop + start) for item in found]
@@ -230,3 +240,74 @@ def _rewritten(flat: list[Any], cursor: Cursor, chunks: _Chunks) -> list[Any]:
         done = stop
     result += flat[done * _STRIDE :]
     return result
+
+
+class TokenSlice(NamedTuple):
+    """Tokens [start, stop) of one text."""
+
+    tokens: Tokens
+    start: int
+    stop: int
+    ends_turn: bool = True
+
+    def characters(self) -> Span:
+        """Its offsets, with the punctuation around it, so that slices cover their whole text."""
+        tokens, start, stop = self.tokens, self.start, self.stop
+
+        def offset(at: int) -> int:
+            return tokens.spans[at][0] if at < len(tokens) else len(tokens.text)
+
+        return offset(start) if start else 0, offset(stop)
+
+
+class JoinedTokens(Tokens):
+    """Slices of several texts read as one, such as a recording's turns. No token spans two."""
+
+    __slots__ = ("firsts", "offsets", "places", "slices")
+
+    def __init__(self, slices: Sequence[TokenSlice], language: Language) -> None:
+        self.language, self.slices = language, slices
+        self.places = [part.characters() for part in slices]
+        """Of each slice, in its own text."""
+        texts = [part.tokens.text[slice(*at)] for part, at in zip(slices, self.places, strict=True)]
+        self.text = " ".join(texts)
+        self.offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
+        self.firsts = list(accumulate((part.stop - part.start for part in slices), initial=0))
+        """Where each slice starts here, in characters and in tokens."""
+        self._quantities = self._spans = None
+        self.items, self.words, self.keys, self.weights = [], [], [], []
+        self.stems = []
+        for tokens, start, stop, _ in slices:
+            self.items += tokens.items[start:stop]
+            self.words += tokens.words[start:stop]
+            self.keys += tokens.keys[start:stop]
+            self.weights += tokens.weights[start:stop]
+            self.stems += tokens.stems[start:stop]
+        self.kinds = "".join([tokens.kinds[start:stop] for tokens, start, stop, _ in slices])
+        breaks = list("".join([tokens.breaks[start:stop] for tokens, start, stop, _ in slices]))
+        for part, stop in zip(slices, self.firsts[1:], strict=True):
+            if part.ends_turn and stop and breaks[stop - 1] not in (QUESTION, SENTENCE):
+                breaks[stop - 1] = TURN
+                self.items[stop - 1] = self.items[stop - 1]._replace(after=SENTENCE)
+        self.breaks = "".join(breaks)
+
+    def slice_at(self, token: int) -> int:
+        """The index of the slice that holds this token."""
+        return bisect_right(self.firsts, token) - 1
+
+    def span(self, start: int, stop: int) -> Span:
+        """Only the slices that are asked about work out their offsets."""
+        if start < stop:
+            return self._span_of(start)[0], self._span_of(stop - 1)[1]
+        size = len(self.keys)
+        at = self._span_of(start)[0] if start < size else self._span_of(size - 1)[1] if size else 0
+        return at, at
+
+    def _span_of(self, token: int) -> Span:
+        n = self.slice_at(token)
+        part, shift = self.slices[n], self.offsets[n] - self.places[n][0]
+        start, end = part.tokens.spans[part.start + token - self.firsts[n]]
+        return start + shift, end + shift
+
+    def _locate(self) -> list[Span]:
+        return list(map(self._span_of, range(len(self.keys))))

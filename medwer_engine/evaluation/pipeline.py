@@ -8,7 +8,7 @@ from typing import NamedTuple
 from medwer_engine.corpus.corpus import Fields
 from medwer_engine.corpus.segment import Recording
 from medwer_engine.findings import Assessment, Finding, assess
-from medwer_engine.findings.driver import Aligned, assess_all, assessment
+from medwer_engine.findings.driver import AlignedPair, assess_all, assessment
 from medwer_engine.findings.equivalence import refuse_equivalence
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import BASE
@@ -18,10 +18,10 @@ from medwer_engine.protocol.alignment import ProtocolText
 from medwer_engine.semantic import Aligner, Alignment, KeywordCounts, score_keywords
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.spans import KeywordSpan, Mention, TermSpan
-from medwer_engine.tokens.text import Tokens
+from medwer_engine.tokens.tokenizer import Tokens
 
 
-class Texts(NamedTuple):
+class TextPair(NamedTuple):
     """A pair to analyse."""
 
     ref: str
@@ -35,12 +35,12 @@ class Texts(NamedTuple):
     """Where speakers or times are known."""
 
 
-class Talk(NamedTuple):
+class RecordingPairs(NamedTuple):
     """One system's rows of one recording, in order, which are judged together."""
 
     number: int
     """The same for every system's rows of one recording."""
-    rows: Sequence[Texts]
+    rows: Sequence[TextPair]
     whole: Recording | None
     """The hypothesis as it came, if it was resegmented into these rows."""
 
@@ -126,12 +126,12 @@ class Pipeline:
 
     def align_all(
         self, refs: Sequence[SearchedText], hyps: Sequence[SearchedText]
-    ) -> list[Aligned]:
+    ) -> list[AlignedPair]:
         """Many pairs aligned, ready for `judge`."""
         alignments = self._aligner.align_all([r.tokens for r in refs], [h.tokens for h in hyps])
-        return list(map(Aligned, alignments, refs, hyps))
+        return list(map(AlignedPair, alignments, refs, hyps))
 
-    def judge(self, pairs: Sequence[Aligned]) -> list[tuple[Alignment, Assessment]]:
+    def judge(self, pairs: Sequence[AlignedPair]) -> list[tuple[Alignment, Assessment]]:
         """Each pair's alignment and findings. No accepted equivalence hides a critical pair."""
         if self.language.code is None:
             return [(pair.alignment, Assessment([], [], 0.0, {})) for pair in pairs]

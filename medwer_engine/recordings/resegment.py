@@ -19,9 +19,9 @@ from rapidfuzz.distance import LCSseq
 
 from medwer_engine.corpus.corpus import Corpus, System
 from medwer_engine.corpus.segment import Recording, Segment, part_of, text_of
-from medwer_engine.recordings.cpwer import MOST_SPEAKERS, closest_streams
 from medwer_engine.recordings.matching import Position, SpeakerMap, match_words
 from medwer_engine.recordings.rows import Piece
+from medwer_engine.recordings.speakers import MOST_SPEAKERS, closest_streams
 from medwer_engine.recordings.words import SENTENCE_ENDS, TurnOrder, WordSequence
 from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.spans import Range
@@ -124,7 +124,7 @@ _Result = dict[int, tuple[list[list[Segment]], bool]]
 """By system: each row's turns, and whether they came in a block a speaker."""
 
 
-def share_out(corpus: Corpus, jobs: int = 1) -> Corpus:
+def resegment_corpus(corpus: Corpus, jobs: int = 1) -> Corpus:
     """Fills the rows from the hypotheses that came whole, which `System.whole` keeps as well."""
     work = list(_jobs(corpus))
     cuts = batches(

@@ -11,8 +11,8 @@ from medwer_engine.semantic import Step
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Mention, Span
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
-from medwer_tui.view.cells import cell_len
 from medwer_tui.view.safe import safe
+from medwer_tui.view.widths import cell_len
 
 UNSURE = "*"
 SPEAKER = "accent"
