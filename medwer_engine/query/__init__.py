@@ -1,6 +1,6 @@
 """The filter language shared by the explorer's `/` and by `--where`."""
 
-from medwer_engine.query.places import Match, matches_in
+from medwer_engine.query.matches import Match, matches_in
 from medwer_engine.query.select import Selection, select
 from medwer_engine.query.syntax import condition, narrowed, parse
 

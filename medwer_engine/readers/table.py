@@ -1,4 +1,4 @@
-"""A batch of records' values, checked and taken out by column."""
+"""One input as a table: its rows checked, and taken apart into ids, texts and fields."""
 
 import re
 from bisect import bisect_right

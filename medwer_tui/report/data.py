@@ -18,7 +18,7 @@ from medwer_engine.support.textfile import file_stamp, shown_path
 from medwer_engine.support.wording import counted
 
 
-class InputFile(NamedTuple):
+class InputRecord(NamedTuple):
     """A file by name and hash. No path leaves the machine in a report."""
 
     name: str
@@ -59,11 +59,11 @@ class ReportData:
         return [self.summary.systems[number] for number in self.order]
 
     @cached_property
-    def files(self) -> list[InputFile]:
+    def files(self) -> list[InputRecord]:
         return input_files(self.evaluation.corpus)
 
 
-def input_files(corpus: Corpus) -> list[InputFile]:
+def input_files(corpus: Corpus) -> list[InputRecord]:
     """Each file that was read. Files of one name are told apart by their folder's."""
     paths = [Path(source) for source in corpus.sources]
     uses = Counter(path.name for path in set(paths))
@@ -72,14 +72,14 @@ def input_files(corpus: Corpus) -> list[InputFile]:
         folder = shown_path(path.absolute().parent.name)
         name = (f"{folder}/" if uses[path.name] > 1 else "") + shown_path(path.name)
         if file_stamp(source) != corpus.stamps.get(source):
-            files.append(InputFile(f"{name} (changed since it was read)", None))
+            files.append(InputRecord(f"{name} (changed since it was read)", None))
             continue
         digest = None if source == "-" else _sha256(path)
-        files.append(InputFile(name if digest or not name.isdigit() else "a pipe", digest))
+        files.append(InputRecord(name if digest or not name.isdigit() else "a pipe", digest))
     return files
 
 
-def by_input(files: Sequence[InputFile], corpus: Corpus) -> list[InputFile]:
+def by_input(files: Sequence[InputRecord], corpus: Corpus) -> list[InputRecord]:
     """One for each input, the references first. A folder's files stand together."""
     remaining, merged = iter(files), []
     for path, read in corpus.inputs:
@@ -89,11 +89,11 @@ def by_input(files: Sequence[InputFile], corpus: Corpus) -> list[InputFile]:
     return merged
 
 
-def together(files: Sequence[InputFile], where: str = "") -> InputFile:
+def together(files: Sequence[InputRecord], where: str = "") -> InputRecord:
     """Several files as one, whose hash is that of their hashes, sorted, one a line."""
     hashes = sorted(file.sha256 for file in files if file.sha256)
     digest = hashlib.sha256("".join(f"{line}\n" for line in hashes).encode()).hexdigest()
-    return InputFile(
+    return InputRecord(
         counted(len(files), "file") + where, digest if len(hashes) == len(files) else None
     )
 

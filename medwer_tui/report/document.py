@@ -11,7 +11,7 @@ Side = TypeVar("Side")
 
 
 @dataclass(frozen=True)
-class AlignedPair(Generic[Side]):
+class AlignedText(Generic[Side]):
     """Part of a pair, aligned, with what a reader needs to judge it."""
 
     heading: Line
@@ -20,10 +20,10 @@ class AlignedPair(Generic[Side]):
     """Each with its label."""
     notes: Sequence[Line]
 
-    def written(self, write: Callable[[Side], str]) -> "AlignedPair[str]":
+    def written(self, write: Callable[[Side], str]) -> "AlignedText[str]":
         """The pair with each side put through `write`."""
         sides = [(label, write(side)) for label, side in self.sides]
-        return AlignedPair(self.heading, self.context, sides, self.notes)
+        return AlignedText(self.heading, self.context, sides, self.notes)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Blanks:
     labels: Sequence[str]
 
 
-Block = Table | Prose | AlignedPair[Line] | Facts | Example | Blanks
+Block = Table | Prose | AlignedText[Line] | Facts | Example | Blanks
 
 
 @dataclass(frozen=True)

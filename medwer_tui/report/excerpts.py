@@ -19,7 +19,7 @@ from medwer_engine.review.state import UNMARKED
 from medwer_engine.stats.queue import at_least
 from medwer_engine.support.wording import counted
 from medwer_tui.report.data import ReportData
-from medwer_tui.report.document import AlignedPair, Example, Facts, Side
+from medwer_tui.report.document import AlignedText, Example, Facts, Side
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, merged
 from medwer_tui.view.coverage import NOT_CHECKED
 from medwer_tui.view.diff import Diff, flowed
@@ -195,7 +195,7 @@ class PairExcerpt(Generic[Side]):
 
 def aligned_pairs(
     evaluation: Evaluation, places: Sequence[Place], review: Review
-) -> Iterator[AlignedPair[Line]]:
+) -> Iterator[AlignedText[Line]]:
     """Each pair around its findings, the judged ones first."""
     describe: Callable[..., PairExcerpt[Line]] = partial(pair_excerpt, False, list)
     return with_context(
@@ -209,7 +209,7 @@ def with_context(
     review: Review,
     unmarked: Iterable[PairExcerpt[Side]],
     describe: Callable[..., PairExcerpt[Side]],
-) -> Iterator[AlignedPair[Side]]:
+) -> Iterator[AlignedText[Side]]:
     """Adds to each place's excerpt its id, its review and the row before.
 
     `describe` made the `unmarked` excerpts, and makes one again where findings are judged.
@@ -224,7 +224,7 @@ def with_context(
             for rank, line in own.findings.items()
         ]
         notes += own.notes if mark.is_blank else [*own.notes, mark_line(mark)]
-        yield AlignedPair(
+        yield AlignedText(
             [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {own.risk}", "muted")],
             evaluation.preceding(row),
             [("reference", own.ref), (name, own.hyp)],

@@ -9,7 +9,7 @@ from medwer_engine.settings import Settings
 from medwer_engine.stats.summary import SystemSummary
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted, joined_by_and
-from medwer_tui.report.data import InputFile, ReportData, by_input, together
+from medwer_tui.report.data import InputRecord, ReportData, by_input, together
 from medwer_tui.report.document import CODE, Blanks, Example, Facts, Section
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, count_cell
 from medwer_tui.view.comparison_tables import STAR, Best, starred_rate, table_of_systems
@@ -176,7 +176,7 @@ def _files(data: ReportData) -> Iterator[tuple[str, Line]]:
     yield label, [part for file in others for part in _named(file)]
 
 
-def _named(file: InputFile) -> Line:
+def _named(file: InputRecord) -> Line:
     code = file.sha256[:_HASH_DIGITS] if file.sha256 else "no hash"
     return [(f"{clip_middle(file.name, _LONGEST_NAME)} ", ""), (code, CODE), ("  ", "")]
 

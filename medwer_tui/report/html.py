@@ -9,7 +9,7 @@ from math import ceil
 
 from medwer_tui.report.document import (
     DETAIL,
-    AlignedPair,
+    AlignedText,
     Blanks,
     Block,
     Document,
@@ -88,11 +88,11 @@ def _block(block: Block) -> str:
             )
         case Blanks(labels):
             return f'<div class="blanks">{"".join(f"<p>{label}</p>" for label in labels)}</div>\n'
-        case AlignedPair():
+        case AlignedText():
             return html_pair(block.written(html_line))
 
 
-def html_pair(pair: AlignedPair[str]) -> str:
+def html_pair(pair: AlignedText[str]) -> str:
     """An aligned pair as HTML. Its sides are in HTML already."""
     context = pair.context and f'<p class="context">previous: {_escape(pair.context)}</p>'
     sides = [f"<div><h4>{_escape(label)}</h4>{side}</div>" for label, side in pair.sides]

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from medwer_tui.report.document import (
     DETAIL,
-    AlignedPair,
+    AlignedText,
     Blanks,
     Block,
     Document,
@@ -41,7 +41,7 @@ def as_markdown(document: Document) -> Iterator[str]:
         yield "</details>\n\n"
 
 
-def markdown_pair(pair: AlignedPair[str]) -> str:
+def markdown_pair(pair: AlignedText[str]) -> str:
     """An aligned pair as Markdown. Its sides are in Markdown already."""
     context = [("previous", _escape(pair.context).strip())] if pair.context else []
     heading = f"### {_escape(plain(pair.heading))}"
@@ -59,7 +59,7 @@ def _sections(sections: Iterable[Section]) -> Iterator[str]:
 def _contents(section: Section) -> Iterator[str]:
     yield _spaced([_escape(section.lead)])
     for block in section.blocks:
-        if isinstance(block, AlignedPair):
+        if isinstance(block, AlignedText):
             yield markdown_pair(block.written(markdown_line))
         else:
             yield block if isinstance(block, str) else _spaced(_paragraphs(block))

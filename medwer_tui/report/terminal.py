@@ -14,7 +14,7 @@ from rich.text import Text
 from medwer_tui.report.document import (
     CODE,
     DETAIL,
-    AlignedPair,
+    AlignedText,
     Blanks,
     Block,
     Document,
@@ -93,7 +93,7 @@ def _text(line: Line) -> Text:
 
 def _parts(block: Block, width: int) -> Iterator[RenderableType]:
     match block:
-        case AlignedPair(heading, context, sides, notes):
+        case AlignedText(heading, context, sides, notes):
             yield _text(heading)
             yield _labelled([("previous", [(context, "muted")]), *sides] if context else sides)
             yield from map(_text, notes)

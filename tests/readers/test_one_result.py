@@ -119,7 +119,9 @@ def test_two_sides_in_any_mix(ref_form, pairs, hyp_form, encode):
     assert (corpus.refs, corpus.systems[0].hyps) == (refs, hyps)
 
 
-any_text = st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"), max_size=12)
+# Text that a wrong encoding has spoilt is refused, and all such text has one of these letters.
+_UNKEPT = "\0\r\ufeff" + "âàÂÃÎ"
+any_text = st.text(st.characters(codec="utf-8", exclude_characters=_UNKEPT), max_size=12)
 awkward_text = st.text('a "\t\n,;:{}\\', max_size=8)
 
 

@@ -37,7 +37,7 @@ def adds_up(folder, seed):
     files = [written(folder / f"s{n}.jsonl", draw, shape) for n, shape in enumerate(shapes)]
     options = ReadOptions(missing=draw.choice(("skip", "empty")))
     try:
-        whole = readers.read_corpus(files, options)
+        whole = readers.pair_inputs(files, options)
     except InputError:
         return False
     for system, own in zip(
