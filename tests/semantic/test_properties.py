@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import pairwise
 
 import pytest
 from cases import aligned
@@ -10,6 +11,7 @@ from medwer_engine.evaluation.analysis import analyzer_for
 from medwer_engine.language.language import language_for
 from medwer_engine.language.tables import lines
 from medwer_engine.semantic import ERROR_KINDS, RULES, score_keywords
+from medwer_engine.tokens.kinds import FREE
 from medwer_engine.tokens.tokenizer import Tokens
 
 align = partial(aligned, glm=(("heart attack", "MI"),))
@@ -82,11 +84,12 @@ def test_a_decimal_matches_its_spoken_form(whole, places):
 
 @given(TEXTS, TEXTS)
 def test_the_denominators_ignore_the_hypothesis(ref, hyp):
-    # `er-` may be a receptor's result, so its sign counts although `er` is a filler.
-    assume("er-" not in ref.lower() and "er+" not in ref.lower())
     reader = analyzer_for(Settings()).pipelines["hi"]
     alignment, silence = (reader.align(reader.prepare(ref), reader.prepare(h)) for h in (hyp, ""))
     assert (alignment.ref_words, alignment.ref_chars) == (silence.ref_words, silence.ref_chars)
+    # In `er-` or `comma-two`, the word is counted with its silent part, yet losing it is an error.
+    parts = pairwise(silence.ref.items)
+    assume(not any(a.kind in FREE and b.kind not in FREE and not b.weight for a, b in parts))
     assert (silence.errors, silence.char_edits) == (silence.ref_words, silence.ref_chars)
     assert (
         score_keywords(alignment, None, ()).keywords == score_keywords(silence, None, ()).keywords
