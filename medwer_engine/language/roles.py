@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from medwer_engine.language.tables import BASE, lines
+from medwer_engine.language.tables import LANGUAGE_DATA, lines, text_lines
 
 _INCLUDE = "@"
 _OF_A_COMMAND = "after", "before", "beside", "describing", "said of"
@@ -15,22 +15,20 @@ _Line = tuple[str, list[list[str]]]
 class Roles:
     """Lines read `role = item, item` or `role: name = item, item`; `@role` is that role's items.
 
-    The English tables say which roles exist. Any other raises `ValueError`, whether a table or
-    the code names it, while a role that exists may be empty in any language.
+    roles.txt says which roles exist. Any other raises `ValueError`, whether a table or the code
+    names it, while a role that exists may be empty in any language.
     """
 
     def __init__(self, folders: Sequence[str]) -> None:
         self._lines: dict[str, list[_Line]] = defaultdict(list)
-        self.known: set[str] = set()
+        listed = text_lines(LANGUAGE_DATA / "roles.txt") if folders else []
+        self.known = {role for line in listed for role in line.split(", ")}
         included = []
         for line in chain(lines("words", folders), lines("cues", folders)):
             role, _, name = line.left.partition(": ")
             groups = [group.split(", ") for group in ", ".join(line.items).split(" | ")]
             self._lines[role].append((name, groups))
             included += [item[1:] for item in line.items if item.startswith(_INCLUDE)]
-            if line.folder == BASE:
-                self.known.add(role)
-        self.known.update(self.items("not in English"))
         for word in self.items("command or speech"):
             self.known.update(f"{place} {word}" for place in _OF_A_COMMAND)
         for role in chain(self._lines, included):
@@ -55,5 +53,5 @@ class Roles:
 
     def _lines_of(self, role: str) -> Sequence[_Line]:
         if self.known and role not in self.known:  # A language without tables knows none.
-            raise ValueError(f"the language tables define no role {role!r}")
+            raise ValueError(f"data/languages/roles.txt lists no role {role!r}")
         return self._lines.get(role, ())

@@ -42,6 +42,7 @@ from medwer_engine.readers.records import (
     Transcript,
 )
 from medwer_engine.readers.source import ReadOptions, split_name
+from medwer_engine.support.damage import encoding_damage, may_be_damaged
 from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.textfile import shown_path
 
@@ -254,9 +255,6 @@ def _scored(records: Records, ignored: list[Fields]) -> Records:
 
 _MILLISECONDS_A_WORD = range(60, 2_000)
 _LARGEST_EXACT_FLOAT = 2**53
-# UTF-8's punctuation, Latin letters, Greek mu and Indian scripts, as Windows-1252 shows them.
-_MOJIBAKE = re.compile("â[€‰†]|[ÂÃÎ][¡-ª¬-º¼-¿]|à[¤-ª¬-·]")
-_QUESTION_MARKS = re.compile(r"(?<!\S)\?{2,}(?![^\s,.])")
 _SECONDS = re.compile(r"\d{1,15}(?:[.,]\d+)?(?:[eE][+-]?\d\d?)?")
 
 
@@ -348,8 +346,9 @@ def _are_plain(texts: list[Any]) -> bool:
         joined = "\0" + "\0".join(texts)
     except TypeError:
         return False
-    may_be_damaged = "??" in joined or _mojibake(joined)
-    return len(joined) <= MAX_UTTERANCE_CHARS and not (may_be_damaged or may_hold_lists(joined))
+    return len(joined) <= MAX_UTTERANCE_CHARS and not (
+        may_be_damaged(joined) or may_hold_lists(joined)
+    )
 
 
 def _opened_lists(
@@ -376,26 +375,11 @@ def _check_texts(records: Records, column: str, texts: list[Any], as_written: bo
     for row, text in enumerate(texts):
         if not isinstance(text, str | None):
             raise _fault(records, row, f"{quoted(column)} is {type_of(text)}, not a string")
-        if text and not as_written and (cause := _damage(text)):
-            raise _fault(records, row, f"save the original again as UTF-8; {cause}")
+        if text and not as_written and (damage := encoding_damage(text)):
+            raise _fault(records, row, damage)
         if text and len(text) > MAX_UTTERANCE_CHARS:
             size = f"{len(text):,} characters, over the limit of {MAX_UTTERANCE_CHARS:,}"
             raise _fault(records, row, f"the utterance has {size}")
-
-
-def _mojibake(text: str) -> re.Match[str] | None:
-    return None if text.isascii() else _MOJIBAKE.search(text)
-
-
-def _damage(text: str) -> str | None:
-    """What a wrong encoding has done to a text, which would then pass for a recogniser's errors."""
-    if garbled := _mojibake(text):
-        return f"it has {garbled[0]} for one character, so it mixes encodings or was misread once"
-    # A transcriber's `???` always has one length, and words have many.
-    lost = _QUESTION_MARKS.findall(text) if "??" in text else []
-    if len(lost) > 2 and len(set(lost)) > 1:
-        return "its letters were turned into question marks when the file was written"
-    return None
 
 
 def _check_nesting(records: Records) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from medwer_engine.errors import InputError
+from medwer_engine.support.damage import encoding_damage
 from medwer_engine.support.notices import Notice
 
 MAX_FILE_BYTES = 1 << 30
@@ -41,7 +42,11 @@ def read_text(path: str | os.PathLike[str], notices: list[Notice] | None = None)
             return read_list(stream, name)
         notices = [] if notices is None else notices
         blocks = text_blocks(stream, name, notices, remedy="save it as UTF-8")
-        return "".join(map(unify_line_ends, blocks))
+        text = "".join(map(unify_line_ends, blocks))
+    for number, line in enumerate(text.split("\n"), 1):
+        if damage := encoding_damage(line):
+            raise InputError(f"{name}:{number}: {damage}")
+    return text
 
 
 @contextmanager
@@ -50,11 +55,11 @@ def open_bytes(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, IO[bytes]]
     name = shown_path(path)
     try:
         with nullcontext(_stdin()) if path == "-" else Path(path).open("rb") as file:
-            stream = file if path != "-" and file.seekable() else io.BytesIO(_content(file, name))
+            stream = file if path != "-" and Path(path).is_file() else _in_memory(file, name)
             if _magic(stream).startswith(_GZIP_MAGIC):
                 import gzip
 
-                stream = io.BytesIO(_content(gzip.GzipFile(fileobj=stream), name))
+                stream = _in_memory(gzip.GzipFile(fileobj=stream), name)
             yield _magic(stream), stream
     except (EOFError, zlib.error):
         raise InputError(f"{name}: the gzip data is cut off or damaged") from None
@@ -74,13 +79,15 @@ def text_blocks(
 
     `given` is the encoding of any file that is not Unicode; without it, that is Windows-1252.
     """
-    content = _content(stream, name)
-    encoding = _encoding_of(content, given)
+    _check_size(stream.seek(0, os.SEEK_END), name)
+    stream.seek(0)
+    encoding = _encoding_of(stream.read(), given)
+    stream.seek(0)
     usual_name = _USUAL_NAMES.get(encoding, encoding)
     if not encoding.startswith(("ascii", "utf-8")):
         doubt = f"; if that is wrong, {remedy}" if encoding == "cp1252" and not given else ""
         notices.append(Notice(f"read as {usual_name}{doubt}.", file=name))
-    file = io.TextIOWrapper(io.BytesIO(content), encoding, newline="\n")
+    file = io.TextIOWrapper(stream, encoding, newline="\n")
     line_count = 0
     try:
         while block := file.read(_BLOCK_SIZE):
@@ -102,13 +109,17 @@ def text_blocks(
             # Files that were concatenated have a mark at the start of each.
             yield block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
     except UnicodeError as error:
-        unread = len(getattr(error, "object", content)) - getattr(error, "start", 0)
-        line = 1 + content.count(b"\n", 0, max(0, file.buffer.tell() - unread))
+        at = stream.tell() - len(getattr(error, "object", b"")) + getattr(error, "start", 0)
+        stream.seek(0)
+        line = 1 + stream.read(at).count(b"\n")
         raise InputError(
             f"{name}:{line}: not a text file in one encoding: save it as UTF-8; this line is "
             f"not {_USUAL_NAMES.get(encoding, encoding.upper())}, so the file mixes encodings, "
             "is cut off or is binary"
         ) from None
+    finally:
+        if not stream.closed:
+            file.detach()  # The stream is its opener's to close.
 
 
 def codec_name(encoding: str) -> str:
@@ -167,13 +178,18 @@ def _magic(stream: IO[bytes]) -> bytes:
     return first
 
 
-def _content(file: IO[bytes] | io.BufferedIOBase, name: str) -> bytes:
+def _in_memory(file: IO[bytes] | io.BufferedIOBase, name: str) -> IO[bytes]:
     content = io.BytesIO()
     while block := file.read(_BLOCK_SIZE):
         content.write(block)
-        if content.tell() > MAX_FILE_BYTES:
-            raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
-    return content.getvalue()
+        _check_size(content.tell(), name)
+    content.seek(0)
+    return content
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES:,} bytes for a file")
 
 
 def _stdin() -> IO[bytes]:

@@ -34,7 +34,10 @@ def test_a_role_may_be_absent_from_a_language():
     assert language_for("en").cues["copula"] == Language(None).cues["side"] == frozenset()
 
 
-@pytest.mark.parametrize(("code", "line"), [("hi", "sdie: left = उल्टा"), ("en", "side = @sdie")])
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [("hi", "sdie: left = उल्टा"), ("en", "sdie: left = port"), ("en", "side = @sdie")],
+)
 def test_a_table_that_misspells_a_role_does_not_load(code, line, tmp_path, monkeypatch):
     for folder in ("en", "hi"):
         shutil.copytree(tables.LANGUAGE_DATA / folder, tmp_path / folder)

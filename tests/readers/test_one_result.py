@@ -120,7 +120,7 @@ def test_two_sides_in_any_mix(ref_form, pairs, hyp_form, encode):
 
 
 # Text that a wrong encoding has spoilt is refused, and all such text has one of these letters.
-_UNKEPT = "\0\r\ufeff" + "âàÂÃÎ"
+_UNKEPT = "\0\r\ufeff" + "âàÂÃÄÅÎïÕÓŽ"
 any_text = st.text(st.characters(codec="utf-8", exclude_characters=_UNKEPT), max_size=12)
 awkward_text = st.text('a "\t\n,;:{}\\', max_size=8)
 
