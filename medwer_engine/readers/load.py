@@ -4,24 +4,27 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold
 from medwer_engine.readers.columns import InputRole
 from medwer_engine.readers.formats import FORMATS, read_records
 from medwer_engine.readers.quoting import as_typed
 from medwer_engine.readers.records import Records
-from medwer_engine.readers.sniff import detect_format, format_by_content, refuse_wordless
+from medwer_engine.readers.sniff import check_speech, choose_format
 from medwer_engine.readers.source import InputFile, ReadOptions, open_source
-from medwer_engine.readers.table import InputTable, collect, read_milliseconds, shape_of
+from medwer_engine.readers.table import FOLDER, InputTable, collect, read_milliseconds, shape_of
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import shown_path
 
 
 def load_tables(
-    paths: Sequence[str], options: ReadOptions, notices: list[Notice]
+    paths: Sequence[str], options: ReadOptions, notices: list[Notice], alone: bool = False
 ) -> list[InputTable]:
-    """A table for each path, the references first."""
-    loader = _Loader(paths, options, notices)
+    """A table for each path, the references first. `alone` reads each by itself, as one side."""
+    if alone and len(paths) > 1:
+        return [load_tables([path], options, notices, alone)[0] for path in paths]
+    loader = _Loader(paths, options, notices, alone)
     undecided = {}
     with ExitStack() as stack:
         for index, path in enumerate(paths):
@@ -34,10 +37,7 @@ def load_tables(
                 loader.add_folder(index, format_name)
                 continue
             source = stack.enter_context(open_source(path, options, notices))
-            refuse_wordless(source)
-            if format_name in ("txt", "lines", "kaldi") and format_by_content(source) == "textgrid":
-                raise InputError(f"{source.name}: leave out its --format; it is a TextGrid")
-            if format_name := format_name or detect_format(source):
+            if format_name := choose_format(source, format_name):
                 loader.add_file(index, source, format_name)
             else:
                 source.preview()
@@ -52,8 +52,11 @@ def load_tables(
 
 
 class _Loader:
-    def __init__(self, paths: Sequence[str], options: ReadOptions, notices: list[Notice]) -> None:
+    def __init__(
+        self, paths: Sequence[str], options: ReadOptions, notices: list[Notice], alone: bool
+    ) -> None:
         self.paths = paths
+        self.alone = alone
         self.options = options
         self.notices = notices
         self.tables: dict[int, InputTable] = {}
@@ -62,11 +65,15 @@ class _Loader:
         from medwer_engine.readers.folder import Folder
 
         folder = Folder(self.paths[index], format_name)
-        batches = folder.read(self.options, self.notices)
+        role: InputRole | None = None if self.alone else "hyp" if index else "ref"
+        batches = folder.read(role, self.options, self.notices)
         self._add(index, folder.format, batches)
         self.tables[index].files = folder.files_read
+        if folder.has_tables:
+            self.tables[index].format = FOLDER
 
     def add_file(self, index: int, source: InputFile, format_name: str) -> None:
+        check_speech(source, format_name)
         self._add(index, format_name, read_records(source, format_name))
 
     def add_text_files(self, sources: dict[int, InputFile]) -> None:
@@ -90,8 +97,12 @@ class _Loader:
             others = [list(words[other].values()) for other in words if other != index]
             if beside_recording or (is_whole and not starts_with(words[index], recordings)):
                 self.add_file(index, source, "txt")
-            elif len(self.paths) > 1 and is_kaldi(source, words[index], known_ids, others):
+            elif (self.alone or len(self.paths) > 1) and is_kaldi(
+                source, words[index], known_ids, others
+            ):
                 self.add_file(index, source, "kaldi")
+            elif self.alone and _has_turns(source):
+                self.add_file(index, source, "txt")
             else:
                 self.add_file(index, source, "lines")
 
@@ -99,6 +110,11 @@ class _Loader:
         path = self.paths[index]
         role: InputRole = "pairs" if len(self.paths) == 1 else "hyp" if index else "ref"
         has_columns = shape_of(format_name) == "columns"
+        if self.alone:
+            from medwer_engine.readers.recording_file import own_role
+
+            batches = [records for records in batches if records.rows]
+            role = own_role(batches[0], self.options) if batches and has_columns else "ref"
         if role == "pairs" and not has_columns:
             raise InputError(
                 f"{shown_path(path)}: one input must hold both sides, in columns such as ref and "
@@ -114,3 +130,9 @@ class _Loader:
         texts = next(iter(table.texts.values()))
         if table.has_columns and not table.ids and read_milliseconds(table.fields, texts):
             table.note("'start' and 'end' are read as milliseconds.")
+
+
+def _has_turns(source: InputFile) -> bool:
+    from medwer_engine.readers.structure import spoken_turns
+
+    return len(spoken_turns([Segment("\n".join(line for _, line in source.head))])) > 1

@@ -10,7 +10,7 @@ from medwer_engine.readers.column_names import fold
 from medwer_engine.readers.formats import FORMATS, read_records
 from medwer_engine.readers.formats.delimited import split_cells
 from medwer_engine.readers.records import InputRow
-from medwer_engine.readers.sniff import detect_format
+from medwer_engine.readers.sniff import choose_format
 from medwer_engine.readers.source import ReadOptions, open_source
 from medwer_engine.support.notices import Notice
 
@@ -41,7 +41,7 @@ def table_rows(
     """
     options = ReadOptions(hyp_columns=tuple(columns), encoding=encoding)
     with open_source(str(path), options, notices) as source:
-        format_name = detect_format(source)
+        format_name = choose_format(source)
         if format_name is None or FORMATS[format_name].shape != "columns":
             raise InputError(f"{source.name}: not a table with the columns {', '.join(columns)}")
         for records in read_records(source, format_name):

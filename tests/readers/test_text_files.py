@@ -239,3 +239,59 @@ def test_no_broken_cue_is_passed_over(files, name, content, line):
 def test_a_text_file_beside_one_recording_is_one_recording(files):
     whisper = '{"segments": [{"id": 0, "text": " one"}, {"id": 1, "text": " two"}]}'
     assert files.rows({"r.txt": "one\ntwo\n", "h.json": whisper}) == [("r", "one\ntwo", "one two")]
+
+
+STRUCTURE = [
+    ('INFO {"text": "secret"}\nINFO {"text": "words"}\n', "JSON"),
+    ("{'result': {'said': 'secret'}}\n", "JSON"),
+    ("<!DOCTYPE html>\n<title>secret</title>\n", "HTML"),
+    ("<p>secret</p>\n<p>words</p>\n", "HTML"),
+    ('<talk>\n<turn who="a">secret</turn>\n<turn who="b">no</turn>\n</talk>\n', "XML"),
+    ("{\\rtf1 secret}", "rich text"),
+    ("*INV:\tsecret ?\n%mor:\tn|secret\n*PAR:\tno .\n", "CHAT"),
+    ("A\tx\t0.5\t1.5\tsecret\nB\tx\t1.5\t2.5\twords\n", "without a header"),
+    ("1,doctor,secret\n2,patient,words\n", "without a header"),
+]
+
+
+@pytest.mark.parametrize("given", [None, "txt", "lines"])
+@pytest.mark.parametrize("paths", [["r/a.txt", "h/a.txt"], ["r", "h"]])
+@pytest.mark.parametrize(("text", "cause"), STRUCTURE)
+def test_structure_is_never_scored_as_speech(files, text, cause, paths, given):
+    inputs = {"r/a.txt": text, "h/a.txt": text}
+    message = files.refusal(inputs, paths, ref_format=given, hyp_format=given)
+    assert cause in message
+    assert "secret" not in message
+
+
+@pytest.mark.parametrize("given", ["txt", "lines", "kaldi"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{\n "text": "secret"\n}\n',
+        '{"id": 1, "text": "a"}\n{"id": 2, "text": "b"}\n',
+        "speaker,text\nA,secret\nB,words\n",
+        "1\n00:00:01,000 --> 00:00:02,000\nsecret\n",
+    ],
+)
+def test_no_format_makes_speech_of_another_format(files, text, given):
+    assert "--format" in files.refusal({"r": text}, ["r", "r"], ref_format=given, hyp_format=given)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<UNSURE>No</UNSURE>\n<UNIN/> left <UNSURE>arm</UNSURE>",
+        "Allergies:\tnone\nPlan:\trest",
+        "1,000 units\n2,5mg\n10,000",
+        "2.5, 5.0, 7.5 mg\n0.5, 1.0, 1.5 mg",
+        "दर्द है | बुखार नहीं |\nदवा लो | आराम करो |",
+        'take 5 mg\n{"error": "none"}\nstop it',
+    ],
+)
+def test_speech_is_not_taken_for_structure(files, text):
+    assert files.read({"r": text}, ["r", "r"], ref_format="txt", hyp_format="txt").refs == [text]
+
+
+def test_a_list_that_python_printed_is_no_json(files):
+    assert files.read({"r/a.txt": '["don\'t stop"]\n'}, ["r", "r"]).refs == ["don't stop"]

@@ -81,7 +81,7 @@ def test_a_text_that_the_spreadsheet_changed_is_refused(files, cell, held):
 
 def test_dates_in_fields_results_of_formulas_and_a_wrong_dimension(files):
     content = book(s=[[*HEADER, "day"], [1, "a", "=1+4", datetime.date(2024, 1, 2)]])
-    content = edited(edited(content, b"</f><v", b"</f><v>5</v><x"), b"A1:D2", b"A1:A1")
+    content = edited(edited(content, b"</f><v></v>", b"</f><v>5</v>"), b"A1:D2", b"A1:A1")
     corpus = files.read({"p.xlsx": content})
     assert (corpus.systems[0].hyps, corpus.fields) == (["5"], [{"day": "2024-01-02"}])
 
@@ -107,7 +107,7 @@ def test_a_damaged_workbook_and_another_archive(files):
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         archive.writestr("word/document.xml", "")
-    assert "Word" in files.refusal({"p.docx": out.getvalue()})
+    assert "not a Word document" in files.refusal({"p.docx": out.getvalue(), "h.txt": "x"})
 
 
 @pytest.mark.parametrize("limit", ["MAX_WORKBOOK_BYTES", "MAX_CELLS"])

@@ -36,7 +36,7 @@ FORMATS = {
     "kaldi": Format("text_lines.read_kaldi", "utterances"),
     "trn": Format("nist.read_trn", "utterances", (".trn",)),
     "lines": Format("text_lines.read_lines", "utterances"),
-    # Where a folder has one recording in several of these, the first is read.
+    # Where a folder has one recording in several of these, the first says what its words are.
     "txt": Format("text_lines.read_txt", "recording", (".txt",)),
     "seglst": Format("json_document.read_seglst", "segments", (".seglst",)),
     "whisper": Format("json_document.read_response", "recording", (".json",)),
@@ -49,6 +49,7 @@ FORMATS = {
     ),
     "stm": Format("nist.read_stm", "segments", (".stm",)),
     "ctm": Format("nist.read_ctm", "segments", (".ctm",)),
+    "docx": Format("docx.read_docx", "recording", (".docx",)),
 }
 
 

@@ -29,6 +29,7 @@ _KIND = {
 # How many tiers, and intervals in each, the file says it has, in the long form or the short.
 _TIERS = re.compile(r"<exists>\s+(?:size ?= ?)?(\d+)")
 _INTERVALS = re.compile(r'"IntervalTier" *\n(?:.*\n){3}\s*(?:intervals: size ?= ?)?(\d+)')
+_EXPONENT = re.compile(r"^((?:xmin|xmax|number|time) ?= ?)(-?\d\.?\d*e[-+]?\d\d?)$", re.I | re.M)
 
 
 class _Tier(NamedTuple):
@@ -67,6 +68,8 @@ def _interval_tiers(source: InputFile) -> list[dict[str, Any]]:
     # The library counts the header's lines, and loses a last line that has no end.
     lines = [line.strip() for line in source.lines() if line.strip()]
     text = "\n".join([*lines[:2], "", *lines[2:], ""])
+    # Nor does it take a time such as 6.25e-05.
+    text = _EXPONENT.sub(lambda time: f"{time[1]}{float(time[2]):.12f}", text)
     damaged = InputError(f"{source.name}:1: not a TextGrid, or a cut-off or damaged one")
     try:
         tiers = parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
