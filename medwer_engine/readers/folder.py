@@ -12,12 +12,12 @@ from medwer_engine.corpus.speakers import VOICE, role_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.columns import InputRole
 from medwer_engine.readers.formats import FORMATS, read_records
+from medwer_engine.readers.formats.structure import spoken_turns
 from medwer_engine.readers.quoting import listed, quoted
 from medwer_engine.readers.recording_file import RecordingFile, natural_order, read_recording
 from medwer_engine.readers.records import InputRow, Records, UnknownLayoutError
 from medwer_engine.readers.sniff import SAVED_DATASET, choose_format
 from medwer_engine.readers.source import ReadOptions, open_source, split_name
-from medwer_engine.readers.structure import spoken_turns
 from medwer_engine.readers.table import FOLDER, name_recording
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.textfile import shown_path

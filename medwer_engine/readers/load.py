@@ -133,6 +133,6 @@ class _Loader:
 
 
 def _has_turns(source: InputFile) -> bool:
-    from medwer_engine.readers.structure import spoken_turns
+    from medwer_engine.readers.formats.structure import spoken_turns
 
     return len(spoken_turns([Segment("\n".join(line for _, line in source.head))])) > 1

@@ -74,7 +74,7 @@ def check_speech(source: InputFile, format_name: str) -> None:
     """Raise if a format that takes whole lines for speech would score structure."""
     if format_name not in ("txt", "lines", "kaldi", "trn"):
         return
-    from medwer_engine.readers.structure import refuse_structure
+    from medwer_engine.readers.formats.structure import refuse_structure
 
     lines = [line for _, line in source.head]
     own = format_by_content(source) or ("icefall" if _is_icefall(lines) else None)

@@ -95,6 +95,16 @@ def test_a_table_of_roles_needs_no_header(files):
     ]
 
 
+@pytest.mark.parametrize("firsts", [["Ann Li", "Bo"] * 2, ["Take", "Never", "Left", "Stop"]])
+def test_teams_cues_have_names_but_captions_have_none(files, firsts):
+    cues = (f"0:0:{n}.0 --> 0:0:{n}.500\n{first}\n5 mg" for n, first in enumerate(firsts))
+    corpus = read(files, *map(line, "\n".join(cues).split("\n")))
+    if firsts[0] == "Take":
+        assert all(first in corpus.refs[0] for first in firsts)
+    else:
+        assert corpus.turns[0][1][:4] == ("5 mg", "Bo", 1, 1.5)
+
+
 def test_meets_notes_are_no_speech(files):
     texts = "📝 Notes", "They agreed on 50 mg.", "📖 Transcript", "Take 15 mg."
     assert read(files, *map(line, texts)).refs == ["Take 15 mg."]

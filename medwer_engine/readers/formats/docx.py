@@ -8,9 +8,9 @@ from medwer_engine.corpus.segment import Segment, seconds
 from medwer_engine.corpus.speakers import role_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import is_text_column
+from medwer_engine.readers.formats.structure import refuse_structure
 from medwer_engine.readers.records import Transcript
 from medwer_engine.readers.source import InputFile
-from medwer_engine.readers.structure import refuse_structure
 from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.word import Cell, Table, read_blocks
 from medwer_engine.support.wording import counted
@@ -19,6 +19,7 @@ _SPEAKER = (*SPEAKER_FIELDS, "name", "who", "participant")
 _START = (*START_FIELDS, "time", "timestamp", "timecode", "timespan")
 _TEXT = ("dialogue", "dialog", "speech", "utterance", "content", "statement", "words")
 _TIME = re.compile(r"\d[\d:.,]*")
+_CUE = re.compile(r"^([\d:.]+) --> ([\d:.]+)$", re.MULTILINE)
 _SENTENCE = re.compile(r"\w\w[.?!।。][\"”’']?$")
 
 
@@ -44,6 +45,8 @@ def read_docx(source: InputFile) -> Transcript | str:
             )
         _note_passed_over(source, len(filled), "outside the table of turns")
         return Transcript(turns)
+    if cues := _named_cues("\n".join(filled)):
+        return Transcript(cues)
     # Meet puts Gemini's notes before the transcript, and marks each with a sign in any language.
     if filled and filled[0].startswith("📝"):
         start = next((at + 1 for at, line in enumerate(lines) if line.startswith("📖")), 0)
@@ -51,6 +54,21 @@ def read_docx(source: InputFile) -> Transcript | str:
         lines = lines[start:]
     refuse_structure(source.name, [line for line in lines if line.strip()])
     return "\n".join(lines).strip()
+
+
+def _named_cues(text: str) -> list[Segment]:
+    """Teams' older layout: a line of times, a line with a name that recurs, and one of speech."""
+    before, *parts = _CUE.split(text)
+    cues = []
+    for start, end, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        name, _, said = body.strip().rpartition("\n")
+        if "\n" in name or name.endswith(("?", "!")):
+            return []
+        cues.append(Segment(said, name or None, seconds(start), seconds(end)))
+    names = [cue.speaker for cue in cues if cue.speaker]
+    # The first lines of captions seldom recur, and are speech.
+    are_names = 2 * len(names) > len(cues) and 2 * len(set(names)) <= len(names)
+    return cues if are_names and not before else []
 
 
 def _note_passed_over(source: InputFile, count: int, which: str) -> None:
