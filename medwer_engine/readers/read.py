@@ -34,10 +34,12 @@ from medwer_engine.readers.pairing.sides import (
 )
 from medwer_engine.readers.pairing.turns import MarkupStripper
 from medwer_engine.readers.source import ReadOptions
-from medwer_engine.support.notices import Bearing, Notice, file_name
+from medwer_engine.readers.table import InputTable
+from medwer_engine.support.notices import Bearing, Notice, file_name, fold_alike
 from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
 
+TRY_INSPECT = "To see how each input was read, give the same files to 'medwer-tui inspect'."
 _DEFAULTS = ReadOptions()
 _NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)
 
@@ -50,14 +52,28 @@ def pair_inputs(
     That is what the protocol scores. `recordings.corpora` goes on to give each row its words.
     """
     paths = list(map(str, [files] if isinstance(files, str | Path) else files))
+    check_request(paths, options)
+    notices: list[Notice] = []
+    corpus, _ = pair_tables(load_tables(paths, options, notices), options, notices)
+    corpus.notices = fold_alike(corpus.notices)
+    return corpus
+
+
+def check_request(paths: Sequence[str], options: ReadOptions) -> None:
+    """Refuse what is wrong whatever the files hold."""
     if not paths:
         raise InputError("no input: give references and hypotheses, or one file with both")
     if paths.count("-") > 1:
         raise InputError("stdin: it can be read only once; use <(command) for the other input")
     if options.encoding is not None:
         codec_name(options.encoding)
-    notices: list[Notice] = []
-    tables = load_tables(paths, options, notices)
+
+
+def pair_tables(
+    tables: list[InputTable], options: ReadOptions, notices: list[Notice]
+) -> tuple[Corpus, list[InputSide]]:
+    """The corpus, and the side that each of its systems came from. It changes the tables."""
+    paths = [table.path for table in tables]
     stamps = {source: file_stamp(source) for table in tables for source in table.files}
     all_systems = len(tables) > 1 and first_is_a_system(tables)
     if all_systems:
@@ -80,9 +96,15 @@ def pair_inputs(
     take_ignored(ref)
     _check_order(paths, notices)
     _check_keywords(ref)
-    recorded = pair_by_recording(ref, hyps)
-    settle_ids(ref, [side for side in hyps if not side.is_whole], options)
-    corpus = join(ref, hyps, recorded, options, notices)
+    try:
+        recorded = pair_by_recording(ref, hyps)
+        settle_ids(ref, [side for side in hyps if not side.is_whole], options)
+        corpus = join(ref, hyps, recorded, options, notices)
+    except InputError as error:
+        if len(tables) == 1:
+            raise
+        # Of a file that cannot be read at all, `inspect` could only repeat the refusal.
+        raise InputError(error.lines[0], [*error.lines[1:], TRY_INSPECT]) from None
     check_not_a_copy(corpus, ref, hyps)
     check_own_references(corpus, ref, hyps, all_systems)
     if all_systems:
@@ -100,7 +122,7 @@ def pair_inputs(
         corpus.reference_column = tables[0].chooser.spelled.get(tables[0].columns.ref or "")
     corpus.notices = list(dict.fromkeys(notices))
     corpus.audio_root = _audio_root(paths[0])
-    return corpus
+    return corpus, hyps
 
 
 def _name_systems(hyps: list[InputSide], files: dict[str, str]) -> None:

@@ -20,6 +20,7 @@ _DESCRIPTIONS = {
     "report": "Print a report, or write it to a file.",
     "export": "Print rows, findings, missed terms or corrected references, or write a file.",
     "import": "Take the verdicts and notes of a filled-in sheet into the review: all, or none.",
+    "inspect": "Show how each input is read. No transcript text is shown without --text.",
     "terms": "Turn a typed term list into one that --terms accepts.",
 }
 _OTHER_COMMANDS = """\
@@ -28,8 +29,11 @@ other commands (each has its own --help):
   medwer-tui report REFS HYPS...      a report, on stdout or to -o FILE
   medwer-tui export REFS HYPS...      flagged rows, --findings or --keyterms
   medwer-tui import REFS HYPS...      a second reviewer's --sheet FILE
+  medwer-tui inspect FILE...          how each input is read
   medwer-tui terms normalize FILE     mend a typed list for --terms
 """
+_USAGES = {"terms": "normalize FILE", "inspect": "[options] (FILE [FILE ...] | --demo)"}
+_USUAL_USAGE = "[options] (REFS HYPS [HYPS ...] | PAIRS | --demo)"
 _DEMOS = ("english", "hindi", "visit", "dictation")
 
 
@@ -68,9 +72,9 @@ def parse_arguments(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
     return command, _parser(command).parse_intermixed_args(arguments)
 
 
-def job_from(options: argparse.Namespace) -> Job:
-    """What the options ask to open, and how."""
-    reading = ReadOptions(
+def inputs_from(options: argparse.Namespace) -> tuple[tuple[str, ...], ReadOptions]:
+    """The paths that the options name, and how to read them."""
+    return _paths(options), ReadOptions(
         options.missing,
         options.ref_format or options.format,
         options.hyp_format or options.format,
@@ -80,6 +84,10 @@ def job_from(options: argparse.Namespace) -> Job:
         options.encoding,
         options.keep_markup,
     )
+
+
+def job_from(options: argparse.Namespace) -> Job:
+    """What the options ask to open, and how."""
     settings = Settings(
         fold_numbers=options.fold_numbers,
         cer_threshold=options.cer_threshold,
@@ -89,7 +97,7 @@ def job_from(options: argparse.Namespace) -> Job:
     names = ("terms", "glm", "lexicon", "review", "reviewer", "group_by", "jobs")
     chosen = {name: getattr(options, name) for name in names}
     return Job(
-        _paths(options), reading, settings, where=getattr(options, "where", None) or "", **chosen
+        *inputs_from(options), settings, where=getattr(options, "where", None) or "", **chosen
     )
 
 
@@ -113,9 +121,7 @@ def _paths(options: argparse.Namespace) -> tuple[str, ...]:
 def _parser(command: str) -> _Parser:
     parser = _Parser(
         prog="medwer-tui" if command == "explore" else f"medwer-tui {command}",
-        usage="%(prog)s normalize FILE"
-        if command == "terms"
-        else "%(prog)s [options] (REFS HYPS [HYPS ...] | PAIRS | --demo)",
+        usage=f"%(prog)s {_USAGES.get(command, _USUAL_USAGE)}",
         description=_DESCRIPTIONS[command],
         epilog=_OTHER_COMMANDS if command == "explore" else None,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -123,6 +129,10 @@ def _parser(command: str) -> _Parser:
     )
     add = parser.add_argument
     add("--version", action="version", version=f"medwer-tui {__version__}")
+    if command == "inspect":
+        add("--text", action="store_true", help="show the turns as they will be scored")
+        _add_input_options(parser)
+        return parser
     add(
         "--no-fold-numbers",
         dest="fold_numbers",

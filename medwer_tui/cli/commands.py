@@ -15,7 +15,7 @@ from medwer_engine.support.resources import DATA
 from medwer_engine.support.textfile import read_text
 from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import started_early
-from medwer_tui.cli.arguments import job_from
+from medwer_tui.cli.arguments import inputs_from, job_from
 from medwer_tui.cli.streams import emit, is_shown, progress, say
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
@@ -128,6 +128,20 @@ def import_sheet(options: Namespace) -> int:
     aside = "".join(f"; {count:,} {what}" for what, count in asides.items() if count)
     say(*sheet.notices, *_notices(evaluation, review))
     say(f"Imported {taken} as {review.reviewer}{aside}.")
+    return 0
+
+
+def inspect(options: Namespace) -> int:
+    """Describes each input as a run reads it, and then refuses as the run would."""
+    from medwer_engine.readers.inspection import inspect_inputs
+    from medwer_tui.cli.inspection import inspection_lines
+
+    inspection = inspect_inputs(*inputs_from(options))
+    with suppress(BrokenPipeError):
+        sys.stdout.writelines(f"{line}\n" for line in inspection_lines(inspection, options.text))
+        sys.stdout.flush()
+    if inspection.refusal:
+        raise inspection.refusal
     return 0
 
 
@@ -339,6 +353,7 @@ _EXPORTS = {
 COMMANDS: dict[str, Command] = {
     "explore": explore,
     "score": _with_early_workers(score, "medwer_engine.protocol.batch", _SCORED_BYTES),
+    "inspect": inspect,
     "terms": terms,
 } | {
     name: _with_early_workers(command, "medwer_engine.evaluation.batch", _ANALYSED_BYTES)

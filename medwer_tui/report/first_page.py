@@ -250,8 +250,8 @@ def _unchecked(data: ReportData) -> Iterator[Line]:
     gaps = [sentence.format(count) for sentence, count in counts.items() if count]
     gaps += _own_rules(data.evaluation.settings)
     gaps += [notice.text for notice in summary.notices if notice.bearing is Bearing.ANSWER]
-    if settings["notices"]:
-        gaps.append(f"Method, below, has {counted(len(settings['notices']), 'notice')} to read.")
+    if bearing := sum(notice.bearing is not Bearing.READING for notice in summary.notices):
+        gaps.append(f"Method, below, has {counted(bearing, 'notice')} to read.")
     if gaps:
         yield [(" ".join(gaps), "notice")]
     yield [("Few errors, or none, is no all-clear. ", "strong"), (_BLIND_SPOTS, "")]

@@ -23,8 +23,9 @@ RUN = "from medwer_tui.cli import main; assert main({}) == 0"
         ("import medwer_tui.app.explorer", (*ANALYSIS, *NORMALISER)),
         (RUN.format(["score", "--demo"]), (*ANALYSIS, *SCREEN, *TABLES)),
         (RUN.format(["report", "--demo"]), ("textual", *TABLES)),
+        (RUN.format(["inspect", "--demo"]), (*ANALYSIS, *SCREEN, *NORMALISER, *TABLES)),
     ],
-    ids=["engine", "arguments", "first screen", "score", "report"],
+    ids=["engine", "arguments", "first screen", "score", "report", "inspect"],
 )
 def test_imports_stay_lazy(code, unwanted):
     script = f"import sys; {code}; print(*sys.modules, file=sys.stderr)"

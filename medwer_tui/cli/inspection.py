@@ -1,0 +1,169 @@
+"""What `inspect` prints. It is plain text, so that it starts quickly and can be searched."""
+
+import shutil
+import sys
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+
+from medwer_engine.corpus.fields import names_in
+from medwer_engine.corpus.segment import Segment
+from medwer_engine.readers.column_names import fold, is_safe_to_show
+from medwer_engine.readers.inspection import Inspection, Reading, Texts
+from medwer_engine.readers.quoting import listed, quoted
+from medwer_engine.readers.table import FOLDER, InputTable
+from medwer_engine.support.notices import Notice, fold_alike, gravest_first
+from medwer_engine.support.wording import counted
+from medwer_tui.view.safe import safe
+
+_Facts = Iterator[tuple[str, str]]
+"""Lines that each have a label."""
+
+_INDENT = 15
+_MOST_NAMES = 20
+_FORMATS = {
+    "lines": "lines (an utterance on each)",
+    "kaldi": "kaldi (an id and an utterance on each line)",
+    "txt": "txt (one transcript)",
+    "whisper": "whisper (any recogniser's JSON)",
+}
+_UNSETTLED = (
+    "beside other files it can be read otherwise: as one transcript, as lines, or as Kaldi's ids "
+    "and words. Inspect them together, or give --format"
+)
+
+
+def inspection_lines(inspection: Inspection, has_text: bool) -> Iterator[str]:
+    """Each input with its notices, and then the run as a whole. Every line is safe."""
+    notices = gravest_first(inspection.notices)
+    for reading in inspection.readings:
+        own = [notice for notice in notices if _is_about(notice, reading)]
+        notices = [notice for notice in notices if not _is_about(notice, reading)]
+        yield safe(reading.name)
+        yield from _labelled(_facts(reading, len(inspection.readings) == 1, has_text))
+        yield from _labelled(_notices(own, reading.name))
+        for texts in reading.texts if has_text else ():
+            yield from ("", safe(f"{reading.name}: {texts.title}"))
+            yield from _turn_lines(texts)
+        yield ""
+    if inspection.refusal:
+        yield "A run is refused. Each input is described by itself."
+    else:
+        yield "The sides pair." if inspection.is_paired else "This is one side; a run needs both."
+    yield from _labelled(_notices(notices))
+
+
+def _is_about(notice: Notice, reading: Reading) -> bool:
+    is_inside = PurePath(notice.file).parent == PurePath(reading.name)
+    is_part = notice.file.startswith((f"{reading.name}:", f"{reading.name}["))
+    return bool(notice.file) and (notice.file == reading.name or is_part or is_inside)
+
+
+def _notices(notices: list[Notice], name: str = "") -> _Facts:
+    for notice in fold_alike(notices, keep_particulars=True):
+        yield "notice", notice.text if notice.file == name else notice.without_folder
+
+
+def _facts(reading: Reading, is_alone: bool, has_text: bool) -> _Facts:
+    if (table := reading.table) is not None:
+        yield "format", _format(table)
+        if is_alone and table.format in ("lines", "kaldi"):
+            yield "", _UNSETTLED
+        if table.has_columns:
+            yield from _columns(table)
+        if table.ids:
+            yield "ids", listed(list(dict.fromkeys(table.ids)))
+        elif table.is_segmented:
+            yield "recordings", listed(table.recordings())
+        parsed = (found for known in table.transcripts.values() for found in known.values())
+        if count := sum(found.had_markup for found in parsed):
+            what = "such as restated captions or list brackets"
+            yield "in parsing", f"markup {what} was taken off {counted(count, 'text')}"
+    for texts in reading.texts:
+        yield from _contents(texts, has_text)
+    if reading.fault:
+        yield "not read", reading.fault
+
+
+def _format(table: InputTable) -> str:
+    if table.files == [table.path]:
+        return _FORMATS.get(table.format, table.format)
+    endings = Counter(PurePath(file.removesuffix(".gz")).suffix for file in table.files)
+    files = ", ".join(counted(count, f"{ending} file") for ending, count in endings.items())
+    return f"a folder of {files}" + ("" if table.format == FOLDER else f", read as {table.format}")
+
+
+def _columns(table: InputTable) -> _Facts:
+    key, ref, hyps = table.columns
+    spelled = table.chooser.sample.spelled
+    yield "id column", _names([spelled.get(key, key)]) if key else "none"
+    roles = {ref: "references" if hyps else "text"} | dict.fromkeys(hyps, "hypotheses")
+    texts = (f"{_names([spelled.get(name, name)])} ({roles[name]})" for name in roles if name)
+    yield "text columns", ", ".join(texts)
+    yield "fields", _names([name for name in names_in(table.fields) if fold(name) != key]) or "none"
+
+
+def _names(names: list[str]) -> str:
+    """The header of a table that has none is speech."""
+    return _joined([quoted(name) if is_safe_to_show(name) else "(not shown)" for name in names])
+
+
+def _joined(items: list[str]) -> str:
+    more = f" and {len(items) - _MOST_NAMES:,} more" if len(items) > _MOST_NAMES else ""
+    return ", ".join(items[:_MOST_NAMES]) + more
+
+
+def _contents(texts: Texts, has_text: bool) -> _Facts:
+    turns = [turn for own in texts.turns.values() for turn in own if turn.text.strip()]
+    sizes = [counted(texts.recordings, "recording")] if texts.recordings else []
+    sizes = sizes or [counted(len(texts.turns), "utterance")]
+    if texts.recordings or len(turns) > len(texts.turns):
+        sizes.append(counted(len(turns), "turn"))
+    sizes.append(counted(sum(len(turn.text.split()) for turn in turns), "word"))
+    if timed := sum(turn.start is not None for turn in turns):
+        sizes.append("with times" if timed == len(turns) else f"{timed:,} with times")
+    if empty := sum(not any(turn.text.strip() for turn in own) for own in texts.turns.values()):
+        sizes.append(f"{empty:,} empty")
+    role, _, name = texts.title.partition(" ")
+    yield role, (f"{quoted(name)}: " if name else "") + ", ".join(sizes)
+    speakers = Counter(turn.speaker or "" for turn in turns)
+    counts = [
+        f"{quoted(speaker) if speaker else 'nobody named'} ({counted(count, 'turn')})"
+        for speaker, count in speakers.most_common()
+    ]
+    yield "  speakers", _joined(counts) if any(speakers) else "none"
+    taken = texts.taken_off
+    others = sum(len(piece.replace(" ", "")) for piece in taken.others)
+    amounts = {"label": taken.labels, "time": taken.times, "other character": others}
+    found = ", ".join(counted(count, noun) for noun, count in amounts.items() if count)
+    yield "  taken off", found or "nothing"
+    if has_text and others:
+        yield "  the others", _joined([repr(piece) for piece in dict.fromkeys(taken.others)])
+
+
+def _turn_lines(texts: Texts) -> Iterator[str]:
+    for key, turns in texts.turns.items():
+        for turn in turns or [Segment("")]:
+            # A bar parts the speech from the rest, so that a label that was left in shows.
+            clock = "" if turn.start is None else "{:.0f}:{:04.1f}".format(*divmod(turn.start, 60))
+            heading = "  ".join(filter(None, (key, clock, turn.speaker)))
+            yield from _wrapped(f"{heading} | {turn.text}", "  ", 6)
+
+
+def _labelled(facts: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for label, text in facts:
+        yield from _wrapped(text, f"  {label}".ljust(_INDENT) + " ", _INDENT + 1)
+
+
+def _wrapped(text: str, lead: str, indent: int) -> list[str]:
+    if not sys.stdout.isatty():
+        return [lead + safe(text)]
+    width = max(shutil.get_terminal_size().columns, 2 * _INDENT)
+    return textwrap.wrap(
+        safe(text),
+        width,
+        initial_indent=lead,
+        subsequent_indent=" " * indent,
+        break_on_hyphens=False,
+    )
