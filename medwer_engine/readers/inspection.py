@@ -9,9 +9,11 @@ from typing import NamedTuple
 from medwer_engine.corpus.corpus import Corpus, System
 from medwer_engine.corpus.segment import Recording, Segment, text_of
 from medwer_engine.errors import InputError
+from medwer_engine.readers.column_names import names_systems
 from medwer_engine.readers.columns import Columns
 from medwer_engine.readers.load import load_tables
-from medwer_engine.readers.pairing.sides import without_annotations
+from medwer_engine.readers.pairing.sides import InputSide, without_annotations
+from medwer_engine.readers.quoting import quoted
 from medwer_engine.readers.read import TRY_INSPECT, check_request, pair_tables
 from medwer_engine.readers.source import ReadOptions
 from medwer_engine.readers.table import InputTable
@@ -23,7 +25,9 @@ from medwer_engine.support.textfile import shown_path
 class Texts(NamedTuple):
     """The references, a system's hypotheses, or a column that was not paired."""
 
-    title: str
+    role: str
+    name: str
+    """What tells it from others of its role, if anything, fit for a message."""
     turns: dict[str, Recording]
     """By the id of a row or the name of a recording, as they are scored."""
     recordings: int
@@ -128,14 +132,26 @@ def _paired(
     if corpus.markup_pairs and not options.keep_markup:
         written = _as_written(loaded, options)
     readings = [Reading(table.name, table) for table in tables]
-    readings[0].texts.append(_references("references", corpus, written, tables[0]))
+    readings[0].texts.append(_references("references", "", corpus, written, tables[0]))
     for system, before, side in zip(corpus.systems, written.systems, sides, strict=True):
         turns = _heard(corpus, system)
         recordings = len(system.whole) or _recordings(corpus, side.table)
         taken_off = _taken_off(_heard(written, before), turns)
         reading = next(reading for reading in readings if reading.table is side.table)
-        reading.texts.append(Texts(f"system {system.name}", turns, recordings, taken_off))
+        reading.texts.append(Texts("system", _name(side, sides), turns, recordings, taken_off))
+    for table, reading in zip(tables, readings, strict=True):
+        if table.columns.id:  # As they met, which may be by another column or without a suffix.
+            table.ids = list(reading.texts[0].turns)
     return readings, corpus.notices
+
+
+def _name(side: InputSide, sides: list[InputSide]) -> str:
+    """A column that was only guessed to hold systems may hold speech."""
+    table = side.table
+    is_guessed = sum(other.table is table for other in sides) > len(table.columns.hyps)
+    if is_guessed and not any(map(names_systems, table.chooser.spelled)):
+        return f"that of {side.where(0)}"
+    return quoted(side.system)
 
 
 def _unpaired(table: InputTable, options: ReadOptions) -> Iterator[Texts]:
@@ -147,8 +163,8 @@ def _unpaired(table: InputTable, options: ReadOptions) -> Iterator[Texts]:
         if len(set(own.ids)) < len(own.ids):
             own.ids = []
         corpus, _ = pair_tables(_copies([own], []), options, [])
-        title = f"column {table.chooser.spelled[column]}" if len(table.texts) > 1 else "text"
-        yield _references(title, corpus, _as_written([own], options), table)
+        name = table.chooser.listed([column]) if len(table.texts) > 1 else ""
+        yield _references("text", name, corpus, _as_written([own], options), table)
 
 
 def _copies(tables: list[InputTable], notices: list[Notice]) -> list[InputTable]:
@@ -171,9 +187,9 @@ def _as_written(tables: list[InputTable], options: ReadOptions) -> Corpus:
     return pair_tables(_copies(tables, []), replace(options, keep_markup=True), [])[0]
 
 
-def _references(title: str, corpus: Corpus, written: Corpus, table: InputTable) -> Texts:
+def _references(role: str, name: str, corpus: Corpus, written: Corpus, table: InputTable) -> Texts:
     turns = _said(corpus)
-    return Texts(title, turns, _recordings(corpus, table), _taken_off(_said(written), turns))
+    return Texts(role, name, turns, _recordings(corpus, table), _taken_off(_said(written), turns))
 
 
 def _recordings(corpus: Corpus, table: InputTable) -> int:

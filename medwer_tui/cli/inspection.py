@@ -13,6 +13,7 @@ from medwer_engine.readers.column_names import fold, is_safe_to_show
 from medwer_engine.readers.inspection import Inspection, Reading, Texts
 from medwer_engine.readers.quoting import listed, quoted
 from medwer_engine.readers.table import FOLDER, InputTable
+from medwer_engine.readers.taken_off import TakenOff
 from medwer_engine.support.notices import Notice, fold_alike, gravest_first
 from medwer_engine.support.wording import counted
 from medwer_tui.view.safe import safe
@@ -44,7 +45,7 @@ def inspection_lines(inspection: Inspection, has_text: bool) -> Iterator[str]:
         yield from _labelled(_facts(reading, len(inspection.readings) == 1, has_text))
         yield from _labelled(_notices(own, reading.name))
         for texts in reading.texts if has_text else ():
-            yield from ("", safe(f"{reading.name}: {texts.title}"))
+            yield from ("", safe(f"{reading.name}: {texts.role} {texts.name}".rstrip()))
             yield from _turn_lines(texts)
         yield ""
     if inspection.refusal:
@@ -66,6 +67,7 @@ def _notices(notices: list[Notice], name: str = "") -> _Facts:
 
 
 def _facts(reading: Reading, is_alone: bool, has_text: bool) -> _Facts:
+    parsed = 0
     if (table := reading.table) is not None:
         yield "format", _format(table)
         if is_alone and table.format in ("lines", "kaldi"):
@@ -73,15 +75,19 @@ def _facts(reading: Reading, is_alone: bool, has_text: bool) -> _Facts:
         if table.has_columns:
             yield from _columns(table)
         if table.ids:
-            yield "ids", listed(list(dict.fromkeys(table.ids)))
+            ids = list(dict.fromkeys(table.ids))
+            yield "ids", listed(ids) + ("; some repeat" if len(ids) < len(table.ids) else "")
         elif table.is_segmented:
             yield "recordings", listed(table.recordings())
-        parsed = (found for known in table.transcripts.values() for found in known.values())
-        if count := sum(found.had_markup for found in parsed):
+        transcripts = (found for known in table.transcripts.values() for found in known.values())
+        if parsed := sum(found.had_markup for found in transcripts):
             what = "such as restated captions or list brackets"
-            yield "in parsing", f"markup {what} was taken off {counted(count, 'text')}"
+            yield "in parsing", f"markup {what} was taken off {counted(parsed, 'text')}"
     for texts in reading.texts:
-        yield from _contents(texts, has_text)
+        yield from _contents(texts)
+        yield "  taken off", _amounts(texts.taken_off) or ("nothing more" if parsed else "nothing")
+        if has_text and (others := dict.fromkeys(texts.taken_off.others)):
+            yield "  the others", _joined(list(map(repr, others)))
     if reading.fault:
         yield "not read", reading.fault
 
@@ -98,8 +104,8 @@ def _columns(table: InputTable) -> _Facts:
     key, ref, hyps = table.columns
     spelled = table.chooser.sample.spelled
     yield "id column", _names([spelled.get(key, key)]) if key else "none"
-    roles = {ref: "references" if hyps else "text"} | dict.fromkeys(hyps, "hypotheses")
-    texts = (f"{_names([spelled.get(name, name)])} ({roles[name]})" for name in roles if name)
+    roles = {ref: " (references)" if hyps else ""} | dict.fromkeys(hyps, " (hypotheses)")
+    texts = (_names([spelled.get(name, name)]) + roles[name] for name in roles if name)
     yield "text columns", ", ".join(texts)
     yield "fields", _names([name for name in names_in(table.fields) if fold(name) != key]) or "none"
 
@@ -114,7 +120,7 @@ def _joined(items: list[str]) -> str:
     return ", ".join(items[:_MOST_NAMES]) + more
 
 
-def _contents(texts: Texts, has_text: bool) -> _Facts:
+def _contents(texts: Texts) -> _Facts:
     turns = [turn for own in texts.turns.values() for turn in own if turn.text.strip()]
     sizes = [counted(texts.recordings, "recording")] if texts.recordings else []
     sizes = sizes or [counted(len(texts.turns), "utterance")]
@@ -125,28 +131,27 @@ def _contents(texts: Texts, has_text: bool) -> _Facts:
         sizes.append("with times" if timed == len(turns) else f"{timed:,} with times")
     if empty := sum(not any(turn.text.strip() for turn in own) for own in texts.turns.values()):
         sizes.append(f"{empty:,} empty")
-    role, _, name = texts.title.partition(" ")
-    yield role, (f"{quoted(name)}: " if name else "") + ", ".join(sizes)
+    yield texts.role, (f"{texts.name}: " if texts.name else "") + ", ".join(sizes)
     speakers = Counter(turn.speaker or "" for turn in turns)
     counts = [
         f"{quoted(speaker) if speaker else 'nobody named'} ({counted(count, 'turn')})"
         for speaker, count in speakers.most_common()
     ]
     yield "  speakers", _joined(counts) if any(speakers) else "none"
-    taken = texts.taken_off
+
+
+def _amounts(taken: TakenOff) -> str:
     others = sum(len(piece.replace(" ", "")) for piece in taken.others)
     amounts = {"label": taken.labels, "time": taken.times, "other character": others}
-    found = ", ".join(counted(count, noun) for noun, count in amounts.items() if count)
-    yield "  taken off", found or "nothing"
-    if has_text and others:
-        yield "  the others", _joined([repr(piece) for piece in dict.fromkeys(taken.others)])
+    return ", ".join(counted(count, noun) for noun, count in amounts.items() if count)
 
 
 def _turn_lines(texts: Texts) -> Iterator[str]:
     for key, turns in texts.turns.items():
         for turn in turns or [Segment("")]:
             # A bar parts the speech from the rest, so that a label that was left in shows.
-            clock = "" if turn.start is None else "{:.0f}:{:04.1f}".format(*divmod(turn.start, 60))
+            minutes, seconds = divmod(round(turn.start or 0, 1), 60)
+            clock = "" if turn.start is None else f"{minutes:.0f}:{seconds:04.1f}"
             heading = "  ".join(filter(None, (key, clock, turn.speaker)))
             yield from _wrapped(f"{heading} | {turn.text}", "  ", 6)
 

@@ -63,7 +63,7 @@ def test_it_counts_what_was_taken_off_and_leaves_an_order_in(run):
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("refs.csv", "id column 'Utt ID' text columns 'Reference' (text) fields 'ward'"),
+        ("refs.csv", "id column 'Utt ID' text columns 'Reference' fields 'ward'"),
         ("hyps.csv", "text columns 'pred_text' (hypotheses)"),
         ("pairs.csv", "'ref' (references), 'hyp' (hypotheses)"),
         ("text", "ids 'utt_01', 'utt_02' text 2 utterances, 6 words"),
@@ -123,3 +123,15 @@ def test_alike_notices_are_one_line_which_inspect_unfolds(run):
     report = Path("r.md").read_text(encoding="utf-8")
     assert ("Likewise" in report, "notice to read" in report) == (True, False)
     assert run("inspect", *folders).out.count("ids are the file names without") == 3
+
+
+def test_speech_that_was_taken_for_systems_is_not_shown(run):
+    rows = (f"{n},e {n},e,{note}\n" for n in "3456" for note in ("chest pain", "no fever"))
+    Path("stacked.csv").write_text("id,ref,hyp,note\n" + "".join(rows))
+    out = run("inspect", "stacked.csv").out
+    assert ("that of stacked.csv:2" in out, "chest pain" in out) == (True, False)
+
+
+def test_a_label_that_holds_its_turn_is_still_one_label(run):
+    Path("nora.txt").write_text("Doctor: Pain?\nNora Lee: No\nDoctor: Doctor\nNora Lee: Nora\n")
+    assert "taken off 4 labels This" in flat(run("inspect", "nora.txt", "--format", "txt").out)
