@@ -60,10 +60,7 @@ def inspect_inputs(paths: Sequence[str], options: ReadOptions) -> Inspection:
     readings = [Reading(shown_path(path)) for path in paths]
     refusal = None
     try:
-        if len(paths) == 1:
-            tables = [_load_alone(paths[0], options, notices)]
-        else:
-            tables = load_tables(paths, options, notices)
+        tables = load_tables(paths, options, notices, alone=len(paths) == 1)
         for reading, table in zip(readings, tables, strict=True):
             reading.table = table
         if len(tables) > 1 or (tables[0].columns.ref and tables[0].columns.hyps):
@@ -89,15 +86,6 @@ def _can_be_read_again(path: str) -> bool:
     return path != "-" and (place.is_file() or place.is_dir() or not place.exists())
 
 
-def _load_alone(path: str, options: ReadOptions, notices: list[Notice]) -> InputTable:
-    [table] = load_tables([path], options, notices, alone=True)
-    is_named = options.ref_format or options.hyp_format
-    if table.format == "lines" and not is_named and _can_be_read_again(path):
-        # Ids and transcripts are told from lines only beside another file: take one like it.
-        return load_tables([path, path], options, notices)[0]
-    return table
-
-
 def _load_each(
     paths: Sequence[str], readings: list[Reading], options: ReadOptions, notices: list[Notice]
 ) -> None:
@@ -118,7 +106,7 @@ def _load_each(
         else:
             own = replace(options, ref_format=None, ref_column=None)
         try:
-            reading.table = _load_alone(path, own, notices)
+            [reading.table] = load_tables([path], own, notices, alone=True)
         except InputError as error:
             reading.fault = error.lines[0]
 

@@ -44,7 +44,7 @@ def _between(written: str, turns: Recording) -> Iterator[str]:
 
 
 def _place(text: str, written: str, at: int) -> int:
-    """Where a turn next stands by itself: the `No` of `Nora: No` is the second."""
+    """Where a turn next stands by itself: in `Nora: No`, that is the second `No`."""
     first = start = written.find(text, at)
     while start >= 0:
         after = written[start + len(text) :][:1]

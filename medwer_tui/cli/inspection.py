@@ -30,8 +30,8 @@ _FORMATS = {
     "whisper": "whisper (any recogniser's JSON)",
 }
 _UNSETTLED = (
-    "beside other files it can be read otherwise: as one transcript, as lines, or as Kaldi's ids "
-    "and words. Inspect them together, or give --format"
+    "without --format, the other inputs help to settle whether plain text is one transcript, "
+    "lines or Kaldi; inspect them together to be sure"
 )
 
 
@@ -70,7 +70,7 @@ def _facts(reading: Reading, is_alone: bool, has_text: bool) -> _Facts:
     parsed = 0
     if (table := reading.table) is not None:
         yield "format", _format(table)
-        if is_alone and table.format in ("lines", "kaldi"):
+        if is_alone and table.format in ("lines", "kaldi", "txt"):
             yield "", _UNSETTLED
         if table.has_columns:
             yield from _columns(table)

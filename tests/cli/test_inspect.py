@@ -67,7 +67,7 @@ def test_it_counts_what_was_taken_off_and_leaves_an_order_in(run):
         ("hyps.csv", "text columns 'pred_text' (hypotheses)"),
         ("pairs.csv", "'ref' (references), 'hyp' (hypotheses)"),
         ("text", "ids 'utt_01', 'utt_02' text 2 utterances, 6 words"),
-        ("heard.txt", "beside other files it can be read otherwise"),
+        ("heard.txt", "inspect them together"),
     ],
 )
 def test_one_file_alone(run, name, said):
@@ -133,5 +133,5 @@ def test_speech_that_was_taken_for_systems_is_not_shown(run):
 
 
 def test_a_label_that_holds_its_turn_is_still_one_label(run):
-    Path("nora.txt").write_text("Doctor: Pain?\nNora Lee: No\nDoctor: Doctor\nNora Lee: Nora\n")
+    Path("nora.txt").write_text("Doctor: Doctor\nPatient: Pat\nDoctor: Do\nPatient: No\n")
     assert "taken off 4 labels This" in flat(run("inspect", "nora.txt", "--format", "txt").out)
