@@ -60,7 +60,7 @@ def inspect_inputs(paths: Sequence[str], options: ReadOptions) -> Inspection:
     readings = [Reading(shown_path(path)) for path in paths]
     refusal = None
     try:
-        tables = load_tables(paths, options, notices, alone=len(paths) == 1)
+        tables = (load_tables if len(paths) > 1 else _load_lone)(paths, options, notices)
         for reading, table in zip(readings, tables, strict=True):
             reading.table = table
         if len(tables) > 1 or (tables[0].columns.ref and tables[0].columns.hyps):
@@ -84,6 +84,19 @@ def inspect_inputs(paths: Sequence[str], options: ReadOptions) -> Inspection:
 def _can_be_read_again(path: str) -> bool:
     place = Path(path)
     return path != "-" and (place.is_file() or place.is_dir() or not place.exists())
+
+
+def _load_lone(
+    paths: Sequence[str], options: ReadOptions, notices: list[Notice]
+) -> list[InputTable]:
+    """The only input: with both sides, if it holds them."""
+    if paths[0] != "-" and Path(paths[0]).is_file():
+        with suppress(InputError):
+            return load_tables(paths, options, notices)
+    [table] = load_tables(paths, options, notices, alone=True)
+    if table.columns.ref and table.chooser.has_hypotheses(table.columns.ref):
+        table.take_hypotheses()
+    return [table]
 
 
 def _load_each(

@@ -104,6 +104,12 @@ def test_standard_input_is_read_once(run, monkeypatch, others, status):
     assert (result.status, "1 utterance, 2 words" in result.out) == (status, True)
 
 
+def test_both_sides_on_standard_input_are_described_as_in_a_file(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(FILES["pairs.csv"].encode())))
+    from_file = run("inspect", "pairs.csv").out
+    assert run("inspect", "-").out == from_file.replace(".csv", "").replace("pairs", "stdin")
+
+
 def test_outside_text_cannot_act_on_the_terminal(run):
     row = {"id": "u\x1b[2J", "ref": "a\x1b[31m\nb", "hyp": "a", "speaker": "\x9bA"}
     Path("x\x1b.jsonl").write_text(json.dumps(row))
