@@ -14,7 +14,7 @@ from medwer_engine.readers.columns import Columns
 from medwer_engine.readers.load import load_tables
 from medwer_engine.readers.pairing.sides import InputSide, without_annotations
 from medwer_engine.readers.quoting import quoted
-from medwer_engine.readers.read import TRY_INSPECT, check_request, pair_tables
+from medwer_engine.readers.read import check_request, pair_tables
 from medwer_engine.readers.source import ReadOptions
 from medwer_engine.readers.table import InputTable
 from medwer_engine.readers.taken_off import TakenOff
@@ -66,7 +66,7 @@ def inspect_inputs(paths: Sequence[str], options: ReadOptions) -> Inspection:
         if len(tables) > 1 or (tables[0].columns.ref and tables[0].columns.hyps):
             return Inspection(*_paired(tables, options, notices), True, None)
     except InputError as error:
-        refusal = InputError(error.lines[0], [own for own in error.lines[1:] if own != TRY_INSPECT])
+        refusal = InputError(error.lines[0], error.lines[1:])  # Without its pointer to `inspect`.
         if readings[0].table is None:
             if len(paths) == 1:
                 raise

@@ -39,7 +39,7 @@ from medwer_engine.support.notices import Bearing, Notice, file_name, fold_alike
 from medwer_engine.support.textfile import codec_name, file_stamp, shown_path
 from medwer_engine.support.wording import counted
 
-TRY_INSPECT = "To see how each input was read, give the same files to 'medwer-tui inspect'."
+_TRY_INSPECT = "To see how each input was read, give the same files to 'medwer-tui inspect'."
 _DEFAULTS = ReadOptions()
 _NAMED_AS_REFERENCES = re.compile(r"(refs?|references?)(\.|$)", re.IGNORECASE)
 
@@ -101,10 +101,10 @@ def pair_tables(
         settle_ids(ref, [side for side in hyps if not side.is_whole], options)
         corpus = join(ref, hyps, recorded, options, notices)
     except InputError as error:
-        if len(tables) == 1:
-            raise
-        # Of a file that cannot be read at all, `inspect` could only repeat the refusal.
-        raise InputError(error.lines[0], [*error.lines[1:], TRY_INSPECT]) from None
+        # Only here: of a file that cannot be read, `inspect` could but repeat the refusal.
+        if len(tables) > 1:
+            error.add_note(_TRY_INSPECT)
+        raise
     check_not_a_copy(corpus, ref, hyps)
     check_own_references(corpus, ref, hyps, all_systems)
     if all_systems:

@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = COMMANDS[command](options)
         sys.stdout.flush()
     except InputError as error:
-        say(f"medwer-tui: {error.lines[0]}", *error.lines[1:])
+        say(f"medwer-tui: {error.lines[0]}", *error.lines[1:], *getattr(error, "__notes__", ()))
         return BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED
