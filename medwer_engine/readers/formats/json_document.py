@@ -1,13 +1,21 @@
 """Files that are one JSON document: a table, a recogniser's response, or SegLST."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
 
-from medwer_engine.corpus.fields import field_text
-from medwer_engine.corpus.segment import in_order
-from medwer_engine.readers.column_names import is_id_column, is_text_column, may_hold_text
-from medwer_engine.readers.formats.jsonl import JsonScanner
+from medwer_engine.corpus.fields import RECORDING_FIELDS, TurnFields, field_text, fields_called
+from medwer_engine.readers.column_names import (
+    is_id_column,
+    is_path_name,
+    is_text_column,
+    may_hold_text,
+    text_name,
+)
+from medwer_engine.readers.formats.json_runs import find_transcript, refuse_failed
+from medwer_engine.readers.formats.jsonl import JsonScanner, may_be_stream
 from medwer_engine.readers.formats.printed_lists import printed_turns
-from medwer_engine.readers.formats.segment_lists import listed_turns
+from medwer_engine.readers.formats.segment_lists import are_words, described
 from medwer_engine.readers.formats.vendors import response
 from medwer_engine.readers.formats.words import parse_segment
 from medwer_engine.readers.records import (
@@ -24,22 +32,81 @@ from medwer_engine.readers.source import InputFile, ReadOptions
 
 
 def read_json(source: InputFile) -> Iterator[Records]:
-    """A table as an array, as objects in a row, or as an object of ids or of columns."""
-    scanner = JsonScanner(source.name, source.text())
-    return batched(source.name, _rows(scanner, source.options))
-
-
-def _rows(scanner: JsonScanner, options: ReadOptions) -> NumberedRows:
-    first = True
+    """A table, as an array, objects in a row or an object of ids or of columns; or a recording."""
+    text = source.text()
+    scanner = JsonScanner(source.name, text)
+    rows: list[tuple[int, InputRow]] = []
     while not scanner.at_end():
-        if scanner.take("["):
-            yield from _array_rows(scanner)
-        else:
-            line, row = scanner.line, scanner.row()
-            alone = first and scanner.at_end()
-            rows = _lone_object(scanner.source, row, options) if alone else [row]
-            yield from ((line, row) for row in rows)
-        first = False
+        rows += _array_rows(scanner) if scanner.take("[") else [(scanner.line, scanner.row())]
+    if len(rows) == 1 and text.lstrip().startswith("{"):
+        line, document = rows[0]
+        rows = [(line, row) for row in _lone_object(source, document, may_be_stream(text))]
+    else:
+        rows = table_or_recording(source, rows, may_be_stream(text))
+    return batched(source.name, rows)
+
+
+def table_or_recording(
+    source: InputFile, rows: list[tuple[int, InputRow]], is_stream: bool
+) -> list[tuple[int, InputRow]]:
+    """The rows with their lines, or one in their place if they are the parts of a recording."""
+    objects = [row for _, row in rows]
+    if rows and not _is_table(source, objects, is_stream):
+        found = find_transcript(source, objects, is_stream)
+        return rows if found is None else [(1, {"text": found})]
+    return rows
+
+
+def _is_table(source: InputFile, rows: list[InputRow], is_stream: bool) -> bool:
+    """Whether columns say all that the rows hold, or tie them to the other side's."""
+    _refuse_other_tools(source, rows[0])
+    sample = rows[:BATCH_ROWS]
+    names = list(dict.fromkeys(name for row in sample for name in row))
+    texts = [name for name in names if any(isinstance(row.get(name), str) for row in sample)]
+    parts = list(map(described, sample))
+    has_partials = is_stream and any(part.get("partial") for part in parts)
+    if _names_a_side(texts, source.options):
+        return True
+    for name in (*fields_called(RECORDING_FIELDS, names), *filter(is_path_name, names)):
+        if len({field_text(row.get(name)) for row in rows} - {""}) > 1:
+            if has_partials and not is_path_name(name):
+                raise source.error(1, "keep only the final results; it holds partial ones too")
+            return True
+    if has_partials:
+        return False
+    has_text = any(is_text_column(name, source.options) for name in texts)
+    starts = [part["start"] for part in parts if part.get("start") is not None]
+    rises = len(starts) > 1 and all(first < second for first, second in pairwise(starts))
+    if has_text and any(is_id_column(name, source.options) for name in sample[-1]):
+        return not (is_stream and rises)
+    if rises and (not TurnFields(names).start or are_words([p for p in parts if "text" in p])):
+        return False
+    return has_text and not is_stream
+
+
+def _names_a_side(names: list[str], options: ReadOptions) -> bool:
+    """Whether a column is the user's choice, or is plainly a reference or a hypothesis."""
+    known = (text_name(name) for name in names if is_text_column(name, options))
+    chosen = (options.ref_column or "", *options.hyp_columns)
+    return bool(fields_called(chosen, names)) or any(k and k.side != "either" for k in known)
+
+
+def _refuse_other_tools(source: InputFile, row: object) -> None:
+    match row:
+        case {"data": dict(), "annotations": list()} | {"data": dict(), "completions": list()}:
+            raise source.error(
+                1,
+                "save each task's audio and its accepted text as two columns; "
+                "it is Label Studio's export, in which a task may have several texts",
+            )
+        case {"utts": {**utts}} if any(
+            isinstance(u, dict) and "output" in u for u in utts.values()
+        ):
+            raise source.error(
+                1,
+                "give the trn files of whole words that its scoring writes, such as ref.wrd.trn "
+                "and hyp.wrd.trn; it is ESPnet's dump, whose hypotheses are pieces of words",
+            )
 
 
 def _array_rows(scanner: JsonScanner) -> NumberedRows:
@@ -53,13 +120,27 @@ def _array_rows(scanner: JsonScanner) -> NumberedRows:
             raise scanner.fault(f"invalid JSON: {cause}")
 
 
-def _lone_object(name: str, document: InputRow, options: ReadOptions) -> list[InputRow]:
+def _lone_object(source: InputFile, document: InputRow, is_stream: bool) -> list[InputRow]:
     """The rows of a file that is a single object."""
+    name, options = source.name, source.options
+    _refuse_other_tools(source, document)
     if (text := response(name, document)) is not None:
         # Whisper's has a language. What a vendor's has, an `id` above all, is about the job.
         rest = document.items() if "segments" in document else ()
         return [{k: v for k, v in rest if not isinstance(v, list | dict)} | {"text": text}]
     rows = _unpacked(document, options)
+    if rows == [document]:
+        is_table = _names_a_side([k for k, v in document.items() if isinstance(v, str)], options)
+    elif is_table := len(rows) > 1 and _is_table(source, rows, is_stream):
+        # An object of ids has a text for each. A response has one, beside facts about it.
+        is_table = 2 * sum(any(may_hold_text(k, options) for k in row) for row in rows) > len(rows)
+        if any(isinstance(value, list) for value in document.values()):
+            refuse_failed(name, document)
+    if not is_table:
+        found = find_transcript(source, document, is_stream)
+        has_text = any(isinstance(row.get(k), str) for row in rows for k in ("text", "transcript"))
+        if isinstance(found, Transcript) or (found is not None and not has_text):
+            return [{"text": found}]
     texts = [
         (column, value)
         for row in rows[:BATCH_ROWS]
@@ -75,8 +156,14 @@ def _lone_object(name: str, document: InputRow, options: ReadOptions) -> list[In
 def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     # Only a sure name: an id such as `ref_001` is a key too.
     names = [name for name in document if not any(map(str.isdigit, name))]
-    if any(is_text_column(name, options) or is_id_column(name, options) for name in names):
-        return _by_column(document) or [document]
+    is_row = any(is_text_column(name, options) or is_id_column(name, options) for name in names)
+    if is_row and (rows := _by_column(document)):
+        return rows
+    keyed = [value for name, value in document.items() if _is_keyed(name, value, options)]
+    if len(keyed) == 1 and not isinstance(document.get("text"), str):
+        return _unpacked(keyed[0], options)
+    if is_row:
+        return [document]
     match document:
         case {"columns": [*header], "data": [*rows]} if _fit(header, rows):
             return [dict(zip(header, row, strict=True)) for row in rows]
@@ -88,6 +175,15 @@ def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     if len(arrays) == 1 and all(isinstance(row, dict) for row in arrays[0]):
         return arrays[0]
     return [document]
+
+
+def _is_keyed(name: str, value: object, options: ReadOptions) -> bool:
+    """Whether this entry of a wrapper holds a result for each of several ids."""
+    if not isinstance(value, dict) or len(value) < 2 or "text" in described(value):
+        return False
+    if all(isinstance(row, dict) for row in value.values()):
+        return all(any(is_text_column(key, options) for key in row) for row in value.values())
+    return may_hold_text(name, options) and all(isinstance(v, str | None) for v in value.values())
 
 
 def _by_column(document: InputRow) -> list[InputRow]:
@@ -109,22 +205,21 @@ def _fit(names: list[object], rows: list[object]) -> bool:
 
 def read_response(source: InputFile) -> Transcript | str | None:
     """A recogniser's JSON for one recording. None is a text that is null."""
-    scanner = JsonScanner(source.name, source.text())
-    document = scanner.value()
-    if not scanner.at_end():
-        raise UnknownLayoutError(source.name)
+    text = source.text()
+    scanner = JsonScanner(source.name, text)
+    values = [scanner.value()]
+    while not scanner.at_end():
+        values.append(scanner.value())
+    document: Any = values if len(values) > 1 else values[0]
     if transcript := response(source.name, document):
         return transcript
-    match document:
-        case {"text": str(flat)} | {"transcript": str(flat)}:
-            return flat.strip()
-        case {"text": None}:
-            return None
-        case []:
-            return ""
-        case [{"speaker": _} | {"start": _} | {"role": _}, *_] if turns := listed_turns(document):
-            return Transcript(in_order(turns))
-    raise UnknownLayoutError(source.name)
+    _refuse_other_tools(
+        source, document[0] if isinstance(document, list) and document else document
+    )
+    found = find_transcript(source, document, len(values) > 1 or may_be_stream(text))
+    if found is None and not (isinstance(document, dict) and document.get("text", "") is None):
+        raise UnknownLayoutError(source.name)
+    return found
 
 
 _SEGLST_KEYS = ("session_id", "speaker", "start_time", "end_time", "words")

@@ -12,7 +12,7 @@ import orjson
 
 from medwer_engine.errors import InputError
 from medwer_engine.readers.quoting import quoted, type_of
-from medwer_engine.readers.records import MAX_NESTING, InputRow, Records
+from medwer_engine.readers.records import MAX_NESTING, InputRow, Records, batched
 from medwer_engine.readers.source import InputFile, split_lines
 
 _SPACE = re.compile(r"\s*")
@@ -123,8 +123,31 @@ class JsonScanner:
 _COLON_AFTER_KEY = re.compile(r':(?<=["\s]:)')
 
 
+_STREAM = re.compile(
+    r'"(?:(?:(?:is_?)?(?:final|partial|interim)|end_of_turn|turn_index|RecognitionStatus)"\s*:'
+    r'|result"\s*:\s*\[\s*\{'
+    r'|(?:type|message_type|message|event)"\s*:\s*"[\w.]*(?:transcript|partial|final))',
+    re.IGNORECASE,
+)
+_STREAM_CHARS = 20_000
+
+
+def may_be_stream(text: str) -> bool:
+    """A quick look at the start of a file for the keys of a live recogniser's messages."""
+    return bool(_STREAM.search(text, 0, _STREAM_CHARS))
+
+
 def read_jsonl(source: InputFile) -> Iterator[Records]:
     """JSON Lines, NeMo manifests included: one object a line."""
+    if not may_be_stream("\n".join(line[:_STREAM_CHARS] for _, line in source.head)):
+        return _batches(source)
+    from medwer_engine.readers.formats.json_document import table_or_recording
+
+    rows = [row for batch in _batches(source) for row in zip(batch.lines, batch.rows, strict=True)]
+    return batched(source.name, table_or_recording(source, rows, is_stream=True))
+
+
+def _batches(source: InputFile) -> Iterator[Records]:
     first = 1
     for block in source.blocks():
         lines = split_lines(block)
