@@ -194,3 +194,28 @@ def test_results_keyed_by_id(files, wrap):
     document = {"model": "m", "results": {"u2": wrap("two"), "u1": wrap("one")}}
     rows = files.rows({"r": "u1 a\nu2 b\n", "h.json": json.dumps(document)})
     assert rows == [("u1", "a", "one"), ("u2", "b", "two")]
+
+
+def test_a_result_without_the_flag_of_the_final_ones_is_partial(read):
+    results = [
+        {"alternatives": [{"transcript": "on the right"}], "stability": 0.1},
+        {"alternatives": [{"transcript": SAID}], "isFinal": True},
+    ]
+    assert read(in_a_row({"results": [result]} for result in results)).systems[0].hyps == [SAID]
+
+
+def test_a_title_or_a_link_is_no_whole_text(read, files):
+    document = {"id": "job", "title": {"text": "Visit"}, "turns": turns(plain)}
+    assert read(document).systems[0].hyps == [SAID]
+    assert "a link" in read({"transcript": "https://example.org/a"}, files.refusal)
+
+
+def test_a_manifest_in_a_folder_is_passed_over(files):
+    rows = [{"audio_filepath": f"{n}.wav", "offset": n, "text": "x y"} for n in range(2)]
+    inputs = {"r/a.txt": "x", "h/a.txt": "y", "h/manifest.json": rows}
+    assert files.rows(inputs, ["r", "h"]) == [("a", "x", "y")]
+
+
+def test_an_edited_paragraph_wins_over_the_timed_words_inside_it(read):
+    block = {"text": SAID.replace("left", "right"), "data": {"words": words(SAID, 0, plain)}}
+    assert read({"id": "job", "blocks": [block]}).systems[0].hyps == [block["text"]]

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from medwer_engine.corpus.fields import RECORDING_FIELDS, TurnFields, field_text, fields_called
+from medwer_engine.corpus.fields import (
+    RECORDING_FIELDS,
+    TurnFields,
+    field_text,
+    fields_called,
+    names_in,
+)
 from medwer_engine.readers.column_names import (
     is_id_column,
     is_path_name,
@@ -59,36 +65,44 @@ def table_or_recording(
 
 def _is_table(source: InputFile, rows: list[InputRow], is_stream: bool) -> bool:
     """Whether columns say all that the rows hold, or tie them to the other side's."""
-    _refuse_other_tools(source, rows[0])
-    sample = rows[:BATCH_ROWS]
-    names = list(dict.fromkeys(name for row in sample for name in row))
-    texts = [name for name in names if any(isinstance(row.get(name), str) for row in sample)]
-    parts = list(map(described, sample))
-    has_partials = is_stream and any(part.get("partial") for part in parts)
-    if _names_a_side(texts, source.options):
+    if _are_clips(source, rows):
         return True
-    for name in (*fields_called(RECORDING_FIELDS, names), *filter(is_path_name, names)):
-        if len({field_text(row.get(name)) for row in rows} - {""}) > 1:
-            if has_partials and not is_path_name(name):
-                raise source.error(1, "keep only the final results; it holds partial ones too")
-            return True
-    if has_partials:
+    sample = rows[:BATCH_ROWS]
+    names = names_in(sample)
+    parts = list(map(described, sample))
+    if is_stream and any(part.get("partial") for part in parts):
         return False
+    texts = _text_keys(sample)
     has_text = any(is_text_column(name, source.options) for name in texts)
     starts = [part["start"] for part in parts if part.get("start") is not None]
     rises = len(starts) > 1 and all(first < second for first, second in pairwise(starts))
+    hides_times = not TurnFields(names).start
     if has_text and any(is_id_column(name, source.options) for name in sample[-1]):
-        return not (is_stream and rises)
-    if rises and (not TurnFields(names).start or are_words([p for p in parts if "text" in p])):
+        return not (rises and (is_stream or (hides_times and "speaker" in parts[0])))
+    if rises and (hides_times or are_words([p for p in parts if "text" in p])):
         return False
     return has_text and not is_stream
 
 
-def _names_a_side(names: list[str], options: ReadOptions) -> bool:
-    """Whether a column is the user's choice, or is plainly a reference or a hypothesis."""
-    known = (text_name(name) for name in names if is_text_column(name, options))
-    chosen = (options.ref_column or "", *options.hyp_columns)
-    return bool(fields_called(chosen, names)) or any(k and k.side != "either" for k in known)
+def _are_clips(source: InputFile, rows: list[InputRow]) -> bool:
+    """Whether the rows name a side, or several recordings, and so cannot be one recording."""
+    _refuse_other_tools(source, rows[0])
+    options, texts = source.options, _text_keys(rows[:BATCH_ROWS])
+    known = (text_name(name) for name in texts if is_text_column(name, options))
+    chosen = fields_called((options.ref_column or "", *options.hyp_columns), texts)
+    if chosen or any(name and name.side != "either" for name in known):
+        return True
+    names = names_in(rows[:BATCH_ROWS])
+    for name in (*fields_called(RECORDING_FIELDS, names), *filter(is_path_name, names)):
+        if len({field_text(row.get(name)) for row in rows} - {""}) > 1:
+            if any(described(row).get("final") is False for row in rows[:BATCH_ROWS]):
+                raise source.error(1, "keep only the rows with is_final; others are partial")
+            return True
+    return False
+
+
+def _text_keys(rows: list[InputRow]) -> list[str]:
+    return list({key for row in rows for key, value in row.items() if isinstance(value, str)})
 
 
 def _refuse_other_tools(source: InputFile, row: object) -> None:
@@ -130,7 +144,7 @@ def _lone_object(source: InputFile, document: InputRow, is_stream: bool) -> list
         return [{k: v for k, v in rest if not isinstance(v, list | dict)} | {"text": text}]
     rows = _unpacked(document, options)
     if rows == [document]:
-        is_table = _names_a_side([k for k, v in document.items() if isinstance(v, str)], options)
+        is_table = _are_clips(source, rows)
     elif is_table := len(rows) > 1 and _is_table(source, rows, is_stream):
         # An object of ids has a text for each. A response has one, beside facts about it.
         is_table = 2 * sum(any(may_hold_text(k, options) for k in row) for row in rows) > len(rows)
@@ -213,10 +227,14 @@ def read_response(source: InputFile) -> Transcript | str | None:
     document: Any = values if len(values) > 1 else values[0]
     if transcript := response(source.name, document):
         return transcript
-    _refuse_other_tools(
-        source, document[0] if isinstance(document, list) and document else document
-    )
-    found = find_transcript(source, document, len(values) > 1 or may_be_stream(text))
+    is_stream = may_be_stream(text)
+    if isinstance(document, list) and document and all(isinstance(row, dict) for row in document):
+        if _are_clips(source, document):
+            raise UnknownLayoutError(source.name)
+        has_ids = any(is_id_column(name, source.options) for name in document[0])
+        is_stream |= len(values) > 1 and not has_ids
+    _refuse_other_tools(source, document)
+    found = find_transcript(source, document, is_stream)
     if found is None and not (isinstance(document, dict) and document.get("text", "") is None):
         raise UnknownLayoutError(source.name)
     return found

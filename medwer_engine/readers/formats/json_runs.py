@@ -22,6 +22,11 @@ _NOT_SPEECH = re.compile(
     "|wordalternatives|audioevent|config|vocabulary"
 )
 _WHOLE = re.compile("(full)?(text|transcript)|transcription|display(text)?")
+_WRAPPERS = re.compile(
+    r"(?:(?=\w*?(?:result|data|output|response|transcript|payload|alternative|nbest))\w++\.?)++",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"\w+://\S+")
 _SILENT = re.compile("segments|chunks|utterances|monologues|sentences|transcription")
 _STATUS = re.compile("(job|task|recognition)?(status|state)|(message)?type|message")
 _FAILED = re.compile(
@@ -30,7 +35,7 @@ _FAILED = re.compile(
 _ERROR = re.compile("err(or)?(message|msg)?")
 _SPELLING = re.compile(r"[^\W_]|(?<=\d)[.,/-](?=\d)|\.(?=\d)")
 _LABEL = re.compile(r"[:\[<]")
-_LASTING = ("speaker", "channel", "partial", "result", "message", "is_inner")
+_LASTING = ("speaker", "channel", "final", "partial", "result", "message", "is_inner")
 """What an object says of these holds for the lists inside it too."""
 
 
@@ -56,7 +61,7 @@ def find_transcript(
     by_path: dict[str, list[InputRow]] = {}
     for path, part in _parts(source.name, document, "", {}, 0):
         by_path.setdefault(path, []).append(part)
-    flat = _flat_text(source.name, by_path)
+    flat = _flat_text(source, by_path)
     runs = [
         run
         for path, parts in by_path.items()
@@ -74,13 +79,17 @@ def find_transcript(
         return "" if any(value == [] and _SILENT.fullmatch(key) for key, value in lists) else None
     run = _only_run(source.name, runs)
     turns = run.turns
+    if not flat and not is_stream and run.parts[0].get("is_inner"):
+        # An editor changes a paragraph's text, and may leave its timed words as they were.
+        outer = min((path for path in by_path if path and run.path.startswith(path)), key=len)
+        flat = " ".join(part["text"] for part in by_path[outer])
     labelled = "with" if any(turn.speaker for turn in turns) else "without"
     note = f"its transcript was found by shape in {quoted(run.path)}, {labelled} speakers"
     if flat and flat.split() != text_of(turns).split():
         turns = _as_in_flat_text(source.name, run, flat)
         if _spelling(text_of(turns)) != run.spelling:
             note += "; its whole text has other words, and those are scored"
-    if any("result" in part for part in run.parts):
+    if any(part.get("partial") for parts in by_path.values() for part in parts):
         note += "; partial results give way to final ones"
     if run.parts[-1].get("partial"):
         note += ", but the last has none, and is kept"
@@ -143,22 +152,29 @@ def _parts(
             yield from _parts(name, inner, f"{path}.{key}".lstrip("."), around, depth + 1)
 
 
-def _flat_text(name: str, by_path: dict[str, list[InputRow]]) -> str | None:
-    """The whole text, which lies outside any list."""
-    texts = {path: parts[0] for path, parts in by_path.items() if "[]" not in path}
-    if "" in texts:
-        texts = {"": texts[""]}
-    if len({_spelling(part["text"]) for part in texts.values()}) > 1:
-        raise _differing(name, list(texts))
-    for part in texts.values():
-        if part.get("partial"):
-            raise _RefusedError(name, "save the final result; this one is partial")
-        return str(part["text"])
-    return None
+def _flat_text(source: InputFile, by_path: dict[str, list[InputRow]]) -> str | None:
+    """The whole text, which lies at the top or in a wrapper such as `result`."""
+    paths = [""] if "" in by_path else [path for path in by_path if _WRAPPERS.fullmatch(path)]
+    if not paths:
+        return None
+    if len({_spelling(by_path[path][0]["text"]) for path in paths}) > 1:
+        raise _differing(source.name, paths)
+    part = by_path[paths[0]][0]
+    if part.get("partial") or _ADDRESS.fullmatch(part["text"]):
+        cause = "save the final transcript; it holds only a partial result or a link"
+        raise _RefusedError(source.name, cause)
+    if paths[0]:
+        source.note(f"its whole text was found in {quoted(paths[0])}.")
+    return str(part["text"])
 
 
 def _runs(name: str, path: str, parts: list[InputRow], is_stream: bool) -> Iterator[_Run]:
     """One run, or one for each kind of message, since a stream may say everything twice."""
+    # Google leaves out a flag that is false.
+    flagged = {part.get("message") for part in parts if part.get("final")}
+    for part in parts:
+        if "partial" not in part and part.get("message") in flagged:
+            part.update(partial=True, result=id(part))
     finals = [part for part in parts if not part.get("partial")]
     if not finals:
         if any(part["text"].strip() and not part.get("is_inner") for part in parts):
@@ -218,16 +234,19 @@ def _starts_again(parts: list[InputRow]) -> bool:
     seen: dict[object, tuple[float, float, object]] = {}
     for part in parts:
         if (start := part.get("start")) is not None and not part.get("partial"):
-            first, last, holder = seen.get(part.get("speaker"), (start, start, part["list"]))
+            voice = part.get("speaker"), part.get("channel")
+            first, last, holder = seen.get(voice, (start, start, part["list"]))
             if holder != part["list"] and start <= (first + last) / 2:
                 return True
-            seen[part.get("speaker")] = first, start, part["list"]
+            seen[voice] = first, start, part["list"]
     return False
 
 
 def _as_in_flat_text(name: str, run: _Run, flat: str) -> list[Segment]:
     """The run's turns with the words of the whole text, which is what people read and edit."""
     said = text_of(run.turns)
+    if 2 * len(_spelling(flat)) < len(run.spelling):
+        raise _differing(name, [run.path, "text"])
     has_speakers = any(turn.speaker for turn in run.turns)
     if has_speakers and len(_LABEL.findall(flat)) > len(_LABEL.findall(said)):
         letters = iter(_spelling(flat))

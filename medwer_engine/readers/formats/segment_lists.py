@@ -19,7 +19,7 @@ _KEYS = {
     "speaker": "speaker speakerid speakerlabel role (speaker|spk|participant)"
     "(id|name|type|role|tag|index|number)?",
     "channel": "channel(id|index|tag|label|number)?",
-    "span": "timestamp offsets timestamps? time",
+    "span": "timestamps? offsets time",
     "start": f"start (audio)?(start|begin){_TIME} offset{_TIME} from ts time(stamp)?",
     "end": f"end (audio)?(end|stop){_TIME} to",
     "duration": f"dur(ation)?{_TIME}",
@@ -56,7 +56,7 @@ def described(part: object) -> InputRow:
     if "span" in found:
         found["start"], found["end"] = found.pop("span")
     if "final" in found:
-        found["partial"] = not found.pop("final")
+        found["partial"] = not found["final"]
     elif _PARTIAL_KIND.fullmatch(found.get("kind", "")):
         found["partial"] = True
     return found
