@@ -211,7 +211,7 @@ def test_a_title_or_a_link_is_no_whole_text(read, files):
 
 
 def test_a_manifest_in_a_folder_is_passed_over(files):
-    rows = [{"audio_filepath": f"{n}.wav", "offset": n, "text": "x y"} for n in range(2)]
+    rows = [{"audio_filepath": f"{n}.wav", "text": "x y"} for n in range(2)]
     inputs = {"r/a.txt": "x", "h/a.txt": "y", "h/manifest.json": rows}
     assert files.rows(inputs, ["r", "h"]) == [("a", "x", "y")]
 
@@ -219,3 +219,8 @@ def test_a_manifest_in_a_folder_is_passed_over(files):
 def test_an_edited_paragraph_wins_over_the_timed_words_inside_it(read):
     block = {"text": SAID.replace("left", "right"), "data": {"words": words(SAID, 0, plain)}}
     assert read({"id": "job", "blocks": [block]}).systems[0].hyps == [block["text"]]
+
+
+def test_rows_whose_texts_are_lists_of_turns_stay_a_table(files):
+    rows = json.dumps([{"id": key, "transcript": turns(plain)} for key in "ab"])
+    assert files.rows({"r": "a x\nb y\n", "h.json": rows}) == [("a", "x", SAID), ("b", "y", SAID)]

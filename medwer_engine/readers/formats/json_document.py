@@ -1,27 +1,26 @@
 """Files that are one JSON document: a table, a recogniser's response, or SegLST."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from medwer_engine.corpus.fields import (
-    RECORDING_FIELDS,
-    TurnFields,
     field_text,
-    fields_called,
-    names_in,
 )
 from medwer_engine.readers.column_names import (
     is_id_column,
-    is_path_name,
     is_text_column,
     may_hold_text,
-    text_name,
+)
+from medwer_engine.readers.formats.json_rows import (
+    are_clips,
+    are_table_rows,
+    refuse_other_tools,
+    table_or_recording,
 )
 from medwer_engine.readers.formats.json_runs import find_transcript, refuse_failed
 from medwer_engine.readers.formats.jsonl import JsonScanner, may_be_stream
 from medwer_engine.readers.formats.printed_lists import printed_turns
-from medwer_engine.readers.formats.segment_lists import are_words, described
+from medwer_engine.readers.formats.segment_lists import described
 from medwer_engine.readers.formats.vendors import response
 from medwer_engine.readers.formats.words import parse_segment
 from medwer_engine.readers.records import (
@@ -52,77 +51,6 @@ def read_json(source: InputFile) -> Iterator[Records]:
     return batched(source.name, rows)
 
 
-def table_or_recording(
-    source: InputFile, rows: list[tuple[int, InputRow]], is_stream: bool
-) -> list[tuple[int, InputRow]]:
-    """The rows with their lines, or one in their place if they are the parts of a recording."""
-    objects = [row for _, row in rows]
-    if rows and not _is_table(source, objects, is_stream):
-        found = find_transcript(source, objects, is_stream)
-        return rows if found is None else [(1, {"text": found})]
-    return rows
-
-
-def _is_table(source: InputFile, rows: list[InputRow], is_stream: bool) -> bool:
-    """Whether columns say all that the rows hold, or tie them to the other side's."""
-    if _are_clips(source, rows):
-        return True
-    sample = rows[:BATCH_ROWS]
-    names = names_in(sample)
-    parts = list(map(described, sample))
-    if is_stream and any(part.get("partial") for part in parts):
-        return False
-    texts = _text_keys(sample)
-    has_text = any(is_text_column(name, source.options) for name in texts)
-    starts = [part["start"] for part in parts if part.get("start") is not None]
-    rises = len(starts) > 1 and all(first < second for first, second in pairwise(starts))
-    hides_times = not TurnFields(names).start
-    if has_text and any(is_id_column(name, source.options) for name in sample[-1]):
-        return not (rises and (is_stream or (hides_times and "speaker" in parts[0])))
-    if rises and (hides_times or are_words([p for p in parts if "text" in p])):
-        return False
-    return has_text and not is_stream
-
-
-def _are_clips(source: InputFile, rows: list[InputRow]) -> bool:
-    """Whether the rows name a side, or several recordings, and so cannot be one recording."""
-    _refuse_other_tools(source, rows[0])
-    options, texts = source.options, _text_keys(rows[:BATCH_ROWS])
-    known = (text_name(name) for name in texts if is_text_column(name, options))
-    chosen = fields_called((options.ref_column or "", *options.hyp_columns), texts)
-    if chosen or any(name and name.side != "either" for name in known):
-        return True
-    names = names_in(rows[:BATCH_ROWS])
-    for name in (*fields_called(RECORDING_FIELDS, names), *filter(is_path_name, names)):
-        if len({field_text(row.get(name)) for row in rows} - {""}) > 1:
-            if any(described(row).get("final") is False for row in rows[:BATCH_ROWS]):
-                raise source.error(1, "keep only the rows with is_final; others are partial")
-            return True
-    return False
-
-
-def _text_keys(rows: list[InputRow]) -> list[str]:
-    return list({key for row in rows for key, value in row.items() if isinstance(value, str)})
-
-
-def _refuse_other_tools(source: InputFile, row: object) -> None:
-    match row:
-        case {"data": dict(), "annotations": list()} | {"data": dict(), "completions": list()}:
-            raise source.error(
-                1,
-                "save each task's audio and its accepted text as two columns; "
-                "it is Label Studio's export, in which a task may have several texts",
-            )
-        case {"utts": {**utts}} if any(
-            isinstance(u, dict) and "output" in u for u in utts.values()
-        ):
-            raise source.error(
-                1,
-                "give the trn files of whole words that its scoring writes, such as ref.wrd.trn "
-                "and hyp.wrd.trn; it is ESPnet's dump, whose hypotheses are pieces of words",
-            )
-
-
 def _array_rows(scanner: JsonScanner) -> NumberedRows:
     # Row by row, which gives each its line and never holds the interpreter for long.
     closed = scanner.take("]")
@@ -137,20 +65,13 @@ def _array_rows(scanner: JsonScanner) -> NumberedRows:
 def _lone_object(source: InputFile, document: InputRow, is_stream: bool) -> list[InputRow]:
     """The rows of a file that is a single object."""
     name, options = source.name, source.options
-    _refuse_other_tools(source, document)
+    refuse_other_tools(source, document)
     if (text := response(name, document)) is not None:
         # Whisper's has a language. What a vendor's has, an `id` above all, is about the job.
         rest = document.items() if "segments" in document else ()
         return [{k: v for k, v in rest if not isinstance(v, list | dict)} | {"text": text}]
     rows = _unpacked(document, options)
-    if rows == [document]:
-        is_table = _are_clips(source, rows)
-    elif is_table := len(rows) > 1 and _is_table(source, rows, is_stream):
-        # An object of ids has a text for each. A response has one, beside facts about it.
-        is_table = 2 * sum(any(may_hold_text(k, options) for k in row) for row in rows) > len(rows)
-        if any(isinstance(value, list) for value in document.values()):
-            refuse_failed(name, document)
-    if not is_table:
+    if not _holds_table(source, document, rows, is_stream):
         found = find_transcript(source, document, is_stream)
         has_text = any(isinstance(row.get(k), str) for row in rows for k in ("text", "transcript"))
         if isinstance(found, Transcript) or (found is not None and not has_text):
@@ -167,12 +88,26 @@ def _lone_object(source: InputFile, document: InputRow, is_stream: bool) -> list
     return rows
 
 
+def _holds_table(
+    source: InputFile, document: InputRow, rows: list[InputRow], is_stream: bool
+) -> bool:
+    if rows == [document]:
+        return are_clips(source, rows)
+    if len(rows) < 2 or not are_table_rows(source, rows, is_stream):
+        return False
+    if any(isinstance(value, list) for value in document.values()):
+        refuse_failed(source.name, document)
+    # An object of ids has a text for each. A response has one, beside facts about it.
+    with_text = sum(any(may_hold_text(key, source.options) for key in row) for row in rows)
+    return 2 * with_text > len(rows)
+
+
 def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     # Only a sure name: an id such as `ref_001` is a key too.
     names = [name for name in document if not any(map(str.isdigit, name))]
     is_row = any(is_text_column(name, options) or is_id_column(name, options) for name in names)
-    if is_row and (rows := _by_column(document)):
-        return rows
+    if is_row and (by_column := _by_column(document)):
+        return by_column
     keyed = [value for name, value in document.items() if _is_keyed(name, value, options)]
     if len(keyed) == 1 and not isinstance(document.get("text"), str):
         return _unpacked(keyed[0], options)
@@ -229,11 +164,11 @@ def read_response(source: InputFile) -> Transcript | str | None:
         return transcript
     is_stream = may_be_stream(text)
     if isinstance(document, list) and document and all(isinstance(row, dict) for row in document):
-        if _are_clips(source, document):
+        if are_clips(source, document):
             raise UnknownLayoutError(source.name)
         has_ids = any(is_id_column(name, source.options) for name in document[0])
         is_stream |= len(values) > 1 and not has_ids
-    _refuse_other_tools(source, document)
+    refuse_other_tools(source, document)
     found = find_transcript(source, document, is_stream)
     if found is None and not (isinstance(document, dict) and document.get("text", "") is None):
         raise UnknownLayoutError(source.name)

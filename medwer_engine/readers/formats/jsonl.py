@@ -141,7 +141,7 @@ def read_jsonl(source: InputFile) -> Iterator[Records]:
     """JSON Lines, NeMo manifests included: one object a line."""
     if not may_be_stream("\n".join(line[:_STREAM_CHARS] for _, line in source.head)):
         return _batches(source)
-    from medwer_engine.readers.formats.json_document import table_or_recording
+    from medwer_engine.readers.formats.json_rows import table_or_recording
 
     rows = [row for batch in _batches(source) for row in zip(batch.lines, batch.rows, strict=True)]
     return batched(source.name, table_or_recording(source, rows, is_stream=True))
