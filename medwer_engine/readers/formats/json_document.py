@@ -1,13 +1,26 @@
 """Files that are one JSON document: a table, a recogniser's response, or SegLST."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from medwer_engine.corpus.fields import field_text
-from medwer_engine.corpus.segment import in_order
-from medwer_engine.readers.column_names import is_id_column, is_text_column, may_hold_text
-from medwer_engine.readers.formats.jsonl import JsonScanner
+from medwer_engine.corpus.fields import (
+    field_text,
+)
+from medwer_engine.readers.column_names import (
+    is_id_column,
+    is_text_column,
+    may_hold_text,
+)
+from medwer_engine.readers.formats.json_rows import (
+    are_clips,
+    are_table_rows,
+    refuse_other_tools,
+    table_or_recording,
+)
+from medwer_engine.readers.formats.json_runs import find_transcript, refuse_failed
+from medwer_engine.readers.formats.jsonl import JsonScanner, may_be_stream
 from medwer_engine.readers.formats.printed_lists import printed_turns
-from medwer_engine.readers.formats.segment_lists import listed_turns
+from medwer_engine.readers.formats.segment_lists import described
 from medwer_engine.readers.formats.vendors import response
 from medwer_engine.readers.formats.words import parse_segment
 from medwer_engine.readers.records import (
@@ -24,22 +37,18 @@ from medwer_engine.readers.source import InputFile, ReadOptions
 
 
 def read_json(source: InputFile) -> Iterator[Records]:
-    """A table as an array, as objects in a row, or as an object of ids or of columns."""
-    scanner = JsonScanner(source.name, source.text())
-    return batched(source.name, _rows(scanner, source.options))
-
-
-def _rows(scanner: JsonScanner, options: ReadOptions) -> NumberedRows:
-    first = True
+    """A table, as an array, objects in a row or an object of ids or of columns; or a recording."""
+    text = source.text()
+    scanner = JsonScanner(source.name, text)
+    rows: list[tuple[int, InputRow]] = []
     while not scanner.at_end():
-        if scanner.take("["):
-            yield from _array_rows(scanner)
-        else:
-            line, row = scanner.line, scanner.row()
-            alone = first and scanner.at_end()
-            rows = _lone_object(scanner.source, row, options) if alone else [row]
-            yield from ((line, row) for row in rows)
-        first = False
+        rows += _array_rows(scanner) if scanner.take("[") else [(scanner.line, scanner.row())]
+    if len(rows) == 1 and text.lstrip().startswith("{"):
+        line, document = rows[0]
+        rows = [(line, row) for row in _lone_object(source, document, may_be_stream(text))]
+    else:
+        rows = table_or_recording(source, rows, may_be_stream(text))
+    return batched(source.name, rows)
 
 
 def _array_rows(scanner: JsonScanner) -> NumberedRows:
@@ -53,13 +62,20 @@ def _array_rows(scanner: JsonScanner) -> NumberedRows:
             raise scanner.fault(f"invalid JSON: {cause}")
 
 
-def _lone_object(name: str, document: InputRow, options: ReadOptions) -> list[InputRow]:
+def _lone_object(source: InputFile, document: InputRow, is_stream: bool) -> list[InputRow]:
     """The rows of a file that is a single object."""
+    name, options = source.name, source.options
+    refuse_other_tools(source, document)
     if (text := response(name, document)) is not None:
         # Whisper's has a language. What a vendor's has, an `id` above all, is about the job.
         rest = document.items() if "segments" in document else ()
         return [{k: v for k, v in rest if not isinstance(v, list | dict)} | {"text": text}]
     rows = _unpacked(document, options)
+    if not _holds_table(source, document, rows, is_stream):
+        found = find_transcript(source, document, is_stream)
+        has_text = any(isinstance(row.get(k), str) for row in rows for k in ("text", "transcript"))
+        if isinstance(found, Transcript) or (found is not None and not has_text):
+            return [{"text": found}]
     texts = [
         (column, value)
         for row in rows[:BATCH_ROWS]
@@ -72,11 +88,31 @@ def _lone_object(name: str, document: InputRow, options: ReadOptions) -> list[In
     return rows
 
 
+def _holds_table(
+    source: InputFile, document: InputRow, rows: list[InputRow], is_stream: bool
+) -> bool:
+    if rows == [document]:
+        return are_clips(source, rows)
+    if len(rows) < 2 or not are_table_rows(source, rows, is_stream):
+        return False
+    if any(isinstance(value, list) for value in document.values()):
+        refuse_failed(source.name, document)
+    # An object of ids has a text for each. A response has one, beside facts about it.
+    with_text = sum(any(may_hold_text(key, source.options) for key in row) for row in rows)
+    return 2 * with_text > len(rows)
+
+
 def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     # Only a sure name: an id such as `ref_001` is a key too.
     names = [name for name in document if not any(map(str.isdigit, name))]
-    if any(is_text_column(name, options) or is_id_column(name, options) for name in names):
-        return _by_column(document) or [document]
+    is_row = any(is_text_column(name, options) or is_id_column(name, options) for name in names)
+    if is_row and (by_column := _by_column(document)):
+        return by_column
+    keyed = [value for name, value in document.items() if _is_keyed(name, value, options)]
+    if len(keyed) == 1 and not isinstance(document.get("text"), str):
+        return _unpacked(keyed[0], options)
+    if is_row:
+        return [document]
     match document:
         case {"columns": [*header], "data": [*rows]} if _fit(header, rows):
             return [dict(zip(header, row, strict=True)) for row in rows]
@@ -88,6 +124,15 @@ def _unpacked(document: InputRow, options: ReadOptions) -> list[InputRow]:
     if len(arrays) == 1 and all(isinstance(row, dict) for row in arrays[0]):
         return arrays[0]
     return [document]
+
+
+def _is_keyed(name: str, value: object, options: ReadOptions) -> bool:
+    """Whether this entry of a wrapper holds a result for each of several ids."""
+    if not isinstance(value, dict) or len(value) < 2 or "text" in described(value):
+        return False
+    if all(isinstance(row, dict) for row in value.values()):
+        return all(any(is_text_column(key, options) for key in row) for row in value.values())
+    return may_hold_text(name, options) and all(isinstance(v, str | None) for v in value.values())
 
 
 def _by_column(document: InputRow) -> list[InputRow]:
@@ -109,22 +154,25 @@ def _fit(names: list[object], rows: list[object]) -> bool:
 
 def read_response(source: InputFile) -> Transcript | str | None:
     """A recogniser's JSON for one recording. None is a text that is null."""
-    scanner = JsonScanner(source.name, source.text())
-    document = scanner.value()
-    if not scanner.at_end():
-        raise UnknownLayoutError(source.name)
+    text = source.text()
+    scanner = JsonScanner(source.name, text)
+    values = [scanner.value()]
+    while not scanner.at_end():
+        values.append(scanner.value())
+    document: Any = values if len(values) > 1 else values[0]
     if transcript := response(source.name, document):
         return transcript
-    match document:
-        case {"text": str(flat)} | {"transcript": str(flat)}:
-            return flat.strip()
-        case {"text": None}:
-            return None
-        case []:
-            return ""
-        case [{"speaker": _} | {"start": _} | {"role": _}, *_] if turns := listed_turns(document):
-            return Transcript(in_order(turns))
-    raise UnknownLayoutError(source.name)
+    is_stream = may_be_stream(text)
+    if isinstance(document, list) and document and all(isinstance(row, dict) for row in document):
+        if are_clips(source, document):
+            raise UnknownLayoutError(source.name)
+        has_ids = any(is_id_column(name, source.options) for name in document[0])
+        is_stream |= len(values) > 1 and not has_ids
+    refuse_other_tools(source, document)
+    found = find_transcript(source, document, is_stream)
+    if found is None and not (isinstance(document, dict) and document.get("text", "") is None):
+        raise UnknownLayoutError(source.name)
+    return found
 
 
 _SEGLST_KEYS = ("session_id", "speaker", "start_time", "end_time", "words")
