@@ -1,7 +1,9 @@
 """The input's own fields: their names, their values, and the turns and recordings they describe."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, MutableMapping, Sequence
 from functools import lru_cache
+from math import inf, nextafter
 from typing import TYPE_CHECKING, NamedTuple
 
 import orjson
@@ -17,13 +19,18 @@ if TYPE_CHECKING:
 ANNOTATION_FIELDS = ("medical_entities", "keywords")
 SPEAKER_FIELDS = (
     *("speaker", "speaker_label", "speaker_name", "speaker_role", "speaker_id", "spk", "role"),
+    "interlocutor",
 )
 PERSON_FIELDS = ("speaker_id", "speaker", "speaker_name", "spk", "spk_id", "client_id", "user_id")
 """These may tell one person from another throughout a corpus, not only in a recording."""
 START_FIELDS = (
-    *("start", "start_time", "start_s", "start_sec", "begin", "begin_time", "start_ms", "offset"),
+    *("start", "start_time", "start_s", "start_sec", "begin", "begin_time", "start_ms"),
+    *("start_seconds", "start_time_s", "start_time_ms", "offset", "in"),
 )
-END_FIELDS = ("end", "end_time", "end_s", "end_sec", "stop", "end_ms")
+END_FIELDS = (
+    *("end", "end_time", "end_s", "end_sec", "stop", "stop_time", "end_ms"),
+    *("end_seconds", "end_time_s", "end_time_ms", "out"),
+)
 USUAL_TIME_FIELDS = ("offset", "start", "end", "duration")
 """These are times whatever they hold, so they are read as numbers."""
 AUDIO_FIELDS = ("audio_filepath", "audio")
@@ -73,6 +80,11 @@ def field_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else orjson.dumps(value).decode()
+
+
+def speaker_key(name: str) -> str:
+    """Names that differ only in letter case or spaces are one speaker's."""
+    return "".join(name.casefold().split())
 
 
 def field_names(corpus: Corpus) -> list[str]:
@@ -173,6 +185,13 @@ class RowTurns(MutableMapping[int, Recording]):
     def has_speaker_field(self) -> bool:
         return self._names.speaker is not None
 
+    def speakers(self) -> list[str | None]:
+        """Every speaker that the rows name, without making their turns."""
+        rows, name = self._fields, self._names.speaker or ""
+        given = (turn.speaker for turns in self._given.values() for turn in turns or ())
+        values = rows.values() if isinstance(rows, dict) else rows
+        return [*(field_text(fields.get(name)) for fields in values if name), *given]
+
     def forget_speakers(self) -> None:
         """Take the speaker off every turn."""
         self._names.speaker = None
@@ -243,7 +262,7 @@ def has_repeats(rows: Sequence[Fields], name: str) -> bool:
 def rows_by_recording(
     rows: Sequence[Fields], name: str, described: TurnFields
 ) -> dict[str, list[int]]:
-    """Each recording's rows, by their start if all have one. Letter case parts no recording."""
+    """Each recording's rows, by their start. Letter case parts no recording."""
     written: dict[str, list[int]] = {}
     for row, fields in enumerate(rows):
         value = fields.get(name)
@@ -253,9 +272,28 @@ def rows_by_recording(
     for value, own in written.items():
         if value := value.strip():
             recordings.setdefault(spelled.setdefault(value.casefold(), value), []).extend(own)
-    for own in recordings.values():
-        own.sort()
-        starts = [described.start_of(rows[row]) for row in own] if described.start else [None]
-        if None not in starts:
-            own[:] = [row for _, row in sorted(zip(starts, own, strict=True))]
-    return recordings
+    return {name: by_start(rows, sorted(own), described) for name, own in recordings.items()}
+
+
+def by_start(rows: Sequence[Fields], own: list[int], described: TurnFields) -> list[int]:
+    """One recording's rows in order of time. A row without a start is placed among the others."""
+    starts = (described.start_of(rows[row]) for row in own if described.start)
+    timed = [(start, row) for start, row in zip(starts, own, strict=False) if start is not None]
+    if timed == sorted(timed):
+        return own
+    places = {row: start for start, row in timed}
+    known = list(places)
+    ends = sorted((end, s) for s, row in timed if (end := described.end_of(rows[row])) is not None)
+    for row in set(own).difference(known):
+        if ends and (end := described.end_of(rows[row])) is not None:
+            # Just after the last turn that was over by then.
+            over = bisect_right(ends, (end, inf))
+            places[row] = nextafter(ends[over - 1][1], inf) if over else -inf
+            continue
+        at = bisect_left(known, row)
+        before, after = known[max(at - 1, 0)], known[min(at, len(known) - 1)]
+        places[row] = (places[before] + places[after]) / 2
+        if places[before] > places[after]:  # Here one speaker's rows end and another's begin.
+            ours, theirs = (described.turn("", rows[n]).speaker or "" for n in (row, after))
+            places[row] = places[after if speaker_key(ours) == speaker_key(theirs) else before]
+    return sorted(own, key=places.__getitem__)

@@ -1,10 +1,11 @@
 """What a column's name says that it holds. Names match by their parts, and in the plural."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from medwer_engine.corpus.fields import PATH_FIELDS
+from medwer_engine.corpus.fields import PATH_FIELDS, SPEAKER_FIELDS, START_FIELDS, fields_called
 from medwer_engine.readers.source import ReadOptions
 
 # Of the columns that can identify a row, the first in this order is taken.
@@ -25,6 +26,8 @@ _FAINT_HYP = _words(
     "rec decoded transcribed"
 )
 _TEXT = _words("text txt sentence transcript transcription str")
+# These name speech only beside a speaker or a time.
+_SPOKEN = _words("value utterance content segment dialogue speech message caption line word words")
 _RAW = _words("raw orig original")
 _DERIVED = _words("norm normalized normalised clean cleaned processed lower tokenized aligned")
 _PATH = _words("file filename filepath path wav audio url uri")
@@ -111,6 +114,15 @@ def is_text_column(name: str, options: ReadOptions) -> bool:
         return False
     name = name.strip()
     return not known.qualifier or bool(_PLAIN_NAME.fullmatch(name) or _SYSTEM_PREFIX.match(name))
+
+
+def spoken_columns(names: Collection[str]) -> list[str]:
+    """In a table of turns that has no usual name for its text, those like `value` or `content`."""
+    spoken = [name for name in names if fold(name) in _SPOKEN]
+    if not spoken or any(map(text_name, names)):
+        return []
+    is_turns = fields_called((*SPEAKER_FIELDS, *START_FIELDS, "time", "timestamp"), names)
+    return spoken if is_turns else []
 
 
 def is_id_column(name: str, options: ReadOptions) -> bool:

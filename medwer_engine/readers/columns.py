@@ -8,9 +8,11 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import (
     ALL_ID_NAMES,
     ID_NAMES,
+    TextName,
     fold,
     is_safe_to_show,
     names_no_text,
+    spoken_columns,
     text_name,
 )
 from medwer_engine.readers.quoting import as_typed, listed
@@ -57,6 +59,17 @@ class Sample:
     def is_prose(self, name: str) -> bool:
         """Whether it holds varied text of more than single words."""
         return self.is_varied_text(name) and any(" " in text for text in self._texts(name))
+
+    def has_letters(self, name: str) -> bool:
+        """Whether it holds words, and not numbers, times or codes."""
+        text = "".join(self._texts(name))
+        return sum(map(str.isalpha, text)) > 4 * sum(map(str.isdigit, text))
+
+    def is_as_long(self, name: str, other: str) -> bool:
+        """Whether, in most rows, its text is within a factor of three of the other column's."""
+        rows = zip(map(len, self._texts(name)), map(len, self._texts(other)), strict=True)
+        alike = [max(sizes) <= 3 * min(sizes) for sizes in rows]
+        return 2 * sum(alike) >= len(alike)
 
     def resembles(self, name: str, others: Iterable[str]) -> bool:
         """Whether, row by row, it has many of the words of one of the other columns."""
@@ -117,6 +130,9 @@ class ColumnChooser:
             or sample.resembles(name, sure)
             or (sample.is_prose if known.form == "faint" else sample.is_varied_text)(name)
         }
+        for name in spoken_columns(self.spelled):
+            if sample.has_letters(name):
+                self.texts[name] = TextName("either", "plain", "")
 
     def choose(self, role: InputRole, other_id: str | None = None) -> Columns:
         """The columns of an input in this role. It prefers `other_id`, the references' id."""
@@ -139,7 +155,20 @@ class ColumnChooser:
         named = set(map(fold, self.options.hyp_columns))
         if named:
             return named <= self.spelled.keys() - {ref}
-        return any(name != ref and self.texts[name].form != "faint" for name in self._best("hyp"))
+        firm = (name != ref and self.texts[name].form != "faint" for name in self._best("hyp"))
+        return any(firm) or bool(self.implied_hypotheses())
+
+    def implied_hypotheses(self) -> list[str]:
+        """Where none is named, the columns such as `transcription` beside a sure reference."""
+        if self.options.hyp_columns or self._best("hyp"):
+            return []
+        plain = [name for name, known in self.texts.items() if known.form == "plain"]
+        refs = [name for name in self._best("ref") if self.texts[name].form in ("plain", "raw")]
+        if self.options.ref_column:
+            refs = [name for name in self.spelled if name == fold(self.options.ref_column)]
+        # Only if the words agree, since `reference` may as well be a file's number.
+        either = [name for name in plain if self.texts[name].side == "either"]
+        return [name for name in either if self.sample.resembles(name, refs)]
 
     def own_reference(self, hyps: Iterable[str]) -> str | None:
         """The copy of the references that a file of hypotheses holds."""
@@ -178,6 +207,7 @@ class ColumnChooser:
     def _ref(self, hyps: Iterable[str]) -> str:
         if self.options.ref_column:
             return self._named(self.options.ref_column, "--ref-column")
+        hyps = [*hyps, *self.implied_hypotheses()]
         refs, either = (
             [n for n in self._best(side) if n not in hyps] for side in ("ref", "either")
         )
@@ -212,6 +242,7 @@ class ColumnChooser:
             if len(found) > 1 or (found and unread):
                 raise self._unclear("hyp", found + unread)
             return dict.fromkeys(found, "")
+        found = found or self.implied_hypotheses()
         systems = {name: self.texts[name].qualifier for name in found}
         if len(set(systems.values())) < len(systems):
             raise self._unclear("hyp", found)

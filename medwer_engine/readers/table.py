@@ -221,7 +221,11 @@ def collect(
                 table.own_reference = chooser.own_reference(table.columns.hyps)
         table.add(records, transcripts, ref.ids if ref else [])
     if table is None:
-        raise InputError(f"{name}: empty: it holds no utterances")
+        if role == "pairs" or (role == "ref" and format_name != "lines"):
+            raise InputError(f"{name}: empty: it holds no utterances")
+        # It may be a silent recording, which only the other side can tell.
+        silence = [Records(name, [1], [{"text": ""}])]
+        return collect(path, "lines", silence, role, ReadOptions(), ref, notices)
     if role == "ref" and table.ids and "#" in table.ids[0]:  # As in an export of segments.
         is_segmented |= table.ids == segment_ids(table.fields)
     table.is_segmented, table.is_unnamed, table.ignored = is_segmented, is_unnamed, ignored

@@ -102,11 +102,13 @@ class TurnOrder:
         starts: list[float] = []
         ends: list[float] = []
         for start, end in [(turn.start, turn.end) for turn in turns]:
-            if start is None or end is None or (starts and start < starts[-1] - 1):
+            if start is None:  # It follows the turn before it, and the others keep their times.
+                start, end = starts[-1] if starts else 0, None
+            if starts and start < starts[-1] - 1:
                 starts, ends = list(map(float, range(len(turns)))), [-inf] * len(turns)
                 break
             starts.append(max(start, starts[-1] + _TICK) if starts else start)
-            ends.append(end)
+            ends.append(start if end is None else end)
         # Nobody overlaps their own speech.
         speaks_again: dict[str | None, float] = {}
         for n in reversed(range(len(turns))):

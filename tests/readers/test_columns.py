@@ -230,3 +230,26 @@ def test_many_gaps_make_a_short_message_with_the_remedy_first(files):
 @pytest.mark.parametrize("hyps", ["U1 a\nu2 b\n", "utt7 a\nutt8 b\n", "one\n"])
 def test_missing_is_not_advised_where_it_would_mislead(files, hyps):
     assert "--missing" not in files.refusal({**REF_FILE, "h": hyps})
+
+
+@pytest.mark.parametrize("names", ["Reference,Transcription", "ground_truth,text", "text,hyp"])
+def test_an_ambiguous_name_is_the_other_side(files, names):
+    ref, hyp = names.split(",")
+    inputs = {"a.csv": table(f"{hyp},{ref}", A, REFS), "b.csv": table(names, REFS, B)}
+    assert systems(files.read(inputs, ["a.csv"])) == {"a": A}
+    assert systems(files.read(inputs)) == {"a": A, "b": B}
+
+
+def test_a_reference_that_is_a_code_makes_no_hypothesis_of_the_text(files):
+    assert "--ref-column" in files.refusal({"p.csv": table("reference,text", IDS, REFS)})
+
+
+def test_a_flawless_file_with_other_fields_opens(files):
+    hyps = table("id,text,job,state", IDS, REFS, ["q-19", "q-20"], ["run 2 of 2", "run 1 of 2"])
+    corpus = files.read({**REF_FILE, "h.csv": hyps})
+    assert (systems(corpus), corpus.notices) == ({"h": REFS}, [])
+
+
+def test_the_references_named_twice_say_so(files):
+    [notice] = files.read(REF_FILE, ["r.csv", "./r.csv"]).notices
+    assert ("references' own text" in notice.text, notice.bearing.name) == (True, "ANSWER")

@@ -14,12 +14,19 @@ from medwer_engine.corpus.fields import (
 from medwer_engine.corpus.segment import Recording, Segment, in_order
 from medwer_engine.readers.column_names import fold, is_id_like, names_people
 from medwer_engine.readers.pairing.ids import ids_in_common, match_file_names
+from medwer_engine.readers.pairing.one_recording import (
+    find_one_recording,
+    in_time,
+    name_one_recording,
+    times_differ,
+)
 from medwer_engine.readers.pairing.sides import InputSide, distinct
+from medwer_engine.readers.quoting import quoted
 from medwer_engine.readers.records import Transcript
 from medwer_engine.readers.source import split_name
 from medwer_engine.readers.table import segment_ids
-
-_SAME_TIME = 0.05
+from medwer_engine.support.notices import Bearing, file_name
+from medwer_engine.support.wording import counted
 
 
 @dataclass
@@ -76,6 +83,7 @@ class RefRecordings:
 
 def pair_by_recording(ref: InputSide, hyps: list[InputSide]) -> RefRecordings | None:
     """Join each side of segments into its recordings, and mark the sides that come whole."""
+    find_one_recording(ref, hyps)
     if ref.table.is_segmented:
         ref.ids = segment_ids(ref.fields)
         if all(key.endswith("#1") for key in ref.ids):
@@ -84,7 +92,7 @@ def pair_by_recording(ref: InputSide, hyps: list[InputSide]) -> RefRecordings | 
     if not others:
         return None
     if all(_is_one_text(side) or side.table.is_unnamed for side in others):
-        _name_one_recording(ref)
+        name_one_recording(ref)
     wholes = [_without_ignored(_joined(side, ref) or side, ref) for side in others]
     ways = _groupings(ref, wholes)
     recorded = max(ways, key=lambda way: ids_in_common(way.side, wholes), default=None)
@@ -92,7 +100,10 @@ def pair_by_recording(ref: InputSide, hyps: list[InputSide]) -> RefRecordings | 
         if recorded and _names_recordings(whole, recorded.side, ref):
             side.is_whole = True
         elif whole is side or not (
-            side.table.is_segmented or _is_one(ref) or ids_in_common(ref, [whole])
+            side.table.is_segmented
+            or _is_one(ref)
+            or side.table.is_unnamed
+            or ids_in_common(ref, [whole])
         ):
             continue
         side.ids, side.texts, side.where = whole.ids, whole.texts, whole.where
@@ -101,6 +112,7 @@ def pair_by_recording(ref: InputSide, hyps: list[InputSide]) -> RefRecordings | 
     wholes = [side for side in others if side.is_whole]
     if not recorded or not wholes:
         return None
+    _note_guessed_places(ref, recorded.rows)
     _name_loose_rows(ref, recorded)
     match_file_names(recorded.side, wholes)
     return recorded
@@ -108,14 +120,16 @@ def pair_by_recording(ref: InputSide, hyps: list[InputSide]) -> RefRecordings | 
 
 def _by_row(ref: InputSide, side: InputSide) -> bool:
     """Whether the side is cut as the references are."""
-    if side.table.is_segmented or (side.table.is_one_recording and len(ref.texts) > 1):
+    if side.table.is_segmented or side.table.is_unnamed:
+        return False
+    if side.table.is_one_recording and len(ref.texts) > 1:
         return False
     if not ref.ids or not side.ids:
         pairs = list(zip(range(len(ref.texts)), range(len(side.texts)), strict=False))
         is_even = len(ref.texts) == len(side.texts) or side.table.format == "lines"
         if len(side.texts) == 1 < len(ref.texts):
             return False
-        return is_even and not _cut_elsewhere(ref, side, pairs)
+        return is_even and not times_differ(ref, side, pairs)
     if side.ids is ref.ids or side.ids == ref.ids:
         return True
     rows = {key: row for row, key in enumerate(ref.ids)}
@@ -123,20 +137,7 @@ def _by_row(ref: InputSide, side: InputSide) -> bool:
     if len(pairs) == len(ref.ids) == len(side.ids):
         return True
     is_met = 2 * len(pairs) > min(len(ref.ids), len(side.ids))
-    return is_met and not _cut_elsewhere(ref, side, pairs)
-
-
-def _cut_elsewhere(ref: InputSide, side: InputSide, pairs: list[tuple[int, int]]) -> bool:
-    """Whether rows that seem to be partners mostly have other times."""
-    ours, theirs = (TurnFields(each.table.field_names()) for each in (ref, side))
-    if not (ours.start and theirs.start):
-        return False
-    moved = 0
-    for own, other in pairs:
-        said, heard = ours.turn("", ref.fields[own]), theirs.turn("", side.fields[other])
-        times = ((said.start, heard.start), (said.end, heard.end))
-        moved += any(a is not None and b is not None and abs(a - b) > _SAME_TIME for a, b in times)
-    return 2 * moved > len(pairs)
+    return is_met and not times_differ(ref, side, pairs)
 
 
 def _is_one_text(side: InputSide) -> bool:
@@ -145,20 +146,6 @@ def _is_one_text(side: InputSide) -> bool:
 
 def _is_one(ref: InputSide) -> bool:
     return len(ref.texts) == 1 and (not ref.ids or ref.table.is_unnamed)
-
-
-def _name_one_recording(ref: InputSide) -> None:
-    """Beside one recording, a table of turns that names none is one too."""
-    names = names_in(ref.fields)
-    if len(ref.texts) > 1 and not recording_names(names) and _are_turns(ref):
-        name = split_name(ref.table.name)[0]
-        ref.fields = [{**fields, "recording": name} for fields in ref.fields]
-        ref.table.is_unnamed = True
-
-
-def _are_turns(side: InputSide) -> bool:
-    described = TurnFields(side.table.field_names())
-    return bool(described.start or (described.speaker and not side.ids))
 
 
 def _joined(side: InputSide, ref: InputSide) -> InputSide | None:
@@ -171,15 +158,19 @@ def _joined(side: InputSide, ref: InputSide) -> InputSide | None:
         field = "recording"
     elif field is None and fields and not side.ids:
         field = fields[0]
+    is_turns = (described.start or (described.speaker and not side.ids)) and (
+        _is_one(ref) or ref.table.is_unnamed
+    )
     if field:
         groups = rows_by_recording(side.fields, field, described)
-    elif len(side.texts) > 1 and _are_turns(side) and (_is_one(ref) or ref.table.is_unnamed):
-        groups = {split_name(side.table.name)[0]: list(range(len(side.texts)))}
+    elif len(side.texts) > 1 and (side.table.is_unnamed or is_turns):
+        groups = {split_name(side.table.name)[0]: in_time(side)}
         side.table.is_unnamed = True
     else:
         return None
     if sum(map(len, groups.values())) < len(side.texts):
         return None
+    _note_guessed_places(side, groups)
 
     def turns(row: int) -> Recording:
         text, known = side.texts[row] or "", side.transcripts.get(row)
@@ -195,6 +186,18 @@ def _joined(side: InputSide, ref: InputSide) -> InputSide | None:
         else:
             joined.texts[at] = None
     return joined
+
+
+def _note_guessed_places(side: InputSide, groups: dict[str, list[int]]) -> None:
+    described = TurnFields(side.table.field_names())
+    moved = (row for rows in groups.values() if rows != sorted(rows) for row in rows)
+    untimed = [row for row in moved if described.start_of(side.fields[row]) is None]
+    if untimed and described.start:
+        side.table.note(
+            f"{counted(len(untimed), 'row')} with no time in {quoted(described.start)} had to be "
+            f"placed by a guess, the first at {file_name(side.where(min(untimed)))}.",
+            Bearing.MISLEADING,
+        )
 
 
 def _without_ignored(side: InputSide, ref: InputSide) -> InputSide:

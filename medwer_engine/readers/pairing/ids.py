@@ -195,7 +195,7 @@ def _adopt_shared_ids(ref: InputSide, hyps: list[InputSide]) -> None:
     sides = [side for side in hyps if side.table is not ref.table]
     if not sides or not any(any(side.fields) for side in (ref, *sides)):
         return
-    if all(_meet(ref.ids, side.ids) for side in sides) and not _counts_rows(ref.ids):
+    if all(_meet(ref.ids, side.ids) for side in sides) and not counts_rows(ref.ids):
         return
     choices = [list(_id_columns(side)) for side in sides]
     found = []
@@ -206,7 +206,7 @@ def _adopt_shared_ids(ref: InputSide, hyps: list[InputSide]) -> None:
     if not found:
         return
     # Row numbers, such as pandas' index, agree whatever the order of the rows.
-    found.sort(key=lambda choice: (_counts_rows(choice[0].values), not is_id_like(choice[0].name)))
+    found.sort(key=lambda choice: (counts_rows(choice[0].values), not is_id_like(choice[0].name)))
     key, partners = found[0]
     if key.is_own and all(partner is None or partner.is_own for partner in partners):
         return
@@ -215,18 +215,24 @@ def _adopt_shared_ids(ref: InputSide, hyps: list[InputSide]) -> None:
         agree = _pairing(key, partners) == _pairing(other, theirs)
         if agree and is_own:
             return
-        if not agree and (is_own or not _counts_rows(other.values)):
+        if not agree and (is_own or not counts_rows(other.values)):
             raise InputError(
                 f"{ref.table.name}: choose with --id-column; {quoted(key.name)} and "
                 f"{quoted(other.name)} are in both files, and pair the rows differently"
             )
-    if _counts_rows(key.values) and all(p is None or p.values == key.values for p in partners):
+    if counts_rows(key.values) and all(p is None or p.values == key.values for p in partners):
         return
     for side, chosen in zip([ref, *sides], [key, *partners], strict=True):
         if chosen and not chosen.is_own:
             side.ids = chosen.values
             side.table.columns = side.table.columns._replace(id=fold(chosen.name))
             side.table.note(f"the ids are taken from {quoted(chosen.name)}.")
+
+
+def share_a_key(ref: InputSide, side: InputSide) -> bool:
+    """Whether some column of each names the same rows, and does not merely count them."""
+    ours = [key for key in _id_columns(ref) if not counts_rows(key.values)]
+    return any(_is_partner(key, other) for other in _id_columns(side) for key in ours)
 
 
 def _id_columns(side: InputSide) -> Iterator[_IdColumn]:
@@ -251,7 +257,7 @@ def _text(value: object) -> str:
 
 def _is_partner(ours: _IdColumn, theirs: _IdColumn) -> bool:
     is_namesake = fold(ours.name) == fold(theirs.name)
-    if not is_namesake and any(_counts_rows(k.values) and not k.is_own for k in (ours, theirs)):
+    if not is_namesake and any(counts_rows(k.values) and not k.is_own for k in (ours, theirs)):
         return False
     if _meet(ours.values, theirs.values):
         return True
@@ -268,7 +274,8 @@ def _meet(ours: list[str], theirs: list[str]) -> bool:
     return 2 * len(set(ours).intersection(theirs)) >= min(len(ours), len(theirs)) > 0
 
 
-def _counts_rows(values: list[str]) -> bool:
+def counts_rows(values: list[str]) -> bool:
+    """Whether ids merely number the rows, from 0 or from 1."""
     first = int(values[0]) if values and values[0] in ("0", "1") else None
     return first is not None and all(v == str(n) for n, v in enumerate(values, first))
 

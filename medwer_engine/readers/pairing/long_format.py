@@ -16,6 +16,8 @@ from medwer_engine.readers.quoting import listed, quoted
 from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Bearing
 
+_SAMPLE_CHARS = 10_000
+
 
 class SystemRows(NamedTuple):
     """The columns that name a table's systems, and each system's rows."""
@@ -60,8 +62,9 @@ def find_systems(table: InputTable, refs: Sequence[Hashable]) -> SystemRows | No
     return None
 
 
-def find_systems_by_size(table: InputTable, size: int) -> SystemRows | None:
-    """The systems of a table that has several times as many rows as the `size` references."""
+def find_systems_by_size(table: InputTable, refs: Sequence[str | None]) -> SystemRows | None:
+    """The systems of a table that has several times as many rows as the references."""
+    size = len(refs)
     if len(table) >= 1.5 * size:
         names = table.field_names()
         if named := _system_columns(table, names):
@@ -69,11 +72,25 @@ def find_systems_by_size(table: InputTable, size: int) -> SystemRows | None:
         described = TurnFields(names)
         are_turns = described.start or (described.speaker and size == 1)
         for name in () if table.ids or are_turns else names:
-            if recording_names([name]):
+            if recording_names([name]) or names_people(name):
                 continue
-            if not names_people(name) and set(Counter(_values(table, name)).values()) == {size}:
-                return _noted(table, rows_by_system(table, [name]))
+            by_system = rows_by_system(table, [name])
+            texts = table.texts[next(iter(table.columns.hyps))]
+            groups = [[texts[row] for row in rows] for rows in by_system.rows.values()]
+            if set(map(len, groups)) == {size} and repeat_references(groups, refs):
+                return _noted(table, by_system)
     return None
+
+
+def repeat_references(groups: Sequence[Sequence[str | None]], refs: Sequence[str | None]) -> bool:
+    """Whether each group of texts says the references over again, and not a part of them."""
+    said, *heard = (" ".join(filter(None, texts)).casefold() for texts in (refs, *groups))
+    if not said or sum(map(len, heard)) < 1.5 * len(said):
+        return False
+    from rapidfuzz.distance.Levenshtein import normalized_similarity
+
+    likeness = (normalized_similarity(said[:_SAMPLE_CHARS], own[:_SAMPLE_CHARS]) for own in heard)
+    return sum(likeness) > len(heard) / 2
 
 
 def utterance_keys(table: InputTable, by_system: SystemRows, refs: Sequence[Hashable]) -> list[str]:

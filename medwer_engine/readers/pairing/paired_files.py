@@ -1,10 +1,11 @@
 """Files that hold both sides, among several: who is a system, and whether the copies agree."""
 
+import os
 import re
 from collections.abc import Sequence
 
 from medwer_engine.corpus.corpus import Corpus
-from medwer_engine.corpus.fields import ANNOTATION_FIELDS, RowTurns
+from medwer_engine.corpus.fields import ANNOTATION_FIELDS, RowTurns, speaker_key
 from medwer_engine.corpus.segment import Recording
 from medwer_engine.errors import InputError
 from medwer_engine.readers.column_names import fold, names_no_text
@@ -32,31 +33,39 @@ def first_is_a_system(tables: Sequence[InputTable]) -> bool:
 
 
 def note_unread(tables: Sequence[InputTable]) -> None:
-    """Name the columns that look like a system's output, but are not scored."""
+    """Name the columns that are a system's output by a guess, or may be and are not scored."""
     for table in tables:
         _, ref, hyps = table.columns
+        if ref and hyps and (implied := table.chooser.listed(table.chooser.implied_hypotheses())):
+            table.note(f"{implied} is scored against {table.chooser.listed([ref])}.")
         unread = table.chooser.unread_texts([ref, table.own_reference, *hyps]) if hyps else []
         if names := table.chooser.listed(unread):
             table.note(f"not scored, unless named with --hyp-column: {names}.")
 
 
 def check_not_a_copy(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
-    """A `text` that equals the references, beside other text, is no perfect system."""
+    """A `text` that equals the references, beside another transcript, is no perfect system."""
     for system, side in zip(corpus.systems, hyps, strict=True):
         chooser, (key, _, read) = side.table.chooser, side.table.columns
         named = [chooser.texts[name].side for name in read if name in chooser.texts]
+        is_same_file = os.path.realpath(side.table.path) == os.path.realpath(ref.table.path)
+        if is_same_file and list(read) == [ref.table.columns.ref]:
+            notice = f"{system.name} is the references' own text, so its figures say nothing."
+            corpus.notices.append(Notice(notice, Bearing.ANSWER))
         if chooser.options.hyp_columns or named != ["either"] or system.hyps != system.refs:
             continue
         others = [
             name
             for name in chooser.spelled
             if name not in (key, *read, *ref.table.chooser.spelled) and not names_no_text(name)
-            if chooser.sample.is_varied_text(name) and name != side.table.own_reference
+            if name != side.table.own_reference and chooser.sample.is_prose(name)
+            if chooser.sample.has_letters(name) and chooser.sample.is_as_long(name, *read)
         ]
         if others:
             raise InputError(
                 f"{chooser.where}: name the hypothesis with --hyp-column (found "
-                f"{chooser.listed(others)}); {chooser.listed(read)} is a copy of the references"
+                f"{chooser.listed(others)}); {chooser.listed(read)} equals the references, "
+                "and may be a copy of them"
             )
 
 
@@ -101,7 +110,7 @@ def drop_copied_speakers(corpus: Corpus) -> None:
     """A script that writes each output beside its input copies the speaker too."""
 
     def speakers(turns: Recording) -> set[str]:
-        return {turn.speaker.casefold() for turn in turns if turn.speaker}
+        return {speaker_key(turn.speaker) for turn in turns if turn.speaker}
 
     for system in corpus.systems:
         heard = system.turns

@@ -68,7 +68,7 @@ def hypothesis_sides(table: InputTable, file_name: str, ref: InputSide) -> list[
         table.ids = ref.ids  # Known to be unique, and from here on compared at no cost.
     if table.is_segmented:
         return _column_sides(table, file_name, table.fields)
-    if by_system := find_systems_by_size(table, len(ref.texts)) or find_systems(table, []):
+    if by_system := find_systems_by_size(table, ref.texts) or find_systems(table, []):
         return _system_sides(table, by_system)
     if table.ids is not ref.ids:
         _ids_as_recordings(table)
@@ -104,8 +104,9 @@ def _ids_as_recordings(table: InputTable) -> None:
     if any(fold(name) != table.columns.id for name in recording_names(names)):
         return
     rows = list(zip(table.ids, table.fields, strict=True))
-    turns = {(key, described.turn("", fields)) for key, fields in rows}
-    if len(turns) == len(rows) and all(turn.start is not None for _, turn in turns):
+    turns = [(key, described.turn("", fields)) for key, fields in rows]
+    timed = [(key, turn) for key, turn in turns if turn.start is not None]
+    if len(set(timed)) == len(timed) > len(rows) / 2:
         table.fields = [{**fields, "recording": key} for key, fields in rows]
         table.ids, table.is_segmented = [], True
 
