@@ -39,7 +39,7 @@ REFS = {
     "r/visit.txt": WHOLE,
     "named.csv": f"id,text\nvisit,{WHOLE}\n",
     "turns.csv": table("speaker,text", "{speaker},{text}"),
-    "numbered.csv": table("id,speaker,start,text", "{n},{speaker},{n},{text}"),
+    "numbered.csv": table("job_id,id,speaker,start,text", "7,{n},{speaker},{n},{text}"),
     "r.stm": table(";;", "v 1 {speaker} {n}.0 {n}.9 {text}"),
 }
 
@@ -134,3 +134,8 @@ def test_words_heard_in_a_silent_clip_are_kept(files):
 def test_an_empty_file_beside_many_utterances_is_refused(files):
     assert "h.txt: empty" in files.refusal({"r.csv": "id,text\na,x\nb,y\n", "h.txt": ""})
     assert "h.txt: empty" in files.refusal({"r.txt": "x\ny\n", "g.txt": "x\ny\n", "h.txt": ""})
+
+
+def test_a_clock_that_starts_again_is_reported(files):
+    corpus = files.read({"r.txt": "a b c", "h.csv": "start,text\n0,a\n20,b\n3,c\n"})
+    assert [notice.bearing for notice in corpus.notices] == [Bearing.MISLEADING]

@@ -164,7 +164,13 @@ def _joined(side: InputSide, ref: InputSide) -> InputSide | None:
     if field:
         groups = rows_by_recording(side.fields, field, described)
     elif len(side.texts) > 1 and (side.table.is_unnamed or is_turns):
-        groups = {split_name(side.table.name)[0]: in_time(side)}
+        order = in_time(side)
+        groups = {split_name(side.table.name)[0]: order}
+        if order != sorted(order) and not side.table.is_unnamed:
+            # Times that start again may be those of another part of the audio.
+            side.table.note(
+                "its times go back, so its rows are sorted by them.", Bearing.MISLEADING
+            )
         side.table.is_unnamed = True
     else:
         return None

@@ -113,8 +113,10 @@ def _has_no_names(side: InputSide) -> bool:
 def _is_loose(side: InputSide) -> bool:
     """Whether nothing names the rows or their recording, and no speaker's clock starts again."""
     names, described = side.table.field_names(), _described(side)
+    if recording_names(names) or not _has_no_names(side):
+        return False
     keys = [name for name in names if is_id_like(name) and not names_people(name)]
-    if keys or recording_names(names) or not _has_no_names(side):
+    if any(fields.get(key) != side.fields[0].get(key) for key in keys for fields in side.fields):
         return False
     latest: dict[str | None, float] = {}
     for turn in (described.turn("", fields) for fields in side.fields if described.start):
