@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from medwer_engine.corpus.fields import field_text
 from medwer_engine.corpus.segment import Segment, Word, probability, seconds
+from medwer_engine.readers.formats.channels import merge_by_time
 
 _PAUSE = 1.5
 """Seconds of silence that end a turn."""
@@ -46,10 +48,34 @@ def whole_words(pieces: Iterable[Segment]) -> list[Segment]:
 
 
 def turns_of(words: Sequence[Segment], text: str | None = None) -> list[Segment]:
-    """Cut at each change of speaker and each pause. `text`, if given, is how they are written."""
+    """Cut at each change of speaker and each pause. `text`, if given, is how they are written.
+
+    Speakers who come one after the other, or word against word, are merged by time.
+    """
+    written = _as_written(words, text)
+    if not _are_channels(written, is_written=text is not None):
+        return _runs(written)
+    speakers: dict[str | None, list[Segment]] = {}
+    speaker = None
+    for word in written:
+        speaker = word.speaker or speaker
+        speakers.setdefault(speaker, []).append(word)
+    return merge_by_time(turn for own in speakers.values() for turn in _runs(own))
+
+
+def _are_channels(words: Sequence[Segment], is_written: bool) -> bool:
+    """Whether time runs back at a change of speaker, or two talk at once in no written order."""
+    timed = [(w.speaker, w.start, w.end or w.start) for w in words if w.start is not None]
+    return any(
+        speaker != other and (start + end) / 2 < (first if is_written else last)
+        for (speaker, first, last), (other, start, end) in pairwise(timed)
+    )
+
+
+def _runs(words: Sequence[Segment]) -> list[Segment]:
     turns = []
     run: list[Segment] = []
-    for word in _as_written(words, text):
+    for word in words:
         if run and (word.speaker not in (None, run[0].speaker) or _is_pause(run[-1], word)):
             turns.append(_turn(run))
             word = word._replace(speaker=word.speaker or run[0].speaker)
@@ -94,7 +120,12 @@ def _turn(words: Sequence[Segment]) -> Segment:
     spoken = [word for word in words if _key(word.text)] or words
     speaker = next((word.speaker for word in words if word.speaker), None)
     text = " ".join(word.text for word in words)
-    return Segment(text, speaker, spoken[0].start, spoken[-1].end, words=placed or ())
+    return Segment(text, speaker, *_times(spoken), words=placed or ())
+
+
+def _times(parts: Sequence[Segment]) -> tuple[float | None, float | None]:
+    start = next((part.start for part in parts if part.start is not None), None)
+    return start, next((part.end for part in reversed(parts) if part.end is not None), None)
 
 
 def _merged(pieces: Sequence[Segment]) -> Segment:
@@ -103,8 +134,7 @@ def _merged(pieces: Sequence[Segment]) -> Segment:
     return Segment(
         "".join(piece.text for piece in pieces),
         pieces[0].speaker,
-        next((piece.start for piece in pieces if piece.start is not None), None),
-        next((piece.end for piece in reversed(pieces) if piece.end is not None), None),
+        *_times(pieces),
         min((piece.confidence for piece in pieces if piece.confidence is not None), default=None),
     )
 
