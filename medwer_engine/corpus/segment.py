@@ -70,6 +70,18 @@ def part_of(turn: Segment, span: Span) -> Segment:
     )
 
 
+def words_of(turns: Iterable[Segment]) -> list[Segment]:
+    """Each word as a segment, with its own times or else those of its turn."""
+    words = []
+    for turn in turns:
+        placed = {word.span[0]: word for word in turn.words}
+        for token in re.finditer(r"\S+", turn.text):
+            own = placed.get(token.start(), turn)
+            timed = turn if own.end is None else own
+            words.append(Segment(token[0], turn.speaker, timed.start, timed.end, own.confidence))
+    return words
+
+
 def probability(value: object) -> float | None:
     """A confidence, from a number or its text. One on another scale is unknown."""
     try:

@@ -27,6 +27,8 @@ class Transcript:
     segments: Recording
     had_markup: bool = False
     """Whether reading it took something off the text, such as repeated captions."""
+    notes: Sequence[str] = ()
+    """What the user should hear of how it was read."""
 
     @property
     def text(self) -> str:

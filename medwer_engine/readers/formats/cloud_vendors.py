@@ -3,31 +3,38 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import Any
 
-from medwer_engine.corpus.segment import Segment, ending, seconds
+from medwer_engine.corpus.segment import Segment, ending, seconds, text_of
 from medwer_engine.errors import InputError
+from medwer_engine.readers.formats.channels import ChannelTurns, merge_channels
+from medwer_engine.readers.formats.job_records import SERVICE_ERROR
 from medwer_engine.readers.formats.words import (
+    as_edited,
+    bare,
+    check_unedited,
     if_edited,
     parse_segment,
     segment_turns,
+    turns_by_speaker,
     turns_of,
     whole_words,
 )
-from medwer_engine.readers.records import InputRow
+from medwer_engine.readers.records import InputRow, Transcript
 
 
-def aws_turns(document: InputRow) -> list[Segment] | None:
+def aws_turns(document: InputRow) -> Transcript | list[Segment] | None:
     """AWS Transcribe and Transcribe Medical."""
     match document:
-        case {"results": {"transcripts": [*flat]} as results}:
+        case {"results": {"transcripts": [*parts]} as results}:
+            flat = " ".join(part.get("transcript", "") for part in parts)
             if not results.get("items"):
-                return [Segment(part["transcript"].strip()) for part in flat]
+                return [Segment(part["transcript"].strip()) for part in parts]
             words = whole_words(_aws_pieces(results))
-            # With several channels the flat text is not in the order of the words.
-            has_one = len(flat) == 1 and not results.get("channel_labels")
-            return turns_of(words, if_edited(flat[0].get("transcript"), words) if has_one else None)
+            if not results.get("channel_labels"):
+                return turns_of(words, if_edited(flat, words))
+            check_unedited(words, flat)
+            return merge_channels(turns_by_speaker(words))
     return None
 
 
@@ -97,40 +104,38 @@ def _healthscribe_start(word: Segment) -> float:
 _AZURE_TICKS = 10_000_000
 
 
-def azure_turns(document: InputRow) -> list[Segment] | None:
+def azure_turns(document: InputRow) -> Transcript | None:
     """Azure's batch and fast transcription. Their `combined` phrases repeat the others."""
     match document:
         case {"recognizedPhrases": [*phrases]}:
-            heard = [(phrase, phrase["nBest"][0]) for phrase in phrases if phrase.get("nBest")]
+            if any(phrase.get("recognitionStatus") in ("Failure", "Error") for phrase in phrases):
+                raise InputError("transcribe it again; Azure failed on a phrase, which is missing")
+            bests = [(phrase, phrase["nBest"][0]) for phrase in phrases if phrase.get("nBest")]
         case {"phrases": [*phrases], "combinedPhrases": _} | {
             "phrases": [{"offsetMilliseconds": _}, *_] as phrases
         }:
-            heard = [(phrase, phrase) for phrase in phrases]
+            bests = [(phrase, phrase) for phrase in phrases]
         case _:
             return None
-    texts: dict[object, list[str]] = {}
-    for phrase, best in heard:
-        texts.setdefault(phrase.get("channel"), []).append(_azure_text(best))
-    # A stereo file of one microphone says everything twice.
-    channels = list({" ".join(texts[channel]): channel for channel in reversed(texts)}.values())
-    found = []
-    for phrase, best in heard:
-        if (channel := phrase.get("channel")) not in channels:
-            continue
-        speaker = phrase.get("speaker")
-        if speaker is None and len(channels) > 1:
-            speaker = channel
-        words = best.get("displayWords") or best.get("words") or ()
-        found += segment_turns(
-            parse_segment(
-                _azure_text(best), *_azure_times(phrase), best.get("confidence"), speaker
-            ),
-            [
-                parse_segment(_azure_text(word), *_azure_times(word), word.get("confidence"))
-                for word in words
-            ],
-        )
-    return found
+    channels: dict[object, list[Segment]] = {}
+    for phrase, best in bests:
+        channels.setdefault(phrase.get("channel"), []).extend(_azure_phrase(phrase, best))
+    combined = document.get("combinedRecognizedPhrases") or document.get("combinedPhrases") or ()
+    flat = {part.get("channel"): part.get("display") or part.get("text") for part in combined}
+    return merge_channels(
+        [(name, turn) for name, own in channels.items() for turn in as_edited(own, flat.get(name))]
+    )
+
+
+def _azure_phrase(phrase: InputRow, best: InputRow) -> list[Segment]:
+    words = [
+        parse_segment(_azure_text(word), *_azure_times(word), word.get("confidence"))
+        for word in best.get("displayWords") or best.get("words") or ()
+    ]
+    whole = parse_segment(
+        _azure_text(best), *_azure_times(phrase), best.get("confidence"), phrase.get("speaker")
+    )
+    return segment_turns(whole, words)
 
 
 def _azure_text(part: InputRow) -> Any:
@@ -148,23 +153,33 @@ def _azure_times(part: InputRow) -> tuple[float | None, float | None]:
 
 
 _CAPITAL = re.compile("[A-Z]")
-_TEXT_AND_TIMES = attrgetter("text", "start", "end")
+_SAME_TEXT = 0.7
 
 
-def google_turns(document: InputRow) -> list[Segment] | None:
+def google_turns(document: InputRow) -> Transcript | None:
     """Google's Speech-to-Text v1 and v2, with the keys of its REST API or of its Python library."""
     results = _google_results(document.get("response", document))
     if results is None:
         return None
-    channels: dict[object, list[InputRow]] = {}
-    for result in results:
-        if result.get("alternatives"):
-            channels.setdefault(_google_get(result, "channelTag"), []).append(result)
-    return [
-        turn
-        for channel, own in channels.items()
-        for turn in _google_channel(own, channel if len(channels) > 1 else None)
-    ]
+    heard: ChannelTurns = []
+    for result in _google_finals([result for result in results if result.get("alternatives")]):
+        channel, best = _google_get(result, "channelTag"), result["alternatives"][0]
+        words = [_google_word(word) for word in best.get("words") or ()]
+        text = best.get("transcript") or ""
+        earlier = [turn for name, turn in heard if name == channel] if _has_voices(words) else []
+        if earlier and _says_all_again(earlier, words, text):
+            heard = [(name, turn) for name, turn in heard if name != channel]
+            is_summary = len(words) == len(text_of(earlier).split())
+            turns = turns_of(words, if_edited(text_of(earlier), words) if is_summary else None)
+        else:
+            end = _google_time(_google_get(result, "resultEndTime", "resultEndOffset"))
+            if any(word.end for word in words):
+                end = None
+            # A confidence of 0 is unset.
+            whole = parse_segment(text or text_of(words), None, end, best.get("confidence") or None)
+            turns = segment_turns(whole, words)
+        heard += [(channel, turn) for turn in turns if turn.text]
+    return merge_channels(heard)
 
 
 def _google_results(response: Any) -> list[Any] | None:
@@ -175,13 +190,16 @@ def _google_results(response: Any) -> list[Any] | None:
             if len(files) > 1:
                 raise InputError("save each recording of Google's batch as a file of its own")
             file: Any = next(iter(files.values()))
+            if any((file.get("error") or {}).values()):
+                raise InputError(SERVICE_ERROR)
             # A batch holds its results twice.
             found: list[Any] = (_google_get(file, "inlineResult") or file)["transcript"].get(
                 "results", []
             )
             return found
-        case {"totalBilledTime": _} | {"total_billed_time": _} if not response.get("results"):
-            return []  # Silence.
+        case {"metadata": {**bill}} | {**bill} if not response.get("results"):
+            if _google_get(response, "totalBilledTime") or _google_get(bill, "totalBilledDuration"):
+                return []  # Silence.
     return None
 
 
@@ -189,27 +207,34 @@ def _is_google_result(result: object) -> bool:
     match result:
         case {"alternatives": [{"transcript": _} | {"words": _}, *_]}:
             return True
-    return False
+    return isinstance(result, dict) and bool(
+        _google_get(result, "resultEndTime", "resultEndOffset")
+    )
 
 
-def _google_channel(results: list[InputRow], channel: object) -> Iterator[Segment]:
-    bests = [result["alternatives"][0] for result in results]
-    words = [[_google_word(word) for word in best.get("words", ())] for best in bests]
-    # With diarisation the last result repeats every word.
-    earlier = [word for own in words[:-1] for word in own]
-    if any(word.speaker for word in words[-1]) and (
-        not any(word.speaker for word in earlier)
-        or _TEXT_AND_TIMES(earlier[0]) == _TEXT_AND_TIMES(words[-1][0])
-    ):
-        yield from turns_of(words[-1])
-        return
-    for result, best, own in zip(results, bests, words, strict=True):
-        end = None if own else _google_time(_google_get(result, "resultEndTime", "resultEndOffset"))
-        text = best.get("transcript") or " ".join(word.text for word in own)
-        # A confidence of 0 is unset.
-        yield from segment_turns(
-            parse_segment(text, None, end, best.get("confidence") or None, channel), own
-        )
+def _google_finals(results: list[InputRow]) -> list[InputRow]:
+    """A stream's guesses give way to its final results. Its JSON may leave out a `false`."""
+    if not any(result.keys() & {"isFinal", "is_final", "stability"} for result in results):
+        return results
+    if not _google_get(results[-1], "isFinal"):
+        raise InputError("save the stream to its end; its last result is an interim one")
+    return [result for result in results if _google_get(result, "isFinal")]
+
+
+def _has_voices(parts: list[Segment]) -> bool:
+    return any(part.speaker for part in parts)
+
+
+def _says_all_again(earlier: list[Segment], words: list[Segment], text: str) -> bool:
+    """With diarisation, a result's words may start again from the first of the recording."""
+    from rapidfuzz.distance import Indel
+
+    said, again = bare(text_of(earlier)), bare(text_of(words))
+    if Indel.normalized_similarity(said, again[: len(said)]) < _SAME_TEXT:
+        return False
+    if words[0].end and earlier[0].words and earlier[0].words[0].end:
+        return (words[0].start or 0) <= (earlier[0].start or 0)
+    return not _has_voices(earlier) or len(again) - len(bare(text)) >= _SAME_TEXT * len(said)
 
 
 def _google_word(word: InputRow) -> Segment:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from medwer_engine.corpus.segment import Segment, ending, in_order, seconds
+from medwer_engine.corpus.segment import Segment, ending, seconds
+from medwer_engine.readers.formats.channels import distinct_channels, merge_by_time
 from medwer_engine.readers.formats.words import parse_segment, turns_of
 from medwer_engine.readers.records import InputRow, NumberedRows, Records, SegmentLine, batched
 from medwer_engine.readers.source import InputFile
@@ -57,17 +58,21 @@ def _trn_rows(source: InputFile) -> NumberedRows:
 
 _IGNORED = "ignore_time_segment_in_scoring"
 # Not <unk> or <UNIN/>, which belong to the text.
-_STM_LABELS = re.compile(r"<(?:[^<>]*,[^<>]*|\w{0,2})>")
+_STM_LABELS = re.compile(r"<(?:[^<>]*,[^<>]*|\w{0,2}|(?:fe)?male)>")
+_DECLARED_LABEL = re.compile(r'^;;\s*LABEL\s+"([^"]+)"', re.MULTILINE)
 
 
 def read_stm(source: InputFile) -> Iterator[SegmentLine]:
     """`recording channel speaker start end [<labels>] words`, with trn's alternatives."""
+    declared = {
+        f"<{name}>" for block in source.preview() for name in _DECLARED_LABEL.findall(block)
+    }
     for number, fields in _field_lines(source):
         start, end = map(seconds, [*fields, *[""] * 4][3:5])
         if start is None or end is None:
             raise source.error(number, "not STM's `recording channel speaker start end words`")
         recording, channel, speaker, _, _, *words = fields
-        if words and _STM_LABELS.fullmatch(words[0]):
+        if words and (words[0] in declared or _STM_LABELS.fullmatch(words[0])):
             del words[0]
         text = _untagged(" ".join(words))
         if speaker.lower() == "inter_segment_gap" and not text:
@@ -92,13 +97,21 @@ def read_ctm(source: InputFile) -> Iterator[SegmentLine]:
     # One channel says nothing of who speaks.
     by_channel = any(len(channels) > 1 for channels in recordings.values())
     for recording, channels in recordings.items():
-        found = []
-        for channel, words in channels.items():
-            words.sort(key=lambda word: word.start or 0)
-            for turn in in_order(turns_of(words)):
-                turn = turn._replace(speaker=turn.speaker or (channel if by_channel else None))
-                found.append(SegmentLine(lines[recording], turn, recording, {"channel": channel}))
-        yield from sorted(found, key=lambda line: line.segment.start or 0)
+        heard, notes = distinct_channels(
+            [
+                (channel, turn)
+                for channel, words in channels.items()
+                for turn in turns_of(sorted(words, key=lambda word: word.start or 0))
+            ]
+        )
+        for note in notes:
+            source.note(note)
+        channel_of = {turn.speaker: channel for channel, turn in heard}
+        for turn in merge_by_time(turn for _, turn in heard):
+            channel = channel_of[turn.speaker]
+            if by_channel and not notes:
+                turn = turn._replace(speaker=turn.speaker or str(channel))
+            yield SegmentLine(lines[recording], turn, recording, {"channel": channel})
 
 
 def _ctm_words(source: InputFile) -> Iterator[tuple[int, str, str, Segment]]:

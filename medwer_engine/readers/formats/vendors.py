@@ -1,65 +1,56 @@
 """Recognisers' JSON responses. Each has a function that gives its turns, or None for another's."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from medwer_engine.corpus.segment import Segment, in_order
 from medwer_engine.errors import InputError
+from medwer_engine.readers.formats.channels import merge_channels
 from medwer_engine.readers.formats.cloud_vendors import (
     aws_turns,
     azure_turns,
     google_turns,
     healthscribe_turns,
 )
+from medwer_engine.readers.formats.job_records import why_no_transcript
 from medwer_engine.readers.formats.segment_lists import listed_turns, whisper_turns
 from medwer_engine.readers.formats.words import (
+    as_edited,
+    check_unedited,
     if_edited,
     parse_segment,
     segment_turns,
+    turns_by_speaker,
     turns_of,
     whole_words,
 )
 from medwer_engine.readers.records import InputRow, Transcript
 
 
-def _deepgram(document: InputRow) -> list[Segment] | None:
+def _deepgram(document: InputRow) -> Transcript | None:
     """Deepgram. Its `utterances` and `paragraphs` repeat the words of its channels."""
     match document:
         case {"results": {"channels": [*channels]}}:
-            return [
-                turn
-                for number, channel in enumerate(channels)
-                for turn in _deepgram_channel(channel["alternatives"][0], number, len(channels) > 1)
-            ]
+            return _merged(_deepgram_channel(channel["alternatives"][0]) for channel in channels)
     return None
 
 
-def _deepgram_channel(best: InputRow, number: int, is_one_of_several: bool) -> list[Segment]:
-    words = best.get("words") or []
-    has_voices = len({word.get("speaker") for word in words}) > 1
+def _merged(channels: Iterable[list[Segment]]) -> Transcript:
+    return merge_channels(
+        [(number, turn) for number, own in enumerate(channels) for turn in own or [Segment("")]]
+    )
 
-    def speaker(voice: object) -> object:
-        if not is_one_of_several:
-            return voice
-        # Each channel counts its speakers from 0.
-        return f"{number}.{voice}" if has_voices else number
 
-    if not words:
-        return segment_turns(
-            parse_segment(
-                best["transcript"], confidence=best.get("confidence"), speaker=speaker(None)
-            )
-        )
+def _deepgram_channel(best: InputRow) -> list[Segment]:
+    if not best.get("words"):
+        return segment_turns(parse_segment(best["transcript"], confidence=best.get("confidence")))
     heard = [
         parse_segment(
             word.get("punctuated_word") or word["word"],
-            word.get("start"),
-            word.get("end"),
-            word.get("confidence"),
-            speaker(word.get("speaker")),
+            *(word.get(name) for name in ("start", "end", "confidence", "speaker")),
         )
-        for word in words
+        for word in best["words"]
     ]
     return turns_of(heard, if_edited(best.get("transcript"), heard))
 
@@ -124,9 +115,11 @@ def _soniox(document: InputRow) -> list[Segment] | None:
     """Soniox: tokens are pieces of words, and translations are mixed in."""
     match document:
         case {"tokens": [{"text": _}, *_] as tokens} if any("start_ms" in t for t in tokens):
-            return turns_of(
-                whole_words(_soniox_piece(token) for token in tokens if _soniox_was_said(token))
-            )
+            said = list(filter(_soniox_was_said, tokens))
+            flat = document.get("text") if len(said) == len(tokens) else None
+            return as_edited(turns_of(whole_words(map(_soniox_piece, said))), flat)
+        case {"tokens": [], "text": ""}:
+            return []
     return None
 
 
@@ -143,14 +136,25 @@ def _soniox_piece(token: InputRow) -> Segment:
     return parse_segment(token["text"], start, end, confidence, speaker, 1000)
 
 
-def _gladia(document: InputRow) -> list[Segment] | None:
+def _gladia(document: InputRow) -> Transcript | None:
     """Gladia: a whole job, or only its result."""
     match document.get("result", document):
-        case {"transcription": {"utterances": [*utterances]}}:
-            if len({part.get("channel") for part in utterances}) > 1:
-                utterances = [{"speaker": part.get("channel"), **part} for part in utterances]
-            return listed_turns(utterances) if utterances else []
+        case {"transcription": {"utterances": [*utterances]} as transcription}:
+            heard = [(part.get("channel"), turn) for part in utterances for turn in _listed(part)]
+            flat = transcription.get("full_transcript")
+            turns = [turn for _, turn in heard]
+            if len({channel for channel, _ in heard}) < 2:
+                return _merged([as_edited(turns, flat)])
+            check_unedited(turns, flat)
+            return merge_channels(heard)
     return None
+
+
+def _listed(utterance: InputRow) -> list[Segment]:
+    turns = listed_turns([utterance])
+    if turns is None:
+        raise TypeError("an utterance has no text")
+    return turns
 
 
 def _whisper_cpp(document: InputRow) -> list[Segment] | None:
@@ -178,35 +182,34 @@ def _whisper_cpp_segment(part: InputRow) -> Segment:
 _ELEVENLABS_TYPES = ("word", "spacing", "audio_event")
 
 
-def _elevenlabs(document: InputRow) -> list[Segment] | None:
+def _elevenlabs(document: InputRow) -> Transcript | None:
     """ElevenLabs Scribe. Sounds, such as laughter, are no words."""
     match document:
         case {"transcripts": [{"words": _, "text": _}, *_] as channels}:
-            return [
-                turn
-                for number, channel in enumerate(channels)
-                for turn in _elevenlabs_channel(channel, channel.get("channel_index", number))
-            ]
+            return _merged(map(_elevenlabs_channel, channels))
         case {"words": [{"type": kind, "text": _}, *_]} if kind in _ELEVENLABS_TYPES:
-            return _elevenlabs_channel(document, None)
+            return _merged([_elevenlabs_channel(document)])
     return None
 
 
-def _elevenlabs_channel(transcript: InputRow, channel: object) -> list[Segment]:
+def _elevenlabs_channel(transcript: InputRow) -> list[Segment]:
     words = transcript["words"]
     # Languages that are written without spaces have no spacing.
     is_spaced = " " in transcript.get("text", " ")
     space = " " if is_spaced and all(word["type"] != "spacing" for word in words) else ""
-    heard = whole_words(_elevenlabs_piece(word, space, channel) for word in words)
-    has_sounds = any(word["type"] == "audio_event" for word in words)  # The flat text names them.
-    return turns_of(heard, None if has_sounds else if_edited(transcript.get("text"), heard))
+    heard = whole_words(_elevenlabs_piece(word, space) for word in words)
+    flat = transcript.get("text", "")
+    for word in words:
+        if word["type"] == "audio_event":
+            flat = flat.replace(word["text"], " ", 1)
+    return turns_of(heard, if_edited(flat, heard))
 
 
-def _elevenlabs_piece(word: InputRow, space: str, channel: object) -> Segment:
+def _elevenlabs_piece(word: InputRow, space: str) -> Segment:
     if word["type"] != "word":
         return Segment(" ")
     confidence = None if word.get("logprob") is None else math.exp(word["logprob"])
-    speaker = word.get("speaker_id") or word.get("channel_index", channel)
+    speaker = word.get("speaker_id") or word.get("channel_index")
     return parse_segment(
         space + word["text"], word.get("start"), word.get("end"), confidence, speaker
     )
@@ -215,24 +218,25 @@ def _elevenlabs_piece(word: InputRow, space: str, channel: object) -> Segment:
 _ASSEMBLYAI_SHORTEST_MS = 20
 
 
-def _assemblyai(document: InputRow) -> list[Segment] | None:
+def _assemblyai(document: InputRow) -> Transcript | list[Segment] | None:
     """AssemblyAI. Times are milliseconds, and its `id` is the job's."""
     if "words" not in document and "audio_url" not in document:
         return None
     words, utterances = document.get("words") or [], document.get("utterances") or []
     if "segments" in document or not isinstance(words, list):
         return None
-    is_job = "status" in document and "audio_url" in document
+    is_job = {"status", "audio_url", "text"} <= document.keys()
     if not (_are_assemblyai_words(words) if words else is_job):
         return None
     if document.get("status") in ("queued", "processing", "error"):
         raise InputError("AssemblyAI's job failed or is not finished, so it holds no transcript")
     if not words and utterances:
         return [turn for part in utterances for turn in segment_turns(_assemblyai_segment(part))]
-    # With several channels the flat text is not in the order of the words.
-    is_one_channel = len({word.get("channel") for word in words}) < 2
-    flat = document.get("text") if is_one_channel else None
-    return turns_of(list(map(_assemblyai_segment, words)), flat)
+    heard = list(map(_assemblyai_segment, words))
+    if len({word.get("channel") for word in words}) < 2:
+        return turns_of(heard, document.get("text"))
+    check_unedited(heard, document.get("text"))
+    return merge_channels(turns_by_speaker(heard))
 
 
 def _are_assemblyai_words(words: list[Any]) -> bool:
@@ -253,7 +257,7 @@ def _assemblyai_segment(word: InputRow) -> Segment:
 
 
 # The first that knows a document reads it, so the loosest layout comes last.
-VENDORS: dict[str, Callable[[InputRow], list[Segment] | None]] = {
+VENDORS: dict[str, Callable[[InputRow], Transcript | list[Segment] | None]] = {
     "Deepgram": _deepgram,
     "AWS Transcribe": aws_turns,
     "AWS HealthScribe": healthscribe_turns,
@@ -268,25 +272,32 @@ VENDORS: dict[str, Callable[[InputRow], list[Segment] | None]] = {
     "AssemblyAI": _assemblyai,
     "Whisper": whisper_turns,
 }
-_ERROR_KEYS = frozenset({"error", "err_code", "err_msg", "request_id", "message", "code"})
 
 
 def response(name: str, document: object) -> Transcript | None:
     """The transcript in the document of file `name`, or None if it is no vendor's response."""
     if not isinstance(document, dict):
         return None
-    for vendor, read_turns in VENDORS.items():
+    try:
+        transcript = _transcript(document)
+        if not (transcript and transcript.segments) and (cause := why_no_transcript(document)):
+            raise InputError(cause)
+    except InputError as error:
+        raise InputError(f"{name}:1: {error}") from None
+    return transcript
+
+
+def _transcript(document: InputRow) -> Transcript | None:
+    for vendor, read in VENDORS.items():
         try:
-            turns = read_turns(document)
-        except InputError as error:
-            raise InputError(f"{name}:1: {error}") from None
+            found = read(document)
+        except InputError:
+            raise
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
             raise InputError(
-                f"{name}:1: unknown JSON layout: it starts like a response of {vendor}, "
+                f"unknown JSON layout: it starts like a response of {vendor}, "
                 "but a part is absent or of another type"
             ) from None
-        if turns is not None:
-            return Transcript(in_order(turns))
-    if _ERROR_KEYS.issuperset(document) and ("err_code" in document or "error" in document):
-        raise InputError(f"{name}:1: transcribe it again; it holds a service's error, not its text")
+        if found is not None:
+            return Transcript(in_order(found)) if isinstance(found, list) else found
     return None

@@ -1,17 +1,21 @@
 """Turns from a recogniser's words, each of which comes as a `Segment` of its own."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from medwer_engine.corpus.fields import field_text
-from medwer_engine.corpus.segment import Segment, Word, probability, seconds
-from medwer_engine.readers.formats.channels import merge_by_time
+from medwer_engine.corpus.segment import Segment, Word, probability, seconds, text_of, words_of
+from medwer_engine.errors import InputError
+from medwer_engine.readers.formats.channels import ChannelTurns, merge_by_time
 
 _PAUSE = 1.5
 """Seconds of silence that end a turn."""
 _TOKEN = re.compile(r"\S+")
 _PUNCTUATION = re.compile(r"[^\w\u0900-\u0963\u0966-\u0dff]")
+# Not the marks of 2.5, 1/2, -3, <5 or 5%, nor the space in `2 5`.
+_IDLE_MARKS = re.compile(r"[^\w\u0900-\u0963\u0966-\u0dff<>≤≥%+](?!\d)|(?<!\d)\s")
 
 
 def parse_segment(
@@ -55,12 +59,17 @@ def turns_of(words: Sequence[Segment], text: str | None = None) -> list[Segment]
     written = _as_written(words, text)
     if not _are_channels(written, is_written=text is not None):
         return _runs(written)
+    return merge_by_time(turn for _, turn in turns_by_speaker(written))
+
+
+def turns_by_speaker(words: Iterable[Segment]) -> ChannelTurns:
+    """Each speaker as a channel, cut only at its own pauses."""
     speakers: dict[str | None, list[Segment]] = {}
     speaker = None
-    for word in written:
+    for word in words:
         speaker = word.speaker or speaker
         speakers.setdefault(speaker, []).append(word)
-    return merge_by_time(turn for own in speakers.values() for turn in _runs(own))
+    return [(name, turn) for name, own in speakers.items() for turn in _runs(own)]
 
 
 def _are_channels(words: Sequence[Segment], is_written: bool) -> bool:
@@ -86,8 +95,42 @@ def _runs(words: Sequence[Segment]) -> list[Segment]:
 
 def if_edited(text: object, words: Sequence[Segment]) -> str | None:
     """A response's flat text, if someone has made it say other things than its words."""
-    spoken = "".join([word.text for word in words])
-    return text if isinstance(text, str) and _key(text) not in ("", _key(spoken)) else None
+    is_edited = isinstance(text, str) and bare(text) not in ("", bare(text_of(words)))
+    return str(text) if is_edited else None
+
+
+def as_edited(turns: list[Segment], text: object) -> list[Segment]:
+    """Turns, with any edits that were made only to the flat text which repeats them."""
+    edited = if_edited(text, turns)
+    return turns_of(words_of(turns), edited) if edited and _repeats(edited, turns) else turns
+
+
+def check_unedited(turns: list[Segment], text: object) -> None:
+    """The flat text of several channels has an order of its own, so an edit has no sure place."""
+    if (
+        isinstance(text, str)
+        and _repeats(text, turns)
+        and _letters(text) != _letters(text_of(turns))
+    ):
+        raise InputError(
+            "its full text and its channels say different things, as after an edit; "
+            "save the one to be scored as a text file"
+        )
+
+
+def _repeats(text: str, turns: list[Segment]) -> bool:
+    """Whether a text is these turns again, and no stub or excerpt."""
+    spoken = _letters(text_of(turns))
+    return 2 * (_letters(text) & spoken).total() >= spoken.total()
+
+
+def _letters(text: str) -> Counter[str]:
+    return Counter(bare(text).replace(" ", ""))
+
+
+def bare(text: str) -> str:
+    """A text without the capitals, spaces and punctuation that change nothing of what it says."""
+    return _IDLE_MARKS.sub("", text.casefold())
 
 
 def segment_turns(segment: Segment, words: Sequence[Segment] = ()) -> list[Segment]:
@@ -140,7 +183,7 @@ def _merged(pieces: Sequence[Segment]) -> Segment:
 
 
 def _as_written(words: Sequence[Segment], text: str | None) -> list[Segment]:
-    words = [word._replace(text=bare) for word in words if (bare := word.text.strip())]
+    words = [word._replace(text=own) for word in words if (own := word.text.strip())]
     if text is None or (tokens := _TOKEN.findall(text)) == [word.text for word in words]:
         return words
     return list(_aligned(words, tokens))
