@@ -13,6 +13,7 @@ from medwer_engine.findings.detectors.drugs import Drugs
 from medwer_engine.findings.detectors.negation import Negations
 from medwer_engine.findings.detectors.passages import Passages, weigh_passages
 from medwer_engine.findings.detectors.pauses import Pauses, moved_pauses
+from medwer_engine.findings.detectors.redactions import Redactions
 from medwer_engine.findings.detectors.schedules import Schedules
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Shorthand, Terms
@@ -34,6 +35,7 @@ _ADDED_WORD = 0.5
 # In order: each leaves alone the tokens that an earlier one has explained.
 # Each of the `MODIFIERS` says ahead of which it runs.
 _DETECTORS: tuple[type[Detector], ...] = (
+    Redactions,
     Passages,
     Shorthand,
     Drugs,

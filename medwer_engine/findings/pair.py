@@ -14,7 +14,7 @@ from medwer_engine.lexicon.search import SearchedText, Term
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.clauses import Clauses
-from medwer_engine.tokens.kinds import FREE, NUMBER, SURE_AGAIN, TAG, UNHEARD, UNSURE
+from medwer_engine.tokens.kinds import FREE, NUMBER, REDACTED, SURE_AGAIN, TAG, UNHEARD, UNSURE
 from medwer_engine.tokens.quantities import Amount, Schedule
 from medwer_engine.tokens.tokenizer import Tokens
 
@@ -71,6 +71,7 @@ def overlapping(placed: Sequence[Placed], start: int, stop: int) -> Sequence[Pla
 
 _MOST_UNJUDGED = 8
 """Words that one unintelligible mark may stand for."""
+_UNKNOWN_WORDS = UNHEARD, REDACTED
 _LONGEST_DOUBT = 60
 ECHO_REACH = 8
 """How many tokens apart a word and its repeat may be."""
@@ -268,6 +269,8 @@ class Pair:
         self.shorthand: list[tuple[Side, Range]] = []
         """What one side has in short and the other in full."""
         self.misattributed, self.moved_pauses = misattributed, moved_pauses
+        self.withheld: set[int] = set()
+        """The reference's tokens that a redaction hides."""
         self.findings: list[Finding] = []
         self.lost_passages: list[LostPassage] = []
         """In the order of the reference."""
@@ -355,7 +358,7 @@ class Pair:
             # It denies the words that follow, so a mark in an earlier sentence is no excuse.
             following = min(self.ref.spoken(stop, stop + _MOST_UNJUDGED), default=stop)
             before, keys = range(following)[-_MOST_UNJUDGED:], self.ref.tokens.keys
-            mark = max((at for at in before if keys[at] == UNHEARD), default=following)
+            mark = max((at for at in before if keys[at] in _UNKNOWN_WORDS), default=following)
             if any(map(self.ref.clauses.ends_sentence, range(mark, following))):
                 return False
         surplus = len(self.hyp.spoken(first, last)) - len(self.ref.spoken(start, stop))
@@ -369,7 +372,7 @@ def _unheard_marks(ref: Tokens, start: int, stop: int) -> int:
         start -= 1
     while stop < len(kinds) and kinds[stop] in FREE:
         stop += 1
-    return ref.keys[start:stop].count(UNHEARD)
+    return sum(map(ref.keys[start:stop].count, _UNKNOWN_WORDS))
 
 
 def _is_unsure(ref: Tokens, at: Range) -> bool:

@@ -28,6 +28,7 @@ FILLER = "_"
 TAG = "t"
 """Its key is empty, a command's mark in angle brackets, or one of these."""
 UNHEARD, UNSURE, SURE_AGAIN = "<unheard>", "<unsure>", "</unsure>"
+REDACTED = "<redacted>"
 
 FREE = FILLER + TAG + YES_SOUND
 QUANTITY_KINDS = NUMBER + UNIT + FORM + LINK + COMPARATOR + SCHEDULE

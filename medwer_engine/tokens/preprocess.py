@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterable
 
 from medwer_engine.corpus.markup import markup_spans
+from medwer_engine.corpus.redaction import REDACTION
 from medwer_engine.language.language import Language
 from medwer_engine.language.spelling import APOSTROPHES
 from medwer_engine.tokens.commands import BREAKS, Commands, tag_key
-from medwer_engine.tokens.kinds import SURE_AGAIN, UNHEARD, UNSURE
+from medwer_engine.tokens.kinds import REDACTED, SURE_AGAIN, UNHEARD, UNSURE
 
-TAG_KEYS = {"\ufffc": "", "\ufff9": UNHEARD, "\ufffa": UNSURE, "\ufffb": SURE_AGAIN} | {
-    chr(0xFDD0 + n): tag_key(mark) for n, mark in enumerate(BREAKS)
-}
+TAG_KEYS = (
+    {"\ufffc": "", "\ufff9": UNHEARD, "\ufffa": UNSURE, "\ufffb": SURE_AGAIN}
+    | {chr(0xFDD0 + n): tag_key(mark) for n, mark in enumerate(BREAKS)}
+    | {"\ufdef": REDACTED}
+)
 """By the character that masks a tag. None of them is ever text."""
 _MASKS = {key: mask for mask, key in TAG_KEYS.items()}
-_MAY_HOLD_TAGS = re.compile(r"[\[<{(*%:：!]")
+_MAY_HOLD_TAGS = re.compile(r"[\[<{(*%:：!#]")
 _BRACKETED = re.compile(
     r"\[[^][]{1,48}\]|<[^<>]{1,48}>|\{[^{}]{1,48}\}|\(\(?[^()]{1,48}\)\)?|\*[^*]{1,48}\*"
     r"|%(?i:hesitation)"
@@ -40,7 +43,7 @@ def mask_tags(text: str, language: Language) -> str:
     tags = language.vocabulary.tags
     if not (tags and _MAY_HOLD_TAGS.search(text)):
         return text
-    text = _without_markup(text)
+    text = REDACTION.sub(lambda mark: _MASKS[REDACTED] * len(mark[0]), _without_markup(text))
 
     def mask(match: re.Match[str]) -> str:
         whole = match[0]

@@ -373,20 +373,92 @@ def test_a_row_of_json_lines_keeps_its_segments(files):
     assert corpus.systems[0].hyps == [row["text"]]
 
 
-@pytest.mark.parametrize("document", [{"err_code": "X", "err_msg": "y"}, {"error": {"type": "z"}}])
-def test_a_services_error_is_named(files, document):
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        ({"err_code": "X", "err_msg": "y"}, "a service's error"),
+        ({"error": {"type": "z"}}, "a service's error"),
+        ({"name": "1", "done": True, "error": {"message": "bad audio"}}, "a service's error"),
+        ({"text": "", "error": "timed out"}, "a service's error"),
+        ({"results": {"gs://a": {"error": {"code": 3}, "transcript": {}}}}, "a service's error"),
+        ({"status": "FAILED", "results": {"transcripts": []}}, "a service's error"),
+        ({"status": "completed", "created_at": "x", "audio_url": None}, "record of the job"),
+        ({"TranscriptionJob": {"TranscriptionJobStatus": "IN_PROGRESS"}}, "record of the job"),
+        ({"recognizedPhrases": [{"recognitionStatus": "Failure"}]}, "failed on a phrase"),
+        ({"results": [{"alternatives": [{"transcript": "a"}], "stability": 0.1}]}, "interim"),
+    ],
+)
+@pytest.mark.parametrize("folder", [False, True])
+def test_what_comes_in_place_of_a_transcript_is_named(files, document, cause, folder):
     inputs = {"r/a.txt": "x", "h/a.json": json.dumps(document)}
-    assert "a service's error" in files.refusal(inputs, ["r", "h"])
+    assert cause in files.refusal(inputs, ["r", "h"] if folder else None)
 
 
-@pytest.mark.parametrize("vendor", ["deepgram", "aws", "elevenlabs"])
-def test_an_edited_transcript_wins_over_its_words_for_every_vendor(files, vendor):
-    flat, words = "Take 50 mg.", ["Take", "5", "mg."]
+def test_a_text_beside_a_field_called_error_is_read(files):
+    assert heard(files, {"text": "No pain.", "error": "clipped"}, True).hyps == ["No pain."]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"metadata": {"totalBilledDuration": "3s"}},
+        {"totalBilledTime": "3s"},
+        {"results": [{"alternatives": [{}], "resultEndTime": "3s"}]},
+        {"id": "job", "text": "", "tokens": []},
+        {"recognizedPhrases": [{"recognitionStatus": "NoMatch"}]},
+        {"status": "completed", "audio_url": "a.wav", "text": "", "words": []},
+    ],
+)
+@pytest.mark.parametrize("folder", [False, True])
+def test_silence_is_an_empty_text(files, document, folder):
+    assert heard(files, document, folder).hyps == [""]
+
+
+def google_result(transcript, *voices):
+    tagged = [{"word": word, "speakerTag": tag} for tag, text in voices for word in text.split()]
+    return {"alternatives": [{"transcript": transcript, "words": tagged}]}
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        [google_result("No.", (1, "No.")), google_result("No. None.", (2, "No. None."))],
+        [
+            google_result("No.", (1, "No.")),
+            google_result("No. None.", (1, "No."), (2, "No. None.")),
+        ],
+        [
+            google_result("No."),
+            google_result("No. None."),
+            google_result("", (1, "No."), (2, "No. None.")),
+        ],
+    ],
+)
+def test_googles_untimed_words_count_once_and_none_is_lost(files, results):
+    turns = heard(files, {"results": results}).turns[0]
+    assert [(turn.speaker, turn.text) for turn in turns] == [("1", "No."), ("2", "No. None.")]
+
+
+@pytest.mark.parametrize(
+    "vendor", ["deepgram", "aws", "elevenlabs", "soniox", "gladia", "azure", "google"]
+)
+@pytest.mark.parametrize(("dose", "edit"), [("5", "50"), ("25", "2.5"), ("12", "1/2"), ("5", "<5")])
+def test_an_edited_transcript_wins_over_its_words_for_every_vendor(files, vendor, dose, edit):
+    flat, old = f"Take {edit} mg.", f"Take {dose} mg."
+    words = old.split()
     best = {"transcript": flat, "words": [{"word": word} for word in words]}
     items = [{"alternatives": [{"content": word}]} for word in words]
+    scribed = [{"type": "word", "text": word} for word in words]
     document = {
         "deepgram": {"results": {"channels": [{"alternatives": [best]}]}},
         "aws": {"results": {"transcripts": [{"transcript": flat}], "items": items}},
-        "elevenlabs": {"text": flat, "words": [{"type": "word", "text": word} for word in words]},
+        "elevenlabs": {
+            "text": f"(coughs) {flat}",
+            "words": [{"type": "audio_event", "text": "(coughs)"}, *scribed],
+        },
+        "soniox": {"text": flat, "tokens": [{"text": " " + w, "start_ms": 0} for w in words]},
+        "gladia": {"transcription": {"full_transcript": flat, "utterances": [{"text": old}]}},
+        "azure": {"combinedPhrases": [{"text": flat}], "phrases": [{"text": old}]},
+        "google": {"results": [google_result(flat), google_result("", (1, old))]},
     }[vendor]
     assert heard(files, document).hyps == [flat]

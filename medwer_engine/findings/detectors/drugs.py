@@ -55,6 +55,8 @@ class Drugs(ItemDetector[Entry]):
 
     def alone(self, lone: Alone[Entry]) -> None:
         item = lone.item
+        if lone.is_lost and self.pair.withheld.issuperset(range(*item.at)):
+            return
         if lone.instead and lone.instead.about.source == GUESSED:
             lone = lone._replace(instead=None)
         # A drug is named once for a passage, and once for being said twice over.

@@ -236,7 +236,7 @@ def _is_clinical(side: Side) -> bool:
 def _nothing_heard(pair: Pair) -> None:
     """A word, or two that are not clinical, are left to the detectors that can name the loss."""
     ref = pair.ref
-    words = ref.spoken(0, len(ref.stems))
+    words = [at for at in ref.spoken(0, len(ref.stems)) if not ref.explained[at]]
     content = {ref.stems[at] for at in words if ref.is_content(at) and ref.kinds[at] != NEGATION}
     is_clinical = _is_clinical(ref)
     if len(words) > (1 if is_clinical else 2) and len(content) >= (1 if is_clinical else 2):

@@ -88,10 +88,7 @@ def merge_by_time(turns: Iterable[Segment]) -> list[Segment]:
         has_ends = all(turn.end for turn in ordered)
         return sorted(ordered, key=lambda turn: turn.end or 0) if has_ends else ordered
     heard = sorted(
-        (part.start, part.end or part.start)
-        for turn in ordered
-        for part in turn.words or [turn]
-        if part.start is not None
+        (word.start, word.end or word.start) for word in words_of(ordered) if word.start is not None
     )
     phrases = sorted(
         (start, number, span)

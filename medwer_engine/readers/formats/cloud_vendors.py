@@ -197,7 +197,8 @@ def _google_results(response: Any) -> list[Any] | None:
                 "results", []
             )
             return found
-        case {"metadata": {**bill}} | {**bill} if not response.get("results"):
+        case dict() if not response.get("results"):
+            bill = response["metadata"] if isinstance(response.get("metadata"), dict) else {}
             if _google_get(response, "totalBilledTime") or _google_get(bill, "totalBilledDuration"):
                 return []  # Silence.
     return None

@@ -106,11 +106,11 @@ def read_ctm(source: InputFile) -> Iterator[SegmentLine]:
         )
         for note in notes:
             source.note(note)
-        channel_of = {turn.speaker: channel for channel, turn in heard}
+        channel_of = {turn.speaker: str(channel) for channel, turn in heard}
         for turn in merge_by_time(turn for _, turn in heard):
             channel = channel_of[turn.speaker]
             if by_channel and not notes:
-                turn = turn._replace(speaker=turn.speaker or str(channel))
+                turn = turn._replace(speaker=turn.speaker or channel)
             yield SegmentLine(lines[recording], turn, recording, {"channel": channel})
 
 
