@@ -42,7 +42,7 @@ def test_withheld_words_raise_no_finding(tmp_path, ref, hyp):
         ("I take warfarin, aspirin.", "I take [DRUG_1].", "drug"),
         ("Give Ann warfarin now.", "Give ### now.", "drug"),
         ("I have no asthma.", "I have [CONDITION_1].", "term"),
-        ("I have type 2 diabetes.", "I have no [CONDITION_1].", "term"),
+        ("I have type 2 diabetes.", "I have no [CONDITION_1].", "dropped"),
         ("Please stop warfarin today.", "Please [DRUG_1] today.", "drug"),
         ("Any fever? No, Ann.", "Any fever? [PII].", "answer"),
         ("Ann, left knee hurts.", "[NAME_1], knee hurts.", "laterality"),

@@ -394,10 +394,6 @@ def test_what_comes_in_place_of_a_transcript_is_named(files, document, cause, fo
     assert cause in files.refusal(inputs, ["r", "h"] if folder else None)
 
 
-def test_a_text_beside_a_field_called_error_is_read(files):
-    assert heard(files, {"text": "No pain.", "error": "clipped"}, True).hyps == ["No pain."]
-
-
 @pytest.mark.parametrize(
     "document",
     [

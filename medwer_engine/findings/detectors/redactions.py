@@ -39,9 +39,9 @@ class Redactions(Detector):
         items += [each[:2] for each in overlapping(ref.schedules, *stretch)]
         if len(items) > len(marks):
             return []
-        if ref.has_term("drug", *stretch) and len(items) == len(marks):
-            return [at for at in gone if any(start <= at < stop for start, stop in items)]
-        return gone
+        others = [at for at in gone if not any(start <= at < stop for start, stop in items)]
+        is_spent = len(items) == len(marks) and ref.has_term("drug", *stretch)
+        return [] if is_spent and others else gone
 
     def _marks(self, first: int, last: int) -> list[str]:
         """The marks in a range of the hypothesis, or parted from it only by fillers."""
