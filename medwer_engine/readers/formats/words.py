@@ -1,15 +1,21 @@
 """Turns from a recogniser's words, each of which comes as a `Segment` of its own."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from medwer_engine.corpus.fields import field_text
-from medwer_engine.corpus.segment import Segment, Word, probability, seconds
+from medwer_engine.corpus.segment import Segment, Word, probability, seconds, text_of, words_of
+from medwer_engine.errors import InputError
+from medwer_engine.readers.formats.channels import ChannelTurns, merge_by_time
 
 _PAUSE = 1.5
 """Seconds of silence that end a turn."""
 _TOKEN = re.compile(r"\S+")
 _PUNCTUATION = re.compile(r"[^\w\u0900-\u0963\u0966-\u0dff]")
+# Not the marks of 2.5, 1/2, -3, <5 or 5%, nor the space in `2 5`.
+_IDLE_MARKS = re.compile(r"[^\w\u0900-\u0963\u0966-\u0dff<>≤≥%+](?!\d)|(?<!\d)\s")
 
 
 def parse_segment(
@@ -46,10 +52,39 @@ def whole_words(pieces: Iterable[Segment]) -> list[Segment]:
 
 
 def turns_of(words: Sequence[Segment], text: str | None = None) -> list[Segment]:
-    """Cut at each change of speaker and each pause. `text`, if given, is how they are written."""
+    """Cut at each change of speaker and each pause. `text`, if given, is how they are written.
+
+    Speakers who come one after the other, or word against word, are merged by time.
+    """
+    written = _as_written(words, text)
+    if not _are_channels(written, is_written=text is not None):
+        return _runs(written)
+    return merge_by_time(turn for _, turn in turns_by_speaker(written))
+
+
+def turns_by_speaker(words: Iterable[Segment]) -> ChannelTurns:
+    """Each speaker as a channel, cut only at its own pauses."""
+    speakers: dict[str | None, list[Segment]] = {}
+    speaker = None
+    for word in words:
+        speaker = word.speaker or speaker
+        speakers.setdefault(speaker, []).append(word)
+    return [(name, turn) for name, own in speakers.items() for turn in _runs(own)]
+
+
+def _are_channels(words: Sequence[Segment], is_written: bool) -> bool:
+    """Whether time runs back at a change of speaker, or two talk at once in no written order."""
+    timed = [(w.speaker, w.start, w.end or w.start) for w in words if w.start is not None]
+    return any(
+        speaker != other and (start + end) / 2 < (first if is_written else last)
+        for (speaker, first, last), (other, start, end) in pairwise(timed)
+    )
+
+
+def _runs(words: Sequence[Segment]) -> list[Segment]:
     turns = []
     run: list[Segment] = []
-    for word in _as_written(words, text):
+    for word in words:
         if run and (word.speaker not in (None, run[0].speaker) or _is_pause(run[-1], word)):
             turns.append(_turn(run))
             word = word._replace(speaker=word.speaker or run[0].speaker)
@@ -60,8 +95,42 @@ def turns_of(words: Sequence[Segment], text: str | None = None) -> list[Segment]
 
 def if_edited(text: object, words: Sequence[Segment]) -> str | None:
     """A response's flat text, if someone has made it say other things than its words."""
-    spoken = "".join([word.text for word in words])
-    return text if isinstance(text, str) and _key(text) not in ("", _key(spoken)) else None
+    is_edited = isinstance(text, str) and bare(text) not in ("", bare(text_of(words)))
+    return str(text) if is_edited else None
+
+
+def as_edited(turns: list[Segment], text: object) -> list[Segment]:
+    """Turns, with any edits that were made only to the flat text which repeats them."""
+    edited = if_edited(text, turns)
+    return turns_of(words_of(turns), edited) if edited and _repeats(edited, turns) else turns
+
+
+def check_unedited(turns: list[Segment], text: object) -> None:
+    """The flat text of several channels has an order of its own, so an edit has no sure place."""
+    if (
+        isinstance(text, str)
+        and _repeats(text, turns)
+        and _letters(text) != _letters(text_of(turns))
+    ):
+        raise InputError(
+            "its full text and its channels say different things, as after an edit; "
+            "save the one to be scored as a text file"
+        )
+
+
+def _repeats(text: str, turns: list[Segment]) -> bool:
+    """Whether a text is these turns again, and no stub or excerpt."""
+    spoken = _letters(text_of(turns))
+    return 2 * (_letters(text) & spoken).total() >= spoken.total()
+
+
+def _letters(text: str) -> Counter[str]:
+    return Counter(bare(text).replace(" ", ""))
+
+
+def bare(text: str) -> str:
+    """A text without the capitals, spaces and punctuation that change nothing of what it says."""
+    return _IDLE_MARKS.sub("", text.casefold())
 
 
 def segment_turns(segment: Segment, words: Sequence[Segment] = ()) -> list[Segment]:
@@ -94,7 +163,12 @@ def _turn(words: Sequence[Segment]) -> Segment:
     spoken = [word for word in words if _key(word.text)] or words
     speaker = next((word.speaker for word in words if word.speaker), None)
     text = " ".join(word.text for word in words)
-    return Segment(text, speaker, spoken[0].start, spoken[-1].end, words=placed or ())
+    return Segment(text, speaker, *_times(spoken), words=placed or ())
+
+
+def _times(parts: Sequence[Segment]) -> tuple[float | None, float | None]:
+    start = next((part.start for part in parts if part.start is not None), None)
+    return start, next((part.end for part in reversed(parts) if part.end is not None), None)
 
 
 def _merged(pieces: Sequence[Segment]) -> Segment:
@@ -103,14 +177,13 @@ def _merged(pieces: Sequence[Segment]) -> Segment:
     return Segment(
         "".join(piece.text for piece in pieces),
         pieces[0].speaker,
-        next((piece.start for piece in pieces if piece.start is not None), None),
-        next((piece.end for piece in reversed(pieces) if piece.end is not None), None),
+        *_times(pieces),
         min((piece.confidence for piece in pieces if piece.confidence is not None), default=None),
     )
 
 
 def _as_written(words: Sequence[Segment], text: str | None) -> list[Segment]:
-    words = [word._replace(text=bare) for word in words if (bare := word.text.strip())]
+    words = [word._replace(text=own) for word in words if (own := word.text.strip())]
     if text is None or (tokens := _TOKEN.findall(text)) == [word.text for word in words]:
         return words
     return list(_aligned(words, tokens))
