@@ -1,8 +1,11 @@
-"""Speaker labels, times and decoder tokens inside a text: finding them, and taking them off."""
+"""Speaker labels, times and decoder tokens inside a text: finding them, and taking them off.
+
+The patterns here are those that show in a single utterance. `layout` learns the rest.
+"""
 
 import re
-from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from medwer_engine.corpus.segment import Recording, Segment, offsets_of, part_of, seconds
@@ -13,6 +16,7 @@ from medwer_engine.corpus.speakers import (
     is_a_form,
     is_heading,
     is_initial,
+    is_of_care,
     names_a_speaker,
     role_of,
     speakers_among,
@@ -33,23 +37,25 @@ _TIMED_COLON = rf"(?: {{0,3}}(?:{_STAMP}|{_CLOCK}(?=:\s)))?{_COLON}"
 _ANYWHERE = re.compile(
     rf"\[ ?(?P<a>{VOICE}|{ROLE}) ?\](?![,'’])(?:{_COLON})?"
     rf"|<(?i:spk|speaker)[:_ ]?(?P<b>\w{{1,12}})>"
-    rf"|(?i:\[speaker[_ ](?:turn|change)\])"
+    rf"|(?i:\[speaker[_ ](?:turn|change)\]|\(speaker \?\))|\((?P<d>{VOICE})\):?"
     rf"|(?<!\S){_BOLD}(?P<c>{VOICE}){_TIMED_COLON}"
     rf"|(?P<stamp>\[ ?(?:{_RANGE}|{_CLOCK}) ?\]:?)|(?<!\S){_EXACT} ?--> ?{_EXACT}"
 )
-_BRACKETED = re.compile(rf"\[\s?(?:\d|(?i:sp[ek])|{ROLE})")
+_BRACKETED = re.compile(rf"\[\s?(?:\d|(?i:sp[ek])|{ROLE})|\((?i:sp[ek])")
+_RUN_ON = re.compile(r"\[(\d{1,5}\.\d{1,3})\](?:\[(S\d{1,3})\])?")
 _OPENING = re.compile(
     rf"{_BOLD}(?P<role>{ROLE}){_TIMED_COLON}"
-    rf"|(?P<voice>{VOICE}|{ROLE})[ \t]+(?:{_CLOCK}|{_STAMP})[ \t]*(?=\n)"
+    r"|>>++(?!\d)"
     rf"|\[(?P<bracketed>{NAME})\]{_COLON}"
     rf"|(?P<stamp>{_STAMP}):?"
     rf"|(?P<clock>{_CLOCK}(?:{_TO}{_CLOCK})?)(?:[ \t]+[-–|])?(?=\s)"
     rf"|{_BOLD}(?P<name>{NAME}){_TIMED_COLON}"
 )
-_BREAK = re.compile(r"\n\s*+(?:(?:>>|-) )?|(?<=[.?!।…])[\"”']?[ \t]++(?!\n)")
-_LEAD = re.compile(r"\s*+(?:(?:>>|-) )?")
+_BREAK = re.compile(r"\n\s*+(?:- )?|(?<=[.?!।…])[\"”']?[ \t]++(?!\n)")
+_LEAD = re.compile(r"\s*+(?:- )?")
 _TIMES = re.compile(_TIME)
 _PRECISE = re.compile(r"\d:\d\d[:.,]\d|\d ?s")
+_CHART_ENTRY = re.compile(r"[\[(][012]?\d:(?:00|15|30|45)[\])]:? +(\w+)")
 _LONGEST_STEP = 300
 """Seconds between two times of a running clock."""
 _DECODER_TOKEN = re.compile(
@@ -65,6 +71,8 @@ class Markup(NamedTuple):
     speaker: str | None = None
     times: tuple[float | None, ...] = ()
     """The start, and perhaps the end. None is a time that no clock shows."""
+    is_unspoken: bool = False
+    """Whether it is a title or a footer, which starts no turn."""
 
 
 class _Opening(NamedTuple):
@@ -79,15 +87,41 @@ def may_hold_marks(text: str) -> bool:
     """A quick test that is false for most texts without labels or times."""
     if ":" in text or "：" in text or ("<" in text and ("<s" in text or "<S" in text)):
         return True
-    return "[" in text and _BRACKETED.search(text) is not None
+    if ">" in text and ">>" in text:
+        return True
+    return ("[" in text or "(" in text) and _BRACKETED.search(text) is not None
 
 
 def markup_spans(text: str) -> list[Span]:
     """The markup that is unmistakable in one text, in order."""
-    spans = [mark.span for mark in _find_marks(text)] if may_hold_marks(text) else []
+    spans = []
+    if may_hold_marks(text):
+        spans = [mark.span for mark in _merged(learnt_marks(text), _find_marks(text))]
     if "<" in text or "!S" in text:
         spans = sorted(spans + [token.span() for token in _DECODER_TOKEN.finditer(text)])
     return spans
+
+
+def learnt_marks(text: str, cues: int = 0) -> list[Markup]:
+    """The headers that recur in a text. `cues` is the number of its lines, if they are captions."""
+    if "][S" in text and any(speaker for _, speaker in _RUN_ON.findall(text)):
+        return [Markup(at.span(), at[2], (seconds(at[1]),)) for at in _RUN_ON.finditer(text)]
+    if "\n" not in text:
+        return []
+    from medwer_engine.corpus.layout import learn_headers
+
+    return [Markup(*header) for header in learn_headers(text, cues)]
+
+
+def _merged(first: Sequence[Markup], others: Iterable[Markup]) -> list[Markup]:
+    """Both in order, without those of `others` that overlap one of the `first`."""
+    starts = [mark.span[0] for mark in first]
+    merged = list(first)
+    for mark in others:
+        before = bisect_left(starts, mark.span[1])
+        if not before or first[before - 1].span[1] <= mark.span[0]:
+            merged.append(mark)
+    return sorted(merged, key=lambda mark: mark.span)
 
 
 def _find_marks(text: str, names: Collection[str] = ()) -> list[Markup]:
@@ -95,9 +129,7 @@ def _find_marks(text: str, names: Collection[str] = ()) -> list[Markup]:
     found = list(_candidates(text))
     openings = list(_openings(text, found))
     is_form = is_a_form([(opening.name, opening.rest) for opening in openings])
-    clocks = [match for match, opens_line in found if opens_line and match.lastgroup == "clock"]
-    # 08:00 and 12:00 may be the hours of doses. A recording's clock starts near zero.
-    is_timed = len(clocks) > 1 and _is_running_clock(clocks)
+    is_chart = _is_a_chart(text, found)
     running = _running_stamps(text, found)
     label_ends = {_skip(text, match.end()) for match, _ in found if _label(match)}
     marks: list[Markup] = []
@@ -107,9 +139,9 @@ def _find_marks(text: str, names: Collection[str] = ()) -> list[Markup]:
         if kind == "name":
             is_mark = label in names and (opens_line or is_initial(label or ""))
         elif kind == "clock":
-            is_mark = opens_line and (is_timed or leads_on)
+            is_mark = opens_line and leads_on
         elif kind == "stamp":
-            opens_turn = opens_line or leads_on
+            opens_turn = (opens_line and not is_chart) or leads_on
             is_square = match[0][0] == "["
             is_timestamp = match.start() in running or match.start() in label_ends
             is_mark = opens_turn or (
@@ -199,14 +231,14 @@ def _touches(text: str, match: re.Match[str], mark: Markup) -> bool:
     return _skip(text, match.end()) == mark.span[0]
 
 
-def _is_running_clock(clocks: list[re.Match[str]]) -> bool:
-    first = clocks[0]
-    is_alone = first.string.startswith("\n", first.end())
-    is_precise = len(re.findall(r"\d+", _TIMES.findall(first[0])[0])) > 2
-    return first[0].startswith(("0:", "00:")) and (is_alone or is_precise)
+def _is_a_chart(text: str, found: list[tuple[re.Match[str], bool]]) -> bool:
+    """Whether the times that open lines are round hours, each before an order or a drug."""
+    stamps = [match for match, opens_line in found if opens_line and match.lastgroup == "stamp"]
+    entries = [_CHART_ENTRY.match(text, stamp.start()) for stamp in stamps]
+    return len(stamps) > 1 and all(entry and is_of_care(entry[1]) for entry in entries)
 
 
-_BULLET = re.compile(r"(?:^|\n)[ \t]*+(?:-|>>) \Z")
+_BULLET = re.compile(r"(?:^|\n)[ \t]*+- \Z")
 
 
 class Stripped(NamedTuple):
@@ -215,6 +247,10 @@ class Stripped(NamedTuple):
     turns: list[Segment]
     origins: list[int]
     """Where each turn's text stood in the text as written."""
+    dropped: int = 0
+    """How many lines were a title or a footer."""
+    has_preface: bool = False
+    """Whether text that stands above the first timed header was kept."""
 
     def moved(self, spans: Iterable[Span]) -> list[Span]:
         """Where spans of the written text now stand. One that held only markup is gone."""
@@ -247,11 +283,14 @@ def strip_markup(turns: Recording, names: Collection[str] = ()) -> Stripped | No
     """The turns that labels and times show, or None if there are none. `names` are speakers."""
     cues = len(turns) if len(turns) > 1 else 0
     names = {*names, *speaker_names((turn.text for turn in turns), cues)}
-    marks = [_find_marks(turn.text, names) if may_hold_marks(turn.text) else [] for turn in turns]
+    text = "\n".join(turn.text for turn in turns)
+    learnt = learnt_marks(text, cues) if not cues or may_hold_marks(text) else []
+    unspoken = _unspoken(text, learnt) if learnt and not cues else []
+    marks = list(_marks_by_turn(turns, _merged(learnt, unspoken), names))
     if not any(marks):
         return None
     has_clock = _is_a_clock([mark for own in marks for mark in own if mark.times])
-    result = Stripped([], [])
+    result = Stripped([], [], len(unspoken))
     speaker = None
     for turn, own, offset in zip(turns, marks, offsets_of(turns), strict=True):
         # A label holds until the next, over the captions between them.
@@ -259,14 +298,37 @@ def strip_markup(turns: Recording, names: Collection[str] = ()) -> Stripped | No
         for (first, last), leading in _stretches(turn.text, own):
             part = part_of(turn, (first, last))
             for mark in leading:
-                speaker = mark.speaker or (speaker if mark.times else None)
+                speaker = mark.speaker or (
+                    speaker if mark.times or mark.is_unspoken else turn.speaker
+                )
                 if mark.times and has_clock:
                     start, end = (*mark.times, None)[:2]
                     part = part._replace(start=start, end=end)
             if part.text:
                 result.turns.append(part._replace(speaker=speaker))
                 result.origins.append(offset + first)
+    if learnt and learnt[0].times and result.turns and result.origins[0] < learnt[0].span[0]:
+        return result._replace(has_preface=result.turns[0].speaker is None)
     return result
+
+
+def _unspoken(text: str, headers: list[Markup]) -> list[Markup]:
+    from medwer_engine.corpus.titles import titles_and_footers
+
+    speakers = {header.speaker for header in headers if header.speaker}
+    spans = titles_and_footers(text, headers[0].span, speakers)
+    lines = _merged(headers, (Markup(span, is_unspoken=True) for span in spans))
+    return [mark for mark in lines if mark.is_unspoken]
+
+
+def _marks_by_turn(
+    turns: Recording, learnt: list[Markup], names: Collection[str]
+) -> Iterator[list[Markup]]:
+    starts = [mark.span[0] for mark in learnt]
+    for turn, at in zip(turns, offsets_of(turns), strict=True):
+        own = learnt[bisect_left(starts, at) : bisect_left(starts, at + len(turn.text))]
+        own = [mark._replace(span=(mark.span[0] - at, mark.span[1] - at)) for mark in own]
+        yield _merged(own, _find_marks(turn.text, names) if may_hold_marks(turn.text) else [])
 
 
 def _is_a_clock(marks: list[Markup]) -> bool:

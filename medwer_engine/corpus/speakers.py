@@ -122,6 +122,10 @@ _SOAP = frozenset("SOAP")
 _LABEL_WORD = re.compile(r"[^\s.,()/&]+")
 _TALK = re.compile(r"\w ?[?？]|\bI(?: [a-z]|['’])|\b(?i:you|your|my|we|yes|yeah|hello|hi|thanks)\b")
 _EXCHANGE = re.compile(r"\w ?[?？](?!\w)|\b(?i:my|hello|hi|thanks|yeah|okay)\b")
+_CLAUSE_END = re.compile(r"[:?!。、？]|\w{5}\.\s|[^\WA-Z]\.$|,$")
+_PARTICLES = ("van", "von", "de", "der", "da", "al", "bin")
+_LONGEST_NAME = 8
+"""Words."""
 _LEAST_TALK = 0.2
 _MOST_INITIALS = 30
 
@@ -142,6 +146,41 @@ def names_a_speaker(label: str) -> bool:
     if words[0] in _PEOPLE or any(role_of(word) for word in words if len(word) > 1):
         return True
     return len(label) > 1 and not _is_a_word(words[0]) and label.casefold() not in _listed_words()
+
+
+def is_written_as_a_name(label: str) -> bool:
+    """Whether a label is written as display names are: `Ward 4 - Ann (she/her)`, `ann okafor`."""
+    name = re.sub(r"\([^()]*\)|['’]s\b.*", "", label).strip()
+    words = [word for word in _LABEL_WORD.findall(name) if word[0].isalpha()]
+    if not 0 < len(words) <= _LONGEST_NAME or _CLAUSE_END.search(name):
+        return False
+    plain = [word for word in words if word.islower() and word not in _PARTICLES]
+    if len(plain) == len(words) < _LONGEST_NAME // 2 and words[0] in _PEOPLE:
+        return True
+    return not any(word in _dictionary() and not role_of(word) for word in plain)
+
+
+def is_of_care(label: str) -> bool:
+    """Whether a label is an order, a side, a time, a drug or a heading, wherever it stands."""
+    label = re.split(r" [-–|(]", label)[0]  # What follows a name says where its speaker is.
+    first = label.partition(" ")[0]
+    if not label or _is_titled(label) or first.casefold() in _PEOPLE or is_initial(label):
+        return False
+    if len(label) == 1:
+        return label in "LR"
+    is_doubtful = _is_word_of_care(label) and not names_a_speaker(label)
+    return is_doubtful or is_heading(label) or (_is_word_of_care(first) and not role_of(first))
+
+
+def is_talk(text: str) -> bool:
+    """Whether a text asks, answers or addresses someone."""
+    return _TALK.search(text) is not None
+
+
+def is_conversation(turns: Sequence[str]) -> bool:
+    """Advice under headings says "you" too, but nobody in it asks, greets or agrees."""
+    talk = sum(map(is_talk, turns))
+    return talk >= _LEAST_TALK * len(turns) and any(map(_EXCHANGE.search, turns))
 
 
 def is_heading(name: str) -> bool:
@@ -189,16 +228,13 @@ def speakers_among(lines: Lines, sure: set[str], cues: int = 0) -> set[str]:
         known |= {name for name, role in roles.items() if role and role != "relative"}
     talkers = Counter(name for name, rest in people if _TALK.search(rest))
     recurring = {name for name, count in counts.items() if count > 1}
-    # Advice under headings says "you" too, but nobody in it asks, greets or agrees.
-    is_talk = talkers.total() >= _LEAST_TALK * len(people) and any(
-        _EXCHANGE.search(rest) for _, rest in people
-    )
+    converse = is_conversation([rest for _, rest in people])
     if known:  # Beside "Doctor:", another name must show that it speaks.
-        others = {name for name in talkers if name in recurring or roles[name]} if is_talk else ()
-        return known.union(others) if len(known) > 1 or is_talk else set()
-    if 2 * len(people) > cues > 1 and (is_talk or recurring):
-        return {name for name in counts if name in recurring or talkers[name] or is_talk}
-    if is_talk and recurring and (len(counts) > 1 or cues):
+        others = {name for name in talkers if name in recurring or roles[name]} if converse else ()
+        return known.union(others) if len(known) > 1 or converse else set()
+    if 2 * len(people) > cues > 1 and (converse or recurring):
+        return {name for name in counts if name in recurring or talkers[name] or converse}
+    if converse and recurring and (len(counts) > 1 or cues):
         return recurring | talkers.keys()
     return set()
 
@@ -208,6 +244,9 @@ def _conversing(lines: Lines, speakers: set[str]) -> set[str]:
     doubtful = [(name, rest) for name, rest in lines if name not in speakers]
     turns = Counter(name for name, rest in doubtful if _TALK.search(rest))
     names = {name for name, count in turns.items() if count >= _FEWEST_TURNS - bool(speakers)}
+    if speakers:  # A room or a device: `North Site - Room B`.
+        counts = Counter(name for name, _ in doubtful)
+        names |= {name for name in turns if counts[name] > 1 and len(name.split()) > 2}
     of_care = {name for name, _ in doubtful if names and _is_word_of_care(name)}
     if of_care == {"R"}:  # Without an `L`, it is the respondent.
         return names

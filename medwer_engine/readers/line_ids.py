@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import chain, islice
 
-from medwer_engine.corpus.markup import strip_markup
-from medwer_engine.corpus.segment import Segment
+from medwer_engine.corpus.markup import learnt_marks, speaker_names, strip_markup
+from medwer_engine.corpus.segment import Segment, text_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.source import InputFile, split_lines
 
@@ -30,17 +30,35 @@ def starts_with(words: dict[int, str], names: Sequence[Sequence[str]]) -> bool:
 
 
 def are_transcripts(sources: Sequence[InputFile]) -> bool:
-    """Whether files that cannot pair line by line are each a recording, as labels or times show."""
-    if not any(map(_is_marked_up, sources)):
+    """Whether files are each a recording and not a list of utterances, as labels or times show."""
+    heads = [[line.strip() for _, line in source.head] for source in sources]
+    marked = list(filter(_is_marked_up, heads))
+    if not marked:
         return False
+    if len(marked) == len(heads) or not all(map(_reads_by_line, marked)):
+        return True
     return len({"".join(source.preview()).rstrip().count("\n") for source in sources}) > 1
 
 
-def _is_marked_up(source: InputFile) -> bool:
-    text = "\n".join(line.strip() for _, line in source.head)
+def _reads_by_line(lines: list[str]) -> bool:
+    """Whether the same words are left of the lines one by one as of the whole."""
+    names = speaker_names(lines)
+    apart = [_speech(line, names) for line in lines]
+    return all(apart) and " ".join(apart).split() == _speech("\n".join(lines), set()).split()
+
+
+def _speech(text: str, names: set[str]) -> str:
+    found = strip_markup([Segment(text)], names)
+    return text_of(found.turns) if found else text
+
+
+def _is_marked_up(lines: list[str]) -> bool:
+    text = "\n".join(lines)
+    if learnt_marks(text):
+        return True
     found = strip_markup([Segment(text)])
     # Nothing, such as an id, may stand before the first mark.
-    return bool(found and 3 * len(found.turns) > max(len(source.head), 3) and found.origins[0])
+    return bool(found and 3 * len(found.turns) > max(len(lines), 3) and found.origins[0])
 
 
 def is_kaldi(

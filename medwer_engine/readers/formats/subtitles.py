@@ -23,19 +23,31 @@ _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 # The library's own `text` takes anything in angle brackets for a tag: "eGFR <30 or >90".
 _TAG = re.compile(
-    r"</?(?:[biuc]|ruby|rt|v|lang)(?:\.[^\s<>.]+)*>|<(?:v|lang|font)[.\s][^<>]*>|</font>"
+    r"<(r[tp])\b[^<>]*>[^<>]*(?:</\1>|(?=</ruby>))"  # How the word before it is pronounced.
+    r"|</?(?:[biuc]|ruby|rt|v|lang)(?:\.[^\s<>.]+)*>|<(?:v|lang|font)[.\s][^<>]*>|</font>"
     rf"|<{_TIME}>|\{{\\[^{{}}]*\}}",
     re.IGNORECASE,
 )
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
 _HIGHLIGHT = re.compile(r"<(u|b|font)\b[^<>]*>([^<>]*)</\1>", re.IGNORECASE)
-_LABELLED_LINE = re.compile(r"\n(?=[^\n:]{1,40}:\s)")
+_LABELLED_LINE = re.compile(r"\n(?=[^\n:]{1,60}:\s|>>)")
+# Before a number or `ve`, it may be a minus sign.
+_DIALOGUE_DASH = re.compile(r"^[-–] ?(?![\s\d.,-]|ve\b)", re.IGNORECASE | re.MULTILINE)
+_LOOSE_TIMING = re.compile(r"\d+:[\d:.,]+ *--> *\d+:[\d:.,]+")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def read_subtitles(source: InputFile) -> Transcript:
     """What the cues say, once however often it is shown."""
     lines = _trimmed(list(source.lines()))
+    if _LOOSE_TIMING.match(next(filter(None, lines), "")):  # No header, and no numbers.
+        if all(_TIMING.match(line) for line in lines if "-->" in line) and any(
+            map(_TAG.search, lines)
+        ):
+            lines = ["WEBVTT", "", *lines]
+        elif all(_LOOSE_TIMING.fullmatch(line) for line in lines if _is_timing(line)):
+            # Its layout is learnt as any text's is, since a name may stand on a line of its own.
+            return Transcript([Segment(_plain("\n".join(lines)).strip())])
     captions = _captions(source.name, lines) if any(lines) else []
     _check_nothing_lost(source.name, lines, [line for shown in captions for line in shown.lines])
     cues = kept = [cue for caption in captions for cue in _cues(caption) if cue.text.strip()]
@@ -44,8 +56,21 @@ def read_subtitles(source: InputFile) -> Transcript:
             return Transcript(in_order(_unhighlighted(cues)), had_markup=True)
         if _is_rolling(cues):
             kept = list(_unrolled(cues))
+        kept = list(map(_without_dashes, kept))
     had_markup = list(map(_lines, kept)) != list(map(_lines, cues))
     return Transcript(in_order(chain.from_iterable(map(_turns, kept))), had_markup)
+
+
+def _is_timing(line: str) -> bool:
+    return "-->" in line or _is_broken_timing(line)
+
+
+def _without_dashes(cue: Segment) -> Segment:
+    """A dash opens each speaker's line, and then one before a number is no minus sign either."""
+    text, dashes = _DIALOGUE_DASH.subn("", cue.text)
+    if not dashes:
+        return cue
+    return cue._replace(text=re.sub(r"(?:^|(?<=[.?!]\n))[-–] ", "", text), words=())
 
 
 def _lines(cue: Segment) -> list[str]:

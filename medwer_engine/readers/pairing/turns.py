@@ -7,10 +7,12 @@ from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, Fields
 from medwer_engine.corpus.fields import TurnFields
 from medwer_engine.corpus.markup import Stripped, may_hold_marks, speaker_names, strip_markup
 from medwer_engine.corpus.segment import Recording, Segment, text_of
+from medwer_engine.errors import InputError
 from medwer_engine.readers.pairing.by_recording import RefRecordings
 from medwer_engine.readers.pairing.sides import InputSide
 from medwer_engine.readers.records import Transcript
 from medwer_engine.support.notices import Bearing, Notice
+from medwer_engine.support.textfile import shown_path
 from medwer_engine.support.wording import counted
 
 _SAMPLE_ROWS = 2_000
@@ -41,14 +43,15 @@ class MarkupStripper:
                     at: t for at, t in side.transcripts_for(list(ids.values())).items() if texts[at]
                 }
                 known: dict[int, Recording] = {}
-                changed = self._strip(texts, given, known, {})
+                changed = self._strip(side, list(ids), texts, given, known, {})
                 for at, (name, text) in enumerate(zip(ids, texts, strict=True)):
                     system.whole[name] = known.get(at) or ([Segment(text)] if text else [])
                     if at in changed:
                         wholes.add(name)
             else:
                 given = side.transcripts_for(self._corpus.ids)
-                rows = set(self._strip(system.hyps, given, system.turns, system.fields))
+                keys = self._corpus.ids
+                rows = set(self._strip(side, keys, system.hyps, given, system.turns, system.fields))
             self._hyp_rows.append(rows)
             self._wholes.append(wholes)
 
@@ -56,14 +59,14 @@ class MarkupStripper:
         """Strip the references, give the corpus their turns, and move their keywords' spans."""
         corpus = self._corpus
         given = side.transcripts_for(corpus.ids)
-        changed = self._strip(corpus.refs, given, corpus.turns, corpus.fields)
+        changed = self._strip(side, corpus.ids, corpus.refs, given, corpus.turns, corpus.fields)
         self._ref_rows = set(changed)
         for row, found in changed.items():
             if found:
                 corpus.fields[row] = with_moved_spans(corpus.fields[row], found.moved)
         for system in corpus.systems:
             if system.refs is not corpus.refs:
-                self._strip(system.refs, given, {}, {})
+                self._strip(side, corpus.ids, system.refs, given, {}, {})
 
     def count(self) -> None:
         """Count the pairs that had markup, and say so."""
@@ -87,6 +90,8 @@ class MarkupStripper:
 
     def _strip(
         self,
+        side: InputSide,
+        ids: Sequence[str],
         texts: list[str],
         given: dict[int, Transcript],
         known: MutableMapping[int, Recording],
@@ -107,6 +112,8 @@ class MarkupStripper:
             transcript = given.get(row)
             turns = transcript.segments if transcript else [Segment(texts[row])]
             found = None if self._keep else strip_markup(turns, names if row in one_liners else ())
+            if not self._keep and _may_hold_structure(left := found.turns if found else turns):
+                _refuse_structure(side, [turn.text for turn in left], ids[row])
             if not found and not transcript:
                 continue
             if found or (transcript and transcript.had_markup):
@@ -117,14 +124,53 @@ class MarkupStripper:
             turns = _described(turns, own)
             if len(turns) > 1 or any(turn != Segment(turn.text) for turn in turns):
                 known[row] = turns
+        first = [text[:_SAMPLE_CHARS] for text in texts[:_SAMPLE_ROWS]] if one_liners else []
+        if not self._keep and sum(":" in text for text in first) > max(len(first) // 5, 2):
+            _refuse_structure(side, first)
+        self._note_titles(side, [found for found in changed.values() if found])
         return changed
+
+    def _note_titles(self, side: InputSide, stripped: list[Stripped]) -> None:
+        path = shown_path(side.table.path)
+        if lines := sum(found.dropped for found in stripped):
+            text = f"left out {counted(lines, 'line')} of title or footer around the turns."
+            self._corpus.notices.append(Notice(text, Bearing.SCOPE, path))
+        if prefaces := sum(found.has_preface for found in stripped):
+            text = (
+                f"in {counted(prefaces, 'text')}, what stands above the first time is scored as "
+                "speech; delete it if it is a title."
+            )
+            self._corpus.notices.append(Notice(text, Bearing.MISLEADING, path))
+
+
+def _may_hold_structure(turns: Recording) -> bool:
+    return len(turns) > 2 or any(
+        "\n" in turn.text or "\\" in turn.text or turn.text.count(":") > 2 for turn in turns
+    )
+
+
+def _refuse_structure(side: InputSide, lines: list[str], key: str | None = None) -> None:
+    """`lines` are the turns of the text with this key, or else rows."""
+    from medwer_engine.readers.pairing.leftovers import leftover_structure
+
+    if cause := leftover_structure("\n".join(lines), is_one_text=key is not None):
+        where = side.where(side.ids.index(key)) if key in side.ids else shown_path(side.table.path)
+        raise InputError(
+            f"{where}: the text still has {cause}, which would be scored as speech; take them "
+            "out, or export it as captions or plain text. Only if they were spoken, "
+            "give --keep-markup"
+        )
 
 
 def _rows_with_marks(texts: list[str]) -> Iterator[int]:
     for start in range(0, len(texts), _BLOCK_ROWS):
         block = texts[start : start + _BLOCK_ROWS]
-        if may_hold_marks("".join(block)):
-            yield from (row for row, text in enumerate(block, start) if may_hold_marks(text))
+        if _may_hold_markup("".join(block)):
+            yield from (row for row, text in enumerate(block, start) if _may_hold_markup(text))
+
+
+def _may_hold_markup(text: str) -> bool:
+    return may_hold_marks(text) or "\n" in text or "\\" in text
 
 
 def _described(turns: Recording, fields: Fields) -> Recording:
