@@ -32,11 +32,13 @@ _TIMED_LINE = re.compile(
 )
 _LABEL = r"\**([^\s:：\[\]*][^\n\t:：\[\]*]{0,59}?)\**"
 _ALONE = re.compile(rf"{_LABEL}[ \t]*(?=\n)")
+# Of two that fit as often, the later is taken: a name may hold a dash.
 _LABEL_SHAPES = (
-    re.compile(rf"{_LABEL} ?[:：](?!\d)\**"),
-    re.compile(rf"\[{_LABEL}\]:?"),
-    re.compile(rf"{_LABEL}(?:\t| [-–—|] )"),
+    re.compile(rf"{_LABEL} [-–—|] "),
     _ALONE,
+    re.compile(rf"{_LABEL}\t"),
+    re.compile(rf"\[{_LABEL}\]:?"),
+    re.compile(rf"{_LABEL} ?[:：](?!\d)\**"),
 )
 _SENDER = re.compile(r"From +(.+?)(?: +[Tt]o .*)?")
 _LINE = re.compile(r"\S.*")
@@ -44,6 +46,7 @@ _SPACE = re.compile(r"\s*")
 _LONGEST_STEP = 300
 """Seconds from one turn to the next, as a rule."""
 _MOST = 0.8
+_ENOUGH_TURNS = 6
 
 
 class Header(NamedTuple):
@@ -200,7 +203,7 @@ def _labels(text: str, timed: list[Header], cues: int) -> list[Header]:
             ends = {*opening, len(text)}
             found = [label for label in found if _skip(text, label.end()) not in ends]
         labels = list(_speakers(text, found, is_timed, cues))
-        share = _MOST * len(timed) if is_timed else len(starts) / (5 if shape is _ALONE else 2)
+        share = _MOST * len(timed) if is_timed else min(len(starts) / 5, _ENOUGH_TURNS)
         if len(labels) >= max(share, 2, len(best)):
             best = labels
     return best
@@ -223,15 +226,19 @@ def _speakers(text: str, found: list[re.Match[str]], is_timed: bool, cues: int) 
     names = speakers_among(lines, set(), cues)
     is_talk = is_conversation([speech for _, speech in lines])
     is_shown = bool(names) or (is_timed and (is_talk or 2 * len(turns) <= len(named)))
-    for name, count in turns.items():
-        is_person = (is_timed or " " in name) and names_a_speaker(name)
-        if is_person or (is_timed and is_talk and count > 1):
+    # Among roles, or before a number, a name that comes once may be a product's.
+    has_names = not all(map(_is_sure, names or turns))
+    for name, speech in lines:
+        is_likely = turns[name] > 1 or (has_names and not speech.lstrip()[:1].isdigit())
+        is_person = (is_timed or " " in name) and is_likely and names_a_speaker(name)
+        if is_person or (is_timed and (_is_sure(name) or (is_talk and turns[name] > 1))):
             names.add(name)
         if re.fullmatch(VOICE, name):
             names.add(name)
             is_shown = True
     for name, label in named:
-        if is_shown and name in names and not is_of_care(name):
+        is_speech = _is_all_of_care if label.re is _ALONE else is_of_care
+        if is_shown and name in names and not is_speech(name):
             yield Header(label.span(), name)
 
 

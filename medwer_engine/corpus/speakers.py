@@ -168,7 +168,8 @@ def is_of_care(label: str) -> bool:
         return False
     if len(label) == 1:
         return label in "LR"
-    is_doubtful = _is_word_of_care(label) and not names_a_speaker(label)
+    is_term = _is_word_of_care(label) or label.casefold() in _listed_words()
+    is_doubtful = is_term and not names_a_speaker(label)
     return is_doubtful or is_heading(label) or (_is_word_of_care(first) and not role_of(first))
 
 
@@ -244,10 +245,12 @@ def _conversing(lines: Lines, speakers: set[str]) -> set[str]:
     doubtful = [(name, rest) for name, rest in lines if name not in speakers]
     turns = Counter(name for name, rest in doubtful if _TALK.search(rest))
     names = {name for name, count in turns.items() if count >= _FEWEST_TURNS - bool(speakers)}
+    of_care = {name for name, _ in doubtful if names and _is_word_of_care(name)}
     if speakers:  # A room or a device: `North Site - Room B`.
         counts = Counter(name for name, _ in doubtful)
-        names |= {name for name in turns if counts[name] > 1 and len(name.split()) > 2}
-    of_care = {name for name, _ in doubtful if names and _is_word_of_care(name)}
+        rooms = {name for name in turns if counts[name] > 1 and name.count(" ") > 1}
+        rooms = {name for name in rooms if not is_of_care(name)}
+        names, of_care = names | rooms, of_care - rooms
     if of_care == {"R"}:  # Without an `L`, it is the respondent.
         return names
     return names - of_care

@@ -3,7 +3,7 @@
 import pytest
 
 SPEECH = ["Any chest pain?", "No.", "Do you take 5 mg?", "Yes, on the left.", "Stop it.", "Okay"]
-NAMES = ["Okafor, Ada (she/her)", "Ward 4 - Tablet B2"]
+NAMES = ["Okafor, Ada (she/her)", "North Site - Room 2"]
 LAYOUTS = [
     "[{name}] 19:00:{s}\n{text}\n",
     "16:02:{s} {text}",
@@ -55,7 +55,7 @@ def test_every_word_and_no_header_is_left(files, layout):
 
 
 @pytest.mark.parametrize("layout", ["[00:{s}] {name}: {text}", "16:02:{s} {name}: {text}"])
-@pytest.mark.parametrize("labels", ["Stop Start", "Left Right", "AM PM", "Warfarin Aspirin"])
+@pytest.mark.parametrize("labels", ["Stop Start", "Left Right", "AM PM", "Warfarin Paracetamol"])
 def test_words_of_care_after_a_time_stay(files, layout, labels):
     text = written(layout, names=labels.split())
     assert words(files, text) == " ".join(written("{name}: {text}", names=labels.split()).split())
@@ -100,6 +100,12 @@ def test_speech_inside_a_layout_stays(files, line, at):
 )
 def test_charts_and_lists_stay(files, text):
     assert words(files, text) == " ".join(text.split())
+
+
+@pytest.mark.parametrize("names", [["Doctor", "Patient"], NAMES])
+def test_an_unknown_product_is_no_speaker(files, names):
+    text = written("{name}: {text}", names=names) + "Zorblax Forte: 5 mg"
+    assert words(files, text) == " ".join([*SPEECH, "Zorblax Forte: 5 mg"])
 
 
 TITLE = "Knee clinic\nMay 3, 2026, 1:47PM\n47m 45s\n\nAda Okafor started transcription\n\n"
