@@ -164,6 +164,8 @@ def _is_layout(text: str, lines: list[re.Match[str]]) -> bool:
         return False
     if is_named and is_alone and ":" not in lines[0]["gap"] and all(map(_is_sure, labels)):
         return True
+    if not is_named and "-->" in lines[0]["times"] and clock.is_precise:
+        return True
     is_talk = is_conversation(speech)
     if is_named:
         recur = len(labels) < len(lines) or (len(lines) < 5 and is_talk)

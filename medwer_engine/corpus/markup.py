@@ -53,6 +53,10 @@ _OPENING = re.compile(
 )
 _BREAK = re.compile(r"\n\s*+(?:- )?|(?<=[.?!।…])[\"”']?[ \t]++(?!\n)")
 _LEAD = re.compile(r"\s*+(?:- )?")
+_HEAD = re.compile(
+    r"^[ \t]*+([^\n:：\t\]]{1,60}?)(?:[:：\t\]]| [-–—|] |(?<![.?!]) *\r?$)", re.MULTILINE
+)
+_A_TIME = re.compile(r"\d:\d|\d\.\d+s?\W{1,6}\d+\.\d")
 _TIMES = re.compile(_TIME)
 _PRECISE = re.compile(r"\d:\d\d[:.,]\d|\d ?s")
 _CHART_ENTRY = re.compile(r"[\[(][012]?\d:(?:00|15|30|45)[\])]:? +(\w+)")
@@ -92,6 +96,14 @@ def may_hold_marks(text: str) -> bool:
     return ("[" in text or "(" in text) and _BRACKETED.search(text) is not None
 
 
+def may_have_layout(text: str) -> bool:
+    """A quick test that is false for most prose: no two lines open alike, and none has a time."""
+    if "\n" not in text:
+        return False
+    heads = [head for head in _HEAD.findall(text) if head]
+    return len(set(heads)) < len(heads) or _A_TIME.search(text) is not None
+
+
 def markup_spans(text: str) -> list[Span]:
     """The markup that is unmistakable in one text, in order."""
     spans = []
@@ -106,7 +118,7 @@ def learnt_marks(text: str, cues: int = 0) -> list[Markup]:
     """The headers that recur in a text. `cues` is the number of its lines, if they are captions."""
     if "][S" in text and any(speaker for _, speaker in _RUN_ON.findall(text)):
         return [Markup(at.span(), at[2], (seconds(at[1]),)) for at in _RUN_ON.finditer(text)]
-    if "\n" not in text:
+    if not may_have_layout(text):
         return []
     from medwer_engine.corpus.layout import learn_headers
 
@@ -250,7 +262,7 @@ class Stripped(NamedTuple):
     dropped: int = 0
     """How many lines were a title or a footer."""
     has_preface: bool = False
-    """Whether text that stands above the first timed header was kept."""
+    """Whether text that stands above the first header was kept."""
 
     def moved(self, spans: Iterable[Span]) -> list[Span]:
         """Where spans of the written text now stand. One that held only markup is gone."""
@@ -307,7 +319,8 @@ def strip_markup(turns: Recording, names: Collection[str] = ()) -> Stripped | No
             if part.text:
                 result.turns.append(part._replace(speaker=speaker))
                 result.origins.append(offset + first)
-    if learnt and learnt[0].times and result.turns and result.origins[0] < learnt[0].span[0]:
+    is_export = bool(unspoken) or any(mark.times for mark in learnt[:1])
+    if is_export and result.turns and result.origins[0] < learnt[0].span[0]:
         return result._replace(has_preface=result.turns[0].speaker is None)
     return result
 

@@ -23,6 +23,7 @@ LAYOUTS = [
     "00:00:{s}\t00:00:{s}\t{name}\t{text}",
     "0:0:{s}.0 --> 0:0:{s}.90\n{name}\n{text}",
     "0:{s}\n{text}",
+    "00:00:{s},000 --> 00:00:{s},900\n{name}\n{text}\n",
     "0:{s} {text}",
     "{name}: {text}",
     ">> {text}",
@@ -122,7 +123,7 @@ def test_a_title_and_a_footer_are_left_out_with_a_notice(files):
 def test_speech_above_the_first_header_stays_with_a_notice(files, line):
     corpus = read(files, f"May 3, 2026\n{line}\n" + written("{name}  0:{s}\n{text}"))
     assert corpus.refs == [" ".join([line, *SPEECH])]
-    assert any("above the first time" in notice.text for notice in corpus.notices)
+    assert any("above the first turn" in notice.text for notice in corpus.notices)
 
 
 @pytest.mark.parametrize(
@@ -143,6 +144,12 @@ def test_structure_that_is_left_stops_the_run(files, layout, cause):
     assert cause in message
     assert "chest" not in message
     assert files.read(inputs, keep_markup=True).systems[0].hyps == [written(layout)]
+
+
+@pytest.mark.parametrize("names", [["Stop", "Start"], ["No", "Yes"], ["Left", "Right"]])
+def test_speech_on_a_captions_first_line_stays(files, names):
+    text = written("00:00:{s}.000 --> 00:00:{s}.900\n{name}\n{text}\n", names=names)
+    assert read(files, text).refs[0].split() == written("{name} {text}", names=names).split()
 
 
 def test_headers_on_the_rows_of_a_table_stop_the_run(files):

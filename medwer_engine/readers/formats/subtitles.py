@@ -12,6 +12,7 @@ from itertools import accumulate, chain, pairwise, starmap
 from webvtt import Caption, WebVTT
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+from medwer_engine.corpus.layout import learn_headers
 from medwer_engine.corpus.segment import Segment, Word, in_order, seconds
 from medwer_engine.errors import InputError
 from medwer_engine.readers.formats.words import segment_turns
@@ -41,21 +42,21 @@ def read_subtitles(source: InputFile) -> Transcript:
     """What the cues say, once however often it is shown."""
     lines = _trimmed(list(source.lines()))
     if _LOOSE_TIMING.match(next(filter(None, lines), "")):  # No header, and no numbers.
-        if all(_TIMING.match(line) for line in lines if "-->" in line) and any(
-            map(_TAG.search, lines)
-        ):
-            lines = ["WEBVTT", "", *lines]
-        elif all(_LOOSE_TIMING.fullmatch(line) for line in lines if _is_timing(line)):
-            # Its layout is learnt as any text's is, since a name may stand on a line of its own.
+        timings = [(above, line) for above, line in pairwise(["", *lines]) if _is_timing(line)]
+        if all(_TIMING.match(line) and not above for above, line in timings):
+            lines = ["WEBVTT", "", *(re.sub(r"(:\d\d),(?=\d{3})", r"\1.", line) for line in lines)]
+        elif all(_LOOSE_TIMING.fullmatch(line) for _, line in timings):
+            # Teams writes 0:0:2.90, and no blank lines. Its layout is learnt as any text's is.
             return Transcript([Segment(_plain("\n".join(lines)).strip())])
     captions = _captions(source.name, lines) if any(lines) else []
     _check_nothing_lost(source.name, lines, [line for shown in captions for line in shown.lines])
     cues = kept = [cue for caption in captions for cue in _cues(caption) if cue.text.strip()]
     if not source.options.keep_markup:
+        kept = _with_speakers(cues)
         if any(starmap(_moves_on, pairwise(cue for cue in cues if cue.words))):
             return Transcript(in_order(_unhighlighted(cues)), had_markup=True)
-        if _is_rolling(cues):
-            kept = list(_unrolled(cues))
+        if _is_rolling(kept):
+            kept = list(_unrolled(kept))
         kept = list(map(_without_dashes, kept))
     had_markup = list(map(_lines, kept)) != list(map(_lines, cues))
     return Transcript(in_order(chain.from_iterable(map(_turns, kept))), had_markup)
@@ -63,6 +64,19 @@ def read_subtitles(source: InputFile) -> Transcript:
 
 def _is_timing(line: str) -> bool:
     return "-->" in line or _is_broken_timing(line)
+
+
+def _with_speakers(cues: list[Segment]) -> list[Segment]:
+    """A name that keeps standing on the first line of a cue, above its speech, is its speaker."""
+    text = "".join(f"0:00\n{cue.text}\n" for cue in cues if "\n" in cue.text)
+    if 2 * text.count("0:00\n") <= len(cues):
+        return cues
+    names = {header.speaker for header in learn_headers(text)}
+    parted = (cue.text.partition("\n") for cue in cues)
+    return [
+        cue._replace(text=speech, speaker=name) if speech and name in names else cue
+        for cue, (name, _, speech) in zip(cues, parted, strict=True)
+    ]
 
 
 def _without_dashes(cue: Segment) -> Segment:

@@ -5,7 +5,13 @@ from collections.abc import Iterator, MutableMapping, Sequence
 from medwer_engine.corpus.annotations import with_moved_spans
 from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, Fields
 from medwer_engine.corpus.fields import TurnFields
-from medwer_engine.corpus.markup import Stripped, may_hold_marks, speaker_names, strip_markup
+from medwer_engine.corpus.markup import (
+    Stripped,
+    may_have_layout,
+    may_hold_marks,
+    speaker_names,
+    strip_markup,
+)
 from medwer_engine.corpus.segment import Recording, Segment, text_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.pairing.by_recording import RefRecordings
@@ -137,7 +143,7 @@ class MarkupStripper:
             self._corpus.notices.append(Notice(text, Bearing.SCOPE, path))
         if prefaces := sum(found.has_preface for found in stripped):
             text = (
-                f"in {counted(prefaces, 'text')}, what stands above the first time is scored as "
+                f"in {counted(prefaces, 'text')}, what stands above the first turn is scored as "
                 "speech; delete it if it is a title."
             )
             self._corpus.notices.append(Notice(text, Bearing.MISLEADING, path))
@@ -145,7 +151,7 @@ class MarkupStripper:
 
 def _may_hold_structure(turns: Recording) -> bool:
     return len(turns) > 2 or any(
-        "\n" in turn.text or "\\" in turn.text or turn.text.count(":") > 2 for turn in turns
+        may_have_layout(text) or "\\" in text or text.count(":") > 2 for text, *_ in turns
     )
 
 
