@@ -30,7 +30,7 @@ _TIMED_LINE = re.compile(
     r"(?P<close>(?: ?[\])])?\**:?\**)(?:[ \t]+[-–|](?=[ \t]))?(?P<alone>[ \t]*$)?",
     re.MULTILINE,
 )
-_LABEL = r"\**([^\s:：\[\]*][^\n\t:：\[\]*]{0,59}?)\**"
+_LABEL = r"\**([^\s:：\[\]*#][^\n\t:：\[\]*]{0,59}?)\**"
 _ALONE = re.compile(rf"{_LABEL}[ \t]*(?=\n)")
 # Of two that fit as often, the later is taken: a name may hold a dash.
 _LABEL_SHAPES = (
@@ -164,8 +164,14 @@ def _is_layout(text: str, lines: list[re.Match[str]]) -> bool:
         return False
     if is_named and is_alone and ":" not in lines[0]["gap"] and all(map(_is_sure, labels)):
         return True
-    if not is_named and "-->" in lines[0]["times"] and clock.is_precise:
+    if not is_named and clock.is_precise and "-->" in lines[0]["times"]:
         return True
+    # A short recording has one header. No chart writes 00:00:00, or 0:02 after a person.
+    if len(lines) == 1 and is_alone and clock.is_from_zero and ":" not in lines[0]["gap"]:
+        if not is_named:
+            return _times(lines[0]["times"])[0] == 0
+        is_timer = clock.is_precise or not clock.is_round or lines[0]["times"] == "0:00"
+        return is_timer and names_a_speaker(_label(lines[0]))
     is_talk = is_conversation(speech)
     if is_named:
         recur = len(labels) < len(lines) or (len(lines) < 5 and is_talk)

@@ -93,6 +93,8 @@ def test_speech_inside_a_layout_stays(files, line, at):
         "[08:00] paracetamol\n[12:00] ibuprofen",
         "Paracetamol 08:00\n1 g\nIbuprofen 12:00\n400 mg\nParacetamol 16:00\n1 g",
         "14:02 adrenaline\n14:06 shock\n14:09 adrenaline",
+        "Zorblax 00:30\n5 mg",
+        "Apgar at\n0:01\nwas 5",
         "00:10 morphine\n04:10 morphine\n08:10 morphine",
         "Mr Smith 09:10 knee\nMrs Jones 09:20 hip\nMr Lee 09:40 wrist",
         "Okay\nany pain\nMhm\nno\nOkay\nyou sure?\nMhm\nyes",
@@ -107,6 +109,13 @@ def test_charts_and_lists_stay(files, text):
 def test_an_unknown_product_is_no_speaker(files, names):
     text = written("{name}: {text}", names=names) + "Zorblax Forte: 5 mg"
     assert words(files, text) == " ".join([*SPEECH, "Zorblax Forte: 5 mg"])
+
+
+@pytest.mark.parametrize("header", ["Ada Okafor  0:02", "[Ada Okafor] 00:00:02", "00:00:00"])
+def test_a_dictation_has_one_header(files, header):
+    assert (
+        words(files, f"{header}\nNo effusion.\nStop: warfarin.") == "No effusion. Stop: warfarin."
+    )
 
 
 TITLE = "Knee clinic\nMay 3, 2026, 1:47PM\n47m 45s\n\nAda Okafor started transcription\n\n"
