@@ -171,7 +171,7 @@ def _is_layout(text: str, lines: list[re.Match[str]]) -> bool:
         if not is_named:
             return _times(lines[0]["times"])[0] == 0
         is_timer = clock.is_precise or not clock.is_round or lines[0]["times"] == "0:00"
-        return is_timer and names_a_speaker(_label(lines[0]))
+        return is_timer and any(map(names_a_speaker, _label(lines[0]).split()))
     is_talk = is_conversation(speech)
     if is_named:
         recur = len(labels) < len(lines) or (len(lines) < 5 and is_talk)
