@@ -111,7 +111,9 @@ class Folder:
                 try:
                     files.append(read_recording(str(path), self._given, role, options))
                 except InputError as error:
-                    if not (files or is_stray or isinstance(error, UnknownLayoutError)):
+                    if not (
+                        files or is_stray or is_about_run or isinstance(error, UnknownLayoutError)
+                    ):
                         raise
                     faults.append(error)
             if not files:

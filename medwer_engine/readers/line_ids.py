@@ -75,8 +75,8 @@ def is_kaldi(
     head = [line for _, line in source.head]
     if _is_table(head):
         raise InputError(
-            f"{where}: this looks like a table without a header; give its columns by number "
-            "(--id-column 1 --ref-column 2 --hyp-column 2), or use --format lines if all is speech"
+            f"{where}: this looks like a table without a header; add a row that names its "
+            "columns, or give their numbers with --id-column, --ref-column and --hyp-column"
         )
     if any(_mostly_shared(distinct, ids) for ids in known_ids):
         return True

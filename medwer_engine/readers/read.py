@@ -8,6 +8,7 @@ from pathlib import Path
 from medwer_engine.corpus.annotations import check_annotations
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.corpus.fields import add_structure
+from medwer_engine.corpus.segment import text_of
 from medwer_engine.errors import InputError
 from medwer_engine.readers.load import load_tables
 from medwer_engine.readers.pairing.alternatives import check_alternatives, choose_alternatives
@@ -117,6 +118,7 @@ def pair_tables(
     stripper.references(ref)
     stripper.count()
     drop_copied_speakers(corpus)
+    _note_redactions(corpus, notices)
     corpus.inputs, corpus.stamps = [(table.path, table.files) for table in tables], stamps
     if own:
         corpus.reference_column = tables[0].chooser.spelled.get(tables[0].columns.ref or "")
@@ -150,6 +152,15 @@ def _check_order(paths: list[str], notices: list[Notice]) -> None:
                 Bearing.ANSWER,
             )
         )
+
+
+def _note_redactions(corpus: Corpus, notices: list[Notice]) -> None:
+    for system in corpus.systems:
+        text = "\n".join([*system.hyps, *map(text_of, system.whole.values())])
+        if "#" in text or "[" in text:
+            from medwer_engine.corpus.redaction import redaction_notices
+
+            notices += redaction_notices(system.name, text)
 
 
 def _check_keywords(ref: InputSide) -> None:

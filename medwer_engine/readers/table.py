@@ -91,7 +91,7 @@ class InputTable:
     def is_one_recording(self) -> bool:
         if self.is_segmented:
             return self.is_unnamed
-        if self.format == "json":
+        if self.format == "json" or (self.format == "jsonl" and self.transcripts.get("text")):
             return len(self) == 1 and not self.ids
         return shape_of(self.format) == "recording"
 

@@ -151,3 +151,10 @@ def test_an_edit_that_has_no_sure_channel_is_refused(files):
 def test_a_label_that_an_stm_declares_is_no_word(files):
     stm = ';; LABEL "clinic" "Clinic" ""\na A doc 0 2 <clinic> no pain\na A doc 2 3 <unk> left\n'
     assert files.read({"a.stm": stm, "a.ctm": "a A 0 1 x\n"}).refs == ["no pain", "<unk> left"]
+
+
+@pytest.mark.parametrize("paths", [None, ["r", "h"]])
+def test_a_channel_that_is_left_out_gets_a_notice(files, paths):
+    document = deepgram(timed((0, 0, "Take 5 mg at night."), (1, 0, "Take 50 mg at night.")))
+    corpus = files.read({"r/a.txt": "x", "h/a.json": json.dumps(document)}, paths)
+    assert any("repeats channel 0 but for 1 word" in notice.text for notice in corpus.notices)

@@ -139,3 +139,15 @@ def test_an_empty_file_beside_many_utterances_is_refused(files):
 def test_a_clock_that_starts_again_is_reported(files):
     corpus = files.read({"r.txt": "a b c", "h.csv": "start,text\n0,a\n20,b\n3,c\n"})
     assert [notice.bearing for notice in corpus.notices] == [Bearing.MISLEADING]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("start_time\tstop_time\tspeaker\tvalue", "{n}.0\t{n}.9\t{speaker}\t{text}"),
+        ("Start (s),End (s),Segment", "{n}.0,{n}.9,{text}"),
+        ("Line,Time,Content", "{n},00:0{n},{text}"),
+    ],
+)
+def test_other_names_for_the_speech_in_a_table_of_turns(files, header, row):
+    assert errors(files, {"r.txt": WHOLE, "h.csv": table(header, row, [*PLANTED, ""])}) == [1]

@@ -7,7 +7,13 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from medwer_engine.errors import InputError
-from medwer_engine.readers.column_names import fold, is_id_column, is_text_column, may_hold_text
+from medwer_engine.readers.column_names import (
+    fold,
+    is_id_column,
+    is_text_column,
+    may_hold_text,
+    spoken_columns,
+)
 from medwer_engine.readers.quoting import quoted
 from medwer_engine.readers.records import InputRow, NumberedRows, Records, batched
 from medwer_engine.readers.source import InputFile, ReadOptions, split_lines
@@ -63,7 +69,7 @@ def sheet_header(rows: list[tuple[int, list[str]]], options: ReadOptions) -> Hea
     found = []
     widest = 0
     for line, cells in rows[:_SEARCHED_LINES]:
-        if texts := sum(is_text_column(cell, options) for cell in cells):
+        if texts := sum(is_text_column(c, options) for c in cells) or len(spoken_columns(cells)):
             known = texts + sum(is_id_column(cell, options) for cell in cells)
             # One known name below rows that are as full is a row that happens to say `text`.
             if known > 1 or widest < _filled_count(cells):
@@ -127,6 +133,7 @@ def named_rows(
     options = source.options
     texts = [column for column in names if is_text_column(column, options)]
     others = [n for n in names if not may_hold_text(n, options) and not is_id_column(n, options)]
+    others = [name for name in others if name not in spoken_columns(names)]
     for line, cells in _filled_rows(body, len(names)):
         if header.line and cells == header.cells:
             source.notices.append(Notice("passed over a repeated header.", file=f"{name}:{line}"))

@@ -66,7 +66,7 @@ def _lone_object(source: InputFile, document: InputRow, is_stream: bool) -> list
     """The rows of a file that is a single object."""
     name, options = source.name, source.options
     refuse_other_tools(source, document)
-    if (text := response(name, document)) is not None:
+    if (text := response(source, document)) is not None:
         # Whisper's has a language. What a vendor's has, an `id` above all, is about the job.
         rest = document.items() if "segments" in document else ()
         return [{k: v for k, v in rest if not isinstance(v, list | dict)} | {"text": text}]
@@ -160,7 +160,7 @@ def read_response(source: InputFile) -> Transcript | str | None:
     while not scanner.at_end():
         values.append(scanner.value())
     document: Any = values if len(values) > 1 else values[0]
-    if transcript := response(source.name, document):
+    if transcript := response(source, document):
         return transcript
     is_stream = may_be_stream(text)
     if isinstance(document, list) and document and all(isinstance(row, dict) for row in document):

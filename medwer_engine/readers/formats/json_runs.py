@@ -5,11 +5,12 @@ messages of a stream are a list like any other.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from medwer_engine.corpus.fields import bare_name
-from medwer_engine.corpus.segment import Segment, in_order, text_of
+from medwer_engine.corpus.segment import Segment, text_of
+from medwer_engine.readers.formats.channels import merge_channels
 from medwer_engine.readers.formats.segment_lists import are_words, described, part_turns
 from medwer_engine.readers.formats.words import turns_of
 from medwer_engine.readers.quoting import listed, quoted
@@ -52,6 +53,7 @@ class _Run(NamedTuple):
     parts: list[InputRow]
     turns: list[Segment]
     spelling: str
+    notes: Sequence[str]
 
 
 def find_transcript(
@@ -94,6 +96,8 @@ def find_transcript(
     if run.parts[-1].get("partial"):
         note += ", but the last has none, and is kept"
     source.note(note + ".")
+    for note in run.notes:
+        source.note(note)
     return Transcript(turns)
 
 
@@ -194,10 +198,13 @@ def _runs(name: str, path: str, parts: list[InputRow], is_stream: bool) -> Itera
     unfinished = [p for p in parts if p.get("partial") and p["result"] == parts[-1].get("result")]
     for results in kinds.values():
         own = [*results.values(), *unfinished]
-        if len({part.get("channel") for part in own}) > 1:
-            own = [{"speaker": part.get("channel"), **part} for part in own]
-        turns = in_order(part_turns(own))
-        yield _Run(path, own, turns, _spelling(text_of(turns)))
+        channels: dict[object, list[InputRow]] = {}
+        for part in own:
+            channels.setdefault(part.get("channel"), []).append(part)
+        merged = merge_channels(
+            [(channel, turn) for channel, said in channels.items() for turn in part_turns(said)]
+        )
+        yield _Run(path, own, list(merged.segments), _spelling(merged.text), merged.notes)
 
 
 def _only_run(name: str, runs: list[_Run]) -> _Run:

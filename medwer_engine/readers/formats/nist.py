@@ -50,7 +50,7 @@ def _trn_rows(source: InputFile) -> NumberedRows:
             raise source.error(
                 number,
                 "the line does not end with an (id), as trn lines do; "
-                "if the file is not trn, name its format with --format",
+                "give it one, or join it to the line that it belongs to",
             )
         text, key = parts
         yield number, {"id": key, "text": text}

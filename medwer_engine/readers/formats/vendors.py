@@ -26,6 +26,7 @@ from medwer_engine.readers.formats.words import (
     whole_words,
 )
 from medwer_engine.readers.records import InputRow, Transcript
+from medwer_engine.readers.source import InputFile
 
 
 def _deepgram(document: InputRow) -> Transcript | None:
@@ -87,27 +88,6 @@ def _speechmatics_pieces(results: list[Any], delimiter: str) -> Iterator[Segment
         )
 
 
-def _rev(document: InputRow) -> list[Segment] | None:
-    """Rev: monologues, whose spaces and punctuation are elements too."""
-    match document:
-        case {"monologues": [*monologues]}:
-            return [
-                turn for part in monologues for turn in turns_of(whole_words(_rev_pieces(part)))
-            ]
-    return None
-
-
-def _rev_pieces(monologue: InputRow) -> Iterator[Segment]:
-    follows_word = False
-    for element in monologue["elements"]:
-        is_word = element.get("type") != "punct"
-        # With skip_punctuation there are no spaces.
-        text = (" " if is_word and follows_word else "") + element["value"]
-        follows_word = is_word
-        times = element.get("ts"), element.get("end_ts")
-        yield parse_segment(text, *times, element.get("confidence"), monologue.get("speaker"))
-
-
 _SONIOX_CONTROLS = ("<end>", "<fin>")
 
 
@@ -155,28 +135,6 @@ def _listed(utterance: InputRow) -> list[Segment]:
     if turns is None:
         raise TypeError("an utterance has no text")
     return turns
-
-
-def _whisper_cpp(document: InputRow) -> list[Segment] | None:
-    """whisper.cpp. Times are milliseconds."""
-    match document:
-        case {"transcription": [{"offsets": _, "text": _}, *_] as parts}:
-            segments = list(map(_whisper_cpp_segment, parts))
-        case {"transcription": [], "model": _}:
-            return []
-        case _:
-            return None
-    # With --max-len 1 the segments are pieces of words, and a word starts with a space.
-    if all(" " not in s.text.strip() for s in segments) and any(" " in s.text for s in segments):
-        return turns_of(whole_words(segments))
-    return [turn for segment in segments for turn in segment_turns(segment)]
-
-
-def _whisper_cpp_segment(part: InputRow) -> Segment:
-    speaker = None if part.get("speaker") == "?" else part.get("speaker")
-    return parse_segment(
-        part["text"], part["offsets"]["from"], part["offsets"]["to"], None, speaker, 1000
-    )
 
 
 _ELEVENLABS_TYPES = ("word", "spacing", "audio_event")
@@ -264,18 +222,16 @@ VENDORS: dict[str, Callable[[InputRow], Transcript | list[Segment] | None]] = {
     "Azure": azure_turns,
     "Speechmatics": _speechmatics,
     "Google": google_turns,
-    "Rev": _rev,
     "Soniox": _soniox,
     "Gladia": _gladia,
-    "whisper.cpp": _whisper_cpp,
     "ElevenLabs": _elevenlabs,
     "AssemblyAI": _assemblyai,
     "Whisper": whisper_turns,
 }
 
 
-def response(name: str, document: object) -> Transcript | None:
-    """The transcript in the document of file `name`, or None if it is no vendor's response."""
+def response(source: InputFile, document: object) -> Transcript | None:
+    """The transcript in a file's document, or None if it is no vendor's response."""
     if not isinstance(document, dict):
         return None
     try:
@@ -283,7 +239,9 @@ def response(name: str, document: object) -> Transcript | None:
         if not (transcript and transcript.segments) and (cause := why_no_transcript(document)):
             raise InputError(cause)
     except InputError as error:
-        raise InputError(f"{name}:1: {error}") from None
+        raise source.error(1, str(error)) from None
+    for note in transcript.notes if transcript else ():
+        source.note(note)
     return transcript
 
 
