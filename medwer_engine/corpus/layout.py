@@ -94,7 +94,14 @@ def learn_headers(text: str, cues: int = 0) -> list[Header]:
     timed = [] if cues else _timed_headers(text)
     if any(header.speaker for header in timed):
         return timed
-    return sorted(timed + _labels(text, timed, cues), key=lambda header: header.span)
+    labels = _labels(text, timed, cues)
+    turns = Counter(label.speaker for label in labels)
+    # Above the first time, a name that never speaks again is part of a title.
+    start = timed[0].span[0] if timed else 0
+    labels = [
+        label for label in labels if _skip(text, label.span[1]) >= start or turns[label.speaker] > 1
+    ]
+    return sorted(timed + labels, key=lambda header: header.span)
 
 
 def timed_lines(text: str) -> list[list[re.Match[str]]]:

@@ -62,7 +62,7 @@ def _named(parts: list[str]) -> Role | None:
     return next((role for role, words in _ROLES if not words.isdisjoint(parts)), None)
 
 
-VOICE = r"(?i:speaker|spkr?)(?:[ _-]?\d{1,3}|[ _-][A-Z]|[ _](?i:unknown))\b"
+VOICE = r"(?i:(?:speaker )?speaker|spkr?)(?:[ _-]?\d{1,3}|[ _-][A-Z]|[ _](?i:unknown))\b"
 ROLE = (
     r"(?i:doctor|physician|clinician|patient(?:[ _](?:guest|family))?|nurse|interpreter|caregiver"
     r"|guest[ _](?:family|clinician)|डॉक्टर|मरीज़?)(?:[ _-]?\d{1,2})?"

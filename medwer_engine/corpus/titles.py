@@ -11,7 +11,7 @@ _CLAUSE = r"(?:[^.?!\n]|\.\S){0,60}"
 _COLOPHON = re.compile(
     rf"^{_CLAUSE}?(?:(?:transcribed (?:by|with)|(?:started|stopped) transcription"
     rf"|(?:meeting|transcription) ended after \d+:|end of (?:transcript|recording)){_CLAUSE}\.?"
-    r"|transcript was (?:computer|auto)\S{0,9}.generated.{0,120})\W{0,4}$",
+    r"|transcript was (?:computer|auto)\S{0,9}.generated.{0,120}|https?://\S+)\W{0,4}$|(?<=\n)-{3,}$",
     re.IGNORECASE | re.MULTILINE,
 )
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"

@@ -11,7 +11,7 @@ from pathlib import PurePath
 from typing import IO, Literal
 
 from medwer_engine.errors import InputError
-from medwer_engine.support.notices import Notice
+from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.textfile import open_bytes, shown_path, text_blocks, unify_line_ends
 
 
@@ -104,9 +104,9 @@ class InputFile:
         """The error to raise for a fault on this line."""
         return InputError(f"{self.name}:{line}: {cause}")
 
-    def note(self, text: str) -> None:
+    def note(self, text: str, bearing: Bearing = Bearing.READING) -> None:
         """Tell the user something about this file."""
-        self.notices.append(Notice(text, file=self.name))
+        self.notices.append(Notice(text, bearing, self.name))
 
 
 @contextmanager

@@ -181,3 +181,37 @@ def test_headers_on_the_rows_of_a_table_stop_the_run(files):
 def test_captions_lose_their_marks_and_keep_their_signs(files, cue, text):
     inputs = {"r.vtt": f"WEBVTT\n\n00:01.000 --> 00:02.000\n{cue}\n", "h.txt": "x"}
     assert files.read(inputs).refs == [text]
+
+
+@pytest.mark.parametrize(
+    ("above", "layout"),
+    [
+        (
+            "Mar 16, 2026\nAda Okafor: Ward Round - Transcript\n00:00:00\n",
+            "00:00:{s}\n{name}: {text}",
+        ),
+        ("VIEW RECORDING: https://example.org/v\n---\n", "0:{s} - {name}\n{text}"),
+        ("", "Speaker SPEAKER_00: {text}"),
+    ],
+)
+def test_more_titles_and_labels(files, above, layout):
+    names = ["Ann Reed", "Tom Shah"]
+    assert read(files, above + written(layout, names=names)).refs == [" ".join(SPEECH)]
+
+
+def test_teams_vtt_with_unpadded_times(files):
+    cues = "WEBVTT\n\n0:0:2.90 --> 0:0:3.5\n<v A>Take 5 mg.</v>\n"
+    corpus = files.read({"r.txt": "Take 5 mg.", "h.vtt": cues})
+    (turn,) = corpus.systems[0].turns[0]
+    assert turn[:4] == ("Take 5 mg.", "A", 2.09, 3.005)
+
+
+@pytest.mark.parametrize(
+    ("above", "layout", "cause"),
+    [
+        ("---\ntitle: Visit\nnotes: Do listen.\n---\n", "[00:00:{s}] {name}: {text}", "web page"),
+        ("", "Ann Reed 0 minutes {s} seconds\n{text}", "labels"),
+    ],
+)
+def test_a_web_page_or_a_pasted_pane_stops_the_run(files, above, layout, cause):
+    assert cause in files.refusal({"p.jsonl": [{"ref": "x", "hyp": above + written(layout)}]})

@@ -8,6 +8,7 @@ from medwer_engine.readers.formats.channels import distinct_channels, merge_by_t
 from medwer_engine.readers.formats.words import parse_segment, turns_of
 from medwer_engine.readers.records import InputRow, NumberedRows, Records, SegmentLine, batched
 from medwer_engine.readers.source import InputFile
+from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted
 
 COMMENT = ";;"
@@ -133,4 +134,4 @@ def _ctm_words(source: InputFile) -> Iterator[tuple[int, str, str, Segment]]:
             word = parse_segment(_untagged(text), start, ending(start, duration), confidence, known)
             yield number, fields[0], fields[1], word
     if choices:
-        source.note(f"took the first alternative in {counted(choices, 'place')}.")
+        source.note(f"took the first alternative in {counted(choices, 'place')}.", Bearing.SCOPE)

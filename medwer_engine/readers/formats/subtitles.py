@@ -35,6 +35,7 @@ _LABELLED_LINE = re.compile(r"\n(?=[^\n:]{1,60}:\s|>>)")
 # Before a number or `ve`, it may be a minus sign.
 _DIALOGUE_DASH = re.compile(r"^[-–] ?(?![\s\d.,-]|ve\b)", re.IGNORECASE | re.MULTILINE)
 _LOOSE_TIMING = re.compile(r"\d+:[\d:.,]+ *--> *\d+:[\d:.,]+")
+_LOOSE_TIME = re.compile(r"\b(\d):(\d\d?):(\d\d?)([.,])(\d{1,3})\b")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
@@ -48,6 +49,7 @@ def read_subtitles(source: InputFile) -> Transcript:
         elif all(_LOOSE_TIMING.fullmatch(line) for _, line in timings):
             # Teams writes 0:0:2.90, and no blank lines. Its layout is learnt as any text's is.
             return Transcript([Segment(_plain("\n".join(lines)).strip())])
+    lines = [_padded(line) if _LOOSE_TIMING.fullmatch(line) else line for line in lines]
     captions = _captions(source.name, lines) if any(lines) else []
     _check_nothing_lost(source.name, lines, [line for shown in captions for line in shown.lines])
     cues = kept = [cue for caption in captions for cue in _cues(caption) if cue.text.strip()]
@@ -60,6 +62,11 @@ def read_subtitles(source: InputFile) -> Transcript:
         kept = list(map(_without_dashes, kept))
     had_markup = list(map(_lines, kept)) != list(map(_lines, cues))
     return Transcript(in_order(chain.from_iterable(map(_turns, kept))), had_markup)
+
+
+def _padded(timing: str) -> str:
+    """Teams writes 00:00:02.090 as 0:0:2.90."""
+    return _LOOSE_TIME.sub(lambda at: "{:0>2}:{:0>2}:{:0>2}{}{:0>3}".format(*at.groups()), timing)
 
 
 def _is_timing(line: str) -> bool:

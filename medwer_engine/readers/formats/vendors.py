@@ -27,6 +27,7 @@ from medwer_engine.readers.formats.words import (
 )
 from medwer_engine.readers.records import InputRow, Transcript
 from medwer_engine.readers.source import InputFile
+from medwer_engine.support.notices import Bearing
 
 
 def _deepgram(document: InputRow) -> Transcript | None:
@@ -241,7 +242,7 @@ def response(source: InputFile, document: object) -> Transcript | None:
     except InputError as error:
         raise source.error(1, str(error)) from None
     for note in transcript.notes if transcript else ():
-        source.note(note)
+        source.note(note, Bearing.SCOPE)
     return transcript
 
 

@@ -110,7 +110,7 @@ def drop_ignored(corpus: Corpus, ref: InputSide, hyps: list[InputSide]) -> None:
                 system.turns[row], system.hyps[row] = kept, text_of(kept)
         where = f"the stretches that {file_name(ref.table.name)} ignores"
         if dropped:
-            side.table.note(f"dropped {counted(dropped, 'word')} in {where}.")
+            side.table.note(f"dropped {counted(dropped, 'word')} in {where}.", Bearing.SCOPE)
         if untimed:
             side.table.note(
                 f"without times, any words in {where} count as inserted, "

@@ -102,7 +102,11 @@ def check_own_references(
                 f"first; {found}"
             )
         corpus.notices.append(
-            Notice(f"{found}; the references of {file_name(ref.table.name)} are used.", file=where)
+            Notice(
+                f"{found}; the references of {file_name(ref.table.name)} are used.",
+                Bearing.SCOPE,
+                where,
+            )
         )
 
 

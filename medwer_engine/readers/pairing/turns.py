@@ -151,13 +151,14 @@ class MarkupStripper:
 
 def _may_hold_structure(turns: Recording) -> bool:
     return len(turns) > 2 or any(
-        may_have_layout(text) or "\\" in text or text.count(":") > 2 for text, *_ in turns
+        may_have_layout(text) or "\\" in text or max(map(text.count, ":\n")) > 2
+        for text, *_ in turns
     )
 
 
 def _refuse_structure(side: InputSide, lines: list[str], key: str | None = None) -> None:
     """`lines` are the turns of the text with this key, or else rows."""
-    from medwer_engine.readers.pairing.leftovers import leftover_structure
+    from medwer_engine.readers.pairing.leftover_structure import leftover_structure
 
     if cause := leftover_structure("\n".join(lines), is_one_text=key is not None):
         where = side.where(side.ids.index(key)) if key in side.ids else shown_path(side.table.path)

@@ -19,6 +19,10 @@ _STAMP = re.compile(
 _SECONDS = re.compile(r"^.{0,30}?(\d{1,5}\.\d+)s?[ \t,:>–-]{1,6}(\d{1,5}\.\d+)s?\W", re.MULTILINE)
 _LABELLED = re.compile(rf"^\W{{0,3}}({VOICE}|[^\n:：]{{1,60}}(?=[:：]\D))(.*)", re.MULTILINE)
 _SET_OFF = re.compile(r"^\[?(\w[^\n\t\]]{0,30} [^\n\t\]]{1,30}\b\)?)(?:[\]\t]|$)", re.MULTILINE)
+_BEFORE_A_NUMBER = re.compile(r"^([^\d\n]{1,30} [^\d\n]{1,30}) \d[^.?!\n]{0,30}$", re.MULTILINE)
+# Markdown's links, and HTML's attributes.
+_PAGE_MARKUP = re.compile(r'\]\((?:https?:)?/|\s[a-z-]+="')
+_FRONT_MATTER = re.compile(r"\s*---\s+[a-z_]+: ")
 _FEWEST = 3
 
 
@@ -26,6 +30,8 @@ def leftover_structure(text: str, is_one_text: bool = True) -> str | None:
     """What recurs in the lines of a text, or in rows joined as lines, and is not speech."""
     if _DRAGON.search(text):
         return "Dragon's written and spoken forms, joined by backslashes"
+    if is_one_text and (_FRONT_MATTER.match(text) or len(_PAGE_MARKUP.findall(text)) >= _FEWEST):
+        return "the front matter, links or tags of a web page"
     lines = [line for line in text.split("\n") if line.strip()]
     # A chart or a list is a small part of what is said.
     fewest = max(_FEWEST, len(lines) // 5)
@@ -61,7 +67,7 @@ def _has_labels(text: str, fewest: int) -> bool:
     turns = defaultdict(list)
     for label, speech in _LABELLED.findall(text):
         turns["Speaker 1" if re.fullmatch(VOICE, label) else label.strip()].append(speech)
-    for label in _SET_OFF.findall(text):
+    for label in [*_SET_OFF.findall(text), *_BEFORE_A_NUMBER.findall(text)]:
         if label[0].isupper():
             turns[label].append("")
     return any(
