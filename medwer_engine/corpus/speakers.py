@@ -114,9 +114,6 @@ _TABLES = (
 )
 _TABLE_WORD = re.compile(r"[^\s,;:=/()@?#~]+")
 _COMMENT = re.compile(r"^#.*", re.MULTILINE)
-_CUES_OF_CARE = re.compile(
-    r"^(?:order|giving|side|time of day|half of the day|schedule|weekday)\b[^=]*=(.*)", re.MULTILINE
-)
 _FEWEST_TURNS = 3
 _SOAP = frozenset("SOAP")
 _LABEL_WORD = re.compile(r"[^\s.,()/&]+")
@@ -264,11 +261,21 @@ def _is_word_of_care(label: str) -> bool:
 
 
 @cache
+def terms_and_orders() -> frozenset[str]:
+    """The protocol's terms, and the words for orders and sides, in lower case."""
+    terms = (term for term in PROTOCOL_TERMS.read_text("utf-8").splitlines() if len(term) > 3)
+    return frozenset(map(str.casefold, [*terms, *_cues("order|side")]))
+
+
+def _cues(roles: str) -> list[str]:
+    tables = "\n".join(path.read_text("utf-8") for path in DATA.glob("languages/*/cues.txt"))
+    lines = re.findall(rf"^(?:{roles})\b[^=]*=(.*)", tables, re.MULTILINE)
+    return _TABLE_WORD.findall(" ".join(lines))
+
+
+@cache
 def _words_of_care() -> frozenset[str]:
-    words = [term for term in PROTOCOL_TERMS.read_text("utf-8").splitlines() if len(term) > 3]
-    for path in DATA.glob("languages/*/cues.txt"):
-        for line in _CUES_OF_CARE.findall(path.read_text(encoding="utf-8")):
-            words += _TABLE_WORD.findall(line)
+    words = [*terms_and_orders(), *_cues("giving|time of day|half of the day|schedule|weekday")]
     for path in DATA.glob("languages/*/schedules.txt"):
         words += _TABLE_WORD.findall(_COMMENT.sub("", path.read_text(encoding="utf-8")))
     return frozenset(map(str.casefold, words))

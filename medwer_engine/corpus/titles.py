@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from medwer_engine.corpus.speakers import is_talk
+from medwer_engine.corpus.speakers import is_talk, terms_and_orders
 from medwer_engine.support.spans import Span
 
 _CLAUSE = r"(?:[^.?!\n]|\.\S){0,60}"
@@ -22,18 +22,27 @@ _ABOUT_THE_FILE = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE = re.compile(r"[.?!।。][\"”']?\s*$")
+_RUNS_ON = re.compile(r"(?!https?:)[a-z]")
+_DOSE_OR_DENIAL = re.compile(r"\d ?(?:[mµμ]?[gl]|mcg|mmol|units?|iu)\b|^\W*not? ", re.IGNORECASE)
+_EXPORTS_OWN_WORDS = re.compile(r"(?:started|stopped) transcription|\S+://\S+")
 _LONGEST_TITLE = 20
 """Lines."""
 
 
 def titles_and_footers(text: str, first: Span, speakers: Collection[str]) -> list[Span]:
     """The lines that nobody said. `first` is the first header."""
-    spans = {line.span() for line in _COLOPHON.finditer(text) if not is_talk(line[0])}
+    spans = {
+        line.span()
+        for line in _COLOPHON.finditer(text)
+        if not (is_talk(line[0]) or _RUNS_ON.match(line[0]) or _tells_of_care(line[0], speakers))
+    }
     above = []
     for line in list(re.finditer(r"^.*\S.*", text[: first[0]], re.MULTILINE))[:_LONGEST_TITLE]:
         is_colophon = any(start == line.start() for start, _ in spans)
         if not is_colophon and (is_talk(line[0]) or _SENTENCE.search(line[0])):
             break
+        if not is_colophon and _tells_of_care(line[0], speakers):
+            continue
         if not is_colophon:
             above.append(line.span())
         names = [name.strip() for name in line[0].split(",")]
@@ -41,3 +50,11 @@ def titles_and_footers(text: str, first: Span, speakers: Collection[str]) -> lis
             # What stands above a date or a list of speakers is part of the title too.
             spans.update(above)
     return sorted(spans)
+
+
+def _tells_of_care(line: str, speakers: Collection[str]) -> bool:
+    """Whether a line holds a dose, a denial, a drug, an order or a side."""
+    for speaker in speakers:
+        line = line.replace(speaker, " ")
+    words = re.findall(r"\w{4,}", _EXPORTS_OWN_WORDS.sub(" ", line.casefold()))
+    return bool(_DOSE_OR_DENIAL.search(line)) or not terms_and_orders().isdisjoint(words)

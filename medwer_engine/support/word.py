@@ -15,6 +15,7 @@ _UNSHOWN = ("del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr")
 _HIDING = ("rPr/vanish", "trPr/del", "tcPr/cellDel", "sdtPr/showingPlcHdr")
 # In the Symbol font, a microgram is stored as "mg".
 _SYMBOL_FONT = dict(zip("abgm£³´®¯\xad°±", "αβγµ≤≥×→↓↑°±", strict=True))
+_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
 class Cell(NamedTuple):
@@ -103,6 +104,8 @@ def _run_text(run: Any) -> str:
             text += _MARKS.get(_tag(part), "")
     if text.strip() and (_is_set(run, "rPr/strike") or _is_set(run, "rPr/dstrike")):
         raise _UnreadableError("delete or restore its struck-through text, which may be speech")
+    if _value(run, "rPr/vertAlign") == "superscript" and text.lstrip("-−").isdigit():
+        return text.translate(_SUPERSCRIPTS)  # Or 10⁵ would be 105.
     if _value(run, "rPr/rFonts", "ascii") == "Symbol":
         return "".join(_SYMBOL_FONT.get(chr(ord(letter) % 256), letter) for letter in text)
     return text

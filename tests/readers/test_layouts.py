@@ -215,3 +215,15 @@ def test_teams_vtt_with_unpadded_times(files):
 )
 def test_a_web_page_or_a_pasted_pane_stops_the_run(files, above, layout, cause):
     assert cause in files.refusal({"p.jsonl": [{"ref": "x", "hyp": above + written(layout)}]})
+
+
+@pytest.mark.parametrize("line", ["Plan: stop warfarin", "Give 5 mg now", "No penicillin"])
+def test_a_line_of_care_is_no_title(files, line):
+    corpus = read(files, f"{line}\nMay 3, 2026, 10:00AM\n" + written("{name}  0:{s}\n{text}"))
+    assert corpus.refs == [" ".join([line, *SPEECH])]
+
+
+@pytest.mark.parametrize("line", ["transcribed by pharmacy", "Transcribed by the nurse as 50 mg"])
+def test_speech_about_transcribing_is_no_footer(files, line):
+    corpus = read(files, written("{name}  0:{s}\n{text}") + f"\n{line}")
+    assert " ".join(corpus.refs[0].split()) == " ".join([*SPEECH, line])

@@ -54,8 +54,11 @@ class Redactions(Detector):
 
 
 def _turns_sense(side: Side, start: int, stop: int) -> bool:
-    """Whether a range holds a negation, an answer or a side, which no mark excuses."""
+    """Whether a range holds a negation, an answer, a side or an order, which no mark excuses."""
     return any(
-        side.kinds[at] == NEGATION or is_answer(side, at) or side.is_a("side", at)
+        side.kinds[at] == NEGATION
+        or is_answer(side, at)
+        or side.is_a("side", at)
+        or side.is_a("order", at)
         for at in range(start, stop)
     )

@@ -19,6 +19,7 @@ _SPEAKER = (*SPEAKER_FIELDS, "name", "who", "participant")
 _START = (*START_FIELDS, "time", "timestamp", "timecode", "timespan")
 _TEXT = ("dialogue", "dialog", "speech", "utterance", "content", "statement", "words")
 _TIME = re.compile(r"\d[\d:.,]*")
+_ROW_NUMBER = re.compile(r"\d*\.?")
 _CUE = re.compile(r"^([\d:.]+) --> ([\d:.]+)$", re.MULTILINE)
 _SENTENCE = re.compile(r"\w\w[.?!।。][\"”’']?$")
 
@@ -105,8 +106,16 @@ def _turns(source: InputFile, header: list[Cell], rows: Table) -> Iterator[Segme
     heads = [_named(header, names) for names in (_SPEAKER, _START, END_FIELDS)]
     text_head = _text_column(source, header)
     speaker = None
+    unread = [cell for cell in header if cell not in (*heads, text_head)]
     for row in rows:
         spoken = _under(text_head, row)
+        for head in unread if row != header else ():
+            cells = (cell for cell in _under(head, row) if cell not in spoken)
+            if any(not _ROW_NUMBER.fullmatch(cell.text) for cell in cells):
+                raise InputError(
+                    f"{source.name}: delete column {head.columns.start + 1} of its table, or move "
+                    "its words into the speech; it is neither a speaker nor a time"
+                )
         # A cell that is merged across the speech is speech.
         others = [cell for cell in row if cell not in spoken]
         label, start, end = (" ".join(c.text for c in _under(head, others)) for head in heads)

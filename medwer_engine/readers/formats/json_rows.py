@@ -16,7 +16,7 @@ from medwer_engine.readers.column_names import (
     may_hold_text,
     text_name,
 )
-from medwer_engine.readers.formats.json_runs import find_transcript
+from medwer_engine.readers.formats.json_runs import find_transcript, goes_on
 from medwer_engine.readers.formats.printed_lists import printed_turns
 from medwer_engine.readers.formats.segment_lists import are_words, described
 from medwer_engine.readers.records import (
@@ -44,10 +44,11 @@ def are_table_rows(source: InputFile, rows: list[InputRow], is_stream: bool) -> 
     sample = rows[:BATCH_ROWS]
     names = names_in(sample)
     parts = list(map(described, sample))
-    if is_stream and any(part.get("partial") for part in parts):
-        return False
     texts = _text_keys(sample)
     starts = [part["start"] for part in parts if part.get("start") is not None]
+    if is_stream and any(part.get("partial") for part in parts):
+        is_one_shape = all(row.keys() == sample[0].keys() for row in sample)
+        return is_one_shape and not starts and not _has_partials(parts)
     rises = len(starts) > 1 and all(first < second for first, second in pairwise(starts))
     hides_times = not TurnFields(names).start
     has_ids = any(is_id_column(name, source.options) for name in sample[-1])
@@ -69,10 +70,21 @@ def are_clips(source: InputFile, rows: list[InputRow]) -> bool:
     names = names_in(rows[:BATCH_ROWS])
     for name in (*fields_called(RECORDING_FIELDS, names), *filter(is_path_name, names)):
         if len({field_text(row.get(name)) for row in rows} - {""}) > 1:
-            if any(described(row).get("final") is False for row in rows[:BATCH_ROWS]):
+            sample = rows[:BATCH_ROWS]
+            repeats = len({field_text(row.get(name)) for row in sample}) < len(sample)
+            if repeats and _has_partials(list(map(described, sample))):
                 raise source.error(1, "keep only the rows with is_final; others are partial")
             return True
     return False
+
+
+def _has_partials(parts: list[InputRow]) -> bool:
+    """A table may have a column such as `final` too, but its rows do not go on from each other."""
+    flagged = [(part, after) for part, after in pairwise([*parts, {}]) if part.get("partial")]
+    if not all(part.get("text") and after.get("text", "?") for part, after in flagged):
+        return True
+    followed = [goes_on(part["text"], after["text"]) for part, after in flagged if "text" in after]
+    return bool(flagged) and 2 * sum(followed) > len(followed)
 
 
 def _text_keys(rows: list[InputRow]) -> list[str]:

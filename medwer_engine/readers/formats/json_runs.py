@@ -9,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from medwer_engine.corpus.fields import bare_name
-from medwer_engine.corpus.segment import Segment, text_of
+from medwer_engine.corpus.segment import Segment, ending, text_of
 from medwer_engine.readers.formats.channels import merge_channels
 from medwer_engine.readers.formats.segment_lists import are_words, described, part_turns
 from medwer_engine.readers.formats.words import turns_of
 from medwer_engine.readers.quoting import listed, quoted
 from medwer_engine.readers.records import MAX_NESTING, InputRow, Transcript, UnknownLayoutError
 from medwer_engine.readers.source import InputFile
+from medwer_engine.support.notices import Bearing
+from medwer_engine.support.wording import counted
 
 _GUESSES = re.compile("alternatives|nbest|hypotheses|candidates")
 _NOT_SPEECH = re.compile(
@@ -36,6 +38,7 @@ _FAILED = re.compile(
 _ERROR = re.compile("err(or)?(message|msg)?")
 _SPELLING = re.compile(r"[^\W_]|(?<=\d)[.,/-](?=\d)|\.(?=\d)")
 _LABEL = re.compile(r"[:\[<]")
+_SAME_SPEECH = 75
 _LASTING = ("speaker", "channel", "final", "partial", "result", "message", "is_inner")
 """What an object says of these holds for the lists inside it too."""
 
@@ -96,8 +99,12 @@ def find_transcript(
     if run.parts[-1].get("partial"):
         note += ", but the last has none, and is kept"
     source.note(note + ".")
+    if kept := sum("is_unreplaced" in part for part in run.parts):
+        source.note(
+            f"kept {counted(kept, 'partial result')} that no final one replaces.", Bearing.SCOPE
+        )
     for note in run.notes:
-        source.note(note)
+        source.note(note, Bearing.SCOPE)
     return Transcript(turns)
 
 
@@ -179,6 +186,7 @@ def _runs(name: str, path: str, parts: list[InputRow], is_stream: bool) -> Itera
     for part in parts:
         if "partial" not in part and part.get("message") in flagged:
             part.update(partial=True, result=id(part))
+    _keep_unreplaced(parts)
     finals = [part for part in parts if not part.get("partial")]
     if not finals:
         if any(part["text"].strip() and not part.get("is_inner") for part in parts):
@@ -205,6 +213,27 @@ def _runs(name: str, path: str, parts: list[InputRow], is_stream: bool) -> Itera
             [(channel, turn) for channel, said in channels.items() for turn in part_turns(said)]
         )
         yield _Run(path, own, list(merged.segments), _spelling(merged.text), merged.notes)
+
+
+def _keep_unreplaced(parts: list[InputRow]) -> None:
+    """A partial result counts as final if the next final one is of other, later speech."""
+    waiting: dict[object, InputRow] = {}
+    for part in parts:
+        if part.get("partial"):
+            waiting[part.get("channel")] = part
+        elif (last := waiting.pop(part.get("channel"), None)) and part["text"].strip():
+            end = last.get("end") or ending(last.get("start"), last.get("duration"))
+            start = part.get("start")
+            is_later = end is not None and start is not None and start >= end
+            if is_later and last["text"].strip() and not goes_on(last["text"], part["text"]):
+                last.update(partial=False, is_unreplaced=True)
+
+
+def goes_on(partial: str, later: str) -> bool:
+    """Whether a later result is another guess at the words of a partial one."""
+    from rapidfuzz import fuzz
+
+    return fuzz.partial_ratio(partial.casefold(), later.casefold()) >= _SAME_SPEECH
 
 
 def _only_run(name: str, runs: list[_Run]) -> _Run:
