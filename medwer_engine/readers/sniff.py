@@ -28,6 +28,7 @@ _UNREAD_TEXTS = {
 _START_CHARS = 1_000
 # Not every bracket: a line may start with [noise] or with trn's { a / b }.
 _JSON_START = re.compile(r'\s*+(?:\{\s*+(?:"|$)|\[\s*+(?:[{"]|\]?\s*+$|\[\s*+\[))')
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _SUBTITLE_TIMES = re.compile(r"\s*+\d++:\d\d[\d:.,]*+\s*+-->")
 _SPEECH_AFTER_TIMES = re.compile(r"-->\s*+[\d:.,]++\]?\s++[^\s:]++(?:\s|$)")
 # Only with a channel and decimal times: "u1 2 3 4 times" is Kaldi text.
@@ -156,6 +157,9 @@ def _is_one_row_a_line(lines: list[str], named: str | None) -> bool:
         return False
     if len(lines) == 1:
         return named == "jsonl"
+    outside = _JSON_STRING.sub("", lines[0])
+    if outside.count("[") > outside.count("]") and named != "jsonl":
+        return False  # One document, whose list goes on below.
     return lines[0].rstrip().endswith("}") or lines[1].startswith("{")
 
 

@@ -59,3 +59,12 @@ def test_a_superscript_is_no_further_digit(files):
 
 def test_a_redaction_hides_no_order():
     assert analyze("Hello John stop warfarin.", "Hello [PERSON_NAME] warfarin.").findings
+
+
+@pytest.mark.parametrize("paths", [["r/a.txt", "h/a.json"], ["r", "h"]])
+@pytest.mark.parametrize("layout", ['{"segments": [\nA,\nB\n]}', '{"segments": [A\n,B]}'])
+def test_a_document_with_a_segment_on_each_line_is_no_jsonl(files, layout, paths):
+    text = layout.replace("A", '{"start": 0, "text": "Any pain?"}')
+    text = text.replace("B", '{"start": 2, "text": "No."}')
+    corpus = files.read({"r/a.txt": "x", "h/a.json": text}, paths)
+    assert corpus.systems[0].hyps == ["Any pain? No."]
