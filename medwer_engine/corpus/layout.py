@@ -49,7 +49,7 @@ _MOST = 0.8
 _ENOUGH_TURNS = 6
 
 
-class Header(NamedTuple):
+class TurnHeader(NamedTuple):
     """What opens a turn: a speaker's label, its times, or both."""
 
     span: Span
@@ -88,7 +88,7 @@ class Clock(NamedTuple):
         return self.rises and self.step <= _LONGEST_STEP and (is_brisk or not self.is_round)
 
 
-def learn_headers(text: str, cues: int = 0) -> list[Header]:
+def learn_headers(text: str, cues: int = 0) -> list[TurnHeader]:
     """The headers, in order. `cues` is the number of lines, if each is a caption with its times."""
     text = text.replace("\xa0", " ").replace("\r", " ")
     timed = [] if cues else _timed_headers(text)
@@ -126,7 +126,7 @@ def _times(written: str) -> tuple[float | None, ...]:
     return tuple(seconds(":".join(time.split(":")[:3])) for time in re.findall(CLOCK, written))
 
 
-def _timed_headers(text: str) -> list[Header]:
+def _timed_headers(text: str) -> list[TurnHeader]:
     lines, bare = [], []
     for shape in timed_lines(text):
         # `Pain Clinic` is a speaker where it heads turns as the others do.
@@ -142,7 +142,9 @@ def _timed_headers(text: str) -> list[Header]:
     # A turn that goes on, or whose speaker is unknown, has only a time.
     lines = sorted(lines + bare, key=re.Match.start)
     turns = Counter(map(_label, lines))
-    headers = [Header(line.span(), _label(line) or None, _times(line["times"])) for line in lines]
+    headers = [
+        TurnHeader(line.span(), _label(line) or None, _times(line["times"])) for line in lines
+    ]
     starts = [0, *(header.times[0] or 0 for header in headers)]
     starts.append(starts[-2] + _LONGEST_STEP if len(lines) > 1 else starts[-1])
     return [
@@ -199,7 +201,7 @@ def _is_sure(label: str) -> bool:
     return bool(re.fullmatch(VOICE, label) or (" " not in label and role_of(label)))
 
 
-def _labels(text: str, timed: list[Header], cues: int) -> list[Header]:
+def _labels(text: str, timed: list[TurnHeader], cues: int) -> list[TurnHeader]:
     """The labels of the shape that opens most turns: after their times, above them, or untimed."""
     opening = {_skip(text, header.span[0]) for header in timed}
     after = [_skip(text, header.span[1]) for header in timed]
@@ -210,7 +212,7 @@ def _labels(text: str, timed: list[Header], cues: int) -> list[Header]:
     if timed:
         places += [(after, shape, True) for shape in _LABEL_SHAPES]
         places.append((sorted(above), _ALONE, True))
-    best: list[Header] = []
+    best: list[TurnHeader] = []
     for starts, shape, is_timed in places:
         found = [label for at in starts if at not in opening and (label := shape.match(text, at))]
         if shape is _ALONE and (starts is after or not is_timed):
@@ -224,7 +226,9 @@ def _labels(text: str, timed: list[Header], cues: int) -> list[Header]:
     return best
 
 
-def _speakers(text: str, found: list[re.Match[str]], is_timed: bool, cues: int) -> Iterator[Header]:
+def _speakers(
+    text: str, found: list[re.Match[str]], is_timed: bool, cues: int
+) -> Iterator[TurnHeader]:
     named = []
     for label in found:
         sender = _SENDER.fullmatch(label[1]) if is_timed else None
@@ -254,7 +258,7 @@ def _speakers(text: str, found: list[re.Match[str]], is_timed: bool, cues: int) 
     for name, label in named:
         is_speech = _is_all_of_care if label.re is _ALONE else is_of_care
         if is_shown and name in names and not is_speech(name):
-            yield Header(label.span(), name)
+            yield TurnHeader(label.span(), name)
 
 
 def _skip(text: str, at: int) -> int:

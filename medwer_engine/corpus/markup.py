@@ -87,6 +87,10 @@ class _Opening(NamedTuple):
     is_sure: bool
 
 
+MARK_SIGNS = ":：<>[("
+"""A text for which `may_hold_marks` is true has one of these."""
+
+
 def may_hold_marks(text: str) -> bool:
     """A quick test that is false for most texts without labels or times."""
     if ":" in text or "：" in text or ("<" in text and ("<s" in text or "<S" in text)):

@@ -156,11 +156,11 @@ def _check_order(paths: list[str], notices: list[Notice]) -> None:
 
 def _note_redactions(corpus: Corpus, notices: list[Notice]) -> None:
     for system in corpus.systems:
-        text = "\n".join([*system.hyps, *map(text_of, system.whole.values())])
-        if "#" in text or "[" in text:
+        texts = [*system.hyps, *map(text_of, system.whole.values())]
+        if marked := [text for text in texts if "#" in text or "[" in text]:
             from medwer_engine.corpus.redaction import redaction_notices
 
-            notices += redaction_notices(system.name, text)
+            notices += redaction_notices(system.name, "\n".join(marked))
 
 
 def _check_keywords(ref: InputSide) -> None:

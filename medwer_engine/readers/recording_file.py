@@ -116,8 +116,10 @@ def _are_turns(table: InputTable) -> bool:
         return False
     if len(set(map(TurnFields(names).start_of, table.fields))) > 1:
         return True
-    are_clips = table.is_keyed_by_path and len(set(table.ids)) > 1
-    return not are_clips and table.ids == sorted(table.ids, key=natural_order)
+    # Ids that do more than number the turns name utterances, which must meet their own references.
+    are_numbers = all(map(str.isdigit, table.ids)) or len(set(table.ids)) == 1
+    is_talk = bool(TurnFields(names).speaker) and not table.is_keyed_by_path
+    return (are_numbers or is_talk) and table.ids == sorted(table.ids, key=natural_order)
 
 
 def _divides(table: InputTable, name: str) -> bool:

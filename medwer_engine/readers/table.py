@@ -337,7 +337,9 @@ def number_text(value: object) -> str:
 
 def _take_transcripts(records: Records) -> dict[int, Transcript]:
     """By row, those that the format gave. Their plain text is left in their place."""
-    found = {}
+    found: dict[int, Transcript] = {}
+    if Transcript not in set(map(type, map(dict.get, records.rows, repeat("text")))):
+        return found
     for at, row in enumerate(records.rows):
         if type(transcript := row.get("text")) is Transcript:
             found[at], row["text"] = transcript, transcript.text

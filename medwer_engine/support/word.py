@@ -18,20 +18,20 @@ _SYMBOL_FONT = dict(zip("abgm£³´®¯\xad°±", "αβγµ≤≥×→↓↑°±
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
-class Cell(NamedTuple):
+class WordCell(NamedTuple):
     text: str
     columns: range
     """More than one if it is merged."""
 
 
-Table = list[list[Cell]]
+WordTable = list[list[WordCell]]
 
 
 class _UnreadableError(Exception):
     pass
 
 
-def read_blocks(stream: IO[bytes], name: str) -> list[str | Table]:
+def read_blocks(stream: IO[bytes], name: str) -> list[str | WordTable]:
     """The body's paragraphs and tables in order, without page headers, footnotes or comments."""
     from docx import Document
 
@@ -58,7 +58,7 @@ def _unpacked_size(content: bytes) -> int:
         return sum(part.file_size for part in archive.infolist())
 
 
-def _blocks(holder: Any) -> Iterator[str | Table]:
+def _blocks(holder: Any) -> Iterator[str | WordTable]:
     text = ""
     for block in _find(holder, "p", "tbl"):
         if _tag(block) == "tbl":
@@ -75,7 +75,7 @@ def _blocks(holder: Any) -> Iterator[str | Table]:
         yield text
 
 
-def _cells(row: Any) -> list[Cell]:
+def _cells(row: Any) -> list[WordCell]:
     cells = []
     column = int(_value(row, "trPr/gridBefore") or 0)
     for cell in _find(row, "tc"):
@@ -83,7 +83,7 @@ def _cells(row: Any) -> list[Cell]:
         for block in _blocks(cell):
             texts += [block] if isinstance(block, str) else [c.text for r in block for c in r]
         width = int(_value(cell, "tcPr/gridSpan") or 1)
-        cells.append(Cell(" ".join(" ".join(texts).split()), range(column, column + width)))
+        cells.append(WordCell(" ".join(" ".join(texts).split()), range(column, column + width)))
         column += width
     return cells
 

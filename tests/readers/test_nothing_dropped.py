@@ -68,3 +68,9 @@ def test_a_document_with_a_segment_on_each_line_is_no_jsonl(files, layout, paths
     text = text.replace("B", '{"start": 2, "text": "No."}')
     corpus = files.read({"r/a.txt": "x", "h/a.json": text}, paths)
     assert corpus.systems[0].hyps == ["Any pain? No."]
+
+
+def test_a_folder_of_tables_of_utterances_is_not_run_together(files):
+    rows = [{"id": "a1", "text": "take 5 mg"}, {"id": "a2", "text": "no pain"}]
+    inputs = {"r/test.jsonl": rows, "h/test.jsonl": rows[:1]}
+    assert "name this file itself" in files.refusal(inputs, ["r", "h"])

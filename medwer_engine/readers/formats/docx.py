@@ -12,7 +12,7 @@ from medwer_engine.readers.formats.structure import refuse_structure
 from medwer_engine.readers.records import Transcript
 from medwer_engine.readers.source import InputFile
 from medwer_engine.support.notices import Bearing, Notice
-from medwer_engine.support.word import Cell, Table, read_blocks
+from medwer_engine.support.word import WordCell, WordTable, read_blocks
 from medwer_engine.support.wording import counted
 
 _SPEAKER = (*SPEAKER_FIELDS, "name", "who", "participant")
@@ -78,7 +78,7 @@ def _note_passed_over(source: InputFile, count: int, which: str) -> None:
         source.notices.append(Notice(text, Bearing.SCOPE, file=source.name))
 
 
-def _row_lines(rows: Table) -> Iterator[str]:
+def _row_lines(rows: WordTable) -> Iterator[str]:
     """A line for each row. A column that holds roles holds labels, so it gets their colon."""
     labels = {cell.columns for row in rows for cell in row[:-1] if role_of(cell.text)}
     for row in rows:
@@ -89,7 +89,7 @@ def _row_lines(rows: Table) -> Iterator[str]:
         )
 
 
-def _text_column(source: InputFile, row: list[Cell]) -> Cell | None:
+def _text_column(source: InputFile, row: list[WordCell]) -> WordCell | None:
     """The cell that heads the speech, if this row is the header of a table of turns."""
     found = [c for c in row if is_text_column(c.text, source.options) or _named([c], _TEXT)]
     if len(found) > 1 and all(len(cell.text.split()) <= 2 for cell in row):
@@ -97,12 +97,12 @@ def _text_column(source: InputFile, row: list[Cell]) -> Cell | None:
     return found[0] if found and _named(row, (*_SPEAKER, *_START)) else None
 
 
-def _named(header: list[Cell], names: tuple[str, ...]) -> Cell | None:
+def _named(header: list[WordCell], names: tuple[str, ...]) -> WordCell | None:
     cells = {cell.text: cell for cell in header}
     return next((cells[name] for name in fields_called(names, cells)), None)
 
 
-def _turns(source: InputFile, header: list[Cell], rows: Table) -> Iterator[Segment]:
+def _turns(source: InputFile, header: list[WordCell], rows: WordTable) -> Iterator[Segment]:
     heads = [_named(header, names) for names in (_SPEAKER, _START, END_FIELDS)]
     text_head = _text_column(source, header)
     speaker = None
@@ -125,6 +125,6 @@ def _turns(source: InputFile, header: list[Cell], rows: Table) -> Iterator[Segme
             yield Segment(text, speaker, times[0], times[1])
 
 
-def _under(head: Cell | None, row: list[Cell]) -> list[Cell]:
+def _under(head: WordCell | None, row: list[WordCell]) -> list[WordCell]:
     own = head.columns if head else range(0)
     return [c for c in row if c.columns.start < own.stop and own.start < c.columns.stop]

@@ -6,6 +6,7 @@ from medwer_engine.corpus.annotations import with_moved_spans
 from medwer_engine.corpus.corpus import NO_FIELDS, Corpus, Fields
 from medwer_engine.corpus.fields import TurnFields
 from medwer_engine.corpus.markup import (
+    MARK_SIGNS,
     Stripped,
     may_have_layout,
     may_hold_marks,
@@ -172,8 +173,10 @@ def _refuse_structure(side: InputSide, lines: list[str], key: str | None = None)
 def _rows_with_marks(texts: list[str]) -> Iterator[int]:
     for start in range(0, len(texts), _BLOCK_ROWS):
         block = texts[start : start + _BLOCK_ROWS]
-        if _may_hold_markup("".join(block)):
-            yield from (row for row, text in enumerate(block, start) if _may_hold_markup(text))
+        # Few blocks have more than one of these, and a search for one sign is quick.
+        signs = filter("".join(block).__contains__, MARK_SIGNS + "\n\\")
+        rows = {row for sign in signs for row, text in enumerate(block, start) if sign in text}
+        yield from (row for row in sorted(rows) if _may_hold_markup(texts[row]))
 
 
 def _may_hold_markup(text: str) -> bool:
