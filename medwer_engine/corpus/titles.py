@@ -39,11 +39,11 @@ def titles_and_footers(text: str, first: Span, speakers: Collection[str]) -> lis
     above = []
     for line in list(re.finditer(r"^.*\S.*", text[: first[0]], re.MULTILINE))[:_LONGEST_TITLE]:
         is_colophon = any(start == line.start() for start, _ in spans)
-        if not is_colophon and (is_talk(line[0]) or _SENTENCE.search(line[0])):
-            break
-        if not is_colophon and _tells_of_care(line[0], speakers):
-            continue
         if not is_colophon:
+            if is_talk(line[0]) or _SENTENCE.search(line[0]):
+                break
+            if _tells_of_care(line[0], speakers):
+                continue
             above.append(line.span())
         names = [name.strip() for name in line[0].split(",")]
         if is_colophon or _ABOUT_THE_FILE.search(line[0]) or any(n in speakers for n in names):

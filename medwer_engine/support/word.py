@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
 from medwer_engine.errors import InputError
-from medwer_engine.support.workbook import MAX_WORKBOOK_BYTES
+from medwer_engine.support.workbook import MAX_WORKBOOK_BYTES, unpacked_size
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -37,7 +37,7 @@ def read_blocks(stream: IO[bytes], name: str) -> list[str | WordTable]:
 
     content = stream.read(MAX_WORKBOOK_BYTES + 1)
     try:
-        if len(content) > MAX_WORKBOOK_BYTES or _unpacked_size(content) > MAX_WORKBOOK_BYTES:
+        if _is_too_large(content):
             raise _UnreadableError(
                 f"save it as text; it is over the limit of {MAX_WORKBOOK_BYTES:,} bytes "
                 "for an unpacked document"
@@ -53,9 +53,11 @@ def read_blocks(stream: IO[bytes], name: str) -> list[str | WordTable]:
         raise InputError(f"{name}: not a Word document, or a cut-off or damaged one") from None
 
 
-def _unpacked_size(content: bytes) -> int:
+def _is_too_large(content: bytes) -> bool:
+    if len(content) > MAX_WORKBOOK_BYTES:
+        return True
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return sum(part.file_size for part in archive.infolist())
+        return unpacked_size(archive) > MAX_WORKBOOK_BYTES
 
 
 def _blocks(holder: Any) -> Iterator[str | WordTable]:

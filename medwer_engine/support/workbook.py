@@ -76,6 +76,11 @@ def not_text_error(where: str, column: int, held: str) -> InputError:
     )
 
 
+def unpacked_size(archive: zipfile.ZipFile) -> int:
+    """The bytes that its parts declare. zipfile never unpacks more than that."""
+    return sum(part.file_size for part in archive.infolist())
+
+
 def _check_archive(content: bytes, name: str) -> None:
     size = len(content)
     if size <= MAX_WORKBOOK_BYTES:
@@ -85,8 +90,7 @@ def _check_archive(content: bytes, name: str) -> None:
                     f"{name}: unpack it, or save it as .xlsx, CSV or text; "
                     "it is a zip archive, or a Word or OpenDocument file"
                 )
-            # zipfile never unpacks more than a part declares.
-            size = sum(part.file_size for part in archive.infolist())
+            size = unpacked_size(archive)
     if size > MAX_WORKBOOK_BYTES:
         raise InputError(
             f"{name}: save it as CSV; it is over the limit of {MAX_WORKBOOK_BYTES:,} bytes "

@@ -19,10 +19,7 @@ from medwer_engine.readers.column_names import (
 from medwer_engine.readers.formats.json_runs import find_transcript, goes_on
 from medwer_engine.readers.formats.printed_lists import printed_turns
 from medwer_engine.readers.formats.segment_lists import are_words, described
-from medwer_engine.readers.records import (
-    BATCH_ROWS,
-    InputRow,
-)
+from medwer_engine.readers.records import BATCH_ROWS, InputRow
 from medwer_engine.readers.source import InputFile
 
 
@@ -62,15 +59,15 @@ def are_table_rows(source: InputFile, rows: list[InputRow], is_stream: bool) -> 
 def are_clips(source: InputFile, rows: list[InputRow]) -> bool:
     """Whether the rows name a side, or several recordings, and so cannot be one recording."""
     refuse_other_tools(source, rows[0])
-    options, texts = source.options, _text_keys(rows[:BATCH_ROWS])
+    sample = rows[:BATCH_ROWS]
+    options, texts = source.options, _text_keys(sample)
     known = (text_name(name) for name in texts if is_text_column(name, options))
     chosen = fields_called((options.ref_column or "", *options.hyp_columns), texts)
     if chosen or any(name and name.side != "either" for name in known):
         return True
-    names = names_in(rows[:BATCH_ROWS])
+    names = names_in(sample)
     for name in (*fields_called(RECORDING_FIELDS, names), *filter(is_path_name, names)):
         if len({field_text(row.get(name)) for row in rows} - {""}) > 1:
-            sample = rows[:BATCH_ROWS]
             repeats = len({field_text(row.get(name)) for row in sample}) < len(sample)
             if repeats and _has_partials(list(map(described, sample))):
                 raise source.error(1, "keep only the rows with is_final; others are partial")
@@ -84,7 +81,7 @@ def _has_partials(parts: list[InputRow]) -> bool:
     if not all(part.get("text") and after.get("text", "?") for part, after in flagged):
         return True
     followed = [goes_on(part["text"], after["text"]) for part, after in flagged if "text" in after]
-    return bool(flagged) and 2 * sum(followed) > len(followed)
+    return 2 * sum(followed) > len(followed)
 
 
 def _text_keys(rows: list[InputRow]) -> list[str]:
