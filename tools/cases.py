@@ -28,7 +28,7 @@ def meets(case, pair):
     """
     if "rule" in case and case["rule"] not in {finding.rule for finding in pair.findings}:
         return False
-    serious = [finding for finding in pair.findings if finding.severity != "minor"]
+    serious = [finding for finding in pair.findings if finding.is_serious]
     if case["expect"] == "finding":
         found = [f.severity for f in serious if case.get("kind", f.kind) == f.kind]
         return bool(pair.semantic.errors and found) and case.get("severity", found[0]) == found[0]

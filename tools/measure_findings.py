@@ -88,7 +88,7 @@ def risks(pair: PairAnalysis) -> dict[str, float]:
 
 def has_serious_finding(pair: PairAnalysis) -> bool:
     """Whether a pair has a critical or major finding."""
-    return any(finding.severity in ("critical", "major") for finding in pair.findings)
+    return any(finding.is_serious for finding in pair.findings)
 
 
 def print_clinical_impact(path: Path) -> None:
@@ -114,7 +114,7 @@ def print_clinical_impact(path: Path) -> None:
 
 def weights(pair: PairAnalysis) -> tuple[int, int]:
     """What a pair adds to `serious_rate` and to `critical_rate`."""
-    serious = [finding for finding in pair.findings if finding.severity != "minor"]
+    serious = [finding for finding in pair.findings if finding.is_serious]
     return sum(f.weight for f in serious), sum(
         f.weight for f in serious if f.severity == "critical"
     )

@@ -118,8 +118,7 @@ def heard_at(alignment: Alignment, ref_start: int, ref_stop: int) -> Span:
 def _is_evidence(pair: PairAnalysis, step: Step) -> bool:
     # Recognisers all tidy away stutters and asides, so a shared gap counts only if it matters.
     return step.kind in ("near", "substitute") or any(
-        finding.severity != "minor" and _touches(pair.semantic, step, finding)
-        for finding in pair.findings
+        finding.is_serious and _touches(pair.semantic, step, finding) for finding in pair.findings
     )
 
 

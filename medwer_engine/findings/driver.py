@@ -17,6 +17,7 @@ from medwer_engine.findings.detectors.redactions import Redactions
 from medwer_engine.findings.detectors.schedules import Schedules
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Shorthand, Terms
+from medwer_engine.findings.detectors.words import Words
 from medwer_engine.findings.finding import SEVERITIES, Assessment, Finding
 from medwer_engine.findings.mentions import all_hits, mentions, term_changes
 from medwer_engine.findings.modifiers import MODIFIERS, Modifiers
@@ -52,6 +53,7 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Letters,
     Terms,
     Speakers,
+    Words,
 )
 
 

@@ -20,11 +20,13 @@ Kind = Literal[
     "loop",
     "invented",
     "speaker",
+    "other",
 ]
-Severity = Literal["critical", "major", "minor"]
+Severity = Literal["critical", "major", "unrated", "minor"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+SERIOUS = SEVERITIES[:2]
 CONTEXT = 110
 """Characters on each side of an excerpt's words."""
 
@@ -90,6 +92,11 @@ class Finding(NamedTuple):
     words: int | None = None
     """The length of a passage."""
     particulars: Particulars = Particulars()
+
+    @property
+    def is_serious(self) -> bool:
+        """Whether it is critical or major."""
+        return self.severity in SERIOUS
 
     @property
     def whole_words(self) -> tuple[str, str]:

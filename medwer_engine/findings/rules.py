@@ -200,5 +200,9 @@ _RULES = (
         is_of_recording=True,
     ),
     Rule("speaker.changed", "major", "said by {said}, but given to {heard}{label}"),
+    # The unrated ones, from the likeliest to mislead to the least likely.
+    Rule("other.changed", "unrated", "other words are heard"),
+    _lost("other.lost", "unrated", "words are lost"),
+    _added("other.added", "unrated", "words that were not said"),
 )
 FINDING_RULES = {rule.name: rule for rule in _RULES}

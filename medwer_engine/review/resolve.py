@@ -6,7 +6,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
-from medwer_engine.findings import SEVERITIES
+from medwer_engine.findings import SERIOUS, SEVERITIES
 from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
 from medwer_engine.review.log import Judgement, Log, gravest
 from medwer_engine.review.state import UNMARKED, Correction, Mark, RowFinding, Standing, pair_words
@@ -118,7 +118,7 @@ class _Resolver:
         if not verdicts and not on_row:
             return None, 0
         raised = enumerate(self._findings(system))
-        serious = {rank: finding.error for rank, finding in raised if finding.severity != "minor"}
+        serious = {rank: finding.error for rank, finding in raised if finding.severity in SERIOUS}
         verdicts += [old.value for old in on_row if not self._is_overruled(old, serious.values())]
         owed = sum(not findings.get(rank, UNMARKED).verdicts for rank in serious)
         verdict = gravest(verdicts)

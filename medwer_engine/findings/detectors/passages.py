@@ -319,7 +319,7 @@ def _denies_or_answers(side: Side, at: int) -> bool:
 
 def _is_within(finding: Finding, passage: Finding) -> bool:
     """Whether this is a serious finding on some of the passage's own words."""
-    is_serious = finding.severity != "minor" and not FINDING_RULES[finding.rule].is_addition
+    is_serious = finding.is_serious and not FINDING_RULES[finding.rule].is_addition
     return is_serious and finding is not passage and finding.ref_span[0] < passage.ref_span[1]
 
 
