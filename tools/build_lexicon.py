@@ -30,10 +30,10 @@ ENGLISH = language_for("en")
 WORD_LISTS = [Path("/usr/share/dict/american-english"), Path("/usr/share/dict/british-english")]
 LONG_WORD_LIST = Path("/usr/share/dict/american-english-huge")
 COMMON_WORD_LISTS = [
-    Path(f"/usr/share/dict/scowl/{spelling}-words.{band}")
+    Path(f"/usr/share/dict/scowl/{spelling}-words.10")
     for spelling in ("english", "american", "british")
-    for band in (10, 20)
 ]
+"""SCOWL's most frequent band."""
 
 
 def stem(word: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.detectors.amounts import Amounts, BareUnits
-from medwer_engine.findings.detectors.answers import Answers, Denials
+from medwer_engine.findings.detectors.answers import Answers, Denials, Replies
 from medwer_engine.findings.detectors.codes import Dates, Letters, Levels
 from medwer_engine.findings.detectors.drugs import Drugs
 from medwer_engine.findings.detectors.negation import Negations
@@ -15,6 +15,7 @@ from medwer_engine.findings.detectors.passages import Passages, weigh_passages
 from medwer_engine.findings.detectors.pauses import Pauses, moved_pauses
 from medwer_engine.findings.detectors.redactions import Redactions
 from medwer_engine.findings.detectors.schedules import Schedules
+from medwer_engine.findings.detectors.slips import Slips
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Shorthand, Terms
 from medwer_engine.findings.detectors.words import Words
@@ -38,6 +39,7 @@ _ADDED_WORD = 0.5
 _DETECTORS: tuple[type[Detector], ...] = (
     Redactions,
     Passages,
+    Slips,
     Shorthand,
     Drugs,
     Schedules,
@@ -52,6 +54,7 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Opposites,
     Letters,
     Terms,
+    Replies,
     Speakers,
     Words,
 )

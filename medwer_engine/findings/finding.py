@@ -80,7 +80,7 @@ class Finding(NamedTuple):
     rule: str
     """A stable name for what raised it: `number.value`."""
     disputed: bool = False
-    """The reference doubts these words, or most systems heard what this one did."""
+    """The reference is doubtful or has a gap here, or most systems heard what this one did."""
     speaker: str | None = None
     start: float | None = None
     end: float | None = None

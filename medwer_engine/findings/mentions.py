@@ -6,7 +6,7 @@ from medwer_engine.findings.changes import changes
 from medwer_engine.findings.pair import Change, Item, Pair, Side, facing, overlapping
 from medwer_engine.findings.unlisted_terms import unlisted_terms
 from medwer_engine.lexicon import Entry
-from medwer_engine.lexicon.likeness import likeness_of_sound
+from medwer_engine.lexicon.likeness import keeps_its_consonants, likeness_of_sound
 from medwer_engine.lexicon.search import Term
 from medwer_engine.semantic import Step
 from medwer_engine.support.spans import Mention, Range
@@ -17,6 +17,8 @@ _SHORTEST_ROOT = 4
 _MOST_PIECES = 3
 _SHORTEST_READABLE = 5
 _READABLE = 0.8
+_RESPELT_LENGTHS = range(8, 61)
+_NEARLY_THE_SAME = 0.9
 
 
 def term_changes(pair: Pair) -> list[Change[Entry]]:
@@ -113,6 +115,22 @@ def slight_difference(pair: Pair, side: Side, own: Range, across: Range) -> str 
     return "misspelt" if _reads_as(pair, [side.stems[at] for at in said], pieces) else None
 
 
+def is_respelt(pair: Pair, side: Side, item: Item[Entry]) -> bool:
+    """Long words that sound all but the same: ventricular peritoneal, ventriculoperitoneal."""
+    is_lost = side is pair.ref
+    start, stop, first, last = next(e for e in pair.edits if item.start < e[1 if is_lost else 3])
+    said, heard = pair.ref.stems[start:stop], pair.hyp.stems[first:last]
+    if pair.language.common.issuperset(heard if is_lost else said):
+        return False
+    a, b = "".join(said), "".join(heard)
+    return (
+        max(len(a), len(b)) in _RESPELT_LENGTHS
+        and likeness_of_sound(a, b) >= _NEARLY_THE_SAME
+        and keeps_its_consonants(a, b)
+        and keeps_its_prefix(pair, a, b)
+    )
+
+
 def _is_drug(side: Side, at: int) -> bool:
     terms = side.terms_in(at, at + 1)
     return not terms or terms[0].entry.type == "drug"
@@ -129,14 +147,17 @@ def _reads_as(pair: Pair, stems: list[str], pieces: list[str]) -> bool:
         return False
     if len(term) < _SHORTEST_READABLE or likeness_of_sound(term, word) < _READABLE:
         return False
-    # The start of a word may turn it round, so that must be whole: hypo-, non-, a-.
-    if _reversing_prefix(pair, term) != _reversing_prefix(pair, word):
+    if not (keeps_its_prefix(pair, term, word) and keeps_its_consonants(term, word)):
         return False
     return len(stems) > 1 or pair.lexicon.is_nearest(term, word)
 
 
-def _reversing_prefix(pair: Pair, word: str) -> str:
-    return max(filter(word.startswith, pair.cues["reversing"]), key=len, default="")
+def keeps_its_prefix(pair: Pair, a: str, b: str) -> bool:
+    """The start of a word may turn it round, so that must be whole: hypo-, non-, a-."""
+    said, heard = (
+        max(filter(word.startswith, pair.cues["reversing"]), key=len, default="") for word in (a, b)
+    )
+    return said == heard
 
 
 def are_forms_of_one_word(pair: Pair, a: str, b: str) -> bool:

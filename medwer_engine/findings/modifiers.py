@@ -7,8 +7,7 @@ from typing import NamedTuple
 from medwer_engine.findings import scopes
 from medwer_engine.findings.changes import changes, phrases
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.detectors.answers import Denials
-from medwer_engine.findings.detectors.speakers import Speakers
+from medwer_engine.findings.detectors.answers import Denials, Replies
 from medwer_engine.findings.detectors.terms import Opposites, Terms
 from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.findings.scopes import MEDICINE, QUANTITY, Event, WrongCue
@@ -169,8 +168,27 @@ MODIFIERS = (
         targets=(*TERM_TYPES, QUANTITY, MEDICINE),
         before=5,
         after=5,
-        unless=(scopes.is_beside_a_finding, scopes.is_same_description),
-        ahead_of=Speakers,
+        unless=(scopes.is_beside_a_finding, scopes.is_same_description, scopes.may_have_been_said),
+        ahead_of=Replies,
+    ),
+    *(
+        Modifier(  # `rarely`, `hardly`, `suddenly`, `last night`
+            role,
+            {"changed": changed, "lost": lost},
+            targets=(*TERM_TYPES, MEDICINE),
+            before=6,
+            after=4,
+            scope=scopes.in_sentence,
+            unless=(scopes.is_beside_a_finding, scopes.is_reworded, scopes.is_idle_qualifier),
+            concerns=scopes.has_a_target,
+            ahead_of=Replies,
+        )
+        for role, changed, lost in (
+            ("how often", "frequency.recast", "frequency.word_lost"),
+            ("when", "frequency.recast", "frequency.word_lost"),
+            ("how much", "term.descriptor_changed", "term.descriptor_lost"),
+            ("course", "term.descriptor_changed", "term.descriptor_lost"),
+        )
     ),
 )
 

@@ -1,12 +1,13 @@
 """One aligned pair as the detectors see it: two sides, each with its wrong tokens and its terms."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import compress
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from medwer_engine.findings.finding import Finding, Particulars
+from medwer_engine.findings.finding import SERIOUS, Finding, Particulars
 from medwer_engine.findings.rules import FINDING_RULES, Rule
 from medwer_engine.lexicon import Entry
 from medwer_engine.lexicon.likeness import Likeness
@@ -14,7 +15,19 @@ from medwer_engine.lexicon.search import SearchedText, Term
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.clauses import Clauses
-from medwer_engine.tokens.kinds import FREE, NUMBER, REDACTED, SURE_AGAIN, TAG, UNHEARD, UNSURE
+from medwer_engine.tokens.kinds import (
+    FILLER,
+    FREE,
+    NUMBER,
+    QUESTION,
+    REDACTED,
+    SURE_AGAIN,
+    TAG,
+    UNHEARD,
+    UNSURE,
+    YES,
+    YES_SOUND,
+)
 from medwer_engine.tokens.quantities import Amount, Schedule
 from medwer_engine.tokens.tokenizer import Tokens
 
@@ -77,7 +90,11 @@ ECHO_REACH = 8
 """How many tokens apart a word and its repeat may be."""
 _CLINICAL_REACH = 4
 _LONGEST_QUOTE = 5
-_UNJUDGED = FINDING_RULES["invented.unjudged"]
+_TALK_REACH = 30
+_FEWEST_SIGNS_OF_TALK = 3
+_LONE_MARK = re.compile(r"\s[,.?](?![\w.])")
+_MARK_REACH = 300
+_UNJUDGED = FINDING_RULES["other.unjudged"]
 _REF, _HYP = 0, 1
 _STOPS = attrgetter("ref_stop"), attrgetter("hyp_stop")
 
@@ -220,6 +237,29 @@ class Side:
             or self.is_about_medicine(at, at + 1, _CLINICAL_REACH)
         )
 
+    def is_talk(self, at: int) -> bool:
+        """Whether this is conversation, by the fillers, questions and replies around it."""
+        start, stop = max(0, at - _TALK_REACH), at + _TALK_REACH
+        kinds, stems = self.kinds[start:stop], self.stems[start:stop]
+        signs = kinds.count(YES) + kinds.count(YES_SOUND) + stems.count("okay")
+        # Dictated commands are fillers too, but have no stem.
+        signs += max(0, kinds.count(FILLER) - stems.count(""))
+        return signs + self.clauses.breaks.count(QUESTION, start, stop) >= _FEWEST_SIGNS_OF_TALK
+
+    def has_gap(self, start: int, stop: int) -> bool:
+        """Whether the typist seems to have left words out here: `it's called , yeah`, `the ?`."""
+        before = max(self.spoken(start - _CLINICAL_REACH, start), default=None)
+        if before is None or not self.is_talk(start):
+            return False
+        after = min(self.spoken(stop, stop + _CLINICAL_REACH), default=len(self.stems) - 1)
+        if self.is_a("opens a noun", before) and start == stop and not self.is_content(after):
+            return self.stems[after] != self.stems[before]
+        text, (first, last) = self.tokens.text, self.tokens.span(before, after + 1)
+        # Some transcripts set every mark apart.
+        around = text[max(0, first - _MARK_REACH) : last + _MARK_REACH]
+        is_unusual = 2 * len(_LONE_MARK.findall(around)) < sum(map(around.count, ",.?"))
+        return is_unusual and _LONE_MARK.search(text, first, last) is not None
+
     def is_period(self, at: int) -> bool:
         """Whether a token is a word such as `day` or `weeks`."""
         return self.tokens.keys[at] in self.tokens.language.vocabulary.period_words
@@ -266,8 +306,8 @@ class Pair:
         self.language = language = ref.lexicon.language
         self.cues = language.cues
         self.term_changes: list[Change[Entry]] = []
-        self.shorthand: list[tuple[Side, Range]] = []
-        """What one side has in short and the other in full."""
+        self.rewritten: list[tuple[Side, Range]] = []
+        """What the other side has too: in full, in shorthand, or spelt otherwise."""
         self.misattributed, self.moved_pauses = misattributed, moved_pauses
         self.withheld: set[int] = set()
         """The reference's tokens that a redaction hides."""
@@ -330,14 +370,22 @@ class Pair:
         told = Particulars(
             words.get("said", ""), words.get("heard", ""), words.get("slight", False)
         )
+        is_doubted = (has_marks and _is_unsure(left, ref)) or (
+            rule.is_addition and rule.severity in SERIOUS and self.ref.has_gap(*ref)
+        )
         self.findings.append(
             Finding(
                 *(rule.kind, rule.severity, said, heard, ref_span, hyp_span, why, rule.name),
-                disputed=has_marks and _is_unsure(left, ref),
+                disputed=is_doubted,
                 words=words.get("count"),
                 particulars=told,
             )
         )
+
+    def report_rewritten(self, name: str, ref: Range, hyp: Range) -> None:
+        """Reports two ranges that are the same words, so that no drug in them is lost or added."""
+        self.report(name, ref, hyp)
+        self.rewritten += [(self.ref, ref), (self.hyp, hyp)]
 
     def is_in_lost_passage(self, at: int) -> bool:
         """Of a token of the reference."""

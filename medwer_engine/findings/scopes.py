@@ -85,6 +85,31 @@ def in_clause(cue: WrongCue) -> str | None:
     return term.entry.term if term else None
 
 
+def in_sentence(cue: WrongCue) -> str | None:
+    """As `nearby`, but not past either end of the cue's sentence."""
+    start, stop = next(
+        part for part in cue.side.clauses.sentences(*_window(cue)) if cue.item.start < part[1]
+    )
+    return nearby(cue._replace(before=cue.item.start - start, after=stop - cue.item.stop))
+
+
+def has_a_target(pair: Pair) -> bool:
+    """Whether the reference has a term or a word of medication anywhere."""
+    return bool(pair.ref.terms) or not pair.cues["medication"].isdisjoint(pair.ref.stems)
+
+
+def is_idle_qualifier(cue: WrongCue) -> bool:
+    """It is heard close by, or is dropped from conversation, which has many such words."""
+    is_dropped = not any(map(cue.other.is_content, range(*cue.facing)))
+    return not cue.counterpart and (cue.echoed or (is_dropped and cue.side.is_talk(cue.item.start)))
+
+
+def may_have_been_said(cue: WrongCue) -> bool:
+    """It is added to conversation, where the typist had another word or left a gap."""
+    ref, at = cue.other, cue.facing
+    return cue.event == "added" and ref.is_talk(at[0]) and (ref.is_wrong(*at) or ref.has_gap(*at))
+
+
 def is_reworded(cue: WrongCue) -> bool:
     """No word that carries a lost or added cue is wrong, but for its form or spelling."""
     if cue.counterpart:
@@ -132,7 +157,7 @@ def _keywords(language: Language) -> Memo[str, frozenset[str]]:
 
 
 def _window(cue: WrongCue) -> Range:
-    return max(0, cue.item.start - cue.before), cue.item.stop + cue.after
+    return max(0, cue.item.start - cue.before), min(cue.item.stop + cue.after, len(cue.side.stems))
 
 
 def _terms_near(cue: WrongCue) -> list[Term]:
@@ -228,13 +253,14 @@ def is_idle_side(cue: WrongCue) -> bool:
             map(said.side.runs_on, (said.item.start - 1, said.item.start))
         )
     is_stutter = cue.echoed and not cue.side.names_several("anatomy", *cue.item.at)
-    return not cue.counterpart and (is_stutter or (cue.event, cue.item.name) == ("added", "both"))
+    is_vague = cue.item.name == "both" and not cue.side.is_a("always a side", cue.item.start)
+    return not cue.counterpart and (is_stutter or (cue.event == "added" and is_vague))
 
 
 def _is_sided(cue: WrongCue) -> bool:
     """`left knee` and `on the right`, but not `right, so`, `right away` or `I left work`."""
     side, item = cue.side, cue.item
-    if side.is_a("sided shorthand", item.start) or _is_a_heading(side, item):
+    if side.is_a("always a side", item.start) or _is_a_heading(side, item):
         return True
     is_owned = side.follows("owner", item.start) and not side.is_a("side", item.start - 1)
     # Before a term that is no body part: `a left pneumothorax`, but not `all right pain`.

@@ -10,7 +10,7 @@ from medwer_engine.language.morphology import Endings, InflectedSpelling
 from medwer_engine.language.roles import Roles
 from medwer_engine.language.romanised import RomanisedSpelling
 from medwer_engine.language.spelling import Spelling
-from medwer_engine.language.tables import BASE, everyday_words
+from medwer_engine.language.tables import BASE, word_list
 from medwer_engine.language.transliteration import Transliterator
 from medwer_engine.language.vocabulary import Vocabulary
 from medwer_engine.support.memo import Memo
@@ -74,10 +74,15 @@ class Language:
         """The keys of the words in its own script that the tables list."""
         return self.spelling.listed
 
-    @property
+    @cached_property
     def everyday(self) -> frozenset[str]:
         """The words of a dictionary, to tell a misspelling from another word."""
-        return everyday_words(*self.folders)
+        return word_list("everyday", *self.folders)
+
+    @cached_property
+    def common(self) -> frozenset[str]:
+        """The stems of its most frequent words."""
+        return word_list("common", *self.folders)
 
     def _spelling(self) -> Spelling:
         if self.grammar.romanised:

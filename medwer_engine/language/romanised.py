@@ -12,12 +12,12 @@ from medwer_engine.language.tables import (
     BASE,
     LANGUAGE_DATA,
     WORD_TABLES,
-    everyday_words,
     lines,
     listed_phrases,
     native_phrases,
     text_lines,
     tsv_rows,
+    word_list,
 )
 from medwer_engine.language.transliteration import LONGEST_WORD, phonetic_key
 
@@ -88,7 +88,7 @@ class RomanisedSpelling(Spelling):
 
     def is_english(self, word: str) -> bool:
         """Whether English's dictionary or tables have this lower-case word."""
-        return word in everyday_words(BASE) or word in self._english
+        return word in word_list("everyday", BASE) or word in self._english
 
     def loose_forms(self, word: str) -> set[str]:
         """A word's rough spellings. Two typings of one word have one of them in common."""

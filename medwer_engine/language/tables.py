@@ -60,9 +60,9 @@ def listed_phrases(tables: Sequence[str], folders: Sequence[str]) -> list[str]:
 
 
 @cache
-def everyday_words(*folders: str) -> frozenset[str]:
-    """The words of these languages' dictionaries."""
-    paths = (LANGUAGE_DATA / folder / "everyday.txt" for folder in folders)
+def word_list(name: str, *folders: str) -> frozenset[str]:
+    """The words of these languages' lists of this name."""
+    paths = (LANGUAGE_DATA / folder / f"{name}.txt" for folder in folders)
     return frozenset().union(*map(text_lines, paths))
 
 

@@ -1,6 +1,7 @@
 """How two stems are related: opposites, forms of one word, or a word and its misspelling."""
 
 import re
+from functools import lru_cache
 from itertools import chain, permutations, product
 
 from rapidfuzz.distance import OSA, Indel
@@ -13,6 +14,7 @@ from medwer_engine.lexicon.search import Lexicon
 _SHORTEST_ROOT = 4
 _SHORTEST_NATIVE = 3
 _LONGEST_WORD = 40
+_CACHE_SIZE = 20_000
 _SAME_SOUND = str.maketrans({"c": "k", "q": "k", "y": "i", "z": "s", "x": "ks"})
 _VOWELS = re.compile("(?<=.)[aeiou]+")
 _DOUBLED = re.compile(r"(.)\1|(?<=[rtk])h")
@@ -91,7 +93,7 @@ class Likeness:
         allowed = 0 if len(term) < 6 else 1 if len(term) < 9 else 2
         if OSA.distance(_sound(term), _sound(word), score_cutoff=allowed) > allowed:
             return False
-        if written in lexicon.language.everyday:
+        if written in lexicon.language.everyday or not keeps_its_consonants(term, word):
             return False
         word = word if "ph" in term else word.replace("ph", "f")
         return not lexicon.may_be_another_drug(term, word)
@@ -117,6 +119,11 @@ def differs_only_in_vowels(a: str, b: str) -> bool:
     return len(consonants) >= _SHORTEST_ROOT and consonants == _VOWELS.sub("", _sound(b))
 
 
+def keeps_its_consonants(a: str, b: str) -> bool:
+    """All but one: a reader passes over wrong vowels, but hypofibroidism is not hypothyroidism."""
+    return OSA.distance(_VOWELS.sub("", _sound(a)), _VOWELS.sub("", _sound(b))) <= 1
+
+
 def likeness_of_sound(a: str, b: str) -> float:
     """From 0 to 1. A wrong vowel counts for half as much as a wrong consonant."""
     a, b = _sound(a), _sound(b)
@@ -124,11 +131,12 @@ def likeness_of_sound(a: str, b: str) -> float:
     return (Indel.normalized_similarity(a, b) + blurred) / 2
 
 
-def sounds_the_same(a: str, b: str) -> bool:
+def sounds_the_same(a: str, b: str, slips: int = 0) -> bool:
     """Shortec and Shortek."""
-    return _sound(a) == _sound(b)
+    return OSA.distance(_sound(a), _sound(b), score_cutoff=slips) <= slips
 
 
+@lru_cache(_CACHE_SIZE)
 def _sound(word: str) -> str:
     return _DOUBLED.sub(
         lambda found: found[1] or "", word.replace("ph", "f").translate(_SAME_SOUND)

@@ -171,7 +171,7 @@ class Lexicon:
     def _spelled(self, tokens: Tokens) -> list[Term]:
         """Acronyms given letter by letter: E C G."""
         words, found = tokens.words, []
-        letters = [at for at, word in enumerate(words) if len(word) == 1]
+        letters = [at for at, word in enumerate(words) if len(word) == 1 and word != "-"]
         for n in range(len(letters) - 1):
             start = letters[n]
             if letters[n + 1] == start + 1:

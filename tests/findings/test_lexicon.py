@@ -150,7 +150,7 @@ def test_terms_in_any_form(lexicon, text, term, kind):
         "मेरा घर",
     ],
 )
-def test_everyday_words_are_not_terms(lexicon, text):
+def test_word_list_are_not_terms(lexicon, text):
     assert terms(lexicon, text) == []
 
 

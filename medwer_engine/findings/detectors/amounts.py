@@ -6,10 +6,10 @@ from math import isclose
 
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.pair import Change, Item, Pair, Side, overlapping
+from medwer_engine.findings.pair import ECHO_REACH, Change, Item, Pair, Side, overlapping
 from medwer_engine.language.language import Language
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import JOINED, NUMBER, UNIT, WORD
+from medwer_engine.tokens.kinds import FREE, JOINED, LINK, NUMBER, UNIT, WORD
 from medwer_engine.tokens.quantities import ONE, Amount, Figure, figure, with_singles
 from medwer_engine.tokens.tokenizer import Tokens
 
@@ -19,6 +19,7 @@ _SHARES = {3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth"}
 _LONGEST_SHOWN = 24
 _LONGEST_PAIR = 12
 _MARKS = re.compile("[-/]")
+_GROUP = re.compile(r"[\d.]+")
 
 
 class Amounts(ItemDetector[Amount]):
@@ -57,6 +58,8 @@ class Amounts(ItemDetector[Amount]):
             self.report("number.slip", ref.at, hyp.at, **self._both(said, heard))
             return
         if said.value.cardinal != heard.value.cardinal:
+            if self._is_regrouped(said, heard):
+                return
             self._value_changed(said, heard)
         elif said.comparator != heard.comparator:
             before, after = said.comparator, heard.comparator
@@ -97,13 +100,20 @@ class Amounts(ItemDetector[Amount]):
         is_implied = amount.value == ONE and not (instead or is_dose or loses_unit)
         sounds_alike = not self.cues["number sound"].isdisjoint(instead)
         if is_implied or (sounds_alike and not lone.is_lost and not has_unit):
-            rule = "stray"
+            rule = "other.number"
         elif is_dose and not lone.is_lost:
-            rule = "dose_added"
+            rule = "number.dose_added"
+        elif _is_measured(side, amount) or (lone.is_lost and _is_in_a_note(side, amount)):
+            rule = f"number.{lone.event}"
         else:
-            rule = lone.event if _is_measured(side, amount) else "stray"
-        fate = "is lost" if lone.is_lost else "was not said"
-        self.report(f"number.{rule}", *lone.places(), amount=self._shown(amount), fate=fate)
+            rule = "other.number"
+        # Where a stray number stands for a word with content, that word is what matters.
+        if (
+            lone.is_lost
+            or rule != "other.number"
+            or not any(map(other.is_content, range(start, stop)))
+        ):
+            self.report(rule, *lone.places(), amount=self._shown(amount))
 
     def _is_relinked(self, said: Amount, heard: Amount) -> bool:
         ref, hyp = self.ref, self.hyp
@@ -144,13 +154,45 @@ class Amounts(ItemDetector[Amount]):
                 change += f": {_size_of_change(said.value, heard.value)}"
                 slight = _is_slight(said.value, heard.value)
         elif "".join(ref_numbers) == "".join(hyp_numbers):
-            if _is_in_a_code(ref, said) or _is_in_a_code(hyp, heard):
-                rule = "regrouped"
             fused = len(ref_numbers) > len(hyp_numbers)
             change = "separate numbers run together" if fused else "one number is split in parts"
         else:
             change = "the numbers change"
-        self.report(f"number.{rule}", ref_at, hyp_at, change=change, slight=slight)
+        # A reader believes one whole number, but sees that one in pieces or without its unit is off.
+        is_broken = len(hyp_numbers) > max(1, len(ref_numbers)) or (said.unit and not heard.unit)
+        if rule == "value" and is_broken and not _is_a_dose(hyp, heard):
+            rule = "garbled"
+        name = "other.number" if self._is_doubtful(said, heard, rule) else f"number.{rule}"
+        self.report(name, ref_at, hyp_at, change=change, slight=slight)
+
+    def _is_doubtful(self, said: Amount, heard: Amount, rule: str) -> bool:
+        """It is no dose, and is outside care, or is a slip that the speaker put right."""
+        ref, hyp = self.ref, self.hyp
+        if _is_a_dose(ref, said) or _is_a_dose(hyp, heard):
+            return False
+        is_repeated = said.value.text in hyp.near(*heard[:2], ECHO_REACH)
+        return _is_outside_care(ref, said) or (
+            rule == "unmeasured" and is_repeated and ref.is_talk(said.start)
+        )
+
+    def _is_regrouped(self, said: Amount, heard: Amount) -> bool:
+        """The same digits in other groups: `one oh 2.4`, `the 9th of the 6th`, `1:00` for one."""
+        ref, hyp = self.ref, self.hyp
+        if _is_a_dose(ref, said) or _is_a_dose(hyp, heard):
+            return False
+        if any(amount.value.unsigned != amount.value.text for amount in (said, heard)):
+            return False
+        places = _run_of_numbers(ref, said), _run_of_numbers(hyp, heard)
+        ours, theirs = _groups(ref, *places[0]), _groups(hyp, *places[1])
+        if _digits(ours).isdisjoint(_digits(theirs)) or said.unit != heard.unit != "":
+            return False
+        # Two readings that run together are another reading, but `39 point, um, point 2` is one.
+        is_fused = len(theirs) <= len(ours) and not any(part[:2] == "0." for part in ours)
+        is_reading = _is_measured(ref, said) or _is_measured(hyp, heard)
+        if is_fused and is_reading and len(ours) + len(theirs) > 2:
+            return False
+        self.report("other.number", *places)
+        return True
 
     def _is_same_pair(self, said: Amount, heard: Amount) -> bool:
         """20/40 is read out as `twenty forty`, and 30/500 as `thirty five hundred`."""
@@ -268,6 +310,57 @@ def _numbers(side: Side, start: int, stop: int) -> list[str]:
     return [side.stems[at] for at in side.spoken(start, stop) if side.kinds[at] == NUMBER]
 
 
+def _run_of_numbers(side: Side, amount: Amount) -> Range:
+    """An amount, with the numbers that run on from it past fillers, commas and links."""
+    ends = []
+    for end, step in ((amount.start, -1), (amount.stop - 1, 1)):
+        for at in range(end + step, end + step * _LONGEST_PAIR, step):
+            if not 0 <= at < len(side.stems) or side.clauses.ends_sentence(min(at, at - step)):
+                break
+            if side.kinds[at] == NUMBER or side.is_a("month", at):
+                end = at
+            elif side.kinds[at] not in LINK + FREE and not side.is_a("between numbers", at):
+                break
+        ends.append(end)
+    return ends[0], ends[1] + 1
+
+
+def _groups(side: Side, start: int, stop: int) -> list[str]:
+    """The groups of digits in a range, with a month as its number. A full hour has no minutes."""
+    names = side.tokens.language.names["month"] | dict.fromkeys(side.cues["oh"], "0")
+    return [
+        group
+        for at in range(start, stop)
+        if side.kinds[at] == NUMBER or side.stems[at] in names
+        for group in _GROUP.findall(names.get(side.stems[at], side.stems[at]).removesuffix(":00"))
+    ]
+
+
+def _digits(groups: list[str]) -> set[str]:
+    """In a row, with and without the zeros that open a group."""
+    return {"".join(groups), "".join(group.lstrip("0") for group in groups)}
+
+
+def _is_a_dose(side: Side, amount: Amount) -> bool:
+    is_taken = amount.form or amount.unit.partition(" ")[0] in side.cues["dose unit"]
+    return bool(is_taken) or side.is_about_medicine(amount.start, amount.stop, 2)
+
+
+def _is_outside_care(side: Side, amount: Amount) -> bool:
+    """A price, an address, or the number of a page or a chapter."""
+    if amount.unit:
+        return amount.unit in side.cues["money"]
+    before = side.spoken(amount.start - _READING_REACH, amount.start)
+    lead = [at for at in before if side.is_content(at) and side.kinds[at] != NUMBER][-1:]
+    return any(side.is_a("outside care", at) for at in lead)
+
+
+def _is_in_a_note(side: Side, amount: Amount) -> bool:
+    """In clinical dictation, a number seldom stands for nothing."""
+    near = side.terms_in(amount.start - 3 * _TERM_REACH, amount.stop + 3 * _TERM_REACH)
+    return bool(near) and not (side.is_talk(amount.start) or _is_outside_care(side, amount))
+
+
 def _only_links_differ(side: Side, amount: Amount, other: Side) -> bool:
     """`two or three days` against `2-3 days`."""
     own = amount.start, amount.stop
@@ -301,7 +394,7 @@ class BareUnits(Detector):
 
     @staticmethod
     def concerns(pair: Pair) -> object:
-        return UNIT in pair.kinds_near or pair.touches(pair.language.parts[_period_stems])
+        return UNIT in pair.kinds_near or pair.touches(pair.language.parts[_unit_stems])
 
     def detect(self) -> None:
         ref, hyp = self.ref, self.hyp
@@ -334,7 +427,9 @@ def _compare_units(pair: Pair, ref: Item[Amount], hyp: Item[Amount]) -> None:
         is_implied = said.unit == heard.unit != "" or before in pair.hyp.near(*hyp.at, 2)
         rule = "implied" if is_implied else "lost"
     else:
-        rule = "added" if after in pair.cues["dose unit"] and not said.vague else "stray"
+        if after not in pair.cues["dose unit"] or said.vague:
+            return
+        rule = "added"
     pair.report(f"unit.{rule}", ref.at, hyp.at, said=before, heard=after)
 
 
@@ -381,21 +476,26 @@ def _is_only_vaguer(a: str, b: str) -> bool:
     )
 
 
-def _period_stems(language: Language) -> frozenset[str]:
-    return frozenset(map(language.spelling.stem, language.vocabulary.period_words))
+def _unit_stems(language: Language) -> frozenset[str]:
+    periods = map(language.spelling.stem, language.vocabulary.period_words)
+    return language.part(_measure_stems).union(periods)
 
 
 def _unit(side: Side, at: int) -> str | None:
     if side.kinds[at] == UNIT:
         return side.tokens.keys[at]
     language = side.tokens.language
-    return language.vocabulary.period_words.get(language.spelling.respell(side.tokens.words[at]))
+    key = language.spelling.respell(side.tokens.words[at])
+    # A form puts the unit first: `Weight lb: 14`.
+    if side.kinds.startswith(NUMBER, at + 1) and (measure := language.vocabulary.measures.get(key)):
+        return measure.key
+    return language.vocabulary.period_words.get(key)
 
 
 def _is_measured(side: Side, amount: Amount) -> bool:
     """A dose, a reading or a duration, unlike a house number or a date."""
     start, stop = amount.start, amount.stop
-    if _is_in_a_code(side, amount):
+    if _is_in_a_code(side, amount) or _is_outside_care(side, amount):
         return False
     return bool(
         amount.unit

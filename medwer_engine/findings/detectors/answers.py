@@ -1,11 +1,16 @@
-"""Which words answer a question, and whether a yes or no flips or is lost."""
+"""Which words answer a question, and whether an answer flips or is lost."""
 
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.pair import Change, Item, Pair, Side
+from medwer_engine.findings.pair import ECHO_REACH, Change, Item, Pair, Side
+from medwer_engine.lexicon.likeness import likeness_of_sound
+from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NEGATION, NO_SOUND, QUESTION, YES, YES_SOUND
 
 _REACH = 4
+_LONGEST_REPLY = 8
+_LONGEST_QUESTION = 20
+_ALIKE = 0.8
 _KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
 _ANSWERING = NEGATION + NO_SOUND + YES + YES_SOUND
 
@@ -63,15 +68,42 @@ class Answers(ItemDetector[None]):
             )
         )
         if replies and not (is_mixed or is_late or is_restated):
-            rule = "flipped"
+            rule = "answer.flipped"
+        elif (replies or (is_alone and not is_mixed)) and not said.is_talk(at):
+            rule = "answer.unclear"
         else:
-            rule = "unclear" if replies or (is_alone and not is_mixed) else "aside"
-        self.report(f"answer.{rule}", ref.at, hyp.at, said=ref.name, heard=hyp.name)
+            rule = "other.answer"
+        self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
 
     def alone(self, lone: Alone[None]) -> None:
         is_news = lone.is_lost or (lone.item.name == "no" and not self._is_moved(lone.item))
         if is_news and _is_all_there_was(lone):
-            self.report(f"answer.{lone.event}", *lone.places(), said=lone.item.name)
+            rule = "other.answer" if self._is_doubtful(lone) else f"answer.{lone.event}"
+            self.report(rule, *lone.places(), said=lone.item.name)
+
+    def _is_doubtful(self, lone: Alone[None]) -> bool:
+        """The reply may not rest on this word."""
+        side, at = lone.own, lone.item.start
+        if lone.item.name == "no" and at and polarity(side, at - 1) == "yes":
+            return not side.clauses.ends_sentence(at - 1)  # `Yeah, no` only takes the turn.
+        if not lone.is_lost:
+            # A typist often misses a quiet no, and a recogniser seldom invents one.
+            return self.ref.is_talk(side.facing(at, at + 1)[0])
+        return self._is_asked_again(lone.item) or (side.is_talk(at) and _goes_on(side, at))
+
+    def _is_asked_again(self, answer: Item[None]) -> bool:
+        """The question's last word comes again, with the same answer, and both are heard."""
+        ref, at = self.ref, answer.start
+        asked = ref.clauses.question_before(at, _REACH) or (at, at)
+        topic = [ref.stems[n] for n in range(*asked) if ref.is_content(n)][-1:]
+        return any(
+            polarity(ref, n) == answer.name
+            and not ref.wrong[n]
+            and (again := ref.clauses.question_before(n, _REACH))
+            and again[0] > at
+            and any(ref.stems[k] in topic and not ref.wrong[k] for k in range(*again))
+            for n in ref.spoken(at + 1, at + _LONGEST_REPLY + 2 * _REACH)
+        )
 
     def _answers_another_question(self, ref: Item[None], hyp: Item[None]) -> bool:
         """The answer is heard, but across a question: its own lacks it, or that one has two."""
@@ -93,6 +125,62 @@ class Answers(ItemDetector[None]):
         start, stop = self.hyp.facing(*item.at)
         near = self.ref.spoken(start - 2 * _REACH, stop + 2 * _REACH)
         return any(self.ref.wrong[at] and self.ref.kinds[at] == NEGATION for at in near)
+
+
+class Replies(Detector):
+    """All that was said in reply to a question is lost or garbled, whatever its words."""
+
+    @staticmethod
+    def concerns(pair: Pair) -> object:
+        return QUESTION in pair.ref.clauses.breaks
+
+    def detect(self) -> None:
+        ref, hyp = self.ref, self.hyp
+        for start, stop, first, last in self.pair.edits:
+            if not (asked := start < stop and ref.clauses.question_before(start, _REACH)):
+                continue
+            words = [at for at in range(start, stop) if ref.is_content(at)]
+            if not (words and self._is_whole_reply(asked, words) and ref.is_open(start, stop)):
+                continue
+            said, heard = ("".join(side) for side in (ref.stems[start:stop], hyp.stems[first:last]))
+            is_elsewhere = not {ref.stems[at] for at in words}.isdisjoint(
+                hyp.near(first, last, ECHO_REACH)
+            )
+            if not is_elsewhere and likeness_of_sound(said, heard) < _ALIKE:
+                fate = "garbled" if hyp.spoken(first, last) else "lost"
+                self.report("answer.reply_lost", (start, stop), (first, last), fate=fate)
+
+    def _is_whole_reply(self, asked: Range, words: list[int]) -> bool:
+        """These are all the words with content of a statement between two turns of the asker."""
+        ref, end = self.ref, words[-1]
+        while ref.runs_on(end) or ref.clauses.pauses(end):
+            end += 1
+            if end == len(ref.stems) or end - asked[1] > _LONGEST_REPLY or ref.is_content(end):
+                return False
+        if ref.clauses.ends_question(end) or any(map(ref.is_content, range(asked[1], words[0]))):
+            return False
+        if any(polarity(ref, at) and not ref.wrong[at] for at in range(asked[1], end + 1)):
+            return False
+        topic = ref.near(*asked, 0)
+        return (
+            any(map(ref.is_content, range(*asked)))
+            and self.cues["outside care"].isdisjoint(topic)
+            and not self.cues["courtesy"].issuperset(ref.stems[at] for at in words)
+            and not (ref.is_talk(end) and _goes_on(ref, end))
+        )
+
+
+def _goes_on(side: Side, at: int) -> bool:
+    """More of the reply follows, and not the asker's okay or next question."""
+    for after in side.spoken(at + 1, at + 2 * _REACH):
+        if polarity(side, after):
+            if polarity(side, after) != polarity(side, at):
+                return True
+        elif side.is_a("agreement", after):
+            return False
+        elif not side.wrong[after]:
+            return not side.clauses.is_asked(after, _LONGEST_QUESTION)
+    return False
 
 
 def _answers(side: Side, other: Side) -> list[Item[None]]:

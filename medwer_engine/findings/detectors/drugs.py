@@ -41,7 +41,7 @@ class Drugs(ItemDetector[Entry]):
         """A drug inside a passage still gets its own finding."""
         return item.group == "drug" and not any(
             own is side and start <= item.start < stop and not side.is_wrong(stop, item.stop)
-            for own, (start, stop) in self.pair.shorthand
+            for own, (start, stop) in self.pair.rewritten
         )
 
     def changed(self, ref: Item[Entry], hyp: Item[Entry], echoed: bool) -> None:
@@ -72,7 +72,7 @@ class Drugs(ItemDetector[Entry]):
         if rule and lone.is_lost and self._may_be_another(item, facing):
             rule = None
         rule = rule or (self._loss if lone.is_lost else self._invention)(lone, facing)
-        self.report(f"drug.{rule}", *lone.places(facing))
+        self.report(rule if "." in rule else f"drug.{rule}", *lone.places(facing))
 
     def _exchange(self, ref: Item[Entry], hyp: Item[Entry]) -> str:
         said, heard = ref.about, hyp.about
@@ -122,15 +122,29 @@ class Drugs(ItemDetector[Entry]):
         if not lone.instead and self._was_misspelt(facing, lone.item):
             return "unlisted"
         if self.ref.spoken(*facing) and not self._is_near_medicine(lone.item, facing):
-            return "everyday" if self._is_everyday(lone.item) and not lone.instead else "stray"
-        return "class_added" if lone.item.about.note == "class" else "added"
+            is_everyday = self._is_everyday(lone.item) and not lone.instead
+            return "other.term_heard" if is_everyday else "stray"
+        if lone.item.about.note == "class":
+            return "class_added"
+        if self.ref.has_gap(*facing):
+            return "in_gap"
+        # A reader believes a drug that is prescribed or listed, but not one amid garble.
+        start, stop = lone.item.at
+        is_amid_garble = self.ref.spoken(*facing) and facing[1] - facing[0] + len(
+            self.hyp.wrong_in(max(0, start - 2), stop + 2)
+        ) > 2 * (stop - start)
+        return "misheard" if is_amid_garble and not self._is_prescribed(lone.item) else "added"
+
+    def _is_prescribed(self, item: Item[Entry]) -> bool:
+        hyp = self.hyp
+        return bool(dosing_after(hyp, item.stop - 1)) or hyp.follows("being treated", item.start)
 
     def _is_everyday(self, item: Item[Entry]) -> bool:
         return self.cues["everyday drug"].issuperset(self.hyp.near(*item.at, 0))
 
     def _is_near_medicine(self, item: Item[Entry], facing: Range) -> bool:
-        ref, hyp = self.ref, self.hyp
-        if dosing_after(hyp, item.stop - 1) or hyp.follows("being treated", item.start):
+        ref = self.ref
+        if self._is_prescribed(item):
             return True
         if ref.is_about_medicine(*facing, 1 if self._is_everyday(item) else _CONTEXT_REACH):
             return True

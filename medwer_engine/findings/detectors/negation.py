@@ -97,7 +97,7 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
     start, stop = (terms[0].start, terms[0].stop) if terms else (kept[0], kept[0] + 1)
     is_care = bool(terms) or any(side.is_a("care", n) for n in kept)
     is_plain = content[0] == kept[0] or negates_backwards(side, at)
-    is_reversed = is_care and is_plain and not _follows_another(side, at)
+    is_reversed = is_care and is_plain and not _follows_another(side, at, other)
     governs = _CARE if is_reversed else _ELSEWHERE
     if side.clauses.is_asked(at, _LONGEST_SCOPE):
         # `No fever?` and `Any fever?` ask the same.
@@ -247,8 +247,11 @@ def _survives(pair: Pair, side: Side, at: int) -> bool:
     return any(pair.likeness.is_same_word(side.stems[at], word) for word in words)
 
 
-def _follows_another(side: Side, at: int) -> bool:
+def _follows_another(side: Side, at: int, other: Side) -> bool:
     """In `no, like, no pain`, losing one of the two leaves it unclear, not reversed."""
+    start = side.facing(at, at + 1)[0]
+    if start and _is_negation(other, start - 1) and other.clauses.pauses(start - 1):
+        return True
     for before in reversed(side.spoken(at - _REWORDING_REACH, at)):
         if side.clauses.ends_sentence(before):
             break

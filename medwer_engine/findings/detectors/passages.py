@@ -24,6 +24,7 @@ _LONG_PASSAGE = 20
 _SHORTEST_LOOP = 6
 _FAR_LOOP = 12
 _SURE_LOOP = 40
+_LONGEST_SECOND_COPY = 60
 _RUNAWAY_WORD = 16
 """In characters."""
 _FEWEST_CONTENT_WORDS = 3
@@ -177,11 +178,36 @@ def _loop(pair: Pair, ref: Range, hyp: Range, lost: list[int], extra: list[int])
     instead = ""
     if len(lost) >= _SHORTEST_PASSAGE:
         instead = f", in place of {pair.ref.word_count(lost):,} that were said"
+    elif len(extra) < _LONGEST_SECOND_COPY and _is_second_copy(pair, hyp, extra):
+        _second_copy(pair, hyp, extra)
+        return
     has_content = any(map(pair.hyp.is_content, extra))
     is_long = len(extra) >= (_SHORTEST_PASSAGE + 1 if has_content else _LONG_PASSAGE)
     is_stutter = not has_content and len(extra) == _SHORTEST_LOOP
     rule = "loop.long" if is_long else "loop.stutter" if is_stutter else "loop.short"
     _report(pair, rule, ref, hyp, count=len(extra), instead=instead)
+
+
+def _is_second_copy(pair: Pair, hyp: Range, extra: list[int]) -> bool:
+    """The words are only written twice, as where a recogniser's windows overlap."""
+    side = pair.hyp
+    start, stop = max(0, hyp[0] - _LONGEST_SECOND_COPY), hyp[1] + _LONGEST_SECOND_COPY
+    heard = Counter(_runs(side.stems[start:stop]))
+    said = Counter(_runs(pair.ref.near(*side.facing(start, min(stop, len(side.stems))), _RUN)))
+    surplus = [heard[run] - said[run] for run in _runs(side.stems[extra[0] : extra[-1] + 1])]
+    return 2 * sum(copies > 1 for copies in surplus) <= len(surplus)
+
+
+def _second_copy(pair: Pair, hyp: Range, extra: list[int]) -> None:
+    """A dose that is written twice may be given twice."""
+    side = pair.hyp
+    has_dose = any(a.form or a.unit in side.cues["dose unit"] for a in side.amounts_in(*hyp))
+    pair.report("loop.short" if has_dose else "loop.twice", None, hyp, count=len(extra), instead="")
+    # A word that the first copy lacks is still for the other detectors to judge.
+    around = side.spoken(hyp[0] - _LONGEST_SECOND_COPY, hyp[1] + _LONGEST_SECOND_COPY)
+    kept = {side.stems[at] for at in around if not side.wrong[at]}
+    for at in extra:
+        side.explained[at] = side.stems[at] in kept
 
 
 def _report(pair: Pair, rule: str, ref: Range, hyp: Range, **words: object) -> None:
@@ -220,6 +246,8 @@ def _lopsided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[int
         _report(pair, rule, own, facing, count=side.word_count(wrong), naming=_naming(terms))
     else:
         rule = "invented.long" if is_long and terms else "invented.short"
+        if not (is_long or terms or side.amounts_in(*own)) and other.is_talk(facing[0]):
+            rule = "other.added"  # Typists leave out what is said under another speaker.
         _report(pair, rule, facing, own, count=len(wrong), naming=_naming(terms))
 
 
@@ -261,9 +289,11 @@ def _speech_in_silence(pair: Pair) -> None:
         return
     # In place of an `um`, a short `and` or `okay` is a mishearing, not an invention.
     is_speech = len(words) > 2 or any(map(hyp.is_content, words)) or not pair.ref.kinds.strip(TAG)
-    rule = "clinical" if _is_clinical(hyp) else "speech" if is_speech else "aside"
+    rule = "invented.speech" if is_speech else "other.added"
+    if _is_clinical(hyp):
+        rule = "invented.clinical"
     naming = _naming([term.entry.term for term in hyp.terms])
-    pair.report(f"invented.{rule}", (0, 0), own, count=len(words), naming=naming)
+    pair.report(rule, (0, 0), own, count=len(words), naming=naming)
 
 
 def clinical_items(side: Side, start: int, stop: int) -> list[Range]:

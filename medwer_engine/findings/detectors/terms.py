@@ -6,7 +6,12 @@ from itertools import product
 from rapidfuzz.distance import Indel
 
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
-from medwer_engine.findings.mentions import are_forms_of_one_word, in_place_of, slight_difference
+from medwer_engine.findings.mentions import (
+    are_forms_of_one_word,
+    in_place_of,
+    is_respelt,
+    slight_difference,
+)
 from medwer_engine.findings.pair import Change, Item, Pair, Side
 from medwer_engine.findings.unlisted_terms import GUESSED
 from medwer_engine.language.language import Language
@@ -25,6 +30,8 @@ _NOUNS = {"anatomy": "body part", "injury mechanism": "cause of injury", UNTYPED
 _CONTEXT_REACH = 4
 _LONGEST_EDIT = 4
 _FEWEST_LETTERS = 4
+_EXCHANGE = 30
+"""A question and its answer, in tokens."""
 _CONDITIONS = "symptom", "diagnosis"
 
 
@@ -120,6 +127,9 @@ class Terms(ItemDetector[Entry]):
             rule = self._slight_part(self.ref, ref) or f"{repeat}shortened"
         elif not self.ref.is_wrong(*ref.at):
             rule, named = self._slight_part(self.hyp, hyp) or f"{repeat}lengthened", hyp
+            if rule == "lengthened" and self._may_have_been_said(hyp, self.hyp.facing(*hyp.at)):
+                self.report("other.term_heard", ref.at, hyp.at)
+                return
         elif self._is_a_piece(hyp, ref):
             rule = "garbled"
         elif ref.group != hyp.group:
@@ -131,6 +141,7 @@ class Terms(ItemDetector[Entry]):
             is_muddle = is_muddle or (
                 hyp.group in _CONDITIONS and _is_near(self.hyp, hyp, self.ref)
             )
+            is_muddle = is_muddle or self._is_said_again(ref) or self._is_amid_garble(ref, hyp)
             rule = "muddled" if is_muddle else "swapped"
         self.report(f"term.{rule}", ref.at, hyp.at, noun=_NOUNS.get(named.group, named.group))
 
@@ -144,17 +155,64 @@ class Terms(ItemDetector[Entry]):
             side.tokens, item.start, self.ref.tokens, *facing
         ):
             return
+        # `blood pressure, high blood pressure` is a false start.
+        words, around = side.near(*item.at, 0), lone.other.near(*facing, item.stop - item.start + 1)
+        is_echoed = lone.echoed or (len(wrong) == len(words) > 1 and set(words) <= set(around))
         if slight := slight_difference(self.pair, side, item.at, facing):
-            rule = slight
+            rule = f"term.{slight}"
         elif len(wrong) < item.stop - item.start and all(_is_article(side, at) for at in wrong):
             return
-        elif not lone.is_lost and self._is_by_chance(item, facing):
-            rule = "stray"
-        elif lone.echoed:
-            rule = f"repeat_{lone.event}"
+        elif is_echoed and not any(map(lone.other.is_content, range(*facing))):
+            rule = f"term.repeat_{lone.event}"
+        elif is_respelt(self.pair, side, item):
+            rule = "other.alike"
+        elif not lone.is_lost:
+            is_doubtful = lone.echoed or self._is_by_chance(item, facing)
+            if is_doubtful and any(map(self.ref.is_content, range(*facing))):
+                return  # What matters is the word that it replaces.
+            is_doubtful = is_doubtful or self._may_have_been_said(item, facing)
+            rule = "other.term_heard" if is_doubtful else "term.added"
+        elif lone.echoed or self._is_said_again(item):
+            rule = "other.term_again"
         else:
-            rule = "garbled" if lone.is_lost and lone.other.spoken(*facing) else lone.event
-        self.report(f"term.{rule}", *lone.places(facing), noun=_NOUNS.get(item.group, item.group))
+            rule = "term.garbled" if lone.other.spoken(*facing) else "term.lost"
+        self.report(rule, *lone.places(facing), noun=_NOUNS.get(item.group, item.group))
+
+    def _is_said_again(self, item: Item[Entry]) -> bool:
+        """People repeat what they talk of, so the hypothesis may still have it in that exchange."""
+        start, stop = self.ref.facing(*item.at)
+        near = self.hyp.terms_in(start - _EXCHANGE, stop + _EXCHANGE)
+        return any(term.entry.meaning == item.name for term in near) and self.ref.is_talk(
+            item.start
+        )
+
+    def _may_have_been_said(self, item: Item[Entry], facing: Range) -> bool:
+        """A typist of conversation mishears and leaves gaps more often than a recogniser invents."""
+        ref = self.ref
+        return ref.is_talk(facing[0]) and (
+            ref.is_wrong(*facing)
+            or ref.has_gap(*facing)
+            or any(
+                term.entry.meaning == item.name
+                for term in ref.terms_in(facing[0] - _EXCHANGE, facing[1] + _EXCHANGE)
+            )
+        )
+
+    def _is_amid_garble(self, ref: Item[Entry], hyp: Item[Entry]) -> bool:
+        """No reader believes it: it took in a word (`my heart`, `myocardial`), or stands in nonsense."""
+        said, heard = "".join(self.ref.near(*ref.at, 0)), "".join(self.hyp.near(*hyp.at, 0))
+        before = "".join(self.ref.wrong_in(max(0, ref.start - 1), ref.start))
+        if before and heard.startswith(before) and not said.startswith(before):
+            return True
+        return all(
+            any(
+                side.wrong[at] and side.is_content(at) and side.is_open(at, at + 1)
+                for at in side.spoken(item.start - 1, item.start)
+                + side.spoken(item.stop, item.stop + 1)
+                if not side.terms_in(at, at + 1)
+            )
+            for side, item in ((self.ref, ref), (self.hyp, hyp))
+        )
 
     def _slight_part(self, side: Side, whole: Item[Entry]) -> str | None:
         """The rest of a phrase is there too, misspelt or without its `of`: `nasal canula`."""
@@ -285,8 +343,7 @@ class Shorthand(Detector):
         return at if is_enough and not rest else 0
 
     def _explain(self, ref: Range, hyp: Range) -> None:
-        self.report("term.shorthand", ref, hyp)
-        self.pair.shorthand += [(self.ref, ref), (self.hyp, hyp)]
+        self.pair.report_rewritten("term.shorthand", ref, hyp)
 
 
 def _is_no_word(side: Side, at: int) -> bool:

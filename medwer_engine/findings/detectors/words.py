@@ -1,18 +1,152 @@
 """The fallback: each error in a word with content that no other detector has explained."""
 
+from itertools import groupby
+
 from medwer_engine.findings.detectors import Detector
+from medwer_engine.findings.pair import Side
+from medwer_engine.lexicon.likeness import likeness_of_sound
+from medwer_engine.support.spans import Range
+from medwer_engine.tokens.kinds import FREE, NUMBER, WORD
+
+_SHORTEST_RARE = 4
+_SHORTEST_UNLISTED = 5
+_LONGEST_COMPARED = 200
+_ALIKE = 0.8
+_TEXT_REACH = 15
+_NEAR = 3
 
 
 class Words(Detector):
-    """Gives one finding to what is left of each run of errors."""
+    """Gives a finding to what is left of each run of errors. It is unrated, unless the meaning
+    plainly survives, or an uncommon word is gone from clinical text.
+    """
 
     def detect(self) -> None:
-        ref, hyp = self.ref, self.hyp
+        ref, hyp, function = self.ref, self.hyp, self.cues["function"]
+        if function.issuperset(self.pair.wrong_stems):
+            return
         for start, stop, first, last in self.pair.edits:
-            said = [n for n in range(start, stop) if ref.is_content(n) and not ref.explained[n]]
-            heard = [n for n in range(first, last) if hyp.is_content(n) and not hyp.explained[n]]
-            if said:
-                rule = "other.changed" if heard else "other.lost"
-                self.report(rule, (said[0], said[-1] + 1), None)
-            elif heard:
-                self.report("other.added", None, (heard[0], heard[-1] + 1))
+            if function.issuperset(ref.stems[start:stop]) and function.issuperset(
+                hyp.stems[first:last]
+            ):
+                continue
+            if 1 in ref.explained[start:stop] or 1 in hyp.explained[first:last]:
+                for said in _open_runs(ref, hyp, start, stop):
+                    self._judge(said, ref.facing(*said))
+                for heard in _open_runs(hyp, ref, first, last):
+                    self._judge(hyp.facing(*heard), heard)
+            else:
+                self._judge((start, stop), (first, last))
+
+    def _judge(self, said: Range, heard: Range) -> None:
+        ref, hyp = self.ref, self.hyp
+        lost, added = _content(ref, *said), _content(hyp, *heard)
+        if not (lost or added):
+            return
+        word = ""
+        if [ref.stems[at] for at in lost] == [hyp.stems[at] for at in added]:
+            rule = (
+                "other.plural" if said[1] - said[0] == heard[1] - heard[0] == 1 else "other.alike"
+            )
+        elif _is_repeat(ref, lost, *said) and _is_repeat(hyp, added, *heard):
+            rule = "other.repeat"
+        elif not lost:
+            rule = "other.added"
+        elif added and self._sound_alike(said, heard):
+            rule = "other.alike"
+        elif rare := self._rare(lost, heard):
+            word = ref.tokens.words[rare[0]]
+            rule = "term.rare" if self._is_in_clinical_text(rare[0]) else "other.rare"
+        elif ref.terms_in(said[0] - _NEAR, said[1] + _NEAR):
+            rule = "other.clinical"
+        else:
+            rule = "other.changed" if added else "other.lost"
+        self.report(rule, said, heard, word=word, fate="changed" if added else "lost")
+
+    def _sound_alike(self, said: Range, heard: Range) -> bool:
+        ours = "".join(self.ref.stems[slice(*said)])[:_LONGEST_COMPARED]
+        theirs = "".join(self.hyp.stems[slice(*heard)])[:_LONGEST_COMPARED]
+        return likeness_of_sound(ours, theirs) >= _ALIKE
+
+    def _rare(self, lost: list[int], heard: Range) -> list[int]:
+        """The lost words that are neither frequent, nor names, nor heard close by in some form."""
+        ref, language = self.ref, self.pair.language
+        rare = [at for at in lost if ref.stems[at] not in language.common and _is_a_word(ref, at)]
+        around = self.hyp.near(*heard, 2 * _NEAR) if rare else ()
+        return [
+            at for at in rare if not any(self._stands_for(ref.stems[at], stem) for stem in around)
+        ]
+
+    def _stands_for(self, word: str, heard: str) -> bool:
+        """A synonym, another form or spelling, or the whole of a clipped word."""
+        likeness = self.pair.likeness
+        return (word, heard) in likeness.synonyms or (
+            word[0] == heard[:1]
+            and (
+                likeness.is_same_word(word, heard)
+                or (heard.startswith(word) and word not in self.pair.language.everyday)
+                or likeness_of_sound(word, heard) >= _ALIKE
+            )
+        )
+
+    def _is_in_clinical_text(self, at: int) -> bool:
+        """In a note, anywhere near a term or a measure. In conversation, only in a plan."""
+        ref = self.ref
+        if ref.is_talk(at):
+            return ref.has_term("drug", at - _NEAR, at + 1 + _NEAR) or ref.has_term(
+                "procedure", at - _NEAR, at + 1 + _NEAR
+            )
+        start, stop = at - _TEXT_REACH, at + _TEXT_REACH
+        return bool(ref.terms_in(start, stop)) or ref.is_about_medicine(at, at, _TEXT_REACH)
+
+
+def _content(side: Side, start: int, stop: int) -> list[int]:
+    function, stems, kinds = side.cues["function"], side.stems, side.kinds
+    return [
+        at
+        for at in range(start, stop)
+        if stems[at] not in function and kinds[at] not in FREE and side.wrong[at]
+    ]
+
+
+def _open_runs(side: Side, other: Side, start: int, stop: int) -> list[Range]:
+    """The runs of a range that no finding shows, on this side or across from it."""
+
+    def is_shown(at: int) -> bool:
+        return bool(side.explained[at]) or not other.is_open(*side.facing(at, at + 1))
+
+    runs = (list(run) for shown, run in groupby(range(start, stop), is_shown) if not shown)
+    return [(run[0], run[-1] + 1) for run in runs]
+
+
+def _is_repeat(side: Side, wrong: list[int], start: int, stop: int) -> bool:
+    """Each wrong word is said again straight before or after, or is broken off: `b- better`."""
+    if not wrong:
+        return True
+    if NUMBER in side.kinds[start:stop]:
+        return False
+    reach = stop - start + 1
+    before = side.spoken(start - 2 * reach, start)[-reach:]
+    after = side.spoken(stop, stop + 2 * reach)[:reach]
+    kept = {side.stems[at] for at in before + after if not side.wrong[at]}
+    return all(
+        side.stems[at] in kept
+        or (
+            side.tokens.text.startswith("- ", side.tokens.span(at, at + 1)[1])
+            and any(stem.startswith(side.stems[at]) for stem in kept)
+        )
+        for at in wrong
+    )
+
+
+def _is_a_word(side: Side, at: int) -> bool:
+    """Of English, as far as can be told: no name, number or shorthand."""
+    word, language = side.tokens.words[at], side.tokens.language
+    if side.kinds[at] != WORD or len(word) < _SHORTEST_RARE:
+        return False
+    if not (word.isascii() and word.isalpha()) or language.grammar.romanised:
+        return False
+    if word not in language.everyday:
+        return len(word) >= _SHORTEST_UNLISTED and side.written(at).islower()
+    is_name = side.written(at).istitle() and at > 0 and not side.clauses.ends_sentence(at - 1)
+    return not is_name

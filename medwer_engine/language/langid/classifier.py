@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from medwer_engine.language.tables import BASE, LANGUAGE_DATA, everyday_words, text_lines
+from medwer_engine.language.tables import BASE, LANGUAGE_DATA, text_lines, word_list
 from medwer_engine.support.memo import Memo
 
 ENGLISH = BASE
@@ -183,7 +183,7 @@ def _latin(written: str) -> Iterator[Points]:
     elif word in english["rare"] or is_acronym:
         yield from ((OWN, code, WEAK) for code in codes)
     elif codes:
-        doubtful = word.isascii() and (len(word) <= 2 or word in everyday_words(ENGLISH))
+        doubtful = word.isascii() and (len(word) <= 2 or word in word_list("everyday", ENGLISH))
         yield from ((OWN, code, MEDIUM if doubtful else STRONG) for code in codes)
     else:
         yield from _unlisted(word, is_name=written[0].isupper())
@@ -192,11 +192,11 @@ def _latin(written: str) -> Iterator[Points]:
 def _unlisted(word: str, is_name: bool) -> Iterator[Points]:
     english = profiles().english
     if not word.isascii():
-        borrowed = is_name or _without_accents(word) in everyday_words(ENGLISH)
+        borrowed = is_name or _without_accents(word) in word_list("everyday", ENGLISH)
         for code in _by_letters(word) or [UNNAMED]:
             yield OWN, code, WEAK if borrowed else STRONG
         return
-    if word in everyday_words(ENGLISH):
+    if word in word_list("everyday", ENGLISH):
         # The dictionary's short words are words of most other languages too.
         if len(word) > 3:
             yield COUNT, ENGLISH, WEAK
