@@ -19,7 +19,7 @@ from medwer_engine.evaluation.batch import (
     Site,
     TermEvent,
 )
-from medwer_engine.findings import SEVERITIES
+from medwer_engine.findings import SERIOUS, SEVERITIES
 from medwer_engine.support.spans import MISSES
 
 Column = NDArray[Any]
@@ -36,7 +36,6 @@ _JUDGED_COUNTS = {
     "uncleared": ["unreviewed", "minor", "significant"],
 }
 """The counts of serious findings, by the verdicts that they take."""
-SERIOUS = SEVERITIES[:2]
 WEIGHTED = {"weighted_serious": SERIOUS, "weighted_critical": SERIOUS[:1]}
 """The numerators of the rates of findings, by the severities that they take."""
 
@@ -164,6 +163,10 @@ class FindingEvents(Events[FindingEvent]):
     def severities(self) -> Column:
         """For each occurrence, its place in `SEVERITIES`."""
         return np.array([SEVERITIES.index(f.severity) for f in self.labels], np.int8)[self.codes]
+
+    @property
+    def unrated(self) -> Mask:
+        return np.equal(self.severities, SEVERITIES.index("unrated"))
 
     @cached_property
     def weights(self) -> Column:

@@ -1,8 +1,9 @@
 """What several systems heard at one place, and where they outvote the reference."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -26,6 +27,20 @@ class Suspicion(NamedTuple):
     """By system, for those that agree."""
 
 
+class _SpanIndex:
+    """Finds the spans that overlap one, without a look at all those of a long recording."""
+
+    def __init__(self, spans: list[Span]) -> None:
+        self._spans = sorted((span, at) for at, span in enumerate(spans))
+        self._starts = [span[0] for span, _ in self._spans]
+        self._farthest = list(accumulate((span[1] for span, _ in self._spans), max))
+
+    def overlapping(self, span: Span) -> set[int]:
+        """Their places in the list that was given."""
+        first, stop = bisect_right(self._farthest, span[0]), bisect_left(self._starts, span[1])
+        return {at for own, at in self._spans[first:stop] if _overlap(own, span)}
+
+
 def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
     """The places where most systems outvote the reference, given each one's pair for a row."""
     if len(pairs) < _FEWEST_VOTERS or any(pair.ref != pairs[0].ref for pair in pairs):
@@ -36,11 +51,12 @@ def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
             if step.kind in ERROR_KINDS:
                 heard = tuple(pair.semantic.hyp.keys[step.hyp_start : step.hyp_stop])
                 votes[step.ref_start, step.ref_stop, heard][system] = step
+    serious = [[finding for finding in pair.findings if finding.is_serious] for pair in pairs]
     found = [
         Suspicion(start, stop, steps)
         for (start, stop, _), steps in votes.items()
         if 2 * len(steps) > len(pairs)
-        and any(_is_evidence(pairs[system], step) for system, step in steps.items())
+        and any(_is_evidence(pairs[n].semantic, step, serious[n]) for n, step in steps.items())
     ]
     return sorted(found + list(_shared_terms(pairs, found)), key=lambda place: place[:2])
 
@@ -73,13 +89,16 @@ def _shared_terms(pairs: Sequence[PairAnalysis], known: list[Suspicion]) -> Iter
 def disputed(pair: PairAnalysis, system: int, suspect: Sequence[Suspicion]) -> list[bool]:
     """For each finding, whether the reference doubts it, or most systems share most of it."""
     places = [place for place in suspect if system in place.steps]
-    if not places:
+    if not places or not pair.findings:
         return [finding.disputed for finding in pair.findings]
     semantic, shared = pair.semantic, {place.steps[system] for place in places}
     errors = [step for step in semantic.steps if step.errors]
+    said = _SpanIndex([semantic.ref.span(step.ref_start, step.ref_stop) for step in errors])
+    heard = _SpanIndex([semantic.hyp.span(step.hyp_start, step.hyp_stop) for step in errors])
 
     def is_shared(finding: Finding) -> bool:
-        inside = [step for step in errors if _touches(semantic, step, finding)]
+        touched = said.overlapping(finding.ref_span) | heard.overlapping(finding.hyp_span)
+        inside = [errors[at] for at in touched]
         agreed = sum(step.errors for step in inside if step in shared)
         if finding.kind in ("drug", "term") and FINDING_RULES[finding.rule].is_addition:
             # The words around an added term differ, and a system may have it twice.
@@ -115,17 +134,15 @@ def heard_at(alignment: Alignment, ref_start: int, ref_stop: int) -> Span:
     return alignment.hyp.span(places[0][0], places[-1][1]) if places else (0, 0)
 
 
-def _is_evidence(pair: PairAnalysis, step: Step) -> bool:
+def _is_evidence(alignment: Alignment, step: Step, serious: Sequence[Finding]) -> bool:
     # Recognisers all tidy away stutters and asides, so a shared gap counts only if it matters.
-    return step.kind in ("near", "substitute") or any(
-        finding.is_serious and _touches(pair.semantic, step, finding) for finding in pair.findings
-    )
-
-
-def _touches(alignment: Alignment, step: Step, finding: Finding) -> bool:
+    if step.kind in ("near", "substitute"):
+        return True
+    if not serious:
+        return False
     ref = alignment.ref.span(step.ref_start, step.ref_stop)
     hyp = alignment.hyp.span(step.hyp_start, step.hyp_stop)
-    return _overlap(ref, finding.ref_span) or _overlap(hyp, finding.hyp_span)
+    return any(_overlap(ref, own.ref_span) or _overlap(hyp, own.hyp_span) for own in serious)
 
 
 def _overlap(span: Span, other: Span) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import ALIASES, HEADLINE, METRICS
-from medwer_engine.findings import SEVERITIES
+from medwer_engine.findings import SERIOUS, SEVERITIES
 from medwer_engine.query.keys import limit_for
 from medwer_engine.query.select import undecided
 from medwer_engine.query.syntax import COMPARISONS, Condition, parse
@@ -19,7 +19,7 @@ from medwer_engine.stats.summary import Summary, SystemSummary, unchecked_ids
 from medwer_engine.support.wording import counted
 
 _MOST_LOST = 0.01
-_NEW_FIGURES = {f"new_{severity}": severity for severity in SEVERITIES[:2]}
+_NEW_FIGURES = {f"new_{severity}": severity for severity in SERIOUS}
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from medwer_engine.evaluation.batch import LanguageEvent, TermEvent
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.findings import KINDS
 from medwer_engine.query.conditions import (
     any_of,
     compare,
@@ -66,7 +67,7 @@ def select(
 ) -> Selection:
     """`baseline` is the system that `is:fixed` and its like compare with.
 
-    With `serious`, minor findings pass only where a severity or a rule is asked for.
+    With `serious`, unrated and minor findings pass only where they are asked for.
     """
     system, baseline = map(evaluation.system_number, (system, baseline))
     matcher = _Matcher(evaluation, system, review, baseline)
@@ -74,11 +75,22 @@ def select(
     rows, findings = np.zeros(len(evaluation), bool), np.zeros(len(events.rows), bool)
     for conditions in alternatives or [[]]:
         its_rows, its_findings = matcher.choosing(conditions)
-        if serious and {"severity", "rule"}.isdisjoint(map(key_of, conditions)):
+        if serious and not any(map(_lifts_default, conditions)):
             its_findings &= at_least("major", matcher.scores)
         rows |= its_rows
         findings |= its_findings
     return Selection(rows if alternatives else None, findings if alternatives or serious else None)
+
+
+def asks_for_unrated(query: str) -> bool:
+    """Whether it chooses findings in a way that lets unrated ones through."""
+    return any(_lifts_default(condition) for conditions in parse(query) for condition in conditions)
+
+
+def _lifts_default(condition: Condition) -> bool:
+    key = key_of(condition)
+    is_other = key == "kind" and "other" in choose(condition, KINDS)
+    return not condition.negated and (is_other or key in ("severity", "rule"))
 
 
 def shared_rows(evaluation: Evaluation, query: str, review: Review | None) -> Mask | None:

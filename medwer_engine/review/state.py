@@ -179,6 +179,11 @@ def row_findings(
     ]
 
 
+def covered(findings: Sequence[RowFinding]) -> list[RowFinding]:
+    """Those that a verdict on their row speaks for. A row's view only counts the unrated ones."""
+    return [finding for finding in findings if finding.severity != "unrated"]
+
+
 class Standing:
     """What stands of a review over one evaluation. `resolve_row` keeps it up to date."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from medwer_engine.evaluation.batch import FindingEvent, TermEvent
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.findings import SEVERITIES
+from medwer_engine.findings import SERIOUS
 from medwer_engine.stats.regressions import new_findings
 
 OUTCOMES = {
@@ -114,7 +114,7 @@ def _findings(
         for row, occurrence in zip(places[order].tolist(), chosen[order].tolist(), strict=True)
     ]
     counts = np.bincount(severities, minlength=2).tolist()
-    return dict(zip(SEVERITIES[:2], counts, strict=True)), listed
+    return dict(zip(SERIOUS, counts, strict=True)), listed
 
 
 def _terms(old: SystemScores, new: SystemScores, rows: Mask) -> list[TermChange]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from medwer_engine.evaluation.batch import Forgiveness, KeywordEvent
 from medwer_engine.evaluation.columns import (
-    SERIOUS,
     WEIGHTED,
     Column,
     Coverage,
@@ -18,7 +17,7 @@ from medwer_engine.evaluation.columns import (
 )
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS, Rate
-from medwer_engine.findings import KINDS, SEVERITIES
+from medwer_engine.findings import KINDS, SERIOUS, SEVERITIES
 
 _SERIOUS = ("disputed", "confirmed", "cleared")
 COUNTED = (*SEVERITIES, *_SERIOUS)

@@ -16,12 +16,15 @@ from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.pipeline import PairAnalysis
 from medwer_engine.findings import SEVERITIES
+from medwer_engine.language.language import language_for
+from medwer_engine.language.tables import BASE
 from medwer_engine.support.output_file import write_file
 from medwer_engine.support.spans import MISSES
 
 _MARKUP = re.compile(
     r"<[^>]*>|\[[^\]]*\]|[,;\"\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
 )
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 class Keyterm(NamedTuple):
@@ -45,7 +48,7 @@ class _Miss(NamedTuple):
 def keyterms(
     evaluation: Evaluation, system: int | str = 0, mask: Mask | None = None, jobs: int = 1
 ) -> list[Keyterm]:
-    """The lexicon terms that one system misses in these rows, the most harmful first."""
+    """The lexicon terms that one system misses in these rows: drugs, rare terms, the rest."""
     return pooled_keyterms(evaluation, {evaluation.system_number(system): mask}, jobs)
 
 
@@ -111,7 +114,7 @@ def _on(span: Sequence[int], pair: PairAnalysis) -> list[int]:
         for rank, finding in enumerate(pair.findings)
         if finding.ref_span[0] < span[1]
         and span[0] < finding.ref_span[1]
-        and finding.kind in ("drug", "term")
+        and finding.kind in ("drug", "term", "other")
     ]
 
 
@@ -126,6 +129,9 @@ def _usual(forms: Counter[str]) -> str:
     return max(forms, key=lambda form: (forms[form], form))
 
 
-def _priority(term: Keyterm) -> tuple[int, bool, int, str]:
+def _priority(term: Keyterm) -> tuple[bool, bool, int, int, str]:
+    """A recogniser already knows everyday words, so a place on its list does least for them."""
+    is_drug, words = term.type == "drug", _WORD.findall(term.term.casefold())
+    is_everyday = not is_drug and bool(words) and language_for(BASE).everyday.issuperset(words)
     harm = (*SEVERITIES, None).index(term.severity)
-    return harm, term.type != "drug", -term.missed, term.term.casefold()
+    return not is_drug, is_everyday, harm, -term.missed, term.term.casefold()

@@ -7,9 +7,10 @@ import numpy as np
 from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.columns import Column, Mask, SystemScores
 from medwer_engine.evaluation.metrics import Rate
-from medwer_engine.findings import KINDS, SEVERITIES
+from medwer_engine.findings import FINDING_RULES, KINDS, SEVERITIES
 
 _EDGE_PUNCTUATION = ' .,;:!?"“”…।'
+_RULE_PLACES = {name: place for place, name in enumerate(FINDING_RULES)}
 
 
 class Queued(NamedTuple):
@@ -25,29 +26,30 @@ class Queued(NamedTuple):
 class FindingQueue:
     """Ranked by severity, with disputed findings last, then by kind and by the pair's risk.
 
-    Repeats of one error follow the first.
+    Unrated ones go by rule instead of kind. Repeats of one error follow the first.
     """
 
     def __init__(self, scores: SystemScores, chosen: Mask | None = None) -> None:
         """`chosen` is a mask over the findings."""
         self._scores, events = scores, scores.findings
-        self._labels = events.labels
         if chosen is None:
             chosen = np.ones(len(events.rows), bool)
-        rows, codes = events.rows[chosen], events.codes[chosen]
+        rows = events.rows[chosen]
+        used, codes = np.unique(events.codes[chosen], return_inverse=True)
+        labels = [events.labels[code] for code in used.tolist()]
 
-        alike: dict[tuple[str, ...], int] = {}
+        alike: dict[tuple[int, str, str, str], int] = {}
         likeness = [
-            alike.setdefault((f.kind, f.severity, _plain(f.ref), _plain(f.hyp)), len(alike))
-            for f in self._labels
+            alike.setdefault((_place(f), f.severity, _plain(f.ref), _plain(f.hyp)), len(alike))
+            for f in labels
         ]
         severities = events.severities[chosen]
-        kinds = np.array([KINDS.index(f.kind) for f in self._labels], int)[codes]
+        kinds = np.array([_place(f) for f in labels], int)[codes]
         groups = np.array(likeness, int)[codes]
         worst = np.zeros(len(alike))
         np.maximum.at(worst, groups, scores.risk[rows])
         undisputed = np.zeros(len(alike), bool)
-        undisputed[groups[~events.where(lambda finding: finding.disputed)[chosen]]] = True
+        undisputed[groups[~np.array([f.disputed for f in labels], bool)[codes]]] = True
         by_group = groups, -worst[groups], kinds, ~undisputed[groups], severities
         order = np.lexsort((events.ranks[chosen], rows, -scores.risk[rows], *by_group))
 
@@ -81,6 +83,13 @@ def at_least(severity: str, scores: SystemScores, rows: Mask | None = None) -> M
     """The findings in these rows that are this grave, or graver."""
     chosen: Mask = scores.findings.severities <= SEVERITIES.index(severity)
     return chosen if rows is None else chosen & rows[scores.findings.rows]
+
+
+def _place(finding: FindingEvent) -> int:
+    """Among those of its severity. The unrated rules are listed from the likeliest to mislead."""
+    if finding.severity == "unrated":
+        return _RULE_PLACES[finding.rule]
+    return KINDS.index(finding.kind)
 
 
 def _plain(text: str) -> str:

@@ -8,7 +8,6 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 
 from medwer_engine.evaluation.columns import (
-    SERIOUS,
     WEIGHTED,
     Column,
     Coverage,
@@ -18,6 +17,7 @@ from medwer_engine.evaluation.columns import (
 )
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Metric, Rate
+from medwer_engine.findings import SERIOUS
 from medwer_engine.stats.intervals import (
     Interval,
     Moments,

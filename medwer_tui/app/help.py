@@ -25,7 +25,7 @@ FILTER_EXAMPLES = (
     ("-kind:answer", "a minus excludes; 'or' gives alternatives"),
 )
 _MARKS = (
-    ("■ ▲ ·", "a critical, a major and a minor finding"),
+    ("■ ▲ ◇ ·", "a critical, a major, an unrated and a minor finding"),
     ("⟦term⟧", "a term that was missed or invented"),
     ("underlined", "an error; in italics, a near miss or the same word in another script"),
     ("italics", "a term that came through, or a forgiven difference; ← → says why"),

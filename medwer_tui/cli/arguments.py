@@ -177,7 +177,7 @@ def _parser(command: str) -> _Parser:
         )
         choose = parser.add_mutually_exclusive_group().add_argument
         choose("--flagged", action="store_true", help="the flagged rows (the default)")
-        choose("--all", action="store_true", help="every row")
+        choose("--all", action="store_true", help="every row, or every finding")
         choose("--where", metavar="QUERY", help="the rows that match")
         choose("--rules", action="store_true", help="the accepted equivalences, as a GLM")
         choose(

@@ -282,10 +282,12 @@ def _export_rules(job: Job, options: Namespace) -> None:
 
 
 def _export_findings(job: Job, options: Namespace) -> None:
+    from medwer_engine.findings import SEVERITIES
     from medwer_tui.report.outputs import findings_where, write_findings
+    from medwer_tui.view.coverage import unrated_note
 
     evaluation, review = _read_and_score(job, options.output, FINDING_SUFFIXES)
-    everything = "severity:critical,major,minor"
+    everything = f"severity:{','.join(SEVERITIES)}"
     query = "is:flagged" if options.flagged else everything if options.all else job.where
     chosen = findings_where(evaluation, review, query)
     say(*_notices(evaluation, review))
@@ -297,6 +299,8 @@ def _export_findings(job: Job, options: Namespace) -> None:
         say(f"Wrote {counted(size, 'error' if options.blind else 'finding')} to {options.output}.")
     elif not size:
         say("No finding matches.")
+    if not size and (unrated := sum(scores.total("unrated") for scores in evaluation.scores)):
+        say(f"{unrated_note(unrated)} --findings --all exports every finding.")
 
 
 def _export_keyterms(job: Job, options: Namespace) -> None:

@@ -21,7 +21,7 @@ from medwer_engine.support.wording import counted
 from medwer_tui.report.data import ReportData
 from medwer_tui.report.document import AlignedText, Example, Facts, Side
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, merged
-from medwer_tui.view.coverage import NOT_CHECKED
+from medwer_tui.view.coverage import NOT_CHECKED, unrated_note
 from medwer_tui.view.diff import Diff, flowed
 from medwer_tui.view.explanations import finding_line, mark_line, unchecked_lines
 from medwer_tui.view.timeline import clock, moment_of
@@ -42,6 +42,7 @@ KIND_NAMES = {
     "loop": "repeated passage",
     "invented": "invented speech",
     "speaker": "wrong speaker",
+    "other": "other words",
 }
 _LINE = 101
 """Characters of each side, which print on one line."""
@@ -237,7 +238,8 @@ def pair_excerpt(
 ) -> PairExcerpt[Side]:
     """A pair around its findings or, with `whole`, around every error."""
     diff = Diff([pair], [""])
-    ranks = sorted(range(len(pair.findings)), key=lambda rank: rank not in mark.findings)
+    rated = (rank for rank, finding in enumerate(pair.findings) if finding.severity != "unrated")
+    ranks = sorted({*rated, *mark.findings}, key=lambda rank: (rank not in mark.findings, rank))
     listed = {rank: pair.findings[rank] for rank in ranks[: None if whole else _MOST_FINDINGS]}
     if len(diff.columns) <= _WHOLE_UP_TO:
         shown = [range(len(diff.columns))]
@@ -249,8 +251,10 @@ def pair_excerpt(
         ends = [end for place in places for end in (place[:_PASSAGE_ENDS], place[-1:])]
         shown = diff.around(ends or [range(1)], _CONTEXT_COLUMNS)
     notes = unchecked_lines(pair)
-    if rest := len(pair.findings) - len(listed):
+    if rest := len(ranks) - len(listed):
         notes.append([(f"and {counted(rest, 'more finding')}", "muted")])
+    if unrated := len(pair.findings) - len(ranks):
+        notes.append([(unrated_note(unrated), "unrated")])
     return PairExcerpt(
         write(merged(flowed(diff, shown, 0))),
         write(merged(flowed(diff, shown, 1))),

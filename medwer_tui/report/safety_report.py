@@ -39,6 +39,7 @@ from medwer_tui.view.coverage import (
     if_empty,
     shown_metrics,
     unchecked_note,
+    unrated_note,
     widest,
 )
 from medwer_tui.view.system_tables import (
@@ -165,7 +166,9 @@ def _kinds(data: ReportData) -> Table:
             )
     names = system_columns([system.name for system in systems], "Raised against {}.")
     columns = [Column("kind"), *names, Column("", optional=1)]
-    table = Table("Serious errors raised, by kind", columns, rows, empty="None was raised.")
+    unrated = sum((system.figures.findings or {}).get("unrated", 0) for system in systems)
+    empty = f"None was raised. {unrated_note(unrated)}".strip()
+    table = Table("Serious errors raised, by kind", columns, rows, empty=empty)
     return covering(table, widest([system.figures.coverage for system in systems]))
 
 

@@ -20,7 +20,7 @@ Line = list[Fragment]
 CURSOR = " cursor"
 """Added to a role for text under the cursor."""
 _BAR_WIDTH = 20
-SEVERITY_MARKS = {"critical": "■", "major": "▲", "minor": "·"}
+SEVERITY_MARKS = {"critical": "■", "major": "▲", "unrated": "◇", "minor": "·"}
 NOTHING = "∅"
 
 
@@ -176,6 +176,7 @@ STYLES = {
         "notice": "yellow",
         "critical": "bold red",
         "major": "bold bright_yellow",
+        "unrated": "cyan",
         "minor": "yellow",
         "term": "italic cyan",
         "lost": "magenta",

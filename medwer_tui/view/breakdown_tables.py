@@ -5,7 +5,7 @@ from itertools import product
 
 from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.evaluation.metrics import Metric
-from medwer_engine.findings import SEVERITIES
+from medwer_engine.findings import SERIOUS
 from medwer_engine.query import condition
 from medwer_engine.review import VERDICTS, Orphan
 from medwer_engine.stats.changes import OUTCOMES, Changes
@@ -147,7 +147,7 @@ def slice_table(
             cells.append(count_cell(part.speakers or 0))
         cells += [count_cell(own.rates["sem_wer"].whole), count_cell(own.empty, "notice")]
         cells += [cell for metric in metrics for cell in _slice_cells(own, metric)]
-        cells += [checked_cell(own.findings, severity, severity) for severity in SEVERITIES[:2]]
+        cells += [checked_cell(own.findings, severity, severity) for severity in SERIOUS]
         about = "   ".join(_counts(own, metric) for metric in metrics)
         rows.append(TableRow(cells, condition(f"field.{field}", part.value), about, system))
     columns = [
@@ -202,7 +202,7 @@ def outcome_table(changes: Changes, noun: str = "row") -> Table:
         for name, count in changes.utterances.items()
     ]
     for name, counts in (("new", changes.new_counts), ("fixed", changes.fixed_counts)):
-        for severity in SEVERITIES[:2]:
+        for severity in SERIOUS:
             role = severity if name == "new" else "good"
             count = checked_cell(counts, severity, role)
             cells = [Cell(f"{name} {severity}"), count, Cell(_CHANGED[name], "muted")]

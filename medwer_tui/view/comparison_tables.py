@@ -99,6 +99,7 @@ def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
             **{metric_column(metric): starred_rate(system, metric, best) for metric in metrics},
             mark_column("critical"): checked_cell(system.figures.findings, "critical", "critical"),
             mark_column("major", 1): checked_cell(system.figures.findings, "major", "major"),
+            mark_column("unrated", 3): checked_cell(system.figures.findings, "unrated", "unrated"),
             mark_column("minor", 4): checked_cell(system.figures.findings, "minor", "minor"),
         }
         for system in systems

@@ -19,6 +19,11 @@ def unchecked_note(rows: int) -> str:
     return f"{counted(rows, 'row')} {NOT_CHECKED}" if rows else ""
 
 
+def unrated_note(count: int) -> str:
+    """What keeps few findings, or none, from reading as an all-clear."""
+    return f"No rule could rate {counted(count, 'other error')}." if count else ""
+
+
 def if_empty(sentence: str, coverage: Coverage) -> str:
     """What to say in place of a list that only checked rows can add to."""
     if coverage.is_blind:

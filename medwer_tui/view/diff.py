@@ -45,6 +45,11 @@ class Stop(NamedTuple):
     is_error: bool = True
     is_match: bool = False
 
+    @property
+    def is_rated(self) -> bool:
+        """Whether it is at a finding that a rule could rate."""
+        return self.finding is not None and self.finding.severity != "unrated"
+
 
 class Diff:
     """The last hypothesis is the one in view: the cursor and the reference's marks follow it."""
@@ -173,7 +178,7 @@ class Diff:
         findings = (
             range(stop.columns.start - _FOLD_CONTEXT * 2, stop.columns.stop + _FOLD_CONTEXT)
             for stop in self.stops
-            if stop.finding or stop.is_match
+            if stop.is_rated or stop.is_match
         )
         return self.around([range(1), *eventful, *findings], _FOLD_CONTEXT)
 

@@ -174,7 +174,7 @@ def highlight(
                     side.paint(start, stop, "missed")
                     side.keep_together(start, stop)
                     side.enclose(start, stop, "⟦", "⟧")
-    serious = [finding for finding in findings if finding.severity != "minor"]
+    serious = [finding for finding in findings if finding.is_serious]
     for finding in sorted(serious, key=lambda finding: finding.severity == "critical"):
         ranges = [(tokens.start, tokens.stop) for tokens in finding_tokens(pair, finding)]
         for side, start, stop in places(*ranges):

@@ -37,6 +37,7 @@ from medwer_tui.view.coverage import (
 SEVERITY_MEANINGS = {
     "critical": "As written, it gives another drug, dose, side or fact, or hides a passage.",
     "major": "Clinical content is lost or garbled.",
+    "unrated": "A word is changed, lost or added, and no rule can say whether it matters.",
     "minor": "A plural, a recognisable misspelling, or a brand for its generic.",
 }
 KIND_MEANINGS = {
@@ -54,6 +55,7 @@ KIND_MEANINGS = {
     "loop": "The hypothesis repeats a passage that the reference does not.",
     "invented": "There is speech where the reference has none.",
     "speaker": "Clinical content is given to the wrong person.",
+    "other": "Any other word with content is changed, lost or added.",
 }
 SAID = Column("said", "How often the references have it.", numeric=True)
 MISSED = Column("missed", "How often the hypothesis has other words there, or none.", numeric=True)

@@ -19,7 +19,7 @@ from medwer_tui.app.panes.pair_sources import (
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import Order, sort_cells
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
-from medwer_tui.view.coverage import if_empty
+from medwer_tui.view.coverage import if_empty, unrated_note
 from medwer_tui.view.explanations import quoted
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS
 from medwer_tui.view.timeline import Caption, moment_of
@@ -35,11 +35,16 @@ class FindingSource(PairSource):
     def __init__(self, scene: Scene, order: Order | None, only: Mask | None = None) -> None:
         """`only` is a mask over the system's findings, which the filter narrows further."""
         self.scene, chosen = scene, scene.selection.findings
+        unrated = scene.scores.findings.unrated
+        self.unrated = int(np.count_nonzero(unrated if chosen is None else unrated & chosen))
+        """How many pass the filter, whether or not they are listed."""
         if only is not None:
             chosen = only if chosen is None else chosen & only
         self.queue = FindingQueue(scene.scores, chosen)
         self._margin = corpus_margin(scene)
         empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
+        if self.unrated:
+            empty = f"No rated findings. {unrated_note(self.unrated)}"
         self.empty = if_empty(empty, scene.coverages[scene.system])
         rule_width = max((len(finding.rule) for finding in scene.scores.findings.labels), default=0)
         self.columns = [

@@ -163,11 +163,11 @@ class UtteranceSource(PairSource):
     def _choose_columns(self) -> list[ColumnSpec]:
         scene, scores = self.scene, self.scene.scores
         ids, refs = scene.evaluation.corpus.ids, scene.evaluation.corpus.systems[scene.system].refs
-        critical, major, minor = (scores[severity] for severity in SEVERITIES)
+        critical, major, unrated, minor = (scores[severity] for severity in SEVERITIES)
         findings = ColumnSpec(
-            Column("findings", "Kinds of finding, gravest first.", stretch=1, width=24),
+            Column("findings", "Kinds, gravest first; ◇ counts the unrated.", stretch=1, width=24),
             partial(_findings, scene),
-            lambda: -(critical * 1e8 + major * 1e4 + minor),
+            lambda: -(critical * 1e12 + major * 1e8 + unrated * 1e4 + minor),
         )
         unchecked, turns = scores["unchecked"], self._turn_specs()
         missed = Column("missed", "Lexicon terms missed.", False, 1, 28, optional=2 if turns else 0)
@@ -273,8 +273,11 @@ def _findings(scene: Scene, row: int) -> Cell:
     found = sorted({(SEVERITIES.index(f.severity), f.kind) for f in scene.scores.findings.at(row)})
     if not found:
         return Cell("")
-    text = " ".join(f"{SEVERITY_MARKS[SEVERITIES[rank]]} {kind}" for rank, kind in found)
-    return Cell(text, SEVERITIES[found[0][0]])
+    named = [(SEVERITIES[rank], kind) for rank, kind in found]
+    parts = [f"{SEVERITY_MARKS[name]} {kind}" for name, kind in named if name != "unrated"]
+    if unrated := scene.scores["unrated"][row]:
+        parts.append(f"{SEVERITY_MARKS['unrated']} {unrated:,}")
+    return Cell(" ".join(parts), named[0][0])
 
 
 def _missed(scene: Scene, row: int) -> Cell:

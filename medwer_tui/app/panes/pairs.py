@@ -9,7 +9,8 @@ from textual.binding import BindingType
 from textual.message import Message
 
 from medwer_engine.evaluation.columns import coverage
-from medwer_engine.findings import SEVERITIES
+from medwer_engine.findings import SERIOUS, SEVERITIES
+from medwer_engine.query.select import asks_for_unrated
 from medwer_engine.stats.changes import changes
 from medwer_engine.stats.regressions import new_findings
 from medwer_engine.support.wording import counted
@@ -29,10 +30,11 @@ from medwer_tui.app.widgets.detail import Detail, SelectedPair
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.diff_view import DiffOptions
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
-from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note
+from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note, unrated_note
 from medwer_tui.view.explanations import pair_figures, quoted, readings
 
 _LONG_RECORDING = 1_500
+_RATED = [severity for severity in SEVERITIES if severity != "unrated"]
 _LISTS = ("rows", "new", "fixed")
 _SHORTEST_NAME, _BESIDE_NAMES = 12, 64
 
@@ -45,7 +47,7 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         key("N", "step(-1, 'error')", "previous error"),
         key("right", "step(1, 'difference')", "next difference, forgiven or not"),
         key("left", "step(-1, 'difference')", "previous difference"),
-        key("right_square_bracket", "step(1, 'finding')", "next finding"),
+        key("right_square_bracket", "step(1, 'finding')", "next finding, unrated ones aside"),
         key("left_square_bracket", "step(-1, 'finding')", "previous finding"),
         key("m", "step(1, 'match')", "next place that matches the filter"),
         key("f", "screen.review('flag')", "flag or unflag the row, or the finding", footer="flag"),
@@ -197,6 +199,10 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self._show_detail()
         self.detail.view.step(direction, wanted)
 
+    def action_other(self) -> None:
+        self.drawn = None
+        super().action_other()
+
     def action_switch(self, name: str) -> None:
         self._options = self._options._replace(**{name: not getattr(self._options, name)})
         self._show_detail()
@@ -227,15 +233,22 @@ class FindingsPane(PairPane):
     """The queue of findings, under a count of those reviewed."""
 
     TITLE = "Findings"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("o", "other", "list the unrated findings, or the others"),
+    ]
 
     def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
-        source = FindingSource(scene, self.table.order)
-        return source, [_progress(source)]
+        unrated = scene.scores.findings.unrated
+        only = unrated if self.choice % 2 else None if asks_for_unrated(scene.query) else ~unrated
+        source = FindingSource(scene, self.table.order, only)
+        if self.choice % 2:
+            source.empty = if_empty("No unrated findings.", scene.coverages[scene.system])
+        return source, _progress(source, self.choice % 2 == 1)
 
     def redraw(self) -> None:
         super().redraw()
         if isinstance(source := self.table.source, FindingSource):
-            self._caption.show([_progress(source)])
+            self._caption.show(_progress(source, self.choice % 2 == 1))
 
 
 class TranscriptPane(PairPane):
@@ -283,7 +296,7 @@ class TranscriptPane(PairPane):
     def action_step(self, direction: int, wanted: str) -> None:
         """Errors and findings are followed from turn to turn."""
         self._show_detail()
-        counts = {"error": ["sem_errors"], "finding": SEVERITIES}.get(wanted)
+        counts = {"error": ["sem_errors"], "finding": _RATED}.get(wanted)
         if self.detail.view.step(direction, wanted, wrap=not counts) or not counts:
             return
         if selected := self.selected:
@@ -296,22 +309,41 @@ class TranscriptPane(PairPane):
                     self._show_detail()
                     self.detail.view.enter(direction, wanted)
                     return
-            toast(self, f"There is no {'later' if direction > 0 else 'earlier'} {wanted} here.")
+            told = f"There is no {'later' if direction > 0 else 'earlier'} {wanted} here."
+            if wanted == "finding" and (unrated := int(scores["unrated"][rows].sum())):
+                told += f" {unrated_note(unrated)} n visits them."
+            toast(self, told)
 
 
-def _progress(source: FindingSource) -> Line:
+def _progress(source: FindingSource, only_unrated: bool) -> list[Line]:
     queue, scene = source.queue, source.scene
     unchecked, is_blind = scene.coverages[scene.system]
     if is_blind:
         return []
     done = queue.reviewed()
     line: Line = [("reviewed  ", "muted")]
-    for severity, (judged, total) in done.items():
+    for severity in ["unrated"] if only_unrated else _RATED:
+        judged, total = done[severity]
         line += [
             (f"{SEVERITY_MARKS[severity]} ", severity),
             (f"{judged:,}/{total:,} {severity}   ", ""),
         ]
-    return [*line, (unchecked_note(unchecked), "notice")]
+    lines = [[*line, (unchecked_note(unchecked), "notice")]]
+    if only_unrated:
+        lines.append(
+            [
+                (
+                    "No rule could rate these; the likeliest to mislead come first. o goes back",
+                    "muted",
+                )
+            ]
+        )
+    elif source.unrated:
+        about = f"{source.unrated:,} unrated, which may or may not matter: press o to list them"
+        if done["unrated"].whole:
+            about = f"{done['unrated'].part:,}/{source.unrated:,} unrated; o lists them alone"
+        lines.append([(f"{SEVERITY_MARKS['unrated']} ", "unrated"), (about, "")])
+    return lines
 
 
 class ChangesPane(PairPane):
@@ -335,7 +367,9 @@ class ChangesPane(PairPane):
         for name, side in zip(_LISTS[1:], (scene, swapped), strict=True):
             only = new_findings(evaluation, side.before, side.system)
             source = FindingSource(side, self.table.order if _LISTS[choice] == name else None, only)
-            source.empty = if_empty(f"No {name} findings.", unchecked)
+            source.empty = if_empty(
+                f"No {name} findings. Unrated errors are not compared.", unchecked
+            )
             lists.append(source)
             labels.append(
                 f"{name} findings {NOT_CHECKED if unchecked.is_blind else _serious_counts(source)}"
@@ -350,13 +384,7 @@ class ChangesPane(PairPane):
             [*choice_line(labels, choice), (note and f"{note}   ", "notice"), ("o: next", "muted")],
         ]
 
-    def action_other(self) -> None:
-        self.drawn = None
-        super().action_other()
-
 
 def _serious_counts(source: FindingSource) -> str:
     totals = source.queue.reviewed()
-    return " ".join(
-        f"{SEVERITY_MARKS[name]} {totals[name].whole:,}" for name in ("critical", "major")
-    )
+    return " ".join(f"{SEVERITY_MARKS[name]} {totals[name].whole:,}" for name in SERIOUS)

@@ -288,13 +288,19 @@ class Detail(Vertical):
                 lines.append([("heard  ⋯", "muted")])
         for baseline, before in zip(systems[:-1], aligned.pairs, strict=False):
             here = diff.spans(stop)[0][0] if stop else 0
-            for finding in sorted(before.findings, key=lambda f: abs(f.ref_span[0] - here))[:1]:
+            for finding in sorted(
+                before.findings, key=lambda f: (f.severity == "unrated", abs(f.ref_span[0] - here))
+            )[:1]:
                 had = (f"{scene.short_name(baseline, _LONGEST_NAME)} had  ", "muted")
                 lines.append([had, *explanations.finding_line(before, finding, Mark())])
         others = [f for f in diff.pair.findings if not stop or f is not stop.finding]
         room = max(0, (6 if self.screen.has_class("-tall") else 4) - len(list(filter(None, lines))))
-        listed = others if len(others) <= room else others[: max(room - 1, 0)]
+        rated = [finding for finding in others if finding.severity != "unrated"]
+        listed = others if len(others) <= room else rated[: max(room - 1, 0)]
         lines += [explanations.finding_line(diff.pair, finding, mark) for finding in listed]
-        if room and (rest := len(others) - len(listed)):
-            lines.append([(f"and {counted(rest, 'more finding')}; ] goes to the next", "muted")])
+        if room and len(listed) < len(others):
+            rest, unrated = len(rated) - len(listed), len(others) - len(rated)
+            more = [f"{counted(rest, 'more finding')}; ] goes to the next"] if rest else []
+            more += [f"{unrated:,} unrated; n visits every error"] if unrated else []
+            lines.append([(f"and {' · '.join(more)}", "muted")])
         return lines

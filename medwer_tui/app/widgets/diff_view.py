@@ -23,7 +23,7 @@ _WANTED: dict[str, Callable[[Stop], bool]] = {
     "difference": lambda stop: True,
     "error": lambda stop: stop.is_error,
     "match": lambda stop: stop.is_match,
-    "finding": lambda stop: stop.finding is not None,
+    "finding": lambda stop: stop.is_rated,
 }
 
 

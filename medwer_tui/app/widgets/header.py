@@ -7,6 +7,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
 from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS, SPEAKER_RATES
+from medwer_engine.findings import SERIOUS
 from medwer_engine.stats.figures import Figures
 from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
@@ -74,7 +75,10 @@ def _worded(scene: Scene, figures: Figures, detail: int) -> Line:
     if figures.findings is None:
         what = "kwWER, recall and findings" if detail > 1 else "findings"
         return [*line, (f"{gap}{what} {NOT_CHECKED}", "notice")]
-    for severity in ("critical", "major")[: 2 if detail > 2 else 1]:
+    shown = list(SERIOUS[: 2 if detail > 2 else 1])
+    if figures.findings["unrated"] and not any(figures.findings[name] for name in SERIOUS):
+        shown.append("unrated")  # Zeros alone would read as an all-clear.
+    for severity in shown:
         found = figures.findings[severity]
         text = f"{gap}{SEVERITY_MARKS[severity]} {found:,}"
         line.append((f"{text} {severity}" if detail > 0 else text, severity if found else "muted"))
