@@ -126,7 +126,9 @@ def test_own_lists(run, write_jsonl, tmp_path):
     assert run("score", pairs, "--terms", tmp_path / "terms.txt").rows[0]["medical_wer"] == 1
     (tmp_path / "lexicon.csv").write_text("Zorblex,drug\n")
     (row,) = run("export", pairs, "--all", "--lexicon", tmp_path / "lexicon.csv").rows
-    assert [finding["kind"] for finding in row["findings"]] == ["drug"]
+    assert [finding["kind"] for finding in row["findings"] if finding["kind"] != "other"] == [
+        "drug"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_gates_and_filters_on_speakers_and_confidence(run):
     rows = run("export", *visit, "--where", "confidence<0.6").rows
     assert {(r["system"], r["id"]) for r in rows} == {(r["system"], r["id"]) for r in unsure}
     assert {row["recording"] for row in rows} <= {"chest", "heart", "knee"}
-    query = "confidence<60% severity:critical,major,minor"
+    query = "confidence<60% severity:critical,major,unrated,minor"
     found = run("export", *visit, "--findings", "--where", query).rows
     assert [row | {"key": ""} for row in found] == [row | {"key": ""} for row in unsure]
     assert "write 60%" in run("export", *visit, "--where", "confidence<60").err

@@ -54,3 +54,10 @@ def test_only_a_names_own_apostrophe_stays():
         analyze_corpus(["My asthma's bad.", "I have Crohn's."], ["My bad.", "I have."])
     )
     assert {one.term for one in terms} == {"asthma", "Crohn's"}
+
+
+def test_drugs_and_rare_terms_come_before_everyday_ones():
+    refs = ["There is bruising."] * 3 + ["He has cholangiocarcinoma.", "Start caspofungin."]
+    hyps = ["There is cruising."] * 3 + ["He has colin.", "Start caspofungen sow."]
+    terms = [found.term for found in keyterms(analyze_corpus(refs, hyps))]
+    assert terms == ["caspofungin", "cholangiocarcinoma", "bruising"]

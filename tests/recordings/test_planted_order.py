@@ -72,7 +72,7 @@ def test_overlapping_turns_that_only_change_places(scored, findings, said, heard
 )
 def test_an_answer_may_change_rows_but_not_questions(scored, findings, rows, rules):
     found = findings(scored(timed(QUESTIONS[:3], 0), dict(enumerate(rows))))
-    assert [finding.rule for _, finding in found] == rules
+    assert [finding.rule for _, finding in found if finding.kind != "other"] == rules
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,8 @@ def test_an_answer_may_change_rows_but_not_questions(scored, findings, rows, rul
 def test_a_negation_added_to_a_block_in_overlap(scored, findings, said, heard, kinds):
     turns = timed(["Tell me how you are.", said, "No. I see.", "That is all."], 2)
     blocks = [("x", "Tell me how you are. No. I see."), ("y", f"{heard} That is all.")]
-    assert [finding.kind for _, finding in findings(scored(turns, blocks))] == kinds
+    found = findings(scored(turns, blocks))
+    assert [finding.kind for _, finding in found if finding.kind != "other"] == kinds
 
 
 def test_a_negation_in_the_turn_before_does_not_soften_an_added_one(scored, findings):

@@ -34,7 +34,7 @@ from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note, unra
 from medwer_tui.view.explanations import pair_figures, quoted, readings
 
 _LONG_RECORDING = 1_500
-_RATED = [severity for severity in SEVERITIES if severity != "unrated"]
+_RATED: list[str] = [severity for severity in SEVERITIES if severity != "unrated"]
 _LISTS = ("rows", "new", "fixed")
 _SHORTEST_NAME, _BESIDE_NAMES = 12, 64
 
