@@ -1,14 +1,14 @@
 """What several systems heard at one place, and where they outvote the reference."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
 from medwer_engine.evaluation.pipeline import PairAnalysis
 from medwer_engine.findings import Finding
+from medwer_engine.findings.pair import overlapping
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.semantic import ERROR_KINDS, Alignment, Step
 from medwer_engine.support.spans import Span
@@ -25,20 +25,6 @@ class Suspicion(NamedTuple):
     ref_stop: int
     steps: dict[int, Step]
     """By system, for those that agree."""
-
-
-class _SpanIndex:
-    """Finds the spans that overlap one, without a look at all those of a long recording."""
-
-    def __init__(self, spans: list[Span]) -> None:
-        self._spans = sorted((span, at) for at, span in enumerate(spans))
-        self._starts = [span[0] for span, _ in self._spans]
-        self._farthest = list(accumulate((span[1] for span, _ in self._spans), max))
-
-    def overlapping(self, span: Span) -> set[int]:
-        """Their places in the list that was given."""
-        first, stop = bisect_right(self._farthest, span[0]), bisect_left(self._starts, span[1])
-        return {at for own, at in self._spans[first:stop] if _overlap(own, span)}
 
 
 def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
@@ -93,12 +79,11 @@ def disputed(pair: PairAnalysis, system: int, suspect: Sequence[Suspicion]) -> l
         return [finding.disputed for finding in pair.findings]
     semantic, shared = pair.semantic, {place.steps[system] for place in places}
     errors = [step for step in semantic.steps if step.errors]
-    said = _SpanIndex([semantic.ref.span(step.ref_start, step.ref_stop) for step in errors])
-    heard = _SpanIndex([semantic.hyp.span(step.hyp_start, step.hyp_stop) for step in errors])
+    said = [(*semantic.ref.span(step.ref_start, step.ref_stop), step) for step in errors]
+    heard = [(*semantic.hyp.span(step.hyp_start, step.hyp_stop), step) for step in errors]
 
     def is_shared(finding: Finding) -> bool:
-        touched = said.overlapping(finding.ref_span) | heard.overlapping(finding.hyp_span)
-        inside = [errors[at] for at in touched]
+        inside = _steps_in(said, finding.ref_span) | _steps_in(heard, finding.hyp_span)
         agreed = sum(step.errors for step in inside if step in shared)
         if finding.kind in ("drug", "term") and FINDING_RULES[finding.rule].is_addition:
             # The words around an added term differ, and a system may have it twice.
@@ -138,11 +123,13 @@ def _is_evidence(alignment: Alignment, step: Step, serious: Sequence[Finding]) -
     # Recognisers all tidy away stutters and asides, so a shared gap counts only if it matters.
     if step.kind in ("near", "substitute"):
         return True
-    if not serious:
-        return False
     ref = alignment.ref.span(step.ref_start, step.ref_stop)
     hyp = alignment.hyp.span(step.hyp_start, step.hyp_stop)
     return any(_overlap(ref, own.ref_span) or _overlap(hyp, own.hyp_span) for own in serious)
+
+
+def _steps_in(placed: Sequence[tuple[int, int, Step]], span: Span) -> set[Step]:
+    return {step for start, end, step in overlapping(placed, *span) if _overlap((start, end), span)}
 
 
 def _overlap(span: Span, other: Span) -> bool:

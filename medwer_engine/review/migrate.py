@@ -30,7 +30,7 @@ from medwer_engine.review.log import (
     checksum,
     gravest,
 )
-from medwer_engine.review.state import RowFinding, Standing, covered, pair_words, row_findings
+from medwer_engine.review.state import RowFinding, Standing, pair_words, row_findings
 from medwer_engine.support.output_file import replace_file
 from medwer_engine.support.spans import Span
 
@@ -199,7 +199,7 @@ def _restated(old: Judgement, row: int, standing: Standing, shown: _Findings) ->
         return new._replace(anchor=anchor) if anchor else None
     if old.old_key == _WHOLE_ROW and old.value:
         # Nothing says that the reviewer saw other rows.
-        in_row = (finding._replace(error=finding.in_row) for finding in covered(shown(system, row)))
+        in_row = (f._replace(error=f.in_row) for f in shown(system, row) if f.goes_with_row)
         return new._replace(covers=[part.anchor(standing.ref(system, row)) for part in in_row])
     return new._replace(value="") if old.old_key == _DERIVED else new
 

@@ -20,15 +20,7 @@ from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, 
 from medwer_engine.review.log import VERDICTS, Deed, Judgement
 from medwer_engine.review.migrate import MigratingLog
 from medwer_engine.review.resolve import Orphan, orphans, overlap, resolve_row
-from medwer_engine.review.state import (
-    Correction,
-    Mark,
-    RowFinding,
-    Standing,
-    corrected,
-    covered,
-    pair_words,
-)
+from medwer_engine.review.state import Correction, Mark, RowFinding, Standing, corrected, pair_words
 from medwer_engine.review.store import ReviewStore, default_review_path
 from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.settings import Rule, Settings
@@ -242,7 +234,7 @@ class Review:
         standing = self.standing
         findings, words = standing.findings(system, row), standing.ref(system, row)
         if finding is None:
-            return judgement._replace(covers=[shown.anchor(words) for shown in covered(findings)])
+            return judgement._replace(covers=[f.anchor(words) for f in findings if f.goes_with_row])
         return judgement._replace(anchor=findings[finding].anchor(words))
 
     def record(self, name: str, judgements: Iterable[Judgement]) -> None:

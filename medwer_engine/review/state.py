@@ -123,6 +123,11 @@ class RowFinding(NamedTuple):
     in_row: WordError
     """What the row alone shows. It is less than `error` if the finding reaches other rows."""
 
+    @property
+    def goes_with_row(self) -> bool:
+        """Whether a verdict on its row covers it. A row's view only counts the unrated ones."""
+        return self.severity != "unrated"
+
     def anchor(self, ref: PlainWords) -> Anchor:
         """What a judgement keeps of it. `ref` is its row's reference."""
         at, size, *_ = self.error
@@ -177,11 +182,6 @@ def row_findings(
         )
         for finding, said, heard in found
     ]
-
-
-def covered(findings: Sequence[RowFinding]) -> list[RowFinding]:
-    """Those that a verdict on their row speaks for. A row's view only counts the unrated ones."""
-    return [finding for finding in findings if finding.severity != "unrated"]
 
 
 class Standing:

@@ -181,9 +181,8 @@ class TimelineBar:
     def _marks(self) -> list[tuple[float, float, Fragment]]:
         """The gravest last, so that they cover the others."""
         events, marks = self.evaluation.scores[self.system].findings, []
-        for occurrence in np.flatnonzero(
-            np.isin(events.rows, self.rows) & ~events.unrated
-        ).tolist():
+        shown = np.isin(events.rows, self.rows) & ~events.unrated
+        for occurrence in np.flatnonzero(shown).tolist():
             finding, site = events.label(occurrence), events.site(occurrence)
             first, last = self._reach(int(events.rows[occurrence]), site[1:3], site[3:5])
             is_dropped = finding.kind == "dropped"

@@ -109,7 +109,7 @@ async def test_a_long_recording_folds_and_n_visits_each_error(explore, write_jso
     async with explore([write_jsonl("p.jsonl", [row])]) as user:
         assert re.search(r"⋯ 5\d\d words ⋯", user.screen)
         await user.press("z")
-        assert "green" not in user.screen
+        assert not re.search("│.*green", user.screen)
         await user.press("n")
         assert "blue → green" in user.screen
         assert re.search("blue.*│.*green", user.screen)

@@ -96,7 +96,7 @@ async def test_audio_goes_to_a_player_without_a_shell(explore, write_jsonl, tmp_
         assert "install ffplay" in user.told
         (tmp_path / "ffplay").write_text('#!/bin/sh\nprintf "%s\\n" "$@" > played\n')
         (tmp_path / "ffplay").chmod(0o700)
-        await user.press("space")
+        await user.press("P")
     played = (tmp_path / "played").read_text().splitlines()
     assert played[-5:] == ["-ss", "2.500", "-t", "1.500", str(tmp_path / name)]
     assert not Path("b.wav").exists()

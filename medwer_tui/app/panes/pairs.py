@@ -233,9 +233,7 @@ class FindingsPane(PairPane):
     """The queue of findings, under a count of those reviewed."""
 
     TITLE = "Findings"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("o", "other", "list the unrated findings, or the others"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [key("o", "other", "unrated findings, or the rest")]
 
     def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
         unrated = scene.scores.findings.unrated
@@ -328,22 +326,12 @@ def _progress(source: FindingSource, only_unrated: bool) -> list[Line]:
             (f"{SEVERITY_MARKS[severity]} ", severity),
             (f"{judged:,}/{total:,} {severity}   ", ""),
         ]
-    lines = [[*line, (unchecked_note(unchecked), "notice")]]
+    line.append((unchecked_note(unchecked), "notice"))
+    about = f"{source.unrated:,} unrated, which may or may not matter: press o to list them"
     if only_unrated:
-        lines.append(
-            [
-                (
-                    "No rule could rate these; the likeliest to mislead come first. o goes back",
-                    "muted",
-                )
-            ]
-        )
-    elif source.unrated:
-        about = f"{source.unrated:,} unrated, which may or may not matter: press o to list them"
-        if done["unrated"].whole:
-            about = f"{done['unrated'].part:,}/{source.unrated:,} unrated; o lists them alone"
-        lines.append([(f"{SEVERITY_MARKS['unrated']} ", "unrated"), (about, "")])
-    return lines
+        about = "No rule could rate these; the likeliest to mislead come first. o goes back"
+    hint: Line = [(f"{SEVERITY_MARKS['unrated']} ", "unrated"), (about, "")]
+    return [line, hint] if only_unrated or source.unrated else [line]
 
 
 class ChangesPane(PairPane):
@@ -367,9 +355,7 @@ class ChangesPane(PairPane):
         for name, side in zip(_LISTS[1:], (scene, swapped), strict=True):
             only = new_findings(evaluation, side.before, side.system)
             source = FindingSource(side, self.table.order if _LISTS[choice] == name else None, only)
-            source.empty = if_empty(
-                f"No {name} findings. Unrated errors are not compared.", unchecked
-            )
+            source.empty = if_empty(f"No {name} findings. Unrated ones are left out.", unchecked)
             lists.append(source)
             labels.append(
                 f"{name} findings {NOT_CHECKED if unchecked.is_blind else _serious_counts(source)}"

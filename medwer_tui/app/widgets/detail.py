@@ -288,9 +288,8 @@ class Detail(Vertical):
                 lines.append([("heard  ⋯", "muted")])
         for baseline, before in zip(systems[:-1], aligned.pairs, strict=False):
             here = diff.spans(stop)[0][0] if stop else 0
-            for finding in sorted(
-                before.findings, key=lambda f: (f.severity == "unrated", abs(f.ref_span[0] - here))
-            )[:1]:
+            known = [f for f in before.findings if f.severity != "unrated"] or before.findings
+            for finding in sorted(known, key=lambda f: abs(f.ref_span[0] - here))[:1]:
                 had = (f"{scene.short_name(baseline, _LONGEST_NAME)} had  ", "muted")
                 lines.append([had, *explanations.finding_line(before, finding, Mark())])
         others = [f for f in diff.pair.findings if not stop or f is not stop.finding]
