@@ -82,7 +82,7 @@ def extent(data: ReportData) -> str:
 def _answer(data: ReportData) -> list[Line]:
     safest, found = data.summary.safest, _found(data)
     if unrated := (data.ranked[0].figures.findings or {}).get("unrated"):
-        found += f" It made {counted(unrated, 'other error')} that no rule could rate."
+        found += f" The system made {counted(unrated, 'other error')} that no rule could rate."
     if len(data.order) == 1:
         return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(data)}", "")]]
     after = " ".join(filter(None, (safest.remainder, *_left_empty(data), found, _reviewed(data))))
