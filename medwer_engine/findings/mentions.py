@@ -120,7 +120,9 @@ def is_respelt(pair: Pair, side: Side, item: Item[Entry]) -> bool:
     is_lost = side is pair.ref
     start, stop, first, last = next(e for e in pair.edits if item.start < e[1 if is_lost else 3])
     said, heard = pair.ref.stems[start:stop], pair.hyp.stems[first:last]
-    if pair.language.common.issuperset(heard if is_lost else said):
+    # Real words in a term's place say something else, as `my grain` does.
+    other = pair.hyp.tokens.words[first:last] if is_lost else said
+    if (pair.language.everyday if is_lost else pair.language.common).issuperset(other):
         return False
     a, b = "".join(said), "".join(heard)
     return (
@@ -141,6 +143,8 @@ def _reads_as(pair: Pair, stems: list[str], pieces: list[str]) -> bool:
     language, term = pair.language, "".join(stems)
     word = language.spelling.stem("".join(pieces))
     are_words = language.everyday.issuperset(piece.partition("'")[0] for piece in pieces)
+    if len(pieces) > len(stems) > 1:
+        return False
     if are_words or not word.isascii() or not word.isalpha():
         return False
     if len(pieces) > len(stems) and pieces[0] in pair.cues["negating prefix"]:

@@ -25,6 +25,7 @@ from medwer_engine.tokens.kinds import (
     TAG,
     UNHEARD,
     UNSURE,
+    WORD,
     YES,
     YES_SOUND,
 )
@@ -192,6 +193,16 @@ class Side:
         """Whether no finding covers any of these tokens yet."""
         return 1 not in self.explained[start:stop]
 
+    def is_amid_errors(self, start: int, stop: int) -> bool:
+        """Whether a word with content next to a range is wrong too, and is no term or number."""
+        return any(
+            self.wrong[at]
+            and self.is_content(at)
+            and self.kinds[at] == WORD
+            and not self.terms_in(at, at + 1)
+            for at in self.spoken(start - 1, start) + self.spoken(stop, stop + 1)
+        )
+
     def is_content(self, at: int) -> bool:
         """Whether a token is neither a function word, a filler nor a tag."""
         return self.stems[at] not in self.cues["function"] and self.kinds[at] not in FREE
@@ -335,6 +346,8 @@ class Pair:
         self.ref = Side(ref, alignment.steps, _REF, ref_at)
         self.hyp = Side(hyp, alignment.steps, _HYP, hyp_at)
         self.wrong_stems = self.ref.wrong_stems | self.hyp.wrong_stems
+        self.shown = bytearray(len(said))
+        """The reference's tokens that lie within a finding, even if it does not explain them."""
 
     @property
     def likeness(self) -> Likeness:
@@ -358,6 +371,7 @@ class Pair:
             ref = self.hyp.facing(*hyp)
         if hyp is None:
             hyp = self.ref.facing(*ref)
+        self.shown[ref[0] : ref[1]] = b"\1" * (ref[1] - ref[0])
         left, right = self.ref.tokens, self.hyp.tokens
         ref_span, hyp_span = left.span(*ref), right.span(*hyp)
         rule, has_marks = FINDING_RULES[name], TAG in left.kinds

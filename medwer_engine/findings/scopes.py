@@ -12,6 +12,7 @@ from medwer_engine.findings.detectors.terms import is_acronym
 from medwer_engine.findings.mentions import are_forms_of_one_word
 from medwer_engine.findings.pair import ECHO_REACH, Item, Pair, Side, overlapping
 from medwer_engine.language.language import Language
+from medwer_engine.lexicon.likeness import likeness_of_sound
 from medwer_engine.lexicon.search import Term
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Range
@@ -26,6 +27,7 @@ _LONGEST_CLAUSE = 8
 _DOSING_REACH = 6
 _FACING_REACH = 4
 _FATE_REACH = 3
+_ALIKE = 0.7
 _RIVAL_PLACES = (
     *("before a drug", "before a dose", "between drugs", "after a drug"),
     *("before a course", "before a period"),
@@ -99,15 +101,20 @@ def has_a_target(pair: Pair) -> bool:
 
 
 def is_idle_qualifier(cue: WrongCue) -> bool:
-    """It is heard close by, or is dropped from conversation, which has many such words."""
-    is_dropped = not any(map(cue.other.is_content, range(*cue.facing)))
-    return not cue.counterpart and (cue.echoed or (is_dropped and cue.side.is_talk(cue.item.start)))
+    """It is heard close by. Conversation has many such words, so there it must be garbled."""
+    if cue.counterpart or cue.echoed:
+        return not cue.counterpart
+    said, heard = "".join(cue.side.near(*cue.item.at, 0)), "".join(cue.other.near(*cue.facing, 0))
+    is_garbled = any(map(cue.other.is_content, range(*cue.facing)))
+    return cue.side.is_talk(cue.item.start) and (
+        not is_garbled or likeness_of_sound(said, heard) >= _ALIKE
+    )
 
 
 def may_have_been_said(cue: WrongCue) -> bool:
     """It is added to conversation, where the typist had another word or left a gap."""
     ref, at = cue.other, cue.facing
-    return cue.event == "added" and ref.is_talk(at[0]) and (ref.is_wrong(*at) or ref.has_gap(*at))
+    return cue.event == "added" and ref.is_talk(at[0]) and (at[0] < at[1] or ref.has_gap(*at))
 
 
 def is_reworded(cue: WrongCue) -> bool:

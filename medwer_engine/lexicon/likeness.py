@@ -25,7 +25,7 @@ class Likeness:
 
     def __init__(self, language: Language) -> None:
         cues, stem = language.cues, language.spelling.stem_phrase
-        self._opposites, self.weak_opposites = (
+        self.opposites, self.weak_opposites = (
             frozenset(
                 (stem(a), stem(b))
                 for line in language.roles.groups(role)
@@ -53,7 +53,7 @@ class Likeness:
 
     def are_opposites(self, a: str, b: str) -> bool:
         """hyper- and hypo-, regular and irregular, -otomy and -ostomy."""
-        if (a, b) in self._opposites:
+        if (a, b) in self.opposites:
             return True
         if a[-_SHORTEST_ROOT:] != b[-_SHORTEST_ROOT:] and a[:_SHORTEST_ROOT] != b[:_SHORTEST_ROOT]:
             return False  # No root in common.

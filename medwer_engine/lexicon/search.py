@@ -171,14 +171,16 @@ class Lexicon:
     def _spelled(self, tokens: Tokens) -> list[Term]:
         """Acronyms given letter by letter: E C G."""
         words, found = tokens.words, []
-        letters = [at for at, word in enumerate(words) if len(word) == 1 and word != "-"]
+        letters = [at for at, word in enumerate(words) if len(word) == 1]
         for n in range(len(letters) - 1):
             start = letters[n]
             if letters[n + 1] == start + 1:
                 for size in range(min(_LONGEST_ACRONYM, len(letters) - n), 1, -1):
                     if letters[n + size - 1] == start + size - 1:
-                        row = self._rows.get(self._stem("".join(words[start : start + size])))
-                        if row and (entry := self._parsed(row)).text.isupper():
+                        spelt = "".join(words[start : start + size])
+                        row = self._rows.get(self._stem(spelt))
+                        # The stem of IBS is `ib`, but I B spells no term.
+                        if row and (entry := self._parsed(row)).text == spelt.upper():
                             found.append(Term(start, start + size, entry))
                             break
         return found

@@ -5,6 +5,7 @@ from cases import OWN_CASES, auc, meets, read_cases, real_error_severity
 
 from medwer_engine import analyze, evaluate, flat_findings, read_corpus
 from medwer_engine.findings import FINDING_RULES
+from medwer_engine.tokens.kinds import FREE
 
 FILES = sorted(OWN_CASES.glob("*/*.jsonl"))
 ROWS = OWN_CASES / "rows.jsonl"
@@ -37,6 +38,25 @@ def test_every_rule_has_a_case():
 
 def test_meaning_cases():
     assert failures(read_cases(OWN_CASES.parents[1] / "cases" / "meaning.jsonl")) == []
+
+
+def test_everyday_cases():
+    """They stand for open classes, so an unrated finding meets one that no rule raises."""
+    for case in failures(read_cases(OWN_CASES.parents[1] / "cases" / "everyday.jsonl")):
+        findings = analyze(case["ref"], case["hyp"]).findings
+        assert case["expect"] == "finding" and findings[0].severity == "unrated", case
+
+
+def test_every_error_in_a_word_with_content_has_a_finding(shared):
+    refs, hyps = texts(shared, "refs"), texts(shared, "parakeet")
+    for name in sorted(refs)[::5]:
+        pair = analyze(refs[name], hyps[name])
+        ref, function = pair.semantic.ref, pair.semantic.ref.language.cues["function"]
+        for step in pair.semantic.steps:
+            for at in range(step.ref_start, step.ref_stop) if step.errors else ():
+                if ref.stems[at] not in function and ref.kinds[at] not in FREE:
+                    start, end = ref.spans[at]
+                    assert any(f.ref_span[0] < end and start < f.ref_span[1] for f in pair.findings)
 
 
 def texts(shared, system):

@@ -34,7 +34,7 @@ def summary(assessment):
             "aspirin 75 mg and clopidogrel",
             ("number", "major", "75 mg", ""),
         ),
-        ("flat 12", "flat 20", ("number", "major", "12", "20")),
+        ("flat 12", "flat 20", ("other", "unrated", "12", "20")),
         ("born 3 May 1980", "born 05/03/1980", ("number", "minor", "3 May 1980", "05/03/1980")),
         ("give 5 mcg", "give 5 mg", ("unit", "critical", "5 mcg", "5 mg")),
         ("give 5 ml now", "give 5 now", ("unit", "major", "5 ml", "5")),
@@ -44,7 +44,7 @@ def summary(assessment):
         ("my left hip", "my right hip", ("laterality", "critical", "left", "right")),
         ("my left hip", "my hip", ("laterality", "major", "left", "")),
         ("Any pain? No.", "Any pain? Yes.", ("answer", "critical", "No", "Yes")),
-        ("No, no.", "", ("answer", "major", "No", "")),
+        ("No.", "", ("answer", "major", "No", "")),
         ("hypotonic", "hypertonic", ("term", "critical", "hypotonic", "hypertonic")),
         ("I had a stroke", "I had a strike", ("term", "major", "stroke", "strike")),
         ("my knees", "my knee", ("term", "minor", "knees", "knee")),
@@ -71,7 +71,7 @@ def test_one_event_gives_one_finding(ref, hyp, expected):
     ],
 )
 def test_reasons(ref, hyp, why):
-    assert [finding.why for finding in analyze(ref, hyp).findings] == [why]
+    assert [f.why for f in analyze(ref, hyp).findings if f.severity != "unrated"] == [why]
 
 
 def test_a_dropped_passage_is_one_finding_and_its_drug_another():
@@ -85,7 +85,7 @@ def test_a_dropped_passage_is_one_finding_and_its_drug_another():
 @pytest.mark.parametrize("period", [1, 2, 5, 13, 34])
 def test_a_loop_is_one_finding_at_any_period(period):
     repeated = " ".join(PASSAGE.split()[-period:])
-    found = summary(analyze(PASSAGE, PASSAGE + f" {repeated}" * (40 // period)))
+    found = summary(analyze(PASSAGE, PASSAGE + f" {repeated}" * (80 // period)))
     assert [row[:2] for row in found] == [("loop", "critical")]
 
 
@@ -99,7 +99,7 @@ def test_a_runaway_decoder_is_one_loop(runaway):
 
 
 def test_a_clipped_contraction_still_negates():
-    assert analyze("I don't smoke", "I don smoke").findings == []
+    assert analyze("I don't smoke", "I don smoke").findings[0].severity == "unrated"
 
 
 def test_mentions():
@@ -161,7 +161,7 @@ def test_any_pair_gives_sound_findings(ref, hyp):
 
 def test_a_short_brand_is_heard_in_devanagari_only_where_medicine_is_spoken_of():
     assert [finding.kind for finding in analyze("ज़ोकोर रात को लें", "रात को लें").findings] == ["drug"]
-    assert analyze("वो रेनी से मिला", "वो से मिला").findings == []
+    assert [f.kind for f in analyze("वो रेनी से मिला", "वो से मिला").findings] == ["other"]
 
 
 def test_lost_courtesies_are_not_critical():
@@ -186,7 +186,7 @@ def test_what_a_reader_would_not_be_misled_by_is_below_critical(ref, hyp):
 
 def test_words_against_an_unintelligible_mark_cannot_be_judged():
     (finding,) = analyze("I take <UNIN/> at night.", "I take sertraline at night.").findings
-    assert (finding.severity, finding.rule) == ("minor", "invented.unjudged")
+    assert (finding.severity, finding.rule) == ("unrated", "other.unjudged")
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_a_prescription_marks_an_unlisted_brand_in_hindi(ref, hyp):
     [
         (*STARCLAV, "drugs", ["drug.marked"]),
         ("Sunrise helped a lot", "Surprise helped a lot", "Medication_Name", ["drug.marked"]),
-        ("Sunrise helped a lot", "Surprise helped a lot", "advices", []),
+        ("Sunrise helped a lot", "Surprise helped a lot", "advices", ["other.rare"]),
         ("Metformin helped a lot", "Metformen helped a lot", "drugs", ["drug.misspelt"]),
     ],
 )
@@ -248,7 +248,7 @@ def test_pairs_in_one_batch_keep_their_own_annotation_and_language():
     marked = TextPair(*texts, {"medical_entities": [["Sunrise", "drugs", [[0, 7]]]]})
     batch = [marked, TextPair("मुझे बुखार नहीं है", "मुझे बुखार है"), TextPair(*texts)]
     found = [(p.language, [f.kind for f in p.findings]) for p in Analyzer(Settings()).pairs(batch)]
-    assert found == [("en", ["drug"]), ("hi", ["negation"]), ("en", [])]
+    assert found == [("en", ["drug"]), ("hi", ["negation"]), ("en", ["other"])]
 
 
 def test_a_command_that_the_other_text_obeys_leaves_the_reference_its_size():

@@ -98,7 +98,7 @@ def test_a_negation_in_the_turn_before_does_not_soften_an_added_one(scored, find
 
 @pytest.mark.parametrize(
     ("other", "own", "kinds"),
-    [("<UNIN/>", "Chest pain.", ["negation"]), ("Go on.", "<UNIN/> chest pain.", [])],
+    [("<UNIN/>", "Chest pain.", ["negation"]), ("Go on.", "<UNIN/> chest pain.", ["other"])],
 )
 def test_only_its_own_turn_excuses_an_added_negation(scored, findings, other, own, kinds):
     turns = timed(["Tell me how you are.", "Not well at all.", other, own], 2)

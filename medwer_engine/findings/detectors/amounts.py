@@ -9,7 +9,7 @@ from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
 from medwer_engine.findings.pair import ECHO_REACH, Change, Item, Pair, Side, overlapping
 from medwer_engine.language.language import Language
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import FREE, JOINED, LINK, NUMBER, UNIT, WORD
+from medwer_engine.tokens.kinds import FREE, HYPHEN, JOINED, LINK, NUMBER, UNIT, WORD
 from medwer_engine.tokens.quantities import ONE, Amount, Figure, figure, with_singles
 from medwer_engine.tokens.tokenizer import Tokens
 
@@ -19,7 +19,9 @@ _SHARES = {3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth"}
 _LONGEST_SHOWN = 24
 _LONGEST_PAIR = 12
 _MARKS = re.compile("[-/]")
-_GROUP = re.compile(r"[\d.]+")
+_SIGNED = re.compile(r"^-|[+-]$")
+_BETWEEN_GROUPS = re.compile("[-/: ]")
+_ORDINAL_OR_HOUR = re.compile(r"(st|nd|rd|th|:00)$")
 
 
 class Amounts(ItemDetector[Amount]):
@@ -158,12 +160,20 @@ class Amounts(ItemDetector[Amount]):
             change = "separate numbers run together" if fused else "one number is split in parts"
         else:
             change = "the numbers change"
-        # A reader believes one whole number, but sees that one in pieces or without its unit is off.
-        is_broken = len(hyp_numbers) > max(1, len(ref_numbers)) or (said.unit and not heard.unit)
-        if rule == "value" and is_broken and not _is_a_dose(hyp, heard):
+        if rule == "value" and not self._is_believable(said, heard, ref_at, hyp_at):
             rule = "garbled"
         name = "other.number" if self._is_doubtful(said, heard, rule) else f"number.{rule}"
         self.report(name, ref_at, hyp_at, change=change, slight=slight)
+
+    def _is_believable(self, said: Amount, heard: Amount, ref_at: Range, hyp_at: Range) -> bool:
+        """Any dose is. Another number is not, if in pieces, without its unit, or in garble."""
+        ref, hyp = self.ref, self.hyp
+        if heard.form or heard.unit.partition(" ")[0] in self.cues["dose unit"]:
+            return True
+        is_split = len(_numbers(hyp, *hyp_at)) > max(1, len(_numbers(ref, *ref_at)))
+        is_repeated = said.value.text in hyp.near(*hyp_at, ECHO_REACH) and ref.is_talk(said.start)
+        is_garble = ref.is_amid_errors(*ref_at) and hyp.is_amid_errors(*hyp_at)
+        return not (is_split or is_repeated or is_garble or (said.unit and not heard.unit))
 
     def _is_doubtful(self, said: Amount, heard: Amount, rule: str) -> bool:
         """It is no dose, and is outside care, or is a slip that the speaker put right."""
@@ -171,6 +181,10 @@ class Amounts(ItemDetector[Amount]):
         if _is_a_dose(ref, said) or _is_a_dose(hyp, heard):
             return False
         is_repeated = said.value.text in hyp.near(*heard[:2], ECHO_REACH)
+        # `a third-year student` counts nothing, unless it is of a pregnancy or the like.
+        is_rank = said.value.text != said.value.cardinal and heard.value.size is not None
+        if is_rank and ref.tokens.breaks[said.start] == HYPHEN:
+            return not ref.terms_in(said.start - _TERM_REACH, said.stop + _TERM_REACH)
         return _is_outside_care(ref, said) or (
             rule == "unmeasured" and is_repeated and ref.is_talk(said.start)
         )
@@ -180,11 +194,13 @@ class Amounts(ItemDetector[Amount]):
         ref, hyp = self.ref, self.hyp
         if _is_a_dose(ref, said) or _is_a_dose(hyp, heard):
             return False
-        if any(amount.value.unsigned != amount.value.text for amount in (said, heard)):
-            return False
         places = _run_of_numbers(ref, said), _run_of_numbers(hyp, heard)
         ours, theirs = _groups(ref, *places[0]), _groups(hyp, *places[1])
-        if _digits(ours).isdisjoint(_digits(theirs)) or said.unit != heard.unit != "":
+        if (
+            not (ours and theirs)
+            or _digits(ours).isdisjoint(_digits(theirs))
+            or (said.unit and heard.unit and said.unit != heard.unit)
+        ):
             return False
         # Two readings that run together are another reading, but `39 point, um, point 2` is one.
         is_fused = len(theirs) <= len(ours) and not any(part[:2] == "0." for part in ours)
@@ -326,14 +342,17 @@ def _run_of_numbers(side: Side, amount: Amount) -> Range:
 
 
 def _groups(side: Side, start: int, stop: int) -> list[str]:
-    """The groups of digits in a range, with a month as its number. A full hour has no minutes."""
+    """The groups of digits in a range, a month as its number. None if a sign or letter is lost."""
+    if any(_SIGNED.search(amount.value.text) for amount in side.amounts_in(start, stop)):
+        return []
     names = side.tokens.language.names["month"] | dict.fromkeys(side.cues["oh"], "0")
-    return [
-        group
+    groups = [
+        names.get(part, part)
         for at in range(start, stop)
         if side.kinds[at] == NUMBER or side.stems[at] in names
-        for group in _GROUP.findall(names.get(side.stems[at], side.stems[at]).removesuffix(":00"))
+        for part in _BETWEEN_GROUPS.split(_ORDINAL_OR_HOUR.sub("", side.stems[at]))
     ]
+    return groups if "".join(groups).replace(".", "").isdigit() else []
 
 
 def _digits(groups: list[str]) -> set[str]:
@@ -358,7 +377,12 @@ def _is_outside_care(side: Side, amount: Amount) -> bool:
 def _is_in_a_note(side: Side, amount: Amount) -> bool:
     """In clinical dictation, a number seldom stands for nothing."""
     near = side.terms_in(amount.start - 3 * _TERM_REACH, amount.stop + 3 * _TERM_REACH)
-    return bool(near) and not (side.is_talk(amount.start) or _is_outside_care(side, amount))
+    is_in_a_sentence = side.runs_on(amount.start - 1)  # Not the number of a list's item.
+    return (
+        bool(near)
+        and is_in_a_sentence
+        and not (side.is_talk(amount.start) or _is_outside_care(side, amount))
+    )
 
 
 def _only_links_differ(side: Side, amount: Amount, other: Side) -> bool:
@@ -398,15 +422,21 @@ class BareUnits(Detector):
 
     def detect(self) -> None:
         ref, hyp = self.ref, self.hyp
-        for _, start, stop, first, last, *_ in self.pair.steps:
-            if stop - start == last - first == 1:
-                said, heard = _unit(ref, start), _unit(hyp, first)
-                if not said or not heard or said == heard:
-                    continue
-                is_open = ref.is_open(start, stop) and hyp.is_open(first, last)
-                if is_open and not (ref.amounts_in(start, stop) and hyp.amounts_in(first, last)):
-                    places = (start, stop), (first, last)
-                    self.report("unit.uncounted", *places, said=said, heard=heard)
+        steps = [step[1:5] for step in self.pair.steps]
+        for start, stop, first, last in steps + self.pair.edits:
+            if max(stop - start, last - first) > _TERM_REACH:
+                continue
+            ours = [at for at in range(start, stop) if _unit(ref, at)]
+            theirs = [at for at in range(first, last) if _unit(hyp, at)]
+            if len(ours) == len(theirs) == 1:
+                self._compare((ours[0], ours[0] + 1), (theirs[0], theirs[0] + 1))
+
+    def _compare(self, ours: Range, theirs: Range) -> None:
+        ref, hyp = self.ref, self.hyp
+        said, heard = _unit(ref, ours[0]), _unit(hyp, theirs[0])
+        is_counted = ref.amounts_in(*ours) and hyp.amounts_in(*theirs)
+        if said != heard and ref.is_open(*ours) and hyp.is_open(*theirs) and not is_counted:
+            self.report("unit.uncounted", ours, theirs, said=said, heard=heard)
 
 
 def _compare_units(pair: Pair, ref: Item[Amount], hyp: Item[Amount]) -> None:

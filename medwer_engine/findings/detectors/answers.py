@@ -69,7 +69,9 @@ class Answers(ItemDetector[None]):
         )
         if replies and not (is_mixed or is_late or is_restated):
             rule = "answer.flipped"
-        elif (replies or (is_alone and not is_mixed)) and not said.is_talk(at):
+        elif (replies or (is_alone and not is_mixed)) and not (
+            (is_mixed or is_late) and said.is_talk(at)
+        ):
             rule = "answer.unclear"
         else:
             rule = "other.answer"
@@ -140,6 +142,8 @@ class Replies(Detector):
             if not (asked := start < stop and ref.clauses.question_before(start, _REACH)):
                 continue
             words = [at for at in range(start, stop) if ref.is_content(at)]
+            if NEGATION in ref.kinds[start:stop] and NEGATION in hyp.kinds[first:last]:
+                continue
             if not (words and self._is_whole_reply(asked, words) and ref.is_open(start, stop)):
                 continue
             said, heard = ("".join(side) for side in (ref.stems[start:stop], hyp.stems[first:last]))
@@ -166,19 +170,25 @@ class Replies(Detector):
             any(map(ref.is_content, range(*asked)))
             and self.cues["outside care"].isdisjoint(topic)
             and not self.cues["courtesy"].issuperset(ref.stems[at] for at in words)
-            and not (ref.is_talk(end) and _goes_on(ref, end))
+            and (not ref.is_talk(end) or (_is_about_care(ref, asked) and not _goes_on(ref, end)))
         )
+
+
+def _is_about_care(side: Side, question: Range) -> bool:
+    return bool(side.terms_in(*question)) or not side.cues["care"].isdisjoint(
+        side.near(*question, 0)
+    )
 
 
 def _goes_on(side: Side, at: int) -> bool:
     """More of the reply follows, and not the asker's okay or next question."""
     for after in side.spoken(at + 1, at + 2 * _REACH):
         if polarity(side, after):
-            if polarity(side, after) != polarity(side, at):
+            if polarity(side, after) != polarity(side, at) and not side.wrong[after]:
                 return True
         elif side.is_a("agreement", after):
             return False
-        elif not side.wrong[after]:
+        elif not side.wrong[after] and side.stems[after] not in side.cues["courtesy"]:
             return not side.clauses.is_asked(after, _LONGEST_QUESTION)
     return False
 

@@ -89,6 +89,8 @@ class Drugs(ItemDetector[Entry]):
             return "lengthened"
         if hyp.name in self._said and self._is_misspelt_beside(ref, hyp):
             return "muddled"
+        if not heard.is_common and self._is_amid_garble(hyp, ref.at):
+            return "garbled"
         if (said.note == "class") != (heard.note == "class"):
             return "class_for_drug"
         return "class_swapped" if said.note == "class" else "swapped"
@@ -128,12 +130,14 @@ class Drugs(ItemDetector[Entry]):
             return "class_added"
         if self.ref.has_gap(*facing):
             return "in_gap"
-        # A reader believes a drug that is prescribed or listed, but not one amid garble.
-        start, stop = lone.item.at
-        is_amid_garble = self.ref.spoken(*facing) and facing[1] - facing[0] + len(
-            self.hyp.wrong_in(max(0, start - 2), stop + 2)
-        ) > 2 * (stop - start)
-        return "misheard" if is_amid_garble and not self._is_prescribed(lone.item) else "added"
+        return "misheard" if self._is_amid_garble(lone.item, facing) else "added"
+
+    def _is_amid_garble(self, item: Item[Entry], facing: Range) -> bool:
+        """A reader believes a drug that is prescribed or listed, but not one among wrong words."""
+        wrong = len(self.ref.spoken(*facing))
+        around = len(self.hyp.wrong_in(max(0, item.start - 2), item.stop + 2))
+        is_garble = wrong > 0 and wrong + around > 2 * (item.stop - item.start)
+        return is_garble and not self._is_prescribed(item)
 
     def _is_prescribed(self, item: Item[Entry]) -> bool:
         hyp = self.hyp

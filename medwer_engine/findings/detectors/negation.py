@@ -98,12 +98,25 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
     is_care = bool(terms) or any(side.is_a("care", n) for n in kept)
     is_plain = content[0] == kept[0] or negates_backwards(side, at)
     is_reversed = is_care and is_plain and not _follows_another(side, at, other)
+    is_reversed = is_reversed or _reads_well_without(side, at, other, scope)
     governs = _CARE if is_reversed else _ELSEWHERE
     if side.clauses.is_asked(at, _LONGEST_SCOPE):
         # `No fever?` and `Any fever?` ask the same.
         is_opening = side.tokens.keys[at] == "no" and not side.runs_on(at - 1)
         governs = _ASKED if is_opening else _ELSEWHERE
     return _Flip(at, side.quote(min(at, start), max(at + 1, stop), _LONGEST_SCOPE), governs)
+
+
+def _reads_well_without(side: Side, at: int, other: Side, scope: list[int]) -> bool:
+    """A statement beside a term is whole but for its negation, so a reader believes it."""
+    is_whole = not side.is_wrong(max(0, at - 1), at) and not any(side.wrong[n] for n in scope)
+    is_stated = side.follows("auxiliary", at) or side.follows("subject", at)
+    return (
+        is_whole
+        and is_stated
+        and not any(map(other.is_content, range(*side.facing(at, at + 1))))
+        and bool(side.terms_in(at - _LONGEST_SCOPE, at + _LONGEST_SCOPE))
+    )
 
 
 def _loses_its_suffix(side: Side, at: int, other: Side) -> bool:

@@ -199,15 +199,29 @@ def _is_second_copy(pair: Pair, hyp: Range, extra: list[int]) -> bool:
 
 
 def _second_copy(pair: Pair, hyp: Range, extra: list[int]) -> None:
-    """A dose that is written twice may be given twice."""
+    """It is harmless, unless it holds a dose or differs from the first in anything clinical."""
     side = pair.hyp
-    has_dose = any(a.form or a.unit in side.cues["dose unit"] for a in side.amounts_in(*hyp))
-    pair.report("loop.short" if has_dose else "loop.twice", None, hyp, count=len(extra), instead="")
-    # A word that the first copy lacks is still for the other detectors to judge.
     around = side.spoken(hyp[0] - _LONGEST_SECOND_COPY, hyp[1] + _LONGEST_SECOND_COPY)
-    kept = {side.stems[at] for at in around if not side.wrong[at]}
-    for at in extra:
-        side.explained[at] = side.stems[at] in kept
+    first = [side.stems[at] for at in around if not side.wrong[at]]
+    new = [at for at in extra if side.stems[at] not in first]
+    denied = {
+        (side.stems[at - 1], side.stems[at + 1])
+        for at in around[1:-1]
+        if side.kinds[at] == NEGATION and side.runs_on(at - 1) and side.runs_on(at)
+    }
+    is_affirmed = any(
+        (side.stems[at], side.stems[after]) in denied and NEGATION not in side.kinds[at:after]
+        for at in extra
+        for after in range(at + 1, min(at + 3, hyp[1]))
+    )
+    matters = (
+        is_affirmed
+        or any(clinical_items(side, at, at + 1) for at in new)
+        or any(a.form or a.unit in side.cues["dose unit"] for a in side.amounts_in(*hyp))
+    )
+    pair.report("loop.short" if matters else "loop.twice", None, hyp, count=len(extra), instead="")
+    for at in new:
+        side.explained[at] = False
 
 
 def _report(pair: Pair, rule: str, ref: Range, hyp: Range, **words: object) -> None:
@@ -245,6 +259,8 @@ def _lopsided(pair: Pair, side: Side, own: Range, facing: Range, wrong: list[int
         rule = "dropped.long" if is_long else "dropped.short"
         _report(pair, rule, own, facing, count=side.word_count(wrong), naming=_naming(terms))
     else:
+        # In place of other speech, a short passage is garble, which no one believes.
+        is_long = is_long and (len(wrong) >= _LONG_PASSAGE or not other.is_wrong(*facing))
         rule = "invented.long" if is_long and terms else "invented.short"
         if not (is_long or terms or side.amounts_in(*own)) and other.is_talk(facing[0]):
             rule = "other.added"  # Typists leave out what is said under another speaker.

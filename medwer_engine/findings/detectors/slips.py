@@ -41,7 +41,7 @@ class Slips(Detector):
         for first in range(start, stop - 1):
             rest, at = word, first
             while at < stop - 1 and side.kinds[at] != NUMBER and rest.startswith(words[at]):
-                if side.is_a("reversing", at) or not side.runs_on(at):
+                if not side.runs_on(at) or (side.is_a("reversing", at) and side.is_content(at + 1)):
                     break
                 rest, at = rest.removeprefix(words[at]), at + 1
                 if stem(rest) == side.stems[at] and side.is_open(first, at + 1):

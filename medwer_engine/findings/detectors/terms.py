@@ -85,7 +85,20 @@ class Opposites(Detector):
         is_heard = self.hyp.is_open(*hyp) or self.pair.is_in_added_passage(hyp[0])
         if is_heard and self.ref.is_open(*ref):
             is_procedure = all(word.endswith(tuple(self.cues["rival ending"])) for word in words)
-            self.report("term.procedure" if is_procedure else "term.opposite", ref, hyp)
+            rule = "term.procedure" if is_procedure else "term.opposite"
+            self.report(rule if self._is_believable(ref, hyp, words) else "term.prefix", ref, hyp)
+
+    def _is_believable(self, ref: Range, hyp: Range, words: tuple[str, str]) -> bool:
+        """A prefix makes many opposites that are no words, or have nothing to do with care."""
+        if words in self.pair.likeness.opposites or words in self.pair.likeness.weak_opposites:
+            return True
+        if self.ref.terms_in(*ref) or self.hyp.terms_in(*hyp):
+            return True
+        everyday, is_small_talk = self.pair.language.everyday, not self.ref.is_clinical(ref[0])
+        prefixes = tuple(self.cues["productive prefix"])
+        is_made = any(word.startswith(prefixes) for word in words)
+        are_words = is_made or (words[0] in everyday) == (words[1] in everyday)
+        return are_words and not (is_small_talk and self.ref.is_talk(ref[0]))
 
 
 class Terms(ItemDetector[Entry]):
@@ -187,7 +200,7 @@ class Terms(ItemDetector[Entry]):
         )
 
     def _may_have_been_said(self, item: Item[Entry], facing: Range) -> bool:
-        """A typist of conversation mishears and leaves gaps more often than a recogniser invents."""
+        """In conversation, a typist mishears and omits more often than a recogniser invents."""
         ref = self.ref
         return ref.is_talk(facing[0]) and (
             ref.is_wrong(*facing)
@@ -199,20 +212,12 @@ class Terms(ItemDetector[Entry]):
         )
 
     def _is_amid_garble(self, ref: Item[Entry], hyp: Item[Entry]) -> bool:
-        """No reader believes it: it took in a word (`my heart`, `myocardial`), or stands in nonsense."""
+        """It stands in nonsense, or took in the word before: `my heart` as `myocardial`."""
         said, heard = "".join(self.ref.near(*ref.at, 0)), "".join(self.hyp.near(*hyp.at, 0))
         before = "".join(self.ref.wrong_in(max(0, ref.start - 1), ref.start))
         if before and heard.startswith(before) and not said.startswith(before):
             return True
-        return all(
-            any(
-                side.wrong[at] and side.is_content(at) and side.is_open(at, at + 1)
-                for at in side.spoken(item.start - 1, item.start)
-                + side.spoken(item.stop, item.stop + 1)
-                if not side.terms_in(at, at + 1)
-            )
-            for side, item in ((self.ref, ref), (self.hyp, hyp))
-        )
+        return self.ref.is_amid_errors(*ref.at) and self.hyp.is_amid_errors(*hyp.at)
 
     def _slight_part(self, side: Side, whole: Item[Entry]) -> str | None:
         """The rest of a phrase is there too, misspelt or without its `of`: `nasal canula`."""
@@ -343,7 +348,10 @@ class Shorthand(Detector):
         return at if is_enough and not rest else 0
 
     def _explain(self, ref: Range, hyp: Range) -> None:
-        self.pair.report_rewritten("term.shorthand", ref, hyp)
+        """Only a listed sense shows that the meaning survives: `per ounce` spells PO too."""
+        senses = self.pair.language.parts[_senses]
+        is_listed = self.ref.stems[ref[0]] in senses or self.hyp.stems[hyp[0]] in senses
+        self.pair.report_rewritten("term.shorthand" if is_listed else "other.shorthand", ref, hyp)
 
 
 def _is_no_word(side: Side, at: int) -> bool:

@@ -1,19 +1,24 @@
 """The fallback: each error in a word with content that no other detector has explained."""
 
+from collections.abc import Callable
 from itertools import groupby
 
 from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.pair import Side
-from medwer_engine.lexicon.likeness import likeness_of_sound
+from medwer_engine.lexicon.likeness import keeps_its_consonants, likeness_of_sound
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.kinds import FREE, NUMBER, WORD
 
 _SHORTEST_RARE = 4
 _SHORTEST_UNLISTED = 5
+_SHORTEST_IN_CAPITALS = 9
 _LONGEST_COMPARED = 200
 _ALIKE = 0.8
 _TEXT_REACH = 15
 _NEAR = 3
+_SHORTEST_IN_TALK = 7
+"""A shorter word that is lost from conversation is mostly a false start."""
+_PLANNED = "drug", "procedure", "test"
 
 
 class Words(Detector):
@@ -30,13 +35,18 @@ class Words(Detector):
                 hyp.stems[first:last]
             ):
                 continue
-            if 1 in ref.explained[start:stop] or 1 in hyp.explained[first:last]:
-                for said in _open_runs(ref, hyp, start, stop):
+            if 1 in self.pair.shown[start:stop] or 1 in hyp.explained[first:last]:
+                for said in _runs_without(self.pair.shown.__getitem__, start, stop):
                     self._judge(said, ref.facing(*said))
-                for heard in _open_runs(hyp, ref, first, last):
+                for heard in _runs_without(self._is_shown, first, last):
                     self._judge(hyp.facing(*heard), heard)
             else:
                 self._judge((start, stop), (first, last))
+
+    def _is_shown(self, heard: int) -> bool:
+        """Whether a finding has this token of the hypothesis, or the one that it replaces."""
+        said = self.hyp.facing(heard, heard + 1)
+        return bool(self.hyp.explained[heard]) or 1 in self.pair.shown[slice(*said)]
 
     def _judge(self, said: Range, heard: Range) -> None:
         ref, hyp = self.ref, self.hyp
@@ -64,9 +74,9 @@ class Words(Detector):
         self.report(rule, said, heard, word=word, fate="changed" if added else "lost")
 
     def _sound_alike(self, said: Range, heard: Range) -> bool:
-        ours = "".join(self.ref.stems[slice(*said)])[:_LONGEST_COMPARED]
-        theirs = "".join(self.hyp.stems[slice(*heard)])[:_LONGEST_COMPARED]
-        return likeness_of_sound(ours, theirs) >= _ALIKE
+        ours = "".join(self.ref.tokens.words[slice(*said)])[:_LONGEST_COMPARED]
+        theirs = "".join(self.hyp.tokens.words[slice(*heard)])[:_LONGEST_COMPARED]
+        return _reads_as(ours, theirs)
 
     def _rare(self, lost: list[int], heard: Range) -> list[int]:
         """The lost words that are neither frequent, nor names, nor heard close by in some form."""
@@ -84,8 +94,8 @@ class Words(Detector):
             word[0] == heard[:1]
             and (
                 likeness.is_same_word(word, heard)
-                or (heard.startswith(word) and word not in self.pair.language.everyday)
-                or likeness_of_sound(word, heard) >= _ALIKE
+                or (heard.startswith(word) and len(heard) > len(word) + _NEAR)
+                or _reads_as(word, heard)
             )
         )
 
@@ -93,11 +103,21 @@ class Words(Detector):
         """In a note, anywhere near a term or a measure. In conversation, only in a plan."""
         ref = self.ref
         if ref.is_talk(at):
-            return ref.has_term("drug", at - _NEAR, at + 1 + _NEAR) or ref.has_term(
-                "procedure", at - _NEAR, at + 1 + _NEAR
+            is_planned = any(
+                term.entry.type in _PLANNED for term in ref.terms_in(at - _NEAR, at + 1 + _NEAR)
             )
-        start, stop = at - _TEXT_REACH, at + _TEXT_REACH
-        return bool(ref.terms_in(start, stop)) or ref.is_about_medicine(at, at, _TEXT_REACH)
+            return is_planned and len(ref.stems[at]) >= _SHORTEST_IN_TALK
+        if ref.terms_in(at - _TEXT_REACH, at + _TEXT_REACH):
+            return True
+        # The lexicon's phrases hold many words that are no term alone: membrane, nerve.
+        uncommon = set(ref.near(at, at, _TEXT_REACH)) - self.pair.language.common
+        return self.pair.lexicon.has_any_word(uncommon) or ref.is_about_medicine(
+            at, at, _TEXT_REACH
+        )
+
+
+def _reads_as(a: str, b: str) -> bool:
+    return likeness_of_sound(a, b) >= _ALIKE and keeps_its_consonants(a, b)
 
 
 def _content(side: Side, start: int, stop: int) -> list[int]:
@@ -109,13 +129,8 @@ def _content(side: Side, start: int, stop: int) -> list[int]:
     ]
 
 
-def _open_runs(side: Side, other: Side, start: int, stop: int) -> list[Range]:
-    """The runs of a range that no finding shows, on this side or across from it."""
-
-    def is_shown(at: int) -> bool:
-        return bool(side.explained[at]) or not other.is_open(*side.facing(at, at + 1))
-
-    runs = (list(run) for shown, run in groupby(range(start, stop), is_shown) if not shown)
+def _runs_without(is_shown: Callable[[int], object], start: int, stop: int) -> list[Range]:
+    runs = [list(run) for shown, run in groupby(range(start, stop), is_shown) if not shown]
     return [(run[0], run[-1] + 1) for run in runs]
 
 
@@ -147,6 +162,8 @@ def _is_a_word(side: Side, at: int) -> bool:
     if not (word.isascii() and word.isalpha()) or language.grammar.romanised:
         return False
     if word not in language.everyday:
+        if side.written(at).isupper():
+            return len(word) >= _SHORTEST_IN_CAPITALS
         return len(word) >= _SHORTEST_UNLISTED and side.written(at).islower()
     is_name = side.written(at).istitle() and at > 0 and not side.clauses.ends_sentence(at - 1)
     return not is_name
