@@ -134,12 +134,15 @@ class Replies(Detector):
 
     @staticmethod
     def concerns(pair: Pair) -> object:
-        return QUESTION in pair.ref.clauses.breaks
+        asked = pair.ref.clauses.breaks.find(QUESTION)
+        return asked >= 0 and 1 in pair.ref.wrong[asked + 1 :]
 
     def detect(self) -> None:
         ref, hyp = self.ref, self.hyp
         for start, stop, first, last in self.pair.edits:
-            if not (asked := start < stop and ref.clauses.question_before(start, _REACH)):
+            if self.cues["function"].issuperset(ref.stems[start:stop]):
+                continue
+            if not (asked := ref.clauses.question_before(start, _REACH)):
                 continue
             words = [at for at in range(start, stop) if ref.is_content(at)]
             if NEGATION in ref.kinds[start:stop] and NEGATION in hyp.kinds[first:last]:

@@ -138,17 +138,18 @@ def _is_repeat(side: Side, wrong: list[int], start: int, stop: int) -> bool:
     """Each wrong word is said again straight before or after, or is broken off: `b- better`."""
     if not wrong:
         return True
-    if NUMBER in side.kinds[start:stop]:
+    stems, reach = side.stems, stop - start + 1
+    around = stems[max(0, start - 2 * reach) : start] + stems[stop : stop + 2 * reach]
+    if NUMBER in side.kinds[start:stop] or f" {stems[wrong[0]]}" not in " ".join(["", *around]):
         return False
-    reach = stop - start + 1
     before = side.spoken(start - 2 * reach, start)[-reach:]
     after = side.spoken(stop, stop + 2 * reach)[:reach]
-    kept = {side.stems[at] for at in before + after if not side.wrong[at]}
+    kept = {stems[at] for at in before + after if not side.wrong[at]}
     return all(
-        side.stems[at] in kept
+        stems[at] in kept
         or (
-            side.tokens.text.startswith("- ", side.tokens.span(at, at + 1)[1])
-            and any(stem.startswith(side.stems[at]) for stem in kept)
+            any(stem.startswith(stems[at]) for stem in kept)
+            and side.tokens.text.startswith("- ", side.tokens.span(at, at + 1)[1])
         )
         for at in wrong
     )
