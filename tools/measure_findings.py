@@ -170,7 +170,7 @@ def main() -> None:
             primock / "consultations", arguments.sample, arguments.seed, arguments.severity
         )
         return
-    for name in ("meaning.jsonl", "clinical.jsonl"):
+    for name in ("meaning.jsonl", "clinical.jsonl", "everyday.jsonl"):
         print_pairs(name, read_cases(cases / name))
     paths = OWN_CASES.glob("*/*.jsonl")
     own = [case | {"language": path.parent.name} for path in paths for case in read_cases(path)]

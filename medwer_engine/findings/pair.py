@@ -203,6 +203,35 @@ class Side:
             for at in self.spoken(start - 1, start) + self.spoken(stop, stop + 1)
         )
 
+    def is_repeat(self, start: int, stop: int) -> bool:
+        """Each word of a range that matters is said rightly straight before or after it, with no
+        question between, or is broken off: `b- better`.
+        """
+        stems, reach = self.stems, stop - start + 1
+        words = [
+            at
+            for at in range(start, stop)
+            if self.wrong[at] and (self.is_content(at) or self.kinds[at] == YES)
+        ]
+        around = stems[max(0, start - 2 * reach) : start] + stems[stop : stop + 2 * reach]
+        if not words or f" {stems[words[0]]}" not in " ".join(["", *around]):
+            return False
+        near = self.spoken(start - 2 * reach, start)[-reach:]
+        near += self.spoken(stop, stop + 2 * reach)[:reach]
+        kept = {
+            stems[at]
+            for at in near
+            if not (self.wrong[at] or self.clauses.has_question(min(at, start), max(at, start)))
+        }
+        return NUMBER not in self.kinds[start:stop] and all(
+            stems[at] in kept
+            or (
+                any(stem.startswith(stems[at]) for stem in kept)
+                and self.tokens.text.startswith("- ", self.tokens.span(at, at + 1)[1])
+            )
+            for at in words
+        )
+
     def is_content(self, at: int) -> bool:
         """Whether a token is neither a function word, a filler nor a tag."""
         return self.stems[at] not in self.cues["function"] and self.kinds[at] not in FREE
@@ -384,8 +413,10 @@ class Pair:
         told = Particulars(
             words.get("said", ""), words.get("heard", ""), words.get("slight", False)
         )
-        is_doubted = (has_marks and _is_unsure(left, ref)) or (
-            rule.is_addition and rule.severity in SERIOUS and self.ref.has_gap(*ref)
+        is_doubted = (
+            words.get("disputed", False)
+            or (has_marks and _is_unsure(left, ref))
+            or (rule.is_addition and rule.severity in SERIOUS and self.ref.has_gap(*ref))
         )
         self.findings.append(
             Finding(

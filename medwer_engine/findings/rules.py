@@ -208,6 +208,7 @@ _RULES = (
     _added("other.term_heard", "unrated", "a clinical word is heard, and may have been said"),
     Rule("other.number", "unrated", "a number is wrong, but may measure nothing"),
     Rule("other.answer", "unrated", "a yes or no is wrong, but may not be the answer"),
+    Rule("other.small_word", "unrated", "a small word is wrong beside a term"),
     Rule("other.changed", "unrated", "other words are heard"),
     _lost("other.lost", "unrated", "words are lost"),
     Rule("other.shorthand", "unrated", "shorthand, and words that it may stand for"),

@@ -96,7 +96,10 @@ class Likeness:
         if written in lexicon.language.everyday or not keeps_its_consonants(term, word):
             return False
         word = word if "ph" in term else word.replace("ph", "f")
-        return not lexicon.may_be_another_drug(term, word)
+        if _sound(term)[0] != _sound(word)[0] or lexicon.may_be_another_drug(term, word):
+            return False
+        entry = lexicon.entry(term)
+        return (entry is not None and entry.type == "drug") or lexicon.is_nearest(term, word)
 
 
 def _is_native_misspelling(term: str, word: str, written: str, language: Language) -> bool:

@@ -178,7 +178,10 @@ class _Resolver:
     def _redrawn(
         self, anchors: Sequence[tuple[Anchor, Judgement]], system: int
     ) -> Iterator[tuple[WordError, Anchor, Judgement]]:
-        """Findings that detectors now draw otherwise: all their wrong words were judged before."""
+        """Findings that detectors now draw otherwise, on words that were judged before.
+
+        A verdict on a part clears no serious finding, since the reviewer did not judge the rest.
+        """
         shown = [
             (range(now.at + start, now.at + stop), range(first, last), anchor, judgement)
             for anchor, judgement in anchors
@@ -197,8 +200,11 @@ class _Resolver:
                 old for old in shown if not (said.isdisjoint(old[0]) and heard.isdisjoint(old[1]))
             ]
             seen_said, seen_heard = ({at for old in touching for at in old[n]} for n in (0, 1))
-            if said <= seen_said and heard <= seen_heard and finding.error == finding.in_row:
-                yield from ((finding.error, *old[2:]) for old in touching)
+            is_seen = said <= seen_said and heard <= seen_heard
+            for *_, anchor, judgement in touching if finding.error == finding.in_row else ():
+                is_clearing = judgement.deed == "verdict" and judgement.value in _CLEARING
+                if is_seen or not (is_clearing and finding.severity in SERIOUS):
+                    yield finding.error, anchor, judgement
 
     def _wrong_words(self, system: int) -> tuple[set[int], set[int]]:
         """Those of each side that the semantic reading takes for errors."""

@@ -44,7 +44,7 @@ def test_everyday_cases():
     """They stand for open classes, so an unrated finding meets one that no rule raises."""
     for case in failures(read_cases(OWN_CASES.parents[1] / "cases" / "everyday.jsonl")):
         findings = analyze(case["ref"], case["hyp"]).findings
-        assert case["expect"] == "finding" and findings[0].severity == "unrated", case
+        assert (case["expect"], findings[0].severity) == ("finding", "unrated"), case
 
 
 def test_every_error_in_a_word_with_content_has_a_finding(shared):

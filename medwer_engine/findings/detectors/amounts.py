@@ -84,7 +84,11 @@ class Amounts(ItemDetector[Amount]):
             numbers = [amount.stop - 1] if is_period or is_dose else []
         if amount.vague or not numbers or _is_there_anyway(side, numbers[0], other):
             return
-        if lone.is_stutter("drug"):
+        # The same dose with other words is another dose: `ten units with lunch`.
+        goes_on = is_dose and any(
+            side.is_amid_errors(amount.start, amount.stop + n) for n in (0, 1)
+        )
+        if lone.is_stutter("drug") and not goes_on:
             return
         start, stop = side.facing(numbers[0], numbers[-1] + 1)
         instead = other.stems[start:stop]

@@ -41,7 +41,9 @@ class Answers(ItemDetector[None]):
         ref = pair.ref
         if pair.touches(pair.cues["no"]) or NO_SOUND in pair.kinds_near:
             return True
-        return YES in ref.wrong_kinds and any(
+        if YES not in ref.wrong_kinds + pair.hyp.wrong_kinds:
+            return False
+        return (QUESTION in ref.clauses.breaks and ref.terms) or any(
             polarity(ref, at) and is_plain_yes(ref, at) for at in ref.wrong_at
         )
 
@@ -69,29 +71,35 @@ class Answers(ItemDetector[None]):
         )
         if replies and not (is_mixed or is_late or is_restated):
             rule = "answer.flipped"
-        elif (replies or (is_alone and not is_mixed)) and not (
-            (is_mixed or is_late) and said.is_talk(at)
-        ):
+        elif replies or (is_alone and not is_mixed):
             rule = "answer.unclear"
         else:
             rule = "other.answer"
         self.report(rule, ref.at, hyp.at, said=ref.name, heard=hyp.name)
 
     def alone(self, lone: Alone[None]) -> None:
-        is_news = lone.is_lost or (lone.item.name == "no" and not self._is_moved(lone.item))
-        if is_news and _is_all_there_was(lone):
-            rule = "other.answer" if self._is_doubtful(lone) else f"answer.{lone.event}"
-            self.report(rule, *lone.places(), said=lone.item.name)
+        side, at, name = lone.own, lone.item.start, lone.item.name
+        if not lone.is_lost and name == "no" and self._is_moved(lone.item):
+            return
+        if _is_all_there_was(lone) and (lone.is_lost or name == "no"):
+            is_doubtful = self._is_doubtful(lone)
+            # A typist often misses a quiet no, and a recogniser seldom invents one.
+            is_gap = not lone.is_lost and self.ref.is_talk(side.facing(at, at + 1)[0])
+            rule = "other.answer" if is_doubtful else f"answer.{lone.event}"
+            self.report(rule, *lone.places(), said=name, disputed=is_gap and not is_doubtful)
+        elif name == "yes" and _is_only_reply(lone):
+            self.report("other.answer", *lone.places())
 
     def _is_doubtful(self, lone: Alone[None]) -> bool:
         """The reply may not rest on this word."""
         side, at = lone.own, lone.item.start
-        if lone.item.name == "no" and at and polarity(side, at - 1) == "yes":
+        if lone.is_lost:
+            return self._is_asked_again(lone.item) or (side.is_talk(at) and _goes_on(side, at))
+        if lone.other.spoken(*side.facing(at, at + 1)) and not side.clauses.pauses(at):
+            return False
+        if at and polarity(side, at - 1) == "yes":
             return not side.clauses.ends_sentence(at - 1)  # `Yeah, no` only takes the turn.
-        if not lone.is_lost:
-            # A typist often misses a quiet no, and a recogniser seldom invents one.
-            return self.ref.is_talk(side.facing(at, at + 1)[0])
-        return self._is_asked_again(lone.item) or (side.is_talk(at) and _goes_on(side, at))
+        return side.is_talk(at) and _goes_on(side, at)
 
     def _is_asked_again(self, answer: Item[None]) -> bool:
         """The question's last word comes again, with the same answer, and both are heard."""
@@ -177,6 +185,16 @@ class Replies(Detector):
         )
 
 
+def _is_only_reply(lone: Alone[None]) -> bool:
+    """Any yes to a question about a term, where the other side has no answer."""
+    side, at = lone.own, lone.item.start
+    asked = side.clauses.question_before(at, _REACH) if side.kinds[at] == YES else None
+    if not (asked and side.terms_in(*asked) and is_reply(side, at)):
+        return False
+    start, stop = side.facing(at, at + 1)
+    return not any(polarity(lone.other, n) for n in lone.other.spoken(start - 2, stop + _REACH))
+
+
 def _is_about_care(side: Side, question: Range) -> bool:
     return bool(side.terms_in(*question)) or not side.cues["care"].isdisjoint(
         side.near(*question, 0)
@@ -231,7 +249,8 @@ def _is_kept(other: Side, start: int, stop: int, name: str) -> bool:
     for at in range(first, min(stop + _REACH, len(other.stems))):
         if polarity(other, at) == name or (name == "no" and other.kinds[at] == NEGATION):
             return True
-        if name == "yes" and at <= stop and other.is_a("agreement", at):
+        # A right `okay` is the asker's, and no answer.
+        if name == "yes" and at <= stop and other.is_a("agreement", at) and other.wrong[at]:
             return True
         if at >= start and other.clauses.ends_question(at):
             break

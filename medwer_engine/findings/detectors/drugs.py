@@ -72,7 +72,7 @@ class Drugs(ItemDetector[Entry]):
         if rule and lone.is_lost and self._may_be_another(item, facing):
             rule = None
         rule = rule or (self._loss if lone.is_lost else self._invention)(lone, facing)
-        self.report(rule if "." in rule else f"drug.{rule}", *lone.places(facing))
+        self.report(rule if "." in rule else f"drug.{rule}", *lone.places(facing), noun="drug")
 
     def _exchange(self, ref: Item[Entry], hyp: Item[Entry]) -> str:
         said, heard = ref.about, hyp.about
@@ -114,11 +114,11 @@ class Drugs(ItemDetector[Entry]):
             return "in_passage"
         if self.hyp.spoken(*facing):
             return "marked" if is_marked_as_drug(self.ref, lone.item.start) else "garbled"
-        return "repeat_lost" if lone.echoed else "lost"
+        return _echo(lone) or "lost"
 
     def _invention(self, lone: Alone[Entry], facing: Range) -> str:
-        if lone.echoed:
-            return "repeat_added"
+        if rule := _echo(lone):
+            return rule
         if lone.item.name in self._said:
             return "misplaced"
         if not lone.instead and self._was_misspelt(facing, lone.item):
@@ -162,6 +162,15 @@ class Drugs(ItemDetector[Entry]):
         if self.ref.tokens.words[at[0]] in self.pair.language.everyday:
             return Indel.normalized_similarity(said, heard) >= _NEARLY_THE_SAME
         return _are_alike(said, heard)
+
+
+def _echo(lone: Alone[Entry]) -> str | None:
+    """The rule for a drug that both sides name close by. Among others, it may be a new fact."""
+    if lone.echoed and lone.own.is_repeat(*lone.item.at):
+        return f"repeat_{lone.event}"
+    if lone.is_stutter("drug"):
+        return "other.term_again" if lone.is_lost else "other.term_heard"
+    return None
 
 
 def _are_alike(a: str, b: str) -> bool:

@@ -1,12 +1,14 @@
 """Slips of typing, mostly the reference's: a misspelt word, or words run together."""
 
+from rapidfuzz.distance import OSA
+
 from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.mentions import keeps_its_prefix
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.findings.unlisted_terms import GUESSED, dosing_after, is_marked_as_drug
 from medwer_engine.lexicon.likeness import keeps_its_consonants, likeness_of_sound, sounds_the_same
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import NUMBER, WORD
+from medwer_engine.tokens.kinds import NEGATION, NUMBER, WORD
 
 _WORD_LENGTHS = range(4, 41)
 _LONGEST_EDIT = 8
@@ -29,6 +31,9 @@ class Slips(Detector):
             for at in _unknown(self.ref, start, stop):
                 if parts := self._parts(self.ref.tokens.words[at], self.hyp, first, last):
                     report("other.reference_run_together", (at, at + 1), parts)
+                elif heard := self._without_negation(self.ref.tokens.words[at], first, last):
+                    said = self.ref.quote(at, at + 1)
+                    self.report("negation.lost_elsewhere", (at, at + 1), heard, said=said)
                 elif heard := self._spelt_rightly(at):
                     report("other.reference_misspelt", (at, at + 1), heard)
             for at in _unknown(self.hyp, first, last):
@@ -48,6 +53,15 @@ class Slips(Detector):
                     return first, at + 1
         return None
 
+    def _without_negation(self, word: str, start: int, stop: int) -> Range | None:
+        """The heard word that this one holds beside a negation: `didnot`, `nopain`."""
+        for at in range(start, stop):
+            heard = self.hyp.tokens.words[at]
+            rest = word.removeprefix(heard) if word.startswith(heard) else word.removesuffix(heard)
+            if rest in self.cues["negation"] and NEGATION not in self.hyp.kinds[start:stop]:
+                return at, at + 1
+        return None
+
     def _spelt_rightly(self, at: int) -> Range | None:
         """What was heard, if it is the word that the reference's typist meant."""
         pair, hyp, (start, stop) = self.pair, self.hyp, self.ref.facing(at, at + 1)
@@ -62,12 +76,13 @@ class Slips(Detector):
             # A near miss of a drug's name may be another drug. The dictionary has the real words
             # that are close to a common term, so this one is none of them.
             entry = terms[0].entry
+            is_by_ear = sounds_the_same(said, heard, 1) and OSA.distance(said, heard) > 2
             is_slip = (
                 entry.is_common
                 and (entry.type != "drug" or entry.note == "class")
                 and likeness_of_sound(said, heard) >= _ALIKE
                 and keeps_its_consonants(said, heard)
-                and (sounds_the_same(said, heard, 1) or pair.lexicon.is_nearest(heard, said))
+                and (is_by_ear or pair.lexicon.is_nearest(heard, said))
             )
         else:
             is_named = any(

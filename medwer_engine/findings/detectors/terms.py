@@ -168,14 +168,11 @@ class Terms(ItemDetector[Entry]):
             side.tokens, item.start, self.ref.tokens, *facing
         ):
             return
-        # `blood pressure, high blood pressure` is a false start.
-        words, around = side.near(*item.at, 0), lone.other.near(*facing, item.stop - item.start + 1)
-        is_echoed = lone.echoed or (len(wrong) == len(words) > 1 and set(words) <= set(around))
         if slight := slight_difference(self.pair, side, item.at, facing):
             rule = f"term.{slight}"
         elif len(wrong) < item.stop - item.start and all(_is_article(side, at) for at in wrong):
             return
-        elif is_echoed and not any(map(lone.other.is_content, range(*facing))):
+        elif side.is_repeat(*item.at) and not any(map(lone.other.is_content, range(*facing))):
             rule = f"term.repeat_{lone.event}"
         elif is_respelt(self.pair, side, item):
             rule = "other.alike"
@@ -201,7 +198,12 @@ class Terms(ItemDetector[Entry]):
 
     def _may_have_been_said(self, item: Item[Entry], facing: Range) -> bool:
         """In conversation, a typist mishears and omits more often than a recogniser invents."""
-        ref = self.ref
+        ref, heard = self.ref, self.hyp.stems[item.start]
+        reversed_forms = tuple(
+            f"{p}{heard[:_FEWEST_LETTERS]}" for p in self.cues["negating prefix"]
+        )
+        if any(said.startswith(reversed_forms) for said in ref.wrong_in(*facing)):
+            return False  # However it is misspelt, `afebrle` is not `febrile`.
         return ref.is_talk(facing[0]) and (
             ref.is_wrong(*facing)
             or ref.has_gap(*facing)

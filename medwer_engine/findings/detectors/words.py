@@ -5,9 +5,10 @@ from itertools import groupby
 
 from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.pair import Side
+from medwer_engine.language.language import Language
 from medwer_engine.lexicon.likeness import keeps_its_consonants, likeness_of_sound
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import FREE, NUMBER, WORD
+from medwer_engine.tokens.kinds import FREE, WORD
 
 _SHORTEST_RARE = 4
 _SHORTEST_UNLISTED = 5
@@ -27,13 +28,11 @@ class Words(Detector):
     """
 
     def detect(self) -> None:
-        ref, hyp, function = self.ref, self.hyp, self.cues["function"]
-        if function.issuperset(self.pair.wrong_stems):
+        ref, hyp, idle = self.ref, self.hyp, self.pair.language.parts[_idle_words]
+        if idle.issuperset(self.pair.wrong_stems):
             return
         for start, stop, first, last in self.pair.edits:
-            if function.issuperset(ref.stems[start:stop]) and function.issuperset(
-                hyp.stems[first:last]
-            ):
+            if idle.issuperset(ref.stems[start:stop]) and idle.issuperset(hyp.stems[first:last]):
                 continue
             if 1 in self.pair.shown[start:stop] or 1 in hyp.explained[first:last]:
                 for said in _runs_without(self.pair.shown.__getitem__, start, stop):
@@ -52,13 +51,15 @@ class Words(Detector):
         ref, hyp = self.ref, self.hyp
         lost, added = _content(ref, *said), _content(hyp, *heard)
         if not (lost or added):
+            if self._changes_a_statement(said, heard):
+                self.report("other.small_word", said, heard)
             return
         word = ""
         if [ref.stems[at] for at in lost] == [hyp.stems[at] for at in added]:
             rule = (
                 "other.plural" if said[1] - said[0] == heard[1] - heard[0] == 1 else "other.alike"
             )
-        elif _is_repeat(ref, lost, *said) and _is_repeat(hyp, added, *heard):
+        elif not (lost and added) and (ref.is_repeat(*said) if lost else hyp.is_repeat(*heard)):
             rule = "other.repeat"
         elif not lost:
             rule = "other.added"
@@ -72,6 +73,13 @@ class Words(Detector):
         else:
             rule = "other.changed" if added else "other.lost"
         self.report(rule, said, heard, word=word, fate="changed" if added else "lost")
+
+    def _changes_a_statement(self, said: Range, heard: Range) -> bool:
+        """A word such as `if`, `must` or `was` is lost or added beside a term."""
+        small = self.cues["small word"]
+        ours = small.intersection(self.ref.wrong_in(*said)).difference(self.hyp.near(*heard, 2))
+        theirs = small.intersection(self.hyp.wrong_in(*heard)).difference(self.ref.near(*said, 2))
+        return bool((ours or theirs) and self.ref.terms_in(said[0] - _NEAR, said[1] + _NEAR))
 
     def _sound_alike(self, said: Range, heard: Range) -> bool:
         ours = "".join(self.ref.tokens.words[slice(*said)])[:_LONGEST_COMPARED]
@@ -116,6 +124,10 @@ class Words(Detector):
         )
 
 
+def _idle_words(language: Language) -> frozenset[str]:
+    return language.cues["function"] - language.cues["small word"]
+
+
 def _reads_as(a: str, b: str) -> bool:
     return likeness_of_sound(a, b) >= _ALIKE and keeps_its_consonants(a, b)
 
@@ -132,27 +144,6 @@ def _content(side: Side, start: int, stop: int) -> list[int]:
 def _runs_without(is_shown: Callable[[int], object], start: int, stop: int) -> list[Range]:
     runs = [list(run) for shown, run in groupby(range(start, stop), is_shown) if not shown]
     return [(run[0], run[-1] + 1) for run in runs]
-
-
-def _is_repeat(side: Side, wrong: list[int], start: int, stop: int) -> bool:
-    """Each wrong word is said again straight before or after, or is broken off: `b- better`."""
-    if not wrong:
-        return True
-    stems, reach = side.stems, stop - start + 1
-    around = stems[max(0, start - 2 * reach) : start] + stems[stop : stop + 2 * reach]
-    if NUMBER in side.kinds[start:stop] or f" {stems[wrong[0]]}" not in " ".join(["", *around]):
-        return False
-    before = side.spoken(start - 2 * reach, start)[-reach:]
-    after = side.spoken(stop, stop + 2 * reach)[:reach]
-    kept = {stems[at] for at in before + after if not side.wrong[at]}
-    return all(
-        stems[at] in kept
-        or (
-            any(stem.startswith(stems[at]) for stem in kept)
-            and side.tokens.text.startswith("- ", side.tokens.span(at, at + 1)[1])
-        )
-        for at in wrong
-    )
 
 
 def _is_a_word(side: Side, at: int) -> bool:
