@@ -180,7 +180,7 @@ class _Resolver:
     ) -> Iterator[tuple[WordError, Anchor, Judgement]]:
         """Findings that detectors now draw otherwise, on words that were judged before.
 
-        A verdict on a part clears no serious finding, since the reviewer did not judge the rest.
+        A serious one must have no wrong word that its reviewer was not shown.
         """
         shown = [
             (range(now.at + start, now.at + stop), range(first, last), anchor, judgement)
@@ -202,8 +202,7 @@ class _Resolver:
             seen_said, seen_heard = ({at for old in touching for at in old[n]} for n in (0, 1))
             is_seen = said <= seen_said and heard <= seen_heard
             for *_, anchor, judgement in touching if finding.error == finding.in_row else ():
-                is_clearing = judgement.deed == "verdict" and judgement.value in _CLEARING
-                if is_seen or not (is_clearing and finding.severity in SERIOUS):
+                if is_seen or finding.severity not in SERIOUS:
                     yield finding.error, anchor, judgement
 
     def _wrong_words(self, system: int) -> tuple[set[int], set[int]]:

@@ -62,7 +62,7 @@ async def test_choosing_shortlisting_and_exporting(explore, many):
 async def test_new_and_fixed_findings_and_keyterms(explore, clinic):
     async with explore(clinic, size=(100, 30)) as user:
         await user.press("7", "o")
-        assert re.search("● new findings ■ 3 ▲ 0 +fixed findings ■ 1 ▲ 0", user.screen)
+        assert re.search("● new findings ■ 3 ▲ 2 +fixed findings ■ 1 ▲ 0", user.screen)
         assert "three puffs" not in user.screen
         await user.press("o", "v", "3")
         assert re.search("! +■ laterality +left +right", user.cursor_line)

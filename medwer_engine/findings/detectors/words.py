@@ -31,11 +31,12 @@ class Words(Detector):
         ref, hyp, idle = self.ref, self.hyp, self.pair.language.parts[_idle_words]
         if idle.issuperset(self.pair.wrong_stems):
             return
+        shown = self.pair.shown
         for start, stop, first, last in self.pair.edits:
             if idle.issuperset(ref.stems[start:stop]) and idle.issuperset(hyp.stems[first:last]):
                 continue
-            if 1 in self.pair.shown[start:stop] or 1 in hyp.explained[first:last]:
-                for said in _runs_without(self.pair.shown.__getitem__, start, stop):
+            if 1 in shown[start:stop] + ref.explained[start:stop] + hyp.explained[first:last]:
+                for said in _runs_without(lambda at: shown[at] | ref.explained[at], start, stop):
                     self._judge(said, ref.facing(*said))
                 for heard in _runs_without(self._is_shown, first, last):
                     self._judge(hyp.facing(*heard), heard)
@@ -137,7 +138,10 @@ def _content(side: Side, start: int, stop: int) -> list[int]:
     return [
         at
         for at in range(start, stop)
-        if stems[at] not in function and kinds[at] not in FREE and side.wrong[at]
+        if stems[at] not in function
+        and kinds[at] not in FREE
+        and side.wrong[at]
+        and not side.explained[at]
     ]
 
 
