@@ -57,7 +57,7 @@ def print_index_speed(pairs: Pairs) -> None:
     index = LatinIndex(language_for("hi").transliterator, words)
     built = time.process_time()
     for _, devanagari in pairs:
-        index.find(devanagari)
+        index.spelt_by(devanagari)
     each = (time.process_time() - built) / len(pairs)
     print(
         f"index of {len(words)} words: built in {built - started:.3f} s, {each * 1e3:.2f} ms a find"

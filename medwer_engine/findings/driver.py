@@ -10,6 +10,7 @@ from medwer_engine.findings.detectors.amounts import Amounts, BareUnits
 from medwer_engine.findings.detectors.answers import Answers, Denials, Replies
 from medwer_engine.findings.detectors.codes import Dates, Letters, Levels
 from medwer_engine.findings.detectors.drugs import Drugs
+from medwer_engine.findings.detectors.misspellings import Misspellings
 from medwer_engine.findings.detectors.negation import Negations
 from medwer_engine.findings.detectors.passages import Passages, weigh_passages
 from medwer_engine.findings.detectors.pauses import Pauses, moved_pauses
@@ -40,6 +41,7 @@ _DETECTORS: tuple[type[Detector], ...] = (
     Redactions,
     Passages,
     Slips,
+    Misspellings,
     Shorthand,
     Drugs,
     Schedules,

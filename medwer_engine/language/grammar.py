@@ -15,11 +15,13 @@ class Grammar(NamedTuple):
     builds_on: tuple[str, ...] = ()
     """Languages besides English whose tables it adds to."""
     borrowed: str = ""
-    """A pattern that few of its own words have. Only such a word is taken for a short term."""
+    """A pattern that few of its own words have. Only a long word is a term without it."""
     romanised: bool = False
     """It is written in Latin letters, and its tables in its own script."""
     case_endings: bool = False
     """Endings are written as part of a noun."""
+    few_consonants: bool = False
+    """Its script has one letter for k and g, and for t and d, so more words look alike."""
     negation_follows: bool = False
     """Every negation, word or suffix, stands after what it denies."""
     numbers_in_pairs: bool = False

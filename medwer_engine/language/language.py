@@ -11,7 +11,7 @@ from medwer_engine.language.roles import Roles
 from medwer_engine.language.romanised import RomanisedSpelling
 from medwer_engine.language.spelling import Spelling
 from medwer_engine.language.tables import BASE, word_list
-from medwer_engine.language.transliteration import Transliterator
+from medwer_engine.language.transliteration import LatinIndex, Transliterator
 from medwer_engine.language.vocabulary import Vocabulary
 from medwer_engine.support.memo import Memo
 
@@ -64,6 +64,11 @@ class Language:
     def transliterator(self) -> Transliterator:
         function_words, respell = self.written["function"], self.spelling.respell
         return Transliterator(self.folders, function_words, self.endings, respell)
+
+    @cached_property
+    def english(self) -> LatinIndex:
+        """The dictionary's words, to be found by their spelling in the language's script."""
+        return LatinIndex(self.transliterator, self.everyday)
 
     @cached_property
     def endings(self) -> Endings:

@@ -12,6 +12,7 @@ from medwer_engine.language.tables import NOUN_TABLES, lines, listed_phrases
 
 _LONGEST_ENDING = 12
 _SHORTEST_BASE = 2
+_LONGEST_SHORT_WORD = 3
 
 
 class Cut(NamedTuple):
@@ -44,11 +45,16 @@ class Endings:
             for line in lines("obliques", folders)
         ]
 
-    def bases(self, oblique: str) -> Iterator[str]:
+    def bases(self, oblique: str, before_vowel: bool | None = None) -> Iterator[str]:
         """The words that may take this form before an ending, itself first."""
         yield oblique
         for pattern, ending in self._obliques:
-            if found := pattern.search(oblique):
+            if not (found := pattern.search(oblique)):
+                continue
+            # A vowel takes the place of one sign. With no vowel after it, a short word is whole:
+            # பல (many) is not பல் (tooth).
+            may_be_cut = len(ending) == 1 if before_vowel else len(oblique) > _LONGEST_SHORT_WORD
+            if found[0] or before_vowel is None or may_be_cut:
                 yield oblique[: found.start()] + found.expand(ending)
 
     def cuts(self, key: str) -> Iterator[Cut]:
@@ -61,7 +67,8 @@ class Endings:
     def _cuts(self, key: str, names: dict[str, str]) -> Iterator[Cut]:
         for at in range(max(_SHORTEST_BASE, len(key) - _LONGEST_ENDING), len(key) if names else 0):
             if name := names.get(key[at:]) or names.get(standing_alone(key[at:])):
-                yield from (Cut(base, at, (name,)) for base in self.bases(key[:at]))
+                bases = self.bases(key[:at], standing_alone(key[at]) != key[at])
+                yield from (Cut(base, at, (name,)) for base in bases)
 
 
 class InflectedSpelling(Spelling):
@@ -77,10 +84,11 @@ class InflectedSpelling(Spelling):
         key = super()._stem(word)
         if key.isascii() or key in self.listed:
             return key
-        bases = [cut.base for cut in self._cases.cuts(key)] + [*self._cases.bases(key)][1:]
-        known = [base for base in map(self.respell, bases) if base in self._nouns]
-        # The longest, since a short noun may begin a longer one.
-        return max(known, key=len, default=key)
+        bases = [cut.base for cut in self._cases.cuts(key)] + [*self._cases.bases(key, False)][1:]
+        known = [base for base in map(self.respell, bases) if base in self.listed]
+        # The longest, since a short noun may begin a longer word.
+        longest = max(known, key=lambda base: (len(base), base in self._nouns), default=key)
+        return longest if longest in self._nouns else key
 
 
 def standing_alone(part: str) -> str:
@@ -94,6 +102,32 @@ def _as_letter(sign: str) -> str:
         return unicodedata.lookup(unicodedata.name(sign).replace("VOWEL SIGN", "LETTER"))
     except (KeyError, ValueError):
         return sign
+
+
+class Joins:
+    """The ways in which two words are written as one, from joins.txt."""
+
+    def __init__(self, folders: Sequence[str]) -> None:
+        self._rules = [
+            (re.compile("|".join(line.items)), line.left) for line in lines("joins", folders)
+        ]
+
+    def of(self, head: str, tail: str) -> Iterator[str]:
+        """Each word that these two may make."""
+        yield head + tail
+        for pattern, replacement in self._rules:
+            if pattern.search(words := f"{head} {tail}"):
+                before, plus, after = pattern.sub(replacement, words).partition("+")
+                yield before + (_as_sign(after[0]) + after[1:] if plus else "")
+
+
+@cache
+def _as_sign(letter: str) -> str:
+    """The vowel that every consonant has by itself has no sign."""
+    try:
+        return unicodedata.lookup(unicodedata.name(letter).replace("LETTER", "VOWEL SIGN"))
+    except (KeyError, ValueError):
+        return ""
 
 
 class Inflections:

@@ -8,6 +8,7 @@ moved to Devanagari, in which the tables are written.
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
@@ -143,14 +144,25 @@ def loose_spelling(word: str) -> str:
     return _REPEATS.sub(r"\1", letters.translate(_LOOSE_LETTERS))
 
 
+_NEUTRAL_LETTERS = str.maketrans("ीूईऊैॅॆऐऍऎॲौॊऔऒशषँ", "िुइउेेेएएएएोोओओससं", "़्")
+_NEUTRAL_GLIDE = re.compile("(?<=[ािुेो])(यि|य(?=[क-ह]))|(?<=ि)य(?=ा)|ु$")
+
+
+def loan_spellings(word: str) -> set[str]:
+    """A word without what varies in writing English. Other vowels tell native words apart."""
+    letters = fold(in_devanagari(word).replace("्या", "े")).translate(_NEUTRAL_LETTERS)
+    letters = _NEUTRAL_GLIDE.sub(lambda glide: "" if glide[0] == "ु" else "इ", letters)
+    letters = _REPEATS.sub(r"\1", letters.replace("ं", "न"))
+    return {letters.replace("ॉ", sign).replace("ऑ", full) for sign, full in ("ोओ", "ाआ")}
+
+
 _SHARED = "indic"
 _LETTER_CLASSES = str.maketrans({"V": "[aeiouy]", "C": "[b-df-hj-np-tv-xz]"})
 
 # In characters. A longer word, in either script, matches nothing.
 LONGEST_WORD = 64
-_SHORTEST_INFLECTED = 6
-_SHORTEST_UNMARKED = 7
 _SHORTEST_ACRONYM = 3
+_MOST_ACRONYMS = 32
 
 # A hyphen that ends a word is a sign (O-), and so stays.
 _UNSOUNDED = re.compile("-(?=.)|[.'’ \u0300-\u036f\u00ad\u200b-\u200d\u2010\u2011]")
@@ -270,6 +282,21 @@ class Transliterator:
         is_long = len(latin) >= _SHORTEST_ACRONYM
         return is_long and self.pronounce(native).as_letters.cost(_letters(latin), 0) is not None
 
+    def acronyms(self, native: str) -> set[str]:
+        """Each run of three letters or more whose names give this word."""
+        spoken = self.pronounce(native)
+        if spoken.only is not None or len(native) > LONGEST_WORD:
+            return set()
+        lattice = spoken.as_letters
+        reached: defaultdict[int, set[str]] = defaultdict(set, {0: {""}})
+        for place in range(len(lattice.sounds)):
+            for letter, moves in lattice[place].items() if reached[place] else ():
+                for _, _, length, _ in moves:
+                    known = sorted(reached[place])[:_MOST_ACRONYMS]
+                    reached[place + length].update(letters + letter for letters in known)
+        found = reached[len(lattice.sounds)]
+        return {letters for letters in found if len(letters) >= _SHORTEST_ACRONYM}
+
     def bases(self, native: str) -> list[str]:
         """What a word may be without its case endings, the longest first."""
         cuts = self._endings.cuts(self._respell(native))
@@ -299,26 +326,6 @@ class LatinIndex:
                 following[prefix] = last
                 prefix, last = prefix[:-1], prefix[-1]
             following[prefix] += last
-
-    def find(self, native: str) -> list[str]:
-        """The words that it spells, or else spells with a case ending."""
-        if len(native) > LONGEST_WORD:
-            return []
-        transliterator = self._transliterator
-        if transliterator.pronounce(native).only is not None:
-            return self.spelt_by(native)
-        for form in (native, *transliterator.bases(native)):
-            # A short word is too easily found in some native one, or in its start.
-            shortest = 0 if transliterator.looks_borrowed(form) else _SHORTEST_UNMARKED
-            shortest = shortest if form == native else max(shortest, _SHORTEST_INFLECTED)
-            found = [
-                word
-                for word in self.spelt_by(form)
-                if len(word) >= shortest or transliterator.spells_out(word, form)
-            ]
-            if found:
-                return found
-        return []
 
     def spelt_by(self, native: str) -> list[str]:
         """The words for which `same_word` holds, the most regular spelling first."""

@@ -11,7 +11,6 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from medwer_engine.language.language import Language
-from medwer_engine.language.transliteration import LatinIndex
 from medwer_engine.lexicon import (
     COMMON,
     ENTRIES,
@@ -22,6 +21,7 @@ from medwer_engine.lexicon import (
     parse_entry,
     type_by_ending,
 )
+from medwer_engine.lexicon.borrowed import BorrowedTerms
 from medwer_engine.lexicon.user_list import REMOVE, UserEntry
 from medwer_engine.support.phrases import PhraseMatcher
 from medwer_engine.support.spans import KeywordSpan
@@ -30,10 +30,9 @@ from medwer_engine.tokens.kinds import FILLER, HYPHEN, NUMBER, UNBROKEN, WORD
 from medwer_engine.tokens.quantities import Amount
 from medwer_engine.tokens.tokenizer import Tokens
 
-_SOUNDED_LENGTHS = range(4, 41)
 _LONGEST_ACRONYM = 6
-_SHORTEST_RARE_NAME = 10
-_SHORTEST_DISTINCT_BRAND = 8
+_LONGEST_SHORT_NOUN = 3
+_TERM_REACH = 2
 _CONTEXT_REACH = 5
 _CACHE_SIZE = 50_000
 _IDIOM = ""
@@ -60,7 +59,6 @@ class Lexicon:
         self._matcher = PhraseMatcher([key for key in self._rows if " " in key])
         self._words = self._letters.union(" ".join(self._rows).split()) - self._function
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
-        self._by_sound = lru_cache(_CACHE_SIZE)(self._sounded)
         self.is_nearest = lru_cache(_CACHE_SIZE)(self._is_nearest)
         self.may_be_another_drug = lru_cache(_CACHE_SIZE)(self._may_be_another_drug)
         self._rivals = lru_cache(_CACHE_SIZE)(self._find_rivals)
@@ -69,7 +67,7 @@ class Lexicon:
         """The entry for a word or phrase in any inflection, spelling or script."""
         row = self._rows.get(self._stem(key))
         if row is None and self.language.is_native(key):
-            return self._by_sound(key)
+            return match.entry if (match := self._borrowed.find(key)) else None
         return self._parsed(row) if row else None
 
     def known_term(self, key: str) -> str | None:
@@ -79,19 +77,20 @@ class Lexicon:
 
     def spells_another_term(self, english: str, native: str) -> bool:
         """Whether a spelling of this term is as much one of another: dysphagia and dysphasia."""
-        return any(
-            self.language.transliterator.same_word(rival, native) for rival in self._rivals(english)
-        )
+        if row := self._rows.get(self._stem(native)):
+            return self._parsed(row).meaning in self._rivals(english).values()
+        same_word = self.language.transliterator.same_word
+        return any(same_word(rival, native) for rival in self._rivals(english))
 
-    def _find_rivals(self, word: str) -> list[str]:
-        """The common terms that are spelt much like this one, and mean something else."""
+    def _find_rivals(self, word: str) -> dict[str, str]:
+        """The common terms that are spelt much like this one, with what else they mean."""
         if not (own := self.entry(word)):
-            return []
-        return [
-            rival.text
+            return {}
+        return {
+            rival.text: rival.meaning
             for _, rival in self._close_to(self._stem(word), 2)
             if rival.meaning != own.meaning and rival.text.isalpha() and rival.term != own.term
-        ]
+        }
 
     def _is_nearest(self, term: str, word: str) -> bool:
         """Whether no common term of another meaning is spelt as much like `word` as `term` is."""
@@ -137,9 +136,9 @@ class Lexicon:
         extra = self._hyphenated(tokens) if HYPHEN in tokens.breaks else []
         if not self._letters.isdisjoint(stems):
             extra += self._spelled(tokens)
-        if self.language.has_native(tokens.text):
-            extra += self._in_native_script(tokens)
-        return _merged(found, extra) if extra else found
+        found = _merged(found, extra) if extra else found
+        is_native = self.language.has_native(tokens.text)
+        return self._in_native_script(tokens, found) if is_native else found
 
     def _is_unbroken(self, tokens: Tokens, start: int, stop: int) -> bool:
         """A full stop after a letter is an initial's: E. coli."""
@@ -152,7 +151,7 @@ class Lexicon:
         token = tokens.items[last]
         if start == last and (token.kind == FILLER or (token.readings and may_be_command(token))):
             return False
-        if entry.note == "owned":
+        if entry.note == "owned" and token.word.isascii():
             is_owned = start > 0 and tokens.stems[start - 1] in self.language.cues["owner"]
             return is_owned and tokens.breaks[start - 1] in UNBROKEN
         # `im` is I'm far more often than it is IM.
@@ -185,47 +184,35 @@ class Lexicon:
                             break
         return found
 
-    def _in_native_script(self, tokens: Tokens) -> list[Term]:
-        return [
-            Term(at, at + 1, entry)
-            for at, word in enumerate(tokens.words)
-            if tokens.kinds[at] == WORD
-            and self.language.is_native(word)
-            and tokens.stems[at] not in self._function
-            and (entry := self._by_sound(word))
-            and (not _is_short_brand(entry) or _is_prescribed(tokens, at))
-        ]
+    def _in_native_script(self, tokens: Tokens, found: list[Term]) -> list[Term]:
+        """With the borrowed terms, and without doubtful ones that nothing clinical stands near."""
+        sure: list[Term] = []
+        doubtful: list[Term] = []
+        for term in found:
+            (doubtful if self._is_doubtful(term, tokens) else sure).append(term)
+        for at, word in enumerate(tokens.words):
+            if (
+                tokens.kinds[at] == WORD
+                and self.language.is_native(word)
+                and tokens.stems[at] not in self._function
+                and tokens.stems[at] not in self._rows
+                and (match := self._borrowed.find(word))
+            ):
+                (sure if match.is_sure else doubtful).append(Term(at, at + 1, match.entry))
+        places = {at for term in sure for at in range(term.start, term.stop)}
+        return _merged(sure, [term for term in doubtful if _has_context(tokens, term, places)])
+
+    def _is_doubtful(self, term: Term, tokens: Tokens) -> bool:
+        """A word with other senses, or a short one that an ending was cut from: পারি, পা."""
+        stem = tokens.stems[term.start]
+        if stem.isascii():
+            return False
+        is_cut = term.stop == term.start + 1 and 0 < len(tokens.keys[term.start]) - len(stem) <= 2
+        return term.entry.note == "owned" or (is_cut and len(stem) <= _LONGEST_SHORT_NOUN)
 
     @cached_property
-    def _sounds(self) -> tuple[LatinIndex, dict[str, Entry]]:
-        """Drugs, and the commoner other terms. A short or rare name sounds like some other word."""
-        names = {}
-        for row in filter(None, self._rows.values()):
-            entry = parse_entry(row)
-            name = entry.text.lower().replace("-", "")
-            if name.isalpha() and not self.language.is_native(name) and entry.note != "owned":
-                if entry.is_common:
-                    wanted = len(name) >= 4 or entry.text.isupper()
-                else:
-                    is_distinct = len(name) >= _SHORTEST_RARE_NAME or type_by_ending(
-                        name, self.language
-                    )
-                    wanted = entry.type == "drug" and bool(is_distinct)
-                if wanted:
-                    names[name] = entry
-        for variant, usual in self.language.spelling.variants.items():
-            row = self._rows.get(usual, "")
-            if row and (entry := parse_entry(row)).text.lower() in names:
-                names |= dict.fromkeys((variant, usual), entry)
-        return LatinIndex(self.language.transliterator, names), names
-
-    def _sounded(self, word: str) -> Entry | None:
-        if len(word) not in _SOUNDED_LENGTHS:
-            return None
-        index, names = self._sounds
-        entries = [names[name] for name in index.find(word)]
-        common = [entry for entry in entries if entry.is_common]
-        return next(iter(common or entries), None)
+    def _borrowed(self) -> BorrowedTerms:
+        return BorrowedTerms(self.language, map(parse_entry, filter(None, self._rows.values())))
 
 
 class SearchedText:
@@ -248,17 +235,17 @@ class SearchedText:
         return self._terms
 
 
-def _is_short_brand(entry: Entry) -> bool:
-    """Such a name sounds like some native word, loanword or person's name."""
-    is_brand = entry.type == "drug" and entry.text[0].isupper() and entry.source != "user"
-    return is_brand and len(entry.text) < _SHORTEST_DISTINCT_BRAND
-
-
-def _is_prescribed(tokens: Tokens, at: int) -> bool:
-    """Whether a strength follows the word, or the words around it speak of medicine."""
-    around = tokens.stems[max(0, at - _CONTEXT_REACH) : at + 1 + _CONTEXT_REACH]
-    prescribing = tokens.language.cues["prescribing"]
-    return tokens.kinds.startswith(NUMBER, at + 1) or not prescribing.isdisjoint(around)
+def _has_context(tokens: Tokens, term: Term, sure: set[int]) -> bool:
+    """A drug has a strength or words of prescribing near. Any other has a sure term or a side."""
+    cues, (start, stop, entry) = tokens.language.cues, term
+    if entry.type == "drug":
+        around = tokens.stems[max(0, start - _CONTEXT_REACH) : stop + _CONTEXT_REACH]
+        return tokens.kinds.startswith(NUMBER, stop) or not cues["prescribing"].isdisjoint(around)
+    near = range(max(0, start - _TERM_REACH), min(len(tokens), stop + _TERM_REACH))
+    return any(
+        at in sure or tokens.stems[at] in cues["side"] or tokens.stems[at] in cues["of the body"]
+        for at in near
+    )
 
 
 def _merged(found: list[Term], extra: list[Term]) -> list[Term]:

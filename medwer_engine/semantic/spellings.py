@@ -1,12 +1,13 @@
 """Matches two ways of writing a word: split or joined, in two scripts, or spelt by sound."""
 
 from collections.abc import Iterator
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from typing import Protocol
 
 from medwer_engine.language.language import Language
+from medwer_engine.language.morphology import Joins
 from medwer_engine.language.romanised import RomanisedSpelling
-from medwer_engine.language.transliteration import LatinIndex, phonetic_key
+from medwer_engine.language.transliteration import loan_spellings, phonetic_key
 from medwer_engine.semantic.steps import Run
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Range
@@ -33,6 +34,8 @@ _LONGEST_ACRONYM = 12
 _MOST_PIECES = 3
 _SHORTEST_IN_PIECES = 4
 _SHORTEST_LOANWORD = 5
+_LONG_WORD = 8
+_SHORTEST_HEAD = 2
 _LETTERS_A_SLIP = 4
 _NOT_BY_SOUND = (NUMBER, NEGATION, NO_SOUND, YES_SOUND, YES)
 
@@ -143,6 +146,7 @@ class SoundMatcher:
             )
         )
         """By an English word and a native one: whether that spells it, and no rival term."""
+        self._joins = Joins(language.folders)
         self._key_of = Memo(phonetic_key).__getitem__
         spelling = language.spelling
         self._roman = spelling if isinstance(spelling, RomanisedSpelling) else None
@@ -154,6 +158,29 @@ class SoundMatcher:
         for right, left in self._across(hyp, ref):
             yield left, right, "script"
         yield from self._word_for_word(ref, hyp)
+        yield from ((left, right, "compound") for left, right in self._joined(ref, hyp))
+        yield from ((left, right, "compound") for right, left in self._joined(hyp, ref))
+
+    def _joined(self, wholes: Run, parts: Run) -> Iterator[tuple[Range, Range]]:
+        """One word for two, whose sounds may change where they meet: జ్వరం ఉంది, జ్వరముంది."""
+        language = self._language
+        places = {whole.key: at for at, whole in enumerate(wholes) if whole.kind == WORD}
+        for start, (head, tail) in enumerate(pairwise(parts)):
+            if (
+                head.after in UNBROKEN
+                and len(head.word) >= _SHORTEST_HEAD
+                and head.kind == tail.kind == WORD
+                and language.is_native(tail.word)
+                and head.word not in language.words["apart"]
+                and not (tail.word in language.words["apart-at-end"] and self._known_term(head.key))
+            ):
+                for word in self._joins.of(head.word, tail.word):
+                    # टी के is not टीके (vaccines).
+                    key = language.spelling.respell(word)
+                    if (at := places.get(key)) is not None and (
+                        key not in language.listed or key in language.cues["function"]
+                    ):
+                        yield (at, at + 1), (start, start + 2)
 
     def _across(self, latin: Run, other: Run) -> Iterator[tuple[Range, Range]]:
         """An English word or compound, and the same in the language's script."""
@@ -240,17 +267,31 @@ class SoundMatcher:
 
     def _is_one_loanword(self, a: Token, b: Token) -> bool:
         """हॉस्पिटल and होस्पिटल both spell `hospital`."""
+        language, transliterator = self._language, self._language.transliterator
         if min(len(a.word), len(b.word)) < _SHORTEST_LOANWORD:
             return False
+        is_neutral = not loan_spellings(a.word).isdisjoint(loan_spellings(b.word))
+        ours, theirs = transliterator.acronyms(a.word), transliterator.acronyms(b.word)
+        if ours & theirs or (is_neutral and (ours or theirs)):
+            return True
         terms = {
             term for term in map(self._known_term, (a.word, b.word)) if term and term.isascii()
         }
         if len(terms) > 1:
             return False
-        words = terms or self._language.part(_loanwords).spelt_by(a.word)
-        return any(
-            self._same_word[word, a.word] and self._same_word[word, b.word] for word in words
-        )
+        # In doubt two words differ. Other vowels make another word, unless both look borrowed.
+        borrowed = sum(bool(transliterator.looks_borrowed(token.word)) for token in (a, b))
+        if is_neutral and (borrowed or not language.grammar.few_consonants):
+            shortest = _SHORTEST_LOANWORD + 1 if borrowed else _LONG_WORD
+        elif borrowed == 2 and language.grammar.borrowed:
+            shortest = _SHORTEST_LOANWORD + 1
+        else:
+            return any(len(term) >= _LONG_WORD and self._both_spell(term, a, b) for term in terms)
+        spelt = [word for word in language.english.spelt_by(a.word) if len(word) >= shortest]
+        return any(self._both_spell(word, a, b) for word in terms or spelt)
+
+    def _both_spell(self, english: str, a: Token, b: Token) -> bool:
+        return self._same_word[english, a.word] and self._same_word[english, b.word]
 
     def _romanises(self, roman: RomanisedSpelling, latin: Token, native: Token) -> bool:
         size = len(latin.word)
@@ -283,8 +324,3 @@ def _weighty(language: Language) -> frozenset[str]:
     roles = ("side", "opposite", "weak opposite", "time of day")
     words = [word for role in roles for word in language.cues[role]]
     return frozenset(words).union(language.vocabulary.period_words, language.vocabulary.units)
-
-
-def _loanwords(language: Language) -> LatinIndex:
-    words = (word for word in language.everyday if len(word) > _SHORTEST_LOANWORD)
-    return LatinIndex(language.transliterator, words)

@@ -40,6 +40,11 @@ def test_meaning_cases():
     assert failures(read_cases(OWN_CASES.parents[1] / "cases" / "meaning.jsonl")) == []
 
 
+def test_indian_cases():
+    for case in read_cases(OWN_CASES.parents[1] / "cases" / "indian.jsonl"):
+        assert failures([case], {"language": case["language"]}) == []
+
+
 def test_everyday_cases():
     """They stand for open classes, so an unrated finding meets one that no rule raises."""
     for case in failures(read_cases(OWN_CASES.parents[1] / "cases" / "everyday.jsonl")):

@@ -73,7 +73,7 @@ def test_a_plural_ending_is_never_silent():
 )
 def test_acronyms_and_ways_of_typing(latin, devanagari):
     assert same_word(latin, devanagari)
-    assert LatinIndex(HINDI, [latin]).find(devanagari) == [latin]
+    assert LatinIndex(HINDI, [latin]).spelt_by(devanagari) == [latin]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_extra_or_missing_characters_do_not_match(latin, devanagari):
 def test_native_words_match_no_unrelated_english(pair):
     latin, devanagari = pair.split()
     assert not same_word(latin, devanagari)
-    assert LatinIndex(HINDI, [latin]).find(devanagari) == []
+    assert LatinIndex(HINDI, [latin]).spelt_by(devanagari) == []
 
 
 def test_tables_hold_only_letters_of_their_script():
@@ -116,17 +116,17 @@ def test_tables_hold_only_letters_of_their_script():
 
 def test_index_finds_exactly_what_same_word_accepts():
     for _, devanagari, _ in ROWS[::5]:
-        assert sorted(INDEX.find(devanagari)) == [w for w in WORDS if same_word(w, devanagari)]
-    assert [pair for pair in SAME if pair[0] not in INDEX.find(pair[1])] == []
+        assert sorted(INDEX.spelt_by(devanagari)) == [w for w in WORDS if same_word(w, devanagari)]
+    assert [pair for pair in SAME if pair[0] not in INDEX.spelt_by(pair[1])] == []
 
 
 @pytest.mark.parametrize("words", [["docter", "doctor"], ["doctor", "docter", "doctor"]])
 def test_index_gives_each_word_once_in_a_fixed_order(words):
-    assert LatinIndex(HINDI, words).find("डॉक्टर") == ["docter", "doctor"]
+    assert LatinIndex(HINDI, words).spelt_by("डॉक्टर") == ["docter", "doctor"]
 
 
 def test_index_ranks_the_regular_spelling_first():
-    assert LatinIndex(HINDI, ["ethanol", "eethanal"]).find("इथेनाल") == ["eethanal", "ethanol"]
+    assert LatinIndex(HINDI, ["ethanol", "eethanal"]).spelt_by("इथेनाल") == ["eethanal", "ethanol"]
 
 
 def test_words_past_the_length_limit_match_nothing():
@@ -134,7 +134,7 @@ def test_words_past_the_length_limit_match_nothing():
     assert same_word("ka" * repeats, "का" * repeats)
     assert not same_word("ka" * (repeats + 1), "का" * (repeats + 1))
     assert not same_word("ae" * 500_000, "एअ" * 500_000)
-    assert LatinIndex(HINDI, ["ka" * 500_000]).find("का" * 500_000) == []
+    assert LatinIndex(HINDI, ["ka" * 500_000]).spelt_by("का" * 500_000) == []
 
 
 @given(
@@ -143,7 +143,7 @@ def test_words_past_the_length_limit_match_nothing():
 )
 def test_index_and_same_word_agree_on_any_text(latin, devanagari):
     expected = [latin] if same_word(latin, devanagari) else []
-    assert LatinIndex(HINDI, [latin]).find(devanagari) == expected
+    assert LatinIndex(HINDI, [latin]).spelt_by(devanagari) == expected
 
 
 def test_public_loanwords(shared):

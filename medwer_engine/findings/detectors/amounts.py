@@ -200,6 +200,11 @@ class Amounts(ItemDetector[Amount]):
             return False
         places = _run_of_numbers(ref, said), _run_of_numbers(hyp, heard)
         ours, theirs = _groups(ref, *places[0]), _groups(hyp, *places[1])
+        if any(_is_misheard_link(hyp, at) for at in range(*places[1])):
+            ours = ".".join(ours).split(".")
+            if ours == theirs:
+                self.report("other.number", *places)
+            return ours == theirs
         if (
             not (ours and theirs)
             or _digits(ours).isdisjoint(_digits(theirs))
@@ -340,9 +345,16 @@ def _run_of_numbers(side: Side, amount: Amount) -> Range:
             if side.kinds[at] == NUMBER or side.is_a("month", at):
                 end = at
             elif side.kinds[at] not in LINK + FREE and not side.is_a("between numbers", at):
-                break
+                if not (at == end + step and _is_misheard_link(side, at)):
+                    break
         ends.append(end)
     return ends[0], ends[1] + 1
+
+
+def _is_misheard_link(side: Side, at: int) -> bool:
+    """One wrong word of an Indian script between two numbers: `130 बाएं 80`."""
+    is_between = side.kinds[max(0, at - 1) : at + 2] == NUMBER + WORD + NUMBER
+    return is_between and bool(side.wrong[at]) and side.tokens.language.is_native(side.stems[at])
 
 
 def _groups(side: Side, start: int, stop: int) -> list[str]:

@@ -15,6 +15,7 @@ _LONGEST_SCOPE = 8
 _REWORDING_REACH = 4
 _MOVE_REACH = 14
 _VERB_ROOT = 2
+_SURE_SUFFIX = 4
 
 
 class _Flip(NamedTuple):
@@ -76,6 +77,8 @@ def _flip(pair: Pair, side: Side, at: int) -> _Flip | None:
     other = pair.other(side)
     if is_answer(side, at) or _is_tag(side, at):
         return None
+    if _is_by_chance(side, at, other):
+        return None
     scope = _scope(side, at)
     content = [n for n in scope if side.is_content(n) or side.is_a("care", n)]
     if _is_reworded(pair, side, at, content):
@@ -117,6 +120,26 @@ def _reads_well_without(side: Side, at: int, other: Side, scope: list[int]) -> b
         and not any(map(other.is_content, range(*side.facing(at, at + 1))))
         and bool(side.terms_in(at - _LONGEST_SCOPE, at + _LONGEST_SCOPE))
     )
+
+
+def _is_by_chance(side: Side, at: int, other: Side) -> bool:
+    """A word only ends as a negation does (నగదు, cash), or one turns up amid garble."""
+    language, key = side.tokens.language, side.tokens.keys[at]
+    if not language.is_native(key):
+        return False
+    start, stop = side.facing(at, at + 1)
+    if key not in language.listed:
+        suffix = max(filter(key.endswith, language.words["negating suffix"]), key=len, default=key)
+        has_its_verb = any(
+            other.is_a("affirming", n) or (other.is_content(n) and other.stems[n][0] == key[0])
+            for n in range(start, stop)
+        )
+        if len(suffix) < _SURE_SUFFIX:
+            return not has_its_verb
+    if _loses_its_suffix(side, at, other):
+        return False
+    is_replaced = any(map(other.is_content, range(start, stop)))
+    return is_replaced and side.is_amid_errors(at, at + 1) and other.is_amid_errors(start, stop)
 
 
 def _loses_its_suffix(side: Side, at: int, other: Side) -> bool:
@@ -181,6 +204,8 @@ def _bare_flip(side: Side, at: int, other: Side, scope: list[int]) -> _Flip | No
 
 def _is_tag(side: Side, at: int) -> bool:
     """`isn't it`, `or not` and `है ना` deny nothing."""
+    if side.is_a("negation or conjunction", at) and side.runs_on(at - 1) and side.runs_on(at):
+        return not side.terms_in(at - 1, at)
     if side.is_a("tag", at):
         return not side.runs_on(at) or _is_conversational(side, at)
     if side.follows("before tag", at) and side.is_a("tag after", at):
@@ -202,10 +227,12 @@ def _is_conversational(side: Side, at: int) -> bool:
         and not side.terms_in(after, after + 1)
         and side.stems[after].endswith(tuple(written["verb ending"]))
     )
-    if is_verb or side.is_a("after denying tag", after):
-        return False
     others = (n for n in side.spoken(at - _LONGEST_SCOPE, at + _LONGEST_SCOPE) if n != at)
     is_paired = any(side.is_a("tag", n) and side.runs_on(n) for n in others)
+    if side.follows("copula", at) and not is_paired and not side.is_content(after):
+        return True
+    if is_verb or side.is_a("after denying tag", after):
+        return False
     if is_paired or not side.runs_on(at - 1) or side.tokens.words[at] in written["formal tag"]:
         return side.follows("function", at) and not side.is_content(after)
     return True

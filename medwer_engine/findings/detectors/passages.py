@@ -34,7 +34,7 @@ _LONGEST_CHANCE_MATCH = 5
 _LOOK_AHEAD = 30
 _MOVE_REACH = 30
 _RUN = 3
-_GARBLED_LIKENESS, _UNRELATED_LIKENESS = 0.7, 0.6
+_ALIKE = 0.6
 """Of two passages' consonants. Unrelated ones reach about a half."""
 _WORDS_A_COUNT = 20
 _LONGEST_ITEM = 8
@@ -92,7 +92,7 @@ class Passages(Detector):
 
 def _is_garbled(pair: Pair, said: Range, heard: Range) -> bool:
     """The passage is there, misspelt, run together or in another script."""
-    return bool(pair.language.grammar.letters) and _likeness(pair, said, heard) >= _GARBLED_LIKENESS
+    return bool(pair.language.grammar.letters) and _likeness(pair, said, heard) >= _ALIKE
 
 
 def _is_unrelated(pair: Pair) -> bool:
@@ -102,7 +102,7 @@ def _is_unrelated(pair: Pair) -> bool:
         return False
     if any(ref.is_content(at) and not ref.wrong[at] for at in range(len(ref.stems))):
         return False
-    return _likeness(pair, (0, len(ref.stems)), (0, len(hyp.stems))) < _UNRELATED_LIKENESS
+    return _likeness(pair, (0, len(ref.stems)), (0, len(hyp.stems))) < _ALIKE
 
 
 def _likeness(pair: Pair, said: Range, heard: Range) -> float:

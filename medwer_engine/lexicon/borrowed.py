@@ -1,0 +1,98 @@
+"""English terms that are written in an Indian script, and how sure each such match is."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from medwer_engine.language.language import Language
+from medwer_engine.language.transliteration import LatinIndex, phonetic_key
+from medwer_engine.lexicon import Entry, type_by_ending
+
+_LENGTHS = range(4, 41)
+_SHORTEST_RARE_NAME = 10
+_SHORTEST_DISTINCT_BRAND = 8
+_SHORTEST_DISTINCT_DRUG = 7
+_FEWEST_CONSONANTS = 3
+_DISTINCT_CONSONANTS = 5
+_CACHE_SIZE = 50_000
+
+
+class Borrowed(NamedTuple):
+    """A term that a word spells."""
+
+    entry: Entry
+    is_sure: bool
+    """It is unlikely to be any other word. Otherwise only the words around it can tell."""
+
+
+class BorrowedTerms:
+    """Drugs, and the commoner other terms. A short or rare name sounds like some other word."""
+
+    def __init__(self, language: Language, entries: Iterable[Entry]) -> None:
+        self._language, self._transliterator = language, language.transliterator
+        self._entries = {
+            name: entry
+            for entry in entries
+            if (name := entry.text.lower().replace("-", "")).isalpha()
+            and not language.is_native(name)
+            and _is_sought(name, entry, language)
+        }
+        for variant, usual in language.spelling.variants.items():
+            if entry := self._entries.get(usual) or self._entries.get(variant):
+                self._entries |= dict.fromkeys((variant, usual), entry)
+        self._index = LatinIndex(self._transliterator, self._entries)
+        self.find = lru_cache(_CACHE_SIZE)(self._find)
+
+    def _find(self, word: str) -> Borrowed | None:
+        """The term that a word spells, with or without a case ending."""
+        if len(word) not in _LENGTHS:
+            return None
+        is_listed = self._transliterator.pronounce(word).only is not None
+        for form in (word, *(() if is_listed else self._transliterator.bases(word))):
+            names = self._index.spelt_by(form)
+            # A common term comes before a rare one.
+            for name in sorted(names, key=lambda name: not self._entries[name].is_common)[:1]:
+                if found := self._weighed(name, form, form != word):
+                    return found
+        return None
+
+    def _weighed(self, name: str, form: str, is_inflected: bool) -> Borrowed | None:
+        entry, transliterator = self._entries[name], self._transliterator
+        if transliterator.spells_out(name, form):
+            return Borrowed(entry, len(transliterator.acronyms(form)) == 1)
+        consonants = len(phonetic_key(form))
+        is_name = entry.text[0].isupper() and entry.source != "user"
+        if entry.type == "drug" and not is_name and len(name) >= _SHORTEST_DISTINCT_DRUG:
+            return Borrowed(entry, entry.is_common or bool(transliterator.looks_borrowed(form)))
+        # Cutting an ending gives many more forms to try, and so many more chance matches.
+        consonants -= is_inflected + self._language.grammar.few_consonants
+        if not transliterator.looks_borrowed(form):
+            if consonants >= _DISTINCT_CONSONANTS and entry.is_common:
+                return Borrowed(entry, True)
+            is_possible = consonants >= (
+                _FEWEST_CONSONANTS if is_name else _DISTINCT_CONSONANTS - 1
+            )
+            return Borrowed(entry, False) if is_possible and not is_inflected else None
+        if consonants < _FEWEST_CONSONANTS or (is_name and len(name) < _SHORTEST_DISTINCT_BRAND):
+            return None if is_inflected and consonants < 2 else Borrowed(entry, False)
+        return Borrowed(entry, not self._has_everyday_rival(name, form))
+
+    def _has_everyday_rival(self, name: str, form: str) -> bool:
+        """It spells another English word as well: `panel` and penile, `pressure` and pressor."""
+        cost, meaning = self._transliterator.pronounce(form).cost, self._entries[name].meaning
+        stem = self._language.spelling.stem
+        return any(
+            ((cost(rival) or 0) <= (cost(name) or 0) or rival in self._language.common)
+            and stem(rival) != stem(name)
+            and (rival not in self._entries or self._entries[rival].meaning != meaning)
+            for rival in self._language.english.spelt_by(form)
+        )
+
+
+def _is_sought(name: str, entry: Entry, language: Language) -> bool:
+    if entry.note == "owned":
+        return False
+    if entry.is_common:
+        return len(name) >= _LENGTHS.start or entry.text.isupper()
+    is_distinct = len(name) >= _SHORTEST_RARE_NAME or type_by_ending(name, language)
+    return entry.type == "drug" and bool(is_distinct)
