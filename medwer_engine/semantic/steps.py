@@ -22,6 +22,7 @@ from medwer_engine.tokens.kinds import (
     Token,
 )
 from medwer_engine.tokens.tokenizer import Tokens
+from medwer_engine.tokens.unspaced import has_unspaced
 
 Run = Sequence[Token]
 StepKind = Literal["equal", "match", "free", "near", "substitute", "delete", "insert"]
@@ -140,18 +141,23 @@ def rule_between(tokens: Run, language: Language) -> str:
     return "contraction" if len(tokens) > 2 else "spelling"
 
 
+def _length(word: str) -> int:
+    """With its space, if its script has any."""
+    return len(word) if has_unspaced(word) else len(word) + 1
+
+
 def deleted(token: Token) -> Move:
     """The move for a token that only the reference has."""
     if token.kind in FREE:
         return Move("free", 1, 0, rule="filler")
-    return Move("delete", 1, 0, len(token.word) + 1, 1.0)
+    return Move("delete", 1, 0, _length(token.word), 1.0)
 
 
 def inserted(token: Token) -> Move:
     """The move for a token that only the hypothesis has."""
     if token.kind in FREE:
         return Move("free", 0, 1, rule="filler")
-    return Move("insert", 0, 1, len(token.word) + 1, 1.0)
+    return Move("insert", 0, 1, _length(token.word), 1.0)
 
 
 def with_runs_joined(moves: list[Move]) -> list[Move]:
@@ -221,7 +227,8 @@ def place(
     if i < len(ref.keys) or j < len(hyp.keys):
         steps.append(_silent_step(ref, i, len(ref.keys), hyp, j, len(hyp.keys)))
     ref_words, ref_chars = _size(ref, ref_silent)
-    if char_edits and (not ref_chars or not hyp.kinds.strip(FREE)):
+    is_one_sided = char_edits and (not ref_chars or not hyp.kinds.strip(FREE))
+    if is_one_sided and not all(map(has_unspaced, (ref if ref_chars else hyp).words)):
         char_edits -= 1  # Each word was charged with a space, and there is one space fewer.
     return Alignment(ref, hyp, steps, errors, ref_words, char_edits, ref_chars)
 
@@ -257,4 +264,7 @@ def _size(ref: Tokens, silent: list[int]) -> tuple[int, int]:
     for at in silent:
         words -= ref.weights[at]
         chars -= len(ref.words[at]) + 1
+    if has_unspaced(ref.text):
+        unspaced = sum(map(has_unspaced, ref.words))
+        chars -= min(unspaced, len(kinds) - len(silent) - 1)
     return words, max(chars - 1, 0)

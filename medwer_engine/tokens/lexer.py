@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from medwer_engine.language.language import Language
-from medwer_engine.language.spelling import APOSTROPHES, INVISIBLE, as_written, lower, visible
+from medwer_engine.language.spelling import APOSTROPHES, INVISIBLE, lower, visible
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens import digits
 from medwer_engine.tokens.compounds import CompoundSplitter
@@ -39,6 +38,7 @@ from medwer_engine.tokens.kinds import (
     Meaning,
     Token,
 )
+from medwer_engine.tokens.plain import plain_words
 from medwer_engine.tokens.preprocess import JOINER, TAG_KEYS
 
 _DASHES = "-‐‑‒–−"
@@ -55,10 +55,6 @@ _UNIT_SIGNS = str.maketrans({"º": "°", "˚": "°", "℃": "°c", "℉": "°f",
 _POWERS = str.maketrans("23", "²³")
 _STOPS = frozenset(".!।॥|")
 _LONE_DASH = re.compile(rf"\(?([{_DASHES}])[.,;)]*")
-# Over a word's classes of character: a Letter or mark, a Digit, a Symbol, or its own punctuation.
-_PLAIN_PART = re.compile(
-    r"(?:(?<![LD])[-.,]{1,2}(?=D))?(?:[LD]|(?<=D)[^LDS](?=D))+(?:-(?![-LD]))?|S"
-)
 
 Found = tuple[int, int, str, Meaning]
 """A token's start, end, word and meaning."""
@@ -74,19 +70,7 @@ def scan_plainly(chunk: str) -> Scanned:
     """For a language without tables: each word says only itself, and a number keeps its marks."""
     if lone := _LONE_DASH.fullmatch(chunk):
         return _tokens(chunk, [(*lone.span(1), "-", OPEN_DASH)])
-    parts = (match.span() for match in _PLAIN_PART.finditer("".join(map(_class_of, chunk))))
-    words = ((start, end, as_written(chunk[start:end])) for start, end in parts)
-    return _tokens(chunk, [(at, end, word, (word, WORD, ())) for at, end, word in words if word])
-
-
-@lru_cache(4096)
-def _class_of(character: str) -> str:
-    category = unicodedata.category(character)
-    if character in APOSTROPHES or character in _DASHES:
-        return "-" if character in _DASHES else "'"
-    if category[0] == "S" or character in "%‰&#":
-        return "S"
-    return "D" if category[0] == "N" else "L" if category[0] in "LMC" else character
+    return _tokens(chunk, list(plain_words(chunk)))
 
 
 def _tokens(chunk: str, found: list[Found]) -> Scanned:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from itertools import accumulate
 from operator import iadd
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ from medwer_engine.tokens.parser import UNPARSED, parse
 from medwer_engine.tokens.preprocess import TypoFixer, mask_tags
 from medwer_engine.tokens.punctuation import resolve_punctuation
 from medwer_engine.tokens.quantities import Quantity, find_quantities
+from medwer_engine.tokens.unspaced import scan_by_character
 
 _WORD, _KEY, _STEM, _WEIGHT, _FLAGS, _STRIDE = range(1, 7)
 _TRIGGER = "!"
@@ -46,7 +47,8 @@ class _Chunks:
     """A language's written words, each scanned once."""
 
     def __init__(self, language: Language) -> None:
-        self._scan = Lexer(language).scan if language.code else scan_plainly
+        scan = Lexer(language).scan if language.code else scan_plainly
+        self._scan = partial(scan_by_character, scan)
         self.typos = TypoFixer(language)
         self.command_words = language.part(Commands).triggers
         self._in_commands = frozenset(" ".join(language.part(Commands).marks).split())
