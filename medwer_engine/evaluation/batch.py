@@ -16,6 +16,7 @@ from medwer_engine.protocol import ProtocolCounts
 from medwer_engine.protocol.indic import is_across_scripts
 from medwer_engine.settings import Settings
 from medwer_engine.support.spans import MISSES, TermStatus
+from medwer_engine.tokens.unspaced import has_unspaced
 
 Occurrence = tuple[Any, ...]
 """A row, the fields of a label, and any details."""
@@ -41,10 +42,13 @@ class ScoredPair(NamedTuple):
 
 COUNTS: dict[str, Callable[[ScoredPair], int]] = {
     **{name: attrgetter(f"protocol.{name}") for name in ProtocolCounts._fields},
+    "med_edits": lambda scored: scored.protocol.med_edits or 0,
+    "med_ref_words": lambda scored: scored.protocol.med_ref_words or 0,
     "skipped": lambda scored: scored.treatment == "skipped",
     "whole_words": lambda scored: scored.treatment == "whole_words",
     "unfolded": lambda scored: scored.treatment == "unfolded",
     "across_scripts": lambda scored: is_across_scripts(scored.pair.ref, scored.pair.hyp),
+    "by_character": lambda scored: has_unspaced(scored.pair.ref) or has_unspaced(scored.pair.hyp),
     "sem_errors": attrgetter("pair.semantic.errors"),
     "sem_words": attrgetter("pair.semantic.ref_words"),
     "lost_words": attrgetter("pair.lost_words"),
@@ -151,7 +155,7 @@ def _protocol_terms(batch: Sequence[ScoredPair]) -> list[Occurrence]:
     return [
         (row, outcome)
         for row, scored in enumerate(batch)
-        if scored.treatment != "skipped"
+        if scored.treatment != "skipped" and scored.pair.language
         for outcome in scored.pair.protocol.outcomes()
     ]
 

@@ -181,7 +181,7 @@ class FindingEvents(Events[FindingEvent]):
 
 
 class Coverage(NamedTuple):
-    """How far findings, risk, kwWER and recall reach over some rows."""
+    """How far findings, risk, medical-WER, kwWER and recall reach over some rows."""
 
     unchecked: int
     """Rows in a language without tables."""

@@ -184,10 +184,14 @@ class Evaluation:
             notices.append(
                 Notice(
                     f"Not checked: {unchecked:,} of {pairs}, in a language without tables. "
-                    "Findings, risk, kwWER and recall leave them out.",
+                    "Findings, risk, medical-WER, kwWER and recall leave them out. "
+                    "WER uses an English normaliser, so go by semWER.",
                     Bearing.UNCHECKED,
                 ),
             )
+        if unspaced := self.total("by_character"):
+            text = "semWER counts each character of a script without spaces as a word, in {}."
+            notices.append(Notice(text.format(counted(unspaced, "pair")), Bearing.SCOPE))
         return gravest_first(notices)
 
     def provenance(self) -> dict[str, Any]:

@@ -91,6 +91,7 @@ ERROR_RATES = (
         *("medical_wer", "medical-WER", "med_edits", "med_ref_words", "terms"),
         "Edits between the two sides' term-list entries, over the reference's entries. "
         "A phrase is one unit. Doses, sides and negations are not on the list.",
+        needs_tables=True,
     ),
     Metric(
         *("sem_wer", "semWER", "sem_errors", "sem_words", "words"),

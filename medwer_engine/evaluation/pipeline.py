@@ -77,6 +77,10 @@ class PairAnalysis:
     """The reference's tokens that are gone with a passage."""
     speakers: SpeakerCounts = _NO_SPEAKERS
 
+    def __post_init__(self) -> None:
+        if self.language is None:
+            self.protocol.is_checked = False
+
     @property
     def lost_words(self) -> int:
         """How many written words `lost` stands for."""
@@ -88,9 +92,13 @@ class PairAnalysis:
         return _placed(self.mentions, self.semantic.ref, self.semantic.hyp)
 
     @property
+    def protocol_mentions(self) -> list[Mention]:
+        return self.protocol.mentions() if self.language else []
+
+    @property
     def protocol_terms(self) -> list[TermSpan]:
         """The term-list entries behind medical-WER."""
-        return _placed(self.protocol.mentions(), self.protocol.ref, self.protocol.hyp)
+        return _placed(self.protocol_mentions, self.protocol.ref, self.protocol.hyp)
 
 
 def _placed(

@@ -22,8 +22,8 @@ class ProtocolCounts(NamedTuple):
 
     edits: int
     ref_words: int
-    med_edits: int
-    med_ref_words: int
+    med_edits: int | None
+    med_ref_words: int | None
     substitutions: int
     deletions: int
     insertions: int
@@ -67,6 +67,9 @@ class ProtocolText:
 class ProtocolAlignment:
     """The word edits that turn `ref` into `hyp`, and the counts and mentions that follow."""
 
+    is_checked = True
+    """If not, it has no counts of terms: the list is English, and French `pain` is bread."""
+
     def __init__(self, ref: ProtocolText, hyp: ProtocolText, treatment: Treatment) -> None:
         self.ref = ref
         self.hyp = hyp
@@ -76,6 +79,12 @@ class ProtocolAlignment:
     @property
     def counts(self) -> ProtocolCounts | None:
         """None for a pair that the protocol skips, its reference having no words."""
+        counts = self._counts()
+        if counts is None or self.is_checked:
+            return counts
+        return counts._replace(med_edits=None, med_ref_words=None)
+
+    def _counts(self) -> ProtocolCounts | None:
         ref, hyp = self.ref, self.hyp
         if not ref.coded:
             return None

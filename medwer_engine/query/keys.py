@@ -43,7 +43,7 @@ STATES = (
     "new",
     *OUTCOMES,
 )
-CHECKED_KEYS = ("risk", "missed", "invented", *SEVERITIES)
+CHECKED_KEYS = ("risk", "med_edits", "missed", "invented", *SEVERITIES)
 """Figures that an unchecked row does not have."""
 FINDING_KEYS = ("kind", "severity", "rule")
 
@@ -85,7 +85,7 @@ def needs_tables(condition: Condition) -> bool:
     if key in METRICS:
         return METRICS[key].needs_tables
     if key in EVENT_KEYS:
-        return EVENT_KEYS[key].label_type in (TermEvent, KeywordEvent)
+        return EVENT_KEYS[key].label_type in (TermEvent, ProtocolTermEvent, KeywordEvent)
     if key == "is":
         return not choose(condition, STATES).isdisjoint(("disputed", "disagreed", "new"))
     return key in (*CHECKED_KEYS, *FINDING_KEYS, "confidence")

@@ -173,8 +173,7 @@ class _ProtocolRow(ProtocolAlignment):
         own: list[Editop | _Edit] = [(t, at - start, to - first) for t, at, to, *_ in self._edits]
         return Editops(own, stop - start, last - first)
 
-    @property
-    def counts(self) -> ProtocolCounts | None:
+    def _counts(self) -> ProtocolCounts | None:
         if not (words := self.said[1] - self.said[0]):
             return None
         return ProtocolCounts(len(self._edits), words, self.term_edits, self.terms, *self._kinds)

@@ -19,8 +19,8 @@ from medwer_engine.review import Review
 from medwer_engine.stats.changes import changes
 from medwer_engine.stats.figures import figures
 
-_COUNTS = ("edits", "ref_words", "med_edits", "med_ref_words", "sem_errors", "sem_words")
-_CHECKED_COUNTS = ("keyword_errors", "keywords", *SEVERITIES)
+_COUNTS = ("edits", "ref_words", "sem_errors", "sem_words")
+_CHECKED_COUNTS = ("med_edits", "med_ref_words", "keyword_errors", "keywords", *SEVERITIES)
 
 
 def flat_rows(

@@ -14,7 +14,7 @@ Record = dict[str, Any]
 
 _CHECKED_TALLIES = (
     *("findings_by_kind", "findings_by_rule", "top_findings", "worst_rows"),
-    *("terms_by_type", "missed_terms", "keywords_by_category", "compared"),
+    *("terms_by_type", "missed_terms", "missed_protocol_terms", "keywords_by_category", "compared"),
 )
 
 
@@ -25,10 +25,10 @@ def summary_record(summary: Summary) -> Record:
     for number, system in enumerate(record["systems"]):
         if system["findings"] is None:
             system |= dict.fromkeys(_CHECKED_TALLIES)
-            for term in record["terms"]:
+            for term in record["terms"] + record["protocol_terms"]:
                 term["systems"][number] = None
     if all(system["findings"] is None for system in record["systems"]):
-        record["terms"] = None
+        record["terms"] = record["protocol_terms"] = None
     return record
 
 

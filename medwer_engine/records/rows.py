@@ -72,7 +72,7 @@ def pair_record(pair: PairAnalysis) -> Record:
         "protocol_terms": [term._asdict() for term in pair.protocol_terms],
     }
     if pair.language is None:
-        record |= dict.fromkeys(("findings", "risk", "risk_parts", "terms"))
+        record |= dict.fromkeys(("findings", "risk", "risk_parts", "terms", "protocol_terms"))
         record["semantic"] |= dict.fromkeys(("keyword_errors", "keywords"))
     return record
 

@@ -301,6 +301,8 @@ def most_heard(pairs: Sequence[PairAnalysis], own: PairAnalysis, tokens: range) 
 def _correction_at(ref: PlainWords, span: Span, words: str) -> tuple[Anchor, str]:
     """The anchor and the value to keep. A span within a word is widened to the whole word."""
     start, stop = ref.within(span)
+    if start == stop < len(ref.spans) and ref.spans[start][0] < span[0]:
+        stop += 1  # An insertion amid a run of characters.
     first, last = ref.span(start, stop)
     if start < stop:
         words = ref.text[first : span[0]] + words + ref.text[span[1] : last]

@@ -45,12 +45,16 @@ class ReportData:
 
     @cached_property
     def order(self) -> list[int]:
-        """The systems' numbers: those that could be the safest first, then by serious errors."""
+        """The systems' numbers: those that could be the safest first, then by serious errors.
+
+        If nothing was checked, semWER decides.
+        """
 
         def standing(number: int) -> tuple[bool, bool, float]:
             system = self.summary.systems[number]
             rate = system.compared["serious_rate"].rate.value
-            return system.name not in self.summary.safest.names, rate is None, rate or 0
+            order = system.figures.rates["sem_wer"].value if rate is None else rate
+            return system.name not in self.summary.safest.names, rate is None, order or 0
 
         return sorted(range(len(self.summary.systems)), key=standing)
 

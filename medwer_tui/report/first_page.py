@@ -12,7 +12,13 @@ from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.report.data import InputRecord, ReportData, by_input, together
 from medwer_tui.report.document import CODE, Blanks, Example, Facts, Section
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, count_cell
-from medwer_tui.view.comparison_tables import STAR, Best, starred_rate, table_of_systems
+from medwer_tui.view.comparison_tables import (
+    STAR,
+    Best,
+    sem_wer_lead,
+    starred_rate,
+    table_of_systems,
+)
 from medwer_tui.view.coverage import UNCHECKED_CELL, checked_cell, metric_cell
 from medwer_tui.view.system_tables import interval_cell
 from medwer_tui.view.widths import clip, clip_middle
@@ -57,7 +63,9 @@ def first_page(data: ReportData, examples: Sequence[Example]) -> list[Section]:
     elif len(data.order) > 1:
         lead = "Of errors as grave, those of the leading systems are shown."
     return [
-        Section(question, [Prose("", _answer(data))]),
+        Section(
+            question, [Prose("", [*sem_wer_lead(data.ranked, data.summary.best), *_answer(data)])]
+        ),
         Section("What was tested", [Facts([*_speech(data), *_files(data)])], _HOW),
         Section("Serious errors", [_systems_table(data)], _MEANING),
         Section("The gravest examples", examples, lead),
@@ -252,6 +260,8 @@ def _unchecked(data: ReportData) -> Iterator[Line]:
     gaps = [sentence.format(count) for sentence, count in counts.items() if count]
     gaps += _own_rules(data.evaluation.settings)
     gaps += [notice.text for notice in summary.notices if notice.bearing is Bearing.ANSWER]
+    if data.evaluation.total("by_character"):
+        gaps.append("In scripts without spaces, each character counts as a word.")
     if bearing := sum(notice.bearing is not Bearing.READING for notice in summary.notices):
         gaps.append(f"Method, below, has {counted(bearing, 'notice')} to read.")
     if gaps:

@@ -77,15 +77,11 @@ def term_table(
     grid: Sequence[TermRow],
     names: Sequence[str],
     in_view: int | None,
-    coverages: Sequence[Coverage] | None,
+    coverages: Sequence[Coverage],
     empty: str = "No terms occur here.",
+    protocol: bool = False,
 ) -> Table:
-    """Misses by system. With a system in view, also its recall and what it heard instead.
-
-    `coverages` is by system, or None for the protocol's terms, which need no tables.
-    """
-    protocol = coverages is None
-    coverages = coverages or [Coverage(0, False)] * len(names)
+    """Misses by system. With a system in view, also its recall and what it heard instead."""
     rows = []
     for term in grid:
         said = max(tally.said for tally in term.systems)

@@ -18,11 +18,13 @@ from medwer_tui.view.blocks import (
     TableRow,
     bar_cell,
     count_cell,
+    percent,
 )
 from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
     checked_cell,
     covering,
+    in_order,
     metric_cell,
     metric_title,
     shown_metrics,
@@ -105,7 +107,25 @@ def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
         for system in systems
     ]
     note = "; ".join([*notes, _STARRED, KEY_TO_TITLES] if len(systems) > 1 else [KEY_TO_TITLES])
-    return with_unchecked_column(table_of_systems("Leaderboard", systems, cells, note), figures)
+    table = with_unchecked_column(table_of_systems("Leaderboard", systems, cells, note), figures)
+    if any(own.unchecked for own in figures):
+        rates = [own.rates["sem_wer"].value or 0 for own in figures]
+        return replace(table, rows=sorted(table.rows, key=lambda row: rates[row.system or 0]))
+    return table
+
+
+def sem_wer_lead(systems: Sequence[SystemRates], best: Best) -> list[Line]:
+    """The line that opens the results where some rows have no findings to rank by."""
+    figures = {own.name: own.figures for own in systems if own.figures.rates["sem_wer"].whole}
+    if not any(own.unchecked for own in figures.values()):
+        return []
+    name = min(figures, key=lambda name: float(figures[name].rates["sem_wer"]))
+    rate = percent(figures[name].rates["sem_wer"].value)
+    text = f"{name} has a word error rate (semWER) of {rate}"
+    if len(systems) > 1:
+        is_clear = list(best["sem_wer"]) == [name]
+        text += ", the lowest" if is_clear else ", the lowest, though the gap could be chance"
+    return [[(f"{text}. ", "strong"), ("WER uses an English normaliser.", "notice")]]
 
 
 def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:
@@ -223,7 +243,7 @@ def gap_table(
     if any(gap.verdicts_left_out for gap in shown):
         note = f"{AS_RAISED_NOTE}; {note}"
     if unchecked := max(gap.unchecked if gap.checked else 0 for gap in shown):
-        note = f"kwWER, recall and findings: {unchecked_note(unchecked)}; {note}"
+        note = f"terms and findings: {unchecked_note(unchecked)}; {note}"
     return Table(f"{shown[0].a} minus {shown[0].b}", columns, rows, note)
 
 
@@ -259,7 +279,8 @@ def mark_column(severity: str, optional: int = 0) -> Column:
 
 def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """In the order of the leaderboard's columns."""
-    order = [metric.key for metric in with_speakers(SPEAKER_RATES)]
+    has_unchecked = any(gap.unchecked for gap in comparisons)
+    order = [metric.key for metric in in_order(with_speakers(SPEAKER_RATES), has_unchecked)]
     shown = (
         gap
         for gap in comparisons

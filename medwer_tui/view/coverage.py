@@ -54,7 +54,7 @@ def with_unchecked_column(table: Table, figures: Sequence[Figures]) -> Table:
     """Adds how many rows were not checked, if that is some but not all for any of `figures`."""
     if not any(own.unchecked and own.findings is not None for own in figures):
         return table
-    about = "Rows in a language without tables. Findings, kwWER and recall leave them out."
+    about = "Rows in a language without tables. Findings and the figures on terms omit them."
     column = Column(NOT_CHECKED, about, numeric=True, short_title=UNCHECKED_CELL.short)
     rows = [
         row._replace(cells=[*row.cells, count_cell(own.unchecked, "notice")])
@@ -65,7 +65,13 @@ def with_unchecked_column(table: Table, figures: Sequence[Figures]) -> Table:
 
 def shown_metrics(figures: Sequence[Figures]) -> list[Metric]:
     """The headline rates, with those of speakers beside WER where both sides name any."""
-    return with_speakers([m for m in SPEAKER_RATES if any(f.rates[m.key].whole for f in figures)])
+    speakers = [m for m in SPEAKER_RATES if any(f.rates[m.key].whole for f in figures)]
+    return in_order(with_speakers(speakers), any(own.unchecked for own in figures))
+
+
+def in_order(metrics: Sequence[Metric], has_unchecked: bool) -> list[Metric]:
+    """With unchecked rows semWER leads, as it alone covers them all without an English reading."""
+    return sorted(metrics, key=lambda metric: has_unchecked and metric.key != "sem_wer")
 
 
 def with_speakers(rates: Sequence[Metric]) -> list[Metric]:

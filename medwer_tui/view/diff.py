@@ -78,7 +78,7 @@ class Diff:
         self.sides = [ref, *hyps]
         self.columns = _columns(len(ref.words), steps)
         for own, side, its_steps in zip(pairs, self.sides[1:], steps, strict=True):
-            mentions = own.protocol.mentions() if protocol else own.mentions
+            mentions = own.protocol_mentions if protocol else own.mentions
             findings = [] if protocol else own.findings
             highlight(own, ref if own is pair else None, side, its_steps, mentions, findings)
         self._steps, self._matches = steps[-1], matches

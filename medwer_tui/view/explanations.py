@@ -10,6 +10,7 @@ from medwer_engine.review import VERDICTS, Mark
 from medwer_engine.review.state import Correction, joined
 from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
+from medwer_engine.tokens.unspaced import has_unspaced
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent, width_of
 from medwer_tui.view.coverage import NOT_CHECKED, WHY_NOT_CHECKED
 from medwer_tui.view.diff import Diff, Stop
@@ -162,13 +163,16 @@ def pair_figures(pair: PairAnalysis, noun: str) -> list[tuple[str, list[tuple[st
     rates = [("WER", "skipped, as the reference normalises to nothing")]
     if counts:
         edits = "substituted {}, deleted {}, inserted {}".format(*counts[-3:])
+        medical = ratio(counts.med_edits or 0, counts.med_ref_words or 0, "edit", "term")
         rates = [
             ("WER", f"{ratio(counts.edits, counts.ref_words, 'edit', 'word')} ({edits})"),
-            ("medical-WER", ratio(counts.med_edits, counts.med_ref_words, "edit", "term")),
+            ("medical-WER", medical if pair.language else NOT_CHECKED),
         ]
     keywords = ratio(pair.keywords.errors, pair.keywords.keywords, "error", "keyword")
+    unit = "character" if has_unspaced(pair.ref) else "word"
+    sem_wer = "semWER", ratio(semantic.errors, semantic.ref_words, "error", unit)
+    rates.insert(len(rates) if pair.language else 0, sem_wer)
     rates += [
-        ("semWER", ratio(semantic.errors, semantic.ref_words, "error", "word")),
         ("kwWER", keywords if pair.language else NOT_CHECKED),
         ("weighted CER", ratio(semantic.char_edits, semantic.ref_chars, "edit", "character")),
     ]

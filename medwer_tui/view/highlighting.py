@@ -10,6 +10,7 @@ from medwer_engine.findings import Finding
 from medwer_engine.semantic import Step
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Mention, Span
+from medwer_engine.tokens.unspaced import has_unspaced
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
 from medwer_tui.view.safe import safe
 from medwer_tui.view.widths import cell_len
@@ -56,7 +57,7 @@ class StyledTokens:
         for token, ((_, end), (following, _)) in enumerate(pairwise(spans)):
             if (between := text[end:following]) != " ":
                 side.tails[token], opening = _parted(between)
-                if opening is None:
+                if opening is None and not has_unspaced(words[token]):
                     side.unbroken.add(token)
                 elif opening:
                     side.heads[token + 1] = opening

@@ -94,7 +94,7 @@ def system_tables(
         rates_table(system, resampling, noun),
         *(covering(table, coverage) for table in (_findings(system), _types(system), missed)),
         confusion_table(system.confusions[:most]),
-        protocol,
+        covering(protocol, coverage),
         _histogram(system.wer_histogram, noun),
         covering(_keywords(system.keywords_by_category), coverage),
         _forgiven(system.forgiven),
@@ -194,7 +194,8 @@ def rates_table(system: SystemTallies, resampling: Resampling, noun: str) -> Tab
             count,
         ]
         rows.append(TableRow(cells, metric_query(metric), metric.explanation))
-    rows[1:1] = _protocol_edits(system)
+        if metric.key == "wer":
+            rows += _protocol_edits(system)
     columns = [
         Column("metric"),
         Column("rate", numeric=True),

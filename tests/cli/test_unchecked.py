@@ -72,6 +72,7 @@ def test_exports(run, written, mixed):
     ("gate", "status"),
     [
         *((gate, 1) for gate in ("critical>0", "minor>99", "kw_wer>0.5", "drug_recall<0.5")),
+        *[("medical_wer>0.99", 1), ("worse:medical_wer", 1)],
         *[("worse", 1), ("worse:kw_wer", 1), ("worse:wer", 0), ("wer>0.9", 0), ("sem>0.9", 0)],
     ],
 )
@@ -127,3 +128,29 @@ def test_only_the_references_own_language_is_declared_again(written, write_jsonl
     written(name, "export", write_jsonl("r.jsonl", refs), write_jsonl("h.jsonl", hyps), "--all")
     fields = read_corpus([str(tmp_path / name)]).fields
     assert [own.get("language") for own in fields] == [None, "es"]
+
+
+FRENCH = {"ref": "je mange du pain", "hyp": "je mange du vin", "language": "fr"}
+CHINESE = {"ref": "我没有胸痛", "hyp": "我有胸痛", "language": "zh"}
+
+
+def test_medical_wer_covers_the_checked_rows_except_in_score(run, written, write_jsonl):
+    pairs = write_jsonl("p.jsonl", [FRENCH, ENGLISH | {"language": "en"}])
+    scored = run("score", pairs).rows[0]
+    [system] = json.loads(written("r.json", "report", pairs))["systems"]
+    assert scored["medical_wer"] > 0
+    assert (system["medical_wer"], system["missed_protocol_terms"]) == (0, [])
+    assert system["wer"] == scored["wer"]
+    french = run("export", pairs, "--all").rows[0]
+    assert (french["protocol"]["med_edits"], french["protocol_terms"]) == (None, None)
+    french, _ = csv.DictReader(written("e.csv", "export", pairs, "--all").splitlines())
+    assert french["med_edits"] == "not checked"
+    for query in ("med_edits=0", "medical_wer<2%", "protocol_term:pain"):
+        assert [row["language"] for row in run("export", pairs, "--where", query).rows] == ["en"]
+
+
+def test_a_report_leads_with_sem_wer_and_says_what_it_counts(written, write_jsonl):
+    text = written("r.md", "report", write_jsonl("p.jsonl", [CHINESE])).partition("Sign-off")[0]
+    assert "of 20.0%" in text
+    assert "WER uses an English normaliser" in text
+    assert "each character counts as a word" in text

@@ -89,10 +89,10 @@ class TermsPane(_Breakdown):
             return covering(table, scene.coverages[scene.system])
         protocol = choice == "protocol"
         shown = _side_by_side(scene)
-        coverages = None if protocol else [scene.coverages[system] for system in shown]
+        coverages = [scene.coverages[system] for system in shown]
         grid = term_grid([evaluation.scores[system] for system in shown], mask, protocol)
         names = [evaluation.names[system] for system in shown]
-        return term_table(grid, names, shown.index(scene.system), coverages)
+        return term_table(grid, names, shown.index(scene.system), coverages, protocol=protocol)
 
 
 class SlicesPane(_Breakdown):

@@ -162,20 +162,21 @@ class SystemsPane(_Dashboard):
         )
         return _Prepared(
             [leaderboard, gap, outcomes, *others],
-            [[(verdict, "strong")]],
+            verdict,
             [*across.verdict_lines(evaluation.names, gaps), *suspects],
         )
 
 
-def _of_all_systems(significance: Significance) -> tuple[str, list[Table]]:
+def _of_all_systems(significance: Significance) -> tuple[list[Line], list[Table]]:
     """What stays the same whichever system is in view."""
     systems = [
         system_rates(significance, system) for system in range(len(significance.evaluation.names))
     ]
     best = {key: significance.best(metric) for key, metric in METRICS.items()}
     safest_first = significance.ranked(FINDING_RATES[0])
-    return safest(significance).sentence, [
-        _ranked(across.leaderboard(systems, best), safest_first),
+    lead = across.sem_wer_lead(systems, best)
+    return [*lead, [(safest(significance).sentence, "strong")]], [
+        _ranked(across.leaderboard(systems, best), [] if lead else safest_first),
         _ranked(across.recall_by_type(systems, best), safest_first),
         *(
             _ranked(across.metric_chart(systems, metric, best), significance.ranked(metric))

@@ -172,13 +172,15 @@ class UtteranceSource(PairSource):
         unchecked, turns = scores["unchecked"], self._turn_specs()
         missed = Column("missed", "Lexicon terms missed.", False, 1, 28, optional=2 if turns else 0)
         risk = ColumnSpec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk)
+        rates = ("wer", "WER"), ("sem_wer", "sem")
+        first, second = reversed(rates) if unchecked.any() else rates
         return [
             ColumnSpec(MARKS, partial(_marks, scene), partial(_mark_ranks, scene)),
             ColumnSpec(id_column(ids), lambda row: Cell(ids[row], "muted")),
             _if_checked(risk, unchecked),
-            self._rate("wer", "WER"),
-            self._rate("sem_wer", "sem", optional=2),
-            self._count("medical_wer", "med", optional=3),
+            self._rate(*first),
+            self._rate(*second, optional=2),
+            _if_checked(self._count("medical_wer", "med", optional=3), unchecked),
             _if_checked(self._count("kw_wer", "kw", optional=4), unchecked),
             _if_checked(findings, unchecked),
             _if_checked(ColumnSpec(missed, partial(_missed, scene)), unchecked),

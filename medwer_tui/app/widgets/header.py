@@ -14,7 +14,7 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent, width_of
-from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, is_unknown, metric_text
+from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, in_order, is_unknown, metric_text
 from medwer_tui.view.safe import safe
 from medwer_tui.view.widths import cell_len, clip
 
@@ -65,7 +65,7 @@ def _worded(scene: Scene, figures: Figures, detail: int) -> Line:
     line = [(f"  {size}", "muted")]
     wer, *others = (*ERROR_RATES, RECALLS["drug"])
     speakers = [metric for metric in SPEAKER_RATES if figures.rates[metric.key].whole]
-    metrics = [wer, *speakers, *others[: 5 if detail > 3 else 3]]
+    metrics = in_order([wer, *speakers, *others[: 5 if detail > 3 else 3]], figures.unchecked > 0)
     metrics = metrics[: {-2: 4, -3: 3, -4: 2}.get(detail)]
     for metric in metrics:
         if not is_unknown(figures, metric):
@@ -73,7 +73,7 @@ def _worded(scene: Scene, figures: Figures, detail: int) -> Line:
             rate = percent(figures.rates[metric.key].value)
             line += [(f"{gap}{label} ", "muted"), (rate, "strong")]
     if figures.findings is None:
-        what = "kwWER, recall and findings" if detail > 1 else "findings"
+        what = "terms and findings" if detail > 1 else "findings"
         return [*line, (f"{gap}{what} {NOT_CHECKED}", "notice")]
     shown = list(SERIOUS[: 2 if detail > 2 else 1])
     if figures.findings["unrated"] and not any(figures.findings[name] for name in SERIOUS):

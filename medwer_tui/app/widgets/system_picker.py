@@ -11,7 +11,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
-from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES
+from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS
 from medwer_tui.app.scene import FEW_SYSTEMS, Scene
 from medwer_tui.app.widgets.base import Lines
 from medwer_tui.app.widgets.dialogs import Dialog
@@ -22,7 +22,8 @@ from medwer_tui.view.widths import cell_len, pad, short_names
 Role = Literal["system", "baseline"]
 
 _STEPS = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}
-_FIGURES = {"■▲/1k": FINDING_RATES[0], "■/1k": FINDING_RATES[1], "WER": ERROR_RATES[0]}
+_FIGURES = {"■▲/1k": FINDING_RATES[0], "■/1k": FINDING_RATES[1], "WER": METRICS["wer"]}
+_UNCHECKED_FIGURES = {"semWER": METRICS["sem_wer"], "■▲/1k": FINDING_RATES[0]}
 _FIGURE_WIDTH = 8
 _DIALOG_WIDTH, _DIALOG_FRAME = 80, 11
 
@@ -193,13 +194,14 @@ async def ask_for_shortlist(widget: Widget, scene: Scene, change: Callable[..., 
 
 
 def _choices(scene: Scene, systems: Iterable[int], width: int) -> tuple[Line, list[Choice]]:
-    """A heading, and the systems by their serious errors in the rows that the filter leaves."""
+    """A heading, and the systems by their first figure in the rows that the filter leaves."""
     names, scores = scene.evaluation.names, scene.evaluation.scores
-    room = min(width, _DIALOG_WIDTH) - _DIALOG_FRAME - _FIGURE_WIDTH * len(_FIGURES)
+    shown = _UNCHECKED_FIGURES if scene.evaluation.unchecked_pairs() else _FIGURES
+    room = min(width, _DIALOG_WIDTH) - _DIALOG_FRAME - _FIGURE_WIDTH * len(shown)
     short = short_names(names, max(room, _FIGURE_WIDTH))
     longest = max(map(cell_len, short))
     rates = {
-        system: [metric.rate(scores[system], scene.mask).value for metric in _FIGURES.values()]
+        system: [metric.rate(scores[system], scene.mask).value for metric in shown.values()]
         for system in systems
     }
 
@@ -208,10 +210,10 @@ def _choices(scene: Scene, systems: Iterable[int], width: int) -> tuple[Line, li
 
     def choice(system: int) -> Choice:
         name = pad(short[system], longest), "title" if system == scene.system else ""
-        own = figures(map(metric_text, _FIGURES.values(), rates[system]))
+        own = figures(map(metric_text, shown.values(), rates[system]))
         return Choice(system, names[system], [name, (own, "")])
 
     order = sorted(
         rates, key=lambda system: [inf if rate is None else rate for rate in rates[system]]
     )
-    return [(" " * longest + figures(_FIGURES), "muted")], list(map(choice, order))
+    return [(" " * longest + figures(shown), "muted")], list(map(choice, order))
