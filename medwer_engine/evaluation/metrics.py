@@ -96,7 +96,7 @@ ERROR_RATES = (
     Metric(
         *("sem_wer", "semWER", "sem_errors", "sem_words", "words"),
         "Errors over reference words as written, once number forms, units, spelling, script "
-        "and fillers are forgiven.",
+        "and fillers are forgiven. In scripts without spaces, a character is a word.",
     ),
     Metric(
         *("kw_wer", "kwWER", "keyword_errors", "keywords", "keywords"),

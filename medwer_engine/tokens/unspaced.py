@@ -22,10 +22,12 @@ _LETTERS = "".join(filter(str.isalpha, _BLOCKS)) + (
 _MARKS = "".join(c for c in _BLOCKS if unicodedata.category(c)[0] == "M") + (
     "\u0e33\u0eb3\u3099\u309a\uff9e\uff9f\U000e0100-\U000e01ef"
 )
+_AM_IN_PARTS = "\u0e4d\u0e32|\u0ecd\u0eb2"
 _NUMERAL = "[〇零一二三四五六七八九十]"
 _CHARACTER = re.compile(f"[{_LETTERS}{_MARKS}]")
 _PIECE = re.compile(
-    rf"(?P<unit>{_CHARACTER.pattern}[{_MARKS}]*|(?<={_NUMERAL})[-.．・·](?={_NUMERAL}))"
+    rf"(?P<unit>{_CHARACTER.pattern}(?:{_AM_IN_PARTS}|[{_MARKS}])*"
+    rf"|(?<={_NUMERAL})[-.．・·](?={_NUMERAL}))"
     rf"|[{CJK_PAUSES},]|[^{_LETTERS}{_MARKS}{CJK_PAUSES}]+"
 )
 

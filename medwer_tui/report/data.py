@@ -45,10 +45,7 @@ class ReportData:
 
     @cached_property
     def order(self) -> list[int]:
-        """The systems' numbers: those that could be the safest first, then by serious errors.
-
-        If nothing was checked, semWER decides.
-        """
+        """The systems' numbers: the possibly safest first, then by serious errors or semWER."""
 
         def standing(number: int) -> tuple[bool, bool, float]:
             system = self.summary.systems[number]

@@ -44,12 +44,10 @@ _DESCRIBERS: dict[str, Callable[[PairAnalysis], Any]] = {
     ".md": partial(pair_excerpt, True, markdown_line),
 }
 _WRITERS = {".html": (html_pair, as_html), ".md": (markdown_pair, as_markdown)}
-_PROTOCOL = ("edits", "ref_words", "med_edits", "med_ref_words")
+_MEDICAL = ("med_edits", "med_ref_words")
+_PROTOCOL = ("edits", "ref_words", *_MEDICAL)
 _COUNTS = (*_PROTOCOL, "sem_errors", "sem_words", "keyword_errors", "keywords")
-_CHECKED = (
-    *("risk", "findings", "missed_terms"),
-    *("med_edits", "med_ref_words", "keyword_errors", "keywords"),
-)
+_CHECKED = ("risk", "findings", "missed_terms", "keyword_errors", "keywords", *_MEDICAL)
 
 
 @contextmanager

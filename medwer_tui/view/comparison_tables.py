@@ -110,7 +110,7 @@ def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
     table = with_unchecked_column(table_of_systems("Leaderboard", systems, cells, note), figures)
     if any(own.unchecked for own in figures):
         rates = [own.rates["sem_wer"].value or 0 for own in figures]
-        return replace(table, rows=sorted(table.rows, key=lambda row: rates[row.system or 0]))
+        table = replace(table, rows=sorted(table.rows, key=lambda row: rates[row.system or 0]))
     return table
 
 
@@ -121,11 +121,11 @@ def sem_wer_lead(systems: Sequence[SystemRates], best: Best) -> list[Line]:
         return []
     name = min(figures, key=lambda name: float(figures[name].rates["sem_wer"]))
     rate = percent(figures[name].rates["sem_wer"].value)
-    text = f"{name} has a word error rate (semWER) of {rate}"
+    text = f"{name} has a semantic word error rate of {rate}"
     if len(systems) > 1:
         is_clear = list(best["sem_wer"]) == [name]
         text += ", the lowest" if is_clear else ", the lowest, though the gap could be chance"
-    return [[(f"{text}. ", "strong"), ("WER uses an English normaliser.", "notice")]]
+    return [[(f"{text}. ", "strong"), ("The standard rate uses an English normaliser.", "notice")]]
 
 
 def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:

@@ -152,5 +152,5 @@ def test_medical_wer_covers_the_checked_rows_except_in_score(run, written, write
 def test_a_report_leads_with_sem_wer_and_says_what_it_counts(written, write_jsonl):
     text = written("r.md", "report", write_jsonl("p.jsonl", [CHINESE])).partition("Sign-off")[0]
     assert "of 20.0%" in text
-    assert "WER uses an English normaliser" in text
+    assert "uses an English normaliser" in text
     assert "each character counts as a word" in text

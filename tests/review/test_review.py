@@ -188,3 +188,9 @@ def test_a_review_leaves_the_evaluation_as_it_was(clinic, path):
     review.judge(0, 0, "no_impact")
     judged, plain = (summarize(scored, review=own).systems[0].figures for own in (review, None))
     assert judged.rates["critical_rate"].part == plain.rates["critical_rate"].part - 1
+
+
+@pytest.mark.parametrize(("span", "words"), [((1, 1), "没"), ((1, 2), "没有")])
+def test_a_correction_keeps_its_place_among_characters(desk, span, words):
+    desk.write(["我有胸痛。"], a=["我没有胸痛。"]).review().correct(0, 0, span, words)
+    assert [row["text"] for row in desk.export("--references")] == ["我没有胸痛。"]
