@@ -161,7 +161,7 @@ async def test_no_tab_shows_an_all_clear_for_unchecked_pairs(explore, malayalam)
         for key in "1234567":
             await user.press(key)
             headline, _, _notice, body = user.screen.split("\n", 3)
-            assert "kwWER, recall and findings not checked" in headline
+            assert "terms and findings not checked" in headline
             assert "not checked" in body.lower()
             assert not re.search(
                 r"No findings|No term|No lexicon|No keywords|kwWER 0|\+0\.0 ", body
