@@ -91,11 +91,12 @@ ERROR_RATES = (
         *("medical_wer", "medical-WER", "med_edits", "med_ref_words", "terms"),
         "Edits between the two sides' term-list entries, over the reference's entries. "
         "A phrase is one unit. Doses, sides and negations are not on the list.",
+        needs_tables=True,
     ),
     Metric(
         *("sem_wer", "semWER", "sem_errors", "sem_words", "words"),
         "Errors over reference words as written, once number forms, units, spelling, script "
-        "and fillers are forgiven.",
+        "and fillers are forgiven. In scripts without spaces, a character is a word.",
     ),
     Metric(
         *("kw_wer", "kwWER", "keyword_errors", "keywords", "keywords"),
