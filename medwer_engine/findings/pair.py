@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from medwer_engine.findings.finding import SERIOUS, Finding, Particulars
 from medwer_engine.findings.rules import FINDING_RULES, Rule
+from medwer_engine.language.transliteration import fold
 from medwer_engine.lexicon import Entry
 from medwer_engine.lexicon.likeness import Likeness
 from medwer_engine.lexicon.search import SearchedText, Term
@@ -230,6 +231,17 @@ class Side:
                 and self.tokens.text.startswith("- ", self.tokens.span(at, at + 1)[1])
             )
             for at in words
+        )
+
+    def is_unknown(self, at: int) -> bool:
+        """Whether a word is in an Indian script, and in none of its language's tables."""
+        language, word = self.tokens.language, self.tokens.words[at]
+        return (
+            self.kinds[at] == WORD
+            and language.is_native(word)
+            and self.stems[at] not in language.listed
+            and fold(word) not in language.transliterator.native_words
+            and not self.terms_in(at, at + 1)
         )
 
     def is_content(self, at: int) -> bool:

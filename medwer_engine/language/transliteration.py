@@ -144,15 +144,16 @@ def loose_spelling(word: str) -> str:
     return _REPEATS.sub(r"\1", letters.translate(_LOOSE_LETTERS))
 
 
-_NEUTRAL_LETTERS = str.maketrans("ीूईऊैॅॆऐऍऎॲौॊऔऒशषँ", "िुइउेेेएएएएोोओओससं", "़्")
-_NEUTRAL_GLIDE = re.compile("(?<=[ािुेो])(यि|य(?=[क-ह]))|(?<=ि)य(?=ा)|ु$")
+_NEUTRAL_LETTERS = str.maketrans("ीूईऊॅॆऍऎॲॊऒशषं", "िुइउेेएएएोओससन", "़्")
+# Only in Devanagari are these no diphthongs.
+_OPEN_VOWELS = str.maketrans("ैऐौऔ", "ेएोओ")
+_GLIDE = re.compile("(?<=[ािुेो])(यि|य(?=[क-ह]))|(?<=ि)य(?=ा)")
 
 
 def loan_spellings(word: str) -> set[str]:
     """A word without what varies in writing English. Other vowels tell native words apart."""
-    letters = fold(in_devanagari(word).replace("्या", "े")).translate(_NEUTRAL_LETTERS)
-    letters = _NEUTRAL_GLIDE.sub(lambda glide: "" if glide[0] == "ु" else "इ", letters)
-    letters = _REPEATS.sub(r"\1", letters.replace("ं", "न"))
+    letters = fold(in_devanagari(word.translate(_OPEN_VOWELS)).replace("्या", "े"))
+    letters = _REPEATS.sub(r"\1", _GLIDE.sub("इ", letters.translate(_NEUTRAL_LETTERS)))
     return {letters.replace("ॉ", sign).replace("ऑ", full) for sign, full in ("ोओ", "ाआ")}
 
 

@@ -49,44 +49,52 @@ class BorrowedTerms:
             return None
         is_listed = self._transliterator.pronounce(word).only is not None
         for form in (word, *(() if is_listed else self._transliterator.bases(word))):
-            names = self._index.spelt_by(form)
-            # A common term comes before a rare one.
-            for name in sorted(names, key=lambda name: not self._entries[name].is_common)[:1]:
+            if names := self._index.spelt_by(form):
+                # A common term comes before a rare one.
+                name = min(names, key=lambda name: not self._entries[name].is_common)
                 if found := self._weighed(name, form, form != word):
                     return found
         return None
 
     def _weighed(self, name: str, form: str, is_inflected: bool) -> Borrowed | None:
+        """The more consonants a word has, the less likely it is to spell a term by chance."""
         entry, transliterator = self._entries[name], self._transliterator
         if transliterator.spells_out(name, form):
             return Borrowed(entry, len(transliterator.acronyms(form)) == 1)
         consonants = len(phonetic_key(form))
+        is_borrowed = bool(transliterator.looks_borrowed(form))
         is_name = entry.text[0].isupper() and entry.source != "user"
         if entry.type == "drug" and not is_name and len(name) >= _SHORTEST_DISTINCT_DRUG:
-            return Borrowed(entry, entry.is_common or bool(transliterator.looks_borrowed(form)))
+            is_regular = entry.is_common and not transliterator.pronounce(form).cost(name)
+            is_distinct = consonants > _FEWEST_CONSONANTS and (is_regular or is_borrowed)
+            rivals = self._rivals(name, form) if is_distinct else ()
+            return Borrowed(entry, is_distinct and self._language.common.isdisjoint(rivals))
         # Cutting an ending gives many more forms to try, and so many more chance matches.
         consonants -= is_inflected + self._language.grammar.few_consonants
-        if not transliterator.looks_borrowed(form):
+        if not is_borrowed:
             if consonants >= _DISTINCT_CONSONANTS and entry.is_common:
                 return Borrowed(entry, True)
-            is_possible = consonants >= (
-                _FEWEST_CONSONANTS if is_name else _DISTINCT_CONSONANTS - 1
-            )
-            return Borrowed(entry, False) if is_possible and not is_inflected else None
-        if consonants < _FEWEST_CONSONANTS or (is_name and len(name) < _SHORTEST_DISTINCT_BRAND):
-            return None if is_inflected and consonants < 2 else Borrowed(entry, False)
-        return Borrowed(entry, not self._has_everyday_rival(name, form))
+            is_possible = consonants >= _FEWEST_CONSONANTS + (not is_name) and not is_inflected
+            return Borrowed(entry, False) if is_possible else None
+        has_rival = bool(self._rivals(name, form))
+        if is_inflected and (has_rival or consonants < _FEWEST_CONSONANTS - 1):
+            return None
+        is_short_brand = is_name and len(name) < _SHORTEST_DISTINCT_BRAND
+        return Borrowed(
+            entry, consonants >= _FEWEST_CONSONANTS and not (has_rival or is_short_brand)
+        )
 
-    def _has_everyday_rival(self, name: str, form: str) -> bool:
-        """It spells another English word as well: `panel` and penile, `pressure` and pressor."""
+    def _rivals(self, name: str, form: str) -> list[str]:
+        """The other English words that it spells as well: `panel` beside penile."""
         cost, meaning = self._transliterator.pronounce(form).cost, self._entries[name].meaning
         stem = self._language.spelling.stem
-        return any(
-            ((cost(rival) or 0) <= (cost(name) or 0) or rival in self._language.common)
+        return [
+            rival
+            for rival in self._language.english.spelt_by(form)
+            if ((cost(rival) or 0) <= (cost(name) or 0) or rival in self._language.common)
             and stem(rival) != stem(name)
             and (rival not in self._entries or self._entries[rival].meaning != meaning)
-            for rival in self._language.english.spelt_by(form)
-        )
+        ]
 
 
 def _is_sought(name: str, entry: Entry, language: Language) -> bool:

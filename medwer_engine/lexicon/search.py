@@ -33,7 +33,7 @@ from medwer_engine.tokens.tokenizer import Tokens
 _LONGEST_ACRONYM = 6
 _LONGEST_SHORT_NOUN = 3
 _TERM_REACH = 2
-_CONTEXT_REACH = 5
+_CONTEXT_REACH = 3
 _CACHE_SIZE = 50_000
 _IDIOM = ""
 """The row of a phrase that hides a term's word: `keep an eye`."""
@@ -240,7 +240,9 @@ def _has_context(tokens: Tokens, term: Term, sure: set[int]) -> bool:
     cues, (start, stop, entry) = tokens.language.cues, term
     if entry.type == "drug":
         around = tokens.stems[max(0, start - _CONTEXT_REACH) : stop + _CONTEXT_REACH]
-        return tokens.kinds.startswith(NUMBER, stop) or not cues["prescribing"].isdisjoint(around)
+        is_borrowed = tokens.language.transliterator.looks_borrowed(tokens.words[start])
+        signs = cues["prescribing" if is_borrowed else "medication"]
+        return tokens.kinds.startswith(NUMBER, stop) or not signs.isdisjoint(around)
     near = range(max(0, start - _TERM_REACH), min(len(tokens), stop + _TERM_REACH))
     return any(
         at in sure or tokens.stems[at] in cues["side"] or tokens.stems[at] in cues["of the body"]

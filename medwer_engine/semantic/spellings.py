@@ -272,23 +272,24 @@ class SoundMatcher:
             return False
         is_neutral = not loan_spellings(a.word).isdisjoint(loan_spellings(b.word))
         ours, theirs = transliterator.acronyms(a.word), transliterator.acronyms(b.word)
-        if ours & theirs or (is_neutral and (ours or theirs)):
+        is_acronym = ours & theirs or (is_neutral and (ours or theirs))
+        if is_acronym and not language.grammar.few_consonants:
             return True
         terms = {
             term for term in map(self._known_term, (a.word, b.word)) if term and term.isascii()
         }
         if len(terms) > 1:
             return False
-        # In doubt two words differ. Other vowels make another word, unless both look borrowed.
-        borrowed = sum(bool(transliterator.looks_borrowed(token.word)) for token in (a, b))
-        if is_neutral and (borrowed or not language.grammar.few_consonants):
-            shortest = _SHORTEST_LOANWORD + 1 if borrowed else _LONG_WORD
-        elif borrowed == 2 and language.grammar.borrowed:
-            shortest = _SHORTEST_LOANWORD + 1
+        # In doubt two words differ, so only a long term may be spelt with other vowels.
+        is_borrowed = any(transliterator.looks_borrowed(token.word) for token in (a, b))
+        if is_neutral and (is_borrowed or not language.grammar.few_consonants):
+            shortest = _SHORTEST_LOANWORD + 1 if is_borrowed else _LONG_WORD
+            words = terms or {w for w in language.english.spelt_by(a.word) if len(w) >= shortest}
+        elif is_borrowed or len(self._key_of(a.word)) > _SHORTEST_LOANWORD:
+            words = {term for term in terms if len(term) >= _LONG_WORD}
         else:
-            return any(len(term) >= _LONG_WORD and self._both_spell(term, a, b) for term in terms)
-        spelt = [word for word in language.english.spelt_by(a.word) if len(word) >= shortest]
-        return any(self._both_spell(word, a, b) for word in terms or spelt)
+            return False
+        return any(self._both_spell(word, a, b) for word in words)
 
     def _both_spell(self, english: str, a: Token, b: Token) -> bool:
         return self._same_word[english, a.word] and self._same_word[english, b.word]

@@ -344,9 +344,12 @@ def _run_of_numbers(side: Side, amount: Amount) -> Range:
                 break
             if side.kinds[at] == NUMBER or side.is_a("month", at):
                 end = at
-            elif side.kinds[at] not in LINK + FREE and not side.is_a("between numbers", at):
-                if not (at == end + step and _is_misheard_link(side, at)):
-                    break
+            elif not (
+                side.kinds[at] in LINK + FREE
+                or side.is_a("between numbers", at)
+                or _is_misheard_link(side, at)
+            ):
+                break
         ends.append(end)
     return ends[0], ends[1] + 1
 

@@ -247,7 +247,8 @@ def _is_kept(other: Side, start: int, stop: int, name: str) -> bool:
             break
         first -= 1
     for at in range(first, min(stop + _REACH, len(other.stems))):
-        if polarity(other, at) == name or (name == "no" and other.kinds[at] == NEGATION):
+        is_denial = other.kinds[at] == NEGATION or other.is_a("clipped negation", at)
+        if polarity(other, at) == name or (name == "no" and is_denial):
             return True
         # A right `okay` is the asker's, and no answer.
         if name == "yes" and at <= stop and other.is_a("agreement", at) and other.wrong[at]:
@@ -343,6 +344,8 @@ def is_plain_yes(side: Side, at: int) -> bool:
     if question is None:
         turn = side.spoken(0, 2 * _REACH)
         is_plain = len(turn) <= 2 and not any(side.is_a("agreement", n) for n in turn)
+        if not words[at].isascii() and (len(turn) > 1 or YES_SOUND in side.kinds[: 2 * _REACH]):
+            is_plain = is_plain and len({side.kinds[n] for n in turn}) > 1  # हां हां only listens.
         return _closes_a_question(side, at) or (
             is_plain and not listening.issuperset(words[n] for n in turn)
         )

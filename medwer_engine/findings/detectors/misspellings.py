@@ -7,9 +7,9 @@ from medwer_engine.findings.detectors import Detector
 from medwer_engine.findings.mentions import keeps_its_prefix
 from medwer_engine.findings.pair import Pair, Side
 from medwer_engine.language.language import Language
-from medwer_engine.language.transliteration import fold, loose_spelling, phonetic_key
+from medwer_engine.language.transliteration import loose_spelling, phonetic_key
 from medwer_engine.support.spans import Range
-from medwer_engine.tokens.kinds import NEGATION, NUMBER, WORD
+from medwer_engine.tokens.kinds import NEGATION, NUMBER, UNIT, WORD
 
 _MOST_PIECES = 3
 _LONGEST_WORD = 40
@@ -81,7 +81,10 @@ class Misspellings(Detector):
             return False
         a, b = (loose_spelling(text).translate(_LIKE_CONSONANTS) for text in (ours, theirs))
         has_its_consonants = len(a) > _SHORT_WORD and phonetic_key(ours) == phonetic_key(theirs)
-        return OSA.distance(a, b) <= len(a) // _LETTERS_A_SLIP + has_its_consonants
+        slips = len(a) // _LETTERS_A_SLIP + has_its_consonants
+        # After its number, even a short unit is known by little.
+        is_unit = side.kinds[own[0]] == UNIT and not side.wrong[own[0] - 1]
+        return OSA.distance(a, b) <= max(slips, is_unit)
 
     def _is_nearest(self, word: str, unknown: str) -> bool:
         """No listed word of another meaning is closer: a slip of पचीस is none of पचास."""
@@ -107,19 +110,7 @@ def _is_named(side: Side, at: Range) -> bool:
 
 
 def _unknown(side: Side, at: Range) -> str:
-    """The first word of a range that is in the script, and in none of the tables."""
-    language = side.tokens.language
-    for n in range(*at):
-        word = side.tokens.words[n]
-        if (
-            side.kinds[n] == WORD
-            and language.is_native(word)
-            and side.stems[n] not in language.listed
-            and fold(word) not in language.transliterator.native_words
-            and not side.terms_in(n, n + 1)
-        ):
-            return word
-    return ""
+    return next((side.tokens.words[n] for n in range(*at) if side.is_unknown(n)), "")
 
 
 def _loose_numbers(language: Language) -> dict[str, object]:

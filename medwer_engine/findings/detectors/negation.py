@@ -128,7 +128,10 @@ def _is_by_chance(side: Side, at: int, other: Side) -> bool:
     if not language.is_native(key):
         return False
     start, stop = side.facing(at, at + 1)
-    if key not in language.listed:
+    if key in language.listed:
+        if _leaves_a_trace(key, other, start, stop):
+            return True
+    else:
         suffix = max(filter(key.endswith, language.words["negating suffix"]), key=len, default=key)
         has_its_verb = any(
             other.is_a("affirming", n) or (other.is_content(n) and other.stems[n][0] == key[0])
@@ -140,6 +143,15 @@ def _is_by_chance(side: Side, at: int, other: Side) -> bool:
         return False
     is_replaced = any(map(other.is_content, range(start, stop)))
     return is_replaced and side.is_amid_errors(at, at + 1) and other.is_amid_errors(start, stop)
+
+
+def _leaves_a_trace(negation: str, side: Side, start: int, stop: int) -> bool:
+    """Fast speech cuts a negation short, and joins it to the word before: पूछता नहीं, पूछतानी."""
+    clipped = tuple(word for word in side.cues["clipped negation"] if word[0] == negation[0])
+    return any(
+        side.wrong[at] and side.stems[at].endswith(clipped) and side.is_unknown(at)
+        for at in side.spoken(start - 1, stop)
+    )
 
 
 def _loses_its_suffix(side: Side, at: int, other: Side) -> bool:
@@ -240,7 +252,9 @@ def _is_conversational(side: Side, at: int) -> bool:
 
 def _scope(side: Side, at: int) -> list[int]:
     """The tokens that a negation governs, nearest first, as far as its clause goes."""
-    if not negates_backwards(side, at):
+    # In ना बुखार है ना खांसी, each denies the term after it.
+    opens = side.is_a("tag", at) and side.runs_on(at) and side.terms_in(at + 1, at + 2)
+    if opens or not negates_backwards(side, at):
         return _scope_after(side, at)
     scope: list[int] = []
     before = at - 1

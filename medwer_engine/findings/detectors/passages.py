@@ -27,6 +27,7 @@ _SURE_LOOP = 40
 _LONGEST_SECOND_COPY = 60
 _RUNAWAY_WORD = 16
 """In characters."""
+_LONGEST_GRUNT = 3
 _FEWEST_CONTENT_WORDS = 3
 _CHANCE_MATCH_COST = 1.5
 """In wrong words: what a correct word takes from the case that two errors are one passage."""
@@ -304,7 +305,8 @@ def _speech_in_silence(pair: Pair) -> None:
         _loop(pair, (0, 0), own, [], words)
         return
     # In place of an `um`, a short `and` or `okay` is a mishearing, not an invention.
-    is_speech = len(words) > 2 or any(map(hyp.is_content, words)) or not pair.ref.kinds.strip(TAG)
+    has_content = any(hyp.is_content(at) and len(hyp.stems[at]) > _LONGEST_GRUNT for at in words)
+    is_speech = len(words) > 2 or has_content or not pair.ref.kinds.strip(TAG)
     rule = "invented.speech" if is_speech else "other.added"
     if _is_clinical(hyp):
         rule = "invented.clinical"

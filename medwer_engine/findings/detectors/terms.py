@@ -241,6 +241,8 @@ class Terms(ItemDetector[Entry]):
     def _is_by_chance(self, item: Item[Entry], facing: Range) -> bool:
         """Garble often spells an everyday part of the body, which alone asserts nothing."""
         words = self.hyp.tokens.words[item.start : item.stop]
+        if not words[0].isascii() and self.ref.spoken(*facing):
+            return self.hyp.is_amid_errors(*item.at)
         is_everyday = item.group == "anatomy" and self.pair.language.everyday.issuperset(words)
         is_placed = self.hyp.follows("owner", item.start) or self.hyp.follows("side", item.start)
         return is_everyday and not is_placed and bool(self.ref.spoken(*facing))
