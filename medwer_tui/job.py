@@ -36,6 +36,7 @@ class Job:
     review: str | None = None
     reviewer: str | None = None
     group_by: str | None = None
+    audio: str | None = None
     where: str = ""
     jobs: int = 1
 
@@ -52,6 +53,9 @@ class Job:
         settings = self.settings.with_files(self.terms, self.glm, self.lexicon, notices)
         corpus = read_corpus(self.paths, self.reading, self.jobs)
         corpus.notices += notices
+        if self.audio is not None and not Path(self.audio).is_dir():
+            raise InputError(f"{self.audio}: --audio takes a folder, and there is none here")
+        corpus.audio_folder = self.audio
         review = Review(corpus, self.review, self.reviewer)
         return corpus, replace(settings, accepted=review.rules), review
 

@@ -45,6 +45,8 @@ class Corpus:
     """By source, its `file_stamp` when it was read."""
     audio_root: str = ""
     """The folder that relative audio paths start from."""
+    audio_folder: str | None = None
+    """Where the user says that the recordings are."""
     notices: list[Notice] = field(default_factory=list)
     """Sentences for every output: what `--missing` touched, files passed over, and so on."""
     missing_pairs: int = 0

@@ -94,7 +94,7 @@ def job_from(options: argparse.Namespace) -> Job:
         match_cer=options.match_cer,
         language=options.language,
     )
-    names = ("terms", "glm", "lexicon", "review", "reviewer", "group_by", "jobs")
+    names = ("terms", "glm", "lexicon", "review", "reviewer", "group_by", "audio", "jobs")
     chosen = {name: getattr(options, name) for name in names}
     return Job(
         *inputs_from(options), settings, where=getattr(options, "where", None) or "", **chosen
@@ -186,6 +186,9 @@ def _parser(command: str) -> _Parser:
         choose("--orphaned", action="store_true", help="judgements that meet no row or finding")
         add("--findings", action="store_true", help="a row for each critical or major finding")
         add("--blind", action="store_true", help="with --findings: a sheet for a second reviewer")
+        add(
+            "--clips", type=Path, metavar="DIR", help="with --findings or --places: cut audio clips"
+        )
         add("--keyterms", action="store_true", help="the missed terms, for a vendor's vocabulary")
     elif command == "import":
         add(
@@ -199,6 +202,7 @@ def _add_input_options(parser: _Parser) -> None:
     add("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
     add("--refs", metavar="FILE", help="the references, by name rather than by place")
     add("--hyps", metavar="FILE", action="extend", nargs="+", default=[], help="the systems")
+    add("--audio", metavar="DIR", help="the recordings, each named as its transcript is")
     add("--demo", nargs="?", const=_DEMOS[0], choices=_DEMOS, help="open a bundled example")
     add(
         "--missing",
