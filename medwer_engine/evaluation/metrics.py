@@ -84,8 +84,8 @@ def _finding_rate(name: str, numerator: str, subject: str) -> Metric:
 ERROR_RATES = (
     Metric(
         *("wer", "WER", "edits", "ref_words", "words"),
-        "Word edits over reference words, after Whisper's normaliser. The figure to publish; "
-        "it charges for form, such as ok against okay.",
+        "Word edits over reference words, after Whisper's normaliser. The figure to publish for "
+        "English; it charges for form, such as ok against okay.",
     ),
     Metric(
         *("medical_wer", "medical-WER", "med_edits", "med_ref_words", "terms"),

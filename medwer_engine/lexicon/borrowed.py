@@ -1,7 +1,7 @@
 """English terms that are written in an Indian script, and how sure each such match is."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from medwer_engine.language.language import Language
@@ -28,7 +28,7 @@ class Borrowed(NamedTuple):
 class BorrowedTerms:
     """Drugs, and the commoner other terms. A short or rare name sounds like some other word."""
 
-    def __init__(self, language: Language, entries: Iterable[Entry]) -> None:
+    def __init__(self, language: Language, entries: Sequence[Entry]) -> None:
         self._language, self._transliterator = language, language.transliterator
         self._entries = {
             name: entry
@@ -41,6 +41,13 @@ class BorrowedTerms:
             if entry := self._entries.get(usual) or self._entries.get(variant):
                 self._entries |= dict.fromkeys((variant, usual), entry)
         self._index = LatinIndex(self._transliterator, self._entries)
+        self._by_head: dict[str, list[Entry]] = {}
+        for entry in entries:
+            words = entry.text.lower().split()
+            if entry.is_common and len(words) == 2 and all(map(_is_english_word, words)):
+                self._by_head.setdefault(words[0], []).append(entry)
+        self._heads = LatinIndex(self._transliterator, self._by_head)
+        self._phrases = lru_cache(_CACHE_SIZE)(self._opened_by)
         self.find = lru_cache(_CACHE_SIZE)(self._find)
 
     def _find(self, word: str) -> Borrowed | None:
@@ -55,6 +62,18 @@ class BorrowedTerms:
                 if found := self._weighed(name, form, form != word):
                     return found
         return None
+
+    def find_phrase(self, first: str, second: str = "") -> Entry | None:
+        """The term of two words that these spell, each its own: हार्ट फेलियर."""
+        for entry in self._phrases(first) if second and not first.isascii() else ():
+            spells = partial(self._transliterator.same_word, entry.text.lower().partition(" ")[2])
+            if any(map(spells, (second, *self._transliterator.bases(second)))):
+                return entry
+        return None
+
+    def _opened_by(self, word: str) -> list[Entry]:
+        heads = self._heads.spelt_by(word) if len(word) in _LENGTHS else ()
+        return [entry for head in heads for entry in self._by_head[head]]
 
     def _weighed(self, name: str, form: str, is_inflected: bool) -> Borrowed | None:
         """The more consonants a word has, the less likely it is to spell a term by chance."""
@@ -95,6 +114,10 @@ class BorrowedTerms:
             and stem(rival) != stem(name)
             and (rival not in self._entries or self._entries[rival].meaning != meaning)
         ]
+
+
+def _is_english_word(word: str) -> bool:
+    return word.isascii() and word.isalpha() and len(word) in _LENGTHS
 
 
 def _is_sought(name: str, entry: Entry, language: Language) -> bool:

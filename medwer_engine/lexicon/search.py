@@ -199,6 +199,8 @@ class Lexicon:
                 and (match := self._borrowed.find(word))
             ):
                 (sure if match.is_sure else doubtful).append(Term(at, at + 1, match.entry))
+            if entry := self._borrowed.find_phrase(*tokens.words[at : at + 2]):
+                sure.append(Term(at, at + 2, entry))
         places = {at for term in sure for at in range(term.start, term.stop)}
         return _merged(sure, [term for term in doubtful if _has_context(tokens, term, places)])
 
@@ -212,7 +214,8 @@ class Lexicon:
 
     @cached_property
     def _borrowed(self) -> BorrowedTerms:
-        return BorrowedTerms(self.language, map(parse_entry, filter(None, self._rows.values())))
+        entries = [parse_entry(row) for row in self._rows.values() if row]
+        return BorrowedTerms(self.language, entries)
 
 
 class SearchedText:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby, islice, product
 from operator import itemgetter
 
+from rapidfuzz.distance import Indel
+
 from medwer_engine.language.language import Language
 from medwer_engine.language.tables import lines
 from medwer_engine.semantic.spellings import KnownTerms, SoundMatcher, compounds, recut
@@ -135,7 +137,9 @@ class SpanMatcher:
         language, tokens = self._language, (*ref, *hyp)
         if [token for token in tokens if token.readings or " " in token.key]:
             for left, right in _same_readings(ref, hyp, language.vocabulary.comparators):
-                yield left, right, rule_between((*ref[slice(*left)], *hyp[slice(*right)]), language)
+                said, heard = ref[slice(*left)], hyp[slice(*right)]
+                if language.code or _only_adds_marks(said, heard):
+                    yield left, right, rule_between((*said, *heard), language)
         for table in self._tables:
             if (own := table.find(ref)) and (other := table.find(hyp)):
                 for number, ranges in own.items():
@@ -184,6 +188,12 @@ def _dialled(run: Run) -> Iterator[tuple[str, Range]]:
 
 def _keys(run: Iterable[Token]) -> list[str]:
     return [token.key for token in run]
+
+
+def _only_adds_marks(said: Run, heard: Run) -> bool:
+    """One side may lack vowel marks that the other has, but they do not conflict: لَمْ and لِمَ."""
+    a, b = "".join(_keys(said)), "".join(_keys(heard))
+    return Indel.distance(a, b) == abs(len(a) - len(b))
 
 
 def _same_readings(

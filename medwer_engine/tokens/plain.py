@@ -21,6 +21,7 @@ _HARAKAT_AND_TATWEEL = re.compile(
     "(?<=[\u0620-\u063f\u0641-\u064a\u0653-\u0655\u0671-\u06d5])"
     "[\u0640\u064b-\u0652\u0656-\u0658\u0670]+"
 )
+_TATWEEL = "\u0640"
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:٬\d{3})+(?:[٫.]\d+)?")
 
 
@@ -29,7 +30,11 @@ def plain_words(chunk: str) -> Iterator[tuple[int, int, str, Meaning]]:
     folded = chunk.translate(_TO_ASCII)
     for part in _PART.finditer("".join(map(_class_of, folded))):
         start, end = part.span()
-        if word := _HARAKAT_AND_TATWEEL.sub("", as_written(folded[start:end])):
+        written = as_written(folded[start:end])
+        if (word := _HARAKAT_AND_TATWEEL.sub("", written)) != written:
+            # The marks stay in the key, since two sets of them may make two words.
+            yield start, end, word, (written.replace(_TATWEEL, ""), WORD, (word,))
+        elif word:
             # Unlike a comma, the Arabic thousands sign is never a decimal point.
             readings = (word.replace(",", ""),) if _THOUSANDS.fullmatch(chunk, start, end) else ()
             yield start, end, word, (word, WORD, readings)

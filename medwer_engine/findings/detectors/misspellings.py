@@ -80,6 +80,8 @@ class Misspellings(Detector):
         if is_denial and not (own[1] == own[0] + 1 and side.stems[own[0]] in self.cues["negation"]):
             return False
         a, b = (loose_spelling(text).translate(_LIKE_CONSONANTS) for text in (ours, theirs))
+        if side.kinds[own[0]] == NUMBER and a[:1] != b[:1]:
+            return False
         has_its_consonants = len(a) > _SHORT_WORD and phonetic_key(ours) == phonetic_key(theirs)
         slips = len(a) // _LETTERS_A_SLIP + has_its_consonants
         # After its number, even a short unit is known by little.
