@@ -8,6 +8,7 @@ from medwer_engine.support.version import __version__
 if TYPE_CHECKING:
     from medwer_engine.errors import InputError
     from medwer_engine.evaluation.analysis import Analyzer, PairAnalysis, analyze
+    from medwer_engine.evaluation.draft import read_draft
     from medwer_engine.evaluation.evaluation import Evaluation
     from medwer_engine.evaluation.scoring import analyze_corpus, evaluate
     from medwer_engine.protocol import Normalizer, Scorer
@@ -41,6 +42,7 @@ __all__ = [
     "flat_rows",
     "keyterms",
     "read_corpus",
+    "read_draft",
     "select",
     "summarize",
 ]
@@ -54,6 +56,7 @@ _MODULES = {
     "protocol": ["Normalizer", "Scorer"],
     "review": ["Review"],
     "evaluation.analysis": ["Analyzer", "PairAnalysis", "analyze"],
+    "evaluation.draft": ["read_draft"],
     "evaluation.evaluation": ["Evaluation"],
     "evaluation.scoring": ["analyze_corpus", "evaluate"],
     "query": ["select"],

@@ -37,6 +37,7 @@ class Job:
     reviewer: str | None = None
     group_by: str | None = None
     audio: str | None = None
+    leave_out: tuple[str, ...] = ()
     where: str = ""
     jobs: int = 1
 
@@ -46,12 +47,18 @@ class Job:
 
     def read_all(self) -> "tuple[Corpus, Settings, Review]":
         """The corpus, the settings with the user's lists and accepted rules, and the review."""
+        from medwer_engine.evaluation.draft import choose_voters, read_draft
         from medwer_engine.recordings.corpora import read_corpus
         from medwer_engine.review import Review
 
         notices: list[Notice] = []
         settings = self.settings.with_files(self.terms, self.glm, self.lexicon, notices)
-        corpus = read_corpus(self.paths, self.reading, self.jobs)
+        if self.reading and not self.reading.has_references:
+            corpus = read_draft(self.paths, self.reading, settings, self.jobs, self.leave_out)
+        else:
+            corpus = read_corpus(self.paths, self.reading, self.jobs)
+            if self.leave_out:
+                choose_voters(corpus, self.leave_out)
         corpus.notices += notices
         if self.audio is not None and not Path(self.audio).is_dir():
             raise InputError(f"{self.audio}: --audio takes a folder, and there is none here")

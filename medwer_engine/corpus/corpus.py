@@ -1,15 +1,37 @@
 """References and the systems' hypotheses, joined by id."""
 
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from medwer_engine.corpus.segment import Recording
 from medwer_engine.support.notices import Notice
+from medwer_engine.support.spans import Span
 
 Fields = Mapping[str, Any]
 
 NO_FIELDS: Fields = {}
+
+
+class Correction(NamedTuple):
+    """The right words for a span of a reference."""
+
+    span: Span
+    words: str
+
+
+@dataclass(slots=True)
+class Draft:
+    """What is known of references that are only the systems' vote."""
+
+    left_out: list[str] = field(default_factory=list)
+    """The systems that are scored, but have no vote and make no places."""
+    settled: dict[int, list[Span]] = field(default_factory=dict)
+    """By row, what had been settled when the draft was exported."""
+
+    def voters(self, names: Sequence[str]) -> list[int]:
+        """The numbers of the systems that have a vote."""
+        return [number for number, name in enumerate(names) if name not in self.left_out]
 
 
 @dataclass(slots=True)
@@ -63,6 +85,10 @@ class Corpus:
     """By row, the references that were written with trn's alternatives."""
     ignored: list[Fields] = field(default_factory=list)
     """The stretches that the references leave out of scoring, as STM does."""
+    draft: Draft | None = None
+    """None if people wrote the references."""
+    corrections: Mapping[int, Sequence[Correction]] = field(default_factory=dict)
+    """By row, those that are in `refs`. Their spans are of the references as they were read."""
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -56,6 +56,10 @@ class Analyzer:
         recordings = self._recordings(task for task in tasks if isinstance(task, RecordingPairs))
         return [[next(alone)] if isinstance(task, TextPair) else next(recordings) for task in tasks]
 
+    def pipeline_for(self, texts: TextPair) -> Pipeline:
+        """The pipeline that reads this pair."""
+        return self.pipelines[self._tables_for(self._language_of(texts), texts)]
+
     def _language_of(self, texts: TextPair) -> str | None:
         """A pair's language. It is the reference's, so the same for every system."""
         return row_language(texts.ref, self._declared(texts), texts.default_language)

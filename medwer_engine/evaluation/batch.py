@@ -248,7 +248,7 @@ class BatchScores(NamedTuple):
     counts: "dict[str, array[int]]"
     risks: "array[float]"
     events: dict[type, EventLog]
-    drafts: list[bytes]
+    described: list[bytes]
     """For each row, if they were asked for."""
 
 

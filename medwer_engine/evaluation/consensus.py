@@ -1,6 +1,6 @@
 """What several systems heard at one place, and where they outvote the reference."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
@@ -106,8 +106,9 @@ def heard_at(alignment: Alignment, ref_start: int, ref_stop: int) -> Span:
         kinds = alignment.ref.kinds
         ref_start = len(kinds[:ref_start].rstrip(FREE))
         ref_stop = len(kinds) - len(kinds[ref_stop:].lstrip(FREE))
-    places = []
-    for step in alignment.steps:
+    places, steps = [], alignment.steps
+    for at in range(bisect_left(steps, ref_start, key=attrgetter("ref_stop")), len(steps)):
+        step = steps[at]
         if step.ref_start > ref_stop:
             break
         first, last = max(step.ref_start, ref_start), min(step.ref_stop, ref_stop)

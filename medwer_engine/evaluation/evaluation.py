@@ -18,6 +18,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.columns import Mask, SystemScores
 from medwer_engine.evaluation.pipeline import PairAnalysis, RecordingPairs, TextPair
+from medwer_engine.evaluation.places import DraftPlace, find_places, outlier_notices
 from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
 from medwer_engine.lexicon import ENTRIES
@@ -50,6 +51,8 @@ class Evaluation:
         self.names = [system.name for system in corpus.systems]
         self.scored: Mask | None = None
         """While a corpus is being scored in stages, the rows that have their scores."""
+        self.uncorrected: Evaluation | None = None
+        """If the references have corrections, the evaluation without them."""
         self._analyses: dict[tuple[int, int], list[PairAnalysis]] = {}
         self._kept_characters = 0
         self._fields: dict[tuple[str, int], FieldIndex] = {}
@@ -70,7 +73,21 @@ class Evaluation:
         other = copy(self)
         other.settings, other._analyses, other._kept_characters = settings, {}, 0
         other.scores = [scores.within(mask) for scores in self.scores]
+        vars(other).pop("places", None)
         return other
+
+    @property
+    def as_read(self) -> "Evaluation":
+        """The evaluation of all the systems, against the references without their corrections."""
+        return self if self.uncorrected is None else self.uncorrected
+
+    @cached_property
+    def places(self) -> list[DraftPlace]:
+        """Those of a draft as it was voted. References that people wrote have none."""
+        if self.as_read is not self:
+            return self.as_read.places
+        draft = self.corpus.draft
+        return find_places(self.corpus.refs, self.scores, draft.voters(self.names)) if draft else []
 
     def system_number(self, system: int | str) -> int:
         """The number of a system, from its name or its number."""
@@ -192,6 +209,15 @@ class Evaluation:
         if unspaced := self.total("by_character"):
             text = "semWER counts each character of a script without spaces as a word, in {}."
             notices.append(Notice(text.format(counted(unspaced, "pair")), Bearing.SCOPE))
+        if draft := self.corpus.draft:
+            names = self.as_read.names
+            notices += outlier_notices(self.places, names, len(draft.voters(names)))
+            if draft.left_out:
+                text = f"Scored, but left out of the vote: {', '.join(draft.left_out)}."
+                notices.append(Notice(text, Bearing.SCOPE))
+        elif made := sum(map(len, self.corpus.corrections.values())):
+            text = f"The references are scored with {counted(made, 'correction')} from the review."
+            notices.append(Notice(text, Bearing.SCOPE))
         return gravest_first(notices)
 
     def provenance(self) -> dict[str, Any]:
@@ -284,6 +310,10 @@ class Shortlist(Evaluation):
         self.scores = [whole.scores[system] for system in chosen]
         self.scored = whole.scored
         self.whole, self.chosen = whole, chosen
+
+    @property
+    def as_read(self) -> Evaluation:
+        return self.whole.as_read
 
     def pair(self, system: int | str, row: int) -> PairAnalysis:
         return self.whole.pair(self.chosen[self.system_number(system)], row)

@@ -10,7 +10,8 @@ from typing import IO, Any, Generic
 
 import numpy as np
 
-from medwer_engine.corpus.corpus import Corpus, Fields, System
+from medwer_engine.corpus.corpus import Corpus, Correction, Fields, System
+from medwer_engine.corpus.corrections import with_corrections
 from medwer_engine.corpus.fields import add_structure
 from medwer_engine.errors import InputError, checked_texts
 from medwer_engine.evaluation.batch import LanguageEvent, score_batch
@@ -25,7 +26,7 @@ from medwer_engine.tokens.kinds import FREE, WORD
 from medwer_engine.tokens.tokenizer import Tokens
 
 
-class Drafts(Generic[Result]):
+class Spool(Generic[Result]):
     """What an export takes from each pair, made while the pair is scored and kept out of memory.
 
     `file` holds transcripts and is unpickled, so it must be one that has no name.
@@ -38,14 +39,14 @@ class Drafts(Generic[Result]):
         self._starts = np.zeros((len(corpus.systems), len(corpus)), np.int64)
         self._sizes = np.zeros_like(self._starts)
 
-    def add(self, system: int, rows: Sequence[int], drafts: Sequence[bytes]) -> None:
-        """Stores the pickled drafts of one system's rows."""
-        self._sizes[system, rows] = sizes = np.fromiter(map(len, drafts), np.int64)
+    def add(self, system: int, rows: Sequence[int], described: Sequence[bytes]) -> None:
+        """Stores the pickled descriptions of one system's rows."""
+        self._sizes[system, rows] = sizes = np.fromiter(map(len, described), np.int64)
         self._starts[system, rows] = self._file.tell() + sizes.cumsum() - sizes
-        self._file.writelines(drafts)
+        self._file.writelines(described)
 
     def read(self, places: Iterable[Place]) -> Generator[Result, None, None]:
-        """The draft of each place, in order."""
+        """The description of each place, in order."""
         for place in places:
             self._file.seek(self._starts.item(place))
             yield pickle.loads(self._file.read(self._sizes.item(place)))
@@ -57,33 +58,33 @@ def evaluate(
     jobs: int = 1,
     on_progress: Callable[[int], object] = int,
     *,
-    drafts: Drafts[Any] | None = None,
+    spool: Spool[Any] | None = None,
 ) -> Evaluation:
     """Scores every pair. `on_progress` hears how many rows are done, and may raise to stop."""
     evaluation, done = Evaluation(corpus, settings or Settings()), 0
-    with closing(score_units(evaluation, evaluation.units.every(), jobs, drafts)) as scored:
+    with closing(score_units(evaluation, evaluation.units.every(), jobs, spool)) as scored:
         for rows in scored:
             on_progress(done := done + len(rows))
     return evaluation
 
 
 def score_units(
-    evaluation: Evaluation, chosen: Sequence[int], jobs: int, drafts: Drafts[Any] | None = None
+    evaluation: Evaluation, chosen: Sequence[int], jobs: int, spool: Spool[Any] | None = None
 ) -> Generator[list[int], None, None]:
     """Fills in the scores of these units, and yields the rows of each batch once it is in."""
     units, systems = evaluation.units, range(len(evaluation.names))
     cuts = batches(units.sizes(chosen))
     tasks = ([units.task(unit, n) for unit in chosen[cut] for n in systems] for cut in cuts)
     work = partial(
-        score_batch, evaluation.settings, len(systems), describe=drafts.describe if drafts else None
+        score_batch, evaluation.settings, len(systems), describe=spool.describe if spool else None
     )
     with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
         for cut, result in zip(cuts, results, strict=True):
             rows = list(units.rows_of(chosen[cut]))
             for system, batch in enumerate(result):
                 evaluation.scores[system].fill(rows, batch)
-                if drafts:
-                    drafts.add(system, rows, batch.drafts)
+                if spool:
+                    spool.add(system, rows, batch.described)
             yield rows
 
 
@@ -152,14 +153,31 @@ def _first_stage(evaluation: Evaluation, units: Sequence[int]) -> int:
     return len(units)
 
 
-def rescore(earlier: Evaluation, accepted: tuple[Rule, ...], jobs: int = 1) -> Evaluation:
-    """As if scored afresh with these equivalences, but scores only the rows that they can touch."""
+def rescore(
+    earlier: Evaluation,
+    accepted: tuple[Rule, ...],
+    jobs: int = 1,
+    corrections: Mapping[int, Sequence[Correction]] | None = None,
+    spool: Spool[Any] | None = None,
+) -> Evaluation:
+    """As if scored afresh with these equivalences and corrections, but only where they touch."""
+    made, corrections = earlier.corpus.corrections, dict(corrections or {})
     phrases = [phrase for rule in {*accepted} ^ {*earlier.settings.accepted} for phrase in rule]
-    units = sorted({earlier.units.place_of(row)[0] for row in _rows_with(earlier, phrases)})
+    as_read = earlier.as_read
+    if phrases and as_read is not earlier:
+        as_read = rescore(as_read, accepted, jobs)
+    elif phrases and corrections:
+        return rescore(rescore(earlier, accepted, jobs), accepted, jobs, corrections, spool)
+    corpus = with_corrections(as_read.corpus, corrections) if corrections else as_read.corpus
+    rows = [row for row in {*made, *corrections} if corpus.refs[row] != earlier.corpus.refs[row]]
+    rows += _rows_with(earlier, phrases) if phrases else ()
+    units = sorted({earlier.units.place_of(row)[0] for row in rows})
     untouched = np.ones(len(earlier), bool)
     untouched[list(earlier.units.rows_of(units))] = False
     evaluation = earlier.within(untouched, replace(earlier.settings, accepted=accepted))
-    for _ in score_units(evaluation, units, jobs):
+    evaluation.corpus, evaluation.units = corpus, earlier.units.over(corpus)
+    evaluation.uncorrected = as_read if corrections else None
+    for _ in score_units(evaluation, units, jobs, spool):
         pass
     return evaluation
 

@@ -1,6 +1,7 @@
 """What is analysed together: a row alone, or the rows of one recording."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +39,12 @@ class Units:
             name = corpus.ids[row]
             if self._firsts[row] == _ALONE and (self._came_whole(name) or self._has_speakers(row)):
                 self._add(name, [row])
+
+    def over(self, corrected: Corpus) -> "Units":
+        """The same units, of a copy of the corpus that has corrections."""
+        other = copy(self)
+        other._corpus = corrected
+        return other
 
     def every(self) -> Sequence[int]:
         """All the units, in order."""
@@ -77,12 +84,13 @@ class Units:
     def task(self, unit: int, system: int) -> TextPair | RecordingPairs:
         """What the analyser is given, whether for scoring, a screen or an export."""
         if unit not in self._recordings:
-            return self._texts(unit, system)
+            return self.texts(unit, system)
         name, rows = self._recordings[unit]
         whole = self._corpus.systems[system].whole.get(name)
-        return RecordingPairs(unit, [self._texts(row, system) for row in rows], whole)
+        return RecordingPairs(unit, [self.texts(row, system) for row in rows], whole)
 
-    def _texts(self, row: int, system: int) -> TextPair:
+    def texts(self, row: int, system: int) -> TextPair:
+        """One row's pair."""
         corpus = self._corpus
         own, fields = corpus.systems[system], corpus.fields[row]
         if (name := self._language_field) and name != "language":

@@ -28,7 +28,9 @@ def load_tables(
     undecided = {}
     with ExitStack() as stack:
         for index, path in enumerate(paths):
-            format_name = options.hyp_format if index else options.ref_format
+            format_name = (
+                options.ref_format if loader.holds_references(index) else options.hyp_format
+            )
             if len(paths) == 1:
                 format_name = format_name or options.hyp_format
             if format_name not in (None, *FORMATS):
@@ -61,11 +63,15 @@ class _Loader:
         self.notices = notices
         self.tables: dict[int, InputTable] = {}
 
+    def holds_references(self, index: int) -> bool:
+        return index == 0 and self.options.has_references
+
     def add_folder(self, index: int, format_name: str | None) -> None:
         from medwer_engine.readers.folder import Folder
 
         folder = Folder(self.paths[index], format_name)
-        role: InputRole | None = None if self.alone else "hyp" if index else "ref"
+        role: InputRole | None = "ref" if self.holds_references(index) else "hyp"
+        role = None if self.alone else role
         batches = folder.read(role, self.options, self.notices)
         self._add(index, folder.format, batches)
         self.tables[index].files = folder.files_read
@@ -108,7 +114,9 @@ class _Loader:
 
     def _add(self, index: int, format_name: str, batches: Iterable[Records]) -> None:
         path = self.paths[index]
-        role: InputRole = "pairs" if len(self.paths) == 1 else "hyp" if index else "ref"
+        role: InputRole = "hyp"
+        if self.holds_references(index):
+            role = "pairs" if len(self.paths) == 1 else "ref"
         has_columns = shape_of(format_name) == "columns"
         if self.alone:
             from medwer_engine.readers.recording_file import own_role

@@ -34,6 +34,7 @@ from medwer_engine.readers.pairing.sides import (
     without_annotations,
 )
 from medwer_engine.readers.pairing.turns import MarkupStripper
+from medwer_engine.readers.pairing.without_references import stand_in, take_draft_marks
 from medwer_engine.readers.source import ReadOptions
 from medwer_engine.readers.table import InputTable
 from medwer_engine.support.notices import Bearing, Notice, file_name, fold_alike
@@ -74,9 +75,11 @@ def pair_tables(
     tables: list[InputTable], options: ReadOptions, notices: list[Notice]
 ) -> tuple[Corpus, list[InputSide]]:
     """The corpus, and the side that each of its systems came from. It changes the tables."""
+    if not options.has_references:
+        tables.insert(0, stand_in(tables))
     paths = [table.path for table in tables]
     stamps = {source: file_stamp(source) for table in tables for source in table.files}
-    all_systems = len(tables) > 1 and first_is_a_system(tables)
+    all_systems = options.has_references and len(tables) > 1 and first_is_a_system(tables)
     if all_systems:
         tables[0].take_hypotheses()
     if tables[0].columns.hyps:
@@ -93,10 +96,11 @@ def pair_tables(
     for table in tables:
         if table.lists_opened:
             table.note(f"took {counted(table.lists_opened, 'text')} out of list brackets.")
-    check_alternatives(ref)
-    take_ignored(ref)
-    _check_order(paths, notices)
-    _check_keywords(ref)
+    if options.has_references:
+        check_alternatives(ref)
+        take_ignored(ref)
+        _check_order(paths, notices)
+        _check_keywords(ref)
     try:
         recorded = pair_by_recording(ref, hyps)
         settle_ids(ref, [side for side in hyps if not side.is_whole], options)
@@ -106,7 +110,8 @@ def pair_tables(
         if len(tables) > 1:
             error.add_note(_TRY_INSPECT)
         raise
-    check_not_a_copy(corpus, ref, hyps)
+    if options.has_references:
+        check_not_a_copy(corpus, ref, hyps)
     check_own_references(corpus, ref, hyps, all_systems)
     if all_systems:
         keep_fields_apart(corpus, own)
@@ -117,9 +122,13 @@ def pair_tables(
     choose_alternatives(corpus, ref, hyps)
     stripper.references(ref)
     stripper.count()
-    drop_copied_speakers(corpus)
+    take_draft_marks(corpus)
+    if options.has_references and not corpus.draft:
+        drop_copied_speakers(corpus)
     _note_redactions(corpus, notices)
     corpus.inputs, corpus.stamps = [(table.path, table.files) for table in tables], stamps
+    if not options.has_references:
+        del corpus.inputs[0]
     if own:
         corpus.reference_column = tables[0].chooser.spelled.get(tables[0].columns.ref or "")
     corpus.notices = list(dict.fromkeys(notices))

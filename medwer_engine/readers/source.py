@@ -29,6 +29,8 @@ class ReadOptions:
     keep_markup: bool = False
     on_read: Callable[[int], object] = int
     """Hears the length of each piece of text as it is parsed."""
+    has_references: bool = True
+    """Otherwise every input is a system's."""
 
     @property
     def named_columns(self) -> list[str]:

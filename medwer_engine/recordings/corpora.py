@@ -1,14 +1,16 @@
 """Reading a corpus with its recordings cut into rows, and the pairs that the protocol scores."""
 
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from medwer_engine import readers
 from medwer_engine.corpus.corpus import Corpus, System
 from medwer_engine.corpus.fields import RowTurns, speaker_key
 from medwer_engine.corpus.segment import Recording, text_of
 from medwer_engine.readers import ReadOptions
+
+_Key = TypeVar("_Key")
 
 
 def read_corpus(
@@ -18,7 +20,11 @@ def read_corpus(
 
     A path may be a file, a folder, a pipe, or `-` for standard input.
     """
-    corpus = readers.pair_inputs(files, options or ReadOptions())
+    return cut_into_rows(readers.pair_inputs(files, options or ReadOptions()), jobs)
+
+
+def cut_into_rows(corpus: Corpus, jobs: int) -> Corpus:
+    """Gives each row of a paired corpus its words from the hypotheses that came whole."""
     if not corpus.turns and not any(system.whole for system in corpus.systems):
         return corpus
     from medwer_engine.recordings.resegment import resegment_corpus
@@ -27,7 +33,15 @@ def read_corpus(
     for system in corpus.systems:
         _unify_speakers(system.turns)
         _unify_speakers(system.whole)
-    return resegment_corpus(corpus, jobs)
+    resegment_corpus(corpus, jobs)
+    # A draft's speakers are one system's guess, so they can test no system's.
+    for system in corpus.systems if corpus.draft else ():
+        system.turns, system.whole = _unlabelled(system.turns), _unlabelled(system.whole)
+    return corpus
+
+
+def _unlabelled(side: Mapping[_Key, Recording]) -> dict[_Key, Recording]:
+    return {key: [turn._replace(speaker=None) for turn in turns] for key, turns in side.items()}
 
 
 def _unify_speakers(side: MutableMapping[Any, Recording]) -> None:

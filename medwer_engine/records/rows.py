@@ -1,14 +1,13 @@
 """One record for each exported row: a pair with its results, or a corrected reference."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import pairwise
 
 import orjson
 
-from medwer_engine.corpus.annotations import keyword_spans
-from medwer_engine.corpus.corpus import Corpus, Fields
+from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.corpus.corrections import CorrectedText, with_corrections
 from medwer_engine.corpus.fields import TurnFields
-from medwer_engine.corpus.segment import Recording, offsets_of
+from medwer_engine.corpus.segment import Segment
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.findings import Finding
@@ -18,11 +17,11 @@ from medwer_engine.readers.pairing.alternatives import (
     with_first_reading,
 )
 from medwer_engine.readers.pairing.ignored import IGNORED_FIELD
+from medwer_engine.readers.pairing.without_references import DRAFT_FIELD, SETTLED_FIELD
 from medwer_engine.records.results import Record
 from medwer_engine.review import Review, Standing
 from medwer_engine.review.anchors import words_of
-from medwer_engine.review.state import corrected, error_of
-from medwer_engine.support.spans import Span
+from medwer_engine.review.state import error_of
 
 _LONG_PARTS = ("alignment", "terms", "protocol_alignment", "protocol_terms")
 # Read again as `language`, a recogniser's own guess would declare the reference's language.
@@ -133,27 +132,29 @@ def exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
 
 _OWN = ("id", "text")
 _OF_A_STRETCH = ("recording", "channel", "start", "end")
-Edits = Sequence[tuple[Span, int]]
-"""Each replaced span with its new length, from the end of the text to its start."""
 
 
 def reference_records(standing: Standing) -> Generator[Record, None, None]:
     """Each row with all that scoring takes from it: turns, alternatives and ignored stretches."""
-    corpus = standing.evaluation.corpus
+    as_read, corrections = standing.index.corpus, dict(standing.corrections)
+    corpus = with_corrections(as_read, corrections)
     ignored = _ignored_by_row(corpus)
-    for row, (name, old) in enumerate(zip(corpus.ids, corpus.refs, strict=True)):
-        text, edits = corrected(old, standing.corrections.get(row, ()))
+    for row, (name, text) in enumerate(zip(corpus.ids, corpus.refs, strict=True)):
         fields = {f"field.{k}" if k in _OWN else k: v for k, v in corpus.fields[row].items()}
         turns = corpus.turns.get(row, ())
         if turns and turns != [TurnFields(fields).turn(turns[0].text, fields)]:
-            fields["segments"] = _segments(turns, text, edits)
-        if edits and fields.get("medical_entities"):
-            fields["medical_entities"] = _entities(old, fields, text, edits)
+            fields["segments"] = [_segment(turn) for turn in turns if turn.text.strip()]
         if row in corpus.alternatives:
             written = with_first_reading(corpus.alternatives[row], text)
             fields |= {ALTERNATIVES_FIELD: written} if has_markup(written) else {}
         if row in ignored:
             fields[IGNORED_FIELD] = ignored[row]
+        if corpus.draft:
+            fields[DRAFT_FIELD] = True
+            made = corrections.get(row, [])
+            if spans := [*corpus.draft.settled.get(row, ()), *(own.span for own in made)]:
+                moved = CorrectedText(as_read.refs[row], made).with_edges
+                fields[SETTLED_FIELD] = {"of": len(text), "spans": sorted(map(moved, spans))}
         yield {"id": name, "text": text, **fields}
 
 
@@ -169,31 +170,10 @@ def _ignored_by_row(corpus: Corpus) -> dict[int, list[Record]]:
     return by_row
 
 
-def _segments(turns: Recording, text: str, edits: Edits) -> list[Record]:
-    starts = [0, *(_moved(offset, edits, False) for offset in offsets_of(turns)[1:]), len(text)]
-    return [
-        {"text": words, "speaker": turn.speaker, "start": turn.start, "end": turn.end}
-        for turn, (start, end) in zip(turns, pairwise(starts), strict=True)
-        if (words := text[start:end].strip())
-    ]
-
-
-def _entities(old: str, fields: Fields, text: str, edits: Edits) -> list[list[object]]:
-    spans = [
-        (_moved(start, edits, False), _moved(end, edits, True), category)
-        for start, end, category in keyword_spans(old, fields) or ()
-    ]
-    return [
-        [text[start:end], category, [[start, end]]]
-        for start, end, category in spans
-        if text[start:end].strip()
-    ]
-
-
-def _moved(offset: int, edits: Edits, is_end: bool) -> int:
-    for (start, end), length in edits:
-        if offset > end or (offset == end and (start < end or not is_end)):
-            offset += length - (end - start)
-        elif offset > start:
-            offset = start + length if is_end else start
-    return offset
+def _segment(turn: Segment) -> Record:
+    return {
+        "text": turn.text.strip(),
+        "speaker": turn.speaker,
+        "start": turn.start,
+        "end": turn.end,
+    }

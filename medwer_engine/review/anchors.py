@@ -156,6 +156,14 @@ class PlainWords:
             self._occurrences[size, said] = Occurrences(self.items, found, size, _CONTEXT_WORDS)
         return self._occurrences[size, said]
 
+    def between(self, context: Context, size: int) -> Range | None:
+        """Whatever stands between both sides of a context, if it is about `size` words."""
+        gaps = self.occurrences(0, digest([]))
+        ends = [gaps.find(Context([sign])) for sign in context.signs]
+        if len(ends) != 2 or ends[0] is None or ends[1] is None:
+            return None
+        return (ends[0], ends[1]) if 0 <= ends[1] - ends[0] <= size + _CONTEXT_WORDS else None
+
     def place_name(self, start: int, stop: int) -> str:
         """Outlives edits elsewhere, unless the text repeats the words around the place."""
         first = max(0, start - _CONTEXT_WORDS)
@@ -213,7 +221,9 @@ class Anchor(NamedTuple):
 
     def find(self, ref: PlainWords, judged_ref: str) -> WordError | None:
         """The same error in `ref`, which may have been edited since its hash was `judged_ref`."""
-        if ref.hash == judged_ref:
+        at, size, said, _ = self.error
+        # The hash is of the reference as it was read, but corrections may have been shown.
+        if ref.hash == judged_ref and digest(ref.items[at : at + size]) == said:
             return self.error
-        at = ref.occurrences(self.error.size, self.error.said).find(self.context)
-        return None if at is None else self.error._replace(at=at)
+        found = ref.occurrences(size, said).find(self.context)
+        return None if found is None else self.error._replace(at=found)

@@ -10,19 +10,21 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from medwer_engine.corpus.corpus import Corpus
+from medwer_engine.corpus.corpus import Corpus, Correction
+from medwer_engine.corpus.corrections import CorrectedText
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at
 from medwer_engine.evaluation.evaluation import Evaluation, Shortlist, system_number
+from medwer_engine.evaluation.scoring import Spool, rescore
 from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
 from medwer_engine.review.log import VERDICTS, Deed, Judgement
 from medwer_engine.review.migrate import MigratingLog
-from medwer_engine.review.resolve import Orphan, orphans, overlap, resolve_row
-from medwer_engine.review.state import Correction, Mark, RowFinding, Standing, corrected, pair_words
+from medwer_engine.review.resolve import Orphan, orphans, resolve_row
+from medwer_engine.review.state import Mark, Standing
 from medwer_engine.review.store import ReviewStore, default_review_path
-from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.spans import Span
 
@@ -90,6 +92,17 @@ class Review:
             if evaluation is standing.original or evaluation is standing.evaluation:
                 return standing
         return self._stand(evaluation, is_scored=True)
+
+    def apply(
+        self, evaluation: Evaluation, jobs: int = 1, spool: Spool[Any] | None = None
+    ) -> Standing:
+        """As `over`, once the rows that its corrections or equivalences touch are scored again."""
+        with self._lock:
+            standing = self.over(evaluation)
+            rules, corrections = self.rules, dict(standing.corrections)
+        if standing.is_scored_as_corrected and rules == evaluation.settings.accepted:
+            return standing
+        return self.over(rescore(standing.original, rules, jobs, corrections, spool))
 
     @contextmanager
     def as_shown(self, standing: Standing) -> Iterator[None]:
@@ -182,21 +195,35 @@ class Review:
         self.record("note", judgements())
 
     def correct(self, system: int | str, row: int, span: Span, words: str) -> None:
-        """Notes the right words for a span of the reference.
-
-        Findings there whose system heard just those words are judged `reference_wrong`.
-        """
-        if (text := self.corpus.refs[row]) != self.corpus.systems[self._number(system)].refs[row]:
+        """Notes the right words for a span of the reference as it is shown. `apply` scores them."""
+        if self.corpus.refs[row] != self.corpus.systems[self._number(system)].refs[row]:
             raise InputError("a reference with alternatives must be corrected in its file")
-        anchor, value = _correction_at(words_of(text), span, " ".join(words.split()))
+        self.record("correction", self.corrections(row, self.as_read(row, span, words)))
 
-        def judgements() -> Iterator[Judgement]:
-            yield self.judgement("correction", value, system, row)._replace(anchor=anchor)
-            mended = _mended_by(self.standing, row, Correction(span, words)) if value else ()
-            for other, finding in mended:
-                yield self.judgement("verdict", "reference_wrong", other, row, finding)
+    def settle(self, row: int, span: Span, words: str) -> None:
+        """Notes the right words for a span of the draft as it was voted, even its own."""
+        self.record("settling", self.corrections(row, Correction(span, words)))
 
-        self.record("correction", judgements())
+    def as_read(self, row: int, span: Span, words: str) -> Correction:
+        """A correction of the reference as it is shown, as one of the reference as it was read."""
+        shown = self.standing.original.corpus.corrections.get(row, ())
+        text = CorrectedText(self.corpus.refs[row], shown)
+        return text.unmoved(Correction(span, words))
+
+    def corrections(self, row: int, new: Correction) -> Iterator[Judgement]:
+        """For `record`: a correction of the reference as it was read."""
+        ref, base = words_of(self.corpus.refs[row]), self.judgement("correction", "", 0, row)
+        base = base._replace(spot=base.spot._replace(ref=ref.hash))
+        start, end = new.span
+        for old in self.standing.corrections.get(row, ()):
+            # Words that were put in at its edge are part of what was shown and replaced.
+            if old.span[0] == old.span[1] in (start, end) and start < end:
+                yield base._replace(anchor=_correction_at(ref, old.span, "")[0])
+        anchor, value = _correction_at(ref, new.span, " ".join(new.words.split()))
+        is_unchanged = value == ref.text[slice(*ref.span(*ref.within(new.span)))]
+        # A space deletes the words, since an empty value takes a correction away.
+        value = "" if is_unchanged and not self.corpus.draft else value or " "
+        yield base._replace(anchor=anchor, value=value)
 
     def accept(self, rule: Rule, system: int | str, row: int, evaluation: Evaluation) -> None:
         """Keeps an equivalence that was seen in this row, unless it could hide a real error."""
@@ -307,44 +334,4 @@ def _correction_at(ref: PlainWords, span: Span, words: str) -> tuple[Anchor, str
     if start < stop:
         words = ref.text[first : span[0]] + words + ref.text[span[1] : last]
     error = WordError(start, stop - start, digest(ref.items[start:stop]), "")
-    # A space deletes the words, since an empty value takes a correction away.
-    value = "" if words == ref.text[first:last] else words or " "
-    return Anchor(error, ref.context(start, stop)), value
-
-
-def _mended_by(standing: Standing, row: int, correction: Correction) -> Iterable[tuple[int, int]]:
-    """A system and its finding, for each error that is none once the correction is made."""
-    evaluation, (span, words) = standing.original, correction
-    ref = words_of(evaluation.corpus.refs[row])
-    as_typed = WordError.of(ref, words_of(words), span, (0, len(words)))
-    mended: dict[WordError, tuple[int, int]] = {}
-    for system in range(len(evaluation.names)):
-        for rank, finding in enumerate(standing.findings(system, row)):
-            if finding.error == as_typed or _agrees(evaluation, system, row, finding, correction):
-                mended.setdefault(finding.error, (system, rank))
-    return mended.values()
-
-
-def _agrees(
-    evaluation: Evaluation, system: int, row: int, finding: RowFinding, correction: Correction
-) -> bool:
-    """Whether the finding's words are the corrected ones in another form: `2` for `two`."""
-    ref, hyp = pair_words(evaluation, system, row)
-    said, heard, span = ref.span(*finding.ref), hyp.span(*finding.hyp), correction.span
-    is_worded_otherwise = ref.items[slice(*finding.ref)] != hyp.items[slice(*finding.hyp)]
-    touches = said[0] <= span[1] and span[0] <= said[1]
-    if finding.error != finding.in_row or not is_worded_otherwise or not touches:
-        return False
-    if ref.text != evaluation.corpus.refs[row]:
-        return False
-    text = corrected(ref.text, [correction])[0]
-    language = {"language": evaluation.pair(system, row).language}
-    pair = evaluation.analyzer.pair(text, hyp.text, language)
-    said = min(said[0], span[0]), max(said[1], span[1]) + len(text) - len(ref.text)
-    left = [(other.ref_span, other.hyp_span) for other in pair.findings]
-    left += [
-        (pair.semantic.ref.span(*step[1:3]), pair.semantic.hyp.span(*step[3:5]))
-        for step in pair.semantic.steps
-        if step.kind in ERROR_KINDS
-    ]
-    return not any(overlap(ours, said) or overlap(theirs, heard) for ours, theirs in left)
+    return Anchor(error, ref.context(start, stop)), words

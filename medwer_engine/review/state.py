@@ -5,6 +5,7 @@ from copy import copy
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from medwer_engine.corpus.corpus import Correction
 from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.evaluation import Evaluation, Shortlist
 from medwer_engine.findings import Finding
@@ -87,29 +88,6 @@ class Mark(NamedTuple):
 
 
 UNMARKED = Mark()
-
-
-class Correction(NamedTuple):
-    """The right words for a span of a reference."""
-
-    span: Span
-    words: str
-
-
-def corrected(text: str, corrections: Sequence[Correction]) -> tuple[str, list[tuple[Span, int]]]:
-    """The new text, and each span that was replaced with the length of what stands there."""
-    edits = []
-    for (start, end), words in reversed(corrections):
-        if start == end:
-            before = " " if text[:start][-1:].strip() else ""
-            words = before + words + (" " if start < len(text) else "")
-        elif not words and text[start - 1 : start] == " ":
-            start -= 1
-        elif not words and text[end : end + 1] == " ":
-            end += 1
-        text = text[:start] + words + text[end:]
-        edits.append(((start, end), len(words)))
-    return text, edits
 
 
 class RowFinding(NamedTuple):
@@ -198,6 +176,7 @@ class Standing:
         """For each system, by row."""
         self.errors: dict[int, Mapping[WordError, Mark]] = {}
         self.corrections: dict[int, list[Correction]] = {}
+        """By row, with spans of the references as they were read."""
         self.unmet: dict[int, list[Judgement]] = {}
         self.verdict_changes = 0
         """Rises whenever figures may have moved."""
@@ -211,6 +190,10 @@ class Standing:
         view.findings = lru_cache(256)(partial(row_findings, short, True))
         view.marks = [self.marks[system] for system in short.chosen]
         return view
+
+    @property
+    def is_scored_as_corrected(self) -> bool:
+        return self.corrections == self.original.corpus.corrections
 
     def mark(self, system: int, row: int) -> Mark:
         """The mark on a pair, which is blank if nothing stands there."""

@@ -137,9 +137,9 @@ class SpanMatcher:
         language, tokens = self._language, (*ref, *hyp)
         if [token for token in tokens if token.readings or " " in token.key]:
             for left, right in _same_readings(ref, hyp, language.vocabulary.comparators):
-                said, heard = ref[slice(*left)], hyp[slice(*right)]
-                if language.code or _only_adds_marks(said, heard):
-                    yield left, right, rule_between((*said, *heard), language)
+                ours, theirs = ref[slice(*left)], hyp[slice(*right)]
+                if language.code or _only_adds_marks(ours, theirs):
+                    yield left, right, rule_between((*ours, *theirs), language)
         for table in self._tables:
             if (own := table.find(ref)) and (other := table.find(hyp)):
                 for number, ranges in own.items():

@@ -8,7 +8,6 @@ from textual.widget import Widget
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.scoring import rescore
 from medwer_engine.review import Review, Standing, orphan_notices
 from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.wording import counted
@@ -59,11 +58,13 @@ class ReviewSync:
         self._screen, self._review, self._jobs = screen, review, jobs
         self._rescoring, self._polling = LatestWorker(screen), LatestWorker(screen)
         self._rules = evaluation.settings.accepted
+        self._corrections = evaluation.corpus.corrections
         self.orphans = review.orphans()
 
-    def is_rescoring(self, shown: Evaluation) -> bool:
-        """Whether `shown` was scored with other equivalences than the latest."""
-        return self._rules != shown.settings.accepted
+    def is_rescoring(self, shown: Standing) -> bool:
+        """Whether `shown` was scored with other equivalences or corrections than the latest."""
+        is_ruled_otherwise = self._review.rules != shown.evaluation.settings.accepted
+        return is_ruled_otherwise or not shown.is_scored_as_corrected
 
     def notices(self) -> list[Notice]:
         """What the header says of orphaned judgements and accepted equivalences."""
@@ -73,14 +74,15 @@ class ReviewSync:
             *([Notice(rules, Bearing.SCOPE)] if self._rules else []),
         ]
 
-    def rescore(self, shown: Evaluation, present: Callable[[Standing], None]) -> bool:
-        """Starts if the accepted equivalences have changed, and says whether they have."""
-        if self._review.rules == self._rules or shown.scored is not None:
+    def rescore(self, shown: Standing, present: Callable[[Standing], None]) -> bool:
+        """Starts if the equivalences or corrections have changed, and says whether they have."""
+        wanted = self._review.rules, dict(shown.corrections)
+        if wanted == (self._rules, self._corrections) or shown.evaluation.scored is not None:
             return False
-        self._rules = rules = self._review.rules
+        self._rules, self._corrections = wanted
 
         def work() -> Standing:
-            return self._review.over(rescore(shown, rules, self._jobs))
+            return self._review.apply(shown.original, self._jobs)
 
         def done(standing: Standing) -> None:
             self.recount_orphans()

@@ -108,6 +108,7 @@ class Workspace(BaseScreen[None]):
     def on_mount(self) -> None:
         self.query_one("#problem", Lines).show([])
         self._change()
+        self._rescore()
         self.set_interval(_SECONDS_BETWEEN_REFRESHES, self._sync.take_in_other_reviewers)
         self.app.theme_changed_signal.subscribe(self, lambda _: self._change())
 
@@ -158,7 +159,7 @@ class Workspace(BaseScreen[None]):
             lines = [headline(scene, figures, width), standing_line(figures, width)]
             self.query_one("#headline", Lines).show(lines)
         notices = [*map(str, gravest_first([*evaluation.notices(), *self._sync.notices()]))]
-        self._notices.present(scene, self._sync.is_rescoring(evaluation), notices, width)
+        self._notices.present(scene, self._sync.is_rescoring(scene.standing), notices, width)
 
     def on_resize(self, event: events.Resize) -> None:
         self._draw_header()
@@ -259,7 +260,7 @@ class Workspace(BaseScreen[None]):
         self._rescore()
 
     def _rescore(self) -> None:
-        shown = self._wanted.evaluation
+        shown = self._wanted.standing
         if self._sync.rescore(shown, lambda new: self._change(standing=new)):
             self._draw_header()
 

@@ -33,8 +33,8 @@ other commands (each has its own --help):
   medwer-tui terms normalize FILE     mend a typed list for --terms
 """
 _USAGES = {"terms": "normalize FILE", "inspect": "[options] (FILE [FILE ...] | --demo)"}
-_USUAL_USAGE = "[options] (REFS HYPS [HYPS ...] | PAIRS | --demo)"
-_DEMOS = ("english", "hindi", "visit", "dictation")
+_USUAL_USAGE = "[options] (REFS HYPS [HYPS ...] | PAIRS | --hyps HYPS HYPS... | --demo)"
+_DEMOS = ("english", "hindi", "visit", "dictation", "draft")
 
 
 class _Once(argparse.Action):
@@ -83,6 +83,8 @@ def inputs_from(options: argparse.Namespace) -> tuple[tuple[str, ...], ReadOptio
         tuple(options.hyp_column),
         options.encoding,
         options.keep_markup,
+        has_references=options.demo != "draft"
+        and (not options.hyps or bool(options.refs or options.files)),
     )
 
 
@@ -96,6 +98,7 @@ def job_from(options: argparse.Namespace) -> Job:
     )
     names = ("terms", "glm", "lexicon", "review", "reviewer", "group_by", "audio", "jobs")
     chosen = {name: getattr(options, name) for name in names}
+    chosen["leave_out"] = tuple(options.leave_out)
     return Job(
         *inputs_from(options), settings, where=getattr(options, "where", None) or "", **chosen
     )
@@ -108,8 +111,6 @@ def _paths(options: argparse.Namespace) -> tuple[str, ...]:
             raise InputError("--demo brings its own files; leave out either it or them")
         files = sorted((DATA / "demo" / options.demo).glob("[!.]*"))
         return tuple(str(file) for file in sorted(files, key=lambda file: file.stem != "refs"))
-    if options.hyps and not (options.refs or options.files):
-        raise InputError("--hyps needs references to score against; name them with --refs FILE")
     if not paths:
         raise InputError(
             "give references and hypotheses, or one file that holds both",
@@ -183,6 +184,7 @@ def _parser(command: str) -> _Parser:
         choose(
             "--references", action="store_true", help="the references, as reviewers corrected them"
         )
+        choose("--places", action="store_true", help="without references: the places to settle")
         choose("--orphaned", action="store_true", help="judgements that meet no row or finding")
         add("--findings", action="store_true", help="a row for each critical or major finding")
         add("--blind", action="store_true", help="with --findings: a sheet for a second reviewer")
@@ -247,6 +249,13 @@ def _add_scoring_options(parser: _Parser) -> None:
         default=Settings.match_cer,
         metavar="RATE",
         help="forgive a substitution within this CER (default: %(default)s)",
+    )
+    add(
+        "--leave-out",
+        metavar="SYSTEM",
+        action="append",
+        default=[],
+        help="without references: score this system, but give it no vote",
     )
     add("--group-by", metavar="FIELD", help="the field that names recordings, or 'utterance'")
     add("--review", metavar="FILE", help="keep the review here, not in your data folder")

@@ -31,7 +31,7 @@ from medwer_tui.job import (
 if TYPE_CHECKING:
     from medwer_engine.corpus.corpus import Corpus
     from medwer_engine.evaluation.evaluation import Evaluation
-    from medwer_engine.evaluation.scoring import Drafts
+    from medwer_engine.evaluation.scoring import Spool
     from medwer_engine.review import Review
     from medwer_engine.settings import Settings
 
@@ -71,6 +71,11 @@ def score(options: Namespace) -> int:
     is_brief = 0 < job.size() < _SCORED_BYTES  # A bar would take longer to load.
     with progress("Reading", hidden=is_brief):
         corpus = pair_inputs(job.paths, job.reading or ReadOptions())
+    if corpus.draft or (job.reading and not job.reading.has_references):
+        raise InputError(
+            "score needs references that people wrote; a draft can compare systems with report, "
+            "but cannot measure them"
+        )
     system, *others = corpus.systems
     if others and not options.demo:
         # The names are left out, since a misread table makes them of speech.
@@ -197,13 +202,13 @@ def _read(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Inputs":
     return corpus, settings, review
 
 
-def _score(job: Job, inputs: "Inputs", drafts: "Drafts[Any] | None" = None) -> "Scored":
+def _score(job: Job, inputs: "Inputs", spool: "Spool[Any] | None" = None) -> "Scored":
     from medwer_engine.evaluation.scoring import evaluate
 
     corpus, settings, review = inputs
     with progress("Scoring", len(corpus)) as on_progress:
-        evaluation = evaluate(corpus, settings, job.jobs, on_progress, drafts=drafts)
-    return review.over(evaluation).evaluation, review
+        evaluation = evaluate(corpus, settings, job.jobs, on_progress, spool=spool)
+        return review.apply(evaluation, job.jobs, spool).evaluation, review
 
 
 def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
@@ -251,12 +256,12 @@ def _take_the_keyboard() -> bool:
 
 def _export_rows(job: Job, options: Namespace) -> None:
     from medwer_tui.report.outputs import places_where
-    from medwer_tui.report.row_export import drafts_for, write_export
+    from medwer_tui.report.row_export import spool_for, write_export
 
     output, flagged = options.output, not options.all and options.where is None
     inputs = _read(job, output, EXPORT_SUFFIXES)
-    with drafts_for(output if options.all else None, inputs[0]) as drafts:
-        evaluation, review = _score(job, inputs, drafts)
+    with spool_for(output if options.all else None, inputs[0]) as spool:
+        evaluation, review = _score(job, inputs, spool)
         places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
         say(*_notices(evaluation, review))
         if not places and not flagged:
@@ -267,7 +272,7 @@ def _export_rows(job: Job, options: Namespace) -> None:
             )
             say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
         with progress("Writing", len(places), is_shown(output)) as on_progress:
-            write_export(output, evaluation, places, review, job.jobs, on_progress, drafts)
+            write_export(output, evaluation, places, review, job.jobs, on_progress, spool)
     if output:
         say(f"Wrote {counted(len(places), 'row')} to {output}.")
 

@@ -15,7 +15,7 @@ from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.evaluation.batch import LanguageEvent, excerpt
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.evaluation.pipeline import PairAnalysis
-from medwer_engine.evaluation.scoring import Drafts
+from medwer_engine.evaluation.scoring import Spool
 from medwer_engine.readers.export_rows import CSV_COLUMNS
 from medwer_engine.records import Record
 from medwer_engine.records.rows import (
@@ -51,13 +51,13 @@ _CHECKED = ("risk", "findings", "missed_terms", "keyword_errors", "keywords", *_
 
 
 @contextmanager
-def drafts_for(path: Path | None, corpus: Corpus) -> Iterator[Drafts[Any] | None]:
+def spool_for(path: Path | None, corpus: Corpus) -> Iterator[Spool[Any] | None]:
     """Keeps each row as it is scored, for an export of all. They wait beside the output."""
     if path is None or (describe := _DESCRIBERS.get(path.suffix.lower())) is None:
         yield None
         return
     with TemporaryFile(dir=path.resolve().parent) as file:
-        yield Drafts(corpus, describe, file)
+        yield Spool(corpus, describe, file)
 
 
 def write_export(
@@ -67,7 +67,7 @@ def write_export(
     review: Review,
     jobs: int,
     on_progress: Callable[[int], object] = int,
-    drafts: Drafts[Any] | None = None,
+    spool: Spool[Any] | None = None,
 ) -> None:
     """Writes rows; without a path, as JSON Lines to stdout. `on_progress` hears the count."""
     suffix = path.suffix.lower() if path else ".jsonl"
@@ -76,7 +76,7 @@ def write_export(
             _write_table(evaluation, _with_progress(places, on_progress), review, stream)
             return
         describe = _DESCRIBERS[suffix]
-        results = drafts.read(places) if drafts else evaluation.map_pairs(describe, places, jobs)
+        results = spool.read(places) if spool else evaluation.map_pairs(describe, places, jobs)
         with closing(results):
             described = _with_progress(results, on_progress)
             if path is None or suffix == ".jsonl":

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from medwer_engine.corpus.corpus import Correction
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at, suspicions
 from medwer_engine.findings import Finding
 from medwer_engine.records.findings import passage_summary
 from medwer_engine.review import VERDICTS, Mark
-from medwer_engine.review.state import Correction, joined
+from medwer_engine.review.state import joined
 from medwer_engine.semantic import RULES
 from medwer_engine.support.wording import counted
 from medwer_engine.tokens.unspaced import has_unspaced

@@ -33,15 +33,16 @@ def join(
     notices: list[Notice],
 ) -> Corpus:
     """The corpus of these sides. `recorded` is the references by recording, if any come whole."""
-    gaps = _null_gaps(ref, "reference")
+    noun = "reference" if options.has_references else "hypothesis"
+    gaps = _null_gaps(ref, noun) if options.has_references else []
     whole_gaps = []
     for side in hyps:
         label = _label(side, hyps)
         nulls = _null_gaps(side, "hypothesis" + label)
         if side.is_whole and recorded:
-            whole_gaps += _id_gaps(recorded.side, side, label) + nulls
+            whole_gaps += _id_gaps(recorded.side, side, label, noun) + nulls
         else:
-            gaps += _id_gaps(ref, side, label) + nulls
+            gaps += _id_gaps(ref, side, label, noun) + nulls
     touched = dict.fromkeys(key for gap in gaps for key in gap.ids)
     absent = dict.fromkeys(key for gap in whole_gaps for key in gap.ids)
     ids, lacking = ref.ids, 0
@@ -74,7 +75,7 @@ def join(
         counts = [counted(n, noun) for n, noun in ((pairs, "pair"), (recordings, "recording")) if n]
         outcomes = [f"{' and '.join(counts)} {done}"] if counts else []
         if lone:
-            outcomes.append(f"{counted(lone, 'id')} without a reference {done_to_lone}")
+            outcomes.append(f"{counted(lone, 'id')} without a {noun} {done_to_lone}")
         brief = _described(gaps, attrgetter("without_folder"))
         notices.append(
             Notice(
@@ -149,14 +150,14 @@ def _null_gaps(side: InputSide, what: str) -> list[_Gap]:
     return _gap(side, rows, f"a null or absent {what}")
 
 
-def _id_gaps(ref: InputSide, side: InputSide, label: str) -> list[_Gap]:
+def _id_gaps(ref: InputSide, side: InputSide, label: str, noun: str) -> list[_Gap]:
     if side.ids is ref.ids or side.ids == ref.ids:
         return []
     return [
         *_gap(
             ref, _rows_not_in(ref, side), f"no hypothesis{label} in {file_name(side.table.name)}"
         ),
-        *_gap(side, _rows_not_in(side, ref), f"no reference in {file_name(ref.table.name)}", label),
+        *_gap(side, _rows_not_in(side, ref), f"no {noun} in {file_name(ref.table.name)}", label),
     ]
 
 

@@ -277,7 +277,9 @@ class Detail(Vertical):
         lines = [explanations.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
         lines += [*explanations.unchecked_lines(diff.pair), explanations.mark_line(mark)]
         lines.append(
-            explanations.correction_line(diff.pair.ref, scene.standing.corrections.get(row, ()))
+            explanations.correction_line(
+                scene.review.corpus.refs[row], scene.standing.corrections.get(row, ())
+            )
         )
         if stop and len(names) > 1 and not diff.is_protocol:
             if pairs:
