@@ -34,7 +34,11 @@ END_FIELDS = (
 USUAL_TIME_FIELDS = ("offset", "start", "end", "duration")
 """These are times whatever they hold, so they are read as numbers."""
 AUDIO_FIELDS = ("audio_filepath", "audio")
-"""These name the audio to play."""
+"""These name audio, whatever the file is called."""
+AUDIO_SUFFIXES = (
+    *(".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aac", ".wma", ".aif", ".aiff"),
+    *(".amr", ".au", ".caf", ".sph", ".dss", ".3gp", ".mp4", ".webm", ".mka", ".mkv", ".mov"),
+)
 PATH_FIELDS = ("audio_filepath", "file_name", "filename", "file", "path", "audio_path", "audio")
 """These name a file, and so can stand in for an id."""
 RECORDING_FIELDS = (

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from medwer_engine.corpus.fields import AUDIO_SUFFIXES
 from medwer_engine.corpus.segment import Recording
 from medwer_engine.corpus.speakers import VOICE, role_of
 from medwer_engine.errors import InputError
@@ -140,6 +141,12 @@ class Folder:
 
     def _note_others(self, notices: list[Notice]) -> None:
         read = set(self.files_read)
+        # A recording beside its transcript is expected. One without a transcript is worth a word.
+        read.update(
+            str(file)
+            for file in self._entries
+            if file.suffix.lower() in AUDIO_SUFFIXES and file.stem in self._by_stem
+        )
         if others := [shown_path(file.name) for file in self._entries if str(file) not in read]:
             notices.append(
                 Notice(

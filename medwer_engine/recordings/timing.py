@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from medwer_engine.corpus.segment import Recording, Segment, Word, offsets_of
@@ -18,6 +19,46 @@ class Moment(NamedTuple):
     confidence: float | None = None
     is_exact: bool = False
     """The times are those of the words, not only of their turns."""
+
+
+class Stretch(NamedTuple):
+    """The times between which a span was said, as far as they are known."""
+
+    start: float | None = None
+    end: float | None = None
+    shares: tuple[float, float] = (0, 1)
+    """Where the span starts and ends in the text of that time, from 0 to 1."""
+    is_exact: bool = False
+
+    @property
+    def length(self) -> float:
+        return inf if self.start is None or self.end is None else self.end - self.start
+
+
+def shares(span: Span, whole: Span) -> tuple[float, float]:
+    """Where a span starts and ends in a longer one, from 0 to 1."""
+    size = max(1, whole[1] - whole[0])
+    return max(0, span[0] - whole[0]) / size, min(size, span[1] - whole[0]) / size
+
+
+def stretch_at(turns: Recording, span: Span) -> Stretch:
+    """The times of a span's words, or else of the nearest timed turns around it."""
+    if not turns:
+        return Stretch()
+    moment = moment_at(turns, span)
+    if moment.is_exact:
+        return Stretch(moment.start, moment.end or moment.start, is_exact=True)
+    offsets = offsets_of(turns)
+    first = max(0, bisect_right(offsets, span[0]) - 1)
+    last = max(first, bisect_left(offsets, span[1]) - 1)
+    while first and turns[first].start is None:
+        first -= 1
+    end = moment.end if turns[last].end is not None else None
+    while end is None and last + 1 < len(turns):
+        if (end := turns[last + 1].start) is None:
+            last += 1
+    whole = offsets[first], offsets[last] + len(turns[last].text)
+    return Stretch(turns[first].start, end, shares(span, whole))
 
 
 def moment_at(turns: Recording, span: Span) -> Moment:

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from medwer_engine.evaluation.columns import Mask
+from medwer_engine.evaluation.times import time_at
 from medwer_engine.findings.finding import CONTEXT, RECORDED, SEVERITIES, Excerpt, Finding
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.records.results import Record
@@ -36,17 +38,34 @@ _READ_AT_A_GLANCE = 200
 _STAND_INS = str.maketrans("".join(MARKS), "[]")
 
 
+class Located(NamedTuple):
+    """A finding's record, and where the finding is."""
+
+    record: Record
+    finding: Finding
+    system: int
+    row: int
+
+
 def finding_records(
     standing: Standing, chosen: Sequence[Mask], blind: bool = False, jobs: int = 1
 ) -> Generator[Record, None, None]:
     """A record for each finding in `chosen`, a mask for each system, in the input's order."""
-    with closing(_records(standing, chosen, jobs)) as records:
-        yield from _blind(records) if blind else (record for record, _ in records)
+    with closing(located_records(standing, chosen, blind, jobs)) as located:
+        yield from (place.record for place in located)
+
+
+def located_records(
+    standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int
+) -> Generator[Located, None, None]:
+    """Those records, each with the place of its finding."""
+    with closing(_records(standing, chosen, not blind, jobs)) as records:
+        yield from _blind(records) if blind else records
 
 
 def _records(
-    standing: Standing, chosen: Sequence[Mask], jobs: int
-) -> Generator[tuple[Record, Finding], None, None]:
+    standing: Standing, chosen: Sequence[Mask], with_times: bool, jobs: int
+) -> Generator[Located, None, None]:
     evaluation = standing.evaluation
     wanted: dict[tuple[int, int], list[int]] = {}
     for system, (scores, mask) in enumerate(zip(evaluation.scores, chosen, strict=True)):
@@ -63,6 +82,10 @@ def _records(
                 index = events.site(occurrence).rank
                 finding, key = findings[index], standing.key(system, row, index)
                 keys[key] += 1
+                if with_times and finding.start is None:
+                    when = time_at(evaluation, row, finding.ref_span, system)
+                    if when.start is not None:
+                        finding = finding._replace(start=when.start, end=when.end)
                 record = {
                     "key": f"{key}{KEY_SUFFIX}{keys[key]}",
                     "system": own.name,
@@ -74,27 +97,26 @@ def _records(
                     **mark.on(index).finding_record(),
                     "stale": mark.is_stale_on(mark.on(index)),
                 }
-                yield record, finding
+                yield Located(record, finding, system, row)
 
 
-def _blind(records: Iterable[tuple[Record, Finding]]) -> Iterator[Record]:
+def _blind(records: Iterable[Located]) -> Iterator[Located]:
     """Each error as the system for which it is gravest made it, with all its words.
 
     Within a row they follow the reference, so that their order gives no system away.
     """
-    errors: dict[str, tuple[Record, Finding]] = {}
-    rows: dict[str, int] = {}
-    for record, finding in records:
-        rows.setdefault(record["id"], len(rows))
-        key = record["key"].partition(KEY_SUFFIX)[0]
-        known = errors.setdefault(key, (record, finding))[1]
-        if SEVERITIES.index(finding.severity) < SEVERITIES.index(known.severity):
-            errors[key] = record, finding
-    for key in sorted(errors, key=lambda k: (rows[errors[k][0]["id"]], errors[k][1].ref_span, k)):
-        record, finding = errors[key]
-        shown = {name: record[name] for name in BLIND_KEYS}
-        said, heard = finding.whole_words
-        yield shown | {"key": key, "ref": said, "hyp": heard, "verdict": "", "note": ""}
+    errors: dict[str, Located] = {}
+    for place in records:
+        key = place.record["key"].partition(KEY_SUFFIX)[0]
+        known = errors.setdefault(key, place).finding
+        if SEVERITIES.index(place.finding.severity) < SEVERITIES.index(known.severity):
+            errors[key] = place
+    for key in sorted(errors, key=lambda k: (errors[k].row, errors[k].finding.ref_span, k)):
+        place = errors[key]
+        shown = {name: place.record[name] for name in BLIND_KEYS}
+        said, heard = place.finding.whole_words
+        shown |= {"key": key, "ref": said, "hyp": heard, "verdict": "", "note": ""}
+        yield place._replace(record=shown)
 
 
 def _contexts(finding: Finding, ref: str, hyp: str) -> Record:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from medwer_engine.corpus.fields import AUDIO_SUFFIXES
 from medwer_engine.errors import InputError
 from medwer_engine.readers import FORMATS, ReadOptions
 from medwer_engine.settings import Settings
@@ -107,6 +108,7 @@ def _paths(options: argparse.Namespace) -> tuple[str, ...]:
         if paths:
             raise InputError("--demo brings its own files; leave out either it or them")
         files = sorted((DATA / "demo" / options.demo).glob("[!.]*"))
+        files = [file for file in files if file.suffix not in AUDIO_SUFFIXES]
         return tuple(str(file) for file in sorted(files, key=lambda file: file.stem != "refs"))
     if options.hyps and not (options.refs or options.files):
         raise InputError("--hyps needs references to score against; name them with --refs FILE")

@@ -11,14 +11,15 @@ from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.query import select
 from medwer_engine.query.conditions import filter_notices
 from medwer_engine.query.select import shared_rows
-from medwer_engine.records import Record, finding_records, summary_record
-from medwer_engine.records.findings import BLIND_KEYS, FINDING_KEYS
+from medwer_engine.records import Record, summary_record
+from medwer_engine.records.findings import BLIND_KEYS, FINDING_KEYS, located_records
 from medwer_engine.review import Orphan, Review, Standing
 from medwer_engine.review.sheet import check_not_filled_in
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
 from medwer_engine.stats.summary import Summary, summarize
 from medwer_engine.support.output_file import replace_file, write_file
+from medwer_tui.audio import CLIP_KEYS, clip_cells
 from medwer_tui.report.document import Document
 from medwer_tui.report.html import as_html
 from medwer_tui.report.markdown import as_markdown
@@ -85,19 +86,34 @@ def findings_where(
 
 
 def write_findings(
-    path: Path | None, standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int
+    path: Path | None,
+    standing: Standing,
+    chosen: Sequence[Mask],
+    blind: bool,
+    jobs: int,
+    clips: Path | None = None,
 ) -> int:
-    """Writes the findings in each system's `chosen` mask, and gives how many there were."""
+    """Writes the findings in each system's `chosen` mask, and gives how many there were.
+
+    Each one's audio is cut into the folder `clips`, if there is one.
+    """
     if path:
         check_not_filled_in(path, standing)
-    with closing(finding_records(standing, chosen, blind, jobs)) as records:
+    with closing(located_records(standing, chosen, blind, jobs)) as located:
+        records: Iterable[Record] = (place.record for place in located)
+        extra = CLIP_KEYS if clips else ()
+        if clips:
+            places = list(located)
+            spans = [(place.row, place.finding.ref_span, place.system) for place in places]
+            cells = clip_cells(standing.evaluation, spans, clips, path, blind)
+            records = (place.record | own for place, own in zip(places, cells, strict=True))
         if path is None or path.suffix.lower() != ".xlsx":
-            return write_records(path, records, BLIND_KEYS if blind else FINDING_KEYS)
+            return write_records(path, records, (*(BLIND_KEYS if blind else FINDING_KEYS), *extra))
         from medwer_tui.report.workbook import write_workbook
 
         unchecked = standing.evaluation.unchecked_pairs()
         with replace_file(path) as stream:
-            return write_workbook(records, blind, unchecked, stream.buffer)
+            return write_workbook(records, blind, unchecked, stream.buffer, bool(clips))
 
 
 def write_orphans(path: Path | None, review: Review) -> int:

@@ -1,22 +1,26 @@
-"""Findings as a workbook that someone without a terminal can fill in."""
+"""Findings or other records as a workbook that someone without a terminal can fill in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from itertools import chain, islice
 from math import ceil
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from medwer_engine.errors import InputError
 from medwer_engine.records import Record
 from medwer_engine.records.findings import FINDING_KEYS, MARKS
 from medwer_engine.review import VERDICTS
 from medwer_engine.support.wording import counted
+from medwer_tui.audio import CLIP_KEYS
 from medwer_tui.report.records import cell_text
 
 _MOST_ROWS = 100_000
+_MOST_LINKS = 65_530
+_IN_A_LINK = str.maketrans({"%": "%25", "#": "%23", " ": "%20"})
 _LONGEST_CELL = 32_000
 """In UTF-16 units, as Excel counts. XlsxWriter drops a rich string of more than 32,767."""
 _TALLEST_ROW = 409
@@ -35,6 +39,7 @@ _BLIND_TITLES = {"previous": "said before", "ref_context": "said", "hyp_context"
 _WIDTH = 12
 _WIDTHS = {"previous": 26, "ref_context": 42, "hyp_context": 42, "verdict": 17, "note": 28}
 _WIDTHS |= {"id": 14, "key": 24, "why": 30, "ref": 20, "hyp": 20, "rule": 18, "system": 16}
+_WIDTHS |= {"clip": 9, "clip_note": 18}
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _MARKED = re.compile(f"(.*?)({MARKS[0]}[^{MARKS[1]}]*{MARKS[1]}?)(.*)", re.DOTALL)
 _LIKE_AN_ESCAPE = re.compile("_x[0-9A-Fa-f]{4}_")
@@ -47,51 +52,109 @@ _RED = {"bold": True, "font_color": "#C4182F"}
 _TO_FILL = _TEXT | {"bg_color": "#FFF9E0"}
 _MUTED = _TEXT | {"font_size": 9, "font_color": "#6A7280"}
 _LOOKS = {"text": _TEXT, "number": _RULED, "red": _TEXT | _RED}
-_LOOKS |= {"verdict": _TO_FILL, "note": _TO_FILL, "key": _MUTED, "id": _MUTED}
+_LOOKS |= {"link": _RULED | {"font_color": "#1A5FC0", "underline": 1}, "key": _MUTED, "id": _MUTED}
+
+
+class Sheet(NamedTuple):
+    """The layout of a workbook. Columns go by their keys in its records."""
+
+    name: str
+    instructions: Sequence[str]
+    columns: Sequence[str]
+    to_fill: Sequence[str]
+    titles: Mapping[str, str] = {}
+    widths: Mapping[str, int] = {}
+    """In characters."""
+    choices: Mapping[str, Sequence[str]] = {}
+    """For a column, the few plain words that it may hold."""
+    suggested: str | None = None
+    """A column whose drop-down lists its record's `suggestions`, and which allows typing."""
+    links: Sequence[str] = ()
+    """Columns that hold the path of a clip, from the workbook's folder."""
+
+    def width(self, column: str) -> int:
+        return self.widths.get(column) or _WIDTHS.get(column, _WIDTH)
 
 
 def write_workbook(
-    records: Iterable[Record], blind: bool, unchecked: int, stream: IO[bytes]
+    records: Iterable[Record],
+    blind: bool,
+    unchecked: int,
+    stream: IO[bytes],
+    has_clips: bool = False,
 ) -> int:
     """Writes findings, with a caveat if any pairs are `unchecked`. Gives how many it holds."""
-    rows = list(islice(records, _MOST_ROWS + 1))
-    if len(rows) > _MOST_ROWS:
-        raise InputError(f"a workbook takes {_MOST_ROWS:,} findings; use --where, or write .csv")
-    columns = _BLIND if blind else tuple(dict.fromkeys(chain(_FIRST, FINDING_KEYS)))
+    columns = list(_BLIND if blind else dict.fromkeys(chain(_FIRST, FINDING_KEYS)))
+    if has_clips:
+        at = columns.index("verdict")
+        columns[at:at] = CLIP_KEYS
     lines = list(_INSTRUCTIONS)
     if unchecked:
         lines.append(
             f"Not checked, so not listed: {counted(unchecked, 'pair')} in other languages."
         )
+    layout = Sheet(
+        "Findings",
+        lines,
+        columns,
+        to_fill=("verdict", "note"),
+        titles=_BLIND_TITLES if blind else {},
+        choices={"verdict": list(VERDICTS.values())},
+        links=("clip",),
+    )
+    worded = (record | {"verdict": VERDICTS.get(record["verdict"])} for record in records)
+    return write_sheet(layout, worded, stream)
+
+
+def write_sheet(layout: Sheet, records: Iterable[Record], stream: IO[bytes]) -> int:
+    """Writes a row for each record, and gives how many there were."""
+    most = _MOST_LINKS if set(layout.links) & set(layout.columns) else _MOST_ROWS
+    rows = list(islice(records, most + 1))
+    if len(rows) > most:
+        noun = layout.name.lower()
+        raise InputError(f"a workbook takes {most:,} {noun}; use --where, or write .csv")
+    # Suggestions stand in hidden cells of their own row, so that they are sorted with it.
+    # A list within the validation could hold no comma, and only 255 characters.
+    size = max((len(row["suggestions"]) for row in rows if layout.suggested), default=0)
+    hidden = [f"choice {number + 1}" for number in range(size)]
+    columns = [*layout.columns, *hidden]
     # Without in_memory, the transcripts would be drafted in the system's temporary folder.
     book = Workbook(content := BytesIO(), {"in_memory": True, "use_zip64": True})
-    sheet = book.add_worksheet("Findings")
-    for row, line in enumerate(lines):
+    sheet = book.add_worksheet(layout.name)
+    for row, line in enumerate(layout.instructions):
         sheet.write_string(row, 0, line, book.add_format({"bold": row == 0}))
-    header = len(lines)
+    header = len(layout.instructions)
     for at, name in enumerate(columns):
-        title = _BLIND_TITLES.get(name, name) if blind else name
-        sheet.write_string(header, at, title, book.add_format(_HEADER))
-    _lay_out(sheet, columns, header, header + max(len(rows), 1))
-    formats = {name: book.add_format(look) for name, look in _LOOKS.items()}
+        sheet.write_string(header, at, layout.titles.get(name, name), book.add_format(_HEADER))
+        pixels = layout.width(name) * _CHARACTER_PIXELS
+        sheet.set_column_pixels(at, at, pixels, None, {"hidden": name in hidden})
+    _lay_out(sheet, layout, len(columns), header, header + max(len(rows), 1))
+    looks = _LOOKS | dict.fromkeys(layout.to_fill, _TO_FILL)
+    formats = {name: book.add_format(look) for name, look in looks.items()}
     for row, record in enumerate(rows, header + 1):
-        _fill(sheet, row, columns, record | {"verdict": VERDICTS.get(record["verdict"])}, formats)
+        _fill(sheet, row, layout, record, formats)
+        for at, text in enumerate(record["suggestions"] if hidden else (), len(layout.columns)):
+            sheet.write_string(row, at, _fitted(text), formats["text"])
     book.close()
     stream.write(content.getbuffer())
     return len(rows)
 
 
-def _lay_out(sheet: Any, columns: Sequence[str], header: int, last: int) -> None:
-    for at, name in enumerate(columns):
-        sheet.set_column_pixels(at, at, _WIDTHS.get(name, _WIDTH) * _CHARACTER_PIXELS)
-    verdicts, at = list(VERDICTS.values()), columns.index("verdict")
-    choices = {
-        "validate": "list",
-        "source": verdicts,
-        "error_message": f"Choose {', '.join(verdicts)}.",
+def _lay_out(sheet: Any, layout: Sheet, size: int, header: int, last: int) -> None:
+    lists: dict[str, Record] = {
+        name: {"source": list(words), "error_message": f"Choose {', '.join(words)}."}
+        for name, words in layout.choices.items()
     }
-    sheet.data_validation(header + 1, at, last, at, choices)
-    sheet.autofilter(header, 0, last, len(columns) - 1)
+    if layout.suggested and size > len(layout.columns):
+        ends = (
+            xl_rowcol_to_cell(header + 1, at, col_abs=True)
+            for at in (len(layout.columns), size - 1)
+        )
+        lists[layout.suggested] = {"source": "=" + ":".join(ends), "show_error": False}
+    for name, options in lists.items():
+        at = layout.columns.index(name)
+        sheet.data_validation(header + 1, at, last, at, {"validate": "list", **options})
+    sheet.autofilter(header, 0, last, size - 1)
     sheet.freeze_panes(header + 1, 0)
     sheet.repeat_rows(header)
     sheet.set_landscape()
@@ -99,19 +162,22 @@ def _lay_out(sheet: Any, columns: Sequence[str], header: int, last: int) -> None
     sheet.set_margins(left=0.75, right=0.75, top=1, bottom=1)
 
 
-def _fill(sheet: Any, row: int, columns: Sequence[str], record: Record, formats: Record) -> None:
+def _fill(sheet: Any, row: int, layout: Sheet, record: Record, formats: Record) -> None:
     """Never by `write`, which would take some texts for formulas or links."""
     lines = 1
-    for at, name in enumerate(columns):
+    for at, name in enumerate(layout.columns):
         value, look = record[name], formats.get(name, formats["text"])
         if isinstance(value, float):
             status = sheet.write_number(row, at, value, formats["number"])
+        elif value and name in layout.links:
+            link = f"external:{value.translate(_IN_A_LINK)}"
+            status = sheet.write_url(row, at, link, formats["link"], "▶ play")
         elif text := _fitted(value):
             if name.endswith("_context"):
                 status = _write_context(sheet, row, at, text, formats)
             else:
                 status = sheet.write_string(row, at, text, look)
-            lines = max(lines, ceil(len(text) / (_WIDTHS.get(name, _WIDTH) - 2)))
+            lines = max(lines, ceil(len(text) / (layout.width(name) - 2)))
         else:
             status = sheet.write_blank(row, at, None, look)
         if status:  # XlsxWriter does not raise when it leaves a cell out.

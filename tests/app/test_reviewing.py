@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from medwer_engine import InputError, Review, Settings, evaluate, read_corpus
+from medwer_engine import Review, Settings, evaluate, read_corpus
 from medwer_engine.review.store import ReviewStore
-from medwer_tui.audio import Clip, find_clip
 
 
 async def test_marks_are_there_on_the_next_start_and_in_the_export(explore, clinic):
@@ -100,15 +99,6 @@ async def test_audio_goes_to_a_player_without_a_shell(explore, write_jsonl, tmp_
     played = (tmp_path / "played").read_text().splitlines()
     assert played[-5:] == ["-ss", "2.500", "-t", "1.500", str(tmp_path / name)]
     assert not Path("b.wav").exists()
-
-
-def test_clips(tmp_path):
-    (tmp_path / "a.wav").touch()
-    fields = {"audio_filepath": "a.wav", "offset": "1:02.5", "duration": "3"}
-    assert find_clip(fields, str(tmp_path)) == Clip(tmp_path / "a.wav", 62.5, 3)
-    for bad in ({}, {"audio": "http://h.invalid/a.wav"}, {"audio": "a.wav", "start": "soon"}):
-        with pytest.raises(InputError):
-            find_clip(bad, str(tmp_path))
 
 
 DOSES = {"ref": "Take 15 mg of codeine now.", "hyp": "Take 50 mg of warfarin now."}

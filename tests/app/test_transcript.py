@@ -5,9 +5,6 @@ import re
 
 import pytest
 
-from medwer_engine.recordings.timing import Moment
-from medwer_tui.app.playback import around
-from medwer_tui.audio import Clip
 from medwer_tui.view.timeline import clock, speaker_name
 
 # Speaker, start, reference, and what the recogniser heard if that differs. Model-written.
@@ -93,20 +90,6 @@ async def test_a_whole_recording_shows_its_speakers(explore, write_jsonl):
         assert "1 recording " in user.screen
         assert re.search(r"\n doctor +Any allergies\? +│ doctor: Any allergies\?\n", user.screen)
         assert re.search(r"\n patient +No\. +│ patient: No\.\n", user.screen)
-
-
-@pytest.mark.parametrize(
-    ("moment", "row", "played"),
-    [
-        ((1, 1.5), (0, None), (0, 2.5)),
-        ((300, 302), (0, None), (298, 5)),
-        ((103, None), (100, 8), (101, 8)),
-        ((2, 3), (100, 8), (100, 8)),
-        ((None, None), (100, 8), (100, 8)),
-    ],
-)
-def test_audio_starts_just_before_a_finding_that_lies_in_its_row(moment, row, played):
-    assert around(Moment(None, *moment), Clip("a.wav", *row))[1:] == played
 
 
 def test_clocks_and_speakers():

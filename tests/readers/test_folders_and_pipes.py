@@ -37,7 +37,7 @@ def test_other_files_are_passed_over_and_reported(files):
     others |= {"h/metrics.json": '{"wer": 1}', "h/a_out.srt": "x"}
     corpus = files.read(folders(["a.txt"], ["a_out.txt"]) | others, ["r", "h"])
     assert corpus.systems[0].hyps == ["hyp"]
-    assert str(corpus.notices[0]).startswith("h: passed over 6 other files")
+    assert str(corpus.notices[0]).startswith("h: passed over 5 other files")
     assert corpus.sources == ["r/a.txt", "h/a_out.txt"]
 
 

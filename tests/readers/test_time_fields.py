@@ -4,7 +4,7 @@ import pytest
 
 from medwer_engine import evaluate
 from medwer_engine.stats.slices import slice_fields
-from medwer_tui.audio import Clip, find_clip
+from medwer_tui.audio import Clip, clip_at
 
 TIMES = [
     {"start": 2.5, "end": 4},
@@ -23,14 +23,15 @@ def test_the_rows_own_stretch_is_played(files, times):
     corpus = files.read({"p.jsonl": [{"ref": "a", "hyp": "b", "audio": "a.wav", **times}]})
     [turn] = corpus.turns[0]
     assert (turn.start, turn.end) == (2.5, 4)
-    clip = find_clip(corpus.row_fields(0, 0), corpus.audio_root)
+    clip = clip_at(evaluate(corpus), 0, None)
     assert clip == Clip(files.root / "a.wav", 2.5, 1.5)
 
 
 def test_an_offset_into_the_file_wins_over_a_start(files):
     files.write({"a.wav": ""})
     fields = {"audio": "a.wav", "offset": 0, "start_time": 600, "duration": 3}
-    assert find_clip(fields, str(files.root))[1:] == (0, 3)
+    corpus = files.read({"p.jsonl": [{"ref": "a", "hyp": "b", **fields}]})
+    assert clip_at(evaluate(corpus), 0, None)[1:3] == (0, 3)
 
 
 @pytest.mark.parametrize("times", TIMES, ids="-".join)

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from medwer_engine.records.findings import BLIND_KEYS
-from medwer_tui.report.workbook import write_workbook
+from medwer_tui.report.workbook import Sheet, write_sheet, write_workbook
 
 
 def workbook(text):
@@ -56,3 +56,19 @@ def test_control_characters_leave_no_escape_to_be_seen():
 def test_a_text_too_long_for_a_cell_shows_its_cut(letter, kept):
     for cell in said_and_note(f"my ⟦{letter * 40_000}⟧ knee"):
         assert cell.value == f"my ⟦{letter * kept}…"
+
+
+def test_each_row_has_its_own_suggestions_and_allows_typing():
+    suggestions = [["=1+1", 'a, "b"', "x" * 300], ["007"]]
+    layout = Sheet("Places", ["Listen."], ("key", "words"), ("words",), suggested="words")
+    records = [{"key": "k", "words": "", "suggestions": own} for own in suggestions]
+    write_sheet(layout, records, stream := io.BytesIO())
+    sheet = openpyxl.load_workbook(stream).active
+    [rule] = sheet.data_validations.dataValidation
+    assert (str(rule.sqref), rule.formula1, bool(rule.showErrorMessage)) == (
+        "B3:B4",
+        "$C3:$E3",
+        False,
+    )
+    assert [[c.value for c in row if c.data_type == "s"] for row in sheet["C3:E4"]] == suggestions
+    assert (sheet.column_dimensions["C"].hidden, sheet.auto_filter.ref) == (True, "A2:E4")

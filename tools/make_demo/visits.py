@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -104,12 +105,23 @@ def write_transcript(path: Path, words: list[dict]) -> None:
     path.write_text(f'{{"language": "en", "segments": [\n{lines}\n]}}\n', encoding="utf-8")
 
 
+def write_opus(path: Path, track: np.ndarray) -> None:
+    """At 16 kbit/s, so that all three recordings ship in under 1 MB."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    source = ["-f", "f32le", "-ar", str(SAMPLE_RATE), "-i", "-"]
+    codec = ["-c:a", "libopus", "-b:a", "16k", "-application", "voip", "-bitexact"]
+    tag = ["-metadata", "comment=Synthetic speech. No patient is real."]
+    command = ["ffmpeg", "-y", "-loglevel", "error", *source, *codec, *tag, str(path)]
+    subprocess.run(command, input=track.astype("<f4").tobytes(), check=True)
+
+
 def make_visit(output: Path, audio: Path | None) -> None:
     voices = dict(zip(SPEAKERS, map(load_voice, VOICES), strict=True))
     rows = []
     for name, lines in sections("visits.txt"):
         turns, track = mix(name, lines, voices)
         keep_audio(audio, name, track)
+        write_opus(output / f"{name}.opus", track)
         rows += [
             {
                 "id": f"{name}_{number:02}",

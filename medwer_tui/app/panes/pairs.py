@@ -23,7 +23,7 @@ from medwer_tui.app.panes.pair_sources import (
 )
 from medwer_tui.app.panes.pane import Explanation, Pane
 from medwer_tui.app.panes.review_actions import ReviewActions
-from medwer_tui.app.playback import Playback
+from medwer_tui.app.playback import AUDIO_BINDINGS, Audible, Listening
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines, choice_line, key, toast
 from medwer_tui.app.widgets.detail import Detail, SelectedPair
@@ -39,7 +39,7 @@ _LISTS = ("rows", "new", "fixed")
 _SHORTEST_NAME, _BESIDE_NAMES = 12, 64
 
 
-class PairPane(Pane[tuple[PairSource, list[Line]]]):
+class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
     """A table of pairs, over the `Detail` of the one under its cursor."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -57,8 +57,7 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         key("r", "screen.review('correct')", "correct the reference at the cursor"),
         key("a", "screen.review('accept')", "accept the difference as equivalent"),
         key("y", "screen.review('copy')", "copy the pair to the clipboard"),
-        key("space", "listen(False)", "play from the cursor, or stop"),
-        key("P", "listen(True)", "play the whole row, or stop"),
+        *AUDIO_BINDINGS,
         key("i", "read", "read the recording in order of time"),
         key("h", "heard", "list what each system heard at the cursor"),
         key("w", "switch('stacked')", "word over word, or side by side"),
@@ -78,7 +77,6 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         self.detail = Detail()
         self._caption = Lines(classes="caption")
         self._options = DiffOptions()
-        self._playback = Playback(self)
 
     def compose(self) -> ComposeResult:
         yield self._caption
@@ -166,13 +164,22 @@ class PairPane(Pane[tuple[PairSource, list[Line]]]):
         if isinstance(source := self.table.source, FindingSource):
             self.table.show(source, source.unfold(self.table.cursor, toggle))
 
-    def on_unmount(self) -> None:
-        self._playback.player.stop()
-
-    def action_listen(self, whole: bool) -> None:
+    def audible(self) -> Audible | None:
         self._show_detail()
-        if selected := self.selected:
-            self._playback.toggle(selected, None if whole else self.detail.place)
+        if (selected := self.selected) is None:
+            return None
+        scene, place = selected.scene, self.detail.place
+        if place:
+            span = place[0].spans(place[1])[0]
+        elif selected.finding is not None:  # A long row is still being aligned.
+            span = selected.pair.findings[selected.finding].ref_span
+        else:
+            span = None
+        return Audible(scene.evaluation, selected.row, span, scene.system)
+
+    def on_diff_view_moved(self) -> None:
+        if self.detail.view.wrapped:
+            self.cursor_arrived()
 
     def action_read(self) -> None:
         if (selected := self.selected) is None:
