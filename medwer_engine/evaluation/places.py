@@ -14,6 +14,7 @@ from medwer_engine.support.notices import Bearing, Notice
 from medwer_engine.support.spans import Span
 
 _WORD = re.compile(r"\w")
+_LONGEST_OPENING = 80
 _MOST = 0.6
 _FEWEST_TO_BLAME = 20
 
@@ -40,6 +41,9 @@ def find_places(
             event, row = events.label(at), int(events.rows[at])
             severity = "critical" if event.severity == "critical" else "major"
             span = events.site(at)[1:3]
+            # With two voters, the other may have made the passage up, so all of it is in doubt.
+            if event.kind == "dropped" and len(voters) > 2:
+                span = _opening(refs[row], span)
             by_row[row].append(DraftPlace(row, span, severity, event.rule, frozenset([system])))
     places: list[DraftPlace] = []
     for row in sorted(by_row):
@@ -54,6 +58,13 @@ def find_places(
 def _needs_listening(finding: FindingEvent) -> bool:
     # A term that only one system heard is unrated, but it may be the draft that lost it.
     return finding.severity in SERIOUS or finding.rule == "other.term_heard"
+
+
+def _opening(ref: str, span: Span) -> Span:
+    """A lost passage's start stands for it. The whole would hide the places within it."""
+    start, end = span
+    cut = ref.rfind(" ", start, start + _LONGEST_OPENING)
+    return (start, cut) if end - start > _LONGEST_OPENING and cut > start else span
 
 
 def _joined(first: DraftPlace, second: DraftPlace) -> DraftPlace:

@@ -88,7 +88,9 @@ def _changes(pivot: Tokens, others: Sequence[Alignment]) -> Iterator[Correction]
             won[-1] = won[-1][0], at + 1, winner
         elif winner:
             won.append((at, at + winner.covers, winner))
-    return (_correction(pivot, *change) for change in won)
+    for (start, stop, winner), following in zip(won, [*won[1:], None], strict=bool(won)):
+        is_next_free = stop < len(pivot) and not (following and following[0] <= stop)
+        yield _correction(pivot, start, stop, winner, is_next_free)
 
 
 def _dissent(alignment: Alignment) -> Iterator[tuple[int, _Vote]]:
@@ -125,13 +127,25 @@ def _in_gap(votes: list[_Vote], silent: int) -> _Vote | None:
     return best._replace(start=kept[0], stop=kept[-1] + 1) if kept else None
 
 
-def _correction(pivot: Tokens, start: int, stop: int, winner: _Vote) -> Correction:
+def _correction(
+    pivot: Tokens, start: int, stop: int, winner: _Vote, is_next_free: bool
+) -> Correction:
+    """A sentence's capital stays at its start, if the next word is free to take or give it up."""
     tokens, span = winner.tokens, pivot.span(start, stop)
     words = tokens.text[slice(*tokens.span(winner.start, winner.stop))] if winner.keys else ""
-    if start == stop > 0 < winner.start and tokens.breaks[winner.start - 1] in UNBROKEN:
-        # They go on from the words before, so they stand before the pivot's punctuation.
-        span = (pivot.spans[start - 1][1],) * 2
-    return Correction(span, words)
+    opens_sentence = start == 0 or _STOP.search(pivot.text, pivot.spans[start - 1][1], span[0])
+    goes_on = winner.start > 0 and tokens.breaks[winner.start - 1] in UNBROKEN
+    if start == stop > 0 and goes_on and tokens.breaks[winner.stop - 1] not in UNBROKEN:
+        # They end a phrase, so they stand before the pivot's punctuation.
+        return Correction((pivot.spans[start - 1][1],) * 2, words)
+    if not opens_sentence or not pivot.text[span[0] : span[0] + 1].isupper():
+        return Correction(span, words)
+    if is_next_free and (start == stop or not words):
+        following = pivot.text[slice(*pivot.spans[stop])]
+        if words and tokens.keys[winner.stop : winner.stop + 1] == pivot.keys[stop : stop + 1]:
+            following = tokens.text[slice(*tokens.spans[winner.stop])]
+        span, words = pivot.span(start, stop + 1), f"{words} {following}".lstrip()
+    return Correction(span, words[:1].upper() + words[1:] if words[:2].islower() else words)
 
 
 def _richness(turns: Recording) -> tuple[bool, bool]:

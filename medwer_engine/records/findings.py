@@ -122,8 +122,8 @@ def _blind(records: Iterable[Located]) -> Iterator[Located]:
 def _contexts(finding: Finding, ref: str, hyp: str) -> Record:
     """Each side with all that a verdict rests on, since a blind sheet gives no reason."""
     particulars = finding.particulars
-    said = _marked(particulars.whole_ref or Excerpt.of(ref, finding.ref_span))
-    heard = _marked(particulars.whole_hyp or Excerpt.of(hyp, finding.hyp_span))
+    said = marked(particulars.whole_ref or Excerpt.of(ref, finding.ref_span))
+    heard = marked(particulars.whole_hyp or Excerpt.of(hyp, finding.hyp_span))
     if finding.kind == "speaker":
         extent = ", throughout the recording" if FINDING_RULES[finding.rule].is_of_recording else ""
         said, heard = (
@@ -142,7 +142,8 @@ def passage_summary(finding: Finding) -> str:
     return f"{counted(length or 0, 'word')} in all. Clinical items: {items}."
 
 
-def _marked(excerpt: Excerpt) -> str:
+def marked(excerpt: Excerpt) -> str:
+    """An excerpt as one text, with its own words between `MARKS`."""
     before, words, after = (part.translate(_STAND_INS) for part in excerpt)
     if not words:
         before, after = (before.rstrip() + " ").lstrip(), (" " + after.lstrip()).rstrip()

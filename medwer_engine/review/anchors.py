@@ -156,14 +156,6 @@ class PlainWords:
             self._occurrences[size, said] = Occurrences(self.items, found, size, _CONTEXT_WORDS)
         return self._occurrences[size, said]
 
-    def between(self, context: Context, size: int) -> Range | None:
-        """Whatever stands between both sides of a context, if it is about `size` words."""
-        gaps = self.occurrences(0, digest([]))
-        ends = [gaps.find(Context([sign])) for sign in context.signs]
-        if len(ends) != 2 or ends[0] is None or ends[1] is None:
-            return None
-        return (ends[0], ends[1]) if 0 <= ends[1] - ends[0] <= size + _CONTEXT_WORDS else None
-
     def place_name(self, start: int, stop: int) -> str:
         """Outlives edits elsewhere, unless the text repeats the words around the place."""
         first = max(0, start - _CONTEXT_WORDS)

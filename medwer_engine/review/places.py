@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ NOTHING = "[nothing]"
 """What a listener types where no word was said."""
 CANNOT_TELL = "[unintelligible]"
 """What stands in the draft where a listener could not tell."""
+_FEW_WORDS = 5
 
 
 class Progress(NamedTuple):
@@ -110,6 +112,14 @@ def reading(pair: PairAnalysis, span: Span) -> str:
 
 
 def distinct(readings: Sequence[str]) -> list[str]:
-    """Those that differ by more than case and punctuation, in alphabetical order."""
-    by_words = {tuple(words_of(text).items): text for text in reversed(readings)}
+    """Those that differ by more than form, in alphabetical order."""
+
+    def said(text: str) -> list[str]:
+        words = words_of(text)
+        # In a few words, a pause may be the whole difference: `No, blood`.
+        gaps = (text[a[1] : b[0]].strip(" -") for a, b in pairwise(words.spans))
+        pauses = ["," if gap else "" for gap in gaps] if len(words.items) <= _FEW_WORDS else []
+        return words.items + pauses
+
+    by_words = {tuple(said(text)): text for text in reversed(readings)}
     return [by_words[words] for words in sorted(by_words)]

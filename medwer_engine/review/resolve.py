@@ -6,15 +6,14 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
-from medwer_engine.corpus.corpus import Correction
 from medwer_engine.findings import SERIOUS, SEVERITIES
-from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
+from medwer_engine.review.anchors import Anchor, WordError
+from medwer_engine.review.corrections import corrections_in, is_on_corrected_words
 from medwer_engine.review.log import Judgement, Log, gravest
 from medwer_engine.review.state import UNMARKED, Mark, RowFinding, Standing, pair_words
 from medwer_engine.semantic import ERROR_KINDS
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.notices import Bearing, Notice
-from medwer_engine.support.spans import Range, Span
 from medwer_engine.support.wording import counted
 
 _CLEARING = ("no_impact", "reference_wrong")
@@ -36,9 +35,9 @@ def resolve_row(standing: Standing, row: int, judgements: Iterable[Judgement]) -
             verdicts = {rank: own.verdict for rank, own in new.findings.items()}
             standing.evaluation.scores[system].judge(row, verdicts)
             standing.verdict_changes += 1
-    ref, draft = standing.index.corpus.refs[row], standing.index.corpus.draft
-    corrections, unmet = _corrections(ref, current, draft is not None)
-    unmet += [old for old in resolver.unmet if not _is_corrected(old, ref, corrections)]
+    corrections, unmet = corrections_in(standing, row, current)
+    ref = standing.index.corpus.refs[row]
+    unmet += [old for old in resolver.unmet if not is_on_corrected_words(old, ref, corrections)]
     _put(standing.corrections, row, corrections)
     _put(standing.errors, row, resolver.errors)
     _put(standing.unmet, row, unmet)
@@ -265,61 +264,6 @@ def _mark(judgements: Iterable[Judgement]) -> Mark:
         return UNMARKED
     verdicts = given["verdict"]
     return Mark(bool(given["flag"]), gravest(verdicts.values()), given["note"], verdicts=verdicts)
-
-
-def _corrections(
-    ref: str, judgements: list[Judgement], is_draft: bool
-) -> tuple[list[Correction], list[Judgement]]:
-    """Those that apply, in the text's order, and those that have lost their place."""
-    kept: list[Correction] = []
-    unmet = []
-    for judgement in judgements:
-        anchor, value = judgement.anchor, judgement.value
-        if judgement.deed != "correction" or anchor is None:
-            continue
-        words = words_of(ref)
-        is_edited = words.hash != judgement.spot.ref
-        found = _made_at(words, anchor, value) if value and is_edited else None
-        if found and not is_draft:
-            continue
-        if not found and (now := anchor.find(words, judgement.spot.ref)):
-            found = now.at, now.at + now.size
-        if not found and is_draft:  # Another vote may have put a third reading there.
-            found = words.between(anchor.context, anchor.error.size)
-        if found:
-            span = words.span(*found)
-            kept = [old for old in kept if old.span != span and not overlap(old.span, span)]
-            if value:
-                kept.append(Correction(span, value.strip()))
-        elif value:
-            unmet.append(judgement)
-    return sorted(kept), unmet
-
-
-def overlap(a: Span, b: Span) -> bool:
-    """Whether each of two spans starts before the other ends."""
-    return a[0] < b[1] and b[0] < a[1]
-
-
-def _made_at(ref: PlainWords, anchor: Anchor, correction: str) -> Range | None:
-    """Where the reference has the right words by now, if it has them at that place."""
-    right, context = words_of(correction).items, anchor.context
-    if not right:
-        # Every word has an empty place beside it, so both sides must agree.
-        found = ref.between(context, 0)
-        return found if found and found[0] == found[1] else None
-    at = ref.occurrences(len(right), digest(right)).find(context)
-    return None if at is None else (at, at + len(right))
-
-
-def _is_corrected(judgement: Judgement, ref: str, corrections: list[Correction]) -> bool:
-    """Whether it was on words that have been corrected since, and so is no loss."""
-    if not corrections or judgement.anchor is None:
-        return False
-    words = words_of(ref)
-    now = judgement.anchor.find(words, judgement.spot.ref)
-    start, end = words.span(now.at, now.at + now.size) if now else (-1, -1)
-    return any(old.span[0] <= end + 1 and start <= old.span[1] + 1 for old in corrections)
 
 
 class Orphan(NamedTuple):

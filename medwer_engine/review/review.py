@@ -19,7 +19,8 @@ from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at
 from medwer_engine.evaluation.evaluation import Evaluation, Shortlist, system_number
 from medwer_engine.evaluation.scoring import Spool, rescore
-from medwer_engine.review.anchors import Anchor, PlainWords, WordError, digest, words_of
+from medwer_engine.review.anchors import words_of
+from medwer_engine.review.corrections import as_judgements
 from medwer_engine.review.log import VERDICTS, Deed, Judgement
 from medwer_engine.review.migrate import MigratingLog
 from medwer_engine.review.resolve import Orphan, orphans, resolve_row
@@ -198,32 +199,13 @@ class Review:
         """Notes the right words for a span of the reference as it is shown. `apply` scores them."""
         if self.corpus.refs[row] != self.corpus.systems[self._number(system)].refs[row]:
             raise InputError("a reference with alternatives must be corrected in its file")
-        self.record("correction", self.corrections(row, self.as_read(row, span, words)))
+        shown = self.standing.original.corpus.corrections.get(row, ())
+        new = CorrectedText(self.corpus.refs[row], shown).unmoved(Correction(span, words))
+        self.record("correction", as_judgements(self.standing, row, new))
 
     def settle(self, row: int, span: Span, words: str) -> None:
         """Notes the right words for a span of the draft as it was voted, even its own."""
-        self.record("settling", self.corrections(row, Correction(span, words)))
-
-    def as_read(self, row: int, span: Span, words: str) -> Correction:
-        """A correction of the reference as it is shown, as one of the reference as it was read."""
-        shown = self.standing.original.corpus.corrections.get(row, ())
-        text = CorrectedText(self.corpus.refs[row], shown)
-        return text.unmoved(Correction(span, words))
-
-    def corrections(self, row: int, new: Correction) -> Iterator[Judgement]:
-        """For `record`: a correction of the reference as it was read."""
-        ref, base = words_of(self.corpus.refs[row]), self.judgement("correction", "", 0, row)
-        base = base._replace(spot=base.spot._replace(ref=ref.hash))
-        start, end = new.span
-        for old in self.standing.corrections.get(row, ()):
-            # Words that were put in at its edge are part of what was shown and replaced.
-            if old.span[0] == old.span[1] in (start, end) and start < end:
-                yield base._replace(anchor=_correction_at(ref, old.span, "")[0])
-        anchor, value = _correction_at(ref, new.span, " ".join(new.words.split()))
-        is_unchanged = value == ref.text[slice(*ref.span(*ref.within(new.span)))]
-        # A space deletes the words, since an empty value takes a correction away.
-        value = "" if is_unchanged and not self.corpus.draft else value or " "
-        yield base._replace(anchor=anchor, value=value)
+        self.record("settling", as_judgements(self.standing, row, Correction(span, words)))
 
     def accept(self, rule: Rule, system: int | str, row: int, evaluation: Evaluation) -> None:
         """Keeps an equivalence that was seen in this row, unless it could hide a real error."""
@@ -293,6 +275,8 @@ class Review:
     def _stand(self, evaluation: Evaluation, is_scored: bool) -> Standing:
         with self._lock:
             standing = Standing(evaluation, self._log.index, is_scored)
+            if evaluation.uncorrected is not None:
+                standing.as_read = self.over(evaluation.uncorrected)
             if restated := self._log.restated(standing):
                 # Another explorer may have restated some meanwhile.
                 self._append(new for new in restated if self._log.holds(new.replaces))
@@ -323,15 +307,3 @@ def most_heard(pairs: Sequence[PairAnalysis], own: PairAnalysis, tokens: range) 
     votes = Counter(keys[1:])
     best = max(keys, key=votes.__getitem__)
     return readings[keys.index(best)], votes[best]
-
-
-def _correction_at(ref: PlainWords, span: Span, words: str) -> tuple[Anchor, str]:
-    """The anchor and the value to keep. A span within a word is widened to the whole word."""
-    start, stop = ref.within(span)
-    if start == stop < len(ref.spans) and ref.spans[start][0] < span[0]:
-        stop += 1  # An insertion amid a run of characters.
-    first, last = ref.span(start, stop)
-    if start < stop:
-        words = ref.text[first : span[0]] + words + ref.text[span[1] : last]
-    error = WordError(start, stop - start, digest(ref.items[start:stop]), "")
-    return Anchor(error, ref.context(start, stop)), words

@@ -1,4 +1,4 @@
-"""Takes in a sheet of findings that someone has filled in."""
+"""Takes in a sheet of findings or places that someone has filled in."""
 
 import re
 from collections.abc import Iterator
@@ -13,8 +13,17 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.export_rows import unguarded
 from medwer_engine.readers.table_rows import table_rows
 from medwer_engine.review.anchors import PlainWords
+from medwer_engine.review.corrections import as_judgements, is_made
 from medwer_engine.review.log import VERDICTS, Deed, Judgement
 from medwer_engine.review.review import Review
+from medwer_engine.review.sheet_corrections import (
+    PARTED_FROM_KEY,
+    Target,
+    Typed,
+    place_targets,
+    read_corrections,
+    typed_words,
+)
 from medwer_engine.review.state import Standing
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
@@ -22,16 +31,17 @@ from medwer_engine.support.wording import counted
 KEY_SUFFIX = "-"
 """After an error's key, it sets off what makes the key unique among several systems."""
 
-Places = dict[str, tuple[int, int, int]]
-"""A system, row and finding for each key that names an error here."""
+_Found = tuple[Standing, int, int, int]
+"""A standing, and a system, row and finding in it."""
 
 _MARKS = re.compile("[⟦⟧∅]")
-_OTHER_COLUMNS = ("notes", "verdicts", "ref_context", "said")
-_COLUMNS = ("key", "verdict", "note")
+_MARKED = re.compile("⟦(.*)⟧", re.DOTALL)
+_OTHER_COLUMNS = ("notes", "verdicts", "ref_context", "said", "context")
+_COLUMNS = ("key", "verdict", "note", "correction")
 _TYPED = {bare_name(verdict): verdict for verdict in VERDICTS}
 _TYPED |= dict.fromkeys(("refwrong", "wrongreference", "referenceiswrong"), "reference_wrong")
 _MOST_LISTED = 10
-_UNKNOWN_KEY = "no finding has this key; give the files and lists that the sheet was exported with"
+_UNKNOWN_KEY = "no {} has this key; give the files and lists that the sheet was exported with"
 
 
 class _Row(NamedTuple):
@@ -39,9 +49,19 @@ class _Row(NamedTuple):
     key: str
     verdict: str
     note: str
+    correction: str
     exported: str
     """The verdicts that the review had when a sheet that is not blind was written."""
     context: str
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.verdict or self.note or self.correction)
+
+    @property
+    def typed(self) -> Typed:
+        shown = _MARKED.search(self.context)
+        return Typed(self.place, self.key, self.correction, shown and shown[1].replace("∅", ""))
 
 
 class FilledSheet(NamedTuple):
@@ -58,24 +78,26 @@ class FilledSheet(NamedTuple):
 def read_sheet(
     path: str | Path, review: Review, standing: Standing, encoding: str | None = None
 ) -> FilledSheet:
-    """The verdicts and notes in a sheet, not yet saved. It is refused if any row is wrong."""
+    """The verdicts, notes and corrections in a sheet, not yet saved. One wrong row refuses it."""
     notices: list[Notice] = []
     every = list(_rows(path, notices, encoding))
-    filled = [row for row in every if row.verdict or row.note]
-    places = _places(standing, {row.key for row in every})
-    problems = _parted_from_keys(filled, places, standing)
+    filled = [row for row in every if row.is_filled]
+    found, targets = _look_up(standing, {row.key for row in every})
+    problems = _parted_from_keys(filled, found)
     if not filled:
-        notices.append(
-            Notice("nothing is typed in its columns 'verdict' and 'note'.", file=str(path))
-        )
+        text = "nothing is typed in its columns 'verdict', 'note' and 'correction'."
+        notices.append(Notice(text, file=str(path)))
     given: dict[tuple[str, Deed], list[_Row]] = {}
     for row in filled:
         verdict = _TYPED.get(bare_name(row.verdict))
         if row.verdict and not verdict:
             choices = ", ".join(VERDICTS.values())
             problems.append(f"{row.place}: the verdict is not one of {choices}")
-        elif row.key not in places:
-            problems.append(f"{row.place}: {_UNKNOWN_KEY if row.key else 'the row has no key'}")
+        elif row.key not in targets:
+            unknown = _UNKNOWN_KEY.format("place" if row.key.startswith("p") else "finding")
+            problems.append(f"{row.place}: {unknown if row.key else 'the row has no key'}")
+        elif row.key not in found and (row.verdict or row.note):
+            problems.append(f"{row.place}: a place takes a correction, but no verdict or note")
         else:
             if verdict:
                 (first,) = given.setdefault((row.key, "verdict"), [row._replace(verdict=verdict)])
@@ -84,15 +106,18 @@ def read_sheet(
                     problems.append(f"{row.place}: {conflict}")
             if row.note:
                 given.setdefault((row.key, "note"), []).append(row)
+    typed = [row.typed for row in filled if row.correction and row.key in targets]
+    corrections = read_corrections(typed, targets, problems)
     if problems:
+        problems = list(dict.fromkeys(problems))
         if len(problems) > _MOST_LISTED:
             problems[_MOST_LISTED:] = [f"and {len(problems) - _MOST_LISTED:,} more"]
         raise InputError(problems[0], [*problems[1:], "Nothing was imported."])
 
     entries, replaced = [], 0
     for (key, deed), rows in given.items():
-        system, row_number, finding = places[key]
-        mark = standing.mark(system, row_number).on(finding)
+        own, system, row_number, finding = found[key][0]
+        mark = own.mark(system, row_number).on(finding)
         if deed == "verdict":
             value, old = rows[0].verdict, mark.verdicts.get(review.reviewer)
             replaced += old not in (None, value)
@@ -102,46 +127,61 @@ def read_sheet(
             value, old = " | ".join(notes), mark.notes.get(review.reviewer)
             replaced += bool(value and old and old not in value)
         if value and value != old:
-            entries.append(review.judgement(deed, value, *places[key]))
-    return FilledSheet(entries, len(given) - len(entries), replaced, notices)
+            with review.as_shown(own):
+                entries.append(review.judgement(deed, value, system, row_number, finding))
+    unchanged = len(given) - len(entries)
+    for row_number, new in corrections:
+        if is_made(standing, row_number, new):
+            unchanged += 1
+        else:
+            entries += as_judgements(standing, row_number, new)
+    return FilledSheet(entries, unchanged, replaced, notices)
 
 
 def check_not_filled_in(path: Path, standing: Standing) -> None:
     """Refuses to write over a sheet that holds someone's work, which the review lacks."""
     try:
         rows = _rows(path, [], None) if path.is_file() else ()
-        filled = [row for row in rows if row.key and (row.verdict or row.note)]
+        filled = [row for row in rows if row.key and row.is_filled]
     except InputError:
         return  # It is no sheet.
-    places = _places(standing, {row.key for row in filled}) if filled else {}
+    found, targets = _look_up(standing, {row.key for row in filled}) if filled else ({}, {})
 
     def is_kept(row: _Row) -> bool:
-        system, row_number, finding = places.get(row.key, (0, -1, 0))
-        mark = standing.mark(system, row_number).on(finding)
+        own, system, row_number, finding = found.get(row.key, [(standing, 0, -1, 0)])[0]
+        mark = own.mark(system, row_number).on(finding)
         verdict = _TYPED.get(bare_name(row.verdict))
         is_known = verdict in mark.verdicts.values() or f'"{verdict}"' in row.exported
-        return (is_known or not row.verdict) and row.note in mark.note
+        is_corrected = not row.correction or any(
+            is_made(standing, target.row, target.corrected_to(typed_words(row.correction)))
+            for target in targets.get(row.key, ())
+        )
+        return (is_known or not row.verdict) and row.note in mark.note and is_corrected
 
     if lost := [row for row in filled if not is_kept(row)]:
         raise InputError(
-            f"{path}: import this sheet first, or name another file; the review lacks the verdict "
-            f"or note in {counted(len(lost), 'row')} of it, the first at {lost[0].place}"
+            f"{path}: import this sheet first, or name another file; the review lacks what is "
+            f"filled in in {counted(len(lost), 'row')} of it, the first at {lost[0].place}"
         )
 
 
-def _parted_from_keys(filled: list[_Row], places: Places, standing: Standing) -> list[str]:
+def _parted_from_keys(filled: list[_Row], found: dict[str, list[_Found]]) -> list[str]:
     """Sorting all columns but the key's would put every verdict on another error."""
     if not any(row.context for row in filled):
         return []
     around = {}
-    for key, (system, row, finding) in places.items():
+    for key, [(standing, system, row, finding), *_] in found.items():
         at = standing.findings(system, row)[finding].error.at
         words = standing.ref(system, row).items[max(0, at - 1) : at + 2]
         around[key] = f" {' '.join(words)} ".replace("  ", "")
-    shown = ((row, f" {' '.join(PlainWords(row.context).items)} ") for row in filled if row.context)
+    shown = (
+        (row, f" {' '.join(PlainWords(_MARKS.sub('', row.context)).items)} ")
+        for row in filled
+        if row.context
+    )
     strange = ((row, text) for row, text in shown if around.get(row.key, "") not in text)
     return [
-        f"{row.place}: the key is another row's; sort whole rows, with the key's column"
+        f"{row.place}: {PARTED_FROM_KEY}"
         for row, text in islice(strange, _MOST_LISTED)
         if any(words and words in text for words in around.values())
     ]
@@ -151,21 +191,42 @@ def _rows(path: str | Path, notices: list[Notice], encoding: str | None) -> Iter
     columns: set[str] = set()
     for source, line, cells in table_rows(path, _COLUMNS, notices, encoding):
         columns.update(cells)
-        key, verdict, note, notes, exported, context, said = (
+        key, verdict, note, correction, notes, exported, *contexts = (
             unguarded(field_text(cells.get(name))) for name in (*_COLUMNS, *_OTHER_COLUMNS)
         )
-        key, context = key.lower().partition(KEY_SUFFIX)[0], _MARKS.sub("", context or said)
-        yield _Row(f"{source}:{line}", key, verdict, note or notes, exported, context)
-    if missing := [name for name in _COLUMNS[:2] if columns and name not in columns]:
-        raise InputError(f"{path}: has no column '{missing[0]}'; export --findings writes a sheet")
+        key, context = key.lower().partition(KEY_SUFFIX)[0], next(filter(None, contexts), "")
+        yield _Row(f"{source}:{line}", key, verdict, note or notes, correction, exported, context)
+    if columns and ("key" not in columns or columns.isdisjoint(("verdict", "correction"))):
+        missing = "'verdict' or 'correction'" if "key" in columns else "'key'"
+        raise InputError(f"{path}: has no column {missing}; export --findings writes a sheet")
 
 
-def _places(standing: Standing, keys: set[str]) -> Places:
+def _look_up(
+    standing: Standing, keys: set[str]
+) -> tuple[dict[str, list[_Found]], dict[str, list[Target]]]:
+    """By key, the findings and the words to correct. A sheet may be older than the corrections."""
+    as_read = standing.as_read or standing
+    found = _findings(standing, keys)
+    if as_read is not standing and not keys <= found.keys():
+        found = _findings(as_read, keys) | found
+    targets = {key: list(map(_target, own)) for key, own in found.items()}
+    return found, targets | place_targets(as_read)
+
+
+def _findings(standing: Standing, keys: set[str]) -> dict[str, list[_Found]]:
     starts = {key[:size] for key in keys for size in range(len(key))}
-    return {
-        standing.key(system, row, finding): (system, row, finding)
-        for system, scores in enumerate(standing.evaluation.scores)
-        for row in np.unique(scores.findings.rows).tolist()
-        if standing.row_key(row) in starts
-        for finding in range(len(standing.findings(system, row)))
-    }
+    found: dict[str, list[_Found]] = {}
+    for system, scores in enumerate(standing.evaluation.scores):
+        for row in np.unique(scores.findings.rows).tolist():
+            if standing.row_key(row) in starts:
+                for finding in range(len(standing.findings(system, row))):
+                    own = found.setdefault(standing.key(system, row, finding), [])
+                    own.append((standing, system, row, finding))
+    return found
+
+
+def _target(found: _Found) -> Target:
+    standing, system, row, rank = found
+    finding = standing.findings(system, row)[rank]
+    span = standing.ref(system, row).span(*finding.ref)
+    return Target(standing, row, span, finding.error == finding.in_row)

@@ -178,6 +178,8 @@ class Standing:
         self.corrections: dict[int, list[Correction]] = {}
         """By row, with spans of the references as they were read."""
         self.unmet: dict[int, list[Judgement]] = {}
+        self.as_read: Standing | None = None
+        """If the references have corrections, the standing without them."""
         self.verdict_changes = 0
         """Rises whenever figures may have moved."""
 

@@ -20,7 +20,7 @@ _DESCRIPTIONS = {
     "score": "Print the MedWER protocol's figures for one system, as JSON.",
     "report": "Print a report, or write it to a file.",
     "export": "Print rows, findings, missed terms or corrected references, or write a file.",
-    "import": "Take the verdicts and notes of a filled-in sheet into the review: all, or none.",
+    "import": "Take a filled-in sheet of findings or places into the review: all of it, or none.",
     "inspect": "Show how each input is read. No transcript text is shown without --text.",
     "terms": "Turn a typed term list into one that --terms accepts.",
 }
@@ -110,6 +110,8 @@ def _paths(options: argparse.Namespace) -> tuple[str, ...]:
     if options.demo:
         if paths:
             raise InputError("--demo brings its own files; leave out either it or them")
+        if options.demo == "draft":
+            return tuple(map(str, sorted((DATA / "demo" / "visit").glob("whisper-*"))))
         files = sorted((DATA / "demo" / options.demo).glob("[!.]*"))
         files = [file for file in files if file.suffix not in AUDIO_SUFFIXES]
         return tuple(str(file) for file in sorted(files, key=lambda file: file.stem != "refs"))
@@ -196,7 +198,10 @@ def _parser(command: str) -> _Parser:
         add("--keyterms", action="store_true", help="the missed terms, for a vendor's vocabulary")
     elif command == "import":
         add(
-            "--sheet", required=True, metavar="FILE", help="what export --findings wrote, filled in"
+            "--sheet",
+            required=True,
+            metavar="FILE",
+            help="an export of findings or places, filled in",
         )
     return parser
 

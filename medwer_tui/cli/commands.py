@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.textfile import read_text
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import counted, joined_by_and
 from medwer_engine.support.workers import started_early
 from medwer_tui.cli.arguments import inputs_from, job_from
 from medwer_tui.cli.streams import emit, is_shown, progress, say
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from medwer_engine.evaluation.evaluation import Evaluation
     from medwer_engine.evaluation.scoring import Spool
     from medwer_engine.review import Review
+    from medwer_engine.review.log import Deed
     from medwer_engine.settings import Settings
 
     Inputs = tuple[Corpus, Settings, Review]
@@ -106,6 +108,8 @@ def export(options: Namespace) -> int:
     job = job_from(options)
     if options.blind and not options.findings:
         raise InputError("--blind goes with --findings")
+    if options.clips and not (options.findings or options.places):
+        raise InputError("--clips goes with --findings or --places")
     if len(kinds := [name for name in _EXPORTS if getattr(options, name)]) > 1:
         raise InputError(f"--{kinds[0]} and --{kinds[1]} are two exports; choose one")
     write = _EXPORTS[kinds[0]] if kinds else _export_rows
@@ -127,11 +131,14 @@ def import_sheet(options: Namespace) -> int:
         )
     if sheet.entries:
         review.record("import", sheet.entries)
-    verdicts = sum(entry.deed == "verdict" for entry in sheet.entries)
-    taken = f"{counted(verdicts, 'verdict')} and {counted(len(sheet.entries) - verdicts, 'note')}"
+    counts = Counter(entry.deed for entry in sheet.entries if entry.value)
+    is_of_places = counts["correction"] and not counts["verdict"] + counts["note"]
+    deeds: list[Deed] = [] if is_of_places else ["verdict", "note"]
+    deeds += ["correction"] if counts["correction"] else []
+    taken = joined_by_and([counted(counts[deed], deed) for deed in deeds])
     asides = {"replaced an earlier one": sheet.replaced, "already there": sheet.unchanged}
     aside = "".join(f"; {count:,} {what}" for what, count in asides.items() if count)
-    say(*sheet.notices, *_notices(evaluation, review))
+    say(*sheet.notices, *_notices(review.apply(evaluation, job.jobs).evaluation, review))
     say(f"Imported {taken} as {review.reviewer}{aside}.")
     return 0
 
@@ -298,7 +305,7 @@ def _export_findings(job: Job, options: Namespace) -> None:
     say(*_notices(evaluation, review))
     with progress("Writing", hidden=is_shown(options.output)):
         size = write_findings(
-            options.output, review.over(evaluation), chosen, options.blind, job.jobs
+            options.output, review.over(evaluation), chosen, options.blind, job.jobs, options.clips
         )
     if options.output:
         say(f"Wrote {counted(size, 'error' if options.blind else 'finding')} to {options.output}.")
@@ -306,6 +313,15 @@ def _export_findings(job: Job, options: Namespace) -> None:
         say("No finding matches.")
     if not size and (unrated := sum(scores.total("unrated") for scores in evaluation.scores)):
         say(f"{unrated_note(unrated)} --findings --all exports every finding.")
+
+
+def _export_places(job: Job, options: Namespace) -> None:
+    from medwer_tui.report.place_sheet import write_places
+
+    evaluation, review = _read_and_score(job, options.output, FINDING_SUFFIXES)
+    with progress("Writing", hidden=is_shown(options.output)):
+        size = write_places(options.output, review.over(evaluation), options.clips)
+    say(*_notices(evaluation, review), f"Wrote {counted(size, 'place')}{_to(options.output)}.")
 
 
 def _export_keyterms(job: Job, options: Namespace) -> None:
@@ -335,7 +351,8 @@ def _export_references(job: Job, options: Namespace) -> None:
     evaluation, review = _read_and_score(job, options.output, REFERENCE_SUFFIXES)
     standing = review.over(evaluation)
     size = write_records(options.output, reference_records(standing))
-    made = counted(sum(map(len, standing.corrections.values())), "correction")
+    noun = "settled place" if evaluation.corpus.draft else "correction"
+    made = counted(sum(map(len, standing.corrections.values())), noun)
     say(*_notices(evaluation, review))
     say(f"Wrote {counted(size, 'reference')} with {made}{_to(options.output)}.")
 
@@ -354,6 +371,7 @@ def _to(output: Path | None) -> str:
 
 _EXPORTS = {
     "findings": _export_findings,
+    "places": _export_places,
     "keyterms": _export_keyterms,
     "rules": _export_rules,
     "references": _export_references,

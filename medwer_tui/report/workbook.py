@@ -173,11 +173,12 @@ def _fill(sheet: Any, row: int, layout: Sheet, record: Record, formats: Record) 
             link = f"external:{value.translate(_IN_A_LINK)}"
             status = sheet.write_url(row, at, link, formats["link"], "▶ play")
         elif text := _fitted(value):
-            if name.endswith("_context"):
+            if name.endswith("context"):
                 status = _write_context(sheet, row, at, text, formats)
             else:
                 status = sheet.write_string(row, at, text, look)
-            lines = max(lines, ceil(len(text) / (layout.width(name) - 2)))
+            width = layout.width(name) - 2
+            lines = max(lines, sum(ceil(len(line) / width) for line in text.split("\n")))
         else:
             status = sheet.write_blank(row, at, None, look)
         if status:  # XlsxWriter does not raise when it leaves a cell out.

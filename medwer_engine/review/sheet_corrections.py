@@ -1,0 +1,86 @@
+"""The right words that someone has typed into a sheet of places or of findings."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from medwer_engine.corpus.corpus import Correction
+from medwer_engine.corpus.corrections import CorrectedText
+from medwer_engine.review.anchors import words_of
+from medwer_engine.review.corrections import overlap
+from medwer_engine.review.places import CANNOT_TELL, Places
+from medwer_engine.review.state import Standing
+
+CANNOT_TELL_CHOICE = "[can't tell]"
+PARTED_FROM_KEY = "the key is another row's; sort whole rows, with the key's column"
+_NOTHING = re.compile(r"[\[(]\s*nothing( said)?\s*[\])]|∅", re.IGNORECASE)
+_CANNOT_TELL = re.compile(r"[\[(]\s*can(['’]?t|\s?not) tell\s*[\])]", re.IGNORECASE)
+
+
+class Typed(NamedTuple):
+    """A row's correction, with the words that the sheet shows it to replace."""
+
+    place: str
+    key: str
+    words: str
+    replaces: str | None
+
+
+class Target(NamedTuple):
+    """Words that a key stands for, in the references of one standing."""
+
+    standing: Standing
+    row: int
+    span: tuple[int, int]
+    is_whole: bool = True
+
+    @property
+    def words(self) -> list[str]:
+        return words_of(self.standing.original.corpus.refs[self.row][slice(*self.span)]).items
+
+    def corrected_to(self, words: str) -> Correction:
+        """As a correction of the reference as it was read."""
+        shown = self.standing.original.corpus.corrections.get(self.row, ())
+        text = CorrectedText(self.standing.index.corpus.refs[self.row], shown)
+        return text.unmoved(Correction(self.span, words))
+
+
+def typed_words(text: str) -> str:
+    """What a listener means by a cell or a prompt."""
+    if _NOTHING.fullmatch(text := " ".join(text.split())):
+        return ""
+    return _CANNOT_TELL.sub(CANNOT_TELL, text)
+
+
+def place_targets(as_read: Standing) -> dict[str, list[Target]]:
+    """By key, each place of a draft."""
+    places = Places(as_read)
+    return {places.key(place): [Target(as_read, place.row, place.span)] for place in places.all}
+
+
+def read_corrections(
+    rows: Sequence[Typed], targets: dict[str, list[Target]], problems: list[str]
+) -> list[tuple[int, Correction]]:
+    """Each distinct correction, with its row of the corpus. Faults join `problems`."""
+    by_row: dict[int, dict[Correction, str]] = {}
+    known = {tuple(target.words) for own in targets.values() for target in own}
+    for typed in rows:
+        shown = None if typed.replaces is None else words_of(typed.replaces).items
+        # Two systems' findings on one error may take in more or fewer words.
+        fitting = [target for target in targets[typed.key] if target.words == shown]
+        if not fitting and shown is not None and tuple(shown) in known:
+            problems.append(f"{typed.place}: {PARTED_FROM_KEY}")
+            continue
+        target = (fitting or targets[typed.key])[0]
+        corpus = target.standing.index.corpus
+        if not target.is_whole or target.row in corpus.alternatives:
+            why = "has alternatives" if target.is_whole else "runs over several rows"
+            problems.append(f"{typed.place}: this reference {why}, so correct it in its file")
+            continue
+        new = target.corrected_to(typed_words(typed.words))
+        others = by_row.setdefault(target.row, {})
+        for old, place in others.items():
+            if old != new and (old.span == new.span or overlap(old.span, new.span)):
+                problems.append(f"{typed.place}: these words have another correction at {place}")
+        others.setdefault(new, typed.place)
+    return [(row, new) for row, own in by_row.items() for new in own]
