@@ -27,7 +27,7 @@ _LEAD_IN, _LEAD_OUT = 2, 1
 _LONGEST_WHOLE = 30
 _PADDING = 4
 _LEAST_MARGIN, _MOST_MARGIN = 10, 60
-_MARGIN_SHARE = 0.05
+_MARGIN_SHARE = 0.07
 _SHORT_ROW = 400
 """Characters that take about half a minute to say."""
 

@@ -10,7 +10,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from medwer_engine import InputError, evaluate
+from medwer_engine import InputError, Settings, evaluate
 from medwer_engine.review import Review
 from medwer_engine.support.resources import DATA
 from medwer_tui.audio import Clip, clip_at, cut_clips
@@ -190,7 +190,7 @@ def test_mpv_stands_in_for_ffplay(tmp_path, monkeypatch):
 def export(studio, name, blind=False):
     files = {"refs/visit.txt": SAID, "a/visit.txt": WRONG, "b/visit.json": timed()}
     files |= {"refs/z.txt": "take warfarin", "a/z.txt": "take aspirin", "b/z.txt": "take warfarin"}
-    evaluation = studio.evaluate(files)
+    evaluation = evaluate(studio.evaluate(files).corpus, Settings(language="en"))
     review, out = Review(evaluation.corpus), studio.root / "out"
     out.mkdir(exist_ok=True)
     chosen = findings_where(evaluation, review, "")
