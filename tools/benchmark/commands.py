@@ -1,20 +1,25 @@
 """The rows for `score`, `report` and `export`."""
 
 import json
+import shutil
 import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from loads import Files, Loads
 from timing import BIN, HERE, PRODUCT, Command, Line, against, beside, faster, in_turn, run
 
-from medwer_engine import Normalizer
+from medwer_engine import Normalizer, analyze_corpus, flat_figures
 from medwer_engine.readers import pair_inputs
 from medwer_engine.recordings.speakers import Streams, cp_errors
+
+_VOTERS = ("deepgram", "assemblyai", "scribe-v2")
 
 
 class Commands:
     PARTS = ("score", "report", "million", "texts", "systems", "export", "recordings", "cpwer")
+    PARTS += ("draft", "rover")
 
     def __init__(self, loads: Loads, meeteval: str | None) -> None:
         self._loads, self._meeteval = loads, meeteval
@@ -112,6 +117,32 @@ class Commands:
         if theirs != errors:
             sys.exit("cpWER differs from meeteval's")
         yield faster("cpWER, 55 recordings", ours, "meeteval", peer)
+
+    def draft(self) -> Iterator[Line]:
+        loads = self._loads
+        _, *hyps = files = loads.real("consultations", "refs", *_VOTERS)
+        ours, peer = in_turn(self._writing(("--hyps", *hyps)), self._writing(files))
+        yield beside("Report on a draft, three systems", ours, "with references", peer)
+        joined = (("--hyps", *(loads.joined(path, size) for path in hyps)) for size in (55, 6))
+        ours, peer = in_turn(*map(self._writing, joined), rounds=1)
+        yield beside("The same, as one recording of nine hours", ours, "of one hour", peer)
+
+    def rover(self) -> Iterator[Line]:
+        """On ten consultations, since it is slow. Both drafts are scored against the references."""
+        if not shutil.which("sctk"):
+            return
+        files = self._loads.real("consultations", "refs", *_VOTERS)
+        refs, *hyps = (self._loads.first(path, 10) for path in files)
+        ours = run(PRODUCT, "export", "--references", "--hyps", *hyps)
+        peer = run(sys.executable, str(HERE / "peer_rover.py"), *hyps)
+        said = [json.loads(line)["text"] for line in Path(refs).read_text().splitlines()]
+        drafts = [json.loads(line)["text"] for line in ours.output.splitlines()]
+        rates = [
+            flat_figures(analyze_corpus(said, texts))["sem_wer"]
+            for texts in (drafts, json.loads(peer.output))
+        ]
+        work = f"A draft of 10 consultations, with a semWER of {rates[0]:.1%}"
+        yield faster(work, ours.seconds, f"NIST's `rover`, {rates[1]:.1%}", peer.seconds)
 
     def _writing(self, files: Files, suffix: str = "json", *command: str) -> Command:
         scratch = self._loads.scratch

@@ -59,6 +59,14 @@ class Loads:
             path.write_text(json.dumps(side))
         return tuple(map(str, paths))
 
+    def first(self, path: str, size: int) -> str:
+        return self._write(f"first-{size}-{Path(path).stem}", _rows(path)[:size])
+
+    def joined(self, path: str, size: int) -> str:
+        """The first rows as one recording."""
+        text = " ".join(row["text"] for row in _rows(path)[:size])
+        return self._write(f"joined-{size}-{Path(path).stem}", [{"id": "all", "text": text}])
+
     def many_systems(self, count: int) -> Files:
         """The real systems, then copies of them that lose ever more words."""
         files = self.real("utterances", "refs")

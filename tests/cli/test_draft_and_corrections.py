@@ -51,7 +51,10 @@ def test_the_vote_mends_each_systems_own_error_in_any_order(files):
 @pytest.mark.parametrize(
     ("heard", "draft"),
     [
-        (["Take it now. Okay. Bye.", "Take it now. Bye.", "Take it now. Bye."], "Take it now. Bye."),
+        (
+            ["Take it now. Okay. Bye.", "Take it now. Bye.", "Take it now. Bye."],
+            "Take it now. Bye.",
+        ),
         (["It is sore.", "It is not sore.", "It is not very sore."], "It is not sore."),
         (["", "I have a rash.", "I have a rash."], "I have a rash."),
         (["i take two a day", "I take two a day.", "i take ten a day"], "I take two a day."),
