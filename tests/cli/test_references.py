@@ -75,8 +75,7 @@ def test_a_correction_keeps_the_other_alternatives(run, inputs, write_jsonl):
 
 def test_no_system_is_taken_for_the_reference(run, clinic):
     for options in (("--hyps", clinic[1], "--hyps", clinic[2]), ("--hyps", *clinic[1:])):
-        result = run("report", *options)
-        assert (result.status, "--refs" in result.err) == (2, True)
+        assert all(row["draft"] for row in run("export", "--references", *options).rows)
 
 
 def test_systems_keep_the_order_in_which_they_were_given(run, clinic, tmp_path):
