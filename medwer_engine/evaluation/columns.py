@@ -192,7 +192,11 @@ class Coverage(NamedTuple):
 class SystemScores:
     """One system's counts, events, risks and verdicts, for every row."""
 
-    def __init__(self, size: int) -> None:
+    is_of_draft = False
+    """They were scored against the systems' own vote."""
+
+    def __init__(self, size: int, is_of_draft: bool = False) -> None:
+        self.is_of_draft = is_of_draft
         self.risk = np.zeros(size)
         self._columns: dict[str, Column] = {name: np.zeros(size, np.intc) for name in COUNTS}
         self._events: dict[type, Events[Any]] = {kind: Events(kind, size) for kind in EVENTS}
@@ -202,7 +206,7 @@ class SystemScores:
 
     def within(self, mask: Mask) -> "SystemScores":
         """A copy in which the other rows are still to be scored."""
-        other = SystemScores(0)
+        other = SystemScores(0, self.is_of_draft)
         other.risk = self.risk * mask
         other._columns = {name: self._columns[name] * mask for name in COUNTS}
         other._events = {kind: events.within(mask) for kind, events in self._events.items()}
@@ -238,6 +242,8 @@ class SystemScores:
     def fill(self, rows: Sequence[int], batch: BatchScores) -> None:
         """Stores a batch's results in these rows."""
         places = np.asarray(rows, np.intc)
+        if self.is_of_draft:
+            batch = _undisputed(batch)
         self.risk[places] = batch.risks
         for name, counts in batch.counts.items():
             if any(counts):  # A column that stays zero takes no memory.
@@ -320,6 +326,16 @@ class SystemScores:
         return self.terms.per_row(
             lambda event: event.status in statuses and term_type in ("", event.type)
         )
+
+
+def _undisputed(batch: BatchScores) -> BatchScores:
+    """The systems have had their vote on a draft. Where most differ from it, a listener won."""
+    log = batch.events[FindingEvent]
+    labels = [FindingEvent(*fields)._replace(disputed=False) for fields in log.labels]
+    return batch._replace(
+        counts={name: counts for name, counts in batch.counts.items() if name != "suspect"},
+        events={**batch.events, FindingEvent: log._replace(labels=[*labels])},
+    )
 
 
 def coverage(systems: Sequence[SystemScores], mask: Mask | None = None) -> Coverage:

@@ -33,6 +33,12 @@ Place = tuple[int, int]
 """A system and a row."""
 Result = TypeVar("Result")
 
+DRAFT_NOTICE = Notice(
+    "Scored against a draft: errors that all the systems share are not seen. Findings are at "
+    "least as many as shown, and WER and the like are not measured.",
+    Bearing.ANSWER,
+)
+
 _CONTEXT = 160
 _KEPT_CHARACTERS = 3_000_000
 """Of the analyses kept for screens and reports, which return to the same recordings."""
@@ -47,7 +53,7 @@ class Evaluation:
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self.corpus = corpus
         self.settings = settings
-        self.scores = [SystemScores(len(corpus)) for _ in corpus.systems]
+        self.scores = [SystemScores(len(corpus), bool(corpus.draft)) for _ in corpus.systems]
         self.names = [system.name for system in corpus.systems]
         self.scored: Mask | None = None
         """While a corpus is being scored in stages, the rows that have their scores."""
@@ -196,20 +202,21 @@ class Evaluation:
         """What a reader of the figures should know, the gravest first."""
         outside = map(self.total, ("whole_words", "unfolded", "across_scripts"))
         notices = [*self.corpus.notices, *outside_protocol_notices(*outside)]
+        left_out = (
+            "Findings, risk, medical-WER, kwWER and recall leave them out. "
+            "WER uses an English normaliser, so go by semWER."
+        )
+        if draft := self.corpus.draft:
+            notices = [DRAFT_NOTICE, *self.corpus.notices]
+            left_out = "They have no findings, and no places to settle."
         if unchecked := self.unchecked_pairs():
             pairs = counted(len(self) * len(self.names), "pair")
-            notices.append(
-                Notice(
-                    f"Not checked: {unchecked:,} of {pairs}, in a language without tables. "
-                    "Findings, risk, medical-WER, kwWER and recall leave them out. "
-                    "WER uses an English normaliser, so go by semWER.",
-                    Bearing.UNCHECKED,
-                ),
-            )
-        if unspaced := self.total("by_character"):
+            text = f"Not checked: {unchecked:,} of {pairs}, in a language without tables."
+            notices.append(Notice(f"{text} {left_out}", Bearing.UNCHECKED))
+        if not draft and (unspaced := self.total("by_character")):
             text = "semWER counts each character of a script without spaces as a word, in {}."
             notices.append(Notice(text.format(counted(unspaced, "pair")), Bearing.SCOPE))
-        if draft := self.corpus.draft:
+        if draft:
             names = self.as_read.names
             notices += outlier_notices(self.places, names, len(draft.voters(names)))
             if draft.left_out:

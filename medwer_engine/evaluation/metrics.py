@@ -1,11 +1,13 @@
 """Each rate: what it divides by what, and what that means."""
 
+from collections.abc import Sequence
 from math import nan
 from typing import NamedTuple
 
 import numpy as np
 
 from medwer_engine.evaluation.columns import Column, Mask, SystemScores
+from medwer_engine.findings import SERIOUS
 from medwer_engine.lexicon import TERM_TYPES
 
 
@@ -39,9 +41,26 @@ class Metric(NamedTuple):
     per: int = 100
     """It is shown as a percentage, or as so many in 1,000."""
     needs_speakers: bool = False
+    needs_references: bool = True
+    """A draft cannot measure it. Of the others, a draft gives a lower bound."""
+
+    def is_measured(self, is_of_draft: bool) -> bool:
+        """Whether there is such a figure. If not, it has nothing to divide by."""
+        return not (is_of_draft and self.needs_references)
+
+    def columns(
+        self, scores: SystemScores, verdicts_of: Sequence[str] = SERIOUS
+    ) -> tuple[Column, Column]:
+        """Its numerator and its denominator in each row."""
+        if not self.is_measured(scores.is_of_draft):
+            nothing = np.zeros(len(scores.risk), np.intc)
+            return nothing, nothing
+        return scores.column(self.numerator, verdicts_of), scores[self.denominator]
 
     def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
         """Its value over the chosen rows, or over all."""
+        if not self.is_measured(scores.is_of_draft):
+            return Rate(0, 0)
         return Rate(scores.total(self.numerator, mask), scores.total(self.denominator, mask))
 
     def explained_under(self, title: str) -> str:
@@ -50,9 +69,9 @@ class Metric(NamedTuple):
 
     def per_row(self, scores: SystemScores) -> Column:
         """Its value in each row, or NaN where a row has nothing to divide by."""
-        whole = scores[self.denominator]
+        part, whole = self.columns(scores)
         rates = np.full(len(whole), np.nan)
-        np.divide(scores[self.numerator], whole, out=rates, where=whole > 0)
+        np.divide(part, whole, out=rates, where=whole > 0)
         return rates
 
 
@@ -78,6 +97,7 @@ def _finding_rate(name: str, numerator: str, subject: str) -> Metric:
         "A lost passage counts once for each clinical item, and at least once for 20 words.",
         needs_tables=True,
         per=1000,
+        needs_references=False,
     )
 
 
@@ -132,12 +152,15 @@ LOST_RATE = Metric(
     *("lost_rate", "lost rate", "lost_words", "checked_words", "words"),
     "The share of the reference's words that are gone with a whole passage.",
     needs_tables=True,
+    needs_references=False,
 )
 HEADLINE = (*ERROR_RATES, RECALLS["drug"], *FINDING_RATES)
 METRICS = {
     metric.key: metric
     for metric in (*ERROR_RATES, *SPEAKER_RATES, *RECALLS.values(), *FINDING_RATES, LOST_RATE)
 }
+NOT_MEASURED = "not measured"
+WHY_NOT_MEASURED = "is not measured against a draft; it needs references that people wrote"
 ALIASES = {
     "med": "medical_wer",
     "sem": "sem_wer",

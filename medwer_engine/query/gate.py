@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.metrics import ALIASES, HEADLINE, METRICS
+from medwer_engine.evaluation.metrics import ALIASES, HEADLINE, METRICS, WHY_NOT_MEASURED
 from medwer_engine.findings import SERIOUS, SEVERITIES
 from medwer_engine.query.keys import limit_for
 from medwer_engine.query.select import undecided
 from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
+from medwer_engine.stats.draft import left_to_settle
 from medwer_engine.stats.permutation_test import FEWEST_UNITS
 from medwer_engine.stats.summary import Summary, SystemSummary, unchecked_ids
 from medwer_engine.support.wording import counted
@@ -34,6 +35,11 @@ class Threshold:
 
     def failures(self, summary: Summary) -> list[str]:
         """A sentence for each system that fails, or that cannot be measured."""
+        if summary.draft:
+            return _not_measured([self.figure]) or [
+                f"{self.figure} passes no threshold against a draft, which gives only a lower "
+                "bound: errors that all the systems share are not seen."
+            ]
         failures = []
         for system in summary.systems:
             figures, subject = system.figures, f"{system.name}: {self.figure}"
@@ -58,6 +64,8 @@ class NewFindings(Threshold):
         baseline, severity = summary.systems[0], _NEW_FIGURES[self.figure]
         if len(summary.systems) < 2:
             return [f"{self.figure} needs two systems: the baseline, then the candidate."]
+        if summary.draft and summary.draft.left:
+            return [f"{self.figure} needs a settled draft. {left_to_settle(summary.draft)}"]
         failures = []
         for change in summary.changes[: len(summary.systems) - 1]:
             subject = f"{change.after} against {change.before}: {self.figure}"
@@ -65,7 +73,7 @@ class NewFindings(Threshold):
                 failures.append(
                     f"{subject} {_not_checked(change.unchecked, summary.unchecked_ids)}"
                 )
-            elif not baseline.figures.rates["sem_wer"].whole:
+            elif not baseline.figures.words:
                 failures.append(f"{subject} has no rows or words to be measured on.")
             count = change.new_counts and change.new_counts[severity]
             if count is not None and COMPARISONS[self.operator](count, self.limit):
@@ -96,6 +104,14 @@ class Regression:
     def failures(self, summary: Summary) -> list[str]:
         if len(summary.systems) < 2:
             raise InputError("--fail-if worse needs two systems: the baseline, then the candidate")
+        metrics = self.metrics
+        if summary.draft:
+            if not self.are_named:
+                metrics = tuple(key for key in METRICS if not METRICS[key].needs_references)
+            if unmeasured := _not_measured(metrics):
+                return unmeasured
+            if summary.draft.left:
+                return [f"worse needs a settled draft. {left_to_settle(summary.draft)}"]
         if summary.resampling.units < FEWEST_UNITS:
             units = f"{summary.resampling.units} {summary.resampling.unit} units"
             return [f"{units} are too few to compare systems on; {FEWEST_UNITS} are needed."]
@@ -105,7 +121,7 @@ class Regression:
             gaps = [
                 gap
                 for gap in summary.comparisons
-                if (gap.a, gap.b) == (baseline, candidate.name) and gap.metric in self.metrics
+                if (gap.a, gap.b) == (baseline, candidate.name) and gap.metric in metrics
             ]
             if not self.are_named and _leaves_more_empty(candidate, summary.systems[0]):
                 empty = counted(candidate.recordings.missing, "recording")
@@ -113,7 +129,7 @@ class Regression:
             must_measure = self.are_named or not any(gap.enough_data for gap in gaps)
             failures += [
                 f"{candidate.name} against {baseline}: {key} has no speakers to be measured on."
-                for key in self.metrics
+                for key in metrics
                 if not any(gap.metric == key for gap in gaps)
             ]
             for gap in gaps:
@@ -170,6 +186,12 @@ def _leaves_more_empty(candidate: SystemSummary, baseline: SystemSummary) -> boo
     """Empty output needs no test: five files of ten would pass any as chance."""
     lost, before = (float(own.figures.rates["lost_rate"]) for own in (candidate, baseline))
     return candidate.recordings.missing > baseline.recordings.missing and lost > before + _MOST_LOST
+
+
+def _not_measured(figures: Sequence[str]) -> list[str]:
+    """A sentence for each of these that a draft does not have."""
+    lacking = (key for key in figures if key in METRICS and METRICS[key].needs_references)
+    return [f"{key} {WHY_NOT_MEASURED}." for key in lacking]
 
 
 def _needs_speakers(figure: str) -> bool:

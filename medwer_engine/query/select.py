@@ -13,7 +13,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.evaluation.batch import LanguageEvent, TermEvent
 from medwer_engine.evaluation.columns import Column, Events, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.metrics import METRICS
+from medwer_engine.evaluation.metrics import METRICS, WHY_NOT_MEASURED
 from medwer_engine.findings import KINDS
 from medwer_engine.query.conditions import (
     any_of,
@@ -212,6 +212,8 @@ class _Matcher:
     def _figure(self, condition: Condition) -> Mask:
         key = key_of(condition)
         if key in METRICS:
+            if not METRICS[key].is_measured(self.scores.is_of_draft):
+                raise InputError(f"{key} {WHY_NOT_MEASURED}")
             column = METRICS[key].per_row(self.scores)
         else:
             column = self.scores.risk if key == "risk" else self.scores[COUNT_KEYS[key]]

@@ -51,6 +51,7 @@ class Inspection(NamedTuple):
     notices: list[Notice]
     is_paired: bool
     refusal: InputError | None
+    has_references: bool
 
 
 def inspect_inputs(paths: Sequence[str], options: ReadOptions) -> Inspection:
@@ -58,13 +59,15 @@ def inspect_inputs(paths: Sequence[str], options: ReadOptions) -> Inspection:
     check_request(paths, options)
     notices: list[Notice] = []
     readings = [Reading(shown_path(path)) for path in paths]
-    refusal = None
+    refusal, is_lone = None, len(paths) == 1 and options.has_references
     try:
-        tables = (load_tables if len(paths) > 1 else _load_lone)(paths, options, notices)
+        tables = (_load_lone if is_lone else load_tables)(paths, options, notices)
         for reading, table in zip(readings, tables, strict=True):
             reading.table = table
-        if len(tables) > 1 or (tables[0].columns.ref and tables[0].columns.hyps):
-            return Inspection(*_paired(tables, options, notices), True, None)
+        if not is_lone or (tables[0].columns.ref and tables[0].columns.hyps):
+            return Inspection(
+                *_paired(tables, options, notices), True, None, options.has_references
+            )
     except InputError as error:
         refusal = InputError(error.lines[0], error.lines[1:])  # Without its pointer to `inspect`.
         if readings[0].table is None:
@@ -78,7 +81,9 @@ def inspect_inputs(paths: Sequence[str], options: ReadOptions) -> Inspection:
             except InputError as error:
                 reading.fault = error.lines[0]
                 refusal = refusal or error
-    return Inspection(readings, list(dict.fromkeys(notices)), False, refusal)
+    return Inspection(
+        readings, list(dict.fromkeys(notices)), False, refusal, options.has_references
+    )
 
 
 def _can_be_read_again(path: str) -> bool:
@@ -114,7 +119,7 @@ def _load_each(
         if not _can_be_read_again(path):
             reading.fault = "a pipe can be read only once; inspect it alone"
             continue
-        if reading is first:
+        if reading is first and options.has_references:
             own = replace(options, hyp_format=None, hyp_columns=())
         else:
             own = replace(options, ref_format=None, ref_column=None)
@@ -132,8 +137,11 @@ def _paired(
     written = corpus
     if corpus.markup_pairs and not options.keep_markup:
         written = _as_written(loaded, options)
+    tables = tables[-len(loaded) :]  # Without a stand-in for the references.
     readings = [Reading(table.name, table) for table in tables]
-    readings[0].texts.append(_references("references", "", corpus, written, tables[0]))
+    if options.has_references:
+        role = "draft" if corpus.draft else "references"
+        readings[0].texts.append(_references(role, "", corpus, written, tables[0]))
     for system, before, side in zip(corpus.systems, written.systems, sides, strict=True):
         turns = _heard(corpus, system)
         recordings = len(system.whole) or _recordings(corpus, side.table)
@@ -157,7 +165,7 @@ def _name(side: InputSide, sides: list[InputSide]) -> str:
 
 def _unpaired(table: InputTable, options: ReadOptions) -> Iterator[Texts]:
     """Each column of text, taken as references that have no system."""
-    options = replace(options, missing="empty")
+    options = replace(options, missing="empty", has_references=True)
     for column in table.texts:
         own = replace(table, columns=Columns(table.columns.id, column, {}))
         own.fields = list(map(without_annotations, table.fields))

@@ -20,7 +20,8 @@ from medwer_engine.stats.changes import changes
 from medwer_engine.stats.figures import figures
 
 _COUNTS = ("edits", "ref_words", "sem_errors", "sem_words")
-_CHECKED_COUNTS = ("med_edits", "med_ref_words", "keyword_errors", "keywords", *SEVERITIES)
+_TERM_COUNTS = ("med_edits", "med_ref_words", "keyword_errors", "keywords")
+_CHECKED_COUNTS = (*_TERM_COUNTS, *SEVERITIES)
 
 
 def flat_rows(
@@ -119,13 +120,16 @@ def _place(evaluation: Evaluation, system: int, row: int) -> Record:
 
 
 def _columns(scores: SystemScores) -> dict[str, Column]:
-    return {
+    columns = {
         "checked": scores.checked,
         **{name: scores[name] for name in _COUNTS},
         **{name: scores.where_checked(scores[name].astype(object)) for name in _CHECKED_COUNTS},
         "risk": scores.where_checked(scores.risk),
         **{key: metric.per_row(scores) for key, metric in METRICS.items()},
     }
+    if scores.is_of_draft:
+        columns |= dict.fromkeys((*_COUNTS, *_TERM_COUNTS), np.full(len(scores.risk), np.nan))
+    return columns
 
 
 def _values(column: Column) -> list[float | None]:

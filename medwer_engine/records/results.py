@@ -16,6 +16,7 @@ _CHECKED_TALLIES = (
     *("findings_by_kind", "findings_by_rule", "top_findings", "worst_rows"),
     *("terms_by_type", "missed_terms", "missed_protocol_terms", "keywords_by_category", "compared"),
 )
+_MEASURED_TALLIES = ("protocol", "wer_histogram", "keywords_by_category")
 
 
 def summary_record(summary: Summary) -> Record:
@@ -29,19 +30,28 @@ def summary_record(summary: Summary) -> Record:
                 term["systems"][number] = None
     if all(system["findings"] is None for system in record["systems"]):
         record["terms"] = record["protocol_terms"] = None
+    if summary.draft:
+        for system in record["systems"]:
+            system |= dict.fromkeys(_MEASURED_TALLIES)
+        for change in record["changes"]:
+            change["utterances"] = None
+        record["best"] = {key: names or None for key, names in record["best"].items()}
+        record["suspect_references"] = None
     return record
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Figures):
-        unknown = [key for key, metric in METRICS.items() if metric.needs_tables]
         added = fields(value)[len(fields(Figures)) :]
-        counts = {key: rate._asdict() for key, rate in value.rates.items()}
+        counts = {
+            key: rate._asdict() if value.has(METRICS[key]) else None
+            for key, rate in value.rates.items()
+        }
         return {
             "utterances": value.utterances,
             "unchecked": value.unchecked,
             **{key: rate.value for key, rate in value.rates.items()},
-            "counts": counts | dict.fromkeys(unknown) if value.findings is None else counts,
+            "counts": counts,
             "findings": value.findings,
             "serious": value.serious,
             **{field.name: getattr(value, field.name) for field in added},

@@ -95,6 +95,8 @@ def export_records(
             for rank, (finding, event) in enumerate(zip(findings, events, strict=True)):
                 finding |= mark.on(rank).finding_record()
                 finding |= {"key": row_key + finding["key"], "disputed": event.disputed}
+        if corpus.draft:
+            record |= {"protocol": None, "semantic": None}
         for name in _LONG_PARTS:
             record[name] = orjson.Fragment(record[name])
         yield {
@@ -113,7 +115,8 @@ def exported_field_names(evaluation: Evaluation) -> list[str]:
     own = (fields for system in evaluation.corpus.systems for fields in system.fields.values())
     is_guessed = any(evaluation.language_field in fields for fields in own)
     guessed = [_GUESSED_LANGUAGE] if is_guessed else []
-    return list(dict.fromkeys([*evaluation.field_names, *guessed]))
+    marks = [DRAFT_FIELD] if evaluation.corpus.draft else []
+    return list(dict.fromkeys([*evaluation.field_names, *guessed, *marks]))
 
 
 def _key_in_row(pair: PairAnalysis, finding: Finding) -> str:
@@ -127,6 +130,8 @@ def exported_fields(evaluation: Evaluation, system: int, row: int) -> Record:
     given = dict(corpus.row_fields(system, row))
     if name and name in given and name not in corpus.fields[row]:
         given[_GUESSED_LANGUAGE] = given.pop(name)
+    if corpus.draft:  # Or else, opened again, the draft would pass for references.
+        given[DRAFT_FIELD] = True
     return given
 
 

@@ -49,7 +49,7 @@ class Changes:
     before: str
     after: str
     utterances: dict[str, int]
-    """By outcome."""
+    """By outcome. A draft cannot tell which rows are right, and has none."""
     terms: list[TermChange] | None
     unchecked: int
     new_counts: dict[str, int] | None
@@ -92,6 +92,8 @@ def changes(
     rows = np.ones(len(evaluation), bool) if mask is None else mask
     names = evaluation.names[before], evaluation.names[after]
     tally = {name: int((its & rows).sum()) for name, its in outcomes(old, new).items()}
+    if evaluation.corpus.draft:
+        tally = {}
     unchecked, is_blind = coverage([old, new], mask)
     most = max(_FEWEST_LISTED, _LISTED_IN_ALL // max(1, comb(len(evaluation.names), 2)))
     if is_blind:

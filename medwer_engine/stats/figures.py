@@ -16,11 +16,11 @@ from medwer_engine.evaluation.columns import (
     coverage,
 )
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.metrics import METRICS, Rate
+from medwer_engine.evaluation.metrics import METRICS, Metric, Rate
 from medwer_engine.findings import KINDS, SERIOUS, SEVERITIES
 
 _SERIOUS = ("disputed", "confirmed", "cleared")
-COUNTED = (*SEVERITIES, *_SERIOUS)
+COUNTED = (*SEVERITIES, *_SERIOUS, "sem_words")
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,18 @@ class Figures:
     unchecked: int
     serious: dict[str, int] | None
     """Critical and major findings: `raised`, and of those `disputed`, `confirmed`, `cleared`."""
+    words: int
+    is_of_draft: bool
+    """Its findings are then lower bounds, and most of its rates are not measured."""
 
     @property
     def coverage(self) -> Coverage:
         return Coverage(self.unchecked, self.findings is None)
+
+    def has(self, metric: Metric) -> bool:
+        """Whether the metric is measured, and has checked rows if it needs any."""
+        is_blind = metric.needs_tables and self.findings is None
+        return metric.is_measured(self.is_of_draft) and not is_blind
 
 
 @dataclass(frozen=True)
@@ -66,19 +74,21 @@ def figures(scores: SystemScores, mask: Mask | None = None) -> Figures:
     size = len(scores.risk) if mask is None else int(mask.sum())
     rates = {key: metric.rate(scores, mask) for key, metric in METRICS.items()}
     counts = {name: scores.total(name, mask) for name in COUNTED}
-    return figures_of(size, rates, counts, coverage([scores], mask))
+    return figures_of(size, rates, counts, coverage([scores], mask), scores.is_of_draft)
 
 
 def figures_of(
-    size: int, rates: dict[str, Rate], counts: dict[str, int], reach: Coverage
+    size: int, rates: dict[str, Rate], counts: dict[str, int], reach: Coverage, is_of_draft: bool
 ) -> Figures:
     """Figures from sums that are already made, with no counts where nothing was checked."""
     if reach.is_blind:
-        return Figures(size, rates, None, reach.unchecked, None)
+        return Figures(size, rates, None, reach.unchecked, None, counts["sem_words"], is_of_draft)
     serious = {"raised": counts["critical"] + counts["major"]}
     serious |= {name: counts[name] for name in _SERIOUS}
     findings: dict[str, int] = {name: counts[name] for name in SEVERITIES}
-    return Figures(size, rates, findings, reach.unchecked, serious)
+    return Figures(
+        size, rates, findings, reach.unchecked, serious, counts["sem_words"], is_of_draft
+    )
 
 
 def recording_counts(

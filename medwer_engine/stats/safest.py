@@ -5,10 +5,11 @@ from math import ceil
 from statistics import NormalDist
 
 from medwer_engine.evaluation.columns import coverage
-from medwer_engine.evaluation.metrics import FINDING_RATES, LOST_RATE, METRICS
+from medwer_engine.evaluation.metrics import FINDING_RATES, LOST_RATE
+from medwer_engine.stats.draft import left_to_settle
 from medwer_engine.stats.intervals import Z
 from medwer_engine.stats.permutation_test import ALPHA, FEWEST_UNITS
-from medwer_engine.stats.significance import AS_RAISED, Significance
+from medwer_engine.stats.significance import AS_RAISED, NO_WINNER, Significance
 from medwer_engine.support.wording import counted, joined_by_and
 
 _POWER = 0.8
@@ -43,6 +44,8 @@ def safest(significance: Significance) -> Safest:
     names = evaluation.names
     if len(names) == 1:
         return Safest(names, False, "One system was tested, so there is none to compare it with.")
+    if significance.draft and not significance.is_settled:
+        return Safest(names, False, NO_WINNER, left_to_settle(significance.draft))
     if len(order) < len(names):
         why = "there is no speech that could be checked for clinical errors in every system"
         return Safest(names, False, f"This test cannot tell which system is safest: {why}.")
@@ -61,6 +64,8 @@ def safest(significance: Significance) -> Safest:
     caveat = f" This leaves out {counted(unchecked, 'row')} not checked." if unchecked else ""
     if any(significance.leaves_out_verdicts(FINDING_RATES[0], (left[0], other)) for other in order):
         caveat += f" {AS_RAISED}"
+    if significance.draft:
+        caveat += " Errors that all the systems share are not seen."
     chosen = [names[system] for system in left]
     if len(left) == 1:
         wins = [beats(left[0], other) for other in order if other != left[0]]
@@ -86,7 +91,7 @@ def _more_data(significance: Significance, a: int, b: int) -> tuple[int | None, 
         least = counted(FEWEST_UNITS, noun)
         return FEWEST_UNITS, f"No gap can be shown on fewer than {least}, and most take far more."
     systems, rare = len(significance.evaluation.names), NormalDist().inv_cdf
-    tests = len(METRICS) * systems * (systems - 1) / 2
+    tests = len(significance.metrics) * systems * (systems - 1) / 2
     reach = (gap.high - gap.low) / 2 * (rare(1 - ALPHA / tests / 2) + rare(_POWER)) / Z
     pair = f"{gap.a} from {gap.b}"
     if reach**2 > _HOPELESS * gap.difference**2:

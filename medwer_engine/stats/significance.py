@@ -16,8 +16,9 @@ from medwer_engine.evaluation.columns import (
     coverage,
 )
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Metric, Rate
+from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, NOT_MEASURED, Metric, Rate
 from medwer_engine.findings import SERIOUS
+from medwer_engine.stats.draft import draft_progress
 from medwer_engine.stats.intervals import (
     Interval,
     Moments,
@@ -32,6 +33,8 @@ from medwer_engine.support.wording import counted
 
 Severities = tuple[str, ...]
 """Those whose verdicts count in a figure."""
+NOT_SETTLED = "not settled"
+NO_WINNER = "No winner is named until every place is settled."
 AS_RAISED = "Verdicts are left out where the systems were not reviewed alike."
 
 
@@ -54,6 +57,8 @@ class Comparison:
     """False if it leaves out every row."""
     verdicts_left_out: bool
     """Reviewers cleared findings that still count here, as the two were not reviewed alike."""
+    withheld: str | None
+    """Why a draft names no better system: `NOT_MEASURED` or `NOT_SETTLED`."""
 
 
 def reviewed_alike(systems: Sequence[SystemScores], mask: Mask | None) -> Severities:
@@ -84,13 +89,15 @@ class _Measured:
     def __init__(
         self, metric: Metric, verdicts_of: Severities, evaluation: Evaluation, sample: SamplingUnits
     ) -> None:
-        name, systems = metric.numerator, evaluation.scores
-        self.parts = np.array([sample.sums(own.column(name, verdicts_of)) for own in systems])
-        self.wholes = np.array([sample.sums(own[metric.denominator]) for own in systems])
+        columns = [metric.columns(own, verdicts_of) for own in evaluation.scores]
+        self.parts = np.array([sample.sums(part) for part, _ in columns])
+        self.wholes = np.array([sample.sums(whole) for _, whole in columns])
         sums = Moments.of(self.parts, self.wholes)
         self.rates = [Rate(int(part), int(whole)) for part, whole in np.transpose(sums[:2])]
         self.units: list[int] = sums.units.tolist()
         self.intervals = list(map(interval, *rate_intervals(sums, metric.higher_is_better)))
+        if evaluation.corpus.draft:  # The true rate may lie above any interval of a lower bound.
+            self.intervals = [None] * len(columns)
         self.lows, self.highs = gap_intervals(self.parts, self.wholes, metric.higher_is_better)
 
 
@@ -101,6 +108,10 @@ class Significance:
         self, evaluation: Evaluation, mask: Mask | None = None, group_by: str | None = None
     ) -> None:
         self.evaluation, self.mask = evaluation, mask
+        self.draft = draft_progress(evaluation)
+        self.is_settled = not self.draft or (not self.draft.left and evaluation.scored is None)
+        """Until a draft is, in every row, the vote favours whichever systems are alike."""
+        self.metrics = [m for m in METRICS.values() if m.is_measured(bool(self.draft))]
         self.sample = sample = SamplingUnits(evaluation, mask, group_by)
         self.resampling = sample.resampling
         self._measured = Memo[tuple[Metric, Severities], _Measured](
@@ -137,10 +148,15 @@ class Significance:
         low, high = ends or (None, None)
         enough = min(measured.units[a], measured.units[b]) >= FEWEST_UNITS
         unchecked, is_blind = self._coverage[a, b] if metric.needs_tables else Coverage(0, False)
-        winner = None
-        if is_blind:
+        winner, withheld = None, None
+        if metric not in self.metrics:
+            withheld, sentence = NOT_MEASURED, f"{metric.label}: {NOT_MEASURED}."
+        elif is_blind:
             difference, low, high, enough = None, None, None, False
             sentence = f"{metric.label}: not checked."
+        elif not self.is_settled:
+            withheld, low, high = NOT_SETTLED, None, None
+            sentence = f"{metric.label}: {NOT_SETTLED}. {NO_WINNER}"
         elif difference is None:
             sentence = f"{metric.label}: there are no {metric.unit} to compare on."
         elif ends is None or not enough:
@@ -164,12 +180,13 @@ class Significance:
             *(names[a], names[b], metric.key, difference, low, high),
             *(None if winner is None else names[winner], enough, sentence, unchecked, not is_blind),
             is_as_raised,
+            withheld,
         )
 
     def comparisons(self) -> list[Comparison]:
         """Those of speakers only where a system has any."""
         pairs = combinations(self._systems, 2)
-        metrics = [m for m in METRICS.values() if not m.needs_speakers or self.ranked(m)]
+        metrics = [m for m in self.metrics if not m.needs_speakers or self.ranked(m)]
         return [self.compare(a, b, metric) for a, b in pairs for metric in metrics]
 
     def winner(self, a: int, b: int, metric: Metric) -> int | None:
@@ -177,20 +194,20 @@ class Significance:
         key = metric, self._verdicts_of(metric, (a, b))
         measured = self._measured[key]
         is_higher, is_lower = measured.lows[a, b] > 0, measured.highs[a, b] < 0
-        if not (is_higher or is_lower) or not self._real[key][a, b]:
+        if not self.is_settled or not (is_higher or is_lower) or not self._real[key][a, b]:
             return None
         return a if is_higher == metric.higher_is_better else b
 
     def ranked(self, metric: Metric) -> list[int]:
-        """The systems that have this rate, the best first."""
+        """The systems that have this rate, the best first unless a draft is unsettled."""
         sign = -1 if metric.higher_is_better else 1
         rates = [rate.value for rate in self._among(metric, self._systems).rates]
         known = [(sign * rate, system) for system, rate in enumerate(rates) if rate is not None]
-        return [system for _, system in sorted(known)]
+        return [system for _, system in (sorted(known) if self.is_settled else known)]
 
     def best(self, metric: Metric) -> list[str]:
         """The system with the best rate, and all that cannot be told from it."""
-        order = self.ranked(metric)
+        order = self.ranked(metric) if self.is_settled else []
         # Between two that were both reviewed, the verdicts may overturn that order.
         unbeaten = (a for a in order if all(self.winner(a, b, metric) != b for b in order))
         leader = next(unbeaten, order[0] if order else 0)
@@ -209,7 +226,7 @@ class Significance:
     def _real(self) -> dict[tuple[Metric, Severities], Column]:
         size = len(self._systems)
         tested = Memo[tuple[Metric, Severities], Mask](lambda _: np.zeros((size, size), bool))
-        for metric in METRICS.values():
+        for metric in self.metrics:
             for a, b in combinations_with_replacement(self._systems, 2):
                 tested[metric, self._verdicts_of(metric, (a, b))][a, b] = True
         measured = [self._measured[key] for key in tested]

@@ -119,13 +119,9 @@ class _Parts:
 
     def moments(self, scores: SystemScores, key: str) -> tuple[Moments, Moments]:
         """Each slice's, and those of the rest."""
-        metric = METRICS[key]
         part, whole = (
             np.bincount(self._cells, column[self._rows], len(self._owners))
-            for column in (
-                scores.column(metric.numerator, self._verdicts_of),
-                scores[metric.denominator],
-            )
+            for column in METRICS[key].columns(scores, self._verdicts_of)
         )
         size = len(self.values) + 1
         sums = [np.bincount(self._owners, term, size) for term in Moments.terms(part, whole)]
@@ -146,12 +142,16 @@ class _Parts:
             intervals[key] = list(map(interval, *ends))
             higher = _gaps(own, rest, z) * self.testable(own, rest)
             signs[key] = (-higher if is_share else higher).tolist()
+        if scores.is_of_draft:
+            # Shared errors drop out of a gap between systems, but not of one between slices.
+            intervals, signs = {key: [None] * len(self.values) for key in moments}, {}
         basics = (
             figures_of(
                 size,
                 {key: column[at] for key, column in rates.items()},
                 {name: counts[name][at] for name in COUNTED},
                 Coverage(unchecked, unchecked == size),
+                scores.is_of_draft,
             )
             for at, (size, unchecked) in enumerate(
                 zip(self._sizes, counts["unchecked"], strict=True)
@@ -201,6 +201,10 @@ def _gaps(own: Moments, rest: Moments, z: float) -> Column:
 
 
 def _served_worst(parts: list[Slice], field: str, system: int, name: str) -> str:
+    if any(part.systems[system].is_of_draft for part in parts):
+        return (
+            f"By {field}, a draft cannot show who is served worst: all the systems may fail alike."
+        )
     for key in dict.fromkeys((*_BY_WEIGHT, *METRICS)):
         if worse := [part for part in parts if key in part.systems[system].worse]:
             worst = _worst(worse, system, key)

@@ -7,13 +7,15 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
-from medwer_engine.evaluation.batch import FindingEvent, ProtocolTermEvent
+from medwer_engine.evaluation.batch import FindingEvent, ProtocolTermEvent, TermEvent
 from medwer_engine.evaluation.columns import Mask, coverage
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Rate
 from medwer_engine.review import Mark, Review, Standing, orphan_notices
+from medwer_engine.review.places import Progress
 from medwer_engine.stats import figures as tally
 from medwer_engine.stats.changes import Changes, changes
+from medwer_engine.stats.draft import left_to_settle
 from medwer_engine.stats.intervals import Interval
 from medwer_engine.stats.queue import FindingQueue, at_least
 from medwer_engine.stats.reviewed import Agreement, agreement, review_counts
@@ -30,7 +32,7 @@ from medwer_engine.stats.terms import (
     term_tallies,
     type_tallies,
 )
-from medwer_engine.support.notices import Notice, gravest_first
+from medwer_engine.support.notices import Bearing, Notice, gravest_first
 
 TOP_CONFUSIONS = 200
 TOP_FINDINGS = 200
@@ -116,6 +118,7 @@ class Summary:
     settings: dict[str, Any]
     notices: list[Notice]
     """`settings` has them as text."""
+    draft: Progress | None
     resampling: Resampling
     systems: list[SystemSummary]
     comparisons: list[Comparison]
@@ -146,8 +149,11 @@ def summarize(
     standing = review.over(evaluation) if review else None
     evaluation = standing.evaluation if standing else evaluation
     orphaned = review.orphans() if review else []
-    notices = gravest_first([*own_notices, *evaluation.notices(), *orphan_notices(orphaned)])
     significance = Significance(evaluation, mask, group_by)
+    notices = [*own_notices, *evaluation.notices(), *orphan_notices(orphaned)]
+    if (draft := significance.draft) and draft.left:
+        notices.append(Notice(left_to_settle(draft), Bearing.MISLEADING))
+    notices = gravest_first(notices)
     systems = range(len(evaluation.names))
     sliced = {
         name: slices(evaluation, name, sample=significance.sample)
@@ -156,6 +162,7 @@ def summarize(
     return Summary(
         evaluation.provenance() | {"notices": list(map(str, notices))},
         notices,
+        draft,
         significance.resampling,
         [_summary(significance, system, standing) for system in systems],
         significance.comparisons(),
@@ -192,21 +199,23 @@ def system_tallies(significance: Significance, system: int) -> SystemTallies:
     evaluation = significance.evaluation
     alike = reviewed_alike(evaluation.scores, mask)
     missed, missed_in_protocol = (
-        [term for term in term_tallies(events, mask) if term.missed or term.invented]
-        for events in (scores.terms, scores.events(ProtocolTermEvent))
+        [term for term in term_tallies(scores, kind, mask) if term.missed or term.invented]
+        for kind in (TermEvent, ProtocolTermEvent)
     )
     return SystemTallies(
         **vars(system_rates(significance, system)),
         recordings=tally.recording_counts(evaluation, system, mask),
         compared_recordings=tally.recording_counts(evaluation, system, mask, alike),
-        protocol={name: scores.total(name, mask) for name in _PROTOCOL_COUNTS},
-        wer_histogram=tally.wer_histogram(scores, mask),
+        protocol={
+            name: scores.total(name, mask) for name in _PROTOCOL_COUNTS if not scores.is_of_draft
+        },
+        wer_histogram=[] if scores.is_of_draft else tally.wer_histogram(scores, mask),
         findings_by_kind=tally.findings_by_kind(scores, mask),
         findings_by_rule=tally.findings_by_rule(scores, mask),
         terms_by_type=type_tallies(scores, mask),
         missed_terms=missed,
         missed_protocol_terms=missed_in_protocol,
-        keywords_by_category=tally.keywords_by_category(scores, mask),
+        keywords_by_category={} if scores.is_of_draft else tally.keywords_by_category(scores, mask),
         forgiven=tally.forgiven_by_rule(scores, mask),
         confusions=confusions(scores, mask, TOP_CONFUSIONS),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from medwer_engine.evaluation.batch import Confusion, ProtocolTermEvent, TermEvent
-from medwer_engine.evaluation.columns import Events, Mask, SystemScores
+from medwer_engine.evaluation.columns import Mask, SystemScores
 
 
 @dataclass
@@ -22,14 +22,14 @@ class TermTally:
     heard_as: dict[str, int] = field(default_factory=dict)
     """What stood in its place, commonest first. The empty string is nothing at all."""
 
-    def add(self, event: TermEvent, count: int) -> None:
+    def add(self, event: TermEvent, count: int, is_of_draft: bool) -> None:
         if event.status == "invented":
             self.invented += count
             return
         self.said += count
         if event.is_miss:
             self.missed += count
-        self.recall = (self.said - self.missed) / self.said
+        self.recall = None if is_of_draft else (self.said - self.missed) / self.said
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,16 @@ class ConfusionTally:
     count: int
 
 
-def term_tallies(events: Events[Any], mask: Mask | None = None) -> list[TermTally]:
-    """Most missed first."""
+def term_tallies(
+    scores: SystemScores, kind: type[Any], mask: Mask | None = None
+) -> list[TermTally]:
+    """Of the terms whose events are of this `kind`, the most missed first."""
     tallies: dict[str, TermTally] = {}
-    for event, count in sorted(events.tally(mask), key=lambda item: (-item[1], item[0])):
+    for event, count in sorted(
+        scores.events(kind).tally(mask), key=lambda item: (-item[1], item[0])
+    ):
         tally = tallies.setdefault(event.term, TermTally(event.term, event.type))
-        tally.add(event, count)
+        tally.add(event, count, scores.is_of_draft)
         if event.is_miss:
             tally.heard_as[event.heard] = tally.heard_as.get(event.heard, 0) + count
     return sorted(tallies.values(), key=lambda t: (-t.missed, -t.invented, -t.said, t.term))
@@ -61,7 +65,9 @@ def type_tallies(scores: SystemScores, mask: Mask | None = None) -> dict[str, Te
     """One tally for each type of term, drugs first."""
     tallies: dict[str, TermTally] = {}
     for event, count in scores.terms.tally(mask):
-        tallies.setdefault(event.type, TermTally("", event.type)).add(event, count)
+        tallies.setdefault(event.type, TermTally("", event.type)).add(
+            event, count, scores.is_of_draft
+        )
     return dict(sorted(tallies.items(), key=lambda item: (item[0] != "drug", item[0])))
 
 
@@ -72,7 +78,7 @@ def term_grid(
     columns = [
         {
             tally.term: tally
-            for tally in term_tallies(s.events(ProtocolTermEvent if protocol else TermEvent), mask)
+            for tally in term_tallies(s, ProtocolTermEvent if protocol else TermEvent, mask)
         }
         for s in systems
     ]

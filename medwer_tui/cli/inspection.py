@@ -29,6 +29,7 @@ _FORMATS = {
     "txt": "txt (one transcript)",
     "whisper": "whisper (any recogniser's JSON)",
 }
+_DRAFT = "The systems pair. A run votes a draft from them."
 _UNSETTLED = (
     "without --format, the other inputs help to settle whether plain text is one transcript, "
     "lines or Kaldi; inspect them together to be sure"
@@ -50,6 +51,9 @@ def inspection_lines(inspection: Inspection, has_text: bool) -> Iterator[str]:
         yield ""
     if inspection.refusal:
         yield "A run is refused. Each input is described by itself."
+    elif not inspection.has_references:
+        is_alone = sum(len(reading.texts) for reading in inspection.readings) < 2
+        yield "This is one system; a draft needs two." if is_alone else _DRAFT
     else:
         yield "The sides pair." if inspection.is_paired else "This is one side; a run needs both."
     yield from _labelled(_notices(notices))

@@ -43,6 +43,11 @@ class ReportData:
     def noun(self) -> str:
         return self.evaluation.row_noun
 
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether it is of a draft that can rank no system yet."""
+        return bool(self.summary.draft and self.summary.draft.left)
+
     @cached_property
     def order(self) -> list[int]:
         """The systems' numbers: the possibly safest first, then by serious errors or semWER."""
@@ -53,7 +58,8 @@ class ReportData:
             order = system.figures.rates["sem_wer"].value if rate is None else rate
             return system.name not in self.summary.safest.names, rate is None, order or 0
 
-        return sorted(range(len(self.summary.systems)), key=standing)
+        as_given = list(range(len(self.summary.systems)))
+        return as_given if self.is_unsettled else sorted(as_given, key=standing)
 
     @cached_property
     def ranked(self) -> list[SystemSummary]:

@@ -96,7 +96,10 @@ def example(data: ReportData, system: int, occurrence: int) -> Example:
     role = f"in-{event.severity}"
     ref = event.particulars.whole_ref or Excerpt.of(own.refs[row], said)
     hyp = event.particulars.whole_hyp or Excerpt.of(own.hyps[row], heard)
-    lines = [("Said", _in_context(ref, role)), ("Written", _in_context(hyp, role))]
+    lines = [
+        ("Draft" if corpus.draft else "Said", _in_context(ref, role)),
+        ("Written", _in_context(hyp, role)),
+    ]
     if len(ref.before) < _TOO_LITTLE_BEFORE and (before := evaluation.preceding(row)):
         lines.insert(0, ("Before", [(clip_start(before, _LINE), "muted")]))
     if review := _review_line(event.disputed, data.standing.mark(system, row).on(site.rank)):
@@ -228,7 +231,7 @@ def with_context(
         yield AlignedText(
             [(evaluation.corpus.ids[row], "strong"), (f"  {name}  risk {own.risk}", "muted")],
             evaluation.preceding(row),
-            [("reference", own.ref), (name, own.hyp)],
+            [("draft" if evaluation.corpus.draft else "reference", own.ref), (name, own.hyp)],
             notes,
         )
 

@@ -1,10 +1,13 @@
 """The first page: all that a safety officer needs in order to sign, in plain words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from medwer_engine.evaluation.batch import LanguageEvent
+from medwer_engine.evaluation.evaluation import DRAFT_NOTICE
 from medwer_engine.evaluation.metrics import LOST_RATE, METRICS
+from medwer_engine.readers.pairing.sides import file_names
 from medwer_engine.settings import Settings
 from medwer_engine.stats.summary import SystemSummary
 from medwer_engine.support.notices import Bearing
@@ -19,7 +22,14 @@ from medwer_tui.view.comparison_tables import (
     starred_rate,
     table_of_systems,
 )
-from medwer_tui.view.coverage import UNCHECKED_CELL, checked_cell, metric_cell
+from medwer_tui.view.coverage import (
+    AT_LEAST,
+    UNCHECKED_CELL,
+    bounded,
+    checked_cell,
+    lower_bounds,
+    metric_cell,
+)
 from medwer_tui.view.system_tables import interval_cell
 from medwer_tui.view.widths import clip, clip_middle
 
@@ -35,15 +45,20 @@ _LONGEST_FILTER = 100
 _LANGUAGES = {"en": "English", "hi": "Hindi", "mr": "Marathi"}
 _LANGUAGES |= {"bn": "Bengali", "ta": "Tamil", "te": "Telugu"}
 _HOW = (
-    "Fixed rules compared each system's text with a reference, which records what was said. "
+    "Fixed rules compared each system's text with {}. "
     "The code after a file is the start of its hash, a fingerprint of its contents."
 )
 _MEANING = (
     "A serious error could change care. It is critical if the text gives another drug, dose, side "
     "or fact, or hides a passage, and major if clinical content is lost or garbled."
 )
+_UNSEEN = (
+    "Errors that all the systems share are not seen. So every rate and count is a lower bound: "
+    "on the PriMock57 consultations, rates were about two thirds of the true ones. A draft can "
+    "compare systems, and cannot measure them."
+)
 _KEY_TO_COLUMNS = (
-    "The likely range is a 95% interval. Of {}, those hit have a critical error, and the empty "
+    "Of {}, those hit have a critical error, and the empty "
     "ones no text. Rules raise errors, and a person confirms or clears them. A lost passage is "
     "counted once for each clinical item in it, and at least once for every 20 words."
 )
@@ -60,13 +75,15 @@ def first_page(data: ReportData, examples: Sequence[Example]) -> list[Section]:
     if not examples:
         is_blind = all(system.figures.findings is None for system in data.ranked)
         lead = "Nothing could be checked." if is_blind else "None to show. That is no all-clear."
-    elif len(data.order) > 1:
+    elif len(data.order) > 1 and not data.is_unsettled:
         lead = "Of errors as grave, those of the leading systems are shown."
+    against = "the draft" if data.summary.draft else "a reference, which records what was said"
     return [
+        *_draft(data),
         Section(
             question, [Prose("", [*sem_wer_lead(data.ranked, data.summary.best), *_answer(data)])]
         ),
-        Section("What was tested", [Facts([*_speech(data), *_files(data)])], _HOW),
+        Section("What was tested", [Facts([*_speech(data), *_files(data)])], _HOW.format(against)),
         Section("Serious errors", [_systems_table(data)], _MEANING),
         Section("The gravest examples", examples, lead),
         Section("What was not checked", [Prose("", list(_unchecked(data)))]),
@@ -84,13 +101,43 @@ def extent(data: ReportData) -> str:
     rows = counted(figures.utterances, data.noun)
     if recordings and data.noun != "recording":
         rows = f"{counted(recordings, 'recording')} ({rows})"
-    return f"{rows}, {counted(figures.rates['sem_wer'].whole, 'word')}"
+    return f"{rows}, {counted(figures.words, 'word')}"
+
+
+def _draft(data: ReportData) -> Iterator[Section]:
+    corpus, names = data.evaluation.corpus, data.evaluation.as_read.names
+    if not corpus.draft or not (progress := data.summary.draft):
+        return
+    voters = "systems' transcripts"
+    # A draft that is read from a file may have been voted by other systems than these.
+    if file_names([path for path, _ in corpus.inputs]) == names:
+        voting = [clip_middle(names[at], _LONGEST_NAME) for at in corpus.draft.voters(names)]
+        voters = joined_by_and(voting) if len(voting) <= _MOST_FILES else f"{len(voting)} systems"
+    settled = (
+        f"Places where they differ seriously: {progress.places:,}. "
+        f"Settled by a listener: {progress.settled:,}"
+    )
+    if progress.unclear:
+        settled += f", who could not tell at {progress.unclear:,}"
+    voted = [
+        (f"There are no references. A draft was voted from {voters}. ", "strong"),
+        (f"{settled}.", ""),
+    ]
+    yield Section("This test rests on a draft", [Prose("", [voted, [(_UNSEEN, "notice")]])])
 
 
 def _answer(data: ReportData) -> list[Line]:
     safest, found = data.summary.safest, _found(data)
+    if data.is_unsettled and len(data.order) > 1:
+        return [
+            [(safest.headline, "strong")],
+            [(" ".join([safest.remainder, *_left_empty(data)]), "")],
+        ]
+    least = "at least " if data.summary.draft else ""
     if unrated := (data.ranked[0].figures.findings or {}).get("unrated"):
-        found += f" The system made {counted(unrated, 'other error')} that no rule could rate."
+        found += (
+            f" The system made {least}{counted(unrated, 'other error')} that no rule could rate."
+        )
     if len(data.order) == 1:
         return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(data)}", "")]]
     after = " ".join(filter(None, (safest.remainder, *_left_empty(data), found, _reviewed(data))))
@@ -126,6 +173,10 @@ def _found(data: ReportData) -> str:
     if len(data.order) > 1 and not is_decided:
         name = f"the leader, {name},"
     sentences = ["Safest is not the same as safe."] if is_decided else []
+    if data.summary.draft:
+        found = f"In {words}, {name} made at least {counted(raised, 'serious error')}"
+        found += f", at least {critical:,} of them critical." if critical else "."
+        return " ".join([*sentences, found])
     sentences.append(
         f"For {name} the rules raised {counted(raised, 'serious error')} in {words}; "
         f"{critical:,} {'is' if critical == 1 else 'are'} critical."
@@ -173,7 +224,12 @@ def _files(data: ReportData) -> Iterator[tuple[str, Line]]:
     corpus = data.evaluation.corpus
     if not corpus.inputs:
         return
-    first, *others = by_input(data.files, corpus)
+    first, *others = inputs = by_input(data.files, corpus)
+    if corpus.draft:
+        if len(inputs) > _MOST_FILES:
+            inputs = [together(data.files, ", listed under Files below")]
+        yield "Inputs", [part for file in inputs for part in _named(file)]
+        return
     reference = _named(first)
     if column := corpus.reference_column:
         reference.insert(0, (f"The column “{clip(column, _LONGEST_NAME)}” of ", ""))
@@ -200,13 +256,17 @@ def _system_cells(system: SystemSummary, best: Best) -> dict[Column, Cell]:
     return {
         column("in 1,000 words", short_title="in 1,000"): rate,
         column("likely range", optional=3): interval_cell(_SERIOUS, interval),
-        column("raised"): checked_cell(figures.serious, "raised"),
-        column("critical", optional=1): checked_cell(figures.findings, "critical"),
+        column("raised"): bounded(checked_cell(figures.serious, "raised"), figures),
+        column("critical", optional=1): bounded(
+            checked_cell(figures.findings, "critical"), figures
+        ),
         column("confirmed", optional=2): checked_cell(figures.serious, "confirmed"),
         column("cleared", optional=4): checked_cell(figures.serious, "cleared"),
-        column("counted"): _count_cell(in_rate),
+        column("counted"): bounded(_count_cell(in_rate), figures),
         column("words lost", short_title="lost"): metric_cell(figures, LOST_RATE),
-        column("recordings hit", short_title="hit"): _count_cell(recordings.with_critical),
+        column("recordings hit", short_title="hit"): bounded(
+            _count_cell(recordings.with_critical), figures
+        ),
         column("empty", optional=5): count_cell(recordings.missing, "notice"),
     }
 
@@ -219,11 +279,16 @@ def _systems_table(data: ReportData) -> Table:
     systems = [system.as_compared() for system in data.ranked[:MOST_SYSTEMS]]
     safest = data.summary.safest
     is_ranked = len(systems) > 1 and all(system.intervals[_SERIOUS.key] for system in systems)
+    if data.summary.draft:  # It has no intervals.
+        is_ranked = len(systems) > 1 and len(data.summary.best[_SERIOUS.key]) > 0
     best = {_SERIOUS.key: safest.names} if is_ranked else {}
     cells = [_system_cells(system, best) for system in systems]
     note = []
     if is_ranked:
         note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
+    note.append(
+        f"{AT_LEAST} is at least." if data.summary.draft else "The likely range is a 95% interval."
+    )
     note.append(_KEY_TO_COLUMNS.format(counted(systems[0].recordings.total, "recording")))
     if any(system.has_verdicts_left_out for system in data.ranked):
         note.append("Cleared errors are still counted where the systems were not reviewed alike.")
@@ -231,7 +296,8 @@ def _systems_table(data: ReportData) -> Table:
         note.append("Cleared errors are not counted.")
     if rest := len(data.order) - len(systems):
         note.append(f"The detail has the other {counted(rest, 'system')}.")
-    return table_of_systems("", systems, cells, " ".join(note))
+    table = lower_bounds(table_of_systems("", systems, cells), [own.figures for own in systems])
+    return replace(table, note=" ".join(note))
 
 
 def _own_rules(settings: Settings) -> Iterator[str]:
@@ -259,7 +325,11 @@ def _unchecked(data: ReportData) -> Iterator[Line]:
     }
     gaps = [sentence.format(count) for sentence, count in counts.items() if count]
     gaps += _own_rules(data.evaluation.settings)
-    gaps += [notice.text for notice in summary.notices if notice.bearing is Bearing.ANSWER]
+    gaps += [
+        notice.text
+        for notice in summary.notices
+        if notice.bearing is Bearing.ANSWER and notice != DRAFT_NOTICE
+    ]
     if data.evaluation.total("by_character"):
         gaps.append("In scripts without spaces, each character counts as a word.")
     if bearing := sum(notice.bearing is not Bearing.READING for notice in summary.notices):
@@ -277,5 +347,8 @@ def _unchecked(data: ReportData) -> Iterator[Line]:
     ]
     untested.append("other speakers, accents, microphones and languages")
     heard = f"This test read text, and heard no audio. It takes the reference as true{doubt}."
+    if summary.draft:
+        heard = "Only the settled places of the draft were checked by ear. This test read text."
+        untested = untested[-1:]
     limits = f"It says nothing of {'; '.join(untested)}; or later versions of a system."
     yield [(f"{heard} {limits}", "")]

@@ -14,6 +14,7 @@ import numpy as np
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.evaluation.batch import LanguageEvent, excerpt
 from medwer_engine.evaluation.evaluation import Evaluation, Place
+from medwer_engine.evaluation.metrics import NOT_MEASURED
 from medwer_engine.evaluation.pipeline import PairAnalysis
 from medwer_engine.evaluation.scoring import Spool
 from medwer_engine.readers.export_rows import CSV_COLUMNS
@@ -31,7 +32,7 @@ from medwer_tui.report.excerpts import LEGEND, pair_excerpt, with_context
 from medwer_tui.report.html import as_html, html_line, html_pair
 from medwer_tui.report.markdown import as_markdown, markdown_line, markdown_pair
 from medwer_tui.report.records import as_json, open_output, write_csv
-from medwer_tui.report.safety_report import CAUTION, notice_lines, settings_lines
+from medwer_tui.report.safety_report import caution, notice_lines, settings_lines
 from medwer_tui.view.blocks import Prose
 from medwer_tui.view.coverage import NOT_CHECKED
 
@@ -125,6 +126,8 @@ def _csv_record(evaluation: Evaluation, system: int, row: int, mark: Mark) -> Re
     record |= {"ref": own.refs[row], "hyp": own.hyps[row]}
     if scores["skipped"][row]:
         record |= dict.fromkeys(_PROTOCOL)
+    if scores.is_of_draft:
+        record |= dict.fromkeys(_COUNTS, NOT_MEASURED)
     if scores["unchecked"][row]:
         return record | dict.fromkeys(_CHECKED, NOT_CHECKED)
     findings = []
@@ -163,7 +166,7 @@ def _document(
         f"{', '.join(evaluation.names)} · {counted(len(places), 'row')}",
         [
             Section(f"{evaluation.row_noun.capitalize()}s", rows, f"Highest risk first. {LEGEND}"),
-            Section("Method", [method], CAUTION),
+            Section("Method", [method], caution(evaluation)),
         ],
     )
 

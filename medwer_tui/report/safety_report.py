@@ -37,6 +37,7 @@ from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
     covering,
     if_empty,
+    lower_bounds,
     shown_metrics,
     unchecked_note,
     unrated_note,
@@ -52,10 +53,6 @@ from medwer_tui.view.system_tables import (
 )
 from medwer_tui.view.widths import clip, clip_middle
 
-CAUTION = (
-    "Findings and risk come from fixed rules. They are a triage aid, not a clinical judgement, "
-    "and the reference itself can be wrong."
-)
 _ELSEWHERE = Section("not shown here", [], "report -o FILE.html has it: every system, in full.")
 _LEADERS = 4
 """The systems that are set side by side."""
@@ -102,7 +99,7 @@ def report_document(
         Section("More examples", examples[EXAMPLES:]),
         Section("Who is served worst", list(_fairness(data))),
         _review(data),
-        Section("Method", method, CAUTION),
+        Section("Method", method, caution(evaluation)),
         Section("Files", _files(data, is_whole=False)),
     ]
     return Document(
@@ -111,6 +108,15 @@ def report_document(
         [section for section in body if section.blocks],
         first_page(data, examples[:EXAMPLES]),
         _detail(data) if has_detail else [_ELSEWHERE],
+    )
+
+
+def caution(evaluation: Evaluation) -> str:
+    """What opens the method of a report or an export."""
+    doubt = "" if evaluation.corpus.draft else ", and the reference itself can be wrong"
+    return (
+        "Findings and risk come from fixed rules. "
+        f"They are a triage aid, not a clinical judgement{doubt}."
     )
 
 
@@ -134,6 +140,8 @@ def _figures(data: ReportData) -> Section:
         for metric in (*shown_metrics([system.figures for system in systems]), LOST_RATE)
     ]
     lead = "WER is word error rate, and CER character error rate. Lower is better, but for recall."
+    if summary.draft:
+        lead = "Lower is better. A draft cannot measure word error rates or recall."
     return Section("The figures", [replace(table, title=""), Facts(meanings)], lead)
 
 
@@ -142,7 +150,10 @@ def _gaps(data: ReportData) -> Section:
     gaps = [_gaps_between(data, first, other) for other in others]
     lines = across.verdict_lines(data.evaluation.names, [gap for own in gaps for gap in own])
     blocks: list[Block] = [Prose("", lines)] if lines else []
-    blocks += [across.gap_table(own, data.summary.resampling, noun=data.noun) for own in gaps[:1]]
+    if not data.is_unsettled:
+        blocks += [
+            across.gap_table(own, data.summary.resampling, noun=data.noun) for own in gaps[:1]
+        ]
     lead = (
         "A gap is called real only if it survives a test that holds the chance of any false "
         "winner, over all the measures and systems, to 5%."
@@ -169,6 +180,7 @@ def _kinds(data: ReportData) -> Table:
     unrated = sum((system.figures.findings or {}).get("unrated", 0) for system in systems)
     empty = f"None was raised. {unrated_note(unrated)}".strip()
     table = Table("Serious errors raised, by kind", columns, rows, empty=empty)
+    table = lower_bounds(table, [system.figures for system in systems])
     return covering(table, widest([system.figures.coverage for system in systems]))
 
 
@@ -203,7 +215,9 @@ def _fairness(data: ReportData) -> Iterator[Block]:
     sentences = [summary.served_worst[field][at] for field, _ in fields[:_FIELDS] for at in leaders]
     if not sentences:
         sentences = ["Not checked: no field, such as accent, divides the speech into groups."]
-    yield Prose("", [[(clip(sentence, _LONGEST_SENTENCE), "")] for sentence in sentences])
+    yield Prose(
+        "", [[(clip(sentence, _LONGEST_SENTENCE), "")] for sentence in dict.fromkeys(sentences)]
+    )
     for field, parts in fields[: _FIELDS - 1]:
         if (room := room - len(parts)) >= 0:
             table = slice_table(field, parts, names, data.noun, leaders[:1])
@@ -260,7 +274,8 @@ def _side_by_side(data: ReportData) -> Iterator[Block]:
     yield across.leaderboard(systems, summary.best)
     for metric in shown_metrics([system.figures for system in systems]):
         yield across.metric_chart(systems, metric, summary.best)
-    yield across.recall_by_type(systems, summary.best)
+    if not summary.draft:
+        yield across.recall_by_type(systems, summary.best)
     if len(systems) <= 2 * _LEADERS:
         coverages = [system.figures.coverage for system in summary.systems]
         yield term_table(
@@ -283,9 +298,8 @@ def _two_by_two(data: ReportData) -> Iterator[Block]:
 def _slices(data: ReportData) -> Iterator[Block]:
     for field, parts in data.summary.slices.items():
         sentences = data.summary.served_worst[field]
-        yield Prose(
-            f"Who is served worst, by {field}", [[(sentences[at], "")] for at in data.order]
-        )
+        lines = dict.fromkeys(sentences[at] for at in data.order)
+        yield Prose(f"Who is served worst, by {field}", [[(line, "")] for line in lines])
         if 0 < len(parts) <= _DETAIL_SLICES:
             systems = data.order[: _DETAIL_SLICE_ROWS // len(parts)]
             yield slice_table(field, parts, data.evaluation.names, data.noun, systems)
@@ -296,9 +310,10 @@ def _critical(data: ReportData, number: int) -> Section:
     queue = FindingQueue(scores, at_least("critical", scores, data.mask))
     first = map(queue.__getitem__, range(min(len(queue), _share(data, _DETAIL_CRITICAL))))
     examples = [example(data, number, scores.findings.in_row(q.row)[q.rank]) for q in first]
-    lead = if_empty("None.", figures.coverage)
+    lead = if_empty("None was seen." if figures.is_of_draft else "None.", figures.coverage)
     if examples:
-        lead = f"{len(queue):,} in {counted(len(np.unique(queue.rows)), data.noun)}"
+        least = "At least " if figures.is_of_draft else ""
+        lead = f"{least}{len(queue):,} in {counted(len(np.unique(queue.rows)), data.noun)}"
         if note := unchecked_note(figures.unchecked):
             lead += f", with {note}"
         if len(queue) > len(examples):

@@ -114,7 +114,11 @@ class Table:
 
     def without_optional(self, least: int) -> "Table":
         """The table without the columns whose `optional` is `least` or more."""
-        kept = [at for at, column in enumerate(self.columns) if column.optional < least]
+        return self.without(lambda column: column.optional >= least)
+
+    def without(self, is_unwanted: Callable[[Column], bool]) -> "Table":
+        """The table without some of its columns."""
+        kept = [at for at, column in enumerate(self.columns) if not is_unwanted(column)]
         rows = [row._replace(cells=[row.cells[at] for at in kept]) for row in self.rows]
         return replace(self, columns=[self.columns[at] for at in kept], rows=rows)
 

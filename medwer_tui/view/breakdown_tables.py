@@ -1,6 +1,7 @@
 """Tables that break results down by term, by slice, by what changed and by verdict."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 from medwer_engine.evaluation.columns import Coverage
@@ -25,18 +26,21 @@ from medwer_tui.view.blocks import (
     rate_cell,
 )
 from medwer_tui.view.comparison_tables import (
-    KEY_TO_TITLES,
+    key_to_titles,
     mark_column,
     metric_column,
     table_of_systems,
 )
 from medwer_tui.view.coverage import (
+    LOWER_BOUNDS,
     NOT_CHECKED,
     UNCHECKED_CELL,
     checked_cell,
     covering,
     is_unknown,
+    lower_bounds,
     metric_cell,
+    severity_cell,
     shown_metrics,
     unchecked_note,
     widest,
@@ -83,6 +87,7 @@ def term_table(
 ) -> Table:
     """Misses by system. With a system in view, also its recall and what it heard instead."""
     rows = []
+    is_of_draft = any(own.said and own.recall is None for term in grid for own in term.systems)
     for term in grid:
         said = max(tally.said for tally in term.systems)
         cells = [
@@ -103,7 +108,8 @@ def term_table(
             cells += [UNCHECKED_CELL] * 2 if coverages[in_view].is_blind else figures
             cells.append(Cell(heard_as(own), "muted"))
         explanation = "   ".join(
-            f"{name} {percent(tally.recall, 0)}" + (f": {heard_as(tally)}" if tally.missed else "")
+            (name if is_of_draft else f"{name} {percent(tally.recall, 0)}")
+            + (f": {heard_as(tally)}" if tally.missed else "")
             for name, tally in zip(names, term.systems, strict=True)
         )
         query = condition("protocol_term" if protocol else "term", term.term)
@@ -115,6 +121,9 @@ def term_table(
     title = "Protocol terms" if protocol else "Lexicon terms"
     columns.append(HEARD_AS._replace(optional=1))
     table = Table(title, columns, rows, "misses by system" if len(names) > 1 else "", empty)
+    if is_of_draft:
+        table = replace(table, note=f"misses, {LOWER_BOUNDS}")
+        table = table.without(lambda column: column.explanation == RECALL.explanation)
     return covering(table, widest(coverages))
 
 
@@ -141,9 +150,9 @@ def slice_table(
         cells += [count_cell(own.utterances), count_cell(part.units)]
         if has_speakers:
             cells.append(count_cell(part.speakers or 0))
-        cells += [count_cell(own.rates["sem_wer"].whole), count_cell(own.empty, "notice")]
+        cells += [count_cell(own.words), count_cell(own.empty, "notice")]
         cells += [cell for metric in metrics for cell in _slice_cells(own, metric)]
-        cells += [checked_cell(own.findings, severity, severity) for severity in SERIOUS]
+        cells += [severity_cell(own, severity) for severity in SERIOUS]
         about = "   ".join(_counts(own, metric) for metric in metrics)
         rows.append(TableRow(cells, condition(f"field.{field}", part.value), about, system))
     columns = [
@@ -163,8 +172,10 @@ def slice_table(
         notes.append(f"{_HIGHER}{_LOWER} really differs from the rest")
     if any(part.is_small for part in slices):
         notes.append(f"{_SMALL} too few speakers or units to test")
-    table = Table(f"By {field}", columns, rows, "; ".join([*notes, KEY_TO_TITLES]), "No rows.")
-    return with_unchecked_column(table, shown)
+    table = Table(
+        f"By {field}", columns, rows, "; ".join([*notes, key_to_titles(metrics)]), "No rows."
+    )
+    return lower_bounds(with_unchecked_column(table, shown), shown)
 
 
 def _slice_columns(metric: Metric) -> list[Column]:
@@ -204,7 +215,8 @@ def outcome_table(changes: Changes, noun: str = "row") -> Table:
             cells = [Cell(f"{name} {severity}"), count, Cell(_CHANGED[name], "muted")]
             rows.append(TableRow(cells, f"is:new severity:{severity}" if name == "new" else None))
     columns = [Column("outcome"), Column("count", numeric=True), Column("", stretch=1)]
-    note = "; ".join(filter(None, (f"{noun}s, then findings", unchecked_note(changes.unchecked))))
+    counted = f"{noun}s, then findings" if changes.utterances else "findings"
+    note = "; ".join(filter(None, (counted, unchecked_note(changes.unchecked))))
     return Table(f"From {changes.before} to {changes.after}", columns, rows, note)
 
 

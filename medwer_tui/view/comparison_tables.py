@@ -3,9 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from medwer_engine.evaluation.metrics import LOST_RATE, METRICS, RECALLS, SPEAKER_RATES, Metric
+from medwer_engine.evaluation.metrics import (
+    LOST_RATE,
+    METRICS,
+    NOT_MEASURED,
+    RECALLS,
+    SPEAKER_RATES,
+    Metric,
+)
 from medwer_engine.stats.sampling import Resampling
-from medwer_engine.stats.significance import AS_RAISED, Comparison
+from medwer_engine.stats.significance import AS_RAISED, NO_WINNER, NOT_SETTLED, Comparison
 from medwer_engine.stats.summary import SuspectCounts, SystemRates
 from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.view.blocks import (
@@ -22,11 +29,12 @@ from medwer_tui.view.blocks import (
 )
 from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
-    checked_cell,
     covering,
     in_order,
+    lower_bounds,
     metric_cell,
     metric_title,
+    severity_cell,
     shown_metrics,
     unchecked_note,
     widest,
@@ -51,7 +59,6 @@ _SHORT_LABELS = {
 }
 # On a narrow screen these leave first.
 _OPTIONAL = {"wder": 1, "cp_wer": 2, "weighted_cer": 3, "critical_rate": 5, "lost_rate": 6}
-KEY_TO_TITLES = "drugs is recall; /1k is per 1,000 words"
 AS_RAISED_NOTE = "not reviewed alike, so verdicts are left out"
 STAR = "★"
 _STARRED = f"{STAR} cannot be told from the best"
@@ -90,6 +97,12 @@ def metric_column(metric: Metric) -> Column:
     return Column(title, metric.explained_under(title), numeric=True, optional=optional)
 
 
+def key_to_titles(metrics: Sequence[Metric]) -> str:
+    """What the short headings of these metrics mean."""
+    recall = "drugs is recall; " if RECALLS["drug"] in metrics else ""
+    return f"{recall}/1k is per 1,000 words"
+
+
 def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
     """Each system's headline rates, and its findings by severity."""
     notes = [AS_RAISED_NOTE] if any(system.has_verdicts_left_out for system in systems) else []
@@ -99,19 +112,21 @@ def leaderboard(systems: Sequence[SystemRates], best: Best) -> Table:
     cells = [
         {
             **{metric_column(metric): starred_rate(system, metric, best) for metric in metrics},
-            mark_column("critical"): checked_cell(system.figures.findings, "critical", "critical"),
-            mark_column("major", 1): checked_cell(system.figures.findings, "major", "major"),
-            mark_column("unrated", 3): checked_cell(system.figures.findings, "unrated", "unrated"),
-            mark_column("minor", 4): checked_cell(system.figures.findings, "minor", "minor"),
+            mark_column("critical"): severity_cell(system.figures, "critical"),
+            mark_column("major", 1): severity_cell(system.figures, "major"),
+            mark_column("unrated", 3): severity_cell(system.figures, "unrated"),
+            mark_column("minor", 4): severity_cell(system.figures, "minor"),
         }
         for system in systems
     ]
-    note = "; ".join([*notes, _STARRED, KEY_TO_TITLES] if len(systems) > 1 else [KEY_TO_TITLES])
+    if any(best.values()):
+        notes.append(_STARRED)
+    note = "; ".join([*notes, key_to_titles(metrics)])
     table = with_unchecked_column(table_of_systems("Leaderboard", systems, cells, note), figures)
     if any(own.unchecked for own in figures):
         rates = [own.rates["sem_wer"].value or 0 for own in figures]
         table = replace(table, rows=sorted(table.rows, key=lambda row: rates[row.system or 0]))
-    return table
+    return lower_bounds(table, figures)
 
 
 def sem_wer_lead(systems: Sequence[SystemRates], best: Best) -> list[Line]:
@@ -148,11 +163,15 @@ def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:
     counts = (count_cell(said[metric], "muted") for metric in metrics)
     totals = TableRow([Cell("times said", "muted"), *counts])
     table = replace(table, rows=[*table.rows, totals] if metrics else [], empty="No terms.")
+    if systems[0].figures.is_of_draft:
+        return replace(table, empty="A draft cannot measure recall.")
     return covering(table, widest([system.figures.coverage for system in systems]))
 
 
 def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> list[Line]:
     """For each two systems, one plain sentence on where they really differ."""
+    if any(gap.withheld == NOT_SETTLED for gap in comparisons):
+        return [[(NO_WINNER, "notice")]]
     lines: list[Line] = []
     shown = _headline(comparisons)
     for a, b in dict.fromkeys((comparison.a, comparison.b) for comparison in comparisons):
@@ -222,7 +241,7 @@ def gap_table(
                 point, first, last = (place(end, metric.per) for end in (difference, low, high))
                 bar = Bar(point, (first, last), zero=0.5)
                 cells[3] = bar_cell(bar, "good" if comparison.better else "muted")
-        winner = Cell("unclear", "muted")
+        winner = Cell(comparison.withheld or "unclear", "muted")
         if comparison.better:
             winner = Cell(comparison.better, "good", among=(comparison.a, comparison.b))
         if not comparison.checked:
@@ -267,6 +286,7 @@ def metric_chart(systems: Sequence[SystemRates], metric: Metric, best: Best) -> 
     ]
     table = table_of_systems(metric_title(metric), systems, cells, note, metric_query(metric))
     figures = [system.figures for system in systems]
+    table = lower_bounds(table, figures)
     return with_unchecked_column(table, figures) if metric.needs_tables else table
 
 
@@ -285,6 +305,7 @@ def _headline(comparisons: Sequence[Comparison]) -> list[Comparison]:
         gap
         for gap in comparisons
         if gap.metric in order
+        and gap.withheld != NOT_MEASURED
         and (gap.difference is not None or not METRICS[gap.metric].needs_speakers)
     )
     return sorted(shown, key=lambda gap: order.index(gap.metric))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from medwer_engine.evaluation.columns import Coverage
-from medwer_engine.evaluation.metrics import HEADLINE, METRICS, SPEAKER_RATES, Metric
+from medwer_engine.evaluation.metrics import HEADLINE, METRICS, NOT_MEASURED, SPEAKER_RATES, Metric
 from medwer_engine.stats.figures import Figures
 from medwer_engine.support.wording import counted
 from medwer_tui.view.blocks import Cell, Column, Table, count_cell, percent, rate_cell
@@ -12,6 +12,8 @@ from medwer_tui.view.blocks import Cell, Column, Table, count_cell, percent, rat
 NOT_CHECKED = "not checked"
 WHY_NOT_CHECKED = "Not checked: there are no tables for this language."
 UNCHECKED_CELL = Cell(NOT_CHECKED, "notice", short="n/c")
+AT_LEAST = "≥"
+LOWER_BOUNDS = "at least: errors that all the systems share are not seen"
 
 
 def unchecked_note(rows: int) -> str:
@@ -66,7 +68,27 @@ def with_unchecked_column(table: Table, figures: Sequence[Figures]) -> Table:
 def shown_metrics(figures: Sequence[Figures]) -> list[Metric]:
     """The headline rates, with those of speakers beside WER where both sides name any."""
     speakers = [m for m in SPEAKER_RATES if any(f.rates[m.key].whole for f in figures)]
-    return in_order(with_speakers(speakers), any(own.unchecked for own in figures))
+    metrics = in_order(with_speakers(speakers), any(own.unchecked for own in figures))
+    return [m for m in metrics if all(m.is_measured(own.is_of_draft) for own in figures)]
+
+
+def lower_bounds(table: Table, figures: Sequence[Figures]) -> Table:
+    """A table of findings. Of a draft, it says that they are lower bounds, without intervals."""
+    if not any(own.is_of_draft for own in figures):
+        return table
+    table = table.without(lambda column: column.title in ("interval", "likely range"))
+    return replace(table, note="; ".join(filter(None, (LOWER_BOUNDS, table.note))))
+
+
+def bounded(cell: Cell, figures: Figures) -> Cell:
+    """A rate or a count of findings, marked as a lower bound if it is of a draft."""
+    is_bound = figures.is_of_draft and cell.order is not None
+    return cell._replace(text=AT_LEAST + cell.text) if is_bound else cell
+
+
+def severity_cell(figures: Figures, severity: str) -> Cell:
+    """How many findings have this severity."""
+    return bounded(checked_cell(figures.findings, severity, severity), figures)
 
 
 def in_order(metrics: Sequence[Metric], has_unchecked: bool) -> list[Metric]:
@@ -81,16 +103,18 @@ def with_speakers(rates: Sequence[Metric]) -> list[Metric]:
 
 
 def is_unknown(figures: Figures, metric: Metric) -> bool:
-    """Whether the metric needs checked rows, and there are none."""
-    return metric.needs_tables and figures.findings is None
+    """Whether the metric needs checked rows or real references, and there are none."""
+    return not figures.has(metric)
 
 
 def metric_cell(figures: Figures, metric: Metric, role: str = "") -> Cell:
     """A metric's rate as a cell, or one that says that it was not checked."""
+    if not metric.is_measured(figures.is_of_draft):
+        return Cell(NOT_MEASURED, "muted", short="–")
     if is_unknown(figures, metric):
         return UNCHECKED_CELL
     rate = figures.rates[metric.key].value
-    return rate_cell(rate, role)._replace(text=metric_text(metric, rate))
+    return bounded(rate_cell(rate, role)._replace(text=metric_text(metric, rate)), figures)
 
 
 def metric_text(metric: Metric, rate: float | None) -> str:

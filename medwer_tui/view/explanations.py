@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from medwer_engine.corpus.corpus import Correction
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at, suspicions
+from medwer_engine.evaluation.metrics import NOT_MEASURED
 from medwer_engine.findings import Finding
 from medwer_engine.records.findings import passage_summary
 from medwer_engine.review import VERDICTS, Mark
@@ -153,7 +154,9 @@ def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> lis
     return lines
 
 
-def pair_figures(pair: PairAnalysis, noun: str) -> list[tuple[str, list[tuple[str, str]]]]:
+def pair_figures(
+    pair: PairAnalysis, noun: str, is_of_draft: bool = False
+) -> list[tuple[str, list[tuple[str, str]]]]:
     """How each of a pair's figures comes about, under headings."""
 
     def ratio(part: int, whole: int, parts: str, wholes: str) -> str:
@@ -177,6 +180,8 @@ def pair_figures(pair: PairAnalysis, noun: str) -> list[tuple[str, list[tuple[st
         ("kwWER", keywords if pair.language else NOT_CHECKED),
         ("weighted CER", ratio(semantic.char_edits, semantic.ref_chars, "edit", "character")),
     ]
+    if is_of_draft:
+        rates = [("WER and the like", NOT_MEASURED)]
     parts = [(f"+{points:g}", name) for name, points in pair.risk_parts.items() if points]
     if pair.language is None:
         return [(f"This {noun}", [*rates, ("findings, risk", WHY_NOT_CHECKED)])]

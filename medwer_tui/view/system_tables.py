@@ -28,6 +28,7 @@ from medwer_tui.view.blocks import (
 from medwer_tui.view.coverage import (
     covering,
     is_unknown,
+    lower_bounds,
     metric_cell,
     metric_title,
     shown_metrics,
@@ -85,6 +86,14 @@ def system_tables(
     """The summary of one system, with at most `most` rows in each list of words."""
     coverage = system.figures.coverage
     missed = _missed_terms("Most missed terms", system.missed_terms[:most], "missed", "invented")
+    if system.figures.is_of_draft:
+        tables = _findings(system), missed, rule_table(system.findings_by_rule, most)
+        counts = (lower_bounds(covering(table, coverage), [system.figures]) for table in tables)
+        return [
+            rates_table(system, resampling, noun),
+            *counts,
+            confusion_table(system.confusions[:most]),
+        ]
     protocol = _missed_terms(
         "Most missed protocol terms", system.missed_protocol_terms[:most], "protocol_missed"
     )
@@ -202,7 +211,8 @@ def rates_table(system: SystemTallies, resampling: Resampling, noun: str) -> Tab
         Column("interval", note + ".", numeric=True),
         Column("count", stretch=1),
     ]
-    return Table("Rates", columns, rows, note)
+    table = Table("Rates", columns, rows, "" if system.figures.is_of_draft else note)
+    return lower_bounds(table, [system.figures])
 
 
 def _findings(system: SystemTallies) -> Table:
