@@ -26,14 +26,14 @@ Column = NDArray[Any]
 Mask = NDArray[np.bool_]
 Label = TypeVar("Label")
 
-JUDGED = ("unreviewed", "no_impact", "minor", "significant", "reference_wrong")
+JUDGED = ("unreviewed", "no_impact", "minor", "significant", "reference_wrong", "unsure")
 """What a finding can be to its reviewers."""
 _CLEARING = ["no_impact", "reference_wrong"]
 _JUDGED_COUNTS = {
     **{f"judged:{name}": [name] for name in JUDGED},
     "confirmed": ["minor", "significant"],
     "cleared": _CLEARING,
-    "uncleared": ["unreviewed", "minor", "significant"],
+    "uncleared": ["unreviewed", "unsure", "minor", "significant"],
 }
 """The counts of serious findings, by the verdicts that they take."""
 WEIGHTED = {"weighted_serious": SERIOUS, "weighted_critical": SERIOUS[:1]}

@@ -41,6 +41,7 @@ STATES = (
     "correct",
     "changed",
     "new",
+    "sample",
     *OUTCOMES,
 )
 CHECKED_KEYS = ("risk", "med_edits", "missed", "invented", *SEVERITIES)
@@ -87,7 +88,7 @@ def needs_tables(condition: Condition) -> bool:
     if key in EVENT_KEYS:
         return EVENT_KEYS[key].label_type in (TermEvent, ProtocolTermEvent, KeywordEvent)
     if key == "is":
-        return not choose(condition, STATES).isdisjoint(("disputed", "disagreed", "new"))
+        return not choose(condition, STATES).isdisjoint(("disputed", "disagreed", "new", "sample"))
     return key in (*CHECKED_KEYS, *FINDING_KEYS, "confidence")
 
 

@@ -40,7 +40,9 @@ from medwer_engine.query.keys import (
 )
 from medwer_engine.query.marked import MARK_STATES, MarkTest, note_test, verdict_test
 from medwer_engine.query.syntax import Condition, parse
-from medwer_engine.review import VERDICTS, Review
+from medwer_engine.review import VERDICTS, Review, Standing
+from medwer_engine.review.log import CorpusIndex
+from medwer_engine.review.sample import Sample
 from medwer_engine.stats.changes import OUTCOMES, outcomes
 from medwer_engine.stats.queue import at_least
 from medwer_engine.stats.regressions import new_findings
@@ -90,7 +92,8 @@ def asks_for_unrated(query: str) -> bool:
 def _lifts_default(condition: Condition) -> bool:
     key = key_of(condition)
     is_other = key == "kind" and "other" in choose(condition, KINDS)
-    return not condition.negated and (is_other or key in ("severity", "rule"))
+    is_sample = key == "is" and "sample" in choose(condition, STATES)
+    return not condition.negated and (is_other or is_sample or key in ("severity", "rule"))
 
 
 def shared_rows(evaluation: Evaluation, query: str, review: Review | None) -> Mask | None:
@@ -128,7 +131,7 @@ class _Matcher:
         standing = review.over(evaluation) if review else None
         evaluation = standing.evaluation if standing else evaluation
         self.scores = evaluation.scores[system]
-        self._evaluation = evaluation
+        self._evaluation, self._standing = evaluation, standing
         self._system = system
         self._baseline = baseline
         self._marks = dict(standing.marks[system]) if standing else {}
@@ -162,7 +165,7 @@ class _Matcher:
             return None
         if key in FINDING_KEYS and not condition.negated:
             return events.where(finding_test(condition))
-        if key == "is" and (states := choose(condition, STATES)) <= {"disputed", "new"}:
+        if key == "is" and (states := choose(condition, STATES)) <= {"disputed", "new", "sample"}:
             return any_of(map(self._finding_state, states))
         if tests := _mark_tests(condition):
             return any_of(test.findings(self._marks, self.scores) for test in tests)
@@ -171,6 +174,8 @@ class _Matcher:
     def _finding_state(self, name: str) -> Mask:
         if name == "new":
             return new_findings(self._evaluation, self._baseline, self._system)
+        if name == "sample":
+            return Sample(self._standing or _unreviewed(self._evaluation)).mask(self._system)
         return self.scores.findings.where(lambda finding: finding.disputed)
 
     def meeting(self, conditions: Iterable[Condition]) -> Mask:
@@ -279,7 +284,7 @@ class _Matcher:
     def _state(self, name: str) -> Mask:
         if name in MARK_STATES:
             return MARK_STATES[name].rows(self._marks, self.scores)
-        if name == "new":
+        if name in ("new", "sample"):
             return self.scores.findings.count(self._finding_state(name)) > 0
         if name == "correct":
             return ~self.scores["sem_errors"].astype(bool)
@@ -297,6 +302,10 @@ class _Matcher:
     def _field(self, condition: Condition) -> Mask:
         index = self._evaluation.field(self._field_name(condition) or "", self._system)
         return in_field(index, condition)
+
+
+def _unreviewed(evaluation: Evaluation) -> Standing:
+    return Standing(evaluation, CorpusIndex(evaluation.as_read.corpus), is_scored=True)
 
 
 def _are_numbers(condition: Condition) -> bool:

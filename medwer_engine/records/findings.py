@@ -14,24 +14,19 @@ from medwer_engine.findings.finding import CONTEXT, RECORDED, SEVERITIES, Excerp
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.records.results import Record
 from medwer_engine.review import Standing
+from medwer_engine.review.sample import Sample, order_of
 from medwer_engine.review.sheet import KEY_SUFFIX
 from medwer_engine.support.wording import counted
 
 MARKS = "⟦", "⟧"
 BLIND_KEYS = (
-    "key",
-    "id",
-    "previous",
-    "ref_context",
-    "hyp_context",
-    "ref",
-    "hyp",
-    "verdict",
-    "note",
+    *("key", "id", "start", "previous", "ref_context", "hyp_context", "ref", "hyp"),
+    *("verdict", "note", "correction"),
 )
 FINDING_KEYS = (
     *("key", "system", "id", "recording", *RECORDED, "previous"),
     *("ref_context", "hyp_context", "verdict", "note", "flagged", "stale", "verdicts"),
+    "correction",
 )
 _READ_AT_A_GLANCE = 200
 """Characters of a passage. A spreadsheet may show only the start of a longer one."""
@@ -45,6 +40,7 @@ class Located(NamedTuple):
     finding: Finding
     system: int
     row: int
+    occurrence: int
 
 
 def finding_records(
@@ -56,11 +52,15 @@ def finding_records(
 
 
 def located_records(
-    standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int
+    standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int, sample: Sample | None = None
 ) -> Generator[Located, None, None]:
-    """Those records, each with the place of its finding."""
+    """Those records, each with the place of its finding. A sample comes in its own order."""
     with closing(_records(standing, chosen, not blind, jobs)) as records:
-        yield from _blind(records) if blind else records
+        located = _blind(standing, records) if blind else records
+        if sample:
+            places = [sample.findings(system) for system in range(len(chosen))]
+            located = iter(sorted(located, key=lambda own: places[own.system][own.occurrence]))
+        yield from located
 
 
 def _records(
@@ -96,14 +96,15 @@ def _records(
                     **_contexts(finding, own.refs[row], own.hyps[row]),
                     **mark.on(index).finding_record(),
                     "stale": mark.is_stale_on(mark.on(index)),
+                    "correction": "",
                 }
-                yield Located(record, finding, system, row)
+                yield Located(record, finding, system, row, occurrence)
 
 
-def _blind(records: Iterable[Located]) -> Iterator[Located]:
+def _blind(standing: Standing, records: Iterable[Located]) -> Iterator[Located]:
     """Each error as the system for which it is gravest made it, with all its words.
 
-    Within a row they follow the reference, so that their order gives no system away.
+    They are shuffled, so that their order gives nothing away, and any top part is a random sample.
     """
     errors: dict[str, Located] = {}
     for place in records:
@@ -111,11 +112,13 @@ def _blind(records: Iterable[Located]) -> Iterator[Located]:
         known = errors.setdefault(key, place).finding
         if SEVERITIES.index(place.finding.severity) < SEVERITIES.index(known.severity):
             errors[key] = place
-    for key in sorted(errors, key=lambda k: (errors[k].row, errors[k].finding.ref_span, k)):
+    for key in sorted(errors, key=order_of):
         place = errors[key]
         shown = {name: place.record[name] for name in BLIND_KEYS}
         said, heard = place.finding.whole_words
         shown |= {"key": key, "ref": said, "hyp": heard, "verdict": "", "note": ""}
+        # The system's own time could give it away.
+        shown["start"] = time_at(standing.evaluation, place.row, place.finding.ref_span).start
         yield place._replace(record=shown)
 
 

@@ -59,6 +59,11 @@ def _anchored(ref: PlainWords, span: Span, words: str) -> tuple[Anchor, str]:
     start, stop = ref.within(span)
     if start == stop < len(ref.spans) and ref.spans[start][0] < span[0]:
         stop += 1  # An insertion amid a run of characters.
+    # A sign is no word, so the word beyond it is taken in: the dash of `A-`.
+    first, last = ref.span(start, stop)
+    start -= start > 0 and bool(ref.text[span[0] : min(first, span[1])].strip())
+    is_signed = bool(ref.text[last if first < last else span[0] : span[1]].strip())
+    stop += stop < len(ref.spans) and is_signed
     first, last = ref.span(start, stop)
     if start < stop:
         words = ref.text[first : span[0]] + words + ref.text[span[1] : last]

@@ -20,8 +20,9 @@ VERDICTS = {
     "minor": "minor",
     "significant": "significant",
     "reference_wrong": "reference wrong",
+    "unsure": "can't tell",
 }
-_GRAVEST_FIRST = ("significant", "minor", "reference_wrong", "no_impact")
+_GRAVEST_FIRST = ("significant", "minor", "unsure", "reference_wrong", "no_impact")
 Deed = Literal["verdict", "flag", "note", "correction", "accept", "withdraw", "undo"]
 
 DISTINCTIVE_LENGTH = 40

@@ -40,6 +40,7 @@ _OTHER_COLUMNS = ("notes", "verdicts", "ref_context", "said", "context")
 _COLUMNS = ("key", "verdict", "note", "correction")
 _TYPED = {bare_name(verdict): verdict for verdict in VERDICTS}
 _TYPED |= dict.fromkeys(("refwrong", "wrongreference", "referenceiswrong"), "reference_wrong")
+_TYPED |= dict.fromkeys(map(bare_name, ("can't tell", "can’t tell", "cannot tell")), "unsure")
 _MOST_LISTED = 10
 _UNKNOWN_KEY = "no {} has this key; give the files and lists that the sheet was exported with"
 

@@ -180,6 +180,8 @@ class Standing:
         self.unmet: dict[int, list[Judgement]] = {}
         self.as_read: Standing | None = None
         """If the references have corrections, the standing without them."""
+        self.strata: dict[int, Any] = {}
+        """By system, kept for `sample`."""
         self.verdict_changes = 0
         """Rises whenever figures may have moved."""
 
@@ -190,6 +192,7 @@ class Standing:
         view = copy(self)
         view.original = view.evaluation = short
         view.findings = lru_cache(256)(partial(row_findings, short, True))
+        view.strata = {}
         view.marks = [self.marks[system] for system in short.chosen]
         return view
 

@@ -1,6 +1,8 @@
 """Which system is safest on this evidence, in plain words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import ceil
 from statistics import NormalDist
 
@@ -16,6 +18,8 @@ _POWER = 0.8
 _HOPELESS = 50
 """Times the present data."""
 _MOST_NAMED = 4
+_MOST_WORSE = 12
+_Test = Callable[[int, int], list[bool]]
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,59 @@ def safest(significance: Significance) -> Safest:
         why = "there is no speech that could be checked for clinical errors in every system"
         return Safest(names, False, f"This test cannot tell which system is safest: {why}.")
 
+    def raises_fewer(a: int, b: int) -> list[bool]:
+        return [significance.winner(a, b, rate) == a for rate in FINDING_RATES]
+
+    def is_judged_fewer(a: int, b: int) -> list[bool]:
+        are_sampled = samples[a] is not None and samples[b] is not None
+        return significance.has_fewer_judged(a, b) if are_sampled else raises_fewer(a, b)
+
+    samples = significance.samples
+    beats, left = _contest(significance, order, raises_fewer)
+    if is_by_verdicts := all(samples[system] is not None for system in left) and (
+        sum(own is not None for own in samples) > 1
+    ):
+        beats, left = _contest(significance, order, is_judged_fewer)
+    unchecked = coverage(evaluation.scores, significance.mask).unchecked
+    caveat = f" This leaves out {counted(unchecked, 'row')} not checked." if unchecked else ""
+    if is_by_verdicts:
+        caveat += " This rests on people's verdicts on a sample."
+    elif any(
+        significance.leaves_out_verdicts(FINDING_RATES[0], (left[0], other)) for other in order
+    ):
+        caveat += f" {AS_RAISED}"
+    if significance.draft:
+        caveat += " Errors that all the systems share are not seen."
+    first, second = ("confirmed", "significant") if is_by_verdicts else ("serious", "critical")
+    chosen = [names[system] for system in left]
+    if len(left) == 1:
+        wins = [beats(left[0], other) for other in order if other != left[0]]
+        serious, critical = map(all, zip(*wins, strict=True))
+        errors = first if serious else second if critical else f"{first} or fewer {second}"
+        others = names[1 - left[0]] if len(names) == 2 else "each of the others"
+        why = f"it made fewer {errors} errors than {others}, by more than chance would explain"
+        headline = f"{chosen[0]} is the safest on this evidence: {why}."
+        return Safest(chosen, True, headline, caveat.lstrip())
+    needed, advice = _more_data(significance, *left[:2])
+    if any(beats(*left[:2])):
+        needed, advice = None, f"One makes fewer {first} errors, and another fewer {second} ones."
+    elif is_by_verdicts:
+        needed, advice = None, "More verdicts or more recordings may tell them apart."
+    worse = [names[system] for system in order if system not in left]
+    rest = f"{_listed(worse, _MOST_WORSE)} did worse, by more than chance would explain. "
+    headline = f"This test cannot tell which of {_listed(chosen, _MOST_NAMED)} is safest."
+    return Safest(chosen, False, headline, f"{rest if worse else ''}{advice}{caveat}", needed)
+
+
+def _contest(
+    significance: Significance, order: list[int], has_fewer: _Test
+) -> tuple[_Test, list[int]]:
+    """Who beats whom at each of two gravities, and the systems that are left in the running."""
+
+    @cache
     def beats(a: int, b: int) -> list[bool]:
         writes_less = significance.winner(a, b, LOST_RATE) == b
-        return [significance.winner(a, b, rate) == a and not writes_less for rate in FINDING_RATES]
+        return [is_fewer and not writes_less for is_fewer in has_fewer(a, b)]
 
     def is_beaten(system: int) -> bool:
         return any(any(beats(other, system)) and not any(beats(system, other)) for other in order)
@@ -60,28 +114,7 @@ def safest(significance: Significance) -> Safest:
     left = [system for system in order if not is_beaten(system)] or order
     if len(left) == 1:
         left += [other for other in order if other != left[0] and not any(beats(left[0], other))]
-    unchecked = coverage(evaluation.scores, significance.mask).unchecked
-    caveat = f" This leaves out {counted(unchecked, 'row')} not checked." if unchecked else ""
-    if any(significance.leaves_out_verdicts(FINDING_RATES[0], (left[0], other)) for other in order):
-        caveat += f" {AS_RAISED}"
-    if significance.draft:
-        caveat += " Errors that all the systems share are not seen."
-    chosen = [names[system] for system in left]
-    if len(left) == 1:
-        wins = [beats(left[0], other) for other in order if other != left[0]]
-        serious, critical = map(all, zip(*wins, strict=True))
-        errors = "serious" if serious else "critical" if critical else "serious or fewer critical"
-        others = names[1 - left[0]] if len(names) == 2 else "each of the others"
-        why = f"it made fewer {errors} errors than {others}, by more than chance would explain"
-        headline = f"{chosen[0]} is the safest on this evidence: {why}."
-        return Safest(chosen, True, headline, caveat.lstrip())
-    needed, advice = _more_data(significance, *left[:2])
-    if any(beats(*left[:2])):
-        needed, advice = None, "One makes fewer serious errors, and another fewer critical ones."
-    out = len(names) - len(left)
-    rest = f" {counted(out, 'other system')} did really worse." if out else ""
-    headline = f"This test cannot tell which of {_listed(chosen)} is safest."
-    return Safest(chosen, False, headline, f"{rest} {advice}{caveat}".lstrip(), needed)
+    return beats, left
 
 
 def _more_data(significance: Significance, a: int, b: int) -> tuple[int | None, str]:
@@ -99,10 +132,11 @@ def _more_data(significance: Significance, a: int, b: int) -> tuple[int | None, 
     needed = max(units * (reach / gap.difference) ** 2, units * 1.2)
     step = 10 ** max(0, len(str(int(needed))) - 2)
     needed = ceil(needed / step) * step
-    return needed, f"To tell {pair} would take about {counted(needed, noun)}; there are {units:,}."
+    # The gap itself is too uncertain for that number to stand on a page.
+    return needed, f"To tell {pair} would take more than these {counted(units, noun)}."
 
 
-def _listed(names: list[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+def _listed(names: list[str], most: int) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return joined_by_and(names)

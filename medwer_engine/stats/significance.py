@@ -18,6 +18,8 @@ from medwer_engine.evaluation.columns import (
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, NOT_MEASURED, Metric, Rate
 from medwer_engine.findings import SERIOUS
+from medwer_engine.review import Standing
+from medwer_engine.stats.audit import CONFIRMING, SIGNIFICANT, Judged, has_fewer, judged_strata
 from medwer_engine.stats.draft import draft_progress
 from medwer_engine.stats.intervals import (
     Interval,
@@ -105,8 +107,13 @@ class Significance:
     """Compares like with like: verdicts count at a severity that is wholly reviewed for both."""
 
     def __init__(
-        self, evaluation: Evaluation, mask: Mask | None = None, group_by: str | None = None
+        self,
+        evaluation: Evaluation,
+        mask: Mask | None = None,
+        group_by: str | None = None,
+        standing: Standing | None = None,
     ) -> None:
+        self._standing = standing
         self.evaluation, self.mask = evaluation, mask
         self.draft = draft_progress(evaluation)
         self.is_settled = not self.draft or (not self.draft.left and evaluation.scored is None)
@@ -123,6 +130,21 @@ class Significance:
         self._coverage = Memo[tuple[int, int], Coverage](
             lambda pair: coverage([evaluation.scores[system] for system in pair], mask)
         )
+
+    @cached_property
+    def samples(self) -> list[list[Judged] | None]:
+        """For each system, its strata if each has a judged sample."""
+        standing = self._standing
+        return [judged_strata(standing, n, self.mask) if standing else None for n in self._systems]
+
+    def has_fewer_judged(self, a: int, b: int) -> list[bool]:
+        """Whether the samples show that `a` has fewer confirmed errors, and significant ones."""
+        ours, theirs, size = self.samples[a] or (), self.samples[b] or (), len(self._systems)
+        tests = 2 * size * (size - 1)
+        return [
+            has_fewer(ours, theirs, counted, self.sample, len(self.evaluation), tests)
+            for counted in (CONFIRMING, SIGNIFICANT)
+        ]
 
     def interval(self, system: int, metric: Metric) -> Interval | None:
         """Of the system's own rate, with all its verdicts."""

@@ -14,6 +14,7 @@ from medwer_engine.evaluation.metrics import FINDING_RATES, METRICS, Rate
 from medwer_engine.review import Mark, Review, Standing, orphan_notices
 from medwer_engine.review.places import Progress
 from medwer_engine.stats import figures as tally
+from medwer_engine.stats.audit import Audit, audit
 from medwer_engine.stats.changes import Changes, changes
 from medwer_engine.stats.draft import left_to_settle
 from medwer_engine.stats.intervals import Interval
@@ -102,6 +103,8 @@ class SystemSummary(SystemTallies):
     """The head of the queue, minor findings aside."""
     worst_rows: list[int]
     review: dict[str, Any]
+    audit: Audit | None
+    """People's verdicts on a sample, as counts in the corpus. None until each stratum has some."""
 
 
 class SuspectCounts(TypedDict):
@@ -149,7 +152,7 @@ def summarize(
     standing = review.over(evaluation) if review else None
     evaluation = standing.evaluation if standing else evaluation
     orphaned = review.orphans() if review else []
-    significance = Significance(evaluation, mask, group_by)
+    significance = Significance(evaluation, mask, group_by, standing)
     notices = [*own_notices, *evaluation.notices(), *orphan_notices(orphaned)]
     if (draft := significance.draft) and draft.left:
         notices.append(Notice(left_to_settle(draft), Bearing.MISLEADING))
@@ -252,6 +255,7 @@ def _summary(significance: Significance, system: int, standing: Standing | None)
         top_findings=_top_findings(significance.evaluation, system, mask, marks),
         worst_rows=[row for row in worst if risk[row] > 0],
         review=review_counts(scores, marks, mask),
+        audit=None if (judged := significance.samples[system]) is None else audit(judged),
     )
 
 

@@ -195,6 +195,7 @@ def _parser(command: str) -> _Parser:
         add(
             "--clips", type=Path, metavar="DIR", help="with --findings or --places: cut audio clips"
         )
+        add("--sample", type=_size, metavar="N", help="with --findings: N errors, drawn at random")
         add("--keyterms", action="store_true", help="the missed terms, for a vendor's vocabulary")
     elif command == "import":
         add(
@@ -291,6 +292,12 @@ def _language(text: str) -> str:
         raise argparse.ArgumentTypeError("must be a language code, such as en, hi or pt-BR")
     language, *rest = re.split("[-_]", text)
     return "-".join([language.lower(), *rest])
+
+
+def _size(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 100_000:
+        raise argparse.ArgumentTypeError("must be a whole number from 1 to 100000, such as 150")
+    return int(text)
 
 
 def _jobs(text: str) -> int:

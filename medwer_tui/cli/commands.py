@@ -108,6 +108,8 @@ def export(options: Namespace) -> int:
     job = job_from(options)
     if options.blind and not options.findings:
         raise InputError("--blind goes with --findings")
+    if options.sample and (not options.findings or options.flagged or options.all or job.where):
+        raise InputError("--sample goes with --findings alone, since it is drawn from all of them")
     if options.clips and not (options.findings or options.places):
         raise InputError("--clips goes with --findings or --places")
     if len(kinds := [name for name in _EXPORTS if getattr(options, name)]) > 1:
@@ -295,17 +297,22 @@ def _export_rules(job: Job, options: Namespace) -> None:
 
 def _export_findings(job: Job, options: Namespace) -> None:
     from medwer_engine.findings import SEVERITIES
+    from medwer_engine.review.sample import Sample
     from medwer_tui.report.outputs import findings_where, write_findings
     from medwer_tui.view.coverage import unrated_note
 
     evaluation, review = _read_and_score(job, options.output, FINDING_SUFFIXES)
     everything = f"severity:{','.join(SEVERITIES)}"
     query = "is:flagged" if options.flagged else everything if options.all else job.where
-    chosen = findings_where(evaluation, review, query)
+    standing = review.over(evaluation)
+    if sample := Sample(standing, options.sample) if options.sample else None:
+        chosen = list(map(sample.mask, range(len(evaluation.names))))
+    else:
+        chosen = findings_where(evaluation, review, query)
     say(*_notices(evaluation, review))
     with progress("Writing", hidden=is_shown(options.output)):
         size = write_findings(
-            options.output, review.over(evaluation), chosen, options.blind, job.jobs, options.clips
+            options.output, standing, chosen, options.blind, job.jobs, options.clips, sample
         )
     if options.output:
         say(f"Wrote {counted(size, 'error' if options.blind else 'finding')} to {options.output}.")

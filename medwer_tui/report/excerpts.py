@@ -50,7 +50,7 @@ _LONGEST_WORDS = 64
 _LONGEST_NAME = 40
 _TOO_LITTLE_BEFORE = 20
 # Cleared findings are no examples.
-_BY_VERDICT = {"significant": 0, "unreviewed": 1, "minor": 2}
+_BY_VERDICT = {"significant": 0, "unreviewed": 1, "unsure": 1, "minor": 2}
 _RULE_ORDER = {rule: at for at, rule in enumerate(FINDING_RULES)}
 
 LEGEND = "■ critical, ▲ major, ⟦ ⟧ a missed or invented term, ∅ nothing in that place."

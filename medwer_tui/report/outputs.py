@@ -14,6 +14,7 @@ from medwer_engine.query.select import shared_rows
 from medwer_engine.records import Record, summary_record
 from medwer_engine.records.findings import BLIND_KEYS, FINDING_KEYS, located_records
 from medwer_engine.review import Orphan, Review, Standing
+from medwer_engine.review.sample import Sample
 from medwer_engine.review.sheet import check_not_filled_in
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
@@ -92,6 +93,7 @@ def write_findings(
     blind: bool,
     jobs: int,
     clips: Path | None = None,
+    sample: Sample | None = None,
 ) -> int:
     """Writes the findings in each system's `chosen` mask, and gives how many there were.
 
@@ -99,7 +101,7 @@ def write_findings(
     """
     if path:
         check_not_filled_in(path, standing)
-    with closing(located_records(standing, chosen, blind, jobs)) as located:
+    with closing(located_records(standing, chosen, blind, jobs, sample)) as located:
         records: Iterable[Record] = (place.record for place in located)
         extra = CLIP_KEYS if clips else ()
         if clips:
@@ -111,9 +113,8 @@ def write_findings(
             return write_records(path, records, (*(BLIND_KEYS if blind else FINDING_KEYS), *extra))
         from medwer_tui.report.workbook import write_workbook
 
-        unchecked = standing.evaluation.unchecked_pairs()
         with replace_file(path) as stream:
-            return write_workbook(records, blind, unchecked, stream.buffer, bool(clips))
+            return write_workbook(records, blind, standing.evaluation, stream.buffer, bool(clips))
 
 
 def write_orphans(path: Path | None, review: Review) -> int:

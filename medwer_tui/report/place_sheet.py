@@ -12,7 +12,7 @@ from medwer_engine.review.sheet_corrections import CANNOT_TELL_CHOICE
 from medwer_engine.support.output_file import replace_file
 from medwer_tui.audio import CLIP_KEYS, clip_cells
 from medwer_tui.report.outputs import write_records
-from medwer_tui.view.timeline import clock
+from medwer_tui.report.workbook import Sheet, time_cell, write_sheet
 
 _INSTRUCTIONS = (
     "Each row is a place where the speech recognisers disagree. Listen, and give the words that "
@@ -43,8 +43,6 @@ def write_places(path: Path | None, standing: Standing, clips: Path | None) -> i
         records = [record | own for record, own in zip(records, cells, strict=True)]
     if path is None or path.suffix.lower() != ".xlsx":
         return write_records(path, records, (*PLACE_KEYS, *extra))
-    from medwer_tui.report.workbook import Sheet, write_sheet
-
     columns = ("id", "time", "severity", *extra, "context", "readings", "correction")
     layout = Sheet(
         "Places",
@@ -65,7 +63,7 @@ def _for_a_listener(record: Record) -> Record:
         words or NOTHING for words in distinct([record["ref"], *record["readings"].values()])
     ]
     return record | {
-        "time": "" if record["start"] is None else clock(record["start"]),
+        "time": time_cell(record["start"]),
         "readings": "\n".join(choices),
         "settled_as": NOTHING if record["settled_as"] == "" else record["settled_as"],
         "suggestions": [*choices, CANNOT_TELL_CHOICE],

@@ -11,12 +11,14 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from medwer_engine.errors import InputError
+from medwer_engine.evaluation.evaluation import DRAFT_NOTICE, Evaluation
 from medwer_engine.records import Record
 from medwer_engine.records.findings import FINDING_KEYS, MARKS
 from medwer_engine.review import VERDICTS
 from medwer_engine.support.wording import counted
 from medwer_tui.audio import CLIP_KEYS
 from medwer_tui.report.records import cell_text
+from medwer_tui.view.timeline import clock
 
 _MOST_ROWS = 100_000
 _MOST_LINKS = 65_530
@@ -28,18 +30,34 @@ _LINE_HEIGHT = 15
 _CHARACTER_PIXELS = 7
 _INSTRUCTIONS = (
     "Each row is one error by a speech recogniser. Compare the words in ⟦ ⟧; ∅ means no words.",
-    "Choose a verdict. no impact: care would not change. minor: it might, without harm. "
-    "significant: it could do harm. reference wrong: what is given as said is itself mistaken.",
-    "Add a note if you like. You may sort, delete or skip rows, but leave the key as it is. "
-    "Save as .xlsx or .csv.",
+    'Choose a verdict in every row, from the top. If you are in doubt, choose "can\'t tell" and '
+    "do not skip it. The page 'Instructions' explains the verdicts.",
 )
-_BLIND = ("id", "previous", "ref_context", "hyp_context", "verdict", "note", "key")
+_HOW_TO_JUDGE = (
+    "How to fill in this sheet",
+    "For each row, ask: if this error stayed in the record, would anyone be misled?",
+    "no impact: nobody would understand or do anything differently.",
+    "minor: it could mislead, but would do little harm.",
+    "significant: it could change a diagnosis or a treatment.",
+    "reference wrong: the recogniser heard right, and what is given as said is the mistake.",
+    "can't tell: you would need the sound or more of the conversation.",
+    "Work from the top, and leave no gap. You can stop at any row. The rows down to the first gap "
+    "are a random sample, from which the harm in all the recordings is estimated.",
+    "Many rows are harmless. They are here to show what the automatic rules miss.",
+    "If the words given as said are wrong, type the right ones for ⟦ ⟧ under 'correction'. "
+    "Type [nothing] if no word was said there.",
+    "A note is optional. Leave the key as it is, and save as .xlsx or .csv.",
+    "This sheet holds patients' words. Send it as you would any patient record.",
+)
+_TO_FILL_IN = ("verdict", "note", "correction")
+_BLIND = ("id", "time", "previous", "ref_context", "hyp_context", *_TO_FILL_IN, "key")
 _FIRST = ("system", "id", "severity", "kind", *_BLIND[1:-1], "why")
 _BLIND_TITLES = {"previous": "said before", "ref_context": "said", "hyp_context": "heard"}
 _WIDTH = 12
+_PAGE_WIDTH = 95
 _WIDTHS = {"previous": 26, "ref_context": 42, "hyp_context": 42, "verdict": 17, "note": 28}
 _WIDTHS |= {"id": 14, "key": 24, "why": 30, "ref": 20, "hyp": 20, "rule": 18, "system": 16}
-_WIDTHS |= {"clip": 9, "clip_note": 18}
+_WIDTHS |= {"time": 8, "correction": 20, "clip": 9, "clip_note": 18}
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _MARKED = re.compile(f"(.*?)({MARKS[0]}[^{MARKS[1]}]*{MARKS[1]}?)(.*)", re.DOTALL)
 _LIKE_AN_ESCAPE = re.compile("_x[0-9A-Fa-f]{4}_")
@@ -71,6 +89,8 @@ class Sheet(NamedTuple):
     """A column whose drop-down lists its record's `suggestions`, and which allows typing."""
     links: Sequence[str] = ()
     """Columns that hold the path of a clip, from the workbook's folder."""
+    manual: Sequence[str] = ()
+    """The paragraphs of a second page."""
 
     def width(self, column: str) -> int:
         return self.widths.get(column) or _WIDTHS.get(column, _WIDTH)
@@ -79,17 +99,19 @@ class Sheet(NamedTuple):
 def write_workbook(
     records: Iterable[Record],
     blind: bool,
-    unchecked: int,
+    evaluation: Evaluation,
     stream: IO[bytes],
     has_clips: bool = False,
 ) -> int:
-    """Writes findings, with a caveat if any pairs are `unchecked`. Gives how many it holds."""
+    """Writes findings, with any caveat on their evaluation. Gives how many it holds."""
     columns = list(_BLIND if blind else dict.fromkeys(chain(_FIRST, FINDING_KEYS)))
     if has_clips:
         at = columns.index("verdict")
         columns[at:at] = CLIP_KEYS
     lines = list(_INSTRUCTIONS)
-    if unchecked:
+    if evaluation.corpus.draft:
+        lines.append(str(DRAFT_NOTICE))
+    if unchecked := evaluation.unchecked_pairs():
         lines.append(
             f"Not checked, so not listed: {counted(unchecked, 'pair')} in other languages."
         )
@@ -97,13 +119,22 @@ def write_workbook(
         "Findings",
         lines,
         columns,
-        to_fill=("verdict", "note"),
+        to_fill=_TO_FILL_IN,
         titles=_BLIND_TITLES if blind else {},
         choices={"verdict": list(VERDICTS.values())},
         links=("clip",),
+        manual=_HOW_TO_JUDGE,
     )
-    worded = (record | {"verdict": VERDICTS.get(record["verdict"])} for record in records)
+    worded = (
+        record | {"verdict": VERDICTS.get(record["verdict"]), "time": time_cell(record["start"])}
+        for record in records
+    )
     return write_sheet(layout, worded, stream)
+
+
+def time_cell(seconds: float | None) -> str:
+    """A time in a recording, as a listener looks for it."""
+    return "" if seconds is None else clock(seconds)
 
 
 def write_sheet(layout: Sheet, records: Iterable[Record], stream: IO[bytes]) -> int:
@@ -135,6 +166,13 @@ def write_sheet(layout: Sheet, records: Iterable[Record], stream: IO[bytes]) -> 
         _fill(sheet, row, layout, record, formats)
         for at, text in enumerate(record["suggestions"] if hidden else (), len(layout.columns)):
             sheet.write_string(row, at, _fitted(text), formats["text"])
+    if layout.manual:
+        page = book.add_worksheet("Instructions")
+        page.set_column(0, 0, _PAGE_WIDTH)
+        page.fit_to_pages(1, 0)
+        for row, text in enumerate(layout.manual):
+            page.write_string(row, 0, text, book.add_format(_WRAPPED | {"bold": row == 0}))
+            page.set_row(row, _LINE_HEIGHT * ceil(len(text) / _PAGE_WIDTH) + 10)
     book.close()
     stream.write(content.getbuffer())
     return len(rows)

@@ -14,6 +14,7 @@ from medwer_engine.corpus.segment import Segment, Word, text_of
 from medwer_engine.review.places import CANNOT_TELL, Places, distinct
 
 TRUE = "Good morning. I take 15 mg of ramipril at night. I have no chest pain. My left knee hurts."
+GROUPS = ("A-", "A-", "A+")
 HEARD = {
     "a": TRUE.replace("15", "50"),
     "b": TRUE.replace("no chest", "chest"),
@@ -215,3 +216,16 @@ def test_corrections_of_corrections_give_the_text_that_was_typed():
         (first, last), _ = again = shown.unmoved(Correction((start, start + len(word)), "q"))
         kept = [own for own in made if not first <= own.span[0] <= own.span[1] <= last]
         assert CorrectedText(old, sorted([*kept, again])).text == shown.text.replace(word, "q", 1)
+
+
+def test_a_sign_is_settled_with_its_word(files, tmp_path):
+    heard = {
+        name: f"Her blood group is {group} today."
+        for name, group in zip("abc", GROUPS, strict=True)
+    }
+    review, standing = opened(files(heard), tmp_path)
+    (place,) = (places := Places(standing)).all
+    review.settle(*place[:2], places.readings(*place[:2])["c"])
+    standing = review.apply(standing.original)
+    assert standing.evaluation.corpus.refs == [heard["c"]]
+    assert Places(standing).progress().left == 0
