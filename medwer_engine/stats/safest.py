@@ -92,10 +92,10 @@ def safest(significance: Significance) -> Safest:
         needed, advice = None, f"One makes fewer {first} errors, and another fewer {second} ones."
     elif is_by_verdicts:
         needed, advice = None, "More verdicts or more recordings may tell them apart."
-    worse = [names[system] for system in order if system not in left]
-    rest = f"{_listed(worse, _MOST_WORSE)} did worse, by more than chance would explain. "
+    if worse := [names[system] for system in order if system not in left]:
+        advice = f"{_listed(worse, _MOST_WORSE)} did worse, by more than chance explains. {advice}"
     headline = f"This test cannot tell which of {_listed(chosen, _MOST_NAMED)} is safest."
-    return Safest(chosen, False, headline, f"{rest if worse else ''}{advice}{caveat}", needed)
+    return Safest(chosen, False, headline, advice + caveat, needed)
 
 
 def _contest(

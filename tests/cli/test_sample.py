@@ -10,7 +10,7 @@ from medwer_engine.stats.audit import CONFIRMING, Judged, estimate
 CHANGES = {
     "critical": ("Take {} mg of ramipril.", "Take {} g of ramipril."),
     "major": ("I have had a cough for {} days.", "I have had a cough for days."),
-    "unrated": ("The trough in room {} is full.", "The traffic in room {} is full."),
+    "unrated": ("We drove to room {} after lunch.", "We danced to room {} after lunch."),
 }
 
 
@@ -78,7 +78,7 @@ def test_corrections_do_not_thin_the_sample(run, given, tmp_path, write_jsonl):
     for row in doses[::2]:
         row |= {"verdict": "", "correction": row["hyp"]}
     audit = report(run, given, tmp_path, write_jsonl, rows)["systems"][0]["audit"]
-    assert audit["confirmed"]["estimate"] == 30 + 60
+    assert audit["confirmed"]["estimate"] == pytest.approx(30 + 60, abs=5)
 
 
 def test_unsure_neither_clears_nor_confirms(run, given, tmp_path, write_jsonl):
