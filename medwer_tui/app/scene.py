@@ -96,6 +96,10 @@ class Scene:
         return self.evaluation.scored is not None
 
     @property
+    def is_draft(self) -> bool:
+        return self.evaluation.corpus.draft is not None
+
+    @property
     def running(self) -> Sequence[int]:
         """The systems that are compared."""
         return self.shortlist or range(len(self.evaluation.names))

@@ -12,6 +12,7 @@ from textual.widgets import ContentSwitcher, Footer, Input, Tab, Tabs
 
 from medwer_engine.errors import InputError
 from medwer_engine.review import Standing
+from medwer_engine.review.places import Places, Progress
 from medwer_engine.stats.figures import Figures, figures
 from medwer_engine.support.notices import gravest_first
 from medwer_tui.app.background import LatestWorker
@@ -27,11 +28,12 @@ from medwer_tui.app.panes.pairs import (
     UtterancesPane,
 )
 from medwer_tui.app.panes.pane import Pane
+from medwer_tui.app.panes.places import PlacesPane
 from medwer_tui.app.review_sync import ReviewSync, is_whole, save, save_slowly
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import BaseScreen, Lines, key, now, toast
 from medwer_tui.app.widgets.dialogs import Menu, Page, Refusal
-from medwer_tui.app.widgets.header import FilterBar, Notices, headline, standing_line
+from medwer_tui.app.widgets.header import FilterBar, Notices, draft_line, headline, standing_line
 from medwer_tui.app.widgets.system_picker import Role, ask_for_shortlist, ask_for_system
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
@@ -42,6 +44,7 @@ _Panes = tuple[type[Pane[Any]], ...]
 _PANES: _Panes = (UtterancesPane, SummaryPane, FindingsPane, TermsPane, SlicesPane)
 _COMPARING_PANES: _Panes = (SystemsPane, ChangesPane)
 _SECONDS_BETWEEN_REFRESHES = 1
+_ALL_TABS_WIDTH = 88
 
 
 class Workspace(BaseScreen[None]):
@@ -53,10 +56,10 @@ class Workspace(BaseScreen[None]):
         *(
             key(
                 str(number),
-                f"open({number - 1})",
-                f"open the {pane.TITLE} tab" if number > 1 else "open the rows",
+                f"open({number})",
+                "open the rows" if pane is UtterancesPane else f"open the {pane.TITLE} tab",
             )
-            for number, pane in enumerate((*_PANES, *_COMPARING_PANES), 1)
+            for number, pane in enumerate((PlacesPane, *_PANES, *_COMPARING_PANES))
         ),
         key("slash", "filter", "filter as you type", footer="filter"),
         key("escape", "back", "go back, or clear the filter"),
@@ -79,8 +82,11 @@ class Workspace(BaseScreen[None]):
         self._job = job
         self._wanted = scene
         panes = (*_PANES, *_COMPARING_PANES) if len(scene.evaluation.names) > 1 else _PANES
-        self._panes = [pane() for pane in panes]
-        self.pane = self._tab = self._panes[0]
+        self._panes: dict[int, Pane[Any]] = {0: PlacesPane()} if scene.is_draft else {}
+        """By the digit that opens each."""
+        self._panes |= {number: pane() for number, pane in enumerate(panes, 1)}
+        self.pane = self._tab = self._panes[min(self._panes)]
+        self._progress: Progress | None = None
         self._transcript = TranscriptPane()
         self._opening = asyncio.Lock()
         self._figures: Figures | None = None
@@ -89,14 +95,14 @@ class Workspace(BaseScreen[None]):
         self._filter = FilterBar(scene.query)
         self._notices = Notices(id="notices")
         self._filtering, self._recounting = LatestWorker(self), LatestWorker(self)
-        self._warming = LatestWorker(self)
+        self._warming, self._counting = LatestWorker(self), LatestWorker(self)
         self._sync = ReviewSync(self, scene.review, scene.evaluation, job.jobs)
         self._verdicts = scene.standing.verdict_changes
 
     def compose(self) -> ComposeResult:
         yield Lines(id="headline")
-        titles = (pane.title_for(self.scene) for pane in self._panes)
-        tabs = Tabs(*(Tab(f"{n} {title}", id=f"tab-{n}") for n, title in enumerate(titles, 1)))
+        titles = {number: pane.title_for(self.scene) for number, pane in self._panes.items()}
+        tabs = Tabs(*(Tab(f"{n} {title}", id=f"tab-{n}") for n, title in titles.items()))
         tabs.can_focus = False
         yield tabs
         yield self._filter
@@ -114,7 +120,7 @@ class Workspace(BaseScreen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
-            return parameters[0] in range(len(self._panes))
+            return parameters[0] in self._panes
         return len(self.scene.evaluation.names) > {"system": 1, "shortlist": 2}.get(action, 0)
 
     # The scene
@@ -145,6 +151,15 @@ class Workspace(BaseScreen[None]):
         self.query_one("#problem", Lines).show([problem])
         self._draw_header()
         self.pane.show(self.scene)
+        self._count_places()
+
+    def _count_places(self) -> None:
+        def show(progress: Progress) -> None:
+            self._progress = progress
+            self._draw_header()
+
+        if (scene := self.scene).is_draft and not scene.is_partial:
+            self._counting.request(lambda: Places(scene.standing).progress(), show)
 
     def on_pane_drawn(self) -> None:
         def begin_other_work() -> None:
@@ -156,12 +171,15 @@ class Workspace(BaseScreen[None]):
     def _draw_header(self) -> None:
         scene, evaluation, width = self.scene, self.scene.evaluation, self.size.width - 2
         if figures := self._figures:
-            lines = [headline(scene, figures, width), standing_line(figures, width)]
+            lines = [headline(scene, figures, width), standing_line(scene, figures, width)]
+            if scene.is_draft:
+                lines.insert(0, draft_line(self._progress, width))
             self.query_one("#headline", Lines).show(lines)
         notices = [*map(str, gravest_first([*evaluation.notices(), *self._sync.notices()]))]
         self._notices.present(scene, self._sync.is_rescoring(scene.standing), notices, width)
 
     def on_resize(self, event: events.Resize) -> None:
+        self.set_class(self.scene.is_draft and event.size.width < _ALL_TABS_WIDTH, "-crowded")
         self._draw_header()
 
     async def action_system(self, step: int, role: Role = "system") -> None:
@@ -177,7 +195,7 @@ class Workspace(BaseScreen[None]):
         await self._open(self._panes[number])
 
     async def on_tabs_tab_activated(self) -> None:
-        pane = self._panes[int(self.query_one(Tabs).active.removeprefix("tab-")) - 1]
+        pane = self._panes[int(self.query_one(Tabs).active.removeprefix("tab-"))]
         if pane is not self._tab:
             await self._open(pane)
 
@@ -187,7 +205,7 @@ class Workspace(BaseScreen[None]):
 
     async def on_pane_wanted(self, event: Pane.Wanted) -> None:
         self._trail.append((self.pane, self._wanted))
-        await self._go(self._panes[0], event.query, event.system)
+        await self._go(self._panes[1], event.query, event.system)
 
     async def _go(self, pane: Pane[Any], query: str, system: int) -> None:
         self._filter.show(query)
@@ -205,7 +223,8 @@ class Workspace(BaseScreen[None]):
         self.pane = pane
         if pane is not self._transcript:
             self._tab = pane
-            self.query_one(Tabs).active = f"tab-{self._panes.index(pane) + 1}"
+            number = next(number for number, own in self._panes.items() if own is pane)
+            self.query_one(Tabs).active = f"tab-{number}"
         switcher.current = pane.id
         pane.shown_at = now()
         if not self._filtering.is_busy:
@@ -253,6 +272,7 @@ class Workspace(BaseScreen[None]):
 
     def on_review_changed(self) -> None:
         self.pane.redraw()
+        self._count_places()
         scene = self.scene
         if scene.standing.verdict_changes != self._verdicts:
             self._verdicts = scene.standing.verdict_changes
@@ -269,7 +289,7 @@ class Workspace(BaseScreen[None]):
         if result[0] is self.scene:
             self._figures = result[1]
             self._draw_header()
-            for pane in self._panes:
+            for pane in self._panes.values():
                 if not isinstance(pane, PairPane) and pane.scene:
                     pane.is_outdated = True
             self.pane.show(self.scene)

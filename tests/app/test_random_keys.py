@@ -12,9 +12,10 @@ from medwer_tui.job import Job
 
 KEYS = [
     *"1234567" * 3,
-    *"tTuAejkgGsSnNmfFvcaywpzxobqilhPK",
+    *"tTuAejkgGsSnNmfFvcaywpzxobqilhPK0drW",
     *("slash", "question_mark", "left_square_bracket", "right_square_bracket", "space"),
     *("up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab", "shift+tab"),
+    *("greater_than_sign", "less_than_sign", "plus", "underscore"),
     *("exclamation_mark", "ctrl+a", "backspace", "ctrl+p", "ctrl+home", "ctrl+end"),
     *("escape",) * 9,
     *("enter",) * 4,

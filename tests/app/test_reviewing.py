@@ -139,8 +139,9 @@ async def test_one_key_offers_what_most_systems_heard(explore, clinic):
         assert "2 of 3 systems heard two puffs" in user.screen
         await user.press("enter")
         assert "reference corrected  three puffs → two puffs" in user.screen
-        assert "verdict: reference wrong" in user.screen
-        await user.type("rfour puffs")
+        assert "verdict" not in user.screen.replace("v verdict", "")
+        assert not user.app.screen.scene.scores.findings.at(3)
+        await user.type("rfour")
         await user.press("enter", "e", "8", "enter")
         assert "Use four puffs at night." in Path("references.jsonl").read_text()
 

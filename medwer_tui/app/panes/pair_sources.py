@@ -174,14 +174,17 @@ class UtteranceSource(PairSource):
         risk = ColumnSpec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk)
         rates = ("wer", "WER"), ("sem_wer", "sem")
         first, second = reversed(rates) if unchecked.any() else rates
-        return [
-            ColumnSpec(MARKS, partial(_marks, scene), partial(_mark_ranks, scene)),
-            ColumnSpec(id_column(ids), lambda row: Cell(ids[row], "muted")),
-            _if_checked(risk, unchecked),
+        measures = [
             self._rate(*first),
             self._rate(*second, optional=2),
             _if_checked(self._count("medical_wer", "med", optional=3), unchecked),
             _if_checked(self._count("kw_wer", "kw", optional=4), unchecked),
+        ]
+        return [
+            ColumnSpec(MARKS, partial(_marks, scene), partial(_mark_ranks, scene)),
+            ColumnSpec(id_column(ids), lambda row: Cell(ids[row], "muted")),
+            _if_checked(risk, unchecked),
+            *([] if scene.is_draft else measures),
             _if_checked(findings, unchecked),
             _if_checked(ColumnSpec(missed, partial(_missed, scene)), unchecked),
             *turns,

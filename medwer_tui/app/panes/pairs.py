@@ -50,6 +50,10 @@ class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
         key("right_square_bracket", "step(1, 'finding')", "next finding, unrated ones aside"),
         key("left_square_bracket", "step(-1, 'finding')", "previous finding"),
         key("m", "step(1, 'match')", "next place that matches the filter"),
+        key("greater_than_sign", "word('step_word', 1)", "next word of the reference"),
+        key("less_than_sign", "word('step_word', -1)", "previous word"),
+        key("plus", "word('extend', 1)", "take in the next word too"),
+        key("underscore", "word('extend', -1)", "leave out the last word"),
         key("f", "screen.review('flag')", "flag or unflag the row, or the finding", footer="flag"),
         key("F", "screen.review('flag_all')", "flag every row of the filter"),
         key("v", "screen.review('judge')", "give a verdict", footer="verdict"),
@@ -111,7 +115,20 @@ class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
         # So does each part of a large corpus, until someone reads along.
         stays = self.app.pressed_at > 0 and self.table.order is not None
         stays = stays and old is not None and old.scene.query == source.scene.query
-        self.table.show(source, source.index_of(old.row, old.finding) if old and stays else 0)
+        self.table.show(source, self._index_after(old, source) if old and stays else 0)
+
+    def _index_after(self, old: SelectedPair, source: PairSource) -> int:
+        """Where a pair is listed now. If a rescoring took it away, the next has its place."""
+        if old.scene.choices != source.scene.choices:
+            return source.index_of(old.row, old.finding)
+        events = source.scene.scores.findings.at(old.row)
+        ranks = [rank for rank, event in enumerate(events) if event == old.event]
+        finding = old.finding if old.finding in ranks or not ranks else ranks[0]
+        index = source.index_of(old.row, finding)
+        is_listed = len(source) and source.pair_at(index) == (old.row, finding)
+        if is_listed and (ranks or finding is None):
+            return index
+        return index if old.scene.evaluation is source.scene.evaluation else self.table.cursor
 
     def redraw(self) -> None:
         self.table.refresh()
@@ -140,10 +157,8 @@ class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
     def explanation(self) -> Explanation:
         if (selected := self.selected) is None:
             return super().explanation()
-        return [
-            *pair_figures(selected.pair, selected.scene.evaluation.row_noun),
-            *super().explanation(),
-        ]
+        rates, *risk = pair_figures(selected.pair, selected.scene.evaluation.row_noun)
+        return [*([] if selected.scene.is_draft else [rates]), *risk, *super().explanation()]
 
     def on_row_table_moved(self) -> None:
         self._show_detail()
@@ -178,6 +193,8 @@ class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
         return Audible(scene.evaluation, selected.row, span, scene.system)
 
     def on_diff_view_moved(self) -> None:
+        if self._options.folded and self.detail.view.is_cursor_in_a_fold:
+            self.action_switch("folded")
         if self.detail.view.wrapped:
             self.cursor_arrived()
 
@@ -205,6 +222,10 @@ class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
     def action_step(self, direction: int, wanted: str) -> None:
         self._show_detail()
         self.detail.view.step(direction, wanted)
+
+    def action_word(self, move: str, direction: int) -> None:
+        self._show_detail()
+        getattr(self.detail.view, move)(direction)
 
     def action_other(self) -> None:
         self.drawn = None

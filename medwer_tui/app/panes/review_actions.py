@@ -6,12 +6,13 @@ from functools import partial
 from textual.widget import Widget
 
 from medwer_engine.review import VERDICTS
+from medwer_engine.review.places import NOTHING
 from medwer_engine.review.review import most_heard
 from medwer_engine.support.wording import counted
 from medwer_tui.app.review_sync import ReviewChanged, is_whole, save, save_slowly
 from medwer_tui.app.widgets.base import toast
 from medwer_tui.app.widgets.detail import SelectedPair
-from medwer_tui.app.widgets.dialogs import Menu, Prompt
+from medwer_tui.app.widgets.dialogs import Menu, Prompt, Refusal
 from medwer_tui.view.blocks import plain
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.explanations import finding_line, quoted, unchecked_lines
@@ -95,9 +96,10 @@ class ReviewActions:
 
     def correct(self) -> Awaitable[None] | None:
         """Asks for the reference's right words at the cursor, offering what most systems heard."""
-        if (place := self._error_at_cursor()) is None:
-            return None
-        diff, stop = place
+        if self._place is None or self._place[0].is_protocol:
+            why = "Put the cursor on a word first, with > and <, outside the protocol view."
+            return self._pane.app.push_screen(Refusal(why))
+        diff, stop = self._place
         reach = diff.reach(stop)
         span = diff.ref_tokens.span(reach.start, reach.stop)
         pairs = [pair for pair in self._selected.every_pair() if pair.ref == diff.pair.ref]
@@ -106,7 +108,14 @@ class ReviewActions:
             f"{count} of {counted(len(pairs), 'system')} heard {quoted(likeliest)}. "
             "Enter takes that, or type the right words."
         )
-        keep = partial(self._scene.review.correct, self._scene.system, self._row, span)
+
+        def keep(words: str) -> None:
+            scene = self._scene
+            with scene.review.as_shown(scene.standing):
+                scene.review.correct(
+                    scene.system, self._row, span, "" if words == NOTHING else words
+                )
+
         title = f"In place of {quoted(diff.pair.ref[slice(*span)])}"
         return self._ask(Prompt(title, likeliest, about, replace=True, keep=keep))
 

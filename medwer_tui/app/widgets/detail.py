@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from medwer_engine.corpus.fields import field_text
+from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.pipeline import PairAnalysis, RecordingPairs
 from medwer_engine.query import Match, matches_in
 from medwer_engine.review import Mark
@@ -15,7 +16,7 @@ from medwer_engine.support.wording import counted
 from medwer_tui.app.background import LatestWorker
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines
-from medwer_tui.app.widgets.diff_view import DiffOptions, DiffView, Neighbours, lay_out
+from medwer_tui.app.widgets.diff_view import DiffOptions, DiffView, Neighbours, lay_out, word_stop
 from medwer_tui.view import explanations
 from medwer_tui.view.blocks import Line, rich_text
 from medwer_tui.view.diff import Diff, Layout, Stop
@@ -50,6 +51,17 @@ class SelectedPair(NamedTuple):
     @property
     def mark(self) -> Mark:
         return self.scene.standing.mark(self.scene.system, self.row)
+
+    @property
+    def event(self) -> FindingEvent | None:
+        """The finding, as what stays the same when the row is scored again."""
+        findings = self.scene.scores.findings
+        return None if self.finding is None else findings.at(self.row)[self.finding]
+
+    def is_rescoring_of(self, other: "SelectedPair") -> bool:
+        """Whether it is the same row and finding, scored anew."""
+        is_same = (self.row, self.systems, self.event) == (other.row, other.systems, other.event)
+        return is_same and self.scene.evaluation is not other.scene.evaluation
 
     @property
     def is_compared_in_full(self) -> bool:
@@ -157,6 +169,8 @@ class Detail(Vertical):
         self._remarks = Lines(classes="remarks")
         self._wanted: tuple[SelectedPair, DiffOptions] | None = None
         self._aligned: PairLayout | None = None
+        self._left: tuple[SelectedPair, int] | None = None
+        """The pair that was shown before, and where in its reference the cursor was."""
         self._pairs: list[PairAnalysis] = []
         """Every system's, once they are known."""
         self._analysed: object = None
@@ -206,6 +220,8 @@ class Detail(Vertical):
         self._comparing.cancel()
         previous, self._aligned, self._pairs = self._aligned, None, []
         stop = self.view.stop
+        if previous:
+            self._left = stop and (previous.selected, previous.wrapped.diff.spans(stop)[0][0])
         self._introduce()
         if self._wanted is None or not self.size.width:
             self.view.show(None)
@@ -217,6 +233,8 @@ class Detail(Vertical):
             if is_laid_out and selected.has_pair_of(previous.selected):
                 self._present(None, previous._replace(selected=selected))
                 return
+        if previous and previous.options.protocol != options.protocol:
+            stop = None
         work = partial(_lay_out_pair, selected, options, self._text_width, previous)
         is_near = selected.unit == self._analysed or selected.unit_size <= _RECORDING_AT_ONCE
         if selected.size <= _ROW_AT_ONCE and is_near:
@@ -226,14 +244,8 @@ class Detail(Vertical):
             self._aligning.request(work, partial(self._present, stop))
 
     def _present(self, previous: Stop | None, aligned: PairLayout) -> None:
-        self._aligned, diff, selected = aligned, aligned.wrapped.diff, aligned.selected
-        cursor = diff.first_stop
-        if selected.finding is not None:
-            finding = diff.pair.findings[selected.finding]
-            found = (at for at, stop in enumerate(diff.stops) if stop.finding == finding)
-            cursor = next(found, cursor)
-        cursor = next((at for at, stop in enumerate(diff.stops) if stop is previous), cursor)
-        self.view.show(aligned.wrapped, cursor, aligned.neighbours)
+        self._aligned, selected = aligned, aligned.selected
+        self.view.show(aligned.wrapped, previous or self._cursor(aligned), aligned.neighbours)
 
         def keep(pairs: list[PairAnalysis]) -> None:
             self._pairs, self._analysed = pairs, selected.unit
@@ -245,6 +257,20 @@ class Detail(Vertical):
             keep(selected.every_pair())
         else:
             self._comparing.request(selected.every_pair, keep)
+
+    def _cursor(self, aligned: PairLayout) -> Stop | None:
+        """At the finding that is meant, or the gravest place. A rescoring leaves it be."""
+        diff, selected = aligned.wrapped.diff, aligned.selected
+        stops = [] if diff.first_stop is None else [diff.stops[diff.first_stop]]
+        if selected.finding is not None:
+            finding = diff.pair.findings[selected.finding]
+            stops[:0] = (stop for stop in diff.stops if stop.finding == finding)
+        if self._left and selected.is_rescoring_of(self._left[0]):
+            spans, offset = diff.ref_tokens.spans, self._left[1]
+            there = [stop for stop in [*stops, *diff.stops] if diff.spans(stop)[0][0] == offset]
+            at = min(sum(end <= offset for _, end in spans), len(spans) - 1)
+            return there[0] if there else word_stop(diff, at, at + 1)
+        return stops[0] if stops else None
 
     def _introduce(self) -> None:
         title: Line = []
@@ -275,6 +301,9 @@ class Detail(Vertical):
         mark = aligned.selected.mark
         calm = "No errors. → says why each difference is forgiven." if diff.stops else "No errors."
         lines = [explanations.stop_line(diff, stop, mark) if stop else [(calm, "muted")]]
+        if stop and stop not in diff.stops:
+            words = explanations.quoted(diff.texts(stop)[0])
+            lines = [[(words, "strong"), (": r corrects it; + takes in the next word", "")]]
         lines += [*explanations.unchecked_lines(diff.pair), explanations.mark_line(mark)]
         lines.append(
             explanations.correction_line(

@@ -81,6 +81,11 @@ class Menu(Dialog[int]):
 class Prompt(Dialog[str]):
     """Gives the line that was typed."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down", "offer(1)", "start from the next offer"),
+        key("up", "offer(-1)", "start from the previous offer"),
+    ]
+
     def __init__(
         self,
         title: str,
@@ -88,18 +93,29 @@ class Prompt(Dialog[str]):
         about: str = "",
         replace: bool = False,
         keep: Callable[[str], object] = str,
+        offers: Sequence[str] = (),
     ) -> None:
-        """If `keep` cannot save what was typed, the dialog stays open with it."""
+        """If `keep` cannot save what was typed, the dialog stays open with it.
+
+        `offers` are the lines to start from, of which `value` is the first.
+        """
         super().__init__(title, "enter saves · esc cancels")
         self._input = Input(safe(value), compact=True, select_on_focus=replace)
         self._about = Static(rich_text([(about, "muted")]), classes="about")
         self._about.display = bool(about)
         self._keep = keep
+        self._offers, self._offered = offers, 0
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield self._input
             yield self._about
+
+    def action_offer(self, step: int) -> None:
+        if self._offers:
+            self._offered = (self._offered + step) % len(self._offers)
+            self._input.value = safe(self._offers[self._offered])
+            self._input.action_end()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if self.app.screen is not self:

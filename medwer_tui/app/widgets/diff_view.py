@@ -78,6 +78,18 @@ def lay_out(diff: Diff, options: DiffOptions, width: int, margin: Margin) -> Lay
     return Layout(diff, shown, width, options.stacked, margin)
 
 
+def word_stop(diff: Diff, start: int, stop: int) -> Stop | None:
+    """A cursor on a range of the reference's tokens, if there are any. A difference is itself."""
+    own = [at for at, column in enumerate(diff.columns) if max(0, start) <= column[0] < stop]
+    if not own:
+        return None
+    columns = range(own[0], own[-1] + 1)
+    heard = [diff.columns[at][-1] for at in columns if diff.columns[at][-1] >= 0] or [0, -1]
+    ref = range(max(0, start), diff.columns[own[-1]][0] + 1)
+    words = Stop(columns, ref, range(heard[0], heard[-1] + 1), is_error=False)
+    return next((known for known in diff.stops if known.columns == columns), words)
+
+
 class DiffView(ScrollView, can_focus=True):
     """Draws a `Layout`, with a cursor on one of its differences."""
 
@@ -92,22 +104,17 @@ class DiffView(ScrollView, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.wrapped: Layout | None = None
-        self._cursor: int | None = None
+        self.stop: Stop | None = None
+        """Under the cursor: one of the diff's stops, or else words of the reference."""
         self._neighbours = Neighbours()
         self._above: list[Line] = []
         self._below: list[Line] = []
         """Lines that stay where they are while the pair scrolls."""
 
-    @property
-    def stop(self) -> Stop | None:
-        if self.wrapped is None or self._cursor is None:
-            return None
-        return self.wrapped.diff.stops[self._cursor]
-
     def show(
-        self, wrapped: Layout | None, cursor: int | None = None, around: Neighbours | None = None
+        self, wrapped: Layout | None, cursor: Stop | None = None, around: Neighbours | None = None
     ) -> None:
-        """Replaces the text. `cursor` is an index into the diff's stops."""
+        """Replaces the text."""
         self.wrapped, self._neighbours = wrapped, around or Neighbours()
         self._share_room()
         self.scroll_to(y=0, animate=False, immediate=True, force=True)
@@ -116,13 +123,45 @@ class DiffView(ScrollView, can_focus=True):
     def step(self, direction: int, wanted: str, wrap: bool = True) -> bool:
         """Goes to the next stop of the wanted kind, and says whether there was one."""
         stops = self.wrapped.diff.stops if self.wrapped else []
-        start = self._cursor if self._cursor is not None else -1 if direction > 0 else len(stops)
+        if self.stop is None:
+            start = -1 if direction > 0 else len(stops)
+        elif self.stop in stops:
+            start = stops.index(self.stop)
+        else:
+            start = sum(stop.columns.start < self.stop.columns.start for stop in stops)
+            start -= direction > 0
         for distance in range(1, len(stops) + 1):
             laps, at = divmod(start + direction * distance, len(stops))
             if _WANTED[wanted](stops[at]) and (wrap or not laps):
-                self._place(at)
+                self._place(stops[at])
                 return True
         return False
+
+    def step_word(self, direction: int) -> None:
+        """Goes to the next word of the reference, whether or not it differs."""
+        if self.wrapped:
+            diff, at = self.wrapped.diff, 0
+            if self.stop:
+                reach = diff.reach(self.stop)
+                # From a difference of several words, each of them is visited.
+                is_inside = len(reach) > 1 or not reach
+                at = reach.start + (-1 if direction < 0 else 0 if is_inside else 1)
+            self._place(word_stop(diff, at, at + 1) or self.stop)
+
+    def extend(self, words: int) -> None:
+        """Takes in more words of the reference after the cursor, or fewer."""
+        if self.wrapped and self.stop:
+            reach = self.wrapped.diff.reach(self.stop)
+            stop = max(reach.start + 1, reach.stop + words)
+            self._place(word_stop(self.wrapped.diff, reach.start, stop) or self.stop)
+
+    @property
+    def is_cursor_in_a_fold(self) -> bool:
+        """Whether folding would hide any of its words."""
+        if not self.wrapped or not self.stop or len(self.wrapped.diff.columns) <= _FOLDS_FROM:
+            return False
+        columns, shown = self.stop.columns, self.wrapped.diff.folded()
+        return not any(part.start <= columns.start and columns.stop <= part.stop for part in shown)
 
     def enter(self, direction: int, wanted: str) -> None:
         """Goes to the first such place, coming from one end."""
@@ -138,9 +177,11 @@ class DiffView(ScrollView, can_focus=True):
         if self.wrapped and offset and offset.y >= len(self._above):
             y = self.scroll_offset.y + offset.y - len(self._above)
             column = self.wrapped.column_at(offset.x, y)
-            hits = [at for at, stop in enumerate(self.wrapped.diff.stops) if column in stop.columns]
-            if hits:
-                self._place(hits[-1])
+            if column is not None and column >= 0:
+                diff = self.wrapped.diff
+                hits = [stop for stop in diff.stops if column in stop.columns]
+                word = diff.columns[column][0]
+                self._place(hits[-1] if hits else word_stop(diff, word, word + 1) or self.stop)
 
     def render_line(self, y: int) -> Strip:
         line: Line = []
@@ -165,8 +206,8 @@ class DiffView(ScrollView, can_focus=True):
             size = wrapped.last_top(room) + room
         self.virtual_size = Size(0, size + len(self._above))
 
-    def _place(self, cursor: int | None) -> None:
-        self._cursor = cursor
+    def _place(self, cursor: Stop | None) -> None:
+        self.stop = cursor
         self._reveal()
         self.refresh()
         self.post_message(self.Moved())

@@ -8,6 +8,7 @@ from textual.widgets import Input, Static
 
 from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS, SPEAKER_RATES
 from medwer_engine.findings import SERIOUS
+from medwer_engine.review.places import Progress
 from medwer_engine.stats.figures import Figures
 from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
@@ -34,7 +35,19 @@ def headline(scene: Scene, figures: Figures, width: int) -> Line:
     return [(scene.short_name(scene.system, max(room, _SHORTEST_NAME)), "title"), *line]
 
 
-def standing_line(figures: Figures, width: int) -> Line:
+def draft_line(progress: Progress | None, width: int) -> Line:
+    """Says that the references are a draft, how far it is settled, and what it cannot see."""
+    line: Line = [("Draft  ", "title")]
+    if progress:
+        counts = f"{progress.settled:,} settled, {progress.left:,} left"
+        line.append((f"places: {counts}  ", "strong"))
+    blind = "Errors that all systems share are not seen."
+    if width_of(line) + len(blind) > width:
+        blind = "Errors shared by all are not seen."
+    return [*line, (blind, "notice")]
+
+
+def standing_line(scene: Scene, figures: Figures, width: int) -> Line:
     """The critical and major findings, and what reviewers have made of them."""
     if figures.serious is None:
         return []
@@ -44,6 +57,9 @@ def standing_line(figures: Figures, width: int) -> Line:
         for name, count in figures.serious.items():
             if name != "cleared" or (count and detail):
                 line += [(f"{gap if line[1:] else ' '}{count:,}", "strong"), (f" {name}", "muted")]
+        if scene.is_draft:
+            line.append((f"{gap}at least", "muted"))
+            gap = " " if detail < 2 else gap
         for metric, mark in zip(FINDING_RATES, ("■▲", "■"), strict=True):
             rate = metric_text(metric, figures.rates[metric.key].value)
             line += [(f"{gap}{metric.label if detail > 1 else mark} ", "muted"), (rate, "strong")]
@@ -66,7 +82,7 @@ def _worded(scene: Scene, figures: Figures, detail: int) -> Line:
     wer, *others = (*ERROR_RATES, RECALLS["drug"])
     speakers = [metric for metric in SPEAKER_RATES if figures.rates[metric.key].whole]
     metrics = in_order([wer, *speakers, *others[: 5 if detail > 3 else 3]], figures.unchecked > 0)
-    metrics = metrics[: {-2: 4, -3: 3, -4: 2}.get(detail)]
+    metrics = [] if scene.is_draft else metrics[: {-2: 4, -3: 3, -4: 2}.get(detail)]
     for metric in metrics:
         if not is_unknown(figures, metric):
             label = metric.label if detail > 1 else _SHORT.get(metric.key, metric.label)

@@ -197,6 +197,8 @@ def _choices(scene: Scene, systems: Iterable[int], width: int) -> tuple[Line, li
     """A heading, and the systems by their first figure in the rows that the filter leaves."""
     names, scores = scene.evaluation.names, scene.evaluation.scores
     shown = _UNCHECKED_FIGURES if scene.evaluation.unchecked_pairs() else _FIGURES
+    if scene.is_draft:
+        shown = {title: metric for title, metric in _FIGURES.items() if metric in FINDING_RATES}
     room = min(width, _DIALOG_WIDTH) - _DIALOG_FRAME - _FIGURE_WIDTH * len(shown)
     short = short_names(names, max(room, _FIGURE_WIDTH))
     longest = max(map(cell_len, short))
@@ -216,4 +218,5 @@ def _choices(scene: Scene, systems: Iterable[int], width: int) -> tuple[Line, li
     order = sorted(
         rates, key=lambda system: [inf if rate is None else rate for rate in rates[system]]
     )
-    return [(" " * longest + figures(shown), "muted")], list(map(choice, order))
+    heading = pad("at least" if scene.is_draft else "", longest, right=True) + figures(shown)
+    return [(heading, "muted")], list(map(choice, order))
