@@ -43,6 +43,7 @@ from medwer_tui.view.safe import safe
 _Panes = tuple[type[Pane[Any]], ...]
 _PANES: _Panes = (UtterancesPane, SummaryPane, FindingsPane, TermsPane, SlicesPane)
 _COMPARING_PANES: _Panes = (SystemsPane, ChangesPane)
+_ALL_PANES: _Panes = (PlacesPane, *_PANES, *_COMPARING_PANES)
 _SECONDS_BETWEEN_REFRESHES = 1
 _ALL_TABS_WIDTH = 88
 
@@ -59,7 +60,7 @@ class Workspace(BaseScreen[None]):
                 f"open({number})",
                 "open the rows" if pane is UtterancesPane else f"open the {pane.TITLE} tab",
             )
-            for number, pane in enumerate((PlacesPane, *_PANES, *_COMPARING_PANES))
+            for number, pane in enumerate(_ALL_PANES)
         ),
         key("slash", "filter", "filter as you type", footer="filter"),
         key("escape", "back", "go back, or clear the filter"),

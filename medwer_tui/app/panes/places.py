@@ -282,7 +282,11 @@ class PlacesPane(Pane[PlaceSource | None], Listening):
         about = f"↑ ↓ start from another reading. Empty or {NOTHING} means no words."
         keep = partial(self._settle, question)
         prompt = Prompt("The right words", readings[0], about, True, keep, readings)
-        await self.app.push_screen(prompt, lambda _: self.post_message(ReviewChanged()))
+
+        def closed(_: str | None) -> None:
+            self.post_message(ReviewChanged())
+
+        await self.app.push_screen(prompt, closed)
 
     def _settle(self, question: Question, words: str) -> None:
         if self._source is None or self.scene is None:
