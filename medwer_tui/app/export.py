@@ -37,6 +37,7 @@ from medwer_tui.report.outputs import (
     write_report,
     write_rules,
 )
+from medwer_tui.report.place_sheet import write_places
 from medwer_tui.report.row_export import write_export
 
 
@@ -118,6 +119,8 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
     which = "the filtered findings" if scene.query else "critical and major findings"
     corrections = counted(sum(map(len, list(scene.standing.corrections.values()))), "correction")
     orphans = len(review.orphans())
+    places = partial(write_places, standing=(scene.whole or scene).standing, clips=None)
+    sheet = Offer("the draft's places, to settle by ear", "places", FINDING_SUFFIXES, places)
     return [
         rows("flagged rows", "flagged", len(flagged), flagged.copy),
         rows("rows with a flag, verdict or note", "reviewed", len(marked), marked.copy),
@@ -151,6 +154,7 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
             partial(write_orphans, review=review) if orphans else None,
         ),
         keyterms_offer(job, scene),
+        *([sheet] if scene.is_draft else []),
     ]
 
 

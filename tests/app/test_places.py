@@ -44,7 +44,7 @@ async def test_one_key_settles_a_place_and_the_figures_follow(draft):
         assert not any(name in card(user) for name in HEARD)
         await user.press("a")
         assert "1 settled, 1 left" in user.screen
-        assert " a  (nothing said)\n" in card(user) or "no chest pain" in card(user)
+        assert " a  (nothing said)\n b  no\n" in card(user)
         assert refs(user)[0] == SAID["a"].format("15")
         assert "■ 1 critical" in user.screen
     async with draft() as user:
@@ -98,8 +98,8 @@ async def test_a_key_typed_as_the_tab_opens_settles_nothing(draft):
 
 
 async def test_a_long_reading_leaves_the_others_in_view(draft):
-    long = "no " + " ".join(["fever or cough and takes warfarin daily but has"] * 30)
-    async with draft({"alpha": ("50", long), "beta": ("50", ""), "gamma": ("50", long)}) as user:
+    long = " ".join(f"been out to see friend{chr(97 + n % 26)} again and" for n in range(40))
+    async with draft({"alpha": ("50", long), "beta": ("50", ""), "gamma": ("50", "")}) as user:
         assert re.search(r"(?s) a  .* b  .*enter\s+shows\s+all", card(user))
         await user.press("enter")
         assert "Readings" in user.screen
@@ -107,10 +107,18 @@ async def test_a_long_reading_leaves_the_others_in_view(draft):
 
 async def test_a_draft_shows_no_error_rate(draft):
     async with draft(size=(160, 40)) as user:
-        for keys in ("0", "1", "x", "escape", "3", "7", "l"):
+        for keys in ("0", "1", "2", "3", "4", "5", "6", "7", "l"):
             await user.press(keys)
-            assert not re.search(r"WER|CER|\bsem\b", user.screen), keys
+            assert not re.search(r"WER|CER|\bsem\b", re.sub(".*against a draft.*", "", user.screen))
         assert "at least" in user.screen
+
+
+async def test_the_places_can_be_exported(draft, tmp_path):
+    async with draft() as user:
+        await user.press("e", "end", "enter")
+        await user.type("places.csv")
+        await user.press("enter")
+    assert "15 mg" in (tmp_path / "places.csv").read_text(encoding="utf-8")
 
 
 async def test_places_play_as_they_are_reached_if_there_is_audio(draft, tmp_path, monkeypatch):

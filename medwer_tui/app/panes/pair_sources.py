@@ -320,10 +320,7 @@ class ChangeSource(UtteranceSource):
             lambda: np.abs(shift),
         )
 
-        return [
-            marks,
-            ids,
-            _if_checked(risk, self._before["unchecked"] | self.scene.scores["unchecked"]),
+        judged = [
             ColumnSpec(
                 Column("outcome", "Judged by findings, then by semantic errors."),
                 partial(_outcome, self._outcomes),
@@ -333,6 +330,12 @@ class ChangeSource(UtteranceSource):
                 lambda row: Cell(f"{before[row]} → {after[row]}"),
                 lambda: after - before,
             ),
+        ]
+        return [
+            marks,
+            ids,
+            _if_checked(risk, self._before["unchecked"] | self.scene.scores["unchecked"]),
+            *([] if self.scene.is_draft else judged),  # A draft cannot tell which row is right.
             missed._replace(column=missed.column._replace(optional=2)),
             *rest,
         ]

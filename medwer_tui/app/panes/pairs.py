@@ -157,8 +157,9 @@ class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
     def explanation(self) -> Explanation:
         if (selected := self.selected) is None:
             return super().explanation()
-        rates, *risk = pair_figures(selected.pair, selected.scene.evaluation.row_noun)
-        return [*([] if selected.scene.is_draft else [rates]), *risk, *super().explanation()]
+        scene = selected.scene
+        own = pair_figures(selected.pair, scene.evaluation.row_noun, scene.is_draft)
+        return [*own, *super().explanation()]
 
     def on_row_table_moved(self) -> None:
         self._show_detail()

@@ -14,8 +14,8 @@ from medwer_engine.corpus.corpus import Correction
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.places import outlier_notices
 from medwer_engine.review import Standing
+from medwer_engine.review.corrections import overlap
 from medwer_engine.review.places import CANNOT_TELL, NOTHING, Places
-from medwer_engine.review.resolve import overlap
 from medwer_engine.support.spans import Span
 from medwer_tui.app.background import LatestWorker
 from medwer_tui.app.panes.pair_sources import id_column

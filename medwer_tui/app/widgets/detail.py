@@ -246,6 +246,7 @@ class Detail(Vertical):
     def _present(self, previous: Stop | None, aligned: PairLayout) -> None:
         self._aligned, selected = aligned, aligned.selected
         self.view.show(aligned.wrapped, previous or self._cursor(aligned), aligned.neighbours)
+        self._left = None  # It would keep an old scene's scores in memory.
 
         def keep(pairs: list[PairAnalysis]) -> None:
             self._pairs, self._analysed = pairs, selected.unit
