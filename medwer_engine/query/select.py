@@ -92,8 +92,19 @@ def asks_for_unrated(query: str) -> bool:
 def _lifts_default(condition: Condition) -> bool:
     key = key_of(condition)
     is_other = key == "kind" and "other" in choose(condition, KINDS)
-    is_sample = key == "is" and "sample" in choose(condition, STATES)
-    return not condition.negated and (is_other or is_sample or key in ("severity", "rule"))
+    return not condition.negated and (
+        is_other or _is_sample(condition) or key in ("severity", "rule")
+    )
+
+
+def asks_for_sample(query: str) -> bool:
+    """Whether its findings should come in the order of the sample."""
+    return any(_is_sample(condition) for conditions in parse(query) for condition in conditions)
+
+
+def _is_sample(condition: Condition) -> bool:
+    is_state = key_of(condition) == "is" and not condition.negated
+    return is_state and "sample" in choose(condition, STATES)
 
 
 def shared_rows(evaluation: Evaluation, query: str, review: Review | None) -> Mask | None:

@@ -1,6 +1,7 @@
 """Takes in a sheet of findings or places that someone has filled in."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -26,7 +27,7 @@ from medwer_engine.review.sheet_corrections import (
 )
 from medwer_engine.review.state import Standing
 from medwer_engine.support.notices import Notice
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import counted, joined_by_and
 
 KEY_SUFFIX = "-"
 """After an error's key, it sets off what makes the key unique among several systems."""
@@ -74,6 +75,17 @@ class FilledSheet(NamedTuple):
     replaced: int
     """How many of the reviewer's earlier verdicts and notes it changes."""
     notices: list[Notice]
+
+    def sentence(self, reviewer: str) -> str:
+        """What was imported."""
+        counts = Counter(entry.deed for entry in self.entries if entry.value)
+        is_of_places = counts["correction"] and not counts["verdict"] + counts["note"]
+        deeds: list[Deed] = [] if is_of_places else ["verdict", "note"]
+        deeds += ["correction"] if counts["correction"] else []
+        taken = joined_by_and([counted(counts[deed], deed) for deed in deeds])
+        asides = {"replaced an earlier one": self.replaced, "already there": self.unchanged}
+        aside = "".join(f"; {count:,} {what}" for what, count in asides.items() if count)
+        return f"Imported {taken} as {reviewer}{aside}."
 
 
 def read_sheet(

@@ -1,5 +1,6 @@
 """Findings in the order that a reviewer should see them."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +30,13 @@ class FindingQueue:
     Unrated ones go by rule instead of kind. Repeats of one error follow the first.
     """
 
-    def __init__(self, scores: SystemScores, chosen: Mask | None = None) -> None:
-        """`chosen` is a mask over the findings."""
+    def __init__(
+        self,
+        scores: SystemScores,
+        chosen: Mask | None = None,
+        places: Mapping[int, float] | None = None,
+    ) -> None:
+        """`chosen` is a mask over the findings. A sample's `places` give its order instead."""
         self._scores, events = scores, scores.findings
         if chosen is None:
             chosen = np.ones(len(events.rows), bool)
@@ -52,6 +58,9 @@ class FindingQueue:
         undisputed[groups[~np.array([f.disputed for f in labels], bool)[codes]]] = True
         by_group = groups, -worst[groups], kinds, ~undisputed[groups], severities
         order = np.lexsort((events.ranks[chosen], rows, -scores.risk[rows], *by_group))
+        if places is not None:
+            groups = np.arange(len(rows))
+            order = np.argsort([places.get(at, 1) for at in np.flatnonzero(chosen).tolist()])
 
         self.rows: Column = rows[order]
         self._totals = np.bincount(severities, minlength=len(SEVERITIES)).tolist()

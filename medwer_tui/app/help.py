@@ -16,11 +16,12 @@ FILTER_EXAMPLES = (
     ("kind:drug,number", "findings of these kinds; also severity:critical and rule:number.value"),
     ("term:insulin", "a lexicon term occurs; also missed:, invented: and missed_type:drug"),
     ("is:flagged", "also reviewed, unreviewed, noted, stale, suspect, disputed, fixed, broken"),
+    ("is:sample", "150 errors to judge in order, from which the report estimates harm"),
     ("is:new", "findings that the baseline does not have; also is:worse and is:better"),
     ("confidence<0.6", "findings on words that the recogniser was unsure of"),
     ("is:disagreed", "findings on which reviewers differ"),
     ("is:unchecked", "in a language without tables; also language:hi"),
-    ("verdict:minor", "no_impact, minor, significant or reference_wrong; also note:TEXT"),
+    ("verdict:minor", "no_impact, minor, significant, reference_wrong or unsure; also note:TEXT"),
     ("speaker:patient", "any field of the input; = wants the whole value"),
     ("-kind:answer", "a minus excludes; 'or' gives alternatives"),
 )
@@ -34,7 +35,7 @@ _MARKS = (
     (f"word{UNSURE}", f"the recogniser's confidence was below {LOW_CONFIDENCE}"),
     (f"─■─{DROPPED * 3}─", "along the recording: findings, dropped passages, and the cursor"),
     ("⚑ ✎ ↺ ?", "flagged, noted, stale; most systems dispute the reference at a finding"),
-    ("✓ ~ ! R", "no impact, minor, significant, reference wrong"),
+    ("✓ ~ ! R ¿", "no impact, minor, significant, reference wrong, can't tell"),
     ("… ≠", "more to judge; reviewers disagree"),
 )
 

@@ -138,8 +138,13 @@ class Scene:
     @property
     def significance(self) -> Significance:
         """Over the shortlist."""
-        evaluation = self.compared.evaluation
-        return self.keep("significance", lambda: Significance(evaluation, self.mask, self.group_by))
+        standing = self.compared.standing
+        return self.keep(
+            "significance",
+            lambda: Significance(
+                standing.evaluation, self.mask, self.group_by, None if self.is_partial else standing
+            ),
+        )
 
     def warm_up(self) -> None:
         """Begins what would make the first flag, or comparing many systems, take seconds."""

@@ -31,6 +31,7 @@ from medwer_tui.app.panes.pane import Pane
 from medwer_tui.app.panes.places import PlacesPane
 from medwer_tui.app.review_sync import ReviewSync, is_whole, save, save_slowly
 from medwer_tui.app.scene import Scene
+from medwer_tui.app.sheet_import import import_sheet
 from medwer_tui.app.widgets.base import BaseScreen, Lines, key, now, toast
 from medwer_tui.app.widgets.dialogs import Menu, Page, Refusal
 from medwer_tui.app.widgets.header import FilterBar, Notices, draft_line, headline, standing_line
@@ -72,6 +73,7 @@ class Workspace(BaseScreen[None]):
         key("A", "rules", "list or withdraw accepted equivalences"),
         key("O", "orphans", "list judgements that meet no row or finding"),
         key("e", "export", "export rows or the report", footer="export"),
+        key("I", "import", "import a filled-in sheet"),
         key("question_mark", "help", "list the keys", footer="help"),
         key("q", "app.quit", "quit", footer="quit"),
     ]
@@ -329,6 +331,10 @@ class Workspace(BaseScreen[None]):
     def action_export(self) -> None:
         if is_whole(self, self.scene):
             self.run_worker(export(self, self._job, self.scene.compared))
+
+    def action_import(self) -> None:
+        if is_whole(self, self.scene):
+            self.run_worker(import_sheet(self, self.scene), name="import")
 
     def action_keyterms(self) -> None:
         if is_whole(self, self.scene):

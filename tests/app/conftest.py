@@ -36,7 +36,7 @@ class User:
             await self.pilot.pause()
             waiting = self.app.screen.is_modal
             busy = any(
-                worker.is_running and not (waiting and worker.name == "export")
+                worker.is_running and not (waiting and worker.name in ("export", "import"))
                 for worker in self.app.workers
             )
             quiet = 0 if busy else quiet + 1

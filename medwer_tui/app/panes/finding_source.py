@@ -3,7 +3,9 @@
 import numpy as np
 
 from medwer_engine.evaluation.columns import Mask
+from medwer_engine.query.select import asks_for_sample
 from medwer_engine.review import Mark
+from medwer_engine.review.sample import Sample
 from medwer_engine.stats.queue import FindingQueue
 from medwer_tui.app.panes.pair_sources import (
     MARKS,
@@ -40,7 +42,9 @@ class FindingSource(PairSource):
         """How many pass the filter, whether or not they are listed."""
         if only is not None:
             chosen = only if chosen is None else chosen & only
-        self.queue = FindingQueue(scene.scores, chosen)
+        sample = Sample(scene.standing) if asks_for_sample(scene.query) else None
+        places = sample.findings(scene.system) if sample else None
+        self.queue = FindingQueue(scene.scores, chosen, places)
         self._margin = corpus_margin(scene)
         empty = "No findings match. Esc clears the filter." if scene.query else "No findings."
         if self.unrated:

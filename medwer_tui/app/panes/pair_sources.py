@@ -39,6 +39,7 @@ _VERDICT_MARKS = {
     "minor": "~",
     "significant": "!",
     "reference_wrong": "R",
+    "unsure": "¿",
     "owed": "…",
     "disagreed": "≠",
 }
