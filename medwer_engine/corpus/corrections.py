@@ -2,9 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import itemgetter
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from medwer_engine.corpus.annotations import keyword_spans
 from medwer_engine.corpus.corpus import Corpus, Correction, Fields
@@ -18,6 +21,7 @@ class CorrectedText:
     """A text with its corrections made. They are in the text's order, and do not overlap."""
 
     def __init__(self, old: str, corrections: Iterable[Correction]) -> None:
+        self._was = old
         self._old: list[Span] = []
         self._new: list[Span] = []
         parts: list[str] = []
@@ -55,28 +59,44 @@ class CorrectedText:
     def turns(self, old: Recording) -> list[Segment]:
         """The old text's turns, cut from the new text. One that has no word left is gone."""
         turns: list[Segment] = []
+        moved = self._least_moved()
         offsets, start = offsets_of(old), 0
         for turn, offset in zip(old, offsets, strict=True):
             last = offset + len(turn.text)
-            end = self.text.find(" ", self.moved((max(0, last - 1), last))[1])
+            end = self.text.find(" ", moved((max(0, last - 1), last))[1])
             end = len(self.text) if end < 0 or offset == offsets[-1] else end
             if start < end:
-                words = self._words(turn.words, offset, (start, end))
+                words = _moved_words(turn.words, offset, (start, end), moved)
                 turns.append(turn._replace(text=self.text[start:end], words=words))
                 start = end + 1
         return turns
 
-    def _words(self, words: Sequence[Word], offset: int, turn: Span) -> Sequence[Word]:
-        """The words that one correction replaces become one, with all their time."""
-        kept: list[Word] = []
-        for word in words:
-            start, end = self.moved((offset + word.span[0], offset + word.span[1]))
-            span = max(start, turn[0]) - turn[0], min(end, turn[1]) - turn[0]
-            if kept and span[0] < kept[-1].span[1]:
-                kept[-1] = kept[-1]._replace(span=(kept[-1].span[0], span[1]), end=word.end)
-            elif span[0] < span[1]:
-                kept.append(word._replace(span=span))
-        return kept or ()
+    def _least_moved(self) -> Callable[[Span], Span]:
+        """As `moved`, but the words that a correction repeats at its ends stay where they were."""
+        olds, news = [], []
+        for old, new in zip(self._old, self._new, strict=True):
+            a, b = self._was[slice(*old)], self.text[slice(*new)]
+            head = a.rfind(" ", 0, Prefix.similarity(a, b)) + 1
+            tail = len(a[len(a) - Postfix.similarity(a[head:], b[head:]) :].partition(" ")[2])
+            tail += bool(tail)
+            olds.append((old[0] + head, old[1] - tail))
+            news.append((new[0] + head, new[1] - tail))
+        return partial(_mapped, source=olds, target=news)
+
+
+def _moved_words(
+    words: Sequence[Word], offset: int, turn: Span, moved: Callable[[Span], Span]
+) -> Sequence[Word]:
+    """The words that one correction replaces become one, with all their time."""
+    kept: list[Word] = []
+    for word in words:
+        start, end = moved((offset + word.span[0], offset + word.span[1]))
+        span = max(start, turn[0]) - turn[0], min(end, turn[1]) - turn[0]
+        if kept and span[0] < kept[-1].span[1]:
+            kept[-1] = kept[-1]._replace(span=(kept[-1].span[0], span[1]), end=word.end)
+        elif span[0] < span[1]:
+            kept.append(word._replace(span=span))
+    return kept or ()
 
 
 def _spaced(text: str, span: Span, words: str, floor: int) -> tuple[int, int, str]:

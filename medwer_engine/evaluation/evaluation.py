@@ -34,8 +34,8 @@ Place = tuple[int, int]
 Result = TypeVar("Result")
 
 DRAFT_NOTICE = Notice(
-    "Scored against a draft: errors that all the systems share are not seen. Findings are at "
-    "least as many as shown, and WER and the like are not measured.",
+    "Scored against a draft: errors that all the systems share are not seen, and WER and the "
+    "like are not measured. At a place that is not settled, the error may be the draft's own.",
     Bearing.ANSWER,
 )
 
@@ -92,8 +92,7 @@ class Evaluation:
         """Those of a draft as it was voted. References that people wrote have none."""
         if self.as_read is not self:
             return self.as_read.places
-        draft = self.corpus.draft
-        return find_places(self.corpus.refs, self.scores, draft.voters(self.names)) if draft else []
+        return find_places(self.corpus, self.scores)
 
     def system_number(self, system: int | str) -> int:
         """The number of a system, from its name or its number."""

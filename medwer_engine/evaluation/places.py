@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.columns import SystemScores
 from medwer_engine.findings import SERIOUS
@@ -30,11 +31,15 @@ class DraftPlace(NamedTuple):
     """Those whose findings make it a place."""
 
 
-def find_places(
-    refs: Sequence[str], scores: Sequence[SystemScores], voters: Sequence[int]
-) -> list[DraftPlace]:
+def find_places(corpus: Corpus, scores: Sequence[SystemScores]) -> list[DraftPlace]:
     """The voters' serious findings against the draft, joined where they touch. Gravest first."""
+    if corpus.draft is None:
+        return []
+    refs, voters = corpus.refs, corpus.draft.voters([system.name for system in corpus.systems])
     by_row: defaultdict[int, list[DraftPlace]] = defaultdict(list)
+    # What an exported draft had settled stays a place, even if no finding is left there.
+    for row, spans in corpus.draft.settled.items():
+        by_row[row] += [DraftPlace(row, span, "major", "", frozenset()) for span in spans]
     for system in voters:
         events = scores[system].findings
         for at in np.flatnonzero(events.where(_needs_listening)).tolist():

@@ -15,10 +15,13 @@ from medwer_engine.review.anchors import (
     words_of,
 )
 from medwer_engine.review.log import Judgement
+from medwer_engine.review.places import CANNOT_TELL, reading
 from medwer_engine.review.state import Standing
 from medwer_engine.semantic import Alignment
 from medwer_engine.support.spans import Range, Span
 from medwer_engine.tokens.kinds import FREE
+
+_WORDS_A_TAG = 5
 
 
 def as_judgements(standing: Standing, row: int, new: Correction) -> Iterator[Judgement]:
@@ -36,7 +39,7 @@ def as_judgements(standing: Standing, row: int, new: Correction) -> Iterator[Jud
         # Words that were put in at its edge are part of what was shown and replaced.
         if old.span[0] == old.span[1] in (start, end) and start < end:
             yield judgement(_anchored(ref, old.span, "")[0], "")
-    anchor, value = _anchored(ref, new.span, " ".join(new.words.split()))
+    anchor, value = _anchored(ref, new.span, _as_saved(standing, row, new))
     at, size, *_ = anchor.error
     is_withdrawn = value == ref.text[slice(*ref.span(at, at + size))] and not is_draft
     # A space deletes the words, since an empty value takes a correction away.
@@ -46,12 +49,21 @@ def as_judgements(standing: Standing, row: int, new: Correction) -> Iterator[Jud
 def is_made(standing: Standing, row: int, new: Correction) -> bool:
     """Whether saving this correction would change nothing."""
     ref = words_of(standing.index.corpus.refs[row])
-    anchor, words = _anchored(ref, *new)
+    anchor, words = _anchored(ref, new.span, _as_saved(standing, row, new))
     span = ref.span(anchor.error.at, anchor.error.at + anchor.error.size)
     made = [old for old in standing.corrections.get(row, ()) if old.span == span]
     if made or standing.index.corpus.draft:
         return made == [Correction(span, words)]
     return words == ref.text[slice(*span)]
+
+
+def _as_saved(standing: Standing, row: int, new: Correction) -> str:
+    """One tag excuses only a few words, so a long stretch that is unclear gets several."""
+    if new.words != CANNOT_TELL:
+        return " ".join(new.words.split())
+    pairs = standing.original.as_read.pairs(row)
+    longest = max(len(reading(pair, new.span).split()) for pair in pairs)
+    return " ".join([CANNOT_TELL] * (1 + longest // _WORDS_A_TAG))
 
 
 def _anchored(ref: PlainWords, span: Span, words: str) -> tuple[Anchor, str]:

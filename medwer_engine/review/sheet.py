@@ -14,7 +14,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.readers.export_rows import unguarded
 from medwer_engine.readers.table_rows import table_rows
 from medwer_engine.review.anchors import PlainWords
-from medwer_engine.review.corrections import as_judgements, is_made
+from medwer_engine.review.corrections import as_judgements, is_made, overlap
 from medwer_engine.review.log import VERDICTS, Deed, Judgement
 from medwer_engine.review.review import Review
 from medwer_engine.review.sheet_corrections import (
@@ -73,7 +73,7 @@ class FilledSheet(NamedTuple):
     """What is new in it."""
     unchanged: int
     replaced: int
-    """How many of the reviewer's earlier verdicts and notes it changes."""
+    """How many earlier corrections it changes, and verdicts and notes of this reviewer."""
     notices: list[Notice]
 
     def sentence(self, reviewer: str) -> str:
@@ -148,6 +148,8 @@ def read_sheet(
             unchanged += 1
         else:
             entries += as_judgements(standing, row_number, new)
+            earlier = (old.span for old in standing.corrections.get(row_number, ()))
+            replaced += any(span == new.span or overlap(span, new.span) for span in earlier)
     return FilledSheet(entries, unchanged, replaced, notices)
 
 

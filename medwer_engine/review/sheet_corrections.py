@@ -8,13 +8,22 @@ from medwer_engine.corpus.corpus import Correction
 from medwer_engine.corpus.corrections import CorrectedText
 from medwer_engine.review.anchors import words_of
 from medwer_engine.review.corrections import overlap
-from medwer_engine.review.places import CANNOT_TELL, Places
+from medwer_engine.review.places import CANNOT_TELL, NOTHING, Places, reading
 from medwer_engine.review.state import Standing
 
 CANNOT_TELL_CHOICE = "[can't tell]"
 PARTED_FROM_KEY = "the key is another row's; sort whole rows, with the key's column"
 _NOTHING = re.compile(r"[\[(]\s*nothing( said)?\s*[\])]|∅", re.IGNORECASE)
 _CANNOT_TELL = re.compile(r"[\[(]\s*can(['’]?t|\s?not) tell\s*[\])]", re.IGNORECASE)
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_REMARK = re.compile(
+    r"\W*|[a-z]|n/?a|ok(ay)?|same|correct|true|false|nothing|none|blank|unsure|unclear|inaudible"
+    r"|(can\W?t|can ?not) (tell|hear)|don\W?t know|not sure|\d{4}-\d\d-\d\d.*"
+    rf"|\d\d?-{_MONTH}(-\d+)?|{_MONTH}-\d+",
+    re.IGNORECASE,
+)
+"""Likelier a remark, or a spreadsheet's guess at a date, than words that were said."""
+_QUOTED = re.compile('["“](.*)["”]')
 
 
 class Typed(NamedTuple):
@@ -38,6 +47,12 @@ class Target(NamedTuple):
     def words(self) -> list[str]:
         return words_of(self.standing.original.corpus.refs[self.row][slice(*self.span)]).items
 
+    def was_heard_as(self, words: str) -> bool:
+        """Whether the reference or any system has just these words here."""
+        heard = (reading(pair, self.span) for pair in self.standing.original.pairs(self.row))
+        typed = words_of(words).items
+        return bool(typed) and typed in [self.words, *(words_of(text).items for text in heard)]
+
     def corrected_to(self, words: str) -> Correction:
         """As a correction of the reference as it was read."""
         shown = self.standing.original.corpus.corrections.get(self.row, ())
@@ -49,7 +64,8 @@ def typed_words(text: str) -> str:
     """What a listener means by a cell or a prompt."""
     if _NOTHING.fullmatch(text := " ".join(text.split())):
         return ""
-    return _CANNOT_TELL.sub(CANNOT_TELL, text)
+    quoted = _QUOTED.fullmatch(text)
+    return quoted[1] if quoted else _CANNOT_TELL.sub(CANNOT_TELL, text)
 
 
 def place_targets(as_read: Standing) -> dict[str, list[Target]]:
@@ -76,6 +92,13 @@ def read_corrections(
         if not target.is_whole or target.row in corpus.alternatives:
             why = "has alternatives" if target.is_whole else "runs over several rows"
             problems.append(f"{typed.place}: this reference {why}, so correct it in its file")
+            continue
+        is_remark = typed_words(typed.words) and _REMARK.fullmatch(typed.words.strip())
+        if is_remark and not target.was_heard_as(typed.words):
+            problems.append(
+                f"{typed.place}: the correction looks like a remark or a date. Give {NOTHING}, "
+                f"{CANNOT_TELL_CHOICE}, or the words; if these were the words, put them in quotes"
+            )
             continue
         new = target.corrected_to(typed_words(typed.words))
         others = by_row.setdefault(target.row, {})

@@ -229,3 +229,46 @@ def test_a_sign_is_settled_with_its_word(files, tmp_path):
     standing = review.apply(standing.original)
     assert standing.evaluation.corpus.refs == [heard["c"]]
     assert Places(standing).progress().left == 0
+
+
+@pytest.mark.parametrize("cell", ["can’t tell", "nothing", "?", "b", "N/A", "Jan-90", "TRUE"])
+def test_a_remark_is_not_taken_for_speech(run, files, tmp_path, cell):
+    given, sheet = ["--hyps", *files()], tmp_path / "places.csv"
+    run("export", *given, "--places", "-o", sheet)
+    filled(sheet, {"no": cell})
+    assert "looks like a remark" in run("import", *given, "--sheet", sheet).err
+    filled(sheet, {"no": '"nothing"'})
+    assert run("import", *given, "--sheet", sheet).status == 0
+    assert "have nothing chest" in run("export", *given, "--references").out
+
+
+def test_an_earlier_answer_is_not_replaced_in_silence(run, files, tmp_path):
+    given, sheet = ["--hyps", *files()], tmp_path / "places.csv"
+    run("export", *given, "--places", "-o", sheet)
+    for words, status in ("left", 0), ("right", 2):
+        filled(sheet, {"left": words})
+        assert run("import", *given, "--sheet", sheet).status == status
+    assert "1 replaced" in run("import", *given, "--sheet", sheet, "--reviewer", "Ann").err
+
+
+def test_what_nobody_could_tell_blames_no_system_and_passes_no_gate(run, files, tmp_path):
+    passage = (
+        "Then take two tablets of warfarin every single night with food, and stop the aspirin."
+    )
+    paths = files({"a": f"{TRUE} {passage} Bye.", "b": f"{HEARD['a']} Bye."})
+    given, sheet, refs = ["--hyps", *paths], tmp_path / "places.csv", tmp_path / "draft.jsonl"
+    places = run("export", *given, "--places").rows
+    rows = "".join(f"{place['key']},[can't tell]\n" for place in places)
+    sheet.write_text(f"key,correction\n{rows}")
+    run("import", *given, "--sheet", sheet)
+    assert run("export", *given, "--findings").rows == []
+    assert run("report", *given, "--fail-if", "worse").status == 1
+    run("export", *given, "--references", "-o", refs)
+    again = evaluate(read_corpus([refs, *paths]))
+    assert Places(Review(again.corpus, tmp_path / "none").over(again)).progress() == (2, 2, 2)
+
+
+def test_a_widened_answer_leaves_words_in_their_turns():
+    turns = [Segment("In the left knee.", "A"), Segment("Okay then.", "B")]
+    shown = CorrectedText(text_of(turns), [Correction((3, 22), "the right knee. Okay")])
+    assert [turn.text for turn in shown.turns(turns)] == ["In the right knee.", "Okay then."]
