@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from medwer_engine.corpus.corpus import Corpus
     from medwer_engine.readers import ReadOptions
     from medwer_engine.review import Review
+    from medwer_engine.stats.study import Study
 
 REPORT_SUFFIXES = (".html", ".svg", ".txt", ".md", ".json")
 EXPORT_SUFFIXES = (".jsonl", ".csv", ".md", ".html")
@@ -40,6 +41,8 @@ class Job:
     leave_out: tuple[str, ...] = ()
     where: str = ""
     jobs: int = 1
+    fail_if: tuple[str, ...] = ()
+    study: "Study | None" = None
 
     def size(self) -> int:
         """The bytes of the inputs that are plain files."""

@@ -16,8 +16,9 @@ from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
 from medwer_engine.stats.draft import left_to_settle
 from medwer_engine.stats.permutation_test import FEWEST_UNITS
+from medwer_engine.stats.study import GateResult
 from medwer_engine.stats.summary import Summary, SystemSummary, unchecked_ids
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import counted, joined_by_and
 
 _MOST_LOST = 0.01
 _NEW_FIGURES = {f"new_{severity}": severity for severity in SERIOUS}
@@ -43,8 +44,7 @@ class Threshold:
         failures = []
         for system in summary.systems:
             figures, subject = system.figures, f"{system.name}: {self.figure}"
-            rate = figures.rates.get(self.figure)
-            value = rate.value if rate else (figures.findings or {}).get(self.figure)
+            value = self._value(system)
             unchecked = figures.unchecked if self.needs_tables else 0
             if unchecked:
                 failures.append(f"{subject} {_not_checked(unchecked, summary.unchecked_ids)}")
@@ -55,6 +55,15 @@ class Threshold:
                 lacking = "speakers" if _needs_speakers(self.figure) else "terms"
                 failures.append(f"{subject} has no rows or {lacking} to be measured on.")
         return failures
+
+    def why_passed(self, summary: Summary) -> str:
+        """What was measured, for a gate with no failures."""
+        values = (f"{self._value(system):.6g} for {system.name}" for system in summary.systems)
+        return f"{self.figure} is {joined_by_and(list(values))}."
+
+    def _value(self, system: SystemSummary) -> float | None:
+        rate = system.figures.rates.get(self.figure)
+        return rate.value if rate else (system.figures.findings or {}).get(self.figure)
 
 
 class NewFindings(Threshold):
@@ -87,6 +96,14 @@ class NewFindings(Threshold):
                     ". export --findings --where is:new lists them."
                 )
         return failures
+
+    def why_passed(self, summary: Summary) -> str:
+        counts = [
+            f"{change.new_counts[_NEW_FIGURES[self.figure]]} for {change.after}"
+            for change in summary.changes[: len(summary.systems) - 1]
+            if change.new_counts
+        ]
+        return f"Against {summary.systems[0].name}, {self.figure} is {joined_by_and(counts)}."
 
 
 @dataclass(frozen=True)
@@ -146,8 +163,26 @@ class Regression:
                     failures.append(f"{subject} has {amount} {unit} to be measured on.")
         return failures
 
+    def why_passed(self, summary: Summary) -> str:
+        on = f" on {joined_by_and(list(self.metrics))}" if self.are_named else ""
+        return (
+            f"No system did worse than {summary.systems[0].name}{on} by more than chance would "
+            "explain. That does not show that they are as good."
+        )
 
-def filter_failures(
+
+def check_gate(
+    expression: str, summary: Summary, evaluation: Evaluation, where: str, review: Review
+) -> GateResult:
+    """The result of one expression, on the summary of the rows that `where` chooses."""
+    gates = parse_gate(expression)
+    failures = [failure for gate in gates for failure in gate.failures(summary)]
+    failures += _filter_failures(gates, evaluation, where, review)
+    reasons = failures or [gate.why_passed(summary) for gate in gates]
+    return GateResult(expression, not failures, " ".join(dict.fromkeys(reasons)))
+
+
+def _filter_failures(
     gates: Sequence[Threshold | Regression], evaluation: Evaluation, where: str, review: Review
 ) -> list[str]:
     """A filter such as `kind:drug` must not get unchecked rows past a gate by leaving them out."""

@@ -23,6 +23,7 @@ def summary_record(summary: Summary) -> Record:
     """A summary as JSON values, with null, not zero or an empty list, for what was not checked."""
     record: Record = _plain(summary)
     del record["notices"]
+    record["gates"] = _plain(list(summary.gates))
     for number, system in enumerate(record["systems"]):
         if system["findings"] is None:
             system |= dict.fromkeys(_CHECKED_TALLIES)

@@ -24,6 +24,7 @@ from medwer_engine.stats.safest import Safest, safest
 from medwer_engine.stats.sampling import Resampling
 from medwer_engine.stats.significance import Comparison, Significance, reviewed_alike
 from medwer_engine.stats.slices import Slice, served_worst, slice_fields, slices
+from medwer_engine.stats.study import GateResult, Study
 from medwer_engine.stats.terms import (
     ConfusionTally,
     TermRow,
@@ -139,6 +140,8 @@ class Summary:
     orphaned_judgements: int
     unchecked_ids: list[str]
     """The first few rows that were not checked."""
+    study: Study | None = None
+    gates: Sequence[GateResult] = ()
 
 
 def summarize(

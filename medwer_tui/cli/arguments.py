@@ -100,6 +100,7 @@ def job_from(options: argparse.Namespace) -> Job:
     names = ("terms", "glm", "lexicon", "review", "reviewer", "group_by", "audio", "jobs")
     chosen = {name: getattr(options, name) for name in names}
     chosen["leave_out"] = tuple(options.leave_out)
+    chosen["fail_if"] = tuple(getattr(options, "fail_if", ()))
     return Job(
         *inputs_from(options), settings, where=getattr(options, "where", None) or "", **chosen
     )

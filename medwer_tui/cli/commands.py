@@ -52,7 +52,7 @@ def explore(options: Namespace) -> int:
     """Opens the explorer; with no terminal, prints the report."""
     job = job_from(options)
     if not (sys.stdout.isatty() and _take_the_keyboard()):
-        return _report(job, None, [])
+        return _report(job, None)
     from medwer_tui.app.explorer import run_explorer
 
     return run_explorer(job, options.theme)
@@ -100,7 +100,7 @@ def score(options: Namespace) -> int:
 
 def report(options: Namespace) -> int:
     """Prints or writes the report, and applies the gates."""
-    return _report(job_from(options), options.output, options.fail_if)
+    return _report(job_from(options), options.output)
 
 
 def export(options: Namespace) -> int:
@@ -220,18 +220,19 @@ def _score(job: Job, inputs: "Inputs", spool: "Spool[Any] | None" = None) -> "Sc
         return review.apply(evaluation, job.jobs, spool).evaluation, review
 
 
-def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
-    from medwer_engine.query.gate import filter_failures, parse_gate
+def _report(job: Job, output: Path | None) -> int:
+    from medwer_engine.query.gate import parse_gate
     from medwer_tui.report.outputs import summarize_where, write_report
     from medwer_tui.report.safety_report import report_document
     from medwer_tui.report.terminal import as_terminal_text, as_text
 
-    gates = [gate for expression in fail_if for gate in parse_gate(expression)]
+    for expression in job.fail_if:
+        parse_gate(expression)  # A misspelt gate is refused before the wait.
     evaluation, review = _read_and_score(job, output, REPORT_SUFFIXES)
     with progress("Comparing"):
-        summary, mask = summarize_where(evaluation, review, job.where, job.group_by)
-    failures = [failure for gate in gates for failure in gate.failures(summary)]
-    failures += filter_failures(gates, evaluation, job.where, review)
+        summary, mask = summarize_where(
+            evaluation, review, job.where, job.group_by, job.study, job.fail_if
+        )
     if output:
         with progress("Writing"):
             write_report(output, evaluation, summary, review, mask)
@@ -243,8 +244,9 @@ def _report(job: Job, output: Path | None, fail_if: list[str]) -> int:
         # A reader that stops early must not turn a failed gate into a pass.
         with suppress(BrokenPipeError):
             sys.stdout.write(text)
-    say(*(f"Gate failed. {failure}" for failure in failures))
-    return GATE_FAILED if failures else 0
+    failed = [gate for gate in summary.gates if not gate.passed]
+    say(*(f"Gate failed. {gate.reason}" for gate in failed))
+    return GATE_FAILED if failed else 0
 
 
 def _take_the_keyboard() -> bool:

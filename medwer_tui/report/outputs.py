@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from medwer_engine.evaluation.columns import Mask
 from medwer_engine.evaluation.evaluation import Evaluation, Place
 from medwer_engine.query import select
 from medwer_engine.query.conditions import filter_notices
+from medwer_engine.query.gate import check_gate
 from medwer_engine.query.select import shared_rows
 from medwer_engine.records import Record, summary_record
 from medwer_engine.records.findings import BLIND_KEYS, FINDING_KEYS, located_records
@@ -18,6 +20,7 @@ from medwer_engine.review.sample import Sample
 from medwer_engine.review.sheet import check_not_filled_in
 from medwer_engine.semantic import format_glm
 from medwer_engine.settings import Rule
+from medwer_engine.stats.study import Study
 from medwer_engine.stats.summary import Summary, summarize
 from medwer_engine.support.output_file import replace_file, write_file
 from medwer_tui.audio import CLIP_KEYS, clip_cells
@@ -38,13 +41,19 @@ _WRITERS: dict[str, Callable[[Document], Iterable[str]]] = {
 
 
 def summarize_where(
-    evaluation: Evaluation, review: Review, where: str, group_by: str | None
+    evaluation: Evaluation,
+    review: Review,
+    where: str,
+    group_by: str | None,
+    study: Study | None = None,
+    fail_if: Sequence[str] = (),
 ) -> tuple[Summary, Mask | None]:
-    """The summary of the rows that match a filter, and their mask."""
+    """The summary of the rows that match a filter, with its gates checked, and their mask."""
     mask = shared_rows(evaluation, where, review)
     summary = summarize(evaluation, mask, group_by, review, filter_notices(evaluation, where))
     summary.settings["options"] |= {"where": where or None, "group_by": summary.resampling.unit}
-    return summary, mask
+    gates = [check_gate(gate, summary, evaluation, where, review) for gate in fail_if]
+    return replace(summary, study=study, gates=gates), mask
 
 
 def write_report(
