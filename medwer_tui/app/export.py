@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from textual.widget import Widget
 
 from medwer_engine.errors import InputError
-from medwer_engine.evaluation.evaluation import Place
+from medwer_engine.evaluation.evaluation import Place, Shortlist
 from medwer_engine.records import reference_records
 from medwer_engine.stats.keyterms import keyterms, write_keyterms
 from medwer_engine.support.wording import counted
@@ -21,6 +22,7 @@ from medwer_tui.app.widgets.dialogs import Menu, Prompt
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
     FINDING_SUFFIXES,
+    JUNIT_SUFFIX,
     KEYTERM_SUFFIXES,
     ORPHAN_SUFFIXES,
     REFERENCE_SUFFIXES,
@@ -104,7 +106,14 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
         )
 
     def report(path: Path) -> None:
-        summary, mask = summarize_where(evaluation, review, "", scene.group_by)
+        # A shortlist must not drop the baseline, or a system that fails, from the gates.
+        whole = (
+            evaluation.whole if isinstance(evaluation, Shortlist) and job.fail_if else evaluation
+        )
+        summary, mask = summarize_where(whole, review, "", scene.group_by, job.study, job.fail_if)
+        if whole is not evaluation:
+            listed, mask = summarize_where(evaluation, review, "", scene.group_by, job.study)
+            summary = replace(listed, gates=summary.gates)
         write_report(path, evaluation, summary, review, mask)
 
     def findings(blind: bool, path: Path) -> None:
@@ -128,7 +137,10 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
             lambda: [(scene.system, row) for row in listed.tolist()],
         ),
         Offer(
-            "the report to sign, on all rows, with the review", "report", REPORT_SUFFIXES, report
+            "the report to sign, on all rows, with the review",
+            "report",
+            (*REPORT_SUFFIXES, JUNIT_SUFFIX) if job.fail_if else REPORT_SUFFIXES,
+            report,
         ),
         Offer(
             f"accepted equivalences as a GLM ({counted(len(review.rules), 'rule')})",

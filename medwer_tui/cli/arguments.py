@@ -13,7 +13,14 @@ from medwer_engine.settings import Settings
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.version import __version__
 from medwer_engine.support.workers import default_jobs
-from medwer_tui.job import EXPORT_SUFFIXES, FINDING_SUFFIXES, KEYTERM_SUFFIXES, REPORT_SUFFIXES, Job
+from medwer_tui.job import (
+    EXPORT_SUFFIXES,
+    FINDING_SUFFIXES,
+    JUNIT_SUFFIX,
+    KEYTERM_SUFFIXES,
+    REPORT_SUFFIXES,
+    Job,
+)
 
 _DESCRIPTIONS = {
     "explore": "Explore errors in medical speech recognition; with no terminal, print a report.",
@@ -22,6 +29,7 @@ _DESCRIPTIONS = {
     "export": "Print rows, findings, missed terms or corrected references, or write a file.",
     "import": "Take a filled-in sheet of findings or places into the review: all of it, or none.",
     "inspect": "Show how each input is read. No transcript text is shown without --text.",
+    "init": "Read the inputs, and write a study file that stands for them in every command.",
     "terms": "Turn a typed term list into one that --terms accepts.",
 }
 _OTHER_COMMANDS = """\
@@ -31,10 +39,17 @@ other commands (each has its own --help):
   medwer-tui export REFS HYPS...      flagged rows, --findings or --keyterms
   medwer-tui import REFS HYPS...      a second reviewer's --sheet FILE
   medwer-tui inspect FILE...          how each input is read
+  medwer-tui init   REFS HYPS...      a study.toml, to give in place of the paths
   medwer-tui terms normalize FILE     mend a typed list for --terms
 """
-_USAGES = {"terms": "normalize FILE", "inspect": "[options] (FILE [FILE ...] | --demo)"}
-_USUAL_USAGE = "[options] (REFS HYPS [HYPS ...] | PAIRS | --hyps HYPS HYPS... | --demo)"
+_INPUTS = "REFS HYPS [HYPS ...] | PAIRS | --hyps HYPS HYPS... | --demo"
+_USAGES = {
+    "terms": "normalize FILE",
+    "inspect": "[options] (STUDY.toml | FILE [FILE ...] | --demo)",
+    "init": f"[options] ({_INPUTS})",
+}
+_USUAL_USAGE = f"[options] (STUDY.toml | {_INPUTS})"
+_WITHOUT_STUDY = ("init", "terms")
 _DEMOS = ("english", "hindi", "visit", "dictation", "draft")
 
 
@@ -70,7 +85,42 @@ def parse_arguments(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
     at += bool(at and arguments[1:] and arguments[1] in _DEMOS)
     named = arguments[at:] and arguments[at] in _DESCRIPTIONS
     command = arguments.pop(at) if named else "explore"
-    return command, _parser(command).parse_intermixed_args(arguments)
+    options = _parser(command).parse_intermixed_args(arguments)
+    has_study = any(name.lower().endswith(".toml") for name in getattr(options, "files", ()))
+    if has_study or command == "init":
+        options.typed = _typed(command, arguments)
+    if has_study:
+        from medwer_tui.cli.study_file import study_options
+
+        if command == "init":
+            raise InputError("init takes references and hypotheses; -o names the study to write")
+        if len(options.files) > 1:
+            raise InputError("a study takes the place of the paths; --refs and --hyps name others")
+        study = Path(options.files.pop())
+        vars(options).update(study_options(study, command, options.typed, study_keys()))
+    return command, options
+
+
+def study_keys() -> dict[str, argparse.Action]:
+    """Every command's long options, by their keys in a study."""
+    actions = {
+        action.option_strings[-1].removeprefix("--").replace("-", "_"): action
+        for command in _DESCRIPTIONS
+        if command not in _WITHOUT_STUDY
+        for action in _parser(command)._actions
+        if action.option_strings and action.dest not in ("help", "version")
+    }
+    # In a study this is the input, and not `export --references`.
+    del actions["references"]
+    return {"references": actions["refs"]} | actions
+
+
+def _typed(command: str, arguments: Sequence[str]) -> dict[str, Any]:
+    """The options on the command line, even one that is given its default."""
+    parser = _parser(command)
+    for action in parser._actions:
+        action.default = argparse.SUPPRESS
+    return vars(parser.parse_intermixed_args(arguments))
 
 
 def inputs_from(options: argparse.Namespace) -> tuple[tuple[str, ...], ReadOptions]:
@@ -101,6 +151,8 @@ def job_from(options: argparse.Namespace) -> Job:
     chosen = {name: getattr(options, name) for name in names}
     chosen["leave_out"] = tuple(options.leave_out)
     chosen["fail_if"] = tuple(getattr(options, "fail_if", ()))
+    of_a_study = ("study", "study_path", "system_names")
+    chosen |= {name: getattr(options, name) for name in of_a_study if name in options}
     return Job(
         *inputs_from(options), settings, where=getattr(options, "where", None) or "", **chosen
     )
@@ -163,15 +215,20 @@ def _parser(command: str) -> _Parser:
             help="default: dark",
         )
     elif command == "report":
-        add("-o", "--output", type=Path, metavar="FILE", help=", ".join(REPORT_SUFFIXES))
-        add("--where", metavar="QUERY", help="report on the rows that match")
+        formats = f"{', '.join(REPORT_SUFFIXES)}; {JUNIT_SUFFIX} for the gates as JUnit"
+        add("-o", "--output", type=Path, metavar="FILE", help=formats)
+        add("--brief", action="store_true", help="a screen of Markdown, with no transcript text")
+        _add_gate_options(parser)
+    elif command == "init":
         add(
-            "--fail-if",
-            action="append",
-            default=[],
-            metavar="EXPR",
-            help="exit 1 on, say, medical_wer>0.08, new_critical>0 or worse (than the first)",
+            "-o",
+            "--output",
+            type=Path,
+            default="study.toml",
+            metavar="FILE",
+            help="default: %(default)s",
         )
+        _add_gate_options(parser)
     elif command == "export":
         add(
             "-o",
@@ -199,13 +256,19 @@ def _parser(command: str) -> _Parser:
         add("--sample", type=_size, metavar="N", help="with --findings: N errors, drawn at random")
         add("--keyterms", action="store_true", help="the missed terms, for a vendor's vocabulary")
     elif command == "import":
-        add(
-            "--sheet",
-            required=True,
-            metavar="FILE",
-            help="an export of findings or places, filled in",
-        )
+        add("--sheet", metavar="FILE", help="an export of findings or places, filled in (required)")
     return parser
+
+
+def _add_gate_options(parser: _Parser) -> None:
+    parser.add_argument("--where", metavar="QUERY", help="report on the rows that match")
+    parser.add_argument(
+        "--fail-if",
+        action="append",
+        default=[],
+        metavar="EXPR",
+        help="exit 1 on, say, medical_wer>0.08, new_critical>0 or worse (than the first)",
+    )
 
 
 def _add_input_options(parser: _Parser) -> None:

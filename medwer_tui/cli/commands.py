@@ -16,11 +16,12 @@ from medwer_engine.support.resources import DATA
 from medwer_engine.support.textfile import read_text
 from medwer_engine.support.wording import counted, joined_by_and
 from medwer_engine.support.workers import started_early
-from medwer_tui.cli.arguments import inputs_from, job_from
+from medwer_tui.cli.arguments import inputs_from, job_from, study_keys
 from medwer_tui.cli.streams import emit, is_shown, progress, say
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
     FINDING_SUFFIXES,
+    JUNIT_SUFFIX,
     KEYTERM_SUFFIXES,
     ORPHAN_SUFFIXES,
     REFERENCE_SUFFIXES,
@@ -100,7 +101,7 @@ def score(options: Namespace) -> int:
 
 def report(options: Namespace) -> int:
     """Prints or writes the report, and applies the gates."""
-    return _report(job_from(options), options.output)
+    return _report(job_from(options), options.output, options.brief)
 
 
 def export(options: Namespace) -> int:
@@ -124,9 +125,13 @@ def import_sheet(options: Namespace) -> int:
     from medwer_engine.review.sheet import read_sheet
 
     job = job_from(options)
+    if options.sheet is None:
+        raise InputError("import needs --sheet FILE")
     evaluation, review = _read_and_score(job, None, ())
     sheet = read_sheet(options.sheet, review, review.over(evaluation), options.encoding)
-    if sheet.replaced and options.reviewer is None:
+    # A study's reviewer is whoever usually runs it, who need not have filled in this sheet.
+    is_named = "reviewer" in options.typed if job.study else options.reviewer is not None
+    if sheet.replaced and not is_named:
         raise InputError(
             f"say whose sheet this is with --reviewer NAME; as {review.reviewer}'s, it would "
             f"replace {sheet.replaced:,} of the verdicts and notes that are there"
@@ -156,6 +161,38 @@ def inspect(options: Namespace) -> int:
         sys.stdout.flush()
     if inspection.refusal:
         raise inspection.refusal
+    return 0
+
+
+def init(options: Namespace) -> int:
+    """Writes a study of the inputs, to fill in."""
+    from medwer_engine.query.gate import parse_gate
+    from medwer_engine.support.output_file import check_output
+    from medwer_tui.cli.new_study import study_text
+
+    job, path = job_from(options), options.output
+    if os.path.lexists(path):
+        raise InputError(f"{path}: exists, and init never replaces a file; -o names another")
+    check_output(path, [])
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"{path}: the name must end in .toml")
+    for expression in job.fail_if:
+        parse_gate(expression)
+    corpus, _, review = _read(job, None, ())
+    if any(name == "-" or not (Path(name).is_file() or Path(name).is_dir()) for name in job.paths):
+        raise InputError("a study needs files or folders, since a pipe can be read only once")
+    values = {key: value for key, value in options.typed.items() if key not in ("output", "demo")}
+    values["hyps"] = list(job.paths)
+    if job.reading and job.reading.has_references:
+        values["refs"] = values["hyps"].pop(0)
+    is_begun = any(review.marks) or review.standing.corrections or review.rules or review.orphans()
+    if is_begun and job.review is None:
+        values["review"] = str(review.path)
+        say(f"These inputs already have a review in {review.path}, so the study names that file.")
+    text = study_text(path, values, study_keys(), [system.name for system in corpus.systems])
+    with path.open("x", encoding="utf-8") as stream:
+        stream.write(text)
+    say(*corpus.notices, f"Wrote {path}. Fill it in, and give it to any command.")
     return 0
 
 
@@ -220,20 +257,29 @@ def _score(job: Job, inputs: "Inputs", spool: "Spool[Any] | None" = None) -> "Sc
         return review.apply(evaluation, job.jobs, spool).evaluation, review
 
 
-def _report(job: Job, output: Path | None) -> int:
+def _report(job: Job, output: Path | None, is_brief: bool = False) -> int:
     from medwer_engine.query.gate import parse_gate
+    from medwer_tui.report.brief import as_brief
+    from medwer_tui.report.data import ReportData
     from medwer_tui.report.outputs import summarize_where, write_report
     from medwer_tui.report.safety_report import report_document
     from medwer_tui.report.terminal import as_terminal_text, as_text
 
     for expression in job.fail_if:
         parse_gate(expression)  # A misspelt gate is refused before the wait.
-    evaluation, review = _read_and_score(job, output, REPORT_SUFFIXES)
+    if output and output.suffix.lower() == JUNIT_SUFFIX and not job.fail_if:
+        raise InputError(f"{output}: with no gate it would look like a pass; give --fail-if EXPR")
+    suffixes = (".md",) if is_brief else (*REPORT_SUFFIXES, JUNIT_SUFFIX)
+    evaluation, review = _read_and_score(job, output, suffixes)
     with progress("Comparing"):
         summary, mask = summarize_where(
             evaluation, review, job.where, job.group_by, job.study, job.fail_if
         )
-    if output:
+    if is_brief:
+        with suppress(BrokenPipeError):
+            emit(as_brief(ReportData(review.over(evaluation), summary, review, mask)), output)
+        say(*summary.settings["notices"], *([f"Wrote {output}."] if output else []))
+    elif output:
         with progress("Writing"):
             write_report(output, evaluation, summary, review, mask)
         say(*summary.settings["notices"], f"Wrote {output}.")
@@ -390,6 +436,7 @@ COMMANDS: dict[str, Command] = {
     "explore": explore,
     "score": _with_early_workers(score, "medwer_engine.protocol.batch", _SCORED_BYTES),
     "inspect": inspect,
+    "init": init,
     "terms": terms,
 } | {
     name: _with_early_workers(command, "medwer_engine.evaluation.batch", _ANALYSED_BYTES)

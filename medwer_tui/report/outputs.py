@@ -24,8 +24,10 @@ from medwer_engine.stats.study import Study
 from medwer_engine.stats.summary import Summary, summarize
 from medwer_engine.support.output_file import replace_file, write_file
 from medwer_tui.audio import CLIP_KEYS, clip_cells
+from medwer_tui.job import JUNIT_SUFFIX
 from medwer_tui.report.document import Document
 from medwer_tui.report.html import as_html
+from medwer_tui.report.junit import as_junit
 from medwer_tui.report.markdown import as_markdown
 from medwer_tui.report.records import as_json, open_output, write_csv
 from medwer_tui.report.safety_report import report_document
@@ -59,10 +61,13 @@ def summarize_where(
 def write_report(
     path: Path, evaluation: Evaluation, summary: Summary, review: Review, mask: Mask | None
 ) -> None:
-    """Writes the safety report or, to a .json file, the summary."""
+    """Writes the safety report; to a .json file the summary, and to a .xml file the gates."""
     suffix = path.suffix.lower()
     if suffix == ".json":
         write_file(path, as_json(summary_record(summary), indent=True))
+        return
+    if suffix == JUNIT_SUFFIX:
+        write_file(path, as_junit(summary))
         return
     document = report_document(evaluation, summary, review, mask, has_detail=suffix != ".svg")
     with replace_file(path) as stream:
