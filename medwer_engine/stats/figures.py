@@ -91,18 +91,24 @@ def figures_of(
     )
 
 
+def first_rows(evaluation: Evaluation) -> Column:
+    """For each row, the first of its recording. A row that names none is its own."""
+    firsts = np.arange(len(evaluation))
+    for rows in evaluation.corpus.recordings.values():
+        firsts[rows] = rows[0]
+    return firsts
+
+
 def recording_counts(
     evaluation: Evaluation, system: int, mask: Mask | None, verdicts_of: Sequence[str] = SERIOUS
 ) -> RecordingCounts:
     """How one system's errors are spread over the recordings that have any of the chosen rows."""
     scores = evaluation.scores[system]
-    first_rows = np.arange(len(evaluation))
-    for rows in evaluation.corpus.recordings.values():
-        first_rows[rows] = rows[0]
+    recordings = first_rows(evaluation)
     chosen = slice(None) if mask is None else mask
 
     def sums(column: Column) -> Column:
-        return np.bincount(first_rows[chosen], column[chosen], len(evaluation))
+        return np.bincount(recordings[chosen], column[chosen], len(evaluation))
 
     total = int(np.count_nonzero(sums(np.ones(len(evaluation)))))
     missing = int(np.count_nonzero(sums(scores["sem_words"])[sums(scores["has_output"]) == 0]))

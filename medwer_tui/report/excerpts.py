@@ -11,7 +11,7 @@ import numpy as np
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.columns import JUDGED
 from medwer_engine.evaluation.evaluation import Evaluation, Place
-from medwer_engine.findings import KINDS
+from medwer_engine.findings import KINDS, SERIOUS
 from medwer_engine.findings.finding import Excerpt
 from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.review import VERDICTS, Mark, Review
@@ -63,7 +63,7 @@ _MOST_FINDINGS = 12
 
 class _Candidate(NamedTuple):
     gravity: tuple[int, ...]
-    """By verdict, dispute, severity and slightness, then whether the system has fallen behind."""
+    """By dispute, verdict, severity and slightness, then whether the system has fallen behind."""
     is_without_drug: bool
     kind: int
     rule: int
@@ -93,7 +93,8 @@ def example(data: ReportData, system: int, occurrence: int) -> Example:
     own, row = corpus.systems[system], int(events.rows[occurrence])
     event, site = events.label(occurrence), events.site(occurrence)
     said, heard = site[1:3], site[3:5]
-    role = f"in-{event.severity}"
+    is_serious = event.severity in SERIOUS
+    role = f"in-{event.severity}" if is_serious else "error"
     ref = event.particulars.whole_ref or Excerpt.of(own.refs[row], said)
     hyp = event.particulars.whole_hyp or Excerpt.of(own.hyps[row], heard)
     lines = [
@@ -104,7 +105,8 @@ def example(data: ReportData, system: int, occurrence: int) -> Example:
         lines.insert(0, ("Before", [(clip_start(before, _LINE), "muted")]))
     if review := _review_line(event.disputed, data.standing.mark(system, row).on(site.rank)):
         lines.append(("Review", review))
-    title = f"{event.severity.capitalize()}, {KIND_NAMES[event.kind]}"
+    grade = event.severity.capitalize() if is_serious else "Missed by the rules"
+    title = f"{grade}, {KIND_NAMES[event.kind]}"
     heading = [
         (f"{SEVERITY_MARKS[event.severity]} {title}", event.severity),
         (f": {clip(event.why, _LINE)}", ""),
@@ -122,7 +124,9 @@ def _candidates(data: ReportData, standing: int, most: int) -> Iterator[_Candida
     scores = data.evaluation.scores[system]
     events = scores.findings
     verdicts = np.array([_BY_VERDICT.get(name, -1) for name in JUDGED])[scores.verdicts]
-    chosen = np.flatnonzero(at_least("major", scores, data.mask) & (verdicts >= 0))
+    is_significant = (verdicts == 0) & (True if data.mask is None else data.mask[events.rows])
+    is_standing = at_least("major", scores, data.mask) & (verdicts >= 0)
+    chosen = np.flatnonzero(is_standing | is_significant)
     labels = [
         (
             label.disputed,
@@ -133,9 +137,13 @@ def _candidates(data: ReportData, standing: int, most: int) -> Iterator[_Candida
         for label in events.labels
     ]
     disputed, slight, kinds, rules = np.array(labels, int).reshape(-1, 4)[events.codes[chosen]].T
-    in_doubt = verdicts[chosen] > 0
-    gravity = verdicts[chosen], disputed * in_doubt, events.severities[chosen], slight * in_doubt
     rows = events.rows[chosen]
+    # A verdict from the text alone takes the reference on trust, so it ends no dispute.
+    for at in np.flatnonzero(scores.verdicts[chosen]).tolist():
+        mark = data.standing.mark(system, int(rows[at])).on(int(events.ranks[chosen[at]]))
+        disputed[at] |= "reference_wrong" in mark.verdicts.values()
+    in_doubt = verdicts[chosen] > 0
+    gravity = disputed, verdicts[chosen], events.severities[chosen], slight * in_doubt
     no_drug = scores["said:drug"][rows] == 0
     order = np.lexsort((-scores.risk[rows], rules, no_drug, *gravity[::-1]))
     is_behind = data.ranked[standing].name not in data.summary.safest.names
@@ -176,8 +184,9 @@ def _in_context(excerpt: Excerpt, role: str) -> Line:
 
 
 def _review_line(is_disputed: bool, mark: Mark) -> Line:
+    is_disputed = is_disputed or "reference_wrong" in mark.verdicts.values()
     parts = [
-        ("Disputed: the reference may be what is wrong.", is_disputed and not mark.verdict),
+        ("Disputed: the reference may be what is wrong.", is_disputed),
         (f"Verdict: {VERDICTS.get(mark.verdict or '')}.", mark.verdict),
         (clip(mark.note, _LINE), mark.note),
     ]
