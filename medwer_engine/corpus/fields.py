@@ -21,7 +21,11 @@ SPEAKER_FIELDS = (
     *("speaker", "speaker_label", "speaker_name", "speaker_role", "speaker_id", "spk", "role"),
     "interlocutor",
 )
-PERSON_FIELDS = ("speaker_id", "speaker", "speaker_name", "spk", "spk_id", "client_id", "user_id")
+_PERSON_NAMES = (
+    *("speaker_id", "speaker", "speaker_name", "spk", "spk_id", "client_id", "user_id"),
+    *("talker", "talker_id", "person_id", "participant_id", "subject_id", "contributor_id"),
+)
+PERSON_FIELDS = (*_PERSON_NAMES, *(f"{name}s" for name in _PERSON_NAMES))
 """These may tell one person from another throughout a corpus, not only in a recording."""
 START_FIELDS = (
     *("start", "start_time", "start_s", "start_sec", "begin", "begin_time", "start_ms"),

@@ -7,6 +7,7 @@ from typing import Any
 
 from medwer_engine.evaluation.columns import Mask, SystemScores, coverage
 from medwer_engine.review import VERDICTS, Mark, Standing
+from medwer_engine.review.sample import strata, verdicts
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,30 @@ class Agreement:
 
 def agreement(standing: Standing, mask: Mask | None = None) -> list[Agreement]:
     """The agreement of each two reviewers, on the errors in the rows of `mask`."""
-    reviewers: set[str] = set()
+    names: set[str] = set()
     tables: defaultdict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     for row, errors in list(standing.errors.items()):
         for mark in errors.values() if mask is None or mask[row] else ():
-            reviewers.update(mark.verdicts)
+            names.update(mark.verdicts)
             for a, b in combinations(sorted(mark.verdicts), 2):
                 tables[a, b][mark.verdicts[a], mark.verdicts[b]] += 1
-    return [_agreement(a, b, tables[a, b]) for a, b in combinations(sorted(reviewers), 2)]
+    return [_agreement(a, b, tables[a, b]) for a, b in combinations(sorted(names), 2)]
+
+
+def reviewers(standing: Standing, mask: Mask | None) -> Counter[str]:
+    """How many distinct errors each person has judged in the chosen rows."""
+    chosen = (own for row, own in list(standing.errors.items()) if mask is None or mask[row])
+    return Counter(name for own in chosen for mark in own.values() for name in mark.verdicts)
+
+
+def unsampled(standing: Standing, system: int, mask: Mask | None) -> list[str]:
+    """The severities at which a system still lacks a judged sample of the chosen rows."""
+    lacking = []
+    for stratum in strata(standing, system):
+        kept = [n for n, own in enumerate(stratum.members) if mask is None or mask[own.row]]
+        if kept and "unreviewed" in verdicts(standing, stratum)[: kept[0] + 1]:
+            lacking.append(stratum.severity)
+    return lacking
 
 
 def review_counts(
@@ -39,10 +56,10 @@ def review_counts(
 ) -> dict[str, Any]:
     """Rows by their mark, and findings by their verdict."""
     chosen = [mark for row, mark in list(marks.items()) if mask is None or mask[row]]
-    verdicts = Counter(mark.counted_verdict for mark in chosen)
+    given = Counter(mark.counted_verdict for mark in chosen)
     return {
         "flagged": sum(mark.flagged for mark in chosen),
-        **{verdict: verdicts[verdict] for verdict in VERDICTS},
+        **{verdict: given[verdict] for verdict in VERDICTS},
         "noted": sum(bool(mark.note) for mark in chosen),
         "stale": sum(mark.stale for mark in chosen),
         "findings": findings_by_verdict(scores, mask),

@@ -40,9 +40,9 @@ class Safest:
 
 
 def safest(significance: Significance) -> Safest:
-    """A winner has really fewer serious or critical errors than each other system, and not more.
+    """Beyond chance, a winner has fewer serious or critical errors than each other, and not more.
 
-    Nor does it lose really more words: a lone word that is lost is less grave than a wrong one.
+    Nor does it lose more words: a lone word that is lost is less grave than a wrong one.
     """
     evaluation, order = significance.evaluation, significance.ranked(FINDING_RATES[0])
     names = evaluation.names

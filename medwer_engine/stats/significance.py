@@ -188,7 +188,7 @@ class Significance:
             unit = "points" if metric.per == 100 else f"per {metric.per:,} {metric.unit}"
             gap = f"{names[a]} minus {names[b]} is {size} {unit} ({least} to {most})"
             if (winner := self.winner(a, b, metric)) is not None:
-                verdict = f"{names[winner]} is better, and the gap is real"
+                verdict = f"{names[winner]} is better, by more than chance would explain"
             elif ends[0] > 0 or ends[1] < 0:
                 verdict = "the gap could be chance, among so many comparisons"
             else:

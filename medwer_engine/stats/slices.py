@@ -1,5 +1,6 @@
-"""Every figure by the values of a field, and which of them really differ from the rest."""
+"""Every figure by the values of a field, and which differ from the rest beyond chance."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -21,6 +22,8 @@ FEWEST_TESTED = 5
 """Speakers or units, in a slice and in the rest."""
 
 _NOT_SLICES = (*ANNOTATION_FIELDS, "segments")
+_Sums = dict[str, tuple[Moments, Moments]]
+"""By metric, each slice's moments and those of the rest."""
 _PROSE_WORDS = 8
 _BY_WEIGHT = ("serious_rate", "critical_rate", "sem_wer", "wer", "medical_wer", "drug_recall")
 
@@ -32,7 +35,7 @@ class SliceFigures(Figures):
     units: int
     intervals: dict[str, Interval | None]
     differs: list[str]
-    """The metrics on which it really differs from the rest, for better or worse."""
+    """The metrics on which it differs from the rest beyond chance, for better or worse."""
     worse: list[str]
     empty: int
     """Rows with speech and no output."""
@@ -50,6 +53,8 @@ class Slice:
     """None where no field tells people apart."""
     is_small: bool
     """It has too few speakers or units to stand for others like them, and is not tested."""
+    is_tested: bool
+    """False also where nothing tells one speaker from another."""
     systems: list[SliceFigures]
 
 
@@ -73,17 +78,42 @@ def slices(
     group_by: str | None = None,
     sample: SamplingUnits | None = None,
 ) -> list[Slice]:
-    """Up to the `MOST_SLICES` commonest values. `sample` saves making it from the last two."""
+    """Up to the `MOST_SLICES` commonest values, worst first.
+
+    `sample` saves making it from the last two.
+    """
     sample = sample or SamplingUnits(evaluation, mask, group_by)
-    parts = _Parts(evaluation, field, sample)
-    moments = [{key: parts.moments(scores, key) for key in METRICS} for scores in evaluation.scores]
-    tests = sum(int(parts.testable(*sums).sum()) for own in moments for sums in own.values())
+    parts = tested = _Parts(evaluation, field, sample)
+    # One person can speak in any number of rows or recordings, so only people are independent.
+    if parts.people not in (None, field) and not parts.has_own_units:
+        tested = _Parts(evaluation, field, SamplingUnits(evaluation, parts.mask, parts.people))
+    moments = [parts.moments(scores) for scores in evaluation.scores]
+    by_people = moments if tested is parts else list(map(tested.moments, evaluation.scores))
+    tests = sum(int(parts.testable(*sums).sum()) for own in by_people for sums in own.values())
     z = NormalDist().inv_cdf(1 - ALPHA / 2 / max(tests, 1))
-    systems = [parts.figures(*own, z) for own in zip(evaluation.scores, moments, strict=True)]
-    return [
-        Slice(value, parts.units[at], sample.noun, parts.speakers[at], parts.is_small[at], own)
-        for at, (value, *own) in enumerate(zip(parts.values, *systems, strict=True))
+    systems = [
+        parts.figures(*own, z) for own in zip(evaluation.scores, moments, by_people, strict=True)
     ]
+    made = (
+        Slice(
+            *(value, parts.units[at], sample.noun, parts.speakers[at]),
+            *(parts.is_small[at], bool(parts.is_tested[at]), own),
+        )
+        for at, (value, *own) in enumerate(zip(parts.values, *systems, strict=True))
+    )
+    return worst_first(made, range(len(systems)))
+
+
+def worst_first(parts: Iterable[Slice], systems: Sequence[int]) -> list[Slice]:
+    """For these systems: those worse beyond chance, then by semWER. Small ones come last."""
+
+    def standing(part: Slice) -> tuple[bool, bool, float]:
+        figures = [part.systems[system] for system in systems]
+        rates = (own.rates["serious_rate" if own.is_of_draft else "sem_wer"] for own in figures)
+        is_worse = any(own.worse for own in figures)
+        return part.is_small, not is_worse, -sum(rate.value or 0 for rate in rates)
+
+    return sorted(parts, key=standing)
 
 
 def served_worst(parts: list[Slice], field: str, names: list[str]) -> list[str]:
@@ -96,8 +126,8 @@ class _Parts:
 
     def __init__(self, evaluation: Evaluation, field: str, sample: SamplingUnits) -> None:
         index, self._rows = evaluation.field(field), sample.rows
-        mask = None if isinstance(sample.rows, slice) else sample.rows
-        self._verdicts_of = reviewed_alike(evaluation.scores, mask)
+        self.mask = None if isinstance(sample.rows, slice) else sample.rows
+        self._verdicts_of = reviewed_alike(evaluation.scores, self.mask)
         sizes = np.bincount(index.codes[sample.rows], minlength=len(index.values))
         kept = np.argsort(-sizes, kind="stable")[: min(MOST_SLICES, int(np.count_nonzero(sizes)))]
         self.values = [index.values[code] for code in kept]
@@ -110,15 +140,20 @@ class _Parts:
         self.units: list[int] = self._distinct(sample.units).tolist()
         self.speakers: list[int | None] = [None] * len(kept)
         few = np.array(self.units)
-        if people := people_field(evaluation):
+        self.people = people = people_field(evaluation)
+        self.has_own_units = sample.field not in (None, evaluation.recording_field)
+        """The units are people, or what `--group-by` declares to be independent."""
+        if people:
             speakers = self._distinct(evaluation.field(people).codes[sample.rows])
             self.speakers = speakers.tolist()
             few = few if people == field else np.minimum(few, speakers)
-        self._is_ample = few >= FEWEST_TESTED
-        self.is_small: list[bool] = (~self._is_ample).tolist()
+        self.is_small: list[bool] = (few < FEWEST_TESTED).tolist()
+        self.is_tested = (few >= FEWEST_TESTED) & (bool(people) or self.has_own_units)
 
-    def moments(self, scores: SystemScores, key: str) -> tuple[Moments, Moments]:
-        """Each slice's, and those of the rest."""
+    def moments(self, scores: SystemScores) -> _Sums:
+        return {key: self._moments(scores, key) for key in METRICS}
+
+    def _moments(self, scores: SystemScores, key: str) -> tuple[Moments, Moments]:
         part, whole = (
             np.bincount(self._cells, column[self._rows], len(self._owners))
             for column in METRICS[key].columns(scores, self._verdicts_of)
@@ -128,19 +163,19 @@ class _Parts:
         return Moments._make(s[:-1] for s in sums), Moments._make(s.sum() - s[:-1] for s in sums)
 
     def testable(self, own: Moments, rest: Moments) -> Mask:
-        return np.logical_and(self._is_ample, np.minimum(own.units, rest.units) >= FEWEST_TESTED)
+        return np.logical_and(self.is_tested, np.minimum(own.units, rest.units) >= FEWEST_TESTED)
 
     def figures(
-        self, scores: SystemScores, moments: dict[str, tuple[Moments, Moments]], z: float
+        self, scores: SystemScores, moments: _Sums, tested: _Sums, z: float
     ) -> list[SliceFigures]:
         counts = {name: self._sums(scores[name]) for name in (*COUNTED, "unchecked", "empty")}
         rates, intervals, signs = {}, {}, {}
-        for key, (own, rest) in moments.items():
+        for key, (own, _) in moments.items():
             is_share = METRICS[key].higher_is_better
             rates[key] = list(map(Rate, *(sums.astype(int).tolist() for sums in own[:2])))
             ends = (end.tolist() for end in rate_intervals(own, is_share))
             intervals[key] = list(map(interval, *ends))
-            higher = _gaps(own, rest, z) * self.testable(own, rest)
+            higher = _gaps(*tested[key], z) * self.testable(*tested[key])
             signs[key] = (-higher if is_share else higher).tolist()
         if scores.is_of_draft:
             # Shared errors drop out of a gap between systems, but not of one between slices.
@@ -181,7 +216,7 @@ class _Parts:
 
 
 def _gaps(own: Moments, rest: Moments, z: float) -> Column:
-    """The sign of each real gap.
+    """The sign of each gap that is beyond chance.
 
     It must stand out from the slice's own scatter, which one disastrous unit does not, and from
     everyone's, which a run of luck with a rare error does not.
@@ -208,20 +243,29 @@ def _served_worst(parts: list[Slice], field: str, system: int, name: str) -> str
     for key in dict.fromkeys((*_BY_WEIGHT, *METRICS)):
         if worse := [part for part in parts if key in part.systems[system].worse]:
             worst = _worst(worse, system, key)
-            more = f" So is that of {counted(len(worse) - 1, 'other')}." if len(worse) > 1 else ""
+            more = f" The same holds for {counted(len(worse) - 1, 'other')}." if worse[1:] else ""
             return (
                 f"{name} serves {_named(worst, field)} worst: {_against(parts, worst, system, key)}"
-                f", and the gap is real.{more}"
+                f", a gap that chance would not explain.{more}"
             )
     known = [part for part in parts if part.systems[system].rates["sem_wer"].whole]
     if len(known) < 2:
         return f"{name}: there is nothing to compare by {field}."
-    worst = _worst(known, system, "sem_wer")
-    size = min((worst.speakers or worst.units + 1, "speaker"), (worst.units, worst.unit))
-    doubt = f"with {counted(*size)} that may not hold for others" if worst.is_small else ""
+    small = sum(part.is_small for part in known)
+    unjudged = f" Too small to judge: {small:,} of {len(known):,} groups." if small else ""
+    if not any(part.speakers or part.is_tested for part in parts):
+        unjudged += " No field names the speakers, so no gap is tested."
+    if small == len(known):
+        return f"{name}: no group by {field} is large enough to say who is served worst.{unjudged}"
+    worst = _worst([part for part in known if not part.is_small], system, "sem_wer")
+    if float(worst.systems[system].rates["sem_wer"]) <= float(
+        _rest(parts, worst, system, "sem_wer")
+    ):
+        return f"{name}: by {field}, no large enough group does worse than the rest.{unjudged}"
+    doubt = "the gap could be chance" if worst.is_tested else "that may be down to a few people"
     return (
         f"{name} does worst on {_named(worst, field)}: {_against(parts, worst, system, 'sem_wer')}"
-        f", but {doubt or 'the gap could be chance'}."
+        f", but {doubt}.{unjudged}"
     )
 
 
@@ -234,10 +278,13 @@ def _named(part: Slice, field: str) -> str:
     return f"{field} '{part.value}'" if part.value else f"rows with no {field}"
 
 
-def _against(parts: list[Slice], part: Slice, system: int, key: str) -> str:
-    metric = METRICS[key]
+def _rest(parts: list[Slice], part: Slice, system: int, key: str) -> Rate:
     others = (other.systems[system].rates[key] for other in parts if other is not part)
-    rest = Rate(*map(sum, zip(*others, strict=True)))
+    return Rate(*map(sum, zip(*others, strict=True)))
+
+
+def _against(parts: list[Slice], part: Slice, system: int, key: str) -> str:
+    metric, rest = METRICS[key], _rest(parts, part, system, key)
     own, other = (f"{float(r) * metric.per:.1f}" for r in (part.systems[system].rates[key], rest))
     if metric.per == 100:
         return f"{metric.label} {own}% against {other}% for the rest"

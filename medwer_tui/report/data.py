@@ -44,6 +44,13 @@ class ReportData:
         return self.evaluation.row_noun
 
     @property
+    def unit(self) -> str:
+        """What a system's `recordings` count: whole consultations, or else rows."""
+        in_recordings = sum(map(len, self.evaluation.corpus.recordings.values()))
+        is_whole = self.noun == "recording" or 2 * in_recordings > len(self.evaluation)
+        return "consultation" if is_whole else self.noun
+
+    @property
     def is_unsettled(self) -> bool:
         """Whether it is of a draft that can rank no system yet."""
         return bool(self.summary.draft and self.summary.draft.left)

@@ -61,6 +61,8 @@ class Section:
     blocks: Iterable[Block | str]
     """A string is a block that is already in the document's format."""
     lead: str = ""
+    look: str = ""
+    """On the first page, `answer` or `failed` sets it in a box."""
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from medwer_engine.evaluation.batch import LanguageEvent
 from medwer_engine.evaluation.evaluation import DRAFT_NOTICE
 from medwer_engine.evaluation.metrics import LOST_RATE, METRICS
 from medwer_engine.readers.pairing.sides import file_names
+from medwer_engine.review.sample import USUAL_SIZE
 from medwer_engine.settings import Settings
+from medwer_engine.stats.reviewed import reviewers, unsampled
 from medwer_engine.stats.summary import SystemSummary
 from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted, joined_by_and
-from medwer_tui.report.data import InputRecord, ReportData, by_input, together
-from medwer_tui.report.document import CODE, Blanks, Example, Facts, Section
-from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, count_cell
+from medwer_tui.report.data import ReportData
+from medwer_tui.report.document import Blanks, Example, Facts, Section
+from medwer_tui.report.study_facts import Fact, gate_facts, study_facts
+from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, count_cell, plain
 from medwer_tui.view.comparison_tables import (
     STAR,
-    Best,
     sem_wer_lead,
-    starred_rate,
     table_of_systems,
 )
 from medwer_tui.view.coverage import (
@@ -30,6 +30,7 @@ from medwer_tui.view.coverage import (
     lower_bounds,
     metric_cell,
 )
+from medwer_tui.view.estimates import estimate_cell, harm_sentence, rules_sentence
 from medwer_tui.view.system_tables import interval_cell
 from medwer_tui.view.widths import clip, clip_middle
 
@@ -38,29 +39,23 @@ MOST_SYSTEMS = 48
 EXAMPLES = 3
 
 _SERIOUS = METRICS["serious_rate"]
-_MOST_FILES = 8
-_HASH_DIGITS = 12
+_MOST_VOTERS = 8
+_MOST_IN_WORDS = 3
+"""With more systems, only the first has sentences of its own."""
+_MOST_GATES = 6
 _LONGEST_NAME = 48
-_LONGEST_FILTER = 100
-_LANGUAGES = {"en": "English", "hi": "Hindi", "mr": "Marathi"}
-_LANGUAGES |= {"bn": "Bengali", "ta": "Tamil", "te": "Telugu"}
-_HOW = (
-    "Fixed rules compared each system's text with {}. "
-    "The code after a file is the start of its hash, a fingerprint of its contents."
-)
+_LONGEST_ID = 24
+_LONGEST_FACT = 340
+_HOW = "Each system turned the same speech into text. Fixed rules compared that text with {}."
 _MEANING = (
-    "A serious error could change care. It is critical if the text gives another drug, dose, side "
-    "or fact, or hides a passage, and major if clinical content is lost or garbled."
+    "The rules call an error serious if clinical content is lost or garbled, and critical if the "
+    "text gives another drug, dose, side or fact, or hides a passage."
 )
+_GET_A_SAMPLE = f"export --findings --blind --sample {USUAL_SIZE} -o sample.xlsx"
 _UNSEEN = (
     "Errors that all the systems share are not seen. So every rate and count is a lower bound: "
     "on the PriMock57 consultations, rates were about two thirds of the true ones. A draft can "
     "compare systems, and cannot measure them."
-)
-_KEY_TO_COLUMNS = (
-    "Of {}, those hit have a critical error, and the empty "
-    "ones no text. Rules raise errors, and a person confirms or clears them. A lost passage is "
-    "counted once for each clinical item in it, and at least once for every 20 words."
 )
 _BLIND_SPOTS = (
     "The rules miss harm that is told in everyday words or by tone, and terms that are not on "
@@ -75,33 +70,74 @@ def first_page(data: ReportData, examples: Sequence[Example]) -> list[Section]:
     if not examples:
         is_blind = all(system.figures.findings is None for system in data.ranked)
         lead = "Nothing could be checked." if is_blind else "None to show. That is no all-clear."
-    elif len(data.order) > 1 and not data.is_unsettled:
-        lead = "Of errors as grave, those of the leading systems are shown."
     against = "the draft" if data.summary.draft else "a reference, which records what was said"
+    answer = Prose("", [*sem_wer_lead(data.ranked, data.summary.best), *_answer(data)])
+    harm = list(_harm(data))
     return [
+        *_gates(data),
         *_draft(data),
-        Section(
-            question, [Prose("", [*sem_wer_lead(data.ranked, data.summary.best), *_answer(data)])]
-        ),
-        Section("What was tested", [Facts([*_speech(data), *_files(data)])], _HOW.format(against)),
-        Section("Serious errors", [_systems_table(data)], _MEANING),
+        *harm,
+        Section(question, [answer], look="" if harm else "answer"),
+        Section(f"Results by {data.unit}", [_systems_table(data)], _MEANING),
+        Section("What was tested", [_brief(list(study_facts(data)))], _HOW.format(against)),
         Section("The gravest examples", examples, lead),
         Section("What was not checked", [Prose("", list(_unchecked(data)))]),
         Section("Sign-off", [Blanks(("Decision", "Name and role", "Signature", "Date"))]),
     ]
 
 
-def extent(data: ReportData) -> str:
-    """How much speech there is: `55 recordings (6,417 turns), 80,000 words`."""
-    figures, mask = data.summary.systems[0].figures, data.mask
-    recordings = sum(
-        mask is None or bool(mask[rows].any())
-        for rows in data.evaluation.corpus.recordings.values()
+def overflow(data: ReportData) -> Section:
+    """In full, the facts that the first page had to cut or leave out."""
+    gates = list(gate_facts(data))
+    shown = [*gates[:_MOST_GATES], *study_facts(data)]
+    cut = [fact for fact in shown if len(plain(fact[1])) > _LONGEST_FACT] + gates[_MOST_GATES:]
+    return Section("Continued from the first page", [Facts(cut)] if cut else [])
+
+
+def _brief(facts: Sequence[Fact]) -> Facts:
+    def cut(line: Line) -> Line:
+        if len(plain(line)) <= _LONGEST_FACT:
+            return line
+        return [(clip(plain(line), _LONGEST_FACT), ""), (" (continued below)", "muted")]
+
+    return Facts([(label, cut(line)) for label, line in facts])
+
+
+def _gates(data: ReportData) -> Iterator[Section]:
+    if not (facts := list(gate_facts(data))):
+        return
+    failed = sum(not gate.passed for gate in data.summary.gates)
+    title = f"Criteria set for this test: {failed or len(facts)} of {len(facts)}"
+    lead = f"The first {_MOST_GATES}; the rest follow this page." if facts[_MOST_GATES:] else ""
+    result, look = ("FAILED", "failed") if failed else ("passed", "")
+    yield Section(f"{title} {result}", [_brief(facts[:_MOST_GATES])], lead, look)
+
+
+def _harm(data: ReportData) -> Iterator[Section]:
+    """People's verdicts on a sample, which alone measure harm."""
+    audits = [(system, system.audit) for system in data.ranked if system.audit]
+    if not audits:
+        return
+    lines: list[Line] = []
+    for system, audit in audits[: _MOST_IN_WORDS if len(audits) <= _MOST_IN_WORDS else 1]:
+        name = clip_middle(system.name, _LONGEST_NAME)
+        harm = harm_sentence(name, audit, system.recordings.total, data.unit)
+        lines.append([(f"{harm} ", "strong"), (rules_sentence(audit), "")])
+    after = [f"The table has the other {len(audits) - 1}."] if len(lines) < len(audits) else []
+    if not all(audit.significant.estimate for _, audit in audits):
+        after.append("Finding none is no all-clear.")
+    sampled = sum(audit.sampled for _, audit in audits)
+    findings = sum(audit.findings for _, audit in audits)
+    after.append(
+        f"This rests on verdicts on {sampled:,} of the {counted(findings, 'error')} that were "
+        "seen, drawn at random. An error is confirmed if a person found that it could mislead. "
+        f"The figures are for these {data.unit}s only."
     )
-    rows = counted(figures.utterances, data.noun)
-    if recordings and data.noun != "recording":
-        rows = f"{counted(recordings, 'recording')} ({rows})"
-    return f"{rows}, {counted(figures.words, 'word')}"
+    if data.summary.draft:
+        after.append("Errors that all the systems share are not seen, so there may be more still.")
+    if unchecked := max(system.figures.unchecked for system, _ in audits):
+        after.append(f"They leave out {counted(unchecked, data.noun)} that could not be checked.")
+    yield Section("What people found", [Prose("", [*lines, [(" ".join(after), "")]])], "", "answer")
 
 
 def _draft(data: ReportData) -> Iterator[Section]:
@@ -112,7 +148,7 @@ def _draft(data: ReportData) -> Iterator[Section]:
     # A draft that is read from a file may have been voted by other systems than these.
     if file_names([path for path, _ in corpus.inputs]) == names:
         voting = [clip_middle(names[at], _LONGEST_NAME) for at in corpus.draft.voters(names)]
-        voters = joined_by_and(voting) if len(voting) <= _MOST_FILES else f"{len(voting)} systems"
+        voters = joined_by_and(voting) if len(voting) <= _MOST_VOTERS else f"{len(voting)} systems"
     settled = (
         f"Places where they differ seriously: {progress.places:,}. "
         f"Settled by a listener: {progress.settled:,}"
@@ -123,25 +159,25 @@ def _draft(data: ReportData) -> Iterator[Section]:
         (f"There are no references. A draft was voted from {voters}. ", "strong"),
         (f"{settled}.", ""),
     ]
-    yield Section("This test rests on a draft", [Prose("", [voted, [(_UNSEEN, "notice")]])])
+    yield Section(
+        "This test rests on a draft", [Prose("", [voted, [(_UNSEEN, "notice")]])], "", "answer"
+    )
 
 
 def _answer(data: ReportData) -> list[Line]:
-    safest, found = data.summary.safest, _found(data)
-    if data.is_unsettled and len(data.order) > 1:
-        return [
-            [(safest.headline, "strong")],
-            [(" ".join([safest.remainder, *_left_empty(data)]), "")],
-        ]
-    least = "at least " if data.summary.draft else ""
-    if unrated := (data.ranked[0].figures.findings or {}).get("unrated"):
-        found += (
-            f" The system made {least}{counted(unrated, 'other error')} that no rule could rate."
-        )
+    safest, leader = data.summary.safest, data.ranked[0]
+    found = "" if leader.audit else _found(data)
+    if not leader.audit and (unrated := (leader.figures.findings or {}).get("unrated")):
+        least = "at least " if data.summary.draft else ""
+        found += f" It made {least}{counted(unrated, 'other error')} that no rule could rate."
     if len(data.order) == 1:
-        return [[(found, "strong")], [(f"{safest.sentence} {_reviewed(data)}", "")]]
-    after = " ".join(filter(None, (safest.remainder, *_left_empty(data), found, _reviewed(data))))
-    return [[(safest.headline, "strong")], [(after, "")]]
+        first, rest = found, [safest.sentence, *_left_empty(data)]
+    else:
+        caution = "Safest is not the same as safe." if safest.is_decided else ""
+        found = "" if data.is_unsettled else found
+        first, rest = safest.headline, [safest.remainder, *_left_empty(data), caution, found]
+    lines = (first, "strong"), (" ".join(filter(None, rest)), ""), (_lacking(data), "notice")
+    return [[line] for line in lines if line[0]]
 
 
 def _left_empty(data: ReportData) -> list[str]:
@@ -149,7 +185,7 @@ def _left_empty(data: ReportData) -> list[str]:
     contenders = (own for own in data.ranked if own.name in data.summary.safest.names)
     return [
         f"{clip_middle(own.name, _LONGEST_NAME)} gave no text for {own.recordings.missing:,} of "
-        f"{counted(own.recordings.total, 'recording')}."
+        f"{counted(own.recordings.total, data.unit)}."
         for own in contenders
         if own.recordings.missing
     ][:EXAMPLES]
@@ -172,107 +208,79 @@ def _found(data: ReportData) -> str:
     raised, critical = leader.figures.serious["raised"], leader.figures.findings["critical"]
     if len(data.order) > 1 and not is_decided:
         name = f"the leader, {name},"
-    sentences = ["Safest is not the same as safe."] if is_decided else []
     if data.summary.draft:
         found = f"In {words}, {name} made at least {counted(raised, 'serious error')}"
-        found += f", at least {critical:,} of them critical." if critical else "."
-        return " ".join([*sentences, found])
-    sentences.append(
-        f"For {name} the rules raised {counted(raised, 'serious error')} in {words}; "
-        f"{critical:,} {'is' if critical == 1 else 'are'} critical."
+        return found + (f", at least {critical:,} of them critical." if critical else ".")
+    recordings = leader.compared_recordings
+    return (
+        f"For {name} the rules raised {counted(raised, 'serious error')} in {words}. "
+        f"A critical one stands in {recordings.with_critical or 0:,} of "
+        f"{counted(recordings.total, data.unit)}."
     )
-    often = f"about one in every {rate.whole / rate.part:,.0f} words"
-    if rate.part != raised:
-        often = f": {often}" if rate.whole > 2 * rate.part else ""
-        sentences.append(f"In its rate they count as {rate.part:,}{often}.")
-    elif rate.whole > 2 * rate.part:
-        sentences.append(f"That is {often}.")
-    if worst := leader.compared_recordings.worst if leader.recordings.total > 1 else None:
-        sentences.append(f"Its worst recording is {clip_middle(worst, _LONGEST_NAME)}.")
-    return " ".join(sentences)
 
 
-def _reviewed(data: ReportData) -> str:
-    counts = [system.figures.serious for system in data.ranked if system.figures.serious]
-    raised = sum(own["raised"] for own in counts)
-    judged = sum(own["confirmed"] + own["cleared"] for own in counts)
-    if not judged:
-        return "No person has reviewed these errors yet." if raised else ""
-    return f"Reviewers have judged {judged:,} of the {counted(raised, 'error')} raised in all."
-
-
-def _speech(data: ReportData) -> Iterator[tuple[str, Line]]:
-    languages = data.evaluation.scores[0].events(LanguageEvent).tally(data.mask)
-    names = [
-        language_name(event.code) for event, _ in sorted(languages, key=lambda tally: -tally[1])
+def _lacking(data: ReportData) -> str:
+    """What keeps the page from measuring harm, and how to get it."""
+    without = [
+        number
+        for number, own in zip(data.order, data.ranked, strict=True)
+        if not own.audit and own.figures.findings and any(own.figures.findings.values())
     ]
-    if data.ranked[0].figures.unchecked:
-        names.append("a language that cannot be checked")
-    spoken = f", in {joined_by_and(names)}" if names else ""
-    yield "Speech", [(f"{extent(data)}{spoken}.", "strong")]
-    if where := data.summary.settings["options"].get("where"):
-        yield "Part", [(f"Only rows that match: {clip(where, _LONGEST_FILTER)}", "notice")]
+    if not without:
+        return ""
+    if not reviewers(data.standing, data.mask):
+        return (
+            "These counts are the rules' alone: no person has reviewed them. Many will be "
+            "harmless, and the rules miss others. To measure harm, have a clinician judge a "
+            f"sample, in about an hour: {_GET_A_SAMPLE}"
+        )
+    who = clip_middle(data.evaluation.names[without[0]], _LONGEST_NAME)
+    severities = joined_by_and(unsampled(data.standing, without[0], data.mask) or ["other"])
+    others = f", nor for {counted(len(without) - 1, 'other system')}" if without[1:] else ""
+    return (
+        f"Some errors were reviewed, but harm cannot yet be estimated for {who}{others}: no random "
+        f"sample of its {severities} errors has been judged. Fill in this sheet from the top, "
+        f"with no gap: {_GET_A_SAMPLE}"
+    )
 
 
-def language_name(code: str) -> str:
-    """A language code in words: `hi-Latn` is `Hindi in Latin letters`."""
-    base, _, script = code.partition("-")
-    return _LANGUAGES.get(base, base) + (" in Latin letters" if script else "")
-
-
-def _files(data: ReportData) -> Iterator[tuple[str, Line]]:
-    corpus = data.evaluation.corpus
-    if not corpus.inputs:
-        return
-    first, *others = inputs = by_input(data.files, corpus)
-    if corpus.draft:
-        if len(inputs) > _MOST_FILES:
-            inputs = [together(data.files, ", listed under Files below")]
-        yield "Inputs", [part for file in inputs for part in _named(file)]
-        return
-    reference = _named(first)
-    if column := corpus.reference_column:
-        reference.insert(0, (f"The column “{clip(column, _LONGEST_NAME)}” of ", ""))
-        others.insert(0, first)
-    yield "Reference", reference
-    if len(others) > _MOST_FILES:
-        skipped = 0 if column else len(corpus.inputs[0][1])
-        others = [together(data.files[skipped:], ", listed under Files below")]
-    label = "Systems" if len(corpus.systems) > 1 else "System"
-    yield label, [part for file in others for part in _named(file)]
-
-
-def _named(file: InputRecord) -> Line:
-    code = file.sha256[:_HASH_DIGITS] if file.sha256 else "no hash"
-    return [(f"{clip_middle(file.name, _LONGEST_NAME)} ", ""), (code, CODE), ("  ", "")]
-
-
-def _system_cells(system: SystemSummary, best: Best) -> dict[Column, Cell]:
+def _system_cells(data: ReportData, system: SystemSummary, is_starred: bool) -> dict[Column, Cell]:
     """A system's row in the table of systems. To add a column, add a line here."""
     figures, recordings = system.figures, system.compared_recordings
-    column, interval = partial(Column, numeric=True), system.intervals[_SERIOUS.key]
-    rate = starred_rate(system, _SERIOUS, best, "strong")
-    in_rate = figures.rates[_SERIOUS.key].part if figures.serious else None
-    return {
-        column("in 1,000 words", short_title="in 1,000"): rate,
-        column("likely range", optional=3): interval_cell(_SERIOUS, interval),
-        column("raised"): bounded(checked_cell(figures.serious, "raised"), figures),
-        column("critical", optional=1): bounded(
-            checked_cell(figures.findings, "critical"), figures
+    column, cells = partial(Column, numeric=True), dict[Column, Cell]()
+    rate = column("serious in 1,000 words", short_title="in 1,000")
+    if any(own.audit for own in data.ranked):
+        harm = Cell("no sample", "muted")
+        if system.audit:
+            harm = bounded(estimate_cell(system.audit.significant), figures)
+        cells[column("errors that could change care", short_title="change care")] = harm
+        cells[rate._replace(optional=3)] = metric_cell(figures, _SERIOUS)
+    else:
+        cells[rate] = metric_cell(figures, _SERIOUS, "strong")
+        likely = interval_cell(_SERIOUS, system.intervals[_SERIOUS.key])
+        cells[column("likely range", optional=3)] = likely
+    if is_starred:
+        first, cell = next(iter(cells.items()))
+        cells[first] = cell._replace(text=f"{STAR} {cell.text}", role="good")
+    hit = UNCHECKED_CELL
+    if (count := recordings.with_critical) is not None:
+        hit = count_cell(count)._replace(text=f"{count:,} ({_share(count, recordings.total)})")
+    raised = bounded(checked_cell(figures.serious, "raised"), figures)
+    worst = Cell(clip_middle(recordings.worst or "–", _LONGEST_ID))
+    return cells | {
+        column("serious errors", short_title="serious", optional=2): raised,
+        column(f"{data.unit}s with a critical error", short_title="with critical"): bounded(
+            hit, figures
         ),
-        column("confirmed", optional=2): checked_cell(figures.serious, "confirmed"),
-        column("cleared", optional=4): checked_cell(figures.serious, "cleared"),
-        column("counted"): bounded(_count_cell(in_rate), figures),
         column("words lost", short_title="lost"): metric_cell(figures, LOST_RATE),
-        column("recordings hit", short_title="hit"): bounded(
-            _count_cell(recordings.with_critical), figures
-        ),
-        column("empty", optional=5): count_cell(recordings.missing, "notice"),
+        column("not delivered", short_title="no text"): count_cell(recordings.missing, "notice"),
+        Column(f"worst {data.unit}", short_title="worst", optional=1): worst,
     }
 
 
-def _count_cell(count: int | None) -> Cell:
-    return UNCHECKED_CELL if count is None else count_cell(count)
+def _share(part: int, whole: int) -> str:
+    """A few must not round to none."""
+    return "<1%" if 0 < 100 * part < whole else f"{part / max(whole, 1):.0%}"
 
 
 def _systems_table(data: ReportData) -> Table:
@@ -281,19 +289,23 @@ def _systems_table(data: ReportData) -> Table:
     is_ranked = len(systems) > 1 and all(system.intervals[_SERIOUS.key] for system in systems)
     if data.summary.draft:  # It has no intervals.
         is_ranked = len(systems) > 1 and len(data.summary.best[_SERIOUS.key]) > 0
-    best = {_SERIOUS.key: safest.names} if is_ranked else {}
-    cells = [_system_cells(system, best) for system in systems]
+    cells = [_system_cells(data, own, is_ranked and own.name in safest.names) for own in systems]
     note = []
     if is_ranked:
         note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
-    note.append(
-        f"{AT_LEAST} is at least." if data.summary.draft else "The likely range is a 95% interval."
-    )
-    note.append(_KEY_TO_COLUMNS.format(counted(systems[0].recordings.total, "recording")))
+    if data.summary.draft:
+        note.append(f"{AT_LEAST} is at least.")
+    if any(system.audit for system in systems):
+        note.append("The first figure is from people's verdicts, with its likely range.")
+        note.append("The others are the rules'.")
+    if data.unit == "consultation":
+        note.append("Each recording is taken as one consultation.")
+    note.append("Words lost are those in missing passages; not delivered is no text at all.")
+    note.append("In 1,000 words, a long lost passage counts several times.")
     if any(system.has_verdicts_left_out for system in data.ranked):
         note.append("Cleared errors are still counted where the systems were not reviewed alike.")
-    else:
-        note.append("Cleared errors are not counted.")
+    elif any(own.figures.serious and own.figures.serious["cleared"] for own in systems):
+        note.append("Errors that a person cleared count only under serious errors.")
     if rest := len(data.order) - len(systems):
         note.append(f"The detail has the other {counted(rest, 'system')}.")
     table = lower_bounds(table_of_systems("", systems, cells), [own.figures for own in systems])

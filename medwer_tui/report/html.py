@@ -146,7 +146,8 @@ def _halved(block: Block | str) -> Block | str:
 
 def _sections(sections: Iterable[Section]) -> Iterator[str]:
     for section in sections:
-        yield f"<section><h2>{_escape(section.title)}</h2>\n"
+        look = f' class="{section.look}"' if section.look else ""
+        yield f"<section{look}><h2>{_escape(section.title)}</h2>\n"
         yield from _contents(section)
         yield "</section>\n"
 

@@ -13,13 +13,15 @@ from medwer_engine.evaluation.metrics import LOST_RATE
 from medwer_engine.review import Review
 from medwer_engine.stats.queue import FindingQueue, at_least
 from medwer_engine.stats.significance import Comparison
+from medwer_engine.stats.study import Study
 from medwer_engine.stats.summary import Summary
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 from medwer_tui.report.data import ReportData, by_input
 from medwer_tui.report.document import CODE, Block, Document, Facts, Section
 from medwer_tui.report.excerpts import KIND_NAMES, LEGEND, aligned_pairs, example, gravest_examples
-from medwer_tui.report.first_page import EXAMPLES, MOST_SYSTEMS, extent, first_page
+from medwer_tui.report.first_page import EXAMPLES, MOST_SYSTEMS, first_page, overflow
+from medwer_tui.report.study_facts import extent
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, TableRow, count_cell
 from medwer_tui.view.breakdown_tables import (
@@ -43,6 +45,7 @@ from medwer_tui.view.coverage import (
     unrated_note,
     widest,
 )
+from medwer_tui.view.estimates import estimates_table
 from medwer_tui.view.system_tables import (
     KIND_MEANINGS,
     SEVERITY_MEANINGS,
@@ -53,7 +56,9 @@ from medwer_tui.view.system_tables import (
 )
 from medwer_tui.view.widths import clip, clip_middle
 
+_TITLE = "Medical speech recognition: safety report"
 _ELSEWHERE = Section("not shown here", [], "report -o FILE.html has it: every system, in full.")
+_KAPPA = "A kappa of 1 is full agreement, and 0 that of chance."
 _LEADERS = 4
 """The systems that are set side by side."""
 
@@ -69,7 +74,7 @@ _MOST_SETTINGS = 12
 _NOT_PRINTED = 5
 """Columns that are this optional."""
 _LONGEST_CELL = 44
-_LONGEST_SENTENCE = 260
+_LONGEST_SENTENCE = 320
 _LONGEST_LINE = 300
 _LONGEST_NAME = 52
 
@@ -93,6 +98,7 @@ def report_document(
     tested = names[0] if len(names) == 1 else counted(len(names), "system")
     method: list[Block] = [_definitions(data), _notices_and_settings(data, is_whole=False)]
     body = [
+        overflow(data),
         _figures(data),
         _gaps(data),
         Section("What goes wrong", [_kinds(data), *_words(data)], _of_leaders(data)),
@@ -102,9 +108,11 @@ def report_document(
         Section("Method", method, caution(evaluation)),
         Section("Files", _files(data, is_whole=False)),
     ]
+    study = summary.study or Study()
+    about = (study.title and _TITLE, study.organisation, study.date, tested, extent(data))
     return Document(
-        "Medical speech recognition: safety report",
-        f"{tested} · {extent(data)}",
+        clip(study.title or _TITLE, _LONGEST_SENTENCE),
+        " · ".join(filter(None, about)),
         [section for section in body if section.blocks],
         first_page(data, examples[:EXAMPLES]),
         _detail(data) if has_detail else [_ELSEWHERE],
@@ -155,10 +163,10 @@ def _gaps(data: ReportData) -> Section:
             across.gap_table(own, data.summary.resampling, noun=data.noun) for own in gaps[:1]
         ]
     lead = (
-        "A gap is called real only if it survives a test that holds the chance of any false "
-        "winner, over all the measures and systems, to 5%."
+        "A system is called better only if the gap is more than chance would explain. Over all "
+        "the measures and systems, equal systems get a winner at most one time in twenty."
     )
-    return Section("Which gaps are real", blocks, lead)
+    return Section("Which gaps are more than chance", blocks, lead)
 
 
 def _kinds(data: ReportData) -> Table:
@@ -207,10 +215,10 @@ def _fairness(data: ReportData) -> Iterator[Block]:
         (field, parts)
         for field, parts in summary.slices.items()
         if len(parts) > 1
-        and parts[0].systems[0].utterances > 1
+        and any(part.systems[0].utterances > 1 for part in parts)
         and field != data.evaluation.corpus.recording_field
     ]
-    # A real gap must not lose its place to a coarser field.
+    # A gap beyond chance must not lose its place to a coarser field.
     fields.sort(key=lambda item: not any(p.systems[at].worse for p in item[1] for at in leaders))
     sentences = [summary.served_worst[field][at] for field, _ in fields[:_FIELDS] for at in leaders]
     if not sentences:
@@ -229,7 +237,7 @@ def _review(data: ReportData) -> Section:
     is_judged = any(own and own["confirmed"] + own["cleared"] for own in counts)
     tables = [verdict_table(data.ranked[:_LEADERS])] if is_judged else []
     if agreements := data.summary.agreement[:_AGREEMENTS]:
-        tables.append(_clipped(agreement_table(agreements)))
+        tables.append(_clipped(replace(agreement_table(agreements), note=_KAPPA)))
     return Section("What reviewers found", tables, _of_leaders(data))
 
 
@@ -255,6 +263,8 @@ def _detail(data: ReportData) -> Iterator[Section]:
         yield _critical(data, number)
         words = max(_share(data, _DETAIL_WORDS), _FEWEST_WORDS)
         tables = system_tables(system, data.summary.resampling, words, data.noun)
+        if system.audit:
+            tables.insert(0, estimates_table(system.audit, system.figures))
         yield Section(f"{name}: figures", tables)
         if worst := [(number, row) for row in system.worst_rows[: _share(data, _DETAIL_WORST)]]:
             shown = aligned_pairs(data.evaluation, worst, data.review)
@@ -329,7 +339,7 @@ def _unchecked(data: ReportData, number: int) -> Section:
     worst = (-errors).argsort(kind="stable")[: _share(data, _DETAIL_WORST)].tolist()
     lead = (
         f"{counted(scores.total('unchecked', mask), data.noun)}, {(errors > 0).sum():,} with "
-        "semantic errors. Those with the most follow (export --where is:unchecked has all)."
+        "semantic errors. Those with the most follow (an export has all)."
     )
     shown = aligned_pairs(evaluation, [(number, row) for row in worst if errors[row]], data.review)
     return Section(f"{evaluation.names[number]}: not checked", shown, lead)
@@ -357,7 +367,7 @@ def _reviewed_rows(data: ReportData) -> Section:
 
 def _definitions(data: ReportData) -> Facts:
     ranges = f"{resampling_note(data.summary.resampling, data.noun)}."
-    meanings = SEVERITY_MEANINGS | {"ranges": ranges}
+    meanings = SEVERITY_MEANINGS | {"likely range": ranges}
     return Facts([(name, [(meaning, "")]) for name, meaning in meanings.items()])
 
 

@@ -11,7 +11,7 @@ from medwer_engine.query import condition
 from medwer_engine.review import VERDICTS, Orphan
 from medwer_engine.stats.changes import OUTCOMES, Changes
 from medwer_engine.stats.reviewed import Agreement
-from medwer_engine.stats.slices import Slice, SliceFigures
+from medwer_engine.stats.slices import Slice, SliceFigures, worst_first
 from medwer_engine.stats.summary import SystemSummary
 from medwer_engine.stats.terms import TermRow
 from medwer_tui.view.blocks import (
@@ -136,6 +136,7 @@ def slice_table(
 ) -> Table:
     """Figures for each value of a field, of the chosen `systems` or else of all."""
     systems = systems or range(len(names))
+    slices = worst_first(slices, systems)
     shown = [part.systems[system] for part in slices for system in systems]
     metrics = shown_metrics(shown)
     has_speakers = any(part.speakers is not None for part in slices)
@@ -169,7 +170,9 @@ def slice_table(
     ]
     notes = []
     if any(figures.differs for figures in shown):
-        notes.append(f"{_HIGHER}{_LOWER} really differs from the rest")
+        notes.append(f"{_HIGHER}{_LOWER} differs from the rest beyond chance")
+    if slices and not any(part.speakers or part.is_tested for part in slices):
+        notes.append("no speaker is known, so no gap is tested")
     if any(part.is_small for part in slices):
         notes.append(f"{_SMALL} too few speakers or units to test")
     table = Table(

@@ -169,7 +169,7 @@ def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:
 
 
 def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> list[Line]:
-    """For each two systems, one plain sentence on where they really differ."""
+    """For each two systems, one plain sentence on where they differ beyond chance."""
     if any(gap.withheld == NOT_SETTLED for gap in comparisons):
         return [[(NO_WINNER, "notice")]]
     lines: list[Line] = []
