@@ -40,9 +40,9 @@ class Safest:
 
 
 def safest(significance: Significance) -> Safest:
-    """A winner has really fewer serious or critical errors than each other system, and not more.
+    """Beyond chance, a winner has fewer serious or critical errors than each other, and not more.
 
-    Nor does it lose really more words: a lone word that is lost is less grave than a wrong one.
+    Nor does it lose more words: a lone word that is lost is less grave than a wrong one.
     """
     evaluation, order = significance.evaluation, significance.ranked(FINDING_RATES[0])
     names = evaluation.names
@@ -92,10 +92,10 @@ def safest(significance: Significance) -> Safest:
         needed, advice = None, f"One makes fewer {first} errors, and another fewer {second} ones."
     elif is_by_verdicts:
         needed, advice = None, "More verdicts or more recordings may tell them apart."
-    worse = [names[system] for system in order if system not in left]
-    rest = f"{_listed(worse, _MOST_WORSE)} did worse, by more than chance would explain. "
+    if worse := [names[system] for system in order if system not in left]:
+        advice = f"{_listed(worse, _MOST_WORSE)} did worse, by more than chance explains. {advice}"
     headline = f"This test cannot tell which of {_listed(chosen, _MOST_NAMED)} is safest."
-    return Safest(chosen, False, headline, f"{rest if worse else ''}{advice}{caveat}", needed)
+    return Safest(chosen, False, headline, advice + caveat, needed)
 
 
 def _contest(
