@@ -19,6 +19,7 @@ REPORT_SUFFIXES = (".html", ".svg", ".txt", ".md", ".json")
 JUNIT_SUFFIX = ".xml"
 EXPORT_SUFFIXES = (".jsonl", ".csv", ".md", ".html")
 FINDING_SUFFIXES = (".xlsx", ".csv", ".jsonl")
+HAZARD_SUFFIXES = (".xlsx", ".csv")
 KEYTERM_SUFFIXES = (".txt", ".csv", ".json")
 ORPHAN_SUFFIXES = (".csv", ".jsonl")
 REFERENCE_SUFFIXES = (".jsonl",)

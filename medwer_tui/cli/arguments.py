@@ -255,6 +255,7 @@ def _parser(command: str) -> _Parser:
         )
         add("--sample", type=_size, metavar="N", help="with --findings: N errors, drawn at random")
         add("--keyterms", action="store_true", help="the missed terms, for a vendor's vocabulary")
+        add("--hazards", action="store_true", help="the start of a hazard log, as .xlsx or .csv")
     elif command == "import":
         add("--sheet", metavar="FILE", help="an export of findings or places, filled in (required)")
     return parser

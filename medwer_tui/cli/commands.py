@@ -21,6 +21,7 @@ from medwer_tui.cli.streams import emit, is_shown, progress, say
 from medwer_tui.job import (
     EXPORT_SUFFIXES,
     FINDING_SUFFIXES,
+    HAZARD_SUFFIXES,
     JUNIT_SUFFIX,
     KEYTERM_SUFFIXES,
     ORPHAN_SUFFIXES,
@@ -399,6 +400,20 @@ def _export_keyterms(job: Job, options: Namespace) -> None:
         say("No listed term is missed in these rows.")
 
 
+def _export_hazards(job: Job, options: Namespace) -> None:
+    from medwer_tui.report.hazards import write_hazards
+    from medwer_tui.report.outputs import summarize_where
+
+    if options.output is None:
+        raise InputError("a hazard log needs a file: give -o FILE.xlsx or -o FILE.csv")
+    evaluation, review = _read_and_score(job, options.output, HAZARD_SUFFIXES)
+    where = "is:flagged" if options.flagged else job.where
+    with progress("Writing"):
+        summary, _ = summarize_where(evaluation, review, where, job.group_by, job.study)
+        size = write_hazards(options.output, evaluation, summary, review)
+    say(*summary.settings["notices"], f"Wrote {counted(size, 'row')} to {options.output}.")
+
+
 def _export_references(job: Job, options: Namespace) -> None:
     from medwer_engine.records import reference_records
     from medwer_tui.report.outputs import write_records
@@ -428,6 +443,7 @@ _EXPORTS = {
     "findings": _export_findings,
     "places": _export_places,
     "keyterms": _export_keyterms,
+    "hazards": _export_hazards,
     "rules": _export_rules,
     "references": _export_references,
     "orphaned": _export_orphans,

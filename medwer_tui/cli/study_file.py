@@ -21,7 +21,7 @@ DESCRIPTIVE_KEYS = ("title", "organisation", "date", "intended_use", "references
 PATH_METAVARS = ("FILE", "DIR")
 _SYSTEM_NUMBERS = ("latency", "rtf", "cost")
 _EXPORT_CHOICES = {"flagged", "all", "where", "rules", "references", "places", "orphaned"}
-_EXPORT_CHOICES |= {"findings", "keyterms"}
+_EXPORT_CHOICES |= {"findings", "keyterms", "hazards"}
 
 
 def review_beside(study: Path) -> Path:

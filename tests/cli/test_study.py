@@ -218,3 +218,16 @@ def test_the_brief_gives_estimates_and_what_was_not_checked(run, study, write_js
     count = report(run, path)["systems"][0]["audit"]["significant"]["low"]
     assert f"| nova | {count} ({count} to {count}) |" in run("report", path, "--brief").out
     assert "6 rows not checked" in run("report", *mixed, "--brief").out
+
+
+@pytest.mark.parametrize("suffix", ["txt", "md", "html", "svg"])
+def test_the_gates_come_before_the_answer(run, study, suffix):
+    assert run("report", study('fail_if = "critical>0"'), "-o", f"r.{suffix}").status == 1
+    text = Path(f"r.{suffix}").read_text()
+    assert text.index("FAILED") < text.index("safest")
+
+
+def test_a_hazard_log_of_a_study(run, study):
+    assert run("export", study(), "--hazards").status == 2
+    assert run("export", study(), "--hazards", "-o", "log.csv").status == 0
+    assert "nova" in Path("log.csv").read_text()
