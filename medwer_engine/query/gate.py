@@ -14,7 +14,7 @@ from medwer_engine.query.keys import limit_for
 from medwer_engine.query.select import undecided
 from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
-from medwer_engine.stats.draft import left_to_settle
+from medwer_engine.stats.draft import left_to_judge
 from medwer_engine.stats.permutation_test import FEWEST_UNITS
 from medwer_engine.stats.study import GateResult
 from medwer_engine.stats.summary import Summary, SystemSummary, unchecked_ids
@@ -73,8 +73,8 @@ class NewFindings(Threshold):
         baseline, severity = summary.systems[0], _NEW_FIGURES[self.figure]
         if len(summary.systems) < 2:
             return [f"{self.figure} needs two systems: the baseline, then the candidate."]
-        if summary.draft and summary.draft.left:
-            return [f"{self.figure} needs a settled draft. {left_to_settle(summary.draft)}"]
+        if summary.draft and (undone := left_to_judge(summary.draft)):
+            return [f"{self.figure} needs a settled draft. {undone}"]
         failures = []
         for change in summary.changes[: len(summary.systems) - 1]:
             subject = f"{change.after} against {change.before}: {self.figure}"
@@ -127,8 +127,8 @@ class Regression:
                 metrics = tuple(key for key in METRICS if not METRICS[key].needs_references)
             if unmeasured := _not_measured(metrics):
                 return unmeasured
-            if summary.draft.left:
-                return [f"worse needs a settled draft. {left_to_settle(summary.draft)}"]
+            if undone := left_to_judge(summary.draft):
+                return [f"worse needs a settled draft. {undone}"]
         if summary.resampling.units < FEWEST_UNITS:
             units = f"{summary.resampling.units} {summary.resampling.unit} units"
             return [f"{units} are too few to compare systems on; {FEWEST_UNITS} are needed."]

@@ -22,3 +22,11 @@ def left_to_settle(progress: Progress) -> str:
         f"Still to settle by ear: {progress.left:,} of {counted(progress.places, 'place')}. "
         "Use the explorer, or export --places and then import --sheet."
     )
+
+
+def left_to_judge(progress: Progress) -> str:
+    """Why no gate can pass yet, if that is so. An unclear place may hide any system's error."""
+    if progress.left:
+        return left_to_settle(progress)
+    unclear = counted(progress.unclear, "place")
+    return f"The listener could not tell at {unclear}." if progress.unclear else ""

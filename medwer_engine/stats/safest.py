@@ -77,6 +77,8 @@ def safest(significance: Significance) -> Safest:
         caveat += f" {AS_RAISED}"
     if significance.draft:
         caveat += " Errors that all the systems share are not seen."
+        if significance.draft.unclear:
+            caveat += f" Nor are any at {counted(significance.draft.unclear, 'unclear place')}."
     first, second = ("confirmed", "significant") if is_by_verdicts else ("serious", "critical")
     chosen = [names[system] for system in left]
     if len(left) == 1:

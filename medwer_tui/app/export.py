@@ -14,6 +14,7 @@ from textual.widget import Widget
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Place, Shortlist
 from medwer_engine.records import reference_records
+from medwer_engine.review.sample import USUAL_SIZE, Sample
 from medwer_engine.stats.keyterms import keyterms, write_keyterms
 from medwer_engine.support.wording import counted
 from medwer_tui.app.scene import Scene
@@ -122,6 +123,11 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
         chosen = findings_where(evaluation, review, scene.query, scene.before)
         write_findings(path, scene.standing, chosen, blind, job.jobs)
 
+    def sample(path: Path) -> None:
+        drawn = Sample(scene.standing)
+        chosen = list(map(drawn.mask, range(len(evaluation.names))))
+        write_findings(path, scene.standing, chosen, True, job.jobs, sample=drawn)
+
     def references(path: Path) -> None:
         write_records(path, reference_records(scene.standing))
 
@@ -166,6 +172,7 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
             partial(write_orphans, review=review) if orphans else None,
         ),
         keyterms_offer(job, scene),
+        Offer(f"a blind sample of {USUAL_SIZE} errors", "sample", FINDING_SUFFIXES, sample),
         *([sheet] if scene.is_draft else []),
     ]
 

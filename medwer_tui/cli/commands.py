@@ -4,7 +4,6 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +13,7 @@ from medwer_engine.errors import InputError
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.textfile import read_text
-from medwer_engine.support.wording import counted, joined_by_and
+from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import started_early
 from medwer_tui.cli.arguments import inputs_from, job_from, study_keys
 from medwer_tui.cli.streams import emit, is_shown, progress, say
@@ -36,7 +35,6 @@ if TYPE_CHECKING:
     from medwer_engine.evaluation.evaluation import Evaluation
     from medwer_engine.evaluation.scoring import Spool
     from medwer_engine.review import Review
-    from medwer_engine.review.log import Deed
     from medwer_engine.settings import Settings
 
     Inputs = tuple[Corpus, Settings, Review]
@@ -135,19 +133,12 @@ def import_sheet(options: Namespace) -> int:
     if sheet.replaced and not is_named:
         raise InputError(
             f"say whose sheet this is with --reviewer NAME; as {review.reviewer}'s, it would "
-            f"replace {sheet.replaced:,} of the verdicts and notes that are there"
+            f"replace {sheet.replaced:,} of the verdicts, notes and corrections that are there"
         )
     if sheet.entries:
         review.record("import", sheet.entries)
-    counts = Counter(entry.deed for entry in sheet.entries if entry.value)
-    is_of_places = counts["correction"] and not counts["verdict"] + counts["note"]
-    deeds: list[Deed] = [] if is_of_places else ["verdict", "note"]
-    deeds += ["correction"] if counts["correction"] else []
-    taken = joined_by_and([counted(counts[deed], deed) for deed in deeds])
-    asides = {"replaced an earlier one": sheet.replaced, "already there": sheet.unchanged}
-    aside = "".join(f"; {count:,} {what}" for what, count in asides.items() if count)
     say(*sheet.notices, *_notices(review.apply(evaluation, job.jobs).evaluation, review))
-    say(f"Imported {taken} as {review.reviewer}{aside}.")
+    say(sheet.sentence(review.reviewer))
     return 0
 
 
@@ -421,7 +412,7 @@ def _export_references(job: Job, options: Namespace) -> None:
     evaluation, review = _read_and_score(job, options.output, REFERENCE_SUFFIXES)
     standing = review.over(evaluation)
     size = write_records(options.output, reference_records(standing))
-    noun = "settled place" if evaluation.corpus.draft else "correction"
+    noun = "answer" if evaluation.corpus.draft else "correction"
     made = counted(sum(map(len, standing.corrections.values())), noun)
     say(*_notices(evaluation, review))
     say(f"Wrote {counted(size, 'reference')} with {made}{_to(options.output)}.")

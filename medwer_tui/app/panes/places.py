@@ -16,6 +16,7 @@ from medwer_engine.evaluation.places import outlier_notices
 from medwer_engine.review import Standing
 from medwer_engine.review.corrections import overlap
 from medwer_engine.review.places import CANNOT_TELL, NOTHING, Places
+from medwer_engine.review.sheet_corrections import typed_words
 from medwer_engine.support.spans import Span
 from medwer_tui.app.background import LatestWorker
 from medwer_tui.app.panes.pair_sources import id_column
@@ -291,7 +292,7 @@ class PlacesPane(Pane[PlaceSource | None], Listening):
     def _settle(self, question: Question, words: str) -> None:
         if self._source is None or self.scene is None:
             return
-        self.scene.review.settle(question.row, question.span, "" if words == NOTHING else words)
+        self.scene.review.settle(question.row, question.span, typed_words(words))
         if self._source.settled[self.table.cursor] is None:
             self._answered.append(self.table.cursor)
         self._source.update()

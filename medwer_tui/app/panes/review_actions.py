@@ -6,8 +6,8 @@ from functools import partial
 from textual.widget import Widget
 
 from medwer_engine.review import VERDICTS
-from medwer_engine.review.places import NOTHING
 from medwer_engine.review.review import most_heard
+from medwer_engine.review.sheet_corrections import typed_words
 from medwer_engine.support.wording import counted
 from medwer_tui.app.review_sync import ReviewChanged, is_whole, save, save_slowly
 from medwer_tui.app.widgets.base import toast
@@ -112,9 +112,7 @@ class ReviewActions:
         def keep(words: str) -> None:
             scene = self._scene
             with scene.review.as_shown(scene.standing):
-                scene.review.correct(
-                    scene.system, self._row, span, "" if words == NOTHING else words
-                )
+                scene.review.correct(scene.system, self._row, span, typed_words(words))
 
         title = f"In place of {quoted(diff.pair.ref[slice(*span)])}"
         return self._ask(Prompt(title, likeliest, about, replace=True, keep=keep))
