@@ -24,6 +24,7 @@ FEWEST_TESTED = 5
 _NOT_SLICES = (*ANNOTATION_FIELDS, "segments")
 _Sums = dict[str, tuple[Moments, Moments]]
 """By metric, each slice's moments and those of the rest."""
+_LEAST_FREEDOM = 2
 _PROSE_WORDS = 8
 _BY_WEIGHT = ("serious_rate", "critical_rate", "sem_wer", "wer", "medical_wer", "drug_recall")
 
@@ -163,7 +164,10 @@ class _Parts:
         return Moments._make(s[:-1] for s in sums), Moments._make(s.sum() - s[:-1] for s in sums)
 
     def testable(self, own: Moments, rest: Moments) -> Mask:
-        return np.logical_and(self.is_tested, np.minimum(own.units, rest.units) >= FEWEST_TESTED)
+        are_enough = np.minimum(own.units, rest.units) >= FEWEST_TESTED
+        # Where one or two people say nearly everything, the scatter cannot show how people vary.
+        are_spread = np.minimum(own.freedom, rest.freedom) >= _LEAST_FREEDOM
+        return np.asarray(self.is_tested & are_enough & are_spread)
 
     def figures(
         self, scores: SystemScores, moments: _Sums, tested: _Sums, z: float

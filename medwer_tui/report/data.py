@@ -51,6 +51,11 @@ class ReportData:
         return "consultation" if is_whole else self.noun
 
     @property
+    def is_sampled(self) -> bool:
+        """Whether people judged a sample. A system with no findings has an audit without one."""
+        return any(system.audit and system.audit.sampled for system in self.summary.systems)
+
+    @property
     def is_unsettled(self) -> bool:
         """Whether it is of a draft that can rank no system yet."""
         return bool(self.summary.draft and self.summary.draft.left)

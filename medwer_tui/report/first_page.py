@@ -116,21 +116,21 @@ def _gates(data: ReportData) -> Iterator[Section]:
 def _harm(data: ReportData) -> Iterator[Section]:
     """People's verdicts on a sample, which alone measure harm."""
     audits = [(system, system.audit) for system in data.ranked if system.audit]
-    if not audits:
+    if not data.is_sampled:
         return
     lines: list[Line] = []
     for system, audit in audits[: _MOST_IN_WORDS if len(audits) <= _MOST_IN_WORDS else 1]:
         name = clip_middle(system.name, _LONGEST_NAME)
         harm = harm_sentence(name, audit, system.recordings.total, data.unit)
         lines.append([(f"{harm} ", "strong"), (rules_sentence(audit), "")])
-    after = [f"The table has the other {len(audits) - 1}."] if len(lines) < len(audits) else []
+    after = []
+    if others := [audit.significant for _, audit in audits[len(lines) :]]:
+        highest = estimate_cell(max(others, key=lambda count: count.estimate)).text
+        after.append(f"The table has the other {len(others)}, whose estimates reach {highest}.")
     if not all(audit.significant.estimate for _, audit in audits):
         after.append("Finding none is no all-clear.")
-    sampled = sum(audit.sampled for _, audit in audits)
-    findings = sum(audit.findings for _, audit in audits)
     after.append(
-        f"This rests on verdicts on {sampled:,} of the {counted(findings, 'error')} that were "
-        "seen, drawn at random. An error is confirmed if a person found that it could mislead. "
+        "People judged a random sample of the errors, and confirmed those that could mislead. "
         f"The figures are for these {data.unit}s only."
     )
     if data.summary.draft:
@@ -166,8 +166,8 @@ def _draft(data: ReportData) -> Iterator[Section]:
 
 def _answer(data: ReportData) -> list[Line]:
     safest, leader = data.summary.safest, data.ranked[0]
-    found = "" if leader.audit else _found(data)
-    if not leader.audit and (unrated := (leader.figures.findings or {}).get("unrated")):
+    found = "" if leader.audit and data.is_sampled else _found(data)
+    if found and (unrated := (leader.figures.findings or {}).get("unrated")):
         least = "at least " if data.summary.draft else ""
         found += f" It made {least}{counted(unrated, 'other error')} that no rule could rate."
     if len(data.order) == 1:
@@ -185,7 +185,7 @@ def _left_empty(data: ReportData) -> list[str]:
     contenders = (own for own in data.ranked if own.name in data.summary.safest.names)
     return [
         f"{clip_middle(own.name, _LONGEST_NAME)} gave no text for {own.recordings.missing:,} of "
-        f"{counted(own.recordings.total, data.unit)}."
+        f"{counted(own.recordings.total, 'recording')}."
         for own in contenders
         if own.recordings.missing
     ][:EXAMPLES]
@@ -248,8 +248,8 @@ def _system_cells(data: ReportData, system: SystemSummary, is_starred: bool) -> 
     """A system's row in the table of systems. To add a column, add a line here."""
     figures, recordings = system.figures, system.compared_recordings
     column, cells = partial(Column, numeric=True), dict[Column, Cell]()
-    rate = column("serious in 1,000 words", short_title="in 1,000")
-    if any(own.audit for own in data.ranked):
+    rate = column("serious in 1,000 words", short_title="in 1,000 words")
+    if data.is_sampled:
         harm = Cell("no sample", "muted")
         if system.audit:
             harm = bounded(estimate_cell(system.audit.significant), figures)
@@ -261,7 +261,7 @@ def _system_cells(data: ReportData, system: SystemSummary, is_starred: bool) -> 
         cells[column("likely range", optional=3)] = likely
     if is_starred:
         first, cell = next(iter(cells.items()))
-        cells[first] = cell._replace(text=f"{STAR} {cell.text}", role="good")
+        cells[first] = cell._replace(text=f"{STAR} {cell.text}")
     hit = UNCHECKED_CELL
     if (count := recordings.with_critical) is not None:
         hit = count_cell(count)._replace(text=f"{count:,} ({_share(count, recordings.total)})")
@@ -272,7 +272,7 @@ def _system_cells(data: ReportData, system: SystemSummary, is_starred: bool) -> 
         column(f"{data.unit}s with a critical error", short_title="with critical"): bounded(
             hit, figures
         ),
-        column("words lost", short_title="lost"): metric_cell(figures, LOST_RATE),
+        column("words lost"): metric_cell(figures, LOST_RATE),
         column("not delivered", short_title="no text"): count_cell(recordings.missing, "notice"),
         Column(f"worst {data.unit}", short_title="worst", optional=1): worst,
     }
@@ -295,13 +295,13 @@ def _systems_table(data: ReportData) -> Table:
         note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
     if data.summary.draft:
         note.append(f"{AT_LEAST} is at least.")
-    if any(system.audit for system in systems):
+    if data.is_sampled:
         note.append("The first figure is from people's verdicts, with its likely range.")
         note.append("The others are the rules'.")
     if data.unit == "consultation":
         note.append("Each recording is taken as one consultation.")
-    note.append("Words lost are those in missing passages; not delivered is no text at all.")
-    note.append("In 1,000 words, a long lost passage counts several times.")
+    note.append("Words lost are those in missing passages. No text at all is not delivered.")
+    note.append("Among serious errors in 1,000 words, a long lost passage counts repeatedly.")
     if any(system.has_verdicts_left_out for system in data.ranked):
         note.append("Cleared errors are still counted where the systems were not reviewed alike.")
     elif any(own.figures.serious and own.figures.serious["cleared"] for own in systems):

@@ -39,10 +39,11 @@ def harm_sentence(name: str, audit: Audit, total: int, unit: str) -> str:
     if count.low < count.high:
         about, likely = "about ", f" (likely {count.low:,} to {count.high:,})"
     # One consultation can hold many errors, so this is no share of the consultations.
-    if (apart := round(total / number)) > 1:
-        often = f"one for every {_spelled(apart)} {unit}s"
+    each = number / total
+    if each < 0.6:
+        often = f"one for every {_spelled(round(1 / each))} {unit}s"
     else:
-        often = f"{_spelled(round(number / total))} for each {unit}"
+        often = f"{round(each, 1 if each < 10 else 0):,g} for each {unit}"
     return (
         f"{name} made {about}{counted(number, 'error')} that could change care in {tested}"
         f"{likely}{f', about {often}' if total > 1 else ''}."

@@ -109,7 +109,7 @@ def test_a_star_for_all_that_cannot_be_told_from_the_best():
     ("size", "wrong", "is_decided", "words"),
     [
         (40, {"a": 30, "b": 1}, True, "b is the safest on this evidence"),
-        (40, {"a": 4, "b": 1}, False, "To tell b from a would take about"),
+        (40, {"a": 4, "b": 1}, False, "To tell b from a would take more"),
         (40, {"a": 1, "b": 1}, False, "would hardly tell a from b"),
         (4, {"a": 4, "b": 0}, False, "fewer than 6 utterances"),
         (40, {"a": 0}, False, "One system"),
@@ -167,7 +167,47 @@ def test_one_speaker_in_many_recordings_stands_for_no_accent():
         (40, 40, []),
         (20, 1, []),
     ]
-    assert "with 1 speaker that may not hold" in served_worst(parts, "accent", scored.names)[0]
+    [sentence] = served_worst(parts, "accent", scored.names)
+    assert ("'lone'" in sentence, "Too small to judge: 1 of 2" in sentence) == (False, True)
+
+
+def far_and_near(field, people, recordings=False):
+    """Every row of the far accent is wrong. Each accent has so many people."""
+    fields = [
+        {"accent": accent, field: f"{accent}{n % people}"}
+        | ({"recording": f"{accent}{n // 2}"} if recordings else {})
+        for accent in ("near", "far")
+        for n in range(80)
+    ]
+    return analyze_corpus(["cat"] * 160, ["cat"] * 80 + ["dog"] * 80, fields)
+
+
+@pytest.mark.parametrize("field", ["user_ids", "User IDs", "SPEAKER_IDS", "talker"])
+@pytest.mark.parametrize("people", [4, 20])
+def test_speakers_are_known_by_their_usual_names(field, people):
+    far, _ = slices(far_and_near(field, people), "accent")
+    assert (far.value, far.speakers, bool(far.systems[0].worse)) == ("far", people, people > 4)
+
+
+@pytest.mark.parametrize("recordings", [False, True])
+def test_no_slice_is_tested_where_no_speaker_is_known(recordings):
+    scored = far_and_near("voice", 20, recordings)
+    parts = slices(scored, "accent")
+    assert not any(part.is_tested or part.systems[0].differs for part in parts)
+    assert "No field names the speakers" in served_worst(parts, "accent", scored.names)[0]
+    assert slices(scored, "accent", group_by="voice")[0].systems[0].worse
+
+
+def test_many_recordings_of_one_bad_speaker_do_not_condemn_an_accent():
+    people = ["far0"] * 120 + [f"far{n}" for n in range(1, 6)] * 2
+    people += [f"near{n}" for n in range(20)] * 6
+    fields = [
+        {"recording": n // 2, "accent": name[:3], "speaker_id": name}
+        for n, name in enumerate(sorted(people))
+    ]
+    hyps = ["dog"] * 120 + ["cat"] * 130
+    far, _ = slices(analyze_corpus(["cat"] * 250, hyps, fields), "accent")
+    assert (far.is_tested, far.systems[0].worse) == (True, [])
 
 
 def test_primock57_vendors(shared):

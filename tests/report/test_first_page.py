@@ -14,10 +14,10 @@ from medwer_engine.findings import KINDS
 from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review
 from medwer_engine.support.resources import DATA
-from medwer_tui.report.data import input_files
+from medwer_tui.report.data import by_input, input_files
 from medwer_tui.report.excerpts import KIND_NAMES
-from medwer_tui.report.first_page import language_name
 from medwer_tui.report.outputs import summarize_where, write_report
+from medwer_tui.report.study_facts import language_name
 
 SAID, WRONG = "take two tablets of metformin", "take ten tablets of metformin"
 
@@ -40,17 +40,20 @@ def test_it_names_the_files_by_hash_and_never_by_path(written, clinic, tmp_path,
     text = written(f"r.{suffix}", "report", *clinic)
     for path in map(Path, clinic):
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
-        assert re.search(f"{path.name} [^ ]* ?[^ ]*{digest[:12]}", first_page(text))
-        assert digest in text
+        assert digest[:12] not in first_page(text)
+        assert re.search(f"{path.name}.*{digest}", text)
     assert "alpha.jsonl: read as UTF-16" in text
     assert tmp_path.name not in text
 
 
 def test_a_folder_has_the_hash_of_its_files_hashes(written):
-    hashes = (hashlib.sha256(p.read_bytes()) for p in (DATA / "demo/visit/whisper-tiny").iterdir())
+    folders = [DATA / "demo/visit" / name for name in ("whisper-base", "whisper-tiny")]
+    hashes = (hashlib.sha256(path.read_bytes()) for path in folders[1].iterdir())
     listing = "".join(sorted(f"{digest.hexdigest()}\n" for digest in hashes))
+    corpus = read_corpus(folders)
+    whole = "3 files in whisper-tiny/", hashlib.sha256(listing.encode()).hexdigest()
+    assert by_input(input_files(corpus), corpus)[1] == whole
     page = first_page(written("r.md", "report", "--demo", "visit"))
-    assert f"3 files in whisper-tiny/ {hashlib.sha256(listing.encode()).hexdigest()[:12]}" in page
     assert "3 recordings (84 turns), 881 words, in English." in page
     assert re.search(r"(doctor|patient) at \d:\d\d\)", page)
 
@@ -70,7 +73,7 @@ def test_a_winner_is_not_called_safe(written, write_jsonl):
 
 def test_a_tie_says_what_more_is_needed(written, write_jsonl):
     page = first_page(written("r.txt", "report", *systems_with(write_jsonl, a=4, b=2)))
-    assert re.search("cannot tell which of b and a is safest. To tell .* would take about", page)
+    assert re.search("cannot tell which of b and a is safest. To tell .* would take more", page)
 
 
 def test_no_error_is_no_all_clear(written, write_jsonl):

@@ -53,7 +53,7 @@ def test_slices_say_what_differs_and_what_is_small():
     fields = [{"accent": name, "speaker_id": f"{name}{n // 2}"} for name, n, _ in rows]
     evaluation = analyze_corpus([SAID] * len(rows), [hyp for *_, hyp in rows], fields)
     table = slice_table("accent", slices(evaluation, "accent"), evaluation.names)
-    assert column(table, "accent") == ["north", "south", "isle *"]
+    assert column(table, "accent") == ["south", "north", "isle *"]
     assert column(table, "speakers") == ["20", "20", "1"]
     assert column(table, "empty") == ["0", "0", "2"]
-    assert [cell[0] for cell in column(table, "■▲/1k")[:2]] == ["↓", "↑"]
+    assert [cell[0] for cell in column(table, "■▲/1k")[:2]] == ["↑", "↓"]

@@ -4,6 +4,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from medwer_engine import analyze_corpus
 from medwer_engine.records.findings import BLIND_KEYS
 from medwer_tui.report.workbook import Sheet, write_sheet, write_workbook
 
@@ -11,7 +12,7 @@ from medwer_tui.report.workbook import Sheet, write_sheet, write_workbook
 def workbook(text):
     """A blind sheet whose one row has the text both as what was said and as its note."""
     record = dict.fromkeys(BLIND_KEYS, "") | {"ref_context": text, "note": text}
-    write_workbook([record], True, 0, stream := io.BytesIO())
+    write_workbook([record], True, analyze_corpus(["a"], ["a"]), stream := io.BytesIO())
     return stream
 
 
