@@ -11,7 +11,7 @@ from medwer_tui.report.workbook import Sheet, write_sheet, write_workbook
 
 def workbook(text):
     """A blind sheet whose one row has the text both as what was said and as its note."""
-    record = dict.fromkeys(BLIND_KEYS, "") | {"ref_context": text, "note": text}
+    record = dict.fromkeys(BLIND_KEYS, "") | {"ref_context": text, "note": text, "start": None}
     write_workbook([record], True, analyze_corpus(["a"], ["a"]), stream := io.BytesIO())
     return stream
 
