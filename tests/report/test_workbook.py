@@ -18,7 +18,7 @@ def workbook(text):
 
 def said_and_note(text, rich_text=False):
     sheet = openpyxl.load_workbook(workbook(text), rich_text=rich_text).active
-    return sheet["C5"], sheet["F5"]
+    return sheet["D4"], sheet["G4"]
 
 
 @pytest.mark.parametrize(
