@@ -82,7 +82,7 @@ class Simulation:
 
     def _drawn(self, systems: np.ndarray, rows: np.ndarray, groups: int = 1) -> Evaluation:
         ids = list(map(str, range(len(rows))))
-        fields = [{"group": n % groups} for n in range(len(rows))]
+        fields = [{"group": n % groups, "speaker_id": f"s{n}"} for n in range(len(rows))]
         named = [System(str(n), ids, ids) for n in range(len(systems))]
         drawn = Evaluation(Corpus(ids, ids, fields, named), Settings())
         drawn.scores = [Drawn(self.counts, own, rows) for own in systems]

@@ -23,6 +23,8 @@ from medwer_engine.support.wording import counted, joined_by_and
 _MOST_LOST = 0.01
 _NEW_FIGURES = {f"new_{severity}": severity for severity in SERIOUS}
 
+_PER_THOUSAND = 1_000
+
 
 @dataclass(frozen=True)
 class Threshold:
@@ -50,7 +52,8 @@ class Threshold:
                 failures.append(f"{subject} {_not_checked(unchecked, summary.unchecked_ids)}")
             if value is not None and figures.utterances:
                 if COMPARISONS[self.operator](value, self.limit):
-                    failures.append(f"{subject} is {value:.6g} {self.operator} {self.limit:g}.")
+                    shown = f"{self._shown(value)} {self.operator} {self._shown(self.limit)}"
+                    failures.append(f"{subject} is {shown}.")
             elif not unchecked:
                 lacking = "speakers" if _needs_speakers(self.figure) else "terms"
                 failures.append(f"{subject} has no rows or {lacking} to be measured on.")
@@ -58,8 +61,14 @@ class Threshold:
 
     def why_passed(self, summary: Summary) -> str:
         """What was measured, for a gate with no failures."""
-        values = (f"{self._value(system):.6g} for {system.name}" for system in summary.systems)
+        values = (f"{self._shown(self._value(own) or 0)} for {own.name}" for own in summary.systems)
         return f"{self.figure} is {joined_by_and(list(values))}."
+
+    def _shown(self, value: float) -> str:
+        metric = METRICS.get(self.figure)
+        if metric and metric.per == _PER_THOUSAND:
+            return f"{value * metric.per:.4g} per {metric.per:,} words"
+        return f"{value:.6g}"
 
     def _value(self, system: SystemSummary) -> float | None:
         rate = system.figures.rates.get(self.figure)

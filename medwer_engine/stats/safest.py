@@ -8,6 +8,7 @@ from statistics import NormalDist
 
 from medwer_engine.evaluation.columns import coverage
 from medwer_engine.evaluation.metrics import FINDING_RATES, LOST_RATE
+from medwer_engine.stats.audit import CONFIRMING, estimate
 from medwer_engine.stats.draft import left_to_settle
 from medwer_engine.stats.intervals import Z
 from medwer_engine.stats.permutation_test import ALPHA, FEWEST_UNITS
@@ -66,7 +67,12 @@ def safest(significance: Significance) -> Safest:
     if is_by_verdicts := all(samples[system] is not None for system in left) and (
         sum(own is not None for own in samples) > 1
     ):
+        by_rules = left
         beats, left = _contest(significance, order, is_judged_fewer)
+        # Too few verdicts must not bring back a system that both they and the rules rank lower.
+        counts = {n: estimate(samples[n] or (), CONFIRMING).estimate for n in {*left, *by_rules}}
+        bar = max(counts[system] for system in by_rules)
+        left = [n for at, n in enumerate(left) if at < 2 or n in by_rules or counts[n] <= bar]
     unchecked = coverage(evaluation.scores, significance.mask).unchecked
     caveat = f" This leaves out {counted(unchecked, 'row')} not checked." if unchecked else ""
     if is_by_verdicts:

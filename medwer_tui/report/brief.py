@@ -74,7 +74,7 @@ def _notes(data: ReportData, has_audit: bool) -> Iterator[str]:
     if where := summary.settings["options"].get("where"):
         yield f"Only rows that match: {where}."
     if summary.draft:
-        yield "There are no references, only the systems' vote, so errors that all share are not seen."
+        yield "The references are only the systems' vote, so errors that all share are not seen."
     if unchecked := max(system.figures.unchecked for system in summary.systems):
         yield f"{unchecked_note(unchecked)} for serious errors."
     if has_audit:

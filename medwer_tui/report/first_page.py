@@ -53,8 +53,8 @@ _MEANING = (
 )
 _GET_A_SAMPLE = f"export --findings --blind --sample {USUAL_SIZE} -o sample.xlsx"
 _UNSEEN = (
-    "Errors that all the systems share are not seen. So every rate and count is a lower bound: "
-    "on the PriMock57 consultations, rates were about two thirds of the true ones. A draft can "
+    "Errors that all the systems share are not seen. So the true rates are likely higher: "
+    "on the PriMock57 consultations, settled rates were about two thirds of them. A draft can "
     "compare systems, and cannot measure them."
 )
 _BLIND_SPOTS = (

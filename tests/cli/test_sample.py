@@ -85,7 +85,7 @@ def test_unsure_neither_clears_nor_confirms(run, given, tmp_path, write_jsonl):
     rows = [row | {"verdict": "Can’t tell"} for row in sheet(run, given, 180)]
     system = report(run, given, tmp_path, write_jsonl, rows)["systems"][0]
     assert (system["audit"]["confirmed"]["low"], system["audit"]["confirmed"]["high"]) == (0, 180)
-    assert system["counts"]["critical_rate"]["numerator"] == 60
+    assert system["counts"]["critical_rate"]["part"] == 60
 
 
 def test_intervals_cover_rare_harms_beside_flattering_verdicts():

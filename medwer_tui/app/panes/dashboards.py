@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from textual.containers import VerticalScroll
 
 from medwer_engine.evaluation.metrics import FINDING_RATES, HEADLINE, METRICS, SPEAKER_RATES
+from medwer_engine.stats.audit import audit
 from medwer_engine.stats.changes import changes
 from medwer_engine.stats.reviewed import agreement, findings_by_verdict
 from medwer_engine.stats.safest import safest
@@ -28,6 +29,7 @@ from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import Line, Table, plain, rich_text
 from medwer_tui.view.breakdown_tables import agreement_table, outcome_table, own_verdicts
 from medwer_tui.view.coverage import shown_metrics
+from medwer_tui.view.estimates import estimates_table
 from medwer_tui.view.system_tables import system_tables
 
 _WORDS_IN_A_TILE = 10
@@ -120,7 +122,7 @@ class SummaryPane(_Dashboard):
     """The rates, findings and verdicts of the system in view."""
 
     TITLE = "Summary"
-    MOST_TILES, TILE_WIDTH, MOST_ABREAST = 12, 64, 3
+    MOST_TILES, TILE_WIDTH, MOST_ABREAST = 13, 64, 3
 
     def prepare(self, scene: Scene) -> _Prepared:
         scene = scene.compared
@@ -131,6 +133,8 @@ class SummaryPane(_Dashboard):
             own_verdicts(findings_by_verdict(scene.scores, scene.mask), tallies.figures.coverage),
             agreement_table(agreement(scene.standing, scene.mask)),
         )
+        if (judged := significance.samples[scene.system]) is not None:
+            tables.insert(0, estimates_table(audit(judged), tallies.figures))
         return _Prepared(tables)
 
 
