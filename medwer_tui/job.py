@@ -1,9 +1,11 @@
 """What the user asked to open. Nothing is read, or imported, until it is needed."""
 
 from dataclasses import dataclass, field, replace
+from glob import escape, glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from medwer_engine.corpus.fields import AUDIO_SUFFIXES
 from medwer_engine.errors import InputError
 from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Notice
@@ -50,8 +52,13 @@ class Job:
     """What a study calls the system in each file of hypotheses."""
 
     def size(self) -> int:
-        """The bytes of the inputs that are plain files."""
-        return sum(stamp[0] for stamp in map(file_stamp, self.paths) if stamp)
+        """The bytes of the inputs that are plain files, and of a folder's, but for its audio."""
+        inside = (file for path in self.paths for file in glob(f"{escape(path)}/*"))  # noqa: PTH207
+        files = [
+            *self.paths,
+            *(file for file in inside if not file.endswith(tuple(AUDIO_SUFFIXES))),
+        ]
+        return sum(stamp[0] for stamp in map(file_stamp, files) if stamp)
 
     def read_all(self) -> "tuple[Corpus, Settings, Review]":
         """The corpus, the settings with the user's lists and accepted rules, and the review."""

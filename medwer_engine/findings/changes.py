@@ -18,11 +18,13 @@ _SLIP_REACH = 3
 
 def phrases(side: Side, role: str) -> list[Item[None]]:
     """A role's words and phrases in a side, in order and without overlaps."""
-    language = side.tokens.language
-    names, matcher = language.names[role], language.part(_cue_matchers)[role]
-    return [
-        Item(start, stop, names[cue], "", None) for start, stop, cue in matcher.find(side.stems)
-    ]
+    known = side.text.cues
+    if role not in known:
+        language = side.tokens.language
+        names, matcher = language.names[role], language.part(_cue_matchers)[role]
+        found = matcher.find(side.stems)
+        known[role] = [Item(start, stop, names[cue], "", None) for start, stop, cue in found]
+    return list(known[role])
 
 
 def _cue_matchers(language: Language) -> Memo[str, PhraseMatcher]:

@@ -70,5 +70,5 @@ def word_list(name: str, *folders: str) -> frozenset[str]:
 def sha256(path: Path) -> str:
     """The hash of a file, or of a folder's tables, whatever line ends a checkout gave them."""
     files = sorted(path.rglob("*.t??"), key=Path.as_posix) if path.is_dir() else [path]
-    texts = (f"{file.name}\n{file.read_text(encoding='utf-8')}" for file in files)
-    return hashlib.sha256("".join(texts).encode()).hexdigest()
+    content = b"".join(b"%s\n%s" % (file.name.encode(), file.read_bytes()) for file in files)
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

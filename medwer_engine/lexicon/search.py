@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import compress, count
 from operator import itemgetter
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -221,13 +221,15 @@ class Lexicon:
 class SearchedText:
     """A text's tokens and, once asked for, its terms. All systems share a reference's."""
 
-    __slots__ = ("_terms", "lexicon", "marked", "tokens")
+    __slots__ = ("_terms", "cues", "lexicon", "marked", "tokens")
 
     def __init__(
         self, tokens: Tokens, lexicon: Lexicon, marked: Sequence[KeywordSpan] = ()
     ) -> None:
         self.tokens, self.lexicon = tokens, lexicon
         self._terms: list[Term] | None = None
+        self.cues: dict[str, list[Any]] = {}
+        """By role, the cues that detectors have found in it."""
         self.marked = marked
         """What the row's annotation marks in the text."""
 

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
@@ -98,28 +99,43 @@ def run_batches(
 
 @contextmanager
 def started_early(jobs: int, prepare: str) -> Iterator[None]:
-    """Starts workers for `run_batches`, which load while this one reads, and serve every step.
+    """Starts workers for `run_batches`, which serve every step.
 
-    Each calls `prepare`, given as `module:function` so that it need not be imported here.
+    `prepare` loads what they need. It is given as `module:function`, so as not to be imported yet.
     """
     try:
-        _start(_waiting, jobs if jobs > 1 else 0, prepare)
+        # A fork shares what is loaded, but is safe only on Linux and with no other thread.
+        if jobs > 1 and sys.platform == "linux" and threading.active_count() == 1:
+            _call(prepare)
+            gc.freeze()  # A collection would touch the shared pages, and so copy them.
+            _start(_waiting, jobs, method="fork")
+        elif jobs > 1:
+            _start(_waiting, jobs, prepare)
         yield
     finally:
         _stop(_waiting)
 
 
-def _start(workers: list[_Worker], jobs: int, prepare: str | None = None) -> None:
+def _call(function: str) -> None:
+    from pkgutil import resolve_name
+
+    resolve_name(function)()
+
+
+def _start(
+    workers: list[_Worker], jobs: int, prepare: str | None = None, method: str = "spawn"
+) -> None:
     if len(workers) >= jobs:
         return
     import multiprocessing
 
-    context = multiprocessing.get_context("spawn")
+    context: Any = multiprocessing.get_context(method)
     # Spawning needs the real stderr, which a running Textual app has replaced.
-    with redirect_stderr(sys.__stderr__), _interrupts_held():
+    with redirect_stderr(sys.__stderr__), _interrupts_held(method):
         while len(workers) < jobs:
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
+            inherited = [ours, *(link for _, link in workers)] if method == "fork" else []
+            process = context.Process(target=_serve, args=(theirs, prepare, inherited), daemon=True)
             process.start()
             theirs.close()
             workers.append((process, ours))
@@ -133,14 +149,15 @@ def _stop(workers: list[_Worker]) -> None:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _interrupts_held(method: str) -> Iterator[None]:
     """Workers inherit the mask, so Ctrl-C cannot catch one halfway through its imports."""
     if sys.platform == "win32":
         yield
         return
-    from multiprocessing import resource_tracker
+    if method == "spawn":
+        from multiprocessing import resource_tracker
 
-    resource_tracker.ensure_running()  # Starting it later would lift the mask.
+        resource_tracker.ensure_running()  # Starting it later would lift the mask.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -180,13 +197,16 @@ def _exchange(links: Sequence[Any], work: object, tasks: Iterable[Batch]) -> Ite
         raise WorkerError("A worker process was killed, perhaps for lack of memory") from None
 
 
-def _serve(link: "Connection", prepare: str | None) -> None:
+def _serve(link: "Connection", prepare: str | None, inherited: Sequence["Connection"]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for parents_end in inherited:
+        parents_end.close()  # Otherwise no worker would see that the parent has gone.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and callable(signal.getsignal(stop)):
+            signal.signal(stop, signal.SIG_DFL)
     collect_garbage_rarely()
     if prepare:
-        from pkgutil import resolve_name
-
-        resolve_name(prepare)()
+        _call(prepare)
     try:
         while True:
             new_work, task = link.recv()

@@ -35,6 +35,7 @@ _WORD, _KEY, _STEM, _WEIGHT, _FLAGS, _STRIDE = range(1, 7)
 _TRIGGER = "!"
 """A token's flags are its kind, its break, and this if it may be a typo or end a command."""
 _CACHE_SIZE = 100_000
+_RECENT_WORDS = 8_192
 _UNFINISHED = re.compile(f"[{UNPARSED}{PUNCTUATION}{DOUBTFUL}]")
 _NO_SOUND_APART = re.compile(
     r"(?:^|(?<=[.?!]\s)|(?<=\ufffc\s))([Uu]h(?= uh[.!])|[Mm]m(?= mm[.!])) "
@@ -48,7 +49,8 @@ class _Chunks:
 
     def __init__(self, language: Language) -> None:
         scan = Lexer(language).scan if language.code else scan_plainly
-        self._scan = partial(scan_by_character, scan)
+        # A word's lengths are asked for soon after its tokens, if at all.
+        self._scan = lru_cache(_RECENT_WORDS)(partial(scan_by_character, scan))
         self.typos = TypoFixer(language)
         self.command_words = language.part(Commands).triggers
         self._in_commands = frozenset(" ".join(language.part(Commands).marks).split())

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 from medwer_engine.language.spelling import as_written
 from medwer_engine.support.spans import Span
@@ -24,17 +25,19 @@ _MARKS = "".join(c for c in _BLOCKS if unicodedata.category(c)[0] == "M") + (
 )
 _AM_IN_PARTS = "\u0e4d\u0e32|\u0ecd\u0eb2"
 _NUMERAL = "[〇零一二三四五六七八九十]"
-_CHARACTER = re.compile(f"[{_LETTERS}{_MARKS}]")
-_PIECE = re.compile(
-    rf"(?P<unit>{_CHARACTER.pattern}(?:{_AM_IN_PARTS}|[{_MARKS}])*"
+_CHARACTER = f"[{_LETTERS}{_MARKS}]"
+_PIECE = (
+    rf"(?P<unit>{_CHARACTER}(?:{_AM_IN_PARTS}|[{_MARKS}])*"
     rf"|(?<={_NUMERAL})[-.．・·](?={_NUMERAL}))"
     rf"|[{CJK_PAUSES},]|[^{_LETTERS}{_MARKS}{CJK_PAUSES}]+"
 )
+_compiled = cache(re.compile)
+"""These are slow to compile, and most runs need neither."""
 
 
 def has_unspaced(text: str) -> bool:
     """Whether any character is Chinese, Japanese, Thai, Lao, Khmer, Myanmar or Tibetan."""
-    return not text.isascii() and _CHARACTER.search(text) is not None
+    return not text.isascii() and _compiled(_CHARACTER).search(text) is not None
 
 
 def scan_by_character(scan: Callable[[str], _Scanned], chunk: str) -> _Scanned:
@@ -43,7 +46,7 @@ def scan_by_character(scan: Callable[[str], _Scanned], chunk: str) -> _Scanned:
         return scan(chunk)
     tokens: list[Token] = []
     spans: list[Span] = []
-    for piece in _PIECE.finditer(chunk):
+    for piece in _compiled(_PIECE).finditer(chunk):
         if piece["unit"]:
             word = as_written(piece[0])
             tokens.append(Token(word, word, WORD, SPACE, 1))

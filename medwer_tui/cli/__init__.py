@@ -1,5 +1,6 @@
 """The entry point: exit codes, and what reaches stderr when something goes wrong."""
 
+import gc
 import os
 import signal
 import sys
@@ -36,6 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command, options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         status = COMMANDS[command](options)
         sys.stdout.flush()
+        if arguments is None:
+            gc.freeze()  # The process ends next, and a last collection would only delay that.
     except InputError as error:
         say(f"medwer-tui: {error.lines[0]}", *error.lines[1:], *getattr(error, "__notes__", ()))
         return BAD_INPUT

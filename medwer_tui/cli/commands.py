@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 Command = Callable[[Namespace], int]
 
 GATE_FAILED = 1
-_SCORED_BYTES, _ANALYSED_BYTES = 4_000_000, 400_000
+_SCORED_BYTES, _ANALYSED_BYTES = 2_000_000, 150_000
 """The least input that is worth a worker, for `score` and for the other commands."""
 
 
@@ -251,11 +251,7 @@ def _score(job: Job, inputs: "Inputs", spool: "Spool[Any] | None" = None) -> "Sc
 
 def _report(job: Job, output: Path | None, is_brief: bool = False) -> int:
     from medwer_engine.query.gate import parse_gate
-    from medwer_tui.report.brief import as_brief
-    from medwer_tui.report.data import ReportData
     from medwer_tui.report.outputs import summarize_where, write_report
-    from medwer_tui.report.safety_report import report_document
-    from medwer_tui.report.terminal import as_terminal_text, as_text
 
     for expression in job.fail_if:
         parse_gate(expression)  # A misspelt gate is refused before the wait.
@@ -268,6 +264,9 @@ def _report(job: Job, output: Path | None, is_brief: bool = False) -> int:
             evaluation, review, job.where, job.group_by, job.study, job.fail_if
         )
     if is_brief:
+        from medwer_tui.report.brief import as_brief
+        from medwer_tui.report.data import ReportData
+
         with suppress(BrokenPipeError):
             emit(as_brief(ReportData(review.over(evaluation), summary, review, mask)), output)
         say(*summary.settings["notices"], *([f"Wrote {output}."] if output else []))
@@ -276,6 +275,9 @@ def _report(job: Job, output: Path | None, is_brief: bool = False) -> int:
             write_report(output, evaluation, summary, review, mask)
         say(*summary.settings["notices"], f"Wrote {output}.")
     else:
+        from medwer_tui.report.safety_report import report_document
+        from medwer_tui.report.terminal import as_terminal_text, as_text
+
         with progress("Writing"):
             document = report_document(evaluation, summary, review, mask, has_detail=False)
             text = (as_terminal_text if sys.stdout.isatty() else as_text)(document)

@@ -1,6 +1,6 @@
 """Writes a report, findings or other records, in the format that a file's name asks for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -23,23 +23,9 @@ from medwer_engine.settings import Rule
 from medwer_engine.stats.study import Study
 from medwer_engine.stats.summary import Summary, summarize
 from medwer_engine.support.output_file import replace_file, write_file
-from medwer_tui.audio import CLIP_KEYS, clip_cells
 from medwer_tui.job import JUNIT_SUFFIX
-from medwer_tui.report.document import Document
-from medwer_tui.report.html import as_html
-from medwer_tui.report.junit import as_junit
-from medwer_tui.report.markdown import as_markdown
 from medwer_tui.report.records import as_json, open_output, write_csv
-from medwer_tui.report.safety_report import report_document
-from medwer_tui.report.terminal import as_svg, as_text
 from medwer_tui.view.safe import safe
-
-_WRITERS: dict[str, Callable[[Document], Iterable[str]]] = {
-    ".html": as_html,
-    ".svg": lambda document: [as_svg(document)],
-    ".txt": lambda document: [as_text(document)],
-    ".md": as_markdown,
-}
 
 
 def summarize_where(
@@ -67,11 +53,22 @@ def write_report(
         write_file(path, as_json(summary_record(summary), indent=True))
         return
     if suffix == JUNIT_SUFFIX:
+        from medwer_tui.report.junit import as_junit
+
         write_file(path, as_junit(summary))
         return
+    # The pages load Rich, which a JSON report does without.
+    from medwer_tui.report.html import as_html
+    from medwer_tui.report.markdown import as_markdown
+    from medwer_tui.report.safety_report import report_document
+    from medwer_tui.report.terminal import as_svg, as_text
+
     document = report_document(evaluation, summary, review, mask, has_detail=suffix != ".svg")
     with replace_file(path) as stream:
-        stream.writelines(_WRITERS[suffix](document))
+        if suffix in (".html", ".md"):
+            stream.writelines((as_html if suffix == ".html" else as_markdown)(document))
+        else:
+            stream.write((as_svg if suffix == ".svg" else as_text)(document))
 
 
 def write_rules(path: Path | None, rules: Sequence[Rule]) -> None:
@@ -113,6 +110,8 @@ def write_findings(
 
     Each one's audio is cut into the folder `clips`, if there is one.
     """
+    from medwer_tui.audio import CLIP_KEYS, clip_cells
+
     if path:
         check_not_filled_in(path, standing)
     with closing(located_records(standing, chosen, blind, jobs, sample)) as located:
