@@ -170,6 +170,7 @@ class _Resolver:
                     yield now, anchor, judgement, False
         for system in self._systems:
             yield from ((*match, True) for match in self._redrawn(anchors, system))
+            yield from ((*match, True) for match in self._corrected(anchors, system))
         for anchor, judgement in anchors:
             errors = self._partly_shown(anchor, judgement)
             if judgement.deed == "verdict" and judgement.value in _CLEARING:
@@ -206,6 +207,25 @@ class _Resolver:
             for *_, anchor, judgement in touching if finding.error == finding.in_row else ():
                 if is_seen or finding.severity not in SERIOUS:
                     yield finding.error, anchor, judgement
+
+    def _corrected(
+        self, anchors: Sequence[tuple[Anchor, Judgement]], system: int
+    ) -> Iterator[tuple[WordError, Anchor, Judgement]]:
+        """Findings that a correction has changed but not ended. No clearing verdict follows."""
+        standing, row = self._standing, self._row
+        if standing.as_read is None or row not in standing.evaluation.corpus.corrections:
+            return
+        ref, earlier = standing.as_read.ref(system, row), standing.as_read.findings(system, row)
+        ranks = dict(
+            zip((old.error for old in earlier), standing.successors(system, row), strict=True)
+        )
+        for anchor, judgement in anchors:
+            old = anchor.find(ref, judgement.spot.ref)
+            rank = ranks.get(old) if old else None
+            if rank is not None and not (
+                judgement.deed == "verdict" and judgement.value in _CLEARING
+            ):
+                yield self._findings(system)[rank].error, anchor, judgement
 
     def _wrong_words(self, system: int) -> tuple[set[int], set[int]]:
         """Those of each side that the semantic reading takes for errors."""

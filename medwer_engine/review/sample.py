@@ -1,12 +1,12 @@
 """A random sample of the findings that needs no stored state: the first few of each stratum."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from medwer_engine.corpus.corrections import CorrectedText
 from medwer_engine.evaluation.columns import JUDGED, Mask
 from medwer_engine.findings import SEVERITIES
 from medwer_engine.review.anchors import digest
@@ -47,10 +47,11 @@ def order_of(key: str) -> str:
 def strata(standing: Standing, system: int) -> list[Stratum]:
     """Those that have any finding. Corrections do not change them, or they would bias the rest."""
     if system not in standing.strata:
-        as_read, own = _as_read(standing, system)
+        as_read, own = standing.without_corrections(system)
         events, found = as_read.evaluation.scores[own].findings, dict[int, list[Member]]()
         for row in np.unique(events.rows).tolist():
-            shown = _as_shown(standing, system, row)
+            now = standing.evaluation.scores[system].findings.in_row(row)
+            shown = [_GONE if at is None else now[at] for at in standing.successors(system, row)]
             for rank, occurrence in enumerate(events.in_row(row)):
                 member = Member(order_of(as_read.key(own, row, rank)), row, shown[rank], occurrence)
                 found.setdefault(int(events.severities[occurrence]), []).append(member)
@@ -64,47 +65,12 @@ def strata(standing: Standing, system: int) -> list[Stratum]:
 def verdicts(standing: Standing, stratum: Stratum) -> list[str]:
     """Each member's, as one of `JUDGED`. If a correction ended it, the reference was wrong."""
     shown = standing.evaluation.scores[stratum.system].verdicts.tolist()
-    as_read, own = _as_read(standing, stratum.system)
+    as_read, own = standing.without_corrections(stratum.system)
     earlier = as_read.evaluation.scores[own].verdicts.tolist()
     return [
         "reference_wrong" if at == _GONE else JUDGED[shown[at] or earlier[read]]
         for _, _, at, read in stratum.members
     ]
-
-
-def _as_read(standing: Standing, system: int) -> tuple[Standing, int]:
-    """The standing without corrections, and the system's number there."""
-    if standing.as_read is None:
-        return standing, system
-    return standing.as_read, standing.as_read.evaluation.system_number(
-        standing.evaluation.names[system]
-    )
-
-
-def _as_shown(standing: Standing, system: int, row: int) -> Sequence[int]:
-    """For each finding of a row as it was read, the one that stands there now."""
-    occurrences = standing.evaluation.scores[system].findings.in_row(row)
-    if not (made := standing.evaluation.corpus.corrections.get(row)):
-        return occurrences
-    as_read, own = _as_read(standing, system)
-    old_ref, new_ref = as_read.ref(own, row), standing.ref(system, row)
-    text, now = CorrectedText(old_ref.text, made), standing.findings(system, row)
-    shown = []
-    for old in as_read.findings(own, row):
-        start, stop = new_ref.within(text.moved(old_ref.span(*old.ref)))
-        likeness = [
-            (new.error[2:] == old.error[2:], new.hyp == old.hyp, occurrence)
-            for new, occurrence in zip(now, occurrences, strict=True)
-            if _meet(new.hyp, old.hyp) and _meet(new.ref, (start, stop))
-        ]
-        shown.append(max(likeness)[2] if likeness else _GONE)
-    return shown
-
-
-def _meet(a: tuple[int, int], b: tuple[int, int]) -> bool:
-    """Whether two ranges share a word, or an empty one lies in the other."""
-    is_empty = a[0] == a[1] or b[0] == b[1]
-    return max(a[0], b[0]) < min(a[1], b[1]) + is_empty
 
 
 class Sample:
@@ -142,11 +108,16 @@ def drawn(every: Sequence[Stratum]) -> Iterator[str]:
         member.order for own in every if own.severity == "critical" for member in own.members
     }
     critical_taken = 0
+    # Each system's error counts as a share of its total, or the worst would take the whole sample.
+    totals = Counter[int]()
+    for system, severity, members in every:
+        totals[system] += round(100 * len(members) * SPREADS[severity])
 
     def gain(number: int) -> tuple[bool, bool, float, str]:
-        (_, severity, members), depth = every[number], depths[number]
+        (system, severity, members), depth = every[number], depths[number]
         is_due = 2 * (critical_taken + 1) <= len(taken) + 1
-        variance = (len(members) * SPREADS[severity]) ** 2 / max(1, depth * (depth + 1))
+        spread = len(members) * SPREADS[severity] / totals[system]
+        variance = spread**2 / max(1, depth * (depth + 1))
         # The last part settles a tie, whatever the order of the systems.
         return (severity == "critical") == is_due, not depth, variance, members[depth].order
 
@@ -167,5 +138,7 @@ def places_in_sheet(every: Sequence[Stratum], chosen: set[str]) -> dict[str, flo
         run = next((n for n, own in enumerate(stratum.members) if own.order not in chosen), None)
         for depth, member in enumerate(members := stratum.members[:run]):
             jitter = int(digest([member.order]), 16) / 16**10
-            places[member.order] = min(places.get(member.order, 1), (depth + jitter) / len(members))
+            # A stratum's first comes in the top half, even if it has no second.
+            place = (depth + jitter) / max(len(members), 1 if depth else 3)
+            places[member.order] = min(places.get(member.order, 1), place)
     return places

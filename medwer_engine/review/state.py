@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from medwer_engine.corpus.corpus import Correction
+from medwer_engine.corpus.corrections import CorrectedText
 from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.evaluation import Evaluation, Shortlist
 from medwer_engine.findings import Finding
@@ -162,6 +163,12 @@ def row_findings(
     ]
 
 
+def _meet(a: Range, b: Range) -> bool:
+    """Whether two ranges share a word, or an empty one lies in the other."""
+    is_empty = a[0] == a[1] or b[0] == b[1]
+    return max(a[0], b[0]) < min(a[1], b[1]) + is_empty
+
+
 class Standing:
     """What stands of a review over one evaluation. `resolve_row` keeps it up to date."""
 
@@ -207,6 +214,30 @@ class Standing:
     def ref(self, system: int, row: int) -> PlainWords:
         """The words of a pair's reference."""
         return words_of(self.original.corpus.systems[system].refs[row])
+
+    def without_corrections(self, system: int) -> tuple["Standing", int]:
+        """The standing over the references as they were read, and a system's number there."""
+        if self.as_read is None:
+            return self, system
+        return self.as_read, self.as_read.evaluation.system_number(self.evaluation.names[system])
+
+    def successors(self, system: int, row: int) -> Sequence[int | None]:
+        """For each finding of a pair as it was read, the one that stands there once corrected."""
+        now = self.findings(system, row)
+        if not (made := self.evaluation.corpus.corrections.get(row)):
+            return range(len(now))
+        as_read, own = self.without_corrections(system)
+        old_ref, new_ref = as_read.ref(own, row), self.ref(system, row)
+        text, successors = CorrectedText(old_ref.text, made), []
+        for old in as_read.findings(own, row):
+            said = new_ref.within(text.with_edges(old_ref.span(*old.ref)))
+            likeness = [
+                (new.error[2:] == old.error[2:], new.hyp == old.hyp, rank)
+                for rank, new in enumerate(now)
+                if _meet(new.hyp, old.hyp) and _meet(new.ref, said)
+            ]
+            successors.append(max(likeness)[2] if likeness else None)
+        return successors
 
     def key(self, system: int, row: int, finding: int) -> str:
         """Names an error in exports and sheets, alike for every system that made it."""

@@ -1,5 +1,6 @@
 """Which rows go together by chance: those of one recording, or else those of one speaker."""
 
+import re
 import zlib
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from medwer_engine.stats.permutation_test import FEWEST_UNITS, FLIPS, SEED
 UTTERANCE = "utterance"
 # Independent units pooled at random have the same sampling variance, and cost far less.
 _MOST_BLOCKS = 2_000
+_MEMBER = re.compile(r"""[^\s,"'\[\]][^,"'\[\]]*""")
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,24 @@ def _recur(evaluation: Evaluation, field: str) -> bool:
     )
 
 
+def _joined_by_members(values: list[str]) -> list[str]:
+    """Lists of people that share someone, such as a doctor, are one unit, and get one name."""
+    if not any(value.startswith("[") for value in values):
+        return values
+    leaders: dict[str, str] = {}
+
+    def leader(name: str) -> str:
+        while (next_up := leaders.setdefault(name, name)) != name:
+            leaders[name], name = leaders[next_up], next_up
+        return name
+
+    members = [_MEMBER.findall(value) or [value] for value in values]
+    for names in members:
+        found = list(map(leader, names))
+        leaders |= dict.fromkeys(found, min(found))
+    return [leader(names[0]) for names in members]
+
+
 def _unit_hashes(evaluation: Evaluation, field: str | None) -> Column:
     """A number for each row's unit that does not depend on the order of the rows."""
 
@@ -97,6 +117,6 @@ def _unit_hashes(evaluation: Evaluation, field: str | None) -> Column:
     if field is None:
         return hashes(evaluation.corpus.ids)
     index = evaluation.field(field)
-    shared = hashes(index.values)[index.codes]
+    shared = hashes(_joined_by_members(index.values))[index.codes]
     named = np.array([bool(value) for value in index.values])[index.codes]
     return shared if named.all() else np.where(named, shared, hashes(evaluation.corpus.ids))

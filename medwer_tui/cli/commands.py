@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 Command = Callable[[Namespace], int]
 
 GATE_FAILED = 1
+_FEWEST_SAMPLED = 40
 _SCORED_BYTES, _ANALYSED_BYTES = 2_000_000, 150_000
 """The least input that is worth a worker, for `score` and for the other commands."""
 
@@ -349,6 +350,11 @@ def _export_findings(job: Job, options: Namespace) -> None:
     standing = review.over(evaluation)
     if sample := Sample(standing, options.sample) if options.sample else None:
         chosen = list(map(sample.mask, range(len(evaluation.names))))
+        if options.sample < _FEWEST_SAMPLED * len(chosen) > _FEWEST_SAMPLED:
+            say(
+                f"{len(chosen)} systems share this sample, so each estimate will be very rough. "
+                f"Allow {_FEWEST_SAMPLED} or more for each, or sample only the contenders."
+            )
     else:
         chosen = findings_where(evaluation, review, query)
     say(*_notices(evaluation, review))

@@ -6,6 +6,7 @@ from medwer_engine.support.wording import counted
 from medwer_tui.view.blocks import Cell, Column, Table, TableRow
 from medwer_tui.view.coverage import covering, lower_bounds
 
+_TOO_WIDE = 10
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -44,10 +45,11 @@ def harm_sentence(name: str, audit: Audit, total: int, unit: str) -> str:
         often = f"one for every {_spelled(round(1 / each))} {unit}s"
     else:
         often = f"{round(each, 1 if each < 10 else 0):,g} for each {unit}"
-    return (
-        f"{name} made {about}{counted(number, 'error')} that could change care in {tested}"
-        f"{likely}{f', about {often}' if total > 1 else ''}."
-    )
+    made = f"{name} made {about}{counted(number, 'error')} that could change care in {tested}"
+    if count.high > _TOO_WIDE * number:
+        basis = f"{audit.sampled:,} of its {counted(audit.findings, 'finding')}"
+        return f"{made}{likely}. That is very uncertain, since only {basis} were judged."
+    return f"{made}{likely}{f', about {often}' if total > 1 else ''}."
 
 
 def rules_sentence(audit: Audit) -> str:
@@ -57,7 +59,7 @@ def rules_sentence(audit: Audit) -> str:
         return ""
     if not missed:
         rest = f", but may have missed up to {audit.missed.high:,}" if audit.missed.high else ""
-        return f"The rules had raised every error that was confirmed{rest}."
+        return f"The rules had raised each of its errors that was confirmed{rest}."
     tenths = max(0, round(10 * (1 - missed / confirmed)))
     share = {0: "few or none", 10: "nearly all"}.get(tenths, f"about {tenths} in 10")
     return f"The rules had raised {share} of the confirmed errors."
