@@ -136,6 +136,7 @@ def _made_at(ref: PlainWords, anchor: Anchor, correction: str) -> Range | None:
     if not right:
         # Every word has an empty place beside it, so both sides must agree.
         found = {places.find(context._replace(signs=[sign])) for sign in context.signs}
+        found.discard(None)
         at = found.pop() if len(found) == 1 else None
     return None if at is None else (at, at + len(right))
 

@@ -32,8 +32,9 @@ def plain_words(chunk: str) -> Iterator[tuple[int, int, str, Meaning]]:
         start, end = part.span()
         written = as_written(folded[start:end])
         if (word := _HARAKAT_AND_TATWEEL.sub("", written)) != written:
-            # The marks stay in the key, since two sets of them may make two words.
-            yield start, end, word, (written.replace(_TATWEEL, ""), WORD, (word,))
+            # The marks stay, since two sets of them may make two words.
+            marked = written.replace(_TATWEEL, "")
+            yield start, end, marked, (marked, WORD, (word,))
         elif word:
             # Unlike a comma, the Arabic thousands sign is never a decimal point.
             readings = (word.replace(",", ""),) if _THOUSANDS.fullmatch(chunk, start, end) else ()

@@ -201,7 +201,7 @@ def export(studio, name, blind=False):
 def test_a_blind_workbook_links_to_private_clips(studio):
     studio.record("visit.wav")
     out = export(studio, "sheet.xlsx", blind=True).rename(studio.root / "moved")
-    header, found, lacking = openpyxl.load_workbook(out / "sheet.xlsx").active.iter_rows(min_row=4)
+    header, found, lacking = openpyxl.load_workbook(out / "sheet.xlsx").active.iter_rows(min_row=3)
     at = [cell.value for cell in header].index("clip")
     [clip] = (out / "my clips").iterdir()
     assert found[at].hyperlink.target == f"my%20clips\\{clip.name}"

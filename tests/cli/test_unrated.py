@@ -44,7 +44,7 @@ def test_they_fail_only_their_own_gate_and_the_report_tells_of_them(run, pairs, 
     for suffix in ("md", "json"):
         run("report", pairs, "-o", tmp_path / f"report.{suffix}")
     first = (tmp_path / "report.md").read_text().partition("What was tested")[0]
-    assert "The system made 1 other error that no rule could rate." in first
+    assert "It made 1 other error that no rule could rate." in first
     (system,) = json.loads((tmp_path / "report.json").read_text())["systems"]
     assert (system["findings"]["unrated"], system["top_findings"]) == (1, [])
 

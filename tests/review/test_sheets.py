@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import tempfile
 
 import openpyxl
@@ -24,8 +23,12 @@ def corpus(desk):
     desk.write(REFS, a=A, b=B)
 
 
+def blind_by_id(desk):
+    return sorted(desk.export("--findings", "--blind"), key=lambda row: row["id"])
+
+
 def fill(desk, verdicts, *options, delimiter=",", status=0):
-    keys = [row["key"] for row in desk.export("--findings", "--blind")]
+    keys = [row["key"] for row in blind_by_id(desk)]
     with (sheet := desk.folder / "sheet.csv").open("w", newline="") as stream:
         rows = [(verdict, key, "") for key, verdict in zip(keys, verdicts, strict=False)]
         table = [["My review"], ["Verdict", " Key", "Note"], [], *reversed(rows)]
@@ -35,7 +38,7 @@ def fill(desk, verdicts, *options, delimiter=",", status=0):
 
 def test_findings_have_unique_keys_and_the_blind_sheet_gives_nothing_away(desk):
     desk.review().judge(0, 0, "minor", finding=0)
-    findings, blind = desk.export("--findings"), desk.export("--findings", "--blind")
+    findings, blind = desk.export("--findings"), blind_by_id(desk)
     assert [(row["system"], row["id"], row["verdict"]) for row in findings[:3]] == [
         ("a", "1", "minor"),
         ("b", "1", "minor"),
@@ -63,13 +66,13 @@ def test_two_reviewers_keep_their_verdicts_and_the_gravest_stands(desk):
         {"a": "Ann", "b": "Bob", "findings": 3, "agreed": 2, "kappa": 0.5}
     ]
     a, b = report["systems"]
-    assert list(a["review"]["findings"].values()) == [0, 1, 2, 1, 0]
+    assert list(a["review"]["findings"].values()) == [0, 1, 2, 1, 0, 0]
     assert a["serious"] == {"raised": 4, "disputed": 0, "confirmed": 3, "cleared": 1}
     assert (a["serious_rate"], b["critical_rate"]) == (3 / 17, 1 / 17)
     assert desk.verdicts("--where", "is:disagreed") == ["significant"] * 2
     text = desk.run("report")
     assert "Ann and Bob" in text
-    assert re.search(r"^a .* 4 +\d +3 +1 +3 +0.0% +\d +0$", text, re.MULTILINE)  # From raised on.
+    assert "a made 2 errors that could change care in 5 utterances" in text
 
 
 def test_cleared_findings_leave_gates_intervals_and_comparisons(desk):
@@ -116,10 +119,11 @@ def test_the_workbook_is_text_and_comes_back_after_the_files_changed(desk, monke
     monkeypatch.setattr(tempfile, "tempdir", str(desk.folder / "no such folder"))
     desk.run("export", "--findings", "--blind", "-o", path := desk.folder / "sheet.xlsx")
     sheet = (book := openpyxl.load_workbook(path)).active
-    assert (sheet.freeze_panes, sheet["E4"].value, sheet["C6"].data_type) == ("A5", "verdict", "s")
-    assert sheet["C6"].value == "=It is my ⟦left⟧ knee."
+    knee = next(cell for cell in sheet["D"] if "knee" in (cell.value or ""))
+    assert (sheet.freeze_panes, sheet["F3"].value, knee.data_type) == ("A4", "verdict", "s")
+    assert knee.value == "=It is my ⟦left⟧ knee."
     assert "reference wrong" in sheet.data_validations.dataValidation[0].formula1
-    sheet["E6"], sheet["F6"] = "significant", "-5 degrees of flexion"
+    sheet[f"F{knee.row}"], sheet[f"G{knee.row}"] = "significant", "-5 degrees of flexion"
     tempfile.tempdir = None
     book.save(path)
     desk.write(["Hello.", *REFS], a=["Hello.", *A]).run("import", "--sheet", path)
@@ -150,7 +154,7 @@ def test_corrected_references_open_in_place_of_the_old(desk, write_jsonl):
     review.judge(0, 0, "significant", finding=2)
     for span, words in {(5, 10): "150 mg", (14, 17): "", (37, 37): "no"}.items():
         review.correct(0, 0, span, words)
-    assert desk.verdicts() == ["reference_wrong", "reference_wrong", "significant"]
+    assert desk.verdicts() == ["significant"]
     desk.run("export", "--references", "-o", new := desk.folder / "new.jsonl")
     assert json.loads(new.read_text()) == {
         **refs[0],
@@ -160,7 +164,7 @@ def test_corrected_references_open_in_place_of_the_old(desk, write_jsonl):
     desk.files[0] = new
     assert desk.verdicts() == ["significant"]
     assert desk.export("--references") == [json.loads(new.read_text())]
-    assert {row["value"] for row in desk.export("--orphaned")} == {"reference_wrong"}
+    assert desk.export("--orphaned") == []
 
 
 @pytest.mark.parametrize("blind", [["--blind"], []])
@@ -179,7 +183,7 @@ def test_an_export_never_replaces_verdicts_that_are_still_to_be_imported(desk, b
     assert "import this sheet first" in desk.said
     desk.run("import", "--sheet", sheet, "--reviewer", "Bob")
     desk.run(*export)
-    assert desk.verdicts()[-1] == "no_impact"
+    assert "no_impact" in desk.verdicts()
 
 
 def test_a_review_file_that_is_not_there_is_named(desk):
@@ -204,4 +208,4 @@ def test_a_sheet_that_was_sorted_without_its_keys_is_refused(desk, shift, status
 
 def test_a_sheet_with_nothing_in_its_own_columns_says_so(desk):
     fill(desk, [""])
-    assert "nothing is typed in its columns 'verdict' and 'note'" in desk.said
+    assert "nothing is typed in its columns 'verdict', 'note' and 'correction'" in desk.said

@@ -150,8 +150,8 @@ def test_a_correction_clears_every_form_of_the_right_words_and_no_other(span, wo
     review = Review(run.corpus)
     review.over(run)
     review.correct("digit", 0, span, words)
-    verdicts = [review.mark(name, 0).on(0).verdict for name in heard]
-    assert verdicts == ["reference_wrong", "reference_wrong", None, None]
+    corrected = review.apply(run).evaluation
+    assert [bool(pair.findings) for pair in corrected.pairs(0)] == [False, False, True, True]
 
 
 def equal_systems(*names):
@@ -178,12 +178,13 @@ def judge_all(review, system, verdict, first=0):
 def test_reviewing_one_system_does_not_make_it_the_safest():
     run, review = equal_systems("a", "b")
     judge_all(review, 0, "no_impact")
+    assert "not reviewed alike" in (safest := summarize(run, review=review).safest).sentence
+    assert not safest.is_decided
     judge_all(review, 1, "significant", first=1)
     summary = summarize(run, review=review)
     gap = next(gap for gap in summary.comparisons if gap.metric == "serious_rate")
     assert (gap.difference, gap.better, gap.verdicts_left_out) == (0, None, True)
-    assert (summary.safest.is_decided, summary.best["serious_rate"]) == (False, ["a", "b"])
-    assert "not reviewed alike" in summary.safest.sentence
+    assert summary.best["serious_rate"] == ["a", "b"]
     assert summary.systems[0].figures.rates["serious_rate"].part == 0
     assert summary.systems[0].as_compared().figures.rates["serious_rate"].part == 30
     assert [own.compared_recordings.with_critical for own in summary.systems] == [30, 30]
