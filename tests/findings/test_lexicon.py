@@ -47,7 +47,9 @@ def test_the_build_holds_the_whole_supplement(lexicon):
     assert [e.text for e in SUPPLEMENT if len(terms(lexicon, f"my {e.text}")) != 1] == []
     for path in LANGUAGE_DATA.glob("*/terms.txt"):
         own = Lexicon(language_for(path.parent.name))
-        assert [e.text for e in listed_in(path) if len(terms(own, f"patient my {e.text}")) != 1] == []
+        assert [
+            e.text for e in listed_in(path) if len(terms(own, f"patient my {e.text}")) != 1
+        ] == []
 
 
 def test_no_name_has_two_meanings_or_two_forms():
