@@ -42,6 +42,7 @@ class Job:
     audio: str | None = None
     leave_out: tuple[str, ...] = ()
     where: str = ""
+    in_order: bool = False
     jobs: int = 1
     fail_if: tuple[str, ...] = ()
     study: "Study | None" = None

@@ -6,6 +6,7 @@ from typing import Any
 from medwer_engine.evaluation.batch import FindingEvent
 from medwer_engine.evaluation.metrics import METRICS, Rate
 from medwer_engine.review import Mark
+from medwer_engine.stats.costs import AGGREGATES
 from medwer_engine.stats.figures import Figures
 from medwer_engine.stats.safest import Safest
 from medwer_engine.stats.summary import Summary
@@ -24,7 +25,12 @@ def summary_record(summary: Summary) -> Record:
     record: Record = _plain(summary)
     del record["notices"]
     record["gates"] = _plain(list(summary.gates))
+    if not record.pop("in_order"):
+        record["trends"] = None
+    costs = summary.costs
     for number, system in enumerate(record["systems"]):
+        del system["row_costs"]
+        system |= dict.fromkeys(AGGREGATES) | _plain(costs[system["name"]])
         if system["findings"] is None:
             system |= dict.fromkeys(_CHECKED_TALLIES)
             for term in record["terms"] + record["protocol_terms"]:

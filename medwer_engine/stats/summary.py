@@ -16,6 +16,7 @@ from medwer_engine.review.places import Progress
 from medwer_engine.stats import figures as tally
 from medwer_engine.stats.audit import Audit, audit
 from medwer_engine.stats.changes import Changes, changes
+from medwer_engine.stats.costs import Costs, row_costs, with_stated
 from medwer_engine.stats.draft import left_to_settle
 from medwer_engine.stats.intervals import Interval
 from medwer_engine.stats.queue import FindingQueue, at_least
@@ -34,6 +35,7 @@ from medwer_engine.stats.terms import (
     term_tallies,
     type_tallies,
 )
+from medwer_engine.stats.trends import Trend, trends
 from medwer_engine.support.notices import Bearing, Notice, gravest_first
 
 TOP_CONFUSIONS = 200
@@ -106,6 +108,8 @@ class SystemSummary(SystemTallies):
     review: dict[str, Any]
     audit: Audit | None
     """People's verdicts on a sample, as counts in the corpus. None until each stratum has some."""
+    row_costs: Costs
+    """Without the study's, which `Summary.costs` adds."""
 
 
 class SuspectCounts(TypedDict):
@@ -140,8 +144,17 @@ class Summary:
     orphaned_judgements: int
     unchecked_ids: list[str]
     """The first few rows that were not checked."""
+    trends: list[Trend]
+    """From the first system given to the last."""
     study: Study | None = None
     gates: Sequence[GateResult] = ()
+    in_order: bool = False
+    """Whether the systems' order means something, so that outputs keep it and show `trends`."""
+
+    @property
+    def costs(self) -> dict[str, Costs]:
+        """By system, its speed and cost."""
+        return {own.name: with_stated(own.row_costs, own.name, self.study) for own in self.systems}
 
 
 def summarize(
@@ -183,6 +196,7 @@ def summarize(
         agreement(standing, mask) if standing else [],
         len(orphaned),
         unchecked_ids(evaluation, mask),
+        trends(significance),
     )
 
 
@@ -259,6 +273,7 @@ def _summary(significance: Significance, system: int, standing: Standing | None)
         worst_rows=[row for row in worst if risk[row] > 0],
         review=review_counts(scores, marks, mask),
         audit=None if (judged := significance.samples[system]) is None else audit(judged),
+        row_costs=row_costs(significance.evaluation, system, mask),
     )
 
 

@@ -151,6 +151,7 @@ def job_from(options: argparse.Namespace) -> Job:
     chosen = {name: getattr(options, name) for name in names}
     chosen["leave_out"] = tuple(options.leave_out)
     chosen["fail_if"] = tuple(getattr(options, "fail_if", ()))
+    chosen["in_order"] = getattr(options, "in_order", False)
     of_a_study = ("study", "study_path", "system_names")
     chosen |= {name: getattr(options, name) for name in of_a_study if name in options}
     return Job(
@@ -205,6 +206,8 @@ def _parser(command: str) -> _Parser:
         return parser
     _add_input_options(parser)
     _add_scoring_options(parser)
+    if command in ("explore", "report", "init"):
+        add("--in-order", action="store_true", help="keep the systems' order, and show trends")
     if command == "explore":
         add("--where", metavar="QUERY", help="open with this filter")
         add(

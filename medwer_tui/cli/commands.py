@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -267,6 +268,7 @@ def _report(job: Job, output: Path | None, is_brief: bool = False) -> int:
         summary, mask = summarize_where(
             evaluation, review, job.where, job.group_by, job.study, job.fail_if
         )
+    summary = replace(summary, in_order=job.in_order)
     if is_brief:
         with suppress(BrokenPipeError):
             emit(as_brief(ReportData(review.over(evaluation), summary, review, mask)), output)

@@ -113,10 +113,21 @@ def report_document(
     return Document(
         clip(study.title or _TITLE, _LONGEST_SENTENCE),
         " · ".join(filter(None, about)),
-        [section for section in body if section.blocks],
-        first_page(data, examples[:EXAMPLES]),
-        _detail(data) if has_detail else [_ELSEWHERE],
+        [_ordered(data, section) for section in body if section.blocks],
+        [_ordered(data, section) for section in first_page(data, examples[:EXAMPLES])],
+        (_ordered(data, section) for section in _detail(data)) if has_detail else [_ELSEWHERE],
     )
+
+
+def _ordered(data: ReportData, section: Section) -> Section:
+    """Only the tables change their order: the sentences still speak of the safest."""
+    if not data.summary.in_order:
+        return section
+    blocks = [
+        across.as_given(block, data.evaluation.names) if isinstance(block, Table) else block
+        for block in section.blocks
+    ]
+    return replace(section, blocks=blocks)
 
 
 def caution(evaluation: Evaluation) -> str:
@@ -140,7 +151,8 @@ def _of_leaders(data: ReportData) -> str:
 
 def _figures(data: ReportData) -> Section:
     summary, systems = data.summary, data.ranked[:MOST_SYSTEMS]
-    table = across.leaderboard(systems, summary.best)
+    costs = {system.name: summary.costs[system.name] for system in systems}
+    table = across.with_costs(across.leaderboard(systems, summary.best), costs)
     if len(systems) == 1:
         table = rates_table(systems[0], summary.resampling, data.noun)
     meanings = [
@@ -150,7 +162,9 @@ def _figures(data: ReportData) -> Section:
     lead = "WER is word error rate, and CER character error rate. Lower is better, but for recall."
     if summary.draft:
         lead = "Lower is better. A draft cannot measure word error rates or recall."
-    return Section("The figures", [replace(table, title=""), Facts(meanings)], lead)
+    moves = across.trend_tables(summary.trends, bool(summary.draft)) if summary.in_order else []
+    tables = [replace(table, title=""), *moves, *across.cost_tables(costs)]
+    return Section("The figures", [*tables, Facts(meanings)], lead)
 
 
 def _gaps(data: ReportData) -> Section:
@@ -281,7 +295,7 @@ def _share(data: ReportData, allowance: tuple[int, int]) -> int:
 
 def _side_by_side(data: ReportData) -> Iterator[Block]:
     systems, summary = data.ranked, data.summary
-    yield across.leaderboard(systems, summary.best)
+    yield across.with_costs(across.leaderboard(systems, summary.best), summary.costs)
     for metric in shown_metrics([system.figures for system in systems]):
         yield across.metric_chart(systems, metric, summary.best)
     if not summary.draft:

@@ -142,7 +142,7 @@ class SystemsPane(_Dashboard):
     """The systems ranked, and the one in view against its baseline."""
 
     TITLE = "Systems"
-    MOST_TILES, TILE_WIDTH, MOST_ABREAST = 4 + len(HEADLINE) + len(SPEAKER_RATES), 80, 2
+    MOST_TILES, TILE_WIDTH, MOST_ABREAST = 6 + len(HEADLINE) + len(SPEAKER_RATES), 80, 2
     WIDE = (0, 3)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("b", "screen.system(1, 'baseline')", "compare with another system"),
@@ -164,8 +164,9 @@ class SystemsPane(_Dashboard):
         suspects = across.suspect_summary(
             suspect_references(evaluation, scene.mask), "Filter by is:suspect or is:disputed.", noun
         )
+        job, tables = self.app.job, [leaderboard, gap, outcomes, *others]  # type: ignore[attr-defined]
         return _Prepared(
-            [leaderboard, gap, outcomes, *others],
+            across.with_costs_and_trends(tables, significance, job.study, job.in_order),
             verdict,
             [*across.verdict_lines(evaluation.names, gaps), *suspects],
         )
