@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from medwer_engine.query import select
     from medwer_engine.readers import ReadOptions
     from medwer_engine.recordings.corpora import read_corpus
-    from medwer_engine.records.flat import flat_figures, flat_findings, flat_rows
+    from medwer_engine.records.flat import flat_figures, flat_findings, flat_rows, flat_slices
     from medwer_engine.review import Review
     from medwer_engine.settings import Settings
     from medwer_engine.stats.changes import changes
@@ -40,6 +40,7 @@ __all__ = [
     "flat_figures",
     "flat_findings",
     "flat_rows",
+    "flat_slices",
     "keyterms",
     "read_corpus",
     "read_draft",
@@ -60,7 +61,7 @@ _MODULES = {
     "evaluation.evaluation": ["Evaluation"],
     "evaluation.scoring": ["analyze_corpus", "evaluate"],
     "query": ["select"],
-    "records.flat": ["flat_figures", "flat_findings", "flat_rows"],
+    "records.flat": ["flat_figures", "flat_findings", "flat_rows", "flat_slices"],
     "stats.changes": ["changes"],
     "stats.keyterms": ["keyterms"],
     "stats.summary": ["summarize"],

@@ -19,6 +19,7 @@ from medwer_engine.evaluation.analysis import Analyzer, analyzer_for
 from medwer_engine.evaluation.columns import Mask, SystemScores
 from medwer_engine.evaluation.pipeline import PairAnalysis, RecordingPairs, TextPair
 from medwer_engine.evaluation.places import DraftPlace, find_places, outlier_notices
+from medwer_engine.evaluation.run_html import run_html
 from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
 from medwer_engine.lexicon import ENTRIES
@@ -65,6 +66,16 @@ class Evaluation:
 
     def __len__(self) -> int:
         return len(self.corpus)
+
+    def __repr__(self) -> str:
+        draft = ", against a draft" if self.corpus.draft else ""
+        systems = counted(len(self.names), "system")
+        return f"<Evaluation: {counted(len(self), 'row')}, {systems}{draft}>"
+
+    def _repr_html_(self) -> str:
+        notices = (notice.without_folder for notice in self.notices())
+        size = f"{counted(len(self), self.row_noun)}."
+        return run_html(self.names, self.scores, [size, *notices])
 
     @property
     def analyzer(self) -> Analyzer:

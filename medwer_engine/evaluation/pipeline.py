@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from medwer_engine.corpus.corpus import Fields
 from medwer_engine.corpus.segment import Recording
+from medwer_engine.evaluation.pair_html import NOT_CHECKED, pair_html
 from medwer_engine.findings import Assessment, Finding, assess
 from medwer_engine.findings.driver import AlignedPair, assess_all, assessment
 from medwer_engine.findings.equivalence import refuse_equivalence
@@ -18,6 +19,7 @@ from medwer_engine.protocol.alignment import ProtocolText
 from medwer_engine.semantic import Aligner, Alignment, KeywordCounts, score_keywords
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.spans import KeywordSpan, Mention, TermSpan
+from medwer_engine.support.wording import counted
 from medwer_engine.tokens.tokenizer import Tokens
 
 
@@ -80,6 +82,14 @@ class PairAnalysis:
     def __post_init__(self) -> None:
         if self.language is None:
             self.protocol.is_checked = False
+
+    def __repr__(self) -> str:
+        found = counted(len(self.findings), "finding") if self.language else NOT_CHECKED
+        return f"<PairAnalysis: {counted(self.semantic.ref_words, 'word')}, {found}>"
+
+    def _repr_html_(self) -> str:
+        findings = self.findings if self.language else None
+        return pair_html(self.ref, self.hyp, self.semantic, findings)
 
     @property
     def lost_words(self) -> int:

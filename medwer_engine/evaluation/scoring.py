@@ -19,6 +19,9 @@ from medwer_engine.evaluation.evaluation import Evaluation, Place, Result
 from medwer_engine.evaluation.pipeline import PairAnalysis
 from medwer_engine.language.langid import reading_language
 from medwer_engine.language.language import Language, language_for
+from medwer_engine.readers import ReadOptions
+from medwer_engine.readers.frames import is_pandas, plain_values
+from medwer_engine.recordings.corpora import read_columns, read_corpus, read_named
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.memo import Memo
 from medwer_engine.support.workers import batches, jobs_worth_starting, run_batches
@@ -89,20 +92,42 @@ def score_units(
 
 
 def analyze_corpus(
-    refs: Sequence[str],
-    hyps: Sequence[str] | Mapping[str, Sequence[str]],
-    fields: Sequence[Fields] | None = None,
+    refs: Sequence[str] | Any,
+    hyps: Sequence[str] | Mapping[str, Sequence[str]] | Any = None,
+    fields: Sequence[Fields] | Any = None,
     settings: Settings | None = None,
     jobs: int = 1,
+    *,
+    options: ReadOptions | None = None,
 ) -> Evaluation:
-    """`evaluate` for texts in memory. `hyps` is one system's list, or a list for each name."""
+    """`evaluate` for texts in memory. `hyps` is one system's list, or a list for each name.
+
+    DataFrames and Series are read as a file of the same table would be, under `options`.
+    """
     named = hyps if isinstance(hyps, Mapping) else {"hyps": hyps}
+    if is_pandas(refs, "DataFrame"):
+        if fields is not None:
+            raise InputError("fields go in the DataFrame of the references, as more columns")
+        if isinstance(hyps, Mapping):
+            inputs = [(None, refs), *((str(name), own) for name, own in hyps.items())]
+            return evaluate(read_named(inputs, options, jobs), settings, jobs)
+        others = [] if hyps is None else hyps if isinstance(hyps, list | tuple) else [hyps]
+        if not all(is_pandas(other, "DataFrame") for other in others):
+            raise InputError("beside a DataFrame of references, hyps must be DataFrames too")
+        return evaluate(read_corpus([refs, *others], options, jobs), settings, jobs)
+    if is_pandas(hyps, "DataFrame") or any(is_pandas(own, "DataFrame") for own in named.values()):
+        raise InputError("a DataFrame of hypotheses needs a DataFrame of references")
+    columns = (refs, fields, *named.values())
+    if options or any(is_pandas(own, "Series", "DataFrame") for own in columns):
+        return evaluate(read_columns(refs, named, fields, options, jobs), settings, jobs)
     references = checked_texts(refs, "refs")
     systems = [
         System(name, checked_texts(texts, f"hyps[{name!r}]" if named is hyps else name), references)
         for name, texts in named.items()
     ]
-    rows: list[Fields] = [{}] * len(refs) if fields is None else list(fields)
+    rows: list[Fields] = (
+        [{}] * len(refs) if fields is None else plain_values(list(fields), "fields")
+    )
     if any(len(column) != len(refs) for column in (rows, *named.values())):
         raise InputError("references, hypotheses and fields must be equally long")
     ids = [str(number) for number in range(1, len(refs) + 1)]

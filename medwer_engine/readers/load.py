@@ -1,7 +1,7 @@
 """Each path to a table, settling the formats that only the other inputs can tell."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 
 from medwer_engine.corpus.segment import Segment
@@ -19,15 +19,25 @@ from medwer_engine.support.textfile import shown_path
 
 
 def load_tables(
-    paths: Sequence[str], options: ReadOptions, notices: list[Notice], alone: bool = False
+    paths: Sequence[str],
+    options: ReadOptions,
+    notices: list[Notice],
+    alone: bool = False,
+    in_memory: Mapping[int, Iterable[Records]] | None = None,
 ) -> list[InputTable]:
-    """A table for each path, the references first. `alone` reads each by itself, as one side."""
+    """A table for each path, the references first. `alone` reads each by itself, as one side.
+
+    `in_memory` has the rows of the inputs that are no files, by place. Their paths are only names.
+    """
     if alone and len(paths) > 1:
         return [load_tables([path], options, notices, alone)[0] for path in paths]
     loader = _Loader(paths, options, notices, alone)
     undecided = {}
     with ExitStack() as stack:
         for index, path in enumerate(paths):
+            if in_memory and index in in_memory:
+                loader.add_rows(index, in_memory[index])
+                continue
             format_name = (
                 options.ref_format if loader.holds_references(index) else options.hyp_format
             )
@@ -77,6 +87,10 @@ class _Loader:
         self.tables[index].files = folder.files_read
         if folder.has_tables:
             self.tables[index].format = FOLDER
+
+    def add_rows(self, index: int, batches: Iterable[Records]) -> None:
+        self._add(index, "jsonl", batches)
+        self.tables[index].files = []
 
     def add_file(self, index: int, source: InputFile, format_name: str) -> None:
         check_speech(source, format_name)

@@ -8,6 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from medwer_engine.corpus.fields import field_text
+from medwer_engine.errors import InputError
 from medwer_engine.evaluation.columns import JUDGED, Column, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS
@@ -18,6 +19,8 @@ from medwer_engine.records.results import Record
 from medwer_engine.review import Review
 from medwer_engine.stats.changes import changes
 from medwer_engine.stats.figures import figures
+from medwer_engine.stats.sampling import SamplingUnits
+from medwer_engine.stats.slices import slice_fields, slices
 
 _COUNTS = ("edits", "ref_words", "sem_errors", "sem_words")
 _TERM_COUNTS = ("med_edits", "med_ref_words", "keyword_errors", "keywords")
@@ -99,6 +102,39 @@ def flat_figures(
         prefix = f"{evaluation.names[number]}/" if len(systems) > 1 else ""
         flat |= {prefix + key: float(value) for key, value in values.items() if value is not None}
     return flat
+
+
+def flat_slices(
+    evaluation: Evaluation,
+    where: str = "",
+    system: int | str | None = None,
+    review: Review | None = None,
+    *,
+    field: str | None = None,
+) -> list[Record]:
+    """One for each system and value of a field, or of every field. The unmeasured is None."""
+    evaluation, systems = _prepared(evaluation, where, system, review)
+    if field is None:
+        names = slice_fields(evaluation)
+    elif known := evaluation.field_named(field):
+        names = [known]
+    else:
+        raise InputError(f"the input has no field '{field}'")
+    sample = SamplingUnits(evaluation, shared_rows(evaluation, where, review), None)
+    records = []
+    for name in names:
+        for part in slices(evaluation, name, sample=sample):
+            for number in systems:
+                own = part.systems[number]
+                is_tested = part.is_tested and not own.is_of_draft
+                records.append(
+                    {"system": evaluation.names[number], "field": name, "value": part.value}
+                    | {"rows": own.utterances, "unchecked": own.unchecked}
+                    | {key: rate.value for key, rate in own.rates.items()}
+                    | (own.findings or dict.fromkeys(SEVERITIES))
+                    | {"worse": " ".join(own.worse) if is_tested else None}
+                )
+    return records
 
 
 def _prepared(
