@@ -68,7 +68,7 @@ class Threshold:
         metric = METRICS.get(self.figure)
         if metric and metric.per == _PER_THOUSAND:
             return f"{value * metric.per:.4g} per {metric.per:,} words"
-        return f"{value:.6g}"
+        return f"{100 * value:.4g}%" if metric else f"{value:.6g}"
 
     def _value(self, system: SystemSummary) -> float | None:
         rate = system.figures.rates.get(self.figure)
@@ -188,6 +188,12 @@ def check_gate(
     failures = [failure for gate in gates for failure in gate.failures(summary)]
     failures += _filter_failures(gates, evaluation, where, review)
     reasons = failures or [gate.why_passed(summary) for gate in gates]
+    names = evaluation.names
+    failed = {name for name in names if any(text.startswith(f"{name}: ") for text in failures)}
+    is_each_named = all(text.startswith(tuple(f"{name}: " for name in names)) for text in failures)
+    if is_each_named and all(type(gate) is Threshold for gate in gates) and failed:
+        passing = len(names) - len(failed)
+        reasons += [f"{counted(passing, 'other system')} passed."] if passing else []
     return GateResult(expression, not failures, " ".join(dict.fromkeys(reasons)))
 
 

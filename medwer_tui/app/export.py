@@ -116,7 +116,7 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
         if whole is not evaluation:
             listed, mask = summarize_where(evaluation, review, "", scene.group_by, job.study)
             summary = replace(listed, gates=summary.gates)
-        write_report(path, evaluation, summary, review, mask)
+        write_report(path, evaluation, replace(summary, in_order=job.in_order), review, mask)
 
     def findings(blind: bool, path: Path) -> None:
         # As on the screen, is:new and its like compare with the baseline that was chosen.

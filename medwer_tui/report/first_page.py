@@ -49,7 +49,7 @@ _LONGEST_FACT = 340
 _HOW = "Each system turned the same speech into text. Fixed rules compared that text with {}."
 _MEANING = (
     "The rules call an error serious if clinical content is lost or garbled, and critical if the "
-    "text gives another drug, dose, side or fact, or hides a passage."
+    "text gives another drug, dose, side or fact, or loses a long passage."
 )
 _GET_A_SAMPLE = f"export --findings --blind --sample {USUAL_SIZE} -o sample.xlsx"
 _UNSEEN = (
@@ -59,7 +59,7 @@ _UNSEEN = (
 )
 _BLIND_SPOTS = (
     "The rules miss harm that is told in everyday words or by tone, and terms that are not on "
-    "their lists. A language model wrote them, and no clinician has checked them."
+    "their lists. A language model wrote the rules, and no clinician has checked them."
 )
 
 
@@ -126,7 +126,7 @@ def _harm(data: ReportData) -> Iterator[Section]:
     after = []
     if others := [audit.significant for _, audit in audits[len(lines) :]]:
         highest = estimate_cell(max(others, key=lambda count: count.estimate)).text
-        after.append(f"The table has the other {len(others)}, whose estimates reach {highest}.")
+        after.append(f"The table has the other {len(others)}. The highest estimate is {highest}.")
     if not all(audit.significant.estimate for _, audit in audits):
         after.append("Finding none is no all-clear.")
     after.append(
@@ -297,13 +297,15 @@ def _systems_table(data: ReportData) -> Table:
         note.append(f"{AT_LEAST} is at least.")
     if data.is_sampled:
         note.append("The first figure is from people's verdicts, with its likely range.")
-        note.append("The others are the rules'.")
+        note.append("The other figures come from the rules alone.")
     if data.unit == "consultation":
         note.append("Each recording is taken as one consultation.")
-    note.append("Words lost are those in missing passages. No text at all is not delivered.")
-    note.append("Among serious errors in 1,000 words, a long lost passage counts repeatedly.")
+    note.append('Words lost are those in missing passages. "Not delivered" means no text at all.')
+    note.append("In the rate for 1,000 words, a long lost passage counts as several errors.")
     if any(system.has_verdicts_left_out for system in data.ranked):
-        note.append("Cleared errors are still counted where the systems were not reviewed alike.")
+        note.append(
+            "Errors judged harmless still count here, as the systems were not reviewed alike."
+        )
     elif any(own.figures.serious and own.figures.serious["cleared"] for own in systems):
         note.append("Errors that a person cleared count only under serious errors.")
     if rest := len(data.order) - len(systems):
@@ -351,7 +353,7 @@ def _unchecked(data: ReportData) -> Iterator[Line]:
     yield [("Few errors, or none, is no all-clear. ", "strong"), (_BLIND_SPOTS, "")]
     doubt = ""
     if places := summary.suspect_references["places"]:
-        doubt = f", though most systems agree against it at {counted(places, 'place')}"
+        doubt = f", though most systems heard something else at {counted(places, 'place')}"
     untested = [
         topic
         for topic, metric in (("who said what", "cp_wer"), ("drug names", "drug_recall"))
