@@ -23,6 +23,7 @@ SHOTS = {
     "systems": ("english", "dark", (172, 40), "6"),
     "changes": ("english", "dark", (118, 30), "7o"),
     "transcript": ("visit", "dark", (118, 36), "3i"),
+    "places": ("draft", "dark", (80, 24), "L"),
     "hindi": ("hindi", "dark", (118, 30), ""),
     "small": ("english", "dark", (80, 24), "w"),
 }
@@ -41,6 +42,8 @@ async def shoot(demo, theme, size, keys, review):
         for key in keys:
             await pilot.press(key)
             await settle(pilot)
+        pilot.app.clear_notifications()
+        await settle(pilot)
         # Textual's own export would fetch a web font.
         console = Console(file=io.StringIO(), width=size[0], record=True)
         for strip in pilot.app.screen._compositor.render_strips():

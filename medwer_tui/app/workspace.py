@@ -34,7 +34,7 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.sheet_import import import_sheet
 from medwer_tui.app.widgets.base import BaseScreen, Lines, key, now, toast
 from medwer_tui.app.widgets.dialogs import Menu, Page, Refusal
-from medwer_tui.app.widgets.header import FilterBar, Notices, draft_line, headline, standing_line
+from medwer_tui.app.widgets.header import FilterBar, Notices, headline
 from medwer_tui.app.widgets.system_picker import Role, ask_for_shortlist, ask_for_system
 from medwer_tui.job import Job
 from medwer_tui.view.blocks import Line
@@ -74,7 +74,7 @@ class Workspace(BaseScreen[None]):
         key("O", "orphans", "list judgements that meet no row or finding"),
         key("e", "export", "export rows or the report", footer="export"),
         key("I", "import", "import a filled-in sheet"),
-        key("question_mark", "help", "list the keys", footer="help"),
+        key("question_mark", "help", "explain the marks and the keys", footer="help"),
         key("q", "app.quit", "quit", footer="quit"),
     ]
 
@@ -140,6 +140,8 @@ class Workspace(BaseScreen[None]):
 
     def _change(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
+        for pane in self._panes.values():
+            pane.wanted_system = self._wanted.system
         self._filter.show_busy(True)
         self._filtering.request(partial(_select, self._wanted, self.scene), self._present)
 
@@ -174,10 +176,7 @@ class Workspace(BaseScreen[None]):
     def _draw_header(self) -> None:
         scene, evaluation, width = self.scene, self.scene.evaluation, self.size.width - 2
         if figures := self._figures:
-            lines = [headline(scene, figures, width), standing_line(scene, figures, width)]
-            if scene.is_draft:
-                lines.insert(0, draft_line(self._progress, width))
-            self.query_one("#headline", Lines).show(lines)
+            self.query_one("#headline", Lines).show(headline(scene, figures, self._progress, width))
         notices = [*map(str, gravest_first([*evaluation.notices(), *self._sync.notices()]))]
         self._notices.present(scene, self._sync.is_rescoring(scene.standing), notices, width)
 
@@ -187,6 +186,10 @@ class Workspace(BaseScreen[None]):
 
     async def action_system(self, step: int, role: Role = "system") -> None:
         await ask_for_system(self, self._wanted, role, step, self._change)
+
+    def on_systems_pane_pointed(self, event: SystemsPane.Pointed) -> None:
+        if event.system in self._wanted.running:
+            self._change(system=event.system)
 
     async def action_shortlist(self) -> None:
         self._trail.clear()
@@ -342,7 +345,7 @@ class Workspace(BaseScreen[None]):
             self.run_worker(write_offer(self, self._job, self.scene, offer), name="export")
 
     def action_help(self) -> None:
-        self.app.push_screen(help_page(self))
+        self.app.push_screen(help_page(self, isinstance(self.pane, PlacesPane)))
 
     def action_explain(self) -> None:
         self.app.push_screen(Page("What these figures mean", self.pane.explanation()))

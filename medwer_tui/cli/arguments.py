@@ -42,6 +42,13 @@ other commands (each has its own --help):
   medwer-tui init   REFS HYPS...      a study.toml, to give in place of the paths
   medwer-tui terms normalize FILE     mend a typed list for --terms
 """
+_EXAMPLES = """\
+examples:
+  medwer-tui refs.jsonl hyps.jsonl                        with references
+  medwer-tui --hyps a.jsonl b.jsonl c.jsonl               without references
+  medwer-tui report refs.jsonl hyps.jsonl -o report.html  a report to share
+
+"""
 _INPUTS = "REFS HYPS [HYPS ...] | PAIRS | --hyps HYPS HYPS... | --demo"
 _USAGES = {
     "terms": "normalize FILE",
@@ -72,6 +79,9 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.register("action", None, _Once)
+
+    def format_help(self) -> str:
+        return (_EXAMPLES if self.prog == "medwer-tui" else "") + super().format_help()
 
     def error(self, message: str) -> NoReturn:
         raise InputError(message, details=[f"Try '{self.prog} --help'."])

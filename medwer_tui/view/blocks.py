@@ -89,6 +89,8 @@ class Column(NamedTuple):
     """For a narrow screen."""
     short_width: int = 0
     """The width of its cells' short forms, if any has one."""
+    least: int = 0
+    """The width below which it is never squeezed."""
 
 
 class TableRow(NamedTuple):

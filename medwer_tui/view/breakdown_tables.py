@@ -114,13 +114,24 @@ def term_table(
         )
         query = condition("protocol_term" if protocol else "term", term.term)
         rows.append(TableRow(cells, query, explanation))
-    columns = [Column("term", stretch=1), *([] if protocol else [Column("type", optional=3)]), SAID]
-    columns += system_columns(names, "How often {} missed it.") if len(names) > 1 else [MISSED]
+    columns = [Column("term", stretch=2), *([] if protocol else [Column("type", optional=3)]), SAID]
+    misses = system_columns(names, "How often {} missed it.") if len(names) > 1 else [MISSED]
     if in_view is not None:
-        columns += [RECALL._replace(optional=2), INVENTED._replace(optional=4)]
+        if len(names) > 1:
+            misses = [
+                column._replace(
+                    title=f"missed by {column.title}",
+                    short_title="missed" if at == in_view else f"missed by {column.short_title}",
+                    optional=0 if at == in_view else 5,
+                )
+                for at, column in enumerate(misses)
+            ]
+        misses += [RECALL._replace(optional=4), INVENTED._replace(optional=2)]
+    columns += misses
     title = "Protocol terms" if protocol else "Lexicon terms"
     columns.append(HEARD_AS._replace(optional=1))
-    table = Table(title, columns, rows, "misses by system" if len(names) > 1 else "", empty)
+    note = "misses by system" if len(names) > 1 and in_view is None else ""
+    table = Table(title, columns, rows, note, empty)
     if is_of_draft:
         table = replace(table, note=f"misses, {LOWER_BOUNDS}")
         table = table.without(lambda column: column.explanation == RECALL.explanation)

@@ -29,11 +29,23 @@ def quoted(text: str) -> str:
     return words[: _LONGEST_QUOTE - 1] + "…" if len(words) > _LONGEST_QUOTE else words or NOTHING
 
 
-def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
+def reason(why: str, said: str, heard: str) -> str:
+    """`why`, without a clause "this becomes that" which only repeats the words beside it."""
+
+    def repeats(clause: str) -> bool:
+        before, becomes, after = clause.partition(" becomes ")
+        sides = (before, said), (after, heard)
+        return bool(becomes) and any(_bare_words(a) == _bare_words(b) for a, b in sides)
+
+    return ": ".join(clause for clause in why.split(": ") if not repeats(clause))
+
+
+def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark, with_rule: bool = True) -> Line:
     """One of a pair's findings, with what the row's `mark` says of it."""
     own = mark.on(pair.findings.index(finding)) if mark.findings else Mark()
     said, heard = map(quoted, finding.whole_words)
-    what = [(f"{said} → {heard}", "strong"), (f": {finding.why}", "")]
+    why = reason(finding.why, said, heard)
+    what = [(f"{said} → {heard}", "strong"), (why and f": {why}", "")]
     if finding.kind == "speaker":  # The words are right, and who said them is the news.
         what = [(finding.why, "strong"), (f": {said}", "")]
     reaches_on = finding.particulars.whole_ref and finding.particulars.items
@@ -42,7 +54,7 @@ def finding_line(pair: PairAnalysis, finding: Finding, mark: Mark) -> Line:
         (f"{SEVERITY_MARKS[finding.severity]} {finding.kind}  ", finding.severity),
         *what,
         *_finding_mark(own),
-        (f"   [{finding.rule}]", "muted"),
+        (f"   [{finding.rule}]" if with_rule else "", "muted"),
         *items,
     ]
 
@@ -75,7 +87,7 @@ def unchecked_lines(pair: PairAnalysis) -> list[Line]:
 def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
     """What differs at a place of the cursor, and why."""
     if stop.finding:
-        return finding_line(diff.pair, stop.finding, mark)
+        return finding_line(diff.pair, stop.finding, mark, with_rule=False)
     ref, hyp = map(quoted, diff.texts(stop))
     step = stop.step
     if step and step.kind == "match":
@@ -136,7 +148,7 @@ def readings_line(heard: dict[str, list[str]], width: int) -> Line:
 
 
 def _bare_words(text: str) -> list[str]:
-    return [word.rstrip(",.?!") for word in text.casefold().split()]
+    return [word.rstrip(",.?!").strip("“”") for word in text.casefold().split()]
 
 
 def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> list[Line]:
@@ -150,7 +162,7 @@ def suspect_lines(pairs: Sequence[PairAnalysis], places: Sequence[range]) -> lis
             said = quoted(ref.text[slice(*ref.span(start, stop))])
             heard = quoted(hyp.text[slice(*hyp.span(step.hyp_start, step.hyp_stop))])
             votes = f"{len(steps)} of {len(pairs)} systems agree on {said} → {heard}"
-            lines.append([("? reference suspect  ", "notice"), (votes, "")])
+            lines.append([("? reference disputed  ", "notice"), (votes, "")])
     return lines
 
 
@@ -186,4 +198,8 @@ def pair_figures(
     if pair.language is None:
         return [(f"This {noun}", [*rates, ("findings, risk", WHY_NOT_CHECKED)])]
     rates.append(("language", pair.language))
-    return [(f"This {noun}", rates), (f"Risk {pair.risk:g}", parts)]
+    rules = [
+        (finding.rule, f"{finding.severity}: {finding.why} ({quoted(finding.ref or finding.hyp)})")
+        for finding in pair.findings
+    ]
+    return [(f"This {noun}", rates), (f"Risk {pair.risk:g}", parts), ("Findings, by rule", rules)]

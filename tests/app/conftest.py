@@ -61,8 +61,9 @@ def explore(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     @asynccontextmanager
-    async def explore(paths, size=(120, 36), **options):
-        async with Explorer(Job(tuple(paths), **options)).run_test(size=size) as pilot:
+    async def explore(paths, size=(120, 36), toasts=False, **options):
+        explorer = Explorer(Job(tuple(paths), **options))
+        async with explorer.run_test(size=size, notifications=toasts) as pilot:
             user = User(pilot)
             await user.wait()
             yield user

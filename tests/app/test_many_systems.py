@@ -73,7 +73,7 @@ async def test_new_and_fixed_findings_and_keyterms(explore, clinic):
 
 async def test_notices_take_one_line_that_opens_the_rest(explore, mixed):
     async with explore(mixed, size=(80, 24)) as user:
-        assert re.match(" Not checked: 12 of 24 pairs.*!", user.screen.splitlines()[3])
+        assert re.match(" Not checked: 12 of 24 pairs.*!", user.screen.splitlines()[2])
         assert "leave them out" not in user.screen
         await user.press("exclamation_mark")
         assert "leave them out" in user.screen

@@ -108,10 +108,10 @@ async def test_in_the_queue_marks_are_on_the_finding_and_reach_the_headline(expl
     pairs = [write_jsonl("p.jsonl", [DOSES])]
     async with explore(pairs) as user:
         await user.press("3")
-        assert "2 raised   0 disputed   0 confirmed   serious rate 333.33" in user.screen
+        assert "■ 2 critical  ▲ 0 major  WER" in user.screen
         await user.type("fcodd")
         await user.press("enter", "v", "3", "v", "1")
-        assert "1 confirmed   1 cleared   serious rate 166.67" in user.screen
+        assert "1 confirmed, 1 cleared" in user.screen
     mark = Review(read_corpus(pairs)).mark(0, 0)
     assert {(f.flagged, f.note, f.verdict) for f in mark.findings.values()} == {
         (True, "odd", "significant"),

@@ -55,7 +55,7 @@ async def test_turns_read_like_a_transcript_at_80_by_24(explore, visit, tmp_path
     (tmp_path / "ffplay").chmod(0o700)
     monkeypatch.setenv("PATH", str(tmp_path))
     async with explore(visit, size=(80, 24), where="kind:drug") as user:
-        assert re.search(r"WER \S+  cpWER \S+  WDER", user.screen.splitlines()[0])
+        assert re.search(r"WER \S+  cpWER \S+", user.screen.splitlines()[0])
         assert ("1 Turns" in user.screen, "1:00  doctor" in user.cursor_line) == (True, True)
         assert re.search(r"0:50 patient .*\n(.*\n)? 1:00 doctor +Then please", user.screen)
         assert re.search(r"1:10 patient +Thank you", user.screen)

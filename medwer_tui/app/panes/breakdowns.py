@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from medwer_engine.stats.changes import changes
 from medwer_engine.stats.figures import findings_by_rule
 from medwer_engine.stats.slices import served_worst, slice_fields, slices
-from medwer_engine.stats.terms import confusions, term_grid
+from medwer_engine.stats.terms import TermTally, confusions, term_grid
 from medwer_tui.app.panes.pane import StatsPane
 from medwer_tui.app.scene import FEW_SYSTEMS, Scene
 from medwer_tui.app.widgets.base import Lines, choice_line, key
@@ -19,6 +19,13 @@ from medwer_tui.view.coverage import covering
 from medwer_tui.view.system_tables import confusion_table, rule_table
 
 _MOST_CONFUSIONS = 5_000
+_TERM_LISTS = {
+    "lexicon": "Clinical terms: missed or invented drugs first, then by number of errors.",
+    "confusions": "Words that were written in place of others, commonest first.",
+    "changed": "Terms that only one of this system and its baseline misses.",
+    "protocol": "The terms that medical-WER counts, most often missed first.",
+    "rules": "The rules that raised the findings.",
+}
 
 
 class _Prepared(NamedTuple):
@@ -42,8 +49,8 @@ class _Breakdown(StatsPane[_Prepared]):
         """The names of the tables that the tab offers."""
         raise NotImplementedError
 
-    def build(self, scene: Scene, choice: str) -> tuple[Table, str, list[Line]]:
-        """A choice's table, a note beside the choices, and the lines under them."""
+    def build(self, scene: Scene, choice: str) -> tuple[Table, list[Line]]:
+        """A choice's table, and the lines above it."""
         raise NotImplementedError
 
     def prepare(self, scene: Scene) -> _Prepared:
@@ -52,9 +59,9 @@ class _Breakdown(StatsPane[_Prepared]):
             empty = "The input has no field, such as speaker, to slice by."
             return _Prepared([], [], TableSource(Table("", [], [], empty=empty)))
         at = self.choice % len(choices)
-        table, note, lead = self.build(scene, choices[at])
-        caption = [*choice_line(choices, at), (note and f"│ {note}", "muted")]
-        return _Prepared(caption, lead, TableSource(table, self.table.order))
+        table, lead = self.build(scene, choices[at])
+        lead.append([(table.note, "muted")] if table.note else [])
+        return _Prepared(choice_line(choices, at), lead, TableSource(table, self.table.order))
 
     def present(self, prepared: _Prepared) -> None:
         self.query_one(".caption", Lines).show([prepared.caption])
@@ -71,12 +78,10 @@ class TermsPane(_Breakdown):
     ]
 
     def choices(self, scene: Scene) -> list[str]:
-        changed = ["changed"] if len(scene.evaluation.names) > 1 else []
-        return ["lexicon", "confusions", *changed, "protocol", "rules"]
+        return [name for name in _TERM_LISTS if name != "changed" or scene.evaluation.names[1:]]
 
-    def build(self, scene: Scene, choice: str) -> tuple[Table, str, list[Line]]:
-        table = self._tabulate(scene, choice)
-        return table, "; ".join(filter(None, ("K: keyterms", table.note))), []
+    def build(self, scene: Scene, choice: str) -> tuple[Table, list[Line]]:
+        return self._tabulate(scene, choice), [[(_TERM_LISTS[choice], "")]]
 
     def _tabulate(self, scene: Scene, choice: str) -> Table:
         evaluation, mask = scene.evaluation, scene.mask
@@ -92,7 +97,9 @@ class TermsPane(_Breakdown):
         coverages = [scene.coverages[system] for system in shown]
         grid = term_grid([evaluation.scores[system] for system in shown], mask, protocol)
         names = [evaluation.names[system] for system in shown]
-        return term_table(grid, names, shown.index(scene.system), coverages, protocol=protocol)
+        in_view = shown.index(scene.system)
+        grid.sort(key=lambda term: _worst_first(term.systems[in_view]))
+        return term_table(grid, names, in_view, coverages, protocol=protocol)
 
 
 class SlicesPane(_Breakdown):
@@ -103,14 +110,19 @@ class SlicesPane(_Breakdown):
     def choices(self, scene: Scene) -> list[str]:
         return slice_fields(scene.evaluation)
 
-    def build(self, scene: Scene, choice: str) -> tuple[Table, str, list[Line]]:
+    def build(self, scene: Scene, choice: str) -> tuple[Table, list[Line]]:
         evaluation, names = scene.evaluation, scene.evaluation.names
         parts = scene.keep(
             ("slices", choice), lambda: slices(evaluation, choice, sample=scene.significance.sample)
         )
         table = slice_table(choice, parts, names, evaluation.row_noun, _side_by_side(scene))
         worst = served_worst(parts, choice, names)[scene.system]
-        return table, "", [[(worst, "strong")], [(table.note, "muted")]]
+        return table, [[(worst, "strong")]]
+
+
+def _worst_first(tally: TermTally) -> tuple[bool, int]:
+    errors = tally.missed + tally.invented
+    return not (errors and tally.type == "drug"), -errors
 
 
 def _side_by_side(scene: Scene) -> list[int]:

@@ -1,7 +1,7 @@
 """The tabs that show many small tables: the summary, and the systems side by side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import ClassVar, NamedTuple
 
@@ -9,6 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
+from textual.message import Message
 
 from medwer_engine.evaluation.metrics import FINDING_RATES, HEADLINE, METRICS, SPEAKER_RATES
 from medwer_engine.stats.audit import audit
@@ -139,7 +140,7 @@ class SummaryPane(_Dashboard):
 
 
 class SystemsPane(_Dashboard):
-    """The systems ranked, and the one in view against its baseline."""
+    """The systems ranked, and the one under the cursor against its baseline."""
 
     TITLE = "Systems"
     MOST_TILES, TILE_WIDTH, MOST_ABREAST = 4 + len(HEADLINE) + len(SPEAKER_RATES), 80, 2
@@ -148,6 +149,32 @@ class SystemsPane(_Dashboard):
         key("b", "screen.system(1, 'baseline')", "compare with another system"),
         key("l", "screen.shortlist", "narrow to a shortlist of systems", footer="shortlist"),
     ]
+    _pointed: int | None = None
+
+    @dataclass
+    class Pointed(Message):
+        """The leaderboard's cursor was moved to another system."""
+
+        system: int
+
+    def _system_at(self, index: int) -> int | None:
+        source = self._tiles[0].source
+        system = source.row(index).system if index < len(source) else None
+        return None if system is None or not self.drawn else self.drawn.running[system]
+
+    def present(self, prepared: _Prepared) -> None:
+        super().present(prepared)
+        board = self._tiles[0]
+        for index in range(len(board.source)):
+            if self._system_at(index) == self.wanted_system:
+                board.move_to(index)
+        self._pointed = self._system_at(board.cursor)
+
+    def on_row_table_moved(self) -> None:
+        system = self._system_at(self._tiles[0].cursor)
+        if system is not None and system != self._pointed:
+            self._pointed = self.wanted_system = system
+            self.post_message(self.Pointed(system))
 
     def prepare(self, scene: Scene) -> _Prepared:
         scene = scene.compared
@@ -161,13 +188,16 @@ class SystemsPane(_Dashboard):
         gap = across.gap_table(gaps, significance.resampling, None, noun)
         gap = replace(gap, title=f"{gap.title} (b: baseline)")
         outcomes = outcome_table(changes(evaluation, scene.before, scene.system, scene.mask), noun)
-        suspects = across.suspect_summary(
-            suspect_references(evaluation, scene.mask), "Filter by is:suspect or is:disputed.", noun
-        )
+        doubts = suspect_references(evaluation, scene.mask)
+        hint = "is:disputed finds those." if doubts["disputed"] else ""
+        leaderboard = replace(leaderboard, title=f"{leaderboard.title} (tab: next table)")
         return _Prepared(
             [leaderboard, gap, outcomes, *others],
             verdict,
-            [*across.verdict_lines(evaluation.names, gaps), *suspects],
+            [
+                *across.verdict_lines(evaluation.names, gaps),
+                *across.suspect_summary(doubts, hint, noun),
+            ],
         )
 
 

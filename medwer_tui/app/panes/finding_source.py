@@ -22,7 +22,7 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import Order, sort_cells
 from medwer_tui.view.blocks import SEVERITY_MARKS, Cell, Column, TableRow
 from medwer_tui.view.coverage import if_empty, unrated_note
-from medwer_tui.view.explanations import quoted
+from medwer_tui.view.explanations import quoted, reason
 from medwer_tui.view.system_tables import SEVERITY_MEANINGS
 from medwer_tui.view.timeline import Caption, moment_of
 
@@ -50,7 +50,6 @@ class FindingSource(PairSource):
         if self.unrated:
             empty = f"No rated findings. {unrated_note(self.unrated)}"
         self.empty = if_empty(empty, scene.coverages[scene.system])
-        rule_width = max((len(finding.rule) for finding in scene.scores.findings.labels), default=0)
         self.columns = [
             MARKS,
             Column("finding", _SEVERITIES, width=12),
@@ -64,7 +63,6 @@ class FindingSource(PairSource):
             ),
             *caption_columns(self._margin),
             Column("why", stretch=2, width=64, optional=2),
-            Column("rule", "What raised it; rule: filters by it.", width=rule_width, optional=5),
             RISK._replace(optional=3),
             id_column(scene.evaluation.corpus.ids, optional=4),
         ]
@@ -156,7 +154,7 @@ class FindingSource(PairSource):
             marks._replace(order=None if mark.is_blank else -mark.flagged),
             label,
             *(*map(Cell, sides), times, *self._caption_cells(row, rank)),
-            *(Cell(finding.why, "muted"), Cell(finding.rule, "muted")),
+            Cell(reason(finding.why, *sides), "muted"),
             risk_cell(scene.scores.risk[row]),
             Cell(scene.evaluation.corpus.ids[row], "muted"),
         ]

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -27,7 +27,7 @@ MARKS = Column(
     FLAG,
     f"{FLAG} flagged. Verdicts: ✓ no impact, ~ minor, ! significant, R reference wrong. "
     "≠ reviewers disagree. … findings still to judge. ✎ a note. ↺ stale. "
-    "? most systems agree against the reference at a finding.",
+    "? disputed: the reference may be what is wrong.",
     width=3,
 )
 RISK = Column("risk", "Points for findings and lost content; a triage aid.", True, width=4)
@@ -44,6 +44,7 @@ _VERDICT_MARKS = {
     "disagreed": "≠",
 }
 _SAMPLED_IDS = 1_000
+_NARROWEST_ID = 11
 _SAMPLED_TURNS = 60
 
 
@@ -95,9 +96,23 @@ def caption_cells(caption: Caption, margin: Margin) -> list[Cell]:
 
 def id_column(ids: list[str], optional: int = 0) -> Column:
     """A column as wide as a sample of the ids, which keeps their distinct parts when cut."""
-    sample = ids[:: len(ids) // _SAMPLED_IDS + 1] + ids[-1:]
+    # Neighbours are the likeliest to look alike once cut.
+    sample = (*ids[:: len(ids) // _SAMPLED_IDS + 1], *ids[-_SAMPLED_IDS // 10 :])
     width = min(40, max(map(cell_len, sample), default=0))
-    return Column("id", stretch=1, width=width, optional=optional, shorten=ShortIds(sample))
+    shorten, least = _id_cutting(sample, width)
+    return Column("id", stretch=1, width=width, optional=optional, shorten=shorten, least=least)
+
+
+@lru_cache(maxsize=1)
+def _id_cutting(sample: tuple[str, ...], widest: int) -> tuple[ShortIds, int]:
+    """How to cut ids, and the narrowest column in which they still differ."""
+    distinct = list(dict.fromkeys(sample))
+    shorten = ShortIds(distinct)
+    checked = {*distinct[::10], *sample[-_SAMPLED_IDS // 10 :]}
+    for width in range(_NARROWEST_ID, widest):
+        if len({shorten(name, width) for name in checked}) == len(checked):
+            return shorten, width
+    return shorten, widest
 
 
 def risk_cell(risk: float) -> Cell:
@@ -173,7 +188,7 @@ class UtteranceSource(PairSource):
         unchecked, turns = scores["unchecked"], self._turn_specs()
         missed = Column("missed", "Lexicon terms missed.", False, 1, 28, optional=2 if turns else 0)
         risk = ColumnSpec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk)
-        rates = ("wer", "WER"), ("sem_wer", "sem")
+        rates = ("wer", "WER"), ("sem_wer", "semWER")
         first, second = reversed(rates) if unchecked.any() else rates
         measures = [
             self._rate(*first),

@@ -43,6 +43,8 @@ class Pane(Vertical, Generic[Prepared]):
         self.scene: Scene | None = None
         self.drawn: Scene | None = None
         """The scene on the screen, while `scene` may still be in preparation."""
+        self.wanted_system = 0
+        """The system last asked for, which `scene` may not have reached."""
         self.shown_at = 0.0
         self.is_outdated = False
         self.worker = LatestWorker(self)

@@ -42,6 +42,9 @@ from medwer_tui.view.widths import clip_start
 _TOO_SOON = "That key came before the place was shown. Look, then press it again."
 _KEYS = {"a b…": "pick", "r": "type", "w": "widen", "z": "can't tell", "u": "undo", "space": "play"}
 _LEAD = 24
+_TALLEST_CARD = 21
+_BESIDE_CARD = 7
+"""Lines for the card's edges, the head of the list, and the keys."""
 
 
 class PlaceSource(RowSource):
@@ -107,7 +110,7 @@ class PlaceSource(RowSource):
 
 
 class PlacesPane(Pane[PlaceSource | None], Listening):
-    """The queue of places, over the question that the one under its cursor asks."""
+    """The queue of places, under the question that the one at its cursor asks."""
 
     TITLE = "Places"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -135,8 +138,8 @@ class PlacesPane(Pane[PlaceSource | None], Listening):
 
     def compose(self) -> ComposeResult:
         yield self._lead
-        yield self.table
         yield self._card
+        yield self.table
         yield Lines(classes="caption")
 
     def on_mount(self) -> None:
@@ -216,7 +219,8 @@ class PlacesPane(Pane[PlaceSource | None], Listening):
             title = f" Place {self._wanted[0] + 1:,} of {len(source):,} · {left:,} left "
         if source and self._wanted and question:
             title += f"· {question.where} "
-            self._card.show(question, source.settled[self._wanted[0]])
+            room = self.size.height - self._lead.size.height - _BESIDE_CARD
+            self._card.show(question, source.settled[self._wanted[0]], min(room, _TALLEST_CARD))
         else:
             self._card.update("", layout=False)
         self._card.border_title = rich_text([(title, "strong")])

@@ -323,12 +323,12 @@ class Detail(Vertical):
             known = [f for f in before.findings if f.severity != "unrated"] or before.findings
             for finding in sorted(known, key=lambda f: abs(f.ref_span[0] - here))[:1]:
                 had = (f"{scene.short_name(baseline, _LONGEST_NAME)} had  ", "muted")
-                lines.append([had, *explanations.finding_line(before, finding, Mark())])
+                lines.append([had, *explanations.finding_line(before, finding, Mark(), False)])
         others = [f for f in diff.pair.findings if not stop or f is not stop.finding]
         room = max(0, (6 if self.screen.has_class("-tall") else 4) - len(list(filter(None, lines))))
         rated = [finding for finding in others if finding.severity != "unrated"]
         listed = others if len(others) <= room else rated[: max(room - 1, 0)]
-        lines += [explanations.finding_line(diff.pair, finding, mark) for finding in listed]
+        lines += [explanations.finding_line(diff.pair, finding, mark, False) for finding in listed]
         if room and len(listed) < len(others):
             rest, unrated = len(rated) - len(listed), len(others) - len(rated)
             more = [f"{counted(rest, 'more finding')}; ] goes to the next"] if rest else []

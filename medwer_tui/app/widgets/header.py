@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
-from medwer_engine.evaluation.metrics import ERROR_RATES, FINDING_RATES, RECALLS, SPEAKER_RATES
+from medwer_engine.evaluation.metrics import ERROR_RATES, SPEAKER_RATES
 from medwer_engine.findings import SERIOUS
 from medwer_engine.review.places import Progress
 from medwer_engine.stats.figures import Figures
@@ -15,93 +15,70 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent, width_of
-from medwer_tui.view.coverage import NOT_CHECKED, UNCHECKED_CELL, in_order, is_unknown, metric_text
+from medwer_tui.view.coverage import NOT_CHECKED, in_order, is_unknown
 from medwer_tui.view.safe import safe
 from medwer_tui.view.widths import cell_len, clip
 
-_SHORT = {"medical_wer": "med", "sem_wer": "sem", "kw_wer": "kw"}
-_WHOLE_NAME, _SHORT_NAME, _SHORTEST_NAME = 48, 24, 12
+_LONGEST_NAME, _SHORT_NAME, _SHORTEST_NAME = 48, 20, 12
+_GAP = "  "
 _HINT = "words   wer>0.3   kind:drug   term:insulin   is:flagged   FIELD:value"
 
 
-def headline(scene: Scene, figures: Figures, width: int) -> Line:
-    """The fullest of several wordings that fits. The name takes the room that is left."""
-    for detail in range(4, -5, -1):
-        line = _worded(scene, figures, detail)
-        room = width - width_of(line)
-        least = _WHOLE_NAME if detail > 0 else _SHORT_NAME if detail > -3 else _SHORTEST_NAME
-        if room >= min(cell_len(scene.name), least):
-            break
-    return [(scene.short_name(scene.system, max(room, _SHORTEST_NAME)), "title"), *line]
+def headline(scene: Scene, figures: Figures, progress: Progress | None, width: int) -> list[Line]:
+    """The system, its findings and their caveats, then as many other figures as fit.
+
+    A caveat is never dropped: where one line is too narrow, it takes a second.
+    """
+    needed, extras = _findings(scene, figures), _extras(scene, figures, progress)
+    size = counted(len(scene.evaluation), scene.evaluation.row_noun)
+    if figures.utterances == len(scene.evaluation):
+        extras.append((size, "muted"))
+    else:
+        needed.insert(0, (f"{figures.utterances:,} of {size}", "muted"))
+    room = width - width_of(needed) - len(_GAP) * len(needed)
+    longest = max(_SHORT_NAME, min(_LONGEST_NAME, width // 4))
+    name = scene.short_name(scene.system, min(max(room, _SHORTEST_NAME), longest))
+    lines: list[Line] = [[(name, "title")]]
+    for at, (text, role) in enumerate([*needed, *extras]):
+        if width_of(lines[-1]) + cell_len(_GAP + text) <= width:
+            lines[-1].append((_GAP + text, role))
+        elif at < len(needed):
+            lines.append([(text, role)])
+    return lines
 
 
-def draft_line(progress: Progress | None, width: int) -> Line:
-    """Says that the references are a draft, how far it is settled, and what it cannot see."""
-    line: Line = [("Draft  ", "title")]
-    if progress:
-        counts = f"{progress.settled:,} settled, {progress.left:,} left"
-        line.append((f"places: {counts}  ", "strong"))
-    blind = "Errors that all systems share are not seen."
-    if width_of(line) + len(blind) > width:
-        blind = "Errors shared by all are not seen."
-    return [*line, (blind, "notice")]
-
-
-def standing_line(scene: Scene, figures: Figures, width: int) -> Line:
-    """The critical and major findings, and what reviewers have made of them."""
-    if figures.serious is None:
-        return []
-    for detail in (2, 1, 0):
-        gap = "   " if detail > 1 else "  "
-        line: Line = [("■▲", "muted")]
-        for name, count in figures.serious.items():
-            if name != "cleared" or (count and detail):
-                line += [(f"{gap if line[1:] else ' '}{count:,}", "strong"), (f" {name}", "muted")]
-        if scene.is_draft:
-            line.append((f"{gap}at least", "muted"))
-            gap = " " if detail < 2 else gap
-        for metric, mark in zip(FINDING_RATES, ("■▲", "■"), strict=True):
-            rate = metric_text(metric, figures.rates[metric.key].value)
-            line += [(f"{gap}{metric.label if detail > 1 else mark} ", "muted"), (rate, "strong")]
-        line.append((" per 1,000 words" if detail > 1 else " /1k words", "muted"))
-        if width_of(line) <= width:
-            break
-    return line
-
-
-def _worded(scene: Scene, figures: Figures, detail: int) -> Line:
-    total, noun = len(scene.evaluation), scene.evaluation.row_noun
-    gap = "   " if detail > 2 else "  "
-    noun = "row" if noun == "utterance" and detail <= 1 else noun
-    size = counted(total, noun)
-    if figures.utterances != total:
-        size = (
-            f"{figures.utterances:,} of {size}" if detail > 0 else counted(figures.utterances, noun)
-        )
-    line = [(f"  {size}", "muted")]
-    wer, *others = (*ERROR_RATES, RECALLS["drug"])
-    speakers = [metric for metric in SPEAKER_RATES if figures.rates[metric.key].whole]
-    metrics = in_order([wer, *speakers, *others[: 5 if detail > 3 else 3]], figures.unchecked > 0)
-    metrics = [] if scene.is_draft else metrics[: {-2: 4, -3: 3, -4: 2}.get(detail)]
-    for metric in metrics:
-        if not is_unknown(figures, metric):
-            label = metric.label if detail > 1 else _SHORT.get(metric.key, metric.label)
-            rate = percent(figures.rates[metric.key].value)
-            line += [(f"{gap}{label} ", "muted"), (rate, "strong")]
+def _findings(scene: Scene, figures: Figures) -> Line:
+    """The counts of findings, with all that keeps them from reading as an all-clear."""
+    parts = [("draft", "notice")] if scene.is_draft else []
     if figures.findings is None:
-        what = "terms and findings" if detail > 1 else "findings"
-        return [*line, (f"{gap}{what} {NOT_CHECKED}", "notice")]
-    shown = list(SERIOUS[: 2 if detail > 2 else 1])
-    if figures.findings["unrated"] and not any(figures.findings[name] for name in SERIOUS):
-        shown.append("unrated")  # Zeros alone would read as an all-clear.
-    for severity in shown:
+        return [*parts, (f"findings {NOT_CHECKED}", "notice")]
+    for severity in (*SERIOUS, "unrated"):
         found = figures.findings[severity]
-        text = f"{gap}{SEVERITY_MARKS[severity]} {found:,}"
-        line.append((f"{text} {severity}" if detail > 0 else text, severity if found else "muted"))
+        bound = "at least " if scene.is_draft and severity == SERIOUS[0] else ""
+        if found or severity in SERIOUS:
+            text = f"{bound}{SEVERITY_MARKS[severity]} {found:,} {severity}"
+            parts.append((text, severity if found else "muted"))
     if figures.unchecked:
-        words = NOT_CHECKED if detail >= 0 else UNCHECKED_CELL.short
-        line.append((f"{gap}{figures.unchecked:,} {words}", "notice"))
-    return line
+        parts.append((f"{figures.unchecked:,} {NOT_CHECKED}", "notice"))
+    return parts
+
+
+def _extras(scene: Scene, figures: Figures, progress: Progress | None) -> Line:
+    """The review's progress and the error rates, the most wanted first."""
+    parts = []
+    if progress:
+        parts.append((f"places: {progress.settled:,} settled, {progress.left:,} left", "strong"))
+    serious = figures.serious or {}
+    if judged := [
+        f"{serious[key]:,} {key}" for key in ("confirmed", "cleared") if serious.get(key)
+    ]:
+        parts.append((", ".join(judged), "strong"))
+    wer, *others = ERROR_RATES
+    speakers = [metric for metric in SPEAKER_RATES if figures.rates[metric.key].whole]
+    for metric in in_order([wer, *speakers, *others[:2]], figures.unchecked > 0):
+        if not scene.is_draft and not is_unknown(figures, metric):
+            parts.append((f"{metric.label} {percent(figures.rates[metric.key].value)}", ""))
+    return parts
 
 
 class Notices(Lines):
@@ -121,7 +98,7 @@ class Notices(Lines):
         line: Line = [(f"{phrase}  ", "title") for phrase in state]
         room = width - width_of(line)
         if cell_len(whole := "  ".join(notices)) > max(room, 0):
-            more = f"  ! all {len(notices)} notices" if notices[1:] else "  ! the rest"
+            more = f"  ! all {len(notices)} notices" if notices[1:] else " ! more"
             line += [(clip(notices[0], room - len(more)), "notice"), (more, "accent")]
         elif notices:
             line.append((whole, "notice"))

@@ -92,11 +92,11 @@ def _shortened(line: Line, room: int) -> Line:
 
 
 class PlaceCard(Static):
-    """Draws a question in the room that it has."""
+    """Draws a question in as few lines as it needs."""
 
-    def show(self, question: Question, settled: str | None) -> None:
-        """`settled` is what a listener has given for the place, if anything."""
-        width, height = self.size.width, self.size.height
+    def show(self, question: Question, settled: str | None, height: int) -> None:
+        """`settled` is what a listener has given, if anything. It keeps within `height`."""
+        width = self.size.width
         reach = width * (3 if height > 14 else 2) // 2 - 12
         around: Line = [
             (clip_start(question.before, reach), ""),
@@ -120,4 +120,4 @@ class PlaceCard(Static):
             lines -= len(rich_text(shown[reading]).wrap(self.app.console, max(1, line_width)))
         for at, reading in enumerate(readings):
             grid.add_row(rich_text([(LETTERS[at : at + 1], "title")]), rich_text(shown[reading]))
-        self.update(grid, layout=False)
+        self.update(grid)

@@ -314,7 +314,7 @@ def _column_widths(columns: Sequence[Column], room: int) -> dict[int, int]:
     """Widths by column. Text is squeezed, then short forms stand in, then optional columns go."""
     wanted = [max(column.width, cell_len(column.title)) for column in columns]
     widths = {
-        at: min(wanted[at], _SQUEEZED + _SQUEEZED_STEP * column.stretch)
+        at: min(wanted[at], max(column.least, _SQUEEZED + _SQUEEZED_STEP * column.stretch))
         if column.stretch
         else wanted[at]
         for at, column in enumerate(columns)
@@ -329,7 +329,8 @@ def _column_widths(columns: Sequence[Column], room: int) -> dict[int, int]:
             del widths[at]
     for at in sorted(widths, key=lambda at: -widths[at]):
         if columns[at].stretch and (excess := _total(widths) - room) > 0:
-            widths[at] = max(widths[at] - excess, min(widths[at], _SQUEEZED + _SQUEEZED_STEP))
+            least = max(columns[at].least, _SQUEEZED + _SQUEEZED_STEP)
+            widths[at] = max(widths[at] - excess, min(widths[at], least))
     spare = room - _total(widths)
     while spare > 0 and (hungry := [at for at in widths if widths[at] < wanted[at]]):
         for at in hungry:
