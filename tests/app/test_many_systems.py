@@ -44,7 +44,7 @@ async def test_choosing_shortlisting_and_exporting(explore, many):
         await user.press("enter", "t", "f", "6")
         assert "Comparing 2 of 7 systems" in user.screen
         assert f"{FAMILY}-medical is the safest" in user.screen
-        await user.press("enter")
+        await user.press("home", "enter")
         assert "medical" in user.screen.split()[0]
 
         await user.press("t", "3", "v", "1", "e", "4")

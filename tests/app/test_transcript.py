@@ -87,7 +87,7 @@ async def test_a_whole_recording_shows_its_speakers(explore, write_jsonl):
     row = {"ref": ref, "hyp": ref.replace("amoxicillin", "aspirin")}
     async with explore([write_jsonl("p.jsonl", [row])], size=(140, 30)) as user:
         await user.press("i")
-        assert "1 recording " in user.screen
+        assert "1 recording\n" in user.screen
         assert re.search(r"\n doctor +Any allergies\? +│ doctor: Any allergies\?\n", user.screen)
         assert re.search(r"\n patient +No\. +│ patient: No\.\n", user.screen)
 

@@ -51,7 +51,7 @@ def _findings(scene: Scene, figures: Figures) -> Line:
     """The counts of findings, with all that keeps them from reading as an all-clear."""
     parts = [("draft", "notice")] if scene.is_draft else []
     if figures.findings is None:
-        return [*parts, (f"findings {NOT_CHECKED}", "notice")]
+        return [*parts, (f"terms and findings {NOT_CHECKED}", "notice")]
     for severity in (*SERIOUS, "unrated"):
         found = figures.findings[severity]
         bound = "at least " if scene.is_draft and severity == SERIOUS[0] else ""
