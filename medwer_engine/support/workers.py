@@ -98,17 +98,19 @@ def run_batches(
 
 
 @contextmanager
-def started_early(jobs: int, prepare: str) -> Iterator[None]:
+def started_early(jobs: int, prepare: str, is_input_large: bool = False) -> Iterator[None]:
     """Starts workers for `run_batches`, which serve every step.
 
     `prepare` loads what they need. It is given as `module:function`, so as not to be imported yet.
+    While a large input is read, the workers have the time to load for themselves.
     """
     try:
         # A fork shares what is loaded, but is safe only on Linux and with no other thread.
         if jobs > 1 and sys.platform == "linux" and threading.active_count() == 1:
-            _call(prepare)
+            if not is_input_large:
+                _call(prepare)
             gc.freeze()  # A collection would touch the shared pages, and so copy them.
-            _start(_waiting, jobs, method="fork")
+            _start(_waiting, jobs, prepare if is_input_large else None, "fork")
         elif jobs > 1:
             _start(_waiting, jobs, prepare)
         yield

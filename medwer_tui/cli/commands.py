@@ -46,6 +46,7 @@ Command = Callable[[Namespace], int]
 
 GATE_FAILED = 1
 _FEWEST_SAMPLED = 40
+_LARGE_BYTES = 10_000_000
 _SCORED_BYTES, _ANALYSED_BYTES = 2_000_000, 150_000
 """The least input that is worth a worker, for `score` and for the other commands."""
 
@@ -213,7 +214,8 @@ def terms(options: Namespace) -> int:
 def _with_early_workers(command: Command, module: str, bytes_each: int) -> Command:
     def run(options: Namespace) -> int:
         job = job_from(options)
-        with started_early(min(job.jobs, job.size() // bytes_each), f"{module}:prepare_worker"):
+        size, prepare = job.size(), f"{module}:prepare_worker"
+        with started_early(min(job.jobs, size // bytes_each), prepare, size > _LARGE_BYTES):
             return command(options)
 
     return run
