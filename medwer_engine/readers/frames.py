@@ -74,10 +74,10 @@ def check_same_order(inputs: Iterable[object]) -> None:
     for at, index in enumerate(indexes):
         for other in indexes[:at]:
             are_named = any(index.names) and any(other.names)
-            if not index.equals(other) and (are_named or set(index) == set(other)):
+            if not index.equals(other) and (are_named or not set(index).isdisjoint(other)):
                 raise InputError(
                     "rows without ids are paired by position, but the indexes differ; "
-                    "put the rows in one order, or give DataFrames with an id column"
+                    "give them one index, or give lists, or DataFrames with an id column"
                 )
 
 

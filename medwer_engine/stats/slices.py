@@ -10,6 +10,7 @@ from medwer_engine.corpus.fields import ANNOTATION_FIELDS, holds_times
 from medwer_engine.evaluation.columns import Column, Coverage, Mask, SystemScores
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.evaluation.metrics import METRICS, Rate
+from medwer_engine.stats.costs import AGGREGATES
 from medwer_engine.stats.figures import COUNTED, Figures, figures_of
 from medwer_engine.stats.intervals import Interval, Moments, interval, rate_intervals, student
 from medwer_engine.stats.permutation_test import ALPHA
@@ -65,11 +66,26 @@ def slice_fields(evaluation: Evaluation) -> list[str]:
         name: len(values)
         for name in evaluation.field_names
         if name not in _NOT_SLICES
+        and _is_of_the_speech(evaluation, name)
         and len(values := evaluation.field(name).values) > 1
         and not holds_times(name, values)
         and sum(value.count(" ") for value in values) < _PROSE_WORDS * len(values)
     }
     return sorted(sizes, key=sizes.__getitem__)
+
+
+def _is_of_the_speech(evaluation: Evaluation, name: str) -> bool:
+    """One system's latency, or anything else on which the systems differ, is true of no other."""
+    if name.casefold() in AGGREGATES:
+        return False
+    corpus = evaluation.corpus
+    if len(corpus.systems) == 1 or any(name in fields for fields in corpus.fields):
+        return True
+    given = [
+        {row: own[name] for row, own in system.fields.items() if name in own}
+        for system in corpus.systems
+    ]
+    return all(own == given[0] for own in given if own)
 
 
 def slices(

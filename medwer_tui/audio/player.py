@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import textwrap
 
 from medwer_engine.errors import InputError
 from medwer_tui.audio.clips import INSTALL, LOCAL_ONLY, Clip
@@ -60,5 +61,7 @@ def wait_for_failure(process: "subprocess.Popen[bytes]") -> str | None:
     """The player's last words, if it could not play. ffplay exits with 0 even then."""
     lines = process.communicate()[1].decode(errors="replace").strip().splitlines() or [""]
     if process.returncode > 0 or (process.returncode == 0 and _FAILURE.search(lines[-1])):
-        return lines[-1][-120:]
+        if any("audio open failed" in line for line in lines):
+            return "This computer has no sound output. In Places, L stops the playing."
+        return textwrap.shorten(lines[-1], 160, placeholder=" …")
     return None

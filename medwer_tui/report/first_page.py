@@ -300,7 +300,9 @@ def _systems_table(data: ReportData) -> Table:
         note.append("The other figures come from the rules alone.")
     if data.unit == "consultation":
         note.append("Each recording is taken as one consultation.")
-    note.append('Words lost are those in missing passages. "Not delivered" means no text at all.')
+    note.append(
+        'Words lost are those in missing passages. A transcript with no text is "not delivered".'
+    )
     note.append("In the rate for 1,000 words, a long lost passage counts as several errors.")
     if any(system.has_verdicts_left_out for system in data.ranked):
         note.append(

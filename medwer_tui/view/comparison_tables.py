@@ -75,7 +75,7 @@ _OPTIONAL = {"wder": 1, "cp_wer": 2, "weighted_cer": 3, "critical_rate": 5, "los
 AS_RAISED_NOTE = "not reviewed alike, so verdicts are left out"
 STAR = "★"
 _SPARKS = "▁▂▃▄▅▆▇█"
-_STARRED = f"{STAR} cannot be told from the best"
+_STARRED = f"{STAR} best, or too close to tell"
 
 Best = Mapping[str, Sequence[str]]
 """By metric, the systems that cannot be told from the best."""
@@ -113,7 +113,7 @@ def metric_column(metric: Metric) -> Column:
 
 def key_to_titles(metrics: Sequence[Metric]) -> str:
     """What the short headings of these metrics mean."""
-    recall = "drugs is recall; " if RECALLS["drug"] in metrics else ""
+    recall = "drugs: share heard; " if RECALLS["drug"] in metrics else ""
     return f"{recall}/1k is per 1,000 words"
 
 
@@ -162,7 +162,7 @@ def with_costs(table: Table, costs: Mapping[str, Costs]) -> Table:
 def cost_tables(costs: Mapping[str, Costs]) -> list[Table]:
     """Speed and cost by themselves, since a narrow leaderboard drops them. Nothing without any."""
     rows = [TableRow([Cell(name, "strong", among=list(costs))]) for name in costs]
-    note = "in the input's own units; (3 of 8) means that only 3 rows give a number"
+    note = "in the input's own units; brackets say if only some rows give a number"
     table = with_costs(Table("Speed and cost", [Column("system", stretch=1)], rows, note), costs)
     columns = [column._replace(optional=0) for column in table.columns]
     return [replace(table, columns=columns)] if any(costs.values()) else []
@@ -177,6 +177,7 @@ def _cost_cell(cost: Cost | None) -> Cell:
     if cost.aggregate == FROM_STUDY:
         return Cell(f"{text} (study)", "", cost.value)
     if cost.rows != cost.of_rows:
+        text = f"≥{text}" if cost.aggregate == "total" and cost.value is not None else text
         return Cell(f"{text} ({cost.rows:,} of {cost.of_rows:,})", "notice", cost.value)
     return Cell(text, "", cost.value)
 

@@ -34,7 +34,7 @@ def test_tables_keep_the_order_and_show_trends(run, steps):
     assert order(given) == ["early", "middle", "late"] * 2
     assert "Trend" not in ranked
     assert re.search(r"WER +20.0% +0.0% +-20.00 +better +█[▄▅]▁", given)
-    assert re.search(r"early +14.5 +2 \(4 of 30\)", given)
+    assert re.search(r"early +14.5 +≥2 \(4 of 30\)", given)
 
 
 def test_json_has_costs_and_trends(run, steps, tmp_path):

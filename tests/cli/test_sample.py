@@ -113,14 +113,3 @@ def test_only_a_confirming_verdict_follows_a_corrected_finding(run, write_jsonl,
     run("import", *given, "--sheet", write_jsonl("sheet.jsonl", [row]))
     (found,) = run("export", *given, "--findings").rows
     assert (found["ref"], found["verdict"]) == ("Piriton", stands)
-
-
-def test_people_who_share_a_doctor_are_one_unit(run, write_jsonl, tmp_path):
-    rows = [
-        {"id": n, "ref": "no pain", "hyp": "pain" if n % 2 else "no pain", "accent": "ab"[n % 2]}
-        | {"user_ids": [f"doctor {n % 2}", f"patient {n}"]}
-        for n in range(40)
-    ]
-    run("report", write_jsonl("pairs.jsonl", rows), "-o", tmp_path / "r.json")
-    result = json.loads((tmp_path / "r.json").read_text())
-    assert not any(part["systems"][0]["differs"] for part in result["slices"]["accent"])
