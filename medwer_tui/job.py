@@ -57,7 +57,7 @@ class Job:
         inside = (file for path in self.paths for file in glob(f"{escape(path)}/*"))  # noqa: PTH207
         files = [
             *self.paths,
-            *(file for file in inside if not file.endswith(tuple(AUDIO_SUFFIXES))),
+            *(file for file in inside if not file.endswith(AUDIO_SUFFIXES)),
         ]
         return sum(stamp[0] for stamp in map(file_stamp, files) if stamp)
 

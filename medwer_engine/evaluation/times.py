@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from math import inf
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from medwer_engine.corpus.segment import Recording
 from medwer_engine.evaluation.consensus import heard_at
 from medwer_engine.evaluation.evaluation import Evaluation
 from medwer_engine.recordings.timing import Stretch, shares, stretch_at
 from medwer_engine.semantic import Alignment
-from medwer_engine.support.spans import Span
+from medwer_engine.support.spans import Span, touched
 
 _DRIFT = 2
 """Seconds by which two transcripts on one clock may differ."""
@@ -51,8 +51,7 @@ def _borrowed(
 def _through(alignment: Alignment, hyp: Recording, span: Span) -> Stretch:
     """Words that the system dropped lie between the nearest that it has right."""
     spans, steps = alignment.ref.spans, alignment.steps
-    first = bisect_right(spans, span[0], key=itemgetter(1))
-    last = bisect_left(spans, span[1], key=itemgetter(0)) if span[0] < span[1] else first
+    first, last = touched(spans, span)
     if first >= last:
         first, last = max(0, first - 1), min(len(spans), first + 1)
     low = bisect_right(steps, first, key=attrgetter("ref_stop"))

@@ -41,7 +41,6 @@ from medwer_engine.query.keys import (
 from medwer_engine.query.marked import MARK_STATES, MarkTest, note_test, verdict_test
 from medwer_engine.query.syntax import Condition, parse
 from medwer_engine.review import VERDICTS, Review, Standing
-from medwer_engine.review.log import CorpusIndex
 from medwer_engine.review.sample import Sample
 from medwer_engine.stats.changes import OUTCOMES, outcomes
 from medwer_engine.stats.queue import at_least
@@ -186,7 +185,8 @@ class _Matcher:
         if name == "new":
             return new_findings(self._evaluation, self._baseline, self._system)
         if name == "sample":
-            return Sample(self._standing or _unreviewed(self._evaluation)).mask(self._system)
+            standing = self._standing or Standing.without_review(self._evaluation)
+            return Sample(standing).mask(self._system)
         return self.scores.findings.where(lambda finding: finding.disputed)
 
     def meeting(self, conditions: Iterable[Condition]) -> Mask:
@@ -313,10 +313,6 @@ class _Matcher:
     def _field(self, condition: Condition) -> Mask:
         index = self._evaluation.field(self._field_name(condition) or "", self._system)
         return in_field(index, condition)
-
-
-def _unreviewed(evaluation: Evaluation) -> Standing:
-    return Standing(evaluation, CorpusIndex(evaluation.as_read.corpus), is_scored=True)
 
 
 def _are_numbers(condition: Condition) -> bool:

@@ -1,12 +1,10 @@
 """Results as plain JSON values."""
 
-from medwer_engine.records.findings import finding_records
 from medwer_engine.records.results import Record, summary_record
 from medwer_engine.records.rows import pair_record, reference_records
 
 __all__ = [
     "Record",
-    "finding_records",
     "pair_record",
     "reference_records",
     "summary_record",

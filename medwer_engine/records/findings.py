@@ -43,18 +43,10 @@ class Located(NamedTuple):
     occurrence: int
 
 
-def finding_records(
-    standing: Standing, chosen: Sequence[Mask], blind: bool = False, jobs: int = 1
-) -> Generator[Record, None, None]:
-    """A record for each finding in `chosen`, a mask for each system, in the input's order."""
-    with closing(located_records(standing, chosen, blind, jobs)) as located:
-        yield from (place.record for place in located)
-
-
 def located_records(
     standing: Standing, chosen: Sequence[Mask], blind: bool, jobs: int, sample: Sample | None = None
 ) -> Generator[Located, None, None]:
-    """Those records, each with the place of its finding. A sample comes in its own order."""
+    """A record for each finding in `chosen`, a mask for each system. A sample keeps its order."""
     with closing(_records(standing, chosen, not blind, jobs)) as records:
         located = _blind(standing, records) if blind else records
         if sample:

@@ -8,13 +8,13 @@ change, nor the order of a record's fields.
 import hashlib
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from medwer_engine.support.spans import Range, Span
+from medwer_engine.support.spans import Range, Span, touched
 
 _LETTERS = r"""[^\s\d.,;:!?"“”‘’'()\[\]…।॥–—-]+"""
 _WORD = re.compile(rf"(?:(?<![\w.])-?\.?)?\d+(?:[.,:/]\d+)*|{_LETTERS}(?:['’]{_LETTERS})*")
@@ -129,9 +129,7 @@ class PlainWords:
 
     def within(self, span: Span) -> Range:
         """The words that a span touches, or the place between two."""
-        start = bisect_right(self.spans, span[0], key=lambda word: word[1])
-        stop = bisect_left(self.spans, span[1], key=lambda word: word[0])
-        return start, max(start, stop) if span[0] < span[1] else start
+        return touched(self.spans, span)
 
     def span(self, start: int, stop: int) -> Span:
         """The characters of a range of words."""

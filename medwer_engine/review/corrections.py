@@ -1,8 +1,8 @@
 """Keeps a correction as a judgement, and finds its words again after the reference has changed."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from medwer_engine.corpus.corpus import Correction
 from medwer_engine.review.anchors import (
@@ -18,7 +18,7 @@ from medwer_engine.review.log import Judgement
 from medwer_engine.review.places import CANNOT_TELL, reading
 from medwer_engine.review.state import Standing
 from medwer_engine.semantic import Alignment
-from medwer_engine.support.spans import Range, Span
+from medwer_engine.support.spans import Range, Span, touched
 from medwer_engine.tokens.kinds import FREE
 
 _WORDS_A_TAG = 5
@@ -177,8 +177,7 @@ def _across(alignment: Alignment, span: Span, is_from_ref: bool) -> Span | None:
         is_at_edge = step.kind == "match" and token == own(step)[edge] - edge
         return int(other(step)[edge] - edge) if is_at_edge else None
 
-    start = bisect_right(ours.spans, span[0], key=itemgetter(1))
-    stop = bisect_left(ours.spans, span[1], key=itemgetter(0)) if span[0] < span[1] else start
+    start, stop = touched(ours.spans, span)
     before = len(ours.kinds[:start].rstrip(FREE)) - 1
     after = len(ours) - len(ours.kinds[stop:].lstrip(FREE))
     first = same_token(before, 1) if before >= 0 else -1

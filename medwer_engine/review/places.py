@@ -1,9 +1,7 @@
 """A draft's places as a listener meets them: their keys, their readings, and what is settled."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
 from medwer_engine.corpus.corrections import CorrectedText
@@ -12,7 +10,7 @@ from medwer_engine.evaluation.pipeline import PairAnalysis
 from medwer_engine.evaluation.places import DraftPlace
 from medwer_engine.review.anchors import digest, words_of
 from medwer_engine.review.state import Standing
-from medwer_engine.support.spans import Span
+from medwer_engine.support.spans import Span, touched
 
 NOTHING = "[nothing]"
 """What a listener types where no word was said."""
@@ -105,10 +103,8 @@ class Places:
 
 def reading(pair: PairAnalysis, span: Span) -> str:
     """What a pair's hypothesis has for a span of its reference."""
-    spans = pair.semantic.ref.spans
-    start = bisect_right(spans, span[0], key=itemgetter(1))
-    stop = bisect_left(spans, span[1], key=itemgetter(0)) if span[0] < span[1] else start
-    return " ".join(pair.hyp[slice(*heard_at(pair.semantic, start, max(start, stop)))].split())
+    heard = heard_at(pair.semantic, *touched(pair.semantic.ref.spans, span))
+    return " ".join(pair.hyp[slice(*heard)].split())
 
 
 def distinct(readings: Sequence[str]) -> list[str]:

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from medwer_engine.corpus.corpus import Corpus, Correction
-from medwer_engine.corpus.corrections import CorrectedText
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.evaluation.consensus import heard_at
@@ -199,8 +198,7 @@ class Review:
         """Notes the right words for a span of the reference as it is shown. `apply` scores them."""
         if self.corpus.refs[row] != self.corpus.systems[self._number(system)].refs[row]:
             raise InputError("a reference with alternatives must be corrected in its file")
-        shown = self.standing.original.corpus.corrections.get(row, ())
-        new = CorrectedText(self.corpus.refs[row], shown).unmoved(Correction(span, words))
+        new = self.standing.correction_as_read(row, span, words)
         self.record("correction", as_judgements(self.standing, row, new))
 
     def settle(self, row: int, span: Span, words: str) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from medwer_engine.corpus.corpus import Correction
-from medwer_engine.corpus.corrections import CorrectedText
 from medwer_engine.review.anchors import words_of
 from medwer_engine.review.corrections import overlap
 from medwer_engine.review.places import CANNOT_TELL, NOTHING, Places, reading
@@ -55,9 +54,7 @@ class Target(NamedTuple):
 
     def corrected_to(self, words: str) -> Correction:
         """As a correction of the reference as it was read."""
-        shown = self.standing.original.corpus.corrections.get(self.row, ())
-        text = CorrectedText(self.standing.index.corpus.refs[self.row], shown)
-        return text.unmoved(Correction(self.span, words))
+        return self.standing.correction_as_read(self.row, self.span, words)
 
 
 def typed_words(text: str) -> str:

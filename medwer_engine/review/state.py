@@ -192,6 +192,11 @@ class Standing:
         self.verdict_changes = 0
         """Rises whenever figures may have moved."""
 
+    @classmethod
+    def without_review(cls, evaluation: Evaluation) -> "Standing":
+        """Over a scored corpus, with no judgement."""
+        return cls(evaluation, CorpusIndex(evaluation.as_read.corpus), is_scored=True)
+
     def among(self, short: Shortlist) -> "Standing":
         """For reading only. It shares these marks, so it is never out of date."""
         if short.whole is not self.evaluation:
@@ -220,6 +225,11 @@ class Standing:
         if self.as_read is None:
             return self, system
         return self.as_read, self.as_read.evaluation.system_number(self.evaluation.names[system])
+
+    def correction_as_read(self, row: int, span: Span, words: str) -> Correction:
+        """A correction of the reference as it is shown, as one of the reference as it was read."""
+        shown = self.original.corpus.corrections.get(row, ())
+        return CorrectedText(self.index.corpus.refs[row], shown).unmoved(Correction(span, words))
 
     def successors(self, system: int, row: int) -> Sequence[int | None]:
         """For each finding of a pair as it was read, the one that stands there once corrected."""

@@ -1,7 +1,6 @@
 """How far the draft behind some figures is settled."""
 
 from medwer_engine.evaluation.evaluation import Evaluation
-from medwer_engine.review.log import CorpusIndex
 from medwer_engine.review.places import Places, Progress
 from medwer_engine.review.state import Standing
 from medwer_engine.support.wording import counted
@@ -11,7 +10,7 @@ def draft_progress(evaluation: Evaluation) -> Progress | None:
     """Over all rows, or None with real references. A place is settled only once it is rescored."""
     if not evaluation.corpus.draft:
         return None
-    standing = Standing(evaluation, CorpusIndex(evaluation.as_read.corpus), is_scored=True)
+    standing = Standing.without_review(evaluation)
     standing.corrections = {row: list(made) for row, made in evaluation.corpus.corrections.items()}
     return Places(standing).progress()
 

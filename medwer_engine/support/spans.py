@@ -1,5 +1,8 @@
 """Places in a text, and what became of the terms found there."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
@@ -38,3 +41,10 @@ class Mention(NamedTuple):
     heard: str
     ref: Range | None
     hyp: Range | None
+
+
+def touched(spans: Sequence[Span], span: Span) -> Range:
+    """Which of some words, given by their spans, a span touches; or the place between two."""
+    start = bisect_right(spans, span[0], key=itemgetter(1))
+    stop = bisect_left(spans, span[1], key=itemgetter(0)) if span[0] < span[1] else start
+    return start, max(start, stop)

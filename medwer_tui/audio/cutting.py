@@ -19,15 +19,6 @@ CLIP_KEYS = ("clip", "clip_note")
 _RATE = 16_000
 
 
-def cut_clips(clips: Sequence[Clip], folder: Path) -> list[str]:
-    """Writes each clip as a WAV file that only its owner can read, and gives their names.
-
-    A name is a hash of the sound: it tells nothing, and a later export cannot reuse it for another.
-    """
-    names = {clip: _cut(clip, folder) for clip in dict.fromkeys(clips)}
-    return [names[clip] for clip in clips]
-
-
 def clip_cells(
     evaluation: Evaluation,
     places: Sequence[tuple[int, Span, int | None]],
@@ -44,7 +35,7 @@ def clip_cells(
     for place in places:
         try:
             clip = clip_at(evaluation, *place)
-            names[clip] = names.get(clip) or _cut(clip, folder)
+            names[clip] = names.get(clip) or cut_clip(clip, folder)
         except InputError as error:
             faults.append(error)
             # A path could give a system away.
@@ -57,7 +48,11 @@ def clip_cells(
     return cells
 
 
-def _cut(clip: Clip, folder: Path) -> str:
+def cut_clip(clip: Clip, folder: Path) -> str:
+    """Writes a clip as a WAV file that only its owner can read, and gives its name.
+
+    A name is a hash of the sound: it tells nothing, and a later export cannot reuse it for another.
+    """
     if not (program := shutil.which("ffmpeg")):
         raise InputError(f"To cut clips, install ffmpeg. {INSTALL}")
     stretch = ["-ss", f"{clip.start:.3f}", *(["-t", f"{clip.length:.3f}"] if clip.length else [])]

@@ -354,7 +354,7 @@ def _export_findings(job: Job, options: Namespace) -> None:
     standing = review.over(evaluation)
     if sample := Sample(standing, options.sample) if options.sample else None:
         chosen = list(map(sample.mask, range(len(evaluation.names))))
-        if options.sample < _FEWEST_SAMPLED * len(chosen) > _FEWEST_SAMPLED:
+        if len(chosen) > 1 and options.sample < _FEWEST_SAMPLED * len(chosen):
             say(
                 f"{len(chosen)} systems share this sample, so each estimate will be very rough. "
                 f"Allow {_FEWEST_SAMPLED} or more for each, or sample only the contenders."

@@ -1,6 +1,5 @@
 """Cuts a text into tokens, and gives each its look: differences, terms and findings."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -9,7 +8,7 @@ from medwer_engine.evaluation.analysis import PairAnalysis
 from medwer_engine.findings import Finding
 from medwer_engine.semantic import Step
 from medwer_engine.support.memo import Memo
-from medwer_engine.support.spans import Mention, Span
+from medwer_engine.support.spans import Mention, Span, touched
 from medwer_engine.tokens.unspaced import has_unspaced
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
 from medwer_tui.view.safe import safe
@@ -127,9 +126,7 @@ def _shown(text: str, most: int) -> str:
 
 def tokens_in(spans: Sequence[Span], span: Span) -> range:
     """Which of the tokens at `spans` overlap a span of the text."""
-    start = bisect_right(spans, span[0], key=lambda token: token[1])
-    stop = bisect_left(spans, span[1], key=lambda token: token[0])
-    return range(start, stop if span[0] < span[1] else start)
+    return range(*touched(spans, span))
 
 
 def finding_tokens(pair: PairAnalysis, finding: Finding) -> tuple[range, range]:

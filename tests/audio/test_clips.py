@@ -13,8 +13,9 @@ import pytest
 from medwer_engine import InputError, Settings, evaluate
 from medwer_engine.review import Review
 from medwer_engine.support.resources import DATA
-from medwer_tui.audio import Clip, clip_at, cut_clips
+from medwer_tui.audio import Clip, clip_at
 from medwer_tui.audio.clips import duration_of
+from medwer_tui.audio.cutting import cut_clip
 from medwer_tui.audio.player import Player, player_command, wait_for_failure
 from medwer_tui.job import Job
 from medwer_tui.report.outputs import findings_where, write_findings
@@ -184,7 +185,7 @@ def test_mpv_stands_in_for_ffplay(tmp_path, monkeypatch):
     command = player_command(Clip(tmp_path / "a.wav", 2, 3), 0.7)
     assert {"--start=2.000", "--length=3.000", "--speed=0.7"} < set(command)
     with pytest.raises(InputError, match="install ffmpeg"):
-        cut_clips([Clip(tmp_path / "a.wav", 2, 3)], tmp_path)
+        cut_clip(Clip(tmp_path / "a.wav", 2, 3), tmp_path)
 
 
 def export(studio, name, blind=False):
