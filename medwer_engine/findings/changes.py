@@ -22,7 +22,7 @@ def phrases(side: Side, role: str) -> list[Item[None]]:
     if role not in known:
         language = side.tokens.language
         names, matcher = language.names[role], language.part(_cue_matchers)[role]
-        found = matcher.find(side.stems)
+        found = matcher.find(side.stems, side.text.index)
         known[role] = [Item(start, stop, names[cue], "", None) for start, stop, cue in found]
     return list(known[role])
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
+from os.path import commonprefix
 
 from medwer_engine.language.tables import WORD_TABLES, lines, listed_phrases
 from medwer_engine.support.memo import Memo
@@ -20,6 +21,8 @@ _TWO_PART_VOWEL = re.compile("[\u0980-\u0dff]")
 _APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l"})
 _HYPHEN = re.compile(r"(?<=\S)-(?=\S)")
+_INNERMOST_GROUP = re.compile(r"\[[^]]*\]|\([^()[]*\)")
+_NOT_LITERAL = re.compile(r".(?:[?*]|\{[^}]*\})|[.^$+?]")
 
 
 class Rewrites:
@@ -27,20 +30,32 @@ class Rewrites:
 
     def __init__(self, table: str, folders: Sequence[str]) -> None:
         self._rules = [
-            (re.compile("|".join(line.items)), line.left) for line in lines(table, folders)
+            (commonprefix(list(map(_literal, line.items))), "|".join(line.items), line.left)
+            for line in lines(table, folders)
         ]
-        # Few words meet any rule, and one search finds that out.
-        # Joining patterns renumbers their groups, so one that refers to its own is always tried.
-        patterns = ["" if "\\1" in rule.pattern else rule.pattern for rule, _ in self._rules]
-        self._any = re.compile("|".join(patterns))
+        self._compiled = Memo[str, re.Pattern[str]](re.compile)
 
     def apply(self, word: str) -> str:
         """The word as the rules leave it."""
-        if self._any.search(word):
-            for pattern, replacement in self._rules:
-                if pattern.search(word):
-                    word = pattern.sub(replacement, word)
+        for literal, pattern, replacement in self._rules:
+            # Few words meet any rule, and a plain search shows that ten times sooner.
+            if literal in word and (rule := self._compiled[pattern]).search(word):
+                word = rule.sub(replacement, word)
         return word
+
+
+def _literal(pattern: str) -> str:
+    """Letters that every match holds in a row, if any.
+
+    >>> _literal("(col|tum)our"), _literal("(?<=[a-z])ies?$"), _literal("ae|oe")
+    ('our', 'ie', '')
+    """
+    if "\\" in pattern:
+        return ""
+    groups = 1
+    while groups:
+        pattern, groups = _INNERMOST_GROUP.subn(".", pattern)
+    return "" if "|" in pattern else max(_NOT_LITERAL.split(pattern), key=len)
 
 
 class Spelling:

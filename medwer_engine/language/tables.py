@@ -63,7 +63,11 @@ def listed_phrases(tables: Sequence[str], folders: Sequence[str]) -> list[str]:
 def word_list(name: str, *folders: str) -> frozenset[str]:
     """The words of these languages' lists of this name."""
     paths = (LANGUAGE_DATA / folder / f"{name}.txt" for folder in folders)
-    return frozenset().union(*map(text_lines, paths))
+    words: list[str] = []
+    for path in filter(Path.exists, paths):
+        text = path.read_text(encoding="utf-8")
+        words += text_lines(path) if "#" in text else text.splitlines()
+    return frozenset(words)
 
 
 @cache

@@ -1,5 +1,6 @@
 """The typed lexicon, and the search for its terms in a text."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import compress, count
@@ -23,7 +24,7 @@ from medwer_engine.lexicon import (
 )
 from medwer_engine.lexicon.borrowed import BorrowedTerms
 from medwer_engine.lexicon.user_list import REMOVE, UserEntry
-from medwer_engine.support.phrases import PhraseMatcher
+from medwer_engine.support.phrases import Index, PhraseMatcher, index_of
 from medwer_engine.support.spans import KeywordSpan
 from medwer_engine.tokens.commands import may_be_command
 from medwer_engine.tokens.kinds import FILLER, HYPHEN, NUMBER, UNBROKEN, WORD
@@ -57,7 +58,7 @@ class Lexicon:
         self._rows = _lexicon_rows(language, own)
         # Single words are looked up in the rows. They would triple the time to build this.
         self._matcher = PhraseMatcher([key for key in self._rows if " " in key])
-        self._words = self._letters.union(" ".join(self._rows).split()) - self._function
+        self._phrase_words = self._letters.union(self._matcher.words)
         self._parsed = lru_cache(_CACHE_SIZE)(parse_entry)
         self.is_nearest = lru_cache(_CACHE_SIZE)(self._is_nearest)
         self.may_be_another_drug = lru_cache(_CACHE_SIZE)(self._may_be_another_drug)
@@ -105,18 +106,24 @@ class Lexicon:
 
     def _close_to(self, word: str, edits: int) -> list[tuple[str, Entry]]:
         """Among the common terms, with their keys."""
-        found = process.extract(
-            word, self._common_keys, scorer=OSA.distance, score_cutoff=edits, limit=None
-        )
+        lengths = range(len(word) - edits, len(word) + edits + 1)
+        keys = [key for length in lengths for key in self._common_keys.get(length, ())]
+        found = process.extract(word, keys, scorer=OSA.distance, score_cutoff=edits, limit=None)
         return [(key, self._parsed(self._rows[key])) for key, _, _ in found]
 
     @cached_property
-    def _common_keys(self) -> list[str]:
-        return [key for key, row in self._rows.items() if row and row.split("\t", 3)[2] in COMMON]
+    def _common_keys(self) -> dict[int, list[str]]:
+        """By their length."""
+        keys = defaultdict(list)
+        for key, row in self._rows.items():
+            if row and row.split("\t", 3)[2] in COMMON:
+                keys[len(key)].append(key)
+        return keys
 
     def has_any_word(self, stems: set[str]) -> bool:
         """Whether an entry holds one of these stems, function words aside."""
-        return not self._words.isdisjoint(stems)
+        stems = stems - self._function
+        return not (self._phrase_words.isdisjoint(stems) and self._rows.keys().isdisjoint(stems))
 
     def find(self, tokens: Tokens) -> list[Term]:
         """The terms in order. They never overlap, and the longest phrase wins."""
@@ -221,17 +228,25 @@ class Lexicon:
 class SearchedText:
     """A text's tokens and, once asked for, its terms. All systems share a reference's."""
 
-    __slots__ = ("_terms", "cues", "lexicon", "marked", "tokens")
+    __slots__ = ("_index", "_terms", "cues", "lexicon", "marked", "tokens")
 
     def __init__(
         self, tokens: Tokens, lexicon: Lexicon, marked: Sequence[KeywordSpan] = ()
     ) -> None:
         self.tokens, self.lexicon = tokens, lexicon
         self._terms: list[Term] | None = None
+        self._index: Index | None = None
         self.cues: dict[str, list[Any]] = {}
         """By role, the cues that detectors have found in it."""
         self.marked = marked
         """What the row's annotation marks in the text."""
+
+    @property
+    def index(self) -> Index:
+        """Of its stems."""
+        if self._index is None:
+            self._index = index_of(self.tokens.stems)
+        return self._index
 
     @property
     def terms(self) -> list[Term]:

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 
 from medwer_engine.errors import InputError
@@ -31,7 +32,10 @@ class TermList:
         else:
             self.entries = list(dict.fromkeys(entry for _, entry in _entries(text)))
         self.sha256 = hashlib.sha256(text.encode()).hexdigest()
-        self.matcher = PhraseMatcher(self.entries)
+
+    @cached_property
+    def matcher(self) -> PhraseMatcher:
+        return PhraseMatcher(self.entries)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -43,8 +47,9 @@ class TermFinder:
     def __init__(self, matcher: PhraseMatcher, codes: Codes) -> None:
         self.codes = codes
         # An entry lies within a run of the list's words, and the same few runs keep recurring.
-        first, last = (re.escape(codes[matcher.words[at]]) for at in (0, -1))
-        self._runs = re.compile(f"[{first}-{last}]+").findall
+        ends = 0, matcher.first_words - 1, -1
+        low, opening, high = (re.escape(codes[matcher.words[at]]) for at in ends)
+        self._runs = re.compile(f"[{low}-{opening}][{low}-{high}]*").findall
         self._in_run = Memo[str, list[str]](
             lambda run: [entry for _, _, entry in matcher.find(codes.words(run))]
         ).__getitem__

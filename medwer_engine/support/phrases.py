@@ -1,18 +1,30 @@
 """Finds listed phrases among the words of a text, with an Aho-Corasick automaton."""
 
-from collections.abc import Collection, Sequence
-from itertools import accumulate, compress, count, product
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate, chain, compress, count, product
 from math import cbrt
+from operator import itemgetter
 
 import ahocorasick
 
 Found = tuple[int, int, str]
 """Words [start, stop), and the phrase that they make."""
+Index = dict[str, list[int]]
+"""Where each word of a text stands."""
 
 # The automaton tries a node's children one by one, so it is slow with a letter for each word, and
 # slow to build on the words' own letters. So each word is three letters from three small
 # alphabets. These share no letter, so a match starts and ends with a word.
 _WIDTH = 3
+
+
+def index_of(words: Iterable[str]) -> Index:
+    """The index of a text's words."""
+    index: Index = defaultdict(list)
+    for at, word in enumerate(words):
+        index[word].append(at)
+    return index
 
 
 class PhraseMatcher:
@@ -23,21 +35,28 @@ class PhraseMatcher:
     """
 
     def __init__(self, phrases: Collection[str]) -> None:
-        words = dict.fromkeys(" ".join(phrases).split(" "))
+        split = [phrase.split(" ") for phrase in phrases] or [[""]]
+        words = dict.fromkeys([own[0] for own in split])
+        self.first_words = len(words)
+        """How many of `words` start a phrase. They come first."""
+        words.update(dict.fromkeys(chain.from_iterable(split)))
         size = int(cbrt(len(words))) + 1
         alphabets = (map(chr, range(1 + n * size, 1 + (n + 1) * size)) for n in range(_WIDTH))
         self._letters = dict(zip(words, map("".join, product(*alphabets)), strict=False))
         self.words = list(words)
         """Those that the phrases are made of."""
         self._automaton = ahocorasick.Automaton()
-        add, letters = self._automaton.add_word, self._letters.__getitem__
-        for phrase in phrases:
-            add("".join(map(letters, phrase.split(" "))), phrase)
+        add, letters = self._automaton.add_word, self._letters
+        for phrase, own in zip(phrases, split, strict=False):
+            add("".join(itemgetter(*own)(letters)), phrase)
         self._automaton.make_automaton()
 
-    def find(self, words: Sequence[str]) -> list[Found]:
-        """The phrases in order, without overlaps: the leftmost wins, then the longest."""
-        matches = self._occurrences(words)
+    def find(self, words: Sequence[str], index: Index | None = None) -> list[Found]:
+        """The phrases in order, without overlaps: the leftmost wins, then the longest.
+
+        The `index` of the words saves time where many matchers search one text.
+        """
+        matches = self._occurrences(words, index)
         if len(matches) < 2:
             return matches
         # Not `iter_long`, which can miss a phrase that lies inside the start of a longer one.
@@ -62,16 +81,18 @@ class PhraseMatcher:
             if start in edges and stop in edges
         ]
 
-    def _occurrences(self, words: Sequence[str]) -> list[Found]:
-        letters = list(map(self._letters.get, words))
+    def _occurrences(self, words: Sequence[str], index: Index | None = None) -> list[Found]:
         # Most words are in no phrase. They are left out, and a match across them is dropped.
-        text = "".join(filter(None, letters))
+        letters = self._letters
+        if index is None:
+            places = list(compress(count(), map(letters.__contains__, words)))
+        else:
+            places = sorted(chain.from_iterable(map(index.__getitem__, index.keys() & letters)))
         # An automaton without phrases refuses to search.
-        if not (text and self._automaton and (matches := list(self._automaton.iter(text)))):
+        if not (places and self._automaton):
             return []
-        places = list(compress(count(), letters))
         found = []
-        for end, phrase in matches:
+        for end, phrase in self._automaton.iter("".join([letters[words[at]] for at in places])):
             last, spaces = end // _WIDTH, phrase.count(" ")
             start = places[last - spaces]
             if start + spaces == places[last]:

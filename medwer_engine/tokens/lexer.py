@@ -5,6 +5,7 @@ import unicodedata
 
 from medwer_engine.language.language import Language
 from medwer_engine.language.spelling import APOSTROPHES, INVISIBLE, lower, visible
+from medwer_engine.support.memo import Memo
 from medwer_engine.support.spans import Span
 from medwer_engine.tokens import digits
 from medwer_engine.tokens.compounds import CompoundSplitter
@@ -53,6 +54,8 @@ The minus sign is read as a dash, and the bullet is punctuation.
 """
 _UNIT_SIGNS = str.maketrans({"º": "°", "˚": "°", "℃": "°c", "℉": "°f", "％": "%", "^": ""})
 _POWERS = str.maketrans("23", "²³")
+_OWN_BREAKS = CLAUSE + SENTENCE + QUESTION
+"""The marks that are written as the break that they make."""
 _STOPS = frozenset(".!।॥|")
 _LONE_DASH = re.compile(rf"\(?([{_DASHES}])[.,;)]*")
 
@@ -138,19 +141,21 @@ class Lexer:
         )
         self._compound = re.compile(rf"{letters}(?:[{_DASHES}.॰]{letters})+")
         self._comparators = frozenset(symbols[sign][0] for sign in "<>≤≥")
+        self._meaning = Memo(self._find_meaning).__getitem__
 
     def scan(self, chunk: str) -> Scanned:
         """The tokens of a run of text without spaces, and where each lies in it."""
-        if chunk.isascii() and chunk.isalpha():
-            key, kind, readings = self._meaning(chunk)
-            return (Token(self._word(chunk), key, kind, SPACE, 1, readings),), [(0, len(chunk))]
+        written, after = (chunk[:-1], chunk[-1]) if chunk[-1] in _OWN_BREAKS else (chunk, SPACE)
+        if written.isascii() and written.isalpha():
+            key, kind, readings = self._meaning(written)
+            return (Token(self._word(written), key, kind, after, 1, readings),), [(0, len(written))]
         return _tokens(chunk, self._find(chunk))
 
     def _word(self, written: str) -> str:
         cased = written in self._vocabulary.cased_units
         return written if cased else lower(written).replace(JOINER, "")
 
-    def _meaning(self, written: str) -> Meaning:
+    def _find_meaning(self, written: str) -> Meaning:
         key, kind, readings = self._meanings.of(written.replace(JOINER, ""))
         return key, kind, readings + self._titles.get(written, ())
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from medwer_engine.language.language import Language
@@ -148,14 +149,17 @@ def find_quantities(tokens: list[Token], kinds: str, language: Language) -> list
     return found
 
 
-def with_singles(tokens: list[Token], found: list[Quantity], language: Language) -> list[Amount]:
+def with_singles(
+    tokens: list[Token], keys: list[str], found: list[Quantity], language: Language
+) -> list[Amount]:
     """The amounts among `found`, and between them those of one, as in `less than a week`."""
     quantities: list[Quantity] = []
-    articles = language.words["article"]
+    is_article = language.words["article"].__contains__
     for following in (*found, None):
         floor = quantities[-1].stop if quantities else 0
-        for at in range(floor, (following.start if following else len(tokens)) - 1):
-            if at >= floor and tokens[at].key in articles and _is_single(tokens, at, language):
+        stop = following.start if following else len(tokens)
+        for at in compress(range(floor, stop - 1), map(is_article, keys[floor:stop])):
+            if at >= floor and _is_single(tokens, at, language):
                 measure = language.vocabulary.measures[tokens[at + 1].key]
                 unit, form = ("", measure.key) if measure.is_form else (measure.key, "")
                 single = Amount(at, at + 2, ONE, unit, form)

@@ -296,7 +296,7 @@ def _measure_stems(language: Language) -> frozenset[str]:
 
 
 def _items(tokens: Tokens) -> list[Item[Amount]]:
-    amounts = with_singles(tokens.items, tokens.quantities, tokens.language)
+    amounts = with_singles(tokens.items, tokens.keys, tokens.quantities, tokens.language)
     return [Item(amount.start, amount.stop, _name(amount), "", amount) for amount in amounts]
 
 

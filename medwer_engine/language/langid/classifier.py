@@ -126,6 +126,9 @@ _SCRIPTS = Memo(_script_of)
 
 def _words(token: str) -> Iterator[tuple[str, str]]:
     """The script and text of each word in a run of characters without spaces."""
+    if token.isascii() and (word := token.rstrip(",.?")).isalpha():
+        yield LATIN, word
+        return
     if token.endswith("-") and token.isascii():
         return  # Broken off.
     token = unicodedata.normalize("NFKC", _TAG.sub(" ", token)).translate(_APOSTROPHES)
