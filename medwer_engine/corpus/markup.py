@@ -34,7 +34,7 @@ _BOLD = r"(?:\*\*)?"
 _COLON = rf"{_BOLD} ?[:：](?!\d\d\b){_BOLD}"
 _TIMED_COLON = rf"(?: {{0,3}}(?:{_STAMP}|{_CLOCK}(?=:\s)))?{_COLON}"
 
-_ANYWHERE = re.compile(
+_ANYWHERE = (
     rf"\[ ?(?P<a>{VOICE}|{ROLE}) ?\](?![,'’])(?:{_COLON})?"
     rf"|<(?i:spk|speaker)[:_ ]?(?P<b>\w{{1,12}})>"
     rf"|(?i:\[speaker[_ ](?:turn|change)\]|\(speaker \?\))|\((?P<d>{VOICE})\):?"
@@ -43,7 +43,7 @@ _ANYWHERE = re.compile(
 )
 _BRACKETED = re.compile(rf"\[\s?(?:\d|(?i:sp[ek])|{ROLE})|\((?i:sp[ek])")
 _RUN_ON = re.compile(r"\[(\d{1,5}\.\d{1,3})\](?:\[(S\d{1,3})\])?")
-_OPENING = re.compile(
+_OPENING = (
     rf"{_BOLD}(?P<role>{ROLE}){_TIMED_COLON}"
     r"|>>++(?!\d)"
     rf"|\[(?P<bracketed>{NAME})\]{_COLON}"
@@ -175,17 +175,19 @@ def _find_marks(text: str, names: Collection[str] = ()) -> list[Markup]:
 def _candidates(text: str) -> Iterator[tuple[re.Match[str], bool]]:
     """What has the shape of markup, in order, and whether it opens its line."""
     text = text.replace("\xa0", " ")
-    found = {match.start(): match for match in _ANYWHERE.finditer(text)}
+    # Not compiled at import, since they are slow to compile and most inputs need neither.
+    anywhere, opening = re.compile(_ANYWHERE), re.compile(_OPENING)
+    found = {match.start(): match for match in anywhere.finditer(text)}
     starts = {_skip(text, 0): True} | {m.end(): "\n" in m[0] for m in _BREAK.finditer(text)}
     done = 0
     for at in sorted(found.keys() | starts.keys()):
         opens_line = starts.get(at, False)
-        while at >= done and (match := found.get(at) or _OPENING.match(text, at)):
+        while at >= done and (match := found.get(at) or opening.match(text, at)):
             yield match, opens_line
             done = match.end()
             if _label(match):
                 # After a label, a name and a colon are a heading: "Doctor: Warfarin: stop it."
-                stamp = _OPENING.match(text, at := _skip(text, done))
+                stamp = opening.match(text, at := _skip(text, done))
                 if not stamp or stamp.lastgroup != "stamp":
                     break
             else:

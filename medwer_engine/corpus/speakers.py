@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal
 
-from medwer_engine.support.resources import DATA, PROTOCOL_TERMS
+from medwer_engine.support.resources import DATA, PROTOCOL_TERMS, word_list
 
 Role = Literal["clinician", "patient", "nurse", "relative", "interpreter"]
 
@@ -288,7 +288,8 @@ def _is_a_word(word: str) -> bool:
         return True
     forms = [stem + ending for ending in _ENDINGS] + [stem.removesuffix("y") + "ies"]
     forms += [stem.removesuffix(ending) for ending in _ENDINGS if stem.endswith(ending)]
-    return stem in _dictionary() and not _dictionary().isdisjoint(forms)
+    dictionary = word_list("everyday", "en")
+    return stem in dictionary and not dictionary.isdisjoint(forms)
 
 
 @cache
@@ -301,11 +302,6 @@ def _listed_words() -> frozenset[str]:
         for path in DATA.glob(f"languages/*/{table}.txt"):
             words += _TABLE_WORD.findall(_COMMENT.sub("", path.read_text(encoding="utf-8")))
     return frozenset(map(str.casefold, words))
-
-
-@cache
-def _dictionary() -> frozenset[str]:
-    return frozenset((DATA / "languages/en/everyday.txt").read_text(encoding="utf-8").split())
 
 
 def _is_titled(name: str) -> bool:

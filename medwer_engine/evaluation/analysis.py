@@ -109,13 +109,13 @@ class Analyzer:
 
         for _, alike in groupby(tasks, lambda task: (task.number, [row.ref for row in task.rows])):
             systems = list(alike)
-            prepared = PreparedRecording(systems[0].rows, self.protocol)
+            prepared = PreparedRecording(systems, self.protocol)
+            codes = list(map(self._language_of, systems[0].rows))
             analyses: list[list[PairAnalysis]] = []
             for n, task in enumerate(systems):
                 if (first := systems.index(task)) < n:  # Two systems that say the same.
                     analyses.append(analyses[first])
                     continue
-                codes = list(map(self._language_of, task.rows))
                 analyses.append(prepared.analyse(task, codes, self._by_language(codes, task.rows)))
             yield from analyses
 

@@ -39,7 +39,7 @@ def read_draft(
     corpus.fields = [_shared_fields(corpus, row) for row in range(len(corpus))]
     corpus.refs[:] = corpus.systems[max(voters, key=partial(_size, corpus))].hyps
     units = Evaluation(corpus, settings := settings or Settings()).units
-    rows = [[units.texts(row, system) for system in voters] for row in range(len(corpus))]
+    rows = [units.texts(row, voters) for row in range(len(corpus))]
     cuts = batches((sum(len(pair.hyp) for pair in pairs) for pairs in rows), _SPEED)
     work, tasks = partial(_vote_batch, settings), (rows[cut] for cut in cuts)
     corpus.turns = {}

@@ -8,9 +8,10 @@ from contextlib import closing
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
-from importlib.metadata import version
 from operator import index
 from typing import Any, TypeVar
+
+import whisper_normalizer
 
 from medwer_engine.corpus.corpus import Corpus
 from medwer_engine.corpus.fields import FieldIndex, bare_name, field_names, index_field
@@ -127,7 +128,10 @@ class Evaluation:
             wanted[unit, system].append((number, at))
         keys = list(wanted)
         cuts = batches(self.units.size(*key) for key in keys)
-        tasks = ([(self.units.task(*key), wanted.pop(key)) for key in keys[cut]] for cut in cuts)
+        tasks = (
+            [(self.units.tasks(unit, [n])[0], wanted.pop((unit, n))) for unit, n in keys[cut]]
+            for cut in cuts
+        )
         work = partial(_describe_batch, self.settings, describe)
         # A recording's rows come together, though they may lie apart in the file.
         ready: dict[int, Result] = {}
@@ -245,7 +249,7 @@ class Evaluation:
             "versions": {
                 "medwer-tui": __version__,
                 "protocol": "MedWER 1.0.0",
-                "whisper-normalizer": version("whisper-normalizer"),
+                "whisper-normalizer": whisper_normalizer.__version__,
             },
             "options": {
                 "fold_numbers": settings.fold_numbers,
@@ -279,7 +283,7 @@ class Evaluation:
         if missing := [system for system in systems if not found[system]]:
             if self._kept_characters > _KEPT_CHARACTERS:
                 self._analyses, self._kept_characters = (kept := {}), 0
-            tasks = [self.units.task(unit, system) for system in missing]
+            tasks = self.units.tasks(unit, missing)
             for system, analyses in zip(missing, self.analyzer.units(tasks), strict=True):
                 found[system] = kept[unit, system] = analyses
                 overhead = _PAIR_OVERHEAD * len(analyses)

@@ -44,10 +44,15 @@ from medwer_engine.tokens.tokenizer import Tokens
 
 
 class PreparedRecording:
-    """A recording's reference, prepared once for all systems."""
+    """A recording's reference, prepared once for these systems' tasks."""
 
-    def __init__(self, rows: Sequence[TextPair], scorer: Scorer) -> None:
-        self._scorer = scorer
+    def __init__(self, tasks: Sequence[RecordingPairs], scorer: Scorer) -> None:
+        self._scorer, rows = scorer, tasks[0].rows
+        # Systems often write a short row alike.
+        cut = [task.rows for task in tasks if task.whole is None]
+        heard = dict.fromkeys((n, own[n].hyp) for n in range(len(rows)) for own in cut)
+        aligned = scorer.align_all([(rows[n].ref, hyp) for n, hyp in heard])
+        self._row_protocols = dict(zip(heard, aligned, strict=True))
         self._turns = [row.ref_turns or [Segment(row.ref)] for row in rows]
         self._labels = SpeakerLabels(self._turns)
         self._passages = Memo[tuple[Pipeline, range], _Passage](
@@ -78,9 +83,9 @@ class PreparedRecording:
         ]
 
     def _protocols(self, task: RecordingPairs) -> Sequence[ProtocolAlignment]:
-        texts = [(row.ref, row.hyp) for row in task.rows]
         if task.whole is None:
-            return self._scorer.align_all(texts)
+            return [self._row_protocols[n, row.hyp] for n, row in enumerate(task.rows)]
+        texts = [(row.ref, row.hyp) for row in task.rows]
         whole = self._scorer.align(" ".join([ref for ref, _ in texts]), text_of(task.whole))
         if whole.treatment not in self._word_maps:
             words = [self._scorer.words(ref, whole.treatment) for ref, _ in texts]
@@ -119,7 +124,8 @@ class _Passage:
 
     def __init__(self, pipeline: Pipeline, rows: Sequence[TextPair]) -> None:
         self.pipeline, self.rows = pipeline, rows
-        self.ref = JoinedRows([Tokens(row.ref, pipeline.language) for row in rows], are_turns=True)
+        self.tokens = Memo[str, Tokens](lambda text: Tokens(text, pipeline.language))
+        self.ref = JoinedRows([self.tokens[row.ref] for row in rows], are_turns=True)
         self.keywords = [keyword_spans(row.ref, row.fields) if row.fields else None for row in rows]
         marked = [
             KeywordSpan(start + offset, end + offset, category)
@@ -142,7 +148,7 @@ class _Hypothesis:
 
     def __init__(self, passage: _Passage, rows: Sequence[TextPair], was_cut: bool) -> None:
         self.passage, self._rows, pipeline = passage, rows, passage.pipeline
-        tokens = [Tokens(row.hyp, pipeline.language) for row in rows]
+        tokens = [passage.tokens[row.hyp] for row in rows]
         pieces = None
         # Whoever cut the hypothesis into rows could not know where overlapping words belong.
         if was_cut and passage.resegmenter:
@@ -166,9 +172,10 @@ class _Hypothesis:
         for row, spans, (alignment, mentions, findings, lost) in zip(
             self._rows, passage.keywords, results, strict=True
         ):
-            timed = [in_time(finding, row.ref_turns, row.hyp_turns) for finding in findings]
+            if findings:
+                findings = [in_time(finding, row.ref_turns, row.hyp_turns) for finding in findings]
             keywords = pipeline.keywords(alignment, spans, mentions)
-            yield alignment, keywords, pipeline.weigh(alignment, mentions, timed, lost)
+            yield alignment, keywords, pipeline.weigh(alignment, mentions, findings, lost)
 
 
 def _reordered(rows: Sequence[Tokens], resegmenter: Resegmenter) -> Iterator[Piece]:

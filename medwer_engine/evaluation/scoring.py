@@ -77,7 +77,7 @@ def score_units(
     """Fills in the scores of these units, and yields the rows of each batch once it is in."""
     units, systems = evaluation.units, range(len(evaluation.names))
     cuts = batches(units.sizes(chosen))
-    tasks = ([units.task(unit, n) for unit in chosen[cut] for n in systems] for cut in cuts)
+    tasks = ([task for unit in chosen[cut] for task in units.tasks(unit, systems)] for cut in cuts)
     work = partial(
         score_batch, evaluation.settings, len(systems), describe=spool.describe if spool else None
     )

@@ -81,26 +81,32 @@ class Units:
         """The rows of these units, unit by unit."""
         return [row for unit in chosen for row in self.rows(unit)] if self._recordings else chosen
 
-    def task(self, unit: int, system: int) -> TextPair | RecordingPairs:
-        """What the analyser is given, whether for scoring, a screen or an export."""
+    def tasks(self, unit: int, systems: Sequence[int]) -> list[TextPair | RecordingPairs]:
+        """What the analyser is given for each system, whether to score, show or export it."""
         if unit not in self._recordings:
-            return self.texts(unit, system)
+            return [*self.texts(unit, systems)]
         name, rows = self._recordings[unit]
-        whole = self._corpus.systems[system].whole.get(name)
-        return RecordingPairs(unit, [self.texts(row, system) for row in rows], whole)
+        by_system = zip(*(self.texts(row, systems) for row in rows), strict=True)
+        return [
+            RecordingPairs(unit, own, self._corpus.systems[system].whole.get(name))
+            for system, own in zip(systems, by_system, strict=True)
+        ]
 
-    def texts(self, row: int, system: int) -> TextPair:
-        """One row's pair."""
-        corpus = self._corpus
-        own, fields = corpus.systems[system], corpus.fields[row]
+    def texts(self, row: int, systems: Sequence[int]) -> list[TextPair]:
+        """One row's pair for each system."""
+        corpus, language = self._corpus, self._languages[row]
+        fields, turns = corpus.fields[row], corpus.turns.get(row, ())
         if (name := self._language_field) and name != "language":
             fields = {**fields, "language": fields.get(name)}
-        ref, said = own.refs[row], corpus.turns.get(row, ())
-        if len(said) == 1 and ref is not corpus.refs[row]:  # Chosen among alternatives.
-            said = [said[0]._replace(text=ref)]
-        return TextPair(
-            ref, own.hyps[row], fields, self._languages[row], said, own.turns.get(row, ())
-        )
+        pairs = []
+        for system in systems:
+            own = corpus.systems[system]
+            ref, said = own.refs[row], turns
+            if len(said) == 1 and ref is not corpus.refs[row]:  # Chosen among alternatives.
+                said = [said[0]._replace(text=ref)]
+            heard = own.turns.get(row, ())
+            pairs.append(TextPair(ref, own.hyps[row], fields, language, said, heard))
+        return pairs
 
     def _add(self, name: str, rows: Sequence[int]) -> None:
         self._recordings[rows[0]] = name, rows

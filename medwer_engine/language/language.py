@@ -10,10 +10,11 @@ from medwer_engine.language.morphology import Endings, InflectedSpelling
 from medwer_engine.language.roles import Roles
 from medwer_engine.language.romanised import RomanisedSpelling
 from medwer_engine.language.spelling import Spelling
-from medwer_engine.language.tables import BASE, word_list
+from medwer_engine.language.tables import BASE
 from medwer_engine.language.transliteration import LatinIndex, Transliterator
 from medwer_engine.language.vocabulary import Vocabulary
 from medwer_engine.support.memo import Memo
+from medwer_engine.support.resources import word_list
 
 Part = TypeVar("Part")
 

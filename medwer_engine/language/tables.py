@@ -60,17 +60,6 @@ def listed_phrases(tables: Sequence[str], folders: Sequence[str]) -> list[str]:
 
 
 @cache
-def word_list(name: str, *folders: str) -> frozenset[str]:
-    """The words of these languages' lists of this name."""
-    paths = (LANGUAGE_DATA / folder / f"{name}.txt" for folder in folders)
-    words: list[str] = []
-    for path in filter(Path.exists, paths):
-        text = path.read_text(encoding="utf-8")
-        words += text_lines(path) if "#" in text else text.splitlines()
-    return frozenset(words)
-
-
-@cache
 def sha256(path: Path) -> str:
     """The hash of a file, or of a folder's tables, whatever line ends a checkout gave them."""
     files = sorted(path.rglob("*.t??"), key=Path.as_posix) if path.is_dir() else [path]

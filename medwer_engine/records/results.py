@@ -1,6 +1,7 @@
 """A report as one record."""
 
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
 from medwer_engine.evaluation.batch import FindingEvent
@@ -13,6 +14,7 @@ from medwer_engine.stats.summary import Summary
 
 Record = dict[str, Any]
 
+_SCALARS = {str, int, float, bool, type(None)}
 _CHECKED_TALLIES = (
     *("findings_by_kind", "findings_by_rule", "top_findings", "worst_rows"),
     *("terms_by_type", "missed_terms", "missed_protocol_terms", "keywords_by_category", "compared"),
@@ -48,8 +50,13 @@ def summary_record(summary: Summary) -> Record:
 
 
 def _plain(value: Any) -> Any:
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if kind is list:
+        return list(map(_plain, value))
     if isinstance(value, Figures):
-        added = fields(value)[len(fields(Figures)) :]
+        added = _field_names(kind)[len(_field_names(Figures)) :]
         counts = {
             key: rate._asdict() if value.has(METRICS[key]) else None
             for key, rate in value.rates.items()
@@ -61,22 +68,25 @@ def _plain(value: Any) -> Any:
             "counts": counts,
             "findings": value.findings,
             "serious": value.serious,
-            **{field.name: getattr(value, field.name) for field in added},
+            **{name: getattr(value, name) for name in added},
         }
-    if isinstance(value, Mark | FindingEvent):
+    if kind in (Mark, FindingEvent):
         return value.record()
     if isinstance(value, Safest):
         keys = ("names", "is_decided", "sentence", "units_needed")
         return {key: getattr(value, key) for key in keys}
     if isinstance(value, Rate):
         return {**value._asdict(), "rate": value.value}
-    if is_dataclass(value):
-        record = {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if names := _field_names(kind):
+        record = {name: _plain(getattr(value, name)) for name in names}
         # A system's figures, and a finding's words, stand beside its name or id.
         inner = record.pop("figures", {}) | record.pop("finding", {})
         return record | inner
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_plain, value))
     return value._asdict() if hasattr(value, "_asdict") else value
+
+
+@cache
+def _field_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind)] if is_dataclass(kind) else []

@@ -82,7 +82,7 @@ def _severities(scores: SystemScores, judged: str, mask: Mask | None) -> set[str
     chosen = scores.judged(judged)
     if mask is not None:
         chosen &= mask[scores.findings.rows]
-    return {SERIOUS[at] for at in np.unique(scores.findings.severities[chosen])}
+    return {SERIOUS[at] for at in np.flatnonzero(np.bincount(scores.findings.severities[chosen]))}
 
 
 class _Measured:

@@ -231,7 +231,7 @@ class _Parts:
     def _distinct(self, numbers: Column) -> Column:
         """How many different ones each slice has."""
         size = len(self.values) + 1
-        cells = np.unique(numbers.astype(int) * size + self._codes)
+        cells, _ = np.unique_counts(numbers.astype(int) * size + self._codes)
         return np.bincount(cells % size, minlength=size)[:-1]
 
 

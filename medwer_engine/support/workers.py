@@ -56,7 +56,7 @@ def jobs_worth_starting(jobs: int, cuts: Sequence[slice]) -> int:
 
 def collect_garbage_rarely() -> None:
     """Scoring makes few cycles, and each full collection would walk the corpus and the caches."""
-    gc.set_threshold(50_000, 20, 1_000)
+    gc.set_threshold(500_000, 20, 1_000)
 
 
 def _without_collecting(work: Callable[[Batch], Result], task: Batch) -> Result:

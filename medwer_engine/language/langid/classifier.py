@@ -7,8 +7,9 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from medwer_engine.language.tables import BASE, LANGUAGE_DATA, text_lines, word_list
+from medwer_engine.language.tables import BASE, LANGUAGE_DATA, text_lines
 from medwer_engine.support.memo import Memo
+from medwer_engine.support.resources import word_list
 
 ENGLISH = BASE
 LATIN = "LATIN"

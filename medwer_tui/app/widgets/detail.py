@@ -74,7 +74,7 @@ class SelectedPair(NamedTuple):
         if self.is_compared_in_full or 1 in (len(systems), len(units.rows(unit))):
             return evaluation.pairs(self.row)
         near = slice(max(0, at - _TURNS_AROUND), at + _TURNS_AROUND + 1)
-        talks = (cast(RecordingPairs, units.task(unit, system)) for system in systems)
+        talks = cast(list[RecordingPairs], units.tasks(unit, systems))
         analysed = evaluation.analyzer.units(
             [RecordingPairs(unit, talk.rows[near], None) for talk in talks]
         )
