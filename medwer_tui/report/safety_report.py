@@ -35,6 +35,7 @@ from medwer_tui.view.breakdown_tables import (
     term_table,
     verdict_table,
 )
+from medwer_tui.view.costs_and_trends import as_given, cost_tables, trend_tables, with_costs
 from medwer_tui.view.coverage import (
     UNCHECKED_CELL,
     covering,
@@ -124,7 +125,7 @@ def _ordered(data: ReportData, section: Section) -> Section:
     if not data.summary.in_order:
         return section
     blocks = [
-        across.as_given(block, data.evaluation.names) if isinstance(block, Table) else block
+        as_given(block, data.evaluation.names) if isinstance(block, Table) else block
         for block in section.blocks
     ]
     return replace(section, blocks=blocks)
@@ -152,7 +153,7 @@ def _of_leaders(data: ReportData) -> str:
 def _figures(data: ReportData) -> Section:
     summary, systems = data.summary, data.ranked[:MOST_SYSTEMS]
     costs = {system.name: summary.costs[system.name] for system in systems}
-    table = across.with_costs(across.leaderboard(systems, summary.best), costs)
+    table = with_costs(across.leaderboard(systems, summary.best), costs)
     if len(systems) == 1:
         table = rates_table(systems[0], summary.resampling, data.noun)
     meanings = [
@@ -162,8 +163,8 @@ def _figures(data: ReportData) -> Section:
     lead = "WER is word error rate, and CER character error rate. Lower is better, but for recall."
     if summary.draft:
         lead = "Lower is better. A draft cannot measure word error rates or recall."
-    moves = across.trend_tables(summary.trends, bool(summary.draft)) if summary.in_order else []
-    tables = [replace(table, title=""), *moves, *across.cost_tables(costs)]
+    moves = trend_tables(summary.trends, bool(summary.draft)) if summary.in_order else []
+    tables = [replace(table, title=""), *moves, *cost_tables(costs)]
     return Section("The figures", [*tables, Facts(meanings)], lead)
 
 
@@ -295,7 +296,7 @@ def _share(data: ReportData, allowance: tuple[int, int]) -> int:
 
 def _side_by_side(data: ReportData) -> Iterator[Block]:
     systems, summary = data.ranked, data.summary
-    yield across.with_costs(across.leaderboard(systems, summary.best), summary.costs)
+    yield with_costs(across.leaderboard(systems, summary.best), summary.costs)
     for metric in shown_metrics([system.figures for system in systems]):
         yield across.metric_chart(systems, metric, summary.best)
     if not summary.draft:

@@ -29,6 +29,7 @@ from medwer_tui.app.widgets.row_table import RowTable, TableSource
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import Line, Table, plain, rich_text
 from medwer_tui.view.breakdown_tables import agreement_table, outcome_table, own_verdicts
+from medwer_tui.view.costs_and_trends import with_costs_and_trends
 from medwer_tui.view.coverage import shown_metrics
 from medwer_tui.view.estimates import estimates_table
 from medwer_tui.view.system_tables import system_tables
@@ -193,7 +194,7 @@ class SystemsPane(_Dashboard):
         leaderboard = replace(leaderboard, title=f"{leaderboard.title} (tab: next table)")
         job, tables = self.app.job, [leaderboard, gap, outcomes, *others]  # type: ignore[attr-defined]
         return _Prepared(
-            across.with_costs_and_trends(tables, significance, job.study, job.in_order),
+            with_costs_and_trends(tables, significance, job.study, job.in_order),
             verdict,
             [
                 *across.verdict_lines(evaluation.names, gaps),
