@@ -12,6 +12,7 @@ from medwer_tui.report.document import Document, Facts, Section
 from medwer_tui.report.markdown import as_markdown
 from medwer_tui.view.blocks import Cell, Column, Table, count_cell
 from medwer_tui.view.comparison_tables import table_of_systems
+from medwer_tui.view.costs_and_trends import as_given, trend_tables, with_costs
 from medwer_tui.view.coverage import metric_cell, severity_cell, unchecked_note
 from medwer_tui.view.widths import clip
 
@@ -33,17 +34,22 @@ def as_brief(data: ReportData) -> str:
     heading = f"Gates: {failed} of {len(gates)} failed" if gates else "No gate was set"
     sections = [
         Section(heading, [Facts(gates)]),
-        Section("Result", [_table(data)], summary.safest.sentence),
+        Section("Result", _tables(data), summary.safest.sentence),
     ]
     title = (study and study.title) or "Speech recognition test"
     return "".join(as_markdown(Document(title, "", sections))).rstrip() + "\n"
 
 
-def _table(data: ReportData) -> Table:
+def _tables(data: ReportData) -> list[Table]:
     systems = [system.as_compared() for system in data.ranked[:_MOST_SYSTEMS]]
     has_audit = any(system.audit for system in systems)
     cells = [_cells(system, has_audit) for system in systems]
-    return table_of_systems("", systems, cells, " ".join(_notes(data, has_audit)))
+    table = table_of_systems("", systems, cells, " ".join(_notes(data, has_audit)))
+    table = with_costs(table, {own.name: data.summary.costs[own.name] for own in systems})
+    if not data.summary.in_order:
+        return [table]
+    moves = trend_tables(data.summary.trends, bool(data.summary.draft))
+    return [as_given(table, data.evaluation.names), *moves]
 
 
 def _cells(system: SystemSummary, has_audit: bool) -> dict[Column, Cell]:

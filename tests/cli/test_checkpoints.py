@@ -37,6 +37,16 @@ def test_tables_keep_the_order_and_show_trends(run, steps):
     assert re.search(r"early +14.5 +≥2 \(4 of 30\)", given)
 
 
+def test_the_brief_has_the_order_the_trend_and_the_costs(run, steps):
+    ranked = run("report", *steps, "--jobs", 1, "--brief").out
+    given = run("report", *steps, "--jobs", 1, "--brief", "--in-order").out
+    assert re.findall(r"\| (early|middle|late) ", ranked) == ["late", "middle", "early"]
+    assert re.findall(r"\| (early|middle|late) ", given) == ["early", "middle", "late"]
+    assert ("Trend" in ranked, "Trend" in given) == (False, True)
+    assert "| 14.5 | ≥2 (4 of 30) |" in ranked
+    assert "metformin" not in given
+
+
 def test_json_has_costs_and_trends(run, steps, tmp_path):
     study, output = tmp_path / "study.toml", tmp_path / "report.json"
     study.write_text(
