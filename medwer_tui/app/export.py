@@ -135,7 +135,7 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
     corrections = counted(sum(map(len, list(scene.standing.corrections.values()))), "correction")
     orphans = len(review.orphans())
     places = partial(write_places, standing=(scene.whole or scene).standing, clips=None)
-    sheet = Offer("the draft's places, to settle by ear", "places", FINDING_SUFFIXES, places)
+    sheet = Offer("the places where the systems differ", "places", FINDING_SUFFIXES, places)
     return [
         rows("flagged rows", "flagged", len(flagged), flagged.copy),
         rows("rows with a flag, verdict or note", "reviewed", len(marked), marked.copy),
@@ -146,33 +146,33 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
             lambda: [(scene.system, row) for row in listed.tolist()],
         ),
         Offer(
-            "the report to sign, on all rows, with the review",
+            "the report to sign, on all rows, with your verdicts",
             "report",
             (*REPORT_SUFFIXES, JUNIT_SUFFIX) if job.fail_if else REPORT_SUFFIXES,
             report,
         ),
         Offer(
-            f"accepted equivalences as a GLM ({counted(len(review.rules), 'rule')})",
+            f"wordings accepted as the same, for --glm ({len(review.rules):,})",
             "equivalences",
             RULE_SUFFIXES,
             partial(write_rules, rules=review.rules) if review.rules else None,
         ),
         Offer(f"{which}, of every system", "findings", FINDING_SUFFIXES, partial(findings, False)),
         Offer(
-            "the same, blind, for a second reviewer",
+            "those findings for a second reviewer, without verdicts",
             "sheet",
             FINDING_SUFFIXES,
             partial(findings, True),
         ),
         Offer(f"the references ({corrections})", "references", REFERENCE_SUFFIXES, references),
         Offer(
-            f"judgements that meet nothing ({orphans:,})",
+            f"judgements whose row or finding is gone ({orphans:,})",
             "orphaned",
             ORPHAN_SUFFIXES,
             partial(write_orphans, review=review) if orphans else None,
         ),
         keyterms_offer(job, scene),
-        Offer(f"a blind sample of {USUAL_SIZE} errors", "sample", FINDING_SUFFIXES, sample),
+        Offer(f"{USUAL_SIZE} random errors to judge", "sample", FINDING_SUFFIXES, sample),
         *([sheet] if scene.is_draft else []),
     ]
 

@@ -115,7 +115,7 @@ async def test_a_draft_shows_no_error_rate(draft):
 
 async def test_the_places_can_be_exported(draft, tmp_path):
     async with draft() as user:
-        await user.press("e", "end", "enter")
+        await user.press("e", "b")
         await user.type("places.csv")
         await user.press("enter")
     assert "15 mg" in (tmp_path / "places.csv").read_text(encoding="utf-8")

@@ -21,7 +21,7 @@ from medwer_tui.view.safe import safe
 
 Answer = TypeVar("Answer")
 
-_DIGITS = "1234567890"
+_KEYS = "1234567890ab"
 
 
 class _Popup(BaseScreen[Answer | None]):
@@ -55,16 +55,16 @@ class Menu(Dialog[int]):
     """Gives the index of the chosen line."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key(digit, f"choose({index})", "choose") for index, digit in enumerate(_DIGITS)
+        key(name, f"choose({index})", "choose") for index, name in enumerate(_KEYS)
     ]
 
     def __init__(self, title: str, choices: Sequence[str]) -> None:
-        super().__init__(title, "number or enter · esc cancels")
+        super().__init__(title, "its key or enter · esc cancels")
         self._choices = choices
 
     def compose(self) -> ComposeResult:
         lines = (
-            rich_text([(f"{_DIGITS[at : at + 1]:3}", "accent"), (choice, "")])
+            rich_text([(f"{_KEYS[at : at + 1]:3}", "accent"), (choice, "")])
             for at, choice in enumerate(self._choices)
         )
         with Vertical(classes="dialog"):
