@@ -60,7 +60,7 @@ _OTHER_MARKS = (
 )
 _WORDS = (
     ("finding", "an error that may change the clinical meaning; serious if critical or major"),
-    ("risk", "points for a row's findings, which put the worst rows first"),
+    ("risk", "a row's points for triage: higher is worse; a critical finding adds 10"),
     ("confirmed", "judged minor or significant"),
     ("cleared", "judged to have no impact, or the reference to be wrong"),
     ("baseline", "the system that the one in view is compared with"),

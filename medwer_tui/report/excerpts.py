@@ -53,7 +53,10 @@ _TOO_LITTLE_BEFORE = 20
 _BY_VERDICT = {"significant": 0, "unreviewed": 1, "unsure": 1, "minor": 2}
 _RULE_ORDER = {rule: at for at, rule in enumerate(FINDING_RULES)}
 
-LEGEND = "■ critical, ▲ major, ⟦ ⟧ a missed or invented term, ∅ nothing in that place."
+BY_RISK = (
+    "Worst first, by risk: points for triage, where higher is worse. "
+    "■ critical, ▲ major, ⟦ ⟧ a missed or invented term, ∅ nothing in that place."
+)
 
 _CONTEXT_COLUMNS = 14
 _WHOLE_UP_TO = 70

@@ -28,7 +28,7 @@ from medwer_engine.records.rows import (
 from medwer_engine.review import Mark, Review
 from medwer_engine.support.wording import counted
 from medwer_tui.report.document import Block, Document, Section
-from medwer_tui.report.excerpts import LEGEND, pair_excerpt, with_context
+from medwer_tui.report.excerpts import BY_RISK, pair_excerpt, with_context
 from medwer_tui.report.html import as_html, html_line, html_pair
 from medwer_tui.report.markdown import as_markdown, markdown_line, markdown_pair
 from medwer_tui.report.records import as_json, open_output, write_csv
@@ -165,7 +165,7 @@ def _document(
         "Speech recognition errors",
         f"{', '.join(evaluation.names)} · {counted(len(places), 'row')}",
         [
-            Section(f"{evaluation.row_noun.capitalize()}s", rows, f"Highest risk first. {LEGEND}"),
+            Section(f"{evaluation.row_noun.capitalize()}s", rows, BY_RISK),
             Section("Method", [method], caution(evaluation)),
         ],
     )

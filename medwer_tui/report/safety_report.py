@@ -19,7 +19,7 @@ from medwer_engine.support.notices import Notice
 from medwer_engine.support.wording import counted
 from medwer_tui.report.data import ReportData, by_input
 from medwer_tui.report.document import CODE, Block, Document, Facts, Section
-from medwer_tui.report.excerpts import KIND_NAMES, LEGEND, aligned_pairs, example, gravest_examples
+from medwer_tui.report.excerpts import BY_RISK, KIND_NAMES, aligned_pairs, example, gravest_examples
 from medwer_tui.report.first_page import EXAMPLES, MOST_SYSTEMS, first_page, overflow
 from medwer_tui.report.study_facts import extent
 from medwer_tui.view import comparison_tables as across
@@ -283,7 +283,7 @@ def _detail(data: ReportData) -> Iterator[Section]:
         yield Section(f"{name}: figures", tables)
         if worst := [(number, row) for row in system.worst_rows[: _share(data, _DETAIL_WORST)]]:
             shown = aligned_pairs(data.evaluation, worst, data.review)
-            yield Section(f"{name}: worst {data.noun}s", shown, f"By risk. {LEGEND}")
+            yield Section(f"{name}: worst {data.noun}s", shown, BY_RISK)
         if system.figures.unchecked:
             yield _unchecked(data, number)
     blocks: list[Block] = [_notices_and_settings(data, is_whole=True), *_files(data, is_whole=True)]

@@ -14,7 +14,6 @@ from medwer_engine.evaluation.metrics import (
 from medwer_engine.stats.sampling import Resampling
 from medwer_engine.stats.significance import (
     AS_RAISED,
-    NO_WINNER,
     NOT_SETTLED,
     Comparison,
 )
@@ -58,8 +57,8 @@ _SHORT_LABELS = {
     "medical_wer": "med-WER",
     "weighted_cer": "wCER",
     "drug_recall": "drugs",
-    "serious_rate": "■▲/1k",
-    "critical_rate": "■/1k",
+    "serious_rate": "serious/1k",
+    "critical_rate": "critical/1k",
     "lost_rate": "lost",
 }
 # On a narrow screen these leave first.
@@ -176,7 +175,7 @@ def recall_by_type(systems: Sequence[SystemRates], best: Best) -> Table:
 def verdict_lines(names: Sequence[str], comparisons: Sequence[Comparison]) -> list[Line]:
     """For each two systems, one plain sentence on where they differ beyond chance."""
     if any(gap.withheld == NOT_SETTLED for gap in comparisons):
-        return [[(NO_WINNER, "notice")]]
+        return []  # The sentence on which is safest says why.
     lines: list[Line] = []
     shown = _headline(comparisons)
     for a, b in dict.fromkeys((comparison.a, comparison.b) for comparison in comparisons):
@@ -251,7 +250,8 @@ def gap_table(
             winner = Cell(comparison.better, "good", among=(comparison.a, comparison.b))
         if not comparison.checked:
             winner = UNCHECKED_CELL
-        rows.append(TableRow([*cells, winner], metric_query(metric), comparison.sentence, system))
+        about = "" if comparison.withheld else comparison.sentence
+        rows.append(TableRow([*cells, winner], metric_query(metric), about, system))
     columns = [
         Column("metric"),
         Column("points", "The first system's rate minus the second's.", numeric=True),

@@ -19,6 +19,7 @@ from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.widths import short_names
 
 FLAG = "⚑"
+RISK_MEANING = "Risk is points for triage: higher is worse, and a critical finding adds 10."
 _LONGEST_QUOTE = 44
 _SHORT_NAME = 16
 

@@ -106,6 +106,7 @@ def mark_hypothesis(
 
 DROPPED = "━"
 _CALM = "─"
+_LABEL = "whole recording  "
 _SAMPLED_ROWS = 30
 _NO_FINDING = Finding("term", "minor", "", "", (0, 0), (0, 0), "", "")
 
@@ -164,7 +165,7 @@ class TimelineBar:
         if self.has_confidences:
             known = "" if moment.confidence is None else f"confidence {moment.confidence:.2f}"
             after += f"  {known:15}"
-        size = max(1, width - len(before) - len(after))
+        size = max(1, width - len(_LABEL) - len(before) - len(after))
 
         def cell(place: float) -> int:
             return min(size - 1, int(place * size))
@@ -175,7 +176,7 @@ class TimelineBar:
         at = cell(self._reach(row, ref, hyp)[0])
         sign, role = cells[at]
         cells[at] = sign, ("accent" if sign == _CALM else role) + CURSOR
-        return [(before, "accent"), *cells, (after, "muted")]
+        return [(_LABEL, "muted"), (before, "accent"), *cells, (after, "muted")]
 
     @cached_property
     def _marks(self) -> list[tuple[float, float, Fragment]]:

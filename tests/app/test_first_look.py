@@ -42,6 +42,18 @@ async def test_help_opens_on_the_marks_and_rules_are_named_on_request(explore, c
         assert "drug.swapped" in user.screen
 
 
+async def test_a_verdict_and_a_flag_each_name_what_they_were_put_on(explore, clinic):
+    async with explore(clinic, SMALL, where="id=u1,u4") as user:
+        await user.press("v", "3")
+        assert user.told == "Judged turn u1: significant. Moved to the next."
+        await user.press("f")
+        assert user.told == "Flagged turn u4; u undoes it."
+        await user.press("v", "2")
+        assert user.told == "Judged turn u4: minor."
+        await user.press("3", "home", "f")
+        assert user.told == "Flagged metformin → melatonin; u undoes it."
+
+
 async def test_systems_compares_the_one_under_the_cursor(explore, clinic):
     async with explore(clinic, SMALL) as user:
         await user.press("6")

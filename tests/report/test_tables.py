@@ -56,4 +56,4 @@ def test_slices_say_what_differs_and_what_is_small():
     assert column(table, "accent") == ["south", "north", "isle *"]
     assert column(table, "speakers") == ["20", "20", "1"]
     assert column(table, "empty") == ["0", "0", "2"]
-    assert [cell[0] for cell in column(table, "■▲/1k")[:2]] == ["↑", "↓"]
+    assert [cell[0] for cell in column(table, "serious/1k")[:2]] == ["↑", "↓"]

@@ -36,6 +36,8 @@ from medwer_tui.view.system_tables import system_tables
 
 _WORDS_IN_A_TILE = 10
 _LEAST_TILE = 6
+_SERIOUS_KEY = "Serious findings are the ■ critical and ▲ major ones."
+_RATES_KEY = "WER: words wrong; semWER: form aside; med-WER: medical terms; kwWER: keywords."
 
 
 class _Prepared(NamedTuple):
@@ -191,7 +193,9 @@ class SystemsPane(_Dashboard):
         outcomes = outcome_table(changes(evaluation, scene.before, scene.system, scene.mask), noun)
         doubts = suspect_references(evaluation, scene.mask)
         hint = "is:disputed finds those." if doubts["disputed"] else ""
-        leaderboard = replace(leaderboard, title=f"{leaderboard.title} (tab: next table)")
+        meanings = _SERIOUS_KEY if scene.is_draft else f"{_RATES_KEY} {_SERIOUS_KEY}"
+        rows = [row._replace(explanation=meanings) for row in leaderboard.rows]
+        leaderboard = replace(leaderboard, title="Leaderboard (tab: next table)", rows=rows)
         job, tables = self.app.job, [leaderboard, gap, outcomes, *others]  # type: ignore[attr-defined]
         return _Prepared(
             with_costs_and_trends(tables, significance, job.study, job.in_order),

@@ -9,14 +9,12 @@ from medwer_engine.review.sample import Sample
 from medwer_engine.stats.queue import FindingQueue
 from medwer_tui.app.panes.pair_sources import (
     MARKS,
-    RISK,
     PairSource,
     caption_cells,
     caption_columns,
     corpus_margin,
     id_column,
     marks_cell,
-    risk_cell,
 )
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import Order, sort_cells
@@ -63,7 +61,6 @@ class FindingSource(PairSource):
             ),
             *caption_columns(self._margin),
             Column("why", stretch=2, width=64, optional=2),
-            RISK._replace(optional=3),
             id_column(scene.evaluation.corpus.ids, optional=4),
         ]
         self._unfolded = np.zeros(len(self.queue.firsts), bool)
@@ -155,6 +152,5 @@ class FindingSource(PairSource):
             label,
             *(*map(Cell, sides), times, *self._caption_cells(row, rank)),
             Cell(reason(finding.why, *sides), "muted"),
-            risk_cell(scene.scores.risk[row]),
             Cell(scene.evaluation.corpus.ids[row], "muted"),
         ]

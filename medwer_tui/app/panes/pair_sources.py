@@ -19,7 +19,7 @@ from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.row_table import Order, RowSource, sort_figures, sort_texts
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Cell, Column, TableRow, rate_cell
 from medwer_tui.view.coverage import UNCHECKED_CELL
-from medwer_tui.view.explanations import FLAG
+from medwer_tui.view.explanations import FLAG, RISK_MEANING
 from medwer_tui.view.timeline import Caption, Margin, clock, margin_for, row_caption, speaker_name
 from medwer_tui.view.widths import ShortIds, cell_len
 
@@ -30,7 +30,7 @@ MARKS = Column(
     "? disputed: the reference may be what is wrong.",
     width=3,
 )
-RISK = Column("risk", "Points for findings and lost content; a triage aid.", True, width=4)
+_RISK = Column("risk", RISK_MEANING, True, width=4)
 TIME = Column("time", "From the start of the recording.", optional=1)
 SPEAKER = Column("speaker", "As the reference has it.", optional=1)
 _REFERENCE = Column("reference", stretch=3, width=400)
@@ -115,7 +115,7 @@ def _id_cutting(sample: tuple[str, ...], widest: int) -> tuple[ShortIds, int]:
     return shorten, widest
 
 
-def risk_cell(risk: float) -> Cell:
+def _risk_cell(risk: float) -> Cell:
     """A risk, in four characters."""
     return Cell(f"{risk:.{1 if risk < 99.95 else 0}f}", "" if risk else "muted", risk)
 
@@ -187,14 +187,14 @@ class UtteranceSource(PairSource):
         )
         unchecked, turns = scores["unchecked"], self._turn_specs()
         missed = Column("missed", "Lexicon terms missed.", False, 1, 28, optional=2 if turns else 0)
-        risk = ColumnSpec(RISK, lambda row: risk_cell(scores.risk[row]), lambda: scores.risk)
+        risk = ColumnSpec(_RISK, lambda row: _risk_cell(scores.risk[row]), lambda: scores.risk)
         rates = ("wer", "WER"), ("sem_wer", "semWER")
         first, second = reversed(rates) if unchecked.any() else rates
         measures = [
             self._rate(*first),
             self._rate(*second, optional=2),
-            _if_checked(self._count("medical_wer", "med", optional=3), unchecked),
-            _if_checked(self._count("kw_wer", "kw", optional=4), unchecked),
+            _if_checked(self._count("medical_wer", "term errors", optional=3), unchecked),
+            _if_checked(self._count("kw_wer", "keyword errors", optional=4), unchecked),
         ]
         return [
             ColumnSpec(MARKS, partial(_marks, scene), partial(_mark_ranks, scene)),
@@ -331,7 +331,7 @@ class ChangeSource(UtteranceSource):
         before, after = self._before["sem_errors"], self.scene.scores["sem_errors"]
         shift = self.scene.scores.risk - self._before.risk
         risk = ColumnSpec(
-            Column("risk", "The change in risk. It sorts by size, up or down.", True, width=6),
+            Column("added risk", f"It sorts by size, up or down. {RISK_MEANING}", True, width=6),
             lambda row: Cell(f"{shift[row]:+.1f}", "" if shift[row] else "muted"),
             lambda: np.abs(shift),
         )

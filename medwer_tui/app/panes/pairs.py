@@ -31,7 +31,7 @@ from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.diff_view import DiffOptions
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
 from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note, unrated_note
-from medwer_tui.view.explanations import pair_figures, quoted, readings
+from medwer_tui.view.explanations import RISK_MEANING, pair_figures, quoted, readings
 
 _LONG_RECORDING = 1_500
 _RATED: list[str] = [severity for severity in SEVERITIES if severity != "unrated"]
@@ -140,11 +140,15 @@ class PairPane(Pane[tuple[PairSource, list[Line]]], Listening):
             return False
         return self.app.pressed_at > max(self.shown_at, self.table.sorted_at)
 
-    def advance(self, judged: SelectedPair) -> None:
-        """Moves on from the pair that was judged, unless the list changed under the dialog."""
-        if (here := self.selected) and (here.row, here.finding) == (judged.row, judged.finding):
-            self._unfold(toggle=False)
-            self.table.move_to(self.table.cursor + 1)
+    def advance(self, judged: SelectedPair) -> bool:
+        """Moves on from the pair that was judged. False at the list's end, or if it changed."""
+        here = self.selected
+        if not here or (here.row, here.finding) != (judged.row, judged.finding):
+            return False
+        self._unfold(toggle=False)
+        following = self.table.cursor + 1
+        self.table.move_to(following)
+        return self.table.cursor == following
 
     def zoom(self, zoomed: bool) -> None:
         """Gives the detail the table's room and the keys, or gives them back."""
@@ -255,7 +259,7 @@ class UtterancesPane(PairPane):
         return f"{scene.evaluation.row_noun.capitalize()}s"
 
     def prepare(self, scene: Scene) -> tuple[PairSource, list[Line]]:
-        return UtteranceSource(scene, self.table.order, scene.rows), []
+        return UtteranceSource(scene, self.table.order, scene.rows), [[(RISK_MEANING, "muted")]]
 
 
 class FindingsPane(PairPane):

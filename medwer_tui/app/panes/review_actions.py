@@ -28,14 +28,14 @@ class ReviewActions:
         selected: SelectedPair,
         place: tuple[Diff, Stop] | None,
         listed_rows: Callable[[], list[int]],
-        advance: Callable[[SelectedPair], None],
+        advance: Callable[[SelectedPair], bool],
     ) -> None:
         self._pane, self._selected, self._place = pane, selected, place
         self._scene, self._row = selected.scene, selected.row
         self._listed_rows, self._advance = listed_rows, advance
 
     def flag(self) -> None:
-        """Flags or unflags the finding, or else the row."""
+        """Flags or unflags the finding, or else the row, and says which."""
         scene, mark, finding = self._scene, self._selected.mark, self._finding()
         if finding is None or (mark.is_row_flagged and not mark.on(finding).flagged):
             flagged, finding = mark.flagged, None
@@ -43,7 +43,9 @@ class ReviewActions:
             flagged = mark.on(finding).flagged
         change = partial(scene.review.flag, scene.system, [self._row], not flagged, finding)
         with scene.review.as_shown(scene.standing):
-            save(self._pane, change)
+            if save(self._pane, change):
+                done = "Unflagged" if flagged else "Flagged"
+                toast(self._pane, f"{done} {self._named(finding)}; u undoes it.")
 
     def flag_all(self) -> Awaitable[None] | None:
         """Asks whether to flag or unflag every row listed."""
@@ -64,9 +66,9 @@ class ReviewActions:
         return self._pane.app.push_screen(menu, chosen)
 
     def judge(self) -> Awaitable[None]:
-        """Asks for a verdict, and moves on once it is saved."""
+        """Asks for a verdict. Once it is saved, moves on and says so."""
         scene, finding = self._scene, self._finding()
-        title = f"Verdict on {self._named(finding, f'the {scene.evaluation.row_noun}')}"
+        name = self._named(finding)
 
         def record(verdict: str | None) -> None:
             with scene.review.as_shown(scene.standing):
@@ -76,9 +78,11 @@ class ReviewActions:
             if choice is not None:
                 verdict = [*VERDICTS, None][choice]
                 if save(self._pane, partial(record, verdict)) and verdict:
-                    self._advance(self._selected)
+                    moved = " Moved to the next." if self._advance(self._selected) else ""
+                    toast(self._pane, f"Judged {name}: {VERDICTS[verdict]}.{moved}")
 
-        return self._pane.app.push_screen(Menu(title, [*VERDICTS.values(), "no verdict"]), chosen)
+        menu = Menu(f"Verdict on {name}", [*VERDICTS.values(), "no verdict"])
+        return self._pane.app.push_screen(menu, chosen)
 
     def annotate(self) -> Awaitable[None]:
         """Opens the reviewer's own note for editing."""
@@ -91,8 +95,7 @@ class ReviewActions:
                 with scene.review.as_shown(scene.standing):
                     scene.review.annotate(scene.system, row, note, old, finding)
 
-        name = self._named(finding, scene.evaluation.corpus.ids[row])
-        return self._ask(Prompt(f"Note on {name}", old, keep=keep))
+        return self._ask(Prompt(f"Note on {self._named(finding)}", old, keep=keep))
 
     def correct(self) -> Awaitable[None] | None:
         """Asks for the reference's right words at the cursor, offering what most systems heard."""
@@ -151,9 +154,10 @@ class ReviewActions:
             return self._selected.finding
         return place[0].pair.findings.index(place[1].finding)
 
-    def _named(self, finding: int | None, otherwise: str) -> str:
+    def _named(self, finding: int | None) -> str:
         if finding is None:
-            return otherwise
+            evaluation = self._scene.evaluation
+            return f"{evaluation.row_noun} {evaluation.corpus.ids[self._row]}"
         event = self._scene.scores.findings.at(self._row)[finding]
         return f"{quoted(event.ref)} → {quoted(event.hyp)}"
 

@@ -22,9 +22,9 @@ from medwer_tui.view.widths import cell_len, pad, short_names
 Role = Literal["system", "baseline"]
 
 _STEPS = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}
-_FIGURES = {"■▲/1k": FINDING_RATES[0], "■/1k": FINDING_RATES[1], "WER": METRICS["wer"]}
-_UNCHECKED_FIGURES = {"semWER": METRICS["sem_wer"], "■▲/1k": FINDING_RATES[0]}
-_FIGURE_WIDTH = 8
+_FIGURES = {"serious/1k": FINDING_RATES[0], "critical/1k": FINDING_RATES[1], "WER": METRICS["wer"]}
+_UNCHECKED_FIGURES = {"semWER": METRICS["sem_wer"], "serious/1k": FINDING_RATES[0]}
+_FIGURE_WIDTH = 12
 _DIALOG_WIDTH, _DIALOG_FRAME = 80, 11
 
 
