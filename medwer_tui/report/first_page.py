@@ -15,7 +15,7 @@ from medwer_engine.support.notices import Bearing
 from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.report.data import ReportData
 from medwer_tui.report.document import Blanks, Example, Facts, Section
-from medwer_tui.report.study_facts import Fact, gate_facts, study_facts
+from medwer_tui.report.study_facts import Fact, failed_systems, gate_facts, study_facts
 from medwer_tui.view.blocks import Cell, Column, Line, Prose, Table, count_cell, plain
 from medwer_tui.view.comparison_tables import (
     STAR,
@@ -53,9 +53,8 @@ _MEANING = (
 )
 _GET_A_SAMPLE = f"export --findings --blind --sample {USUAL_SIZE} -o sample.xlsx"
 _UNSEEN = (
-    "Errors that all the systems share are not seen. So the true rates are likely higher: "
-    "on the PriMock57 consultations, settled rates were about two thirds of them. A draft can "
-    "compare systems, and cannot measure them."
+    "Errors that all the systems share are not seen, so each system likely made more errors "
+    "than this page shows. A draft can show which system is better, but not how good any is."
 )
 _BLIND_SPOTS = (
     "The rules miss harm that is told in everyday words or by tone, and terms that are not on "
@@ -176,6 +175,8 @@ def _answer(data: ReportData) -> list[Line]:
         caution = "Safest is not the same as safe." if safest.is_decided else ""
         found = "" if data.is_unsettled else found
         first, rest = safest.headline, [safest.remainder, *_left_empty(data), caution, found]
+        if safest.is_decided and leader.name in failed_systems(data):
+            first += " But it FAILED a criterion set for this test."
     lines = (first, "strong"), (" ".join(filter(None, rest)), ""), (_lacking(data), "notice")
     return [[line] for line in lines if line[0]]
 
@@ -293,6 +294,11 @@ def _systems_table(data: ReportData) -> Table:
     note = []
     if is_ranked:
         note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
+    if failed := failed_systems(data):
+        results = (Cell("FAILED" if own.name in failed else "", "critical") for own in systems)
+        cells = [{Column("criteria"): cell} | row for cell, row in zip(results, cells, strict=True)]
+        if is_ranked:
+            note.append("A star is not a pass: see the criteria above.")
     if data.summary.draft:
         note.append(f"{AT_LEAST} is at least.")
     if data.is_sampled:

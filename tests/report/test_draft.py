@@ -76,7 +76,17 @@ def test_one_open_place_anywhere_withholds_every_winner(written, paths, hyps, wh
     assert f"1 of {ROWS} places" in report["safest"]["sentence"]
     assert not any(report["best"].values())
     assert not any(gap["better"] for gap in report["comparisons"])
-    assert not re.search("★|leader,|is better on", written("r.txt", "report", *hyps))
+    text = written("r.txt", "report", *hyps)
+    assert not re.search("★|leader,|is better on", text)
+    assert text.count("No winner is named") == 1
+
+
+def test_a_gate_that_a_draft_cannot_pass_marks_every_system(paths, hyps, capsys):
+    settle(paths)
+    assert main(["report", *map(str, hyps), "--fail-if", "critical_rate>900/1000"]) == 1
+    text = capsys.readouterr().out
+    assert len(re.findall(r"\w  +FAILED  ", text)) == 3
+    assert re.search("gamma +FAILED +★", text)
 
 
 def test_a_listener_overrules_the_majority_without_dispute(written, paths, hyps):

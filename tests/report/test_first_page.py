@@ -14,6 +14,7 @@ from medwer_engine.findings import KINDS
 from medwer_engine.language.tables import LANGUAGE_DATA
 from medwer_engine.review import Review
 from medwer_engine.support.resources import DATA
+from medwer_tui.cli import main
 from medwer_tui.report.data import by_input, input_files
 from medwer_tui.report.excerpts import KIND_NAMES
 from medwer_tui.report.outputs import summarize_where, write_report
@@ -69,6 +70,32 @@ def test_a_winner_is_not_called_safe(written, write_jsonl):
     assert "fair is the safest on this evidence" in page
     assert "not the same as safe. For fair the rules raised 2 serious errors in 300 words" in page
     assert re.search(r"fair ★ 6.67 .* poor 166.67", page)
+
+
+@pytest.mark.parametrize(
+    ("gate", "failed"),
+    [
+        ("wer>0", {"fair", "poor", "un fair"}),
+        ("wer>0.05", {"poor", "un fair"}),
+        ("new_critical>0", {"poor"}),
+        ("worse", {"poor"}),
+        ("wer>0.9", set()),
+    ],
+)
+def test_a_star_is_not_taken_for_a_pass(write_jsonl, capsys, gate, failed):
+    paths = systems_with(write_jsonl, **{"un fair": 30, "fair": 2, "poor": 55})
+    assert main(["report", *map(str, paths), "--jobs", "1", "--fail-if", gate]) == bool(failed)
+    text = capsys.readouterr().out
+    assert set(re.findall(r"^(.*?)  +FAILED  ", text, re.MULTILINE)) == failed
+    page = first_page(text)
+    assert ("fair FAILED ★" in page) == ("But it FAILED" in page) == ("fair" in failed)
+    assert ("A star is not a pass" in page) == bool(failed)
+
+
+def test_a_system_that_gives_no_text_is_marked_as_failed(write_jsonl, capsys):
+    empty = write_jsonl("mute.jsonl", [{"id": n, "text": SAID if n > 1 else ""} for n in range(60)])
+    main(["report", *map(str, [*systems_with(write_jsonl, a=0), empty]), "--fail-if", "worse"])
+    assert re.findall(r"^(.*?)  +FAILED  ", capsys.readouterr().out, re.MULTILINE) == ["mute"]
 
 
 def test_a_tie_says_what_more_is_needed(written, write_jsonl):
