@@ -29,12 +29,15 @@ from medwer_tui.app.widgets.row_table import RowTable, TableSource
 from medwer_tui.view import comparison_tables as across
 from medwer_tui.view.blocks import Line, Table, plain, rich_text
 from medwer_tui.view.breakdown_tables import agreement_table, outcome_table, own_verdicts
+from medwer_tui.view.costs_and_trends import with_costs_and_trends
 from medwer_tui.view.coverage import shown_metrics
 from medwer_tui.view.estimates import estimates_table
 from medwer_tui.view.system_tables import system_tables
 
 _WORDS_IN_A_TILE = 10
 _LEAST_TILE = 6
+_SERIOUS_KEY = "Serious findings are the ■ critical and ▲ major ones."
+_RATES_KEY = "WER: words wrong; semWER: form aside; med-WER: medical terms; kwWER: keywords."
 
 
 class _Prepared(NamedTuple):
@@ -190,10 +193,12 @@ class SystemsPane(_Dashboard):
         outcomes = outcome_table(changes(evaluation, scene.before, scene.system, scene.mask), noun)
         doubts = suspect_references(evaluation, scene.mask)
         hint = "is:disputed finds those." if doubts["disputed"] else ""
-        leaderboard = replace(leaderboard, title=f"{leaderboard.title} (tab: next table)")
+        meanings = _SERIOUS_KEY if scene.is_draft else f"{_RATES_KEY} {_SERIOUS_KEY}"
+        rows = [row._replace(explanation=meanings) for row in leaderboard.rows]
+        leaderboard = replace(leaderboard, title="Leaderboard (tab: next table)", rows=rows)
         job, tables = self.app.job, [leaderboard, gap, outcomes, *others]  # type: ignore[attr-defined]
         return _Prepared(
-            across.with_costs_and_trends(tables, significance, job.study, job.in_order),
+            with_costs_and_trends(tables, significance, job.study, job.in_order),
             verdict,
             [
                 *across.verdict_lines(evaluation.names, gaps),
