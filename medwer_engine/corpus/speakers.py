@@ -154,7 +154,7 @@ def is_written_as_a_name(label: str) -> bool:
     plain = [word for word in words if word.islower() and word not in _PARTICLES]
     if len(plain) == len(words) < _LONGEST_NAME // 2 and words[0] in _PEOPLE:
         return True
-    return not any(word in _dictionary() and not role_of(word) for word in plain)
+    return not any(word in word_list("everyday", "en") and not role_of(word) for word in plain)
 
 
 def is_of_care(label: str) -> bool:

@@ -17,9 +17,9 @@ from medwer_engine.language.tables import (
     native_phrases,
     text_lines,
     tsv_rows,
-    word_list,
 )
 from medwer_engine.language.transliteration import LONGEST_WORD, phonetic_key
+from medwer_engine.support.resources import word_list
 
 _SHORTEST_GUESSED = 3
 _ENGLISH_TABLES = ("units", "periods", "schedules", "words", "cues")

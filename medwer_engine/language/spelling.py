@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
-from os.path import commonprefix
 
 from medwer_engine.language.tables import WORD_TABLES, lines, listed_phrases
 from medwer_engine.support.memo import Memo
@@ -30,7 +29,7 @@ class Rewrites:
 
     def __init__(self, table: str, folders: Sequence[str]) -> None:
         self._rules = [
-            (commonprefix(list(map(_literal, line.items))), "|".join(line.items), line.left)
+            (_shared_literal(line.items), "|".join(line.items), line.left)
             for line in lines(table, folders)
         ]
         self._compiled = Memo[str, re.Pattern[str]](re.compile)
@@ -42,6 +41,13 @@ class Rewrites:
             if literal in word and (rule := self._compiled[pattern]).search(word):
                 word = rule.sub(replacement, word)
         return word
+
+
+def _shared_literal(patterns: Sequence[str]) -> str:
+    shortest, *others = sorted(map(_literal, patterns), key=len)
+    while not all(shortest in other for other in others):
+        shortest = shortest[:-1]
+    return shortest
 
 
 def _literal(pattern: str) -> str:

@@ -3,8 +3,9 @@
 A gate that cannot be checked must not pass.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from medwer_engine.errors import InputError
 from medwer_engine.evaluation.evaluation import Evaluation
@@ -14,6 +15,7 @@ from medwer_engine.query.keys import limit_for
 from medwer_engine.query.select import undecided
 from medwer_engine.query.syntax import COMPARISONS, Condition, parse
 from medwer_engine.review import Review
+from medwer_engine.stats.changes import Changes
 from medwer_engine.stats.draft import left_to_judge
 from medwer_engine.stats.permutation_test import FEWEST_UNITS
 from medwer_engine.stats.study import GateResult
@@ -26,6 +28,13 @@ _NEW_FIGURES = {f"new_{severity}": severity for severity in SERIOUS}
 _PER_THOUSAND = 1_000
 
 
+class Failure(NamedTuple):
+    """Why a gate fails, and for which system. With none, it passes no system."""
+
+    reason: str
+    system: str | None = None
+
+
 @dataclass(frozen=True)
 class Threshold:
     figure: str
@@ -36,28 +45,31 @@ class Threshold:
     def needs_tables(self) -> bool:
         return self.figure not in METRICS or METRICS[self.figure].needs_tables
 
-    def failures(self, summary: Summary) -> list[str]:
-        """A sentence for each system that fails, or that cannot be measured."""
+    def failures(self, summary: Summary) -> list[Failure]:
+        """For each system that fails, or that cannot be measured."""
         if summary.draft:
-            return _not_measured([self.figure]) or [
+            reason = (
                 f"{self.figure} passes no threshold against a draft, which gives only a lower "
                 "bound: errors that all the systems share are not seen."
-            ]
-        failures = []
-        for system in summary.systems:
-            figures, subject = system.figures, f"{system.name}: {self.figure}"
-            value = self._value(system)
-            unchecked = figures.unchecked if self.needs_tables else 0
-            if unchecked:
-                failures.append(f"{subject} {_not_checked(unchecked, summary.unchecked_ids)}")
-            if value is not None and figures.utterances:
-                if COMPARISONS[self.operator](value, self.limit):
-                    shown = f"{self._shown(value)} {self.operator} {self._shown(self.limit)}"
-                    failures.append(f"{subject} is {shown}.")
-            elif not unchecked:
-                lacking = "speakers" if _needs_speakers(self.figure) else "terms"
-                failures.append(f"{subject} has no rows or {lacking} to be measured on.")
-        return failures
+            )
+            return _not_measured([self.figure]) or [Failure(reason)]
+        return [
+            Failure(f"{system.name}: {self.figure} {fault}", system.name)
+            for system in summary.systems
+            for fault in self._faults(system, summary)
+        ]
+
+    def _faults(self, system: SystemSummary, summary: Summary) -> Iterator[str]:
+        figures, value = system.figures, self._value(system)
+        unchecked = figures.unchecked if self.needs_tables else 0
+        if unchecked:
+            yield _not_checked(unchecked, summary.unchecked_ids)
+        if value is not None and figures.utterances:
+            if COMPARISONS[self.operator](value, self.limit):
+                yield f"is {self._shown(value)} {self.operator} {self._shown(self.limit)}."
+        elif not unchecked:
+            lacking = "speakers" if _needs_speakers(self.figure) else "terms"
+            yield f"has no rows or {lacking} to be measured on."
 
     def why_passed(self, summary: Summary) -> str:
         """What was measured, for a gate with no failures."""
@@ -78,33 +90,32 @@ class Threshold:
 class NewFindings(Threshold):
     """On the findings of each later system that the first does not have."""
 
-    def failures(self, summary: Summary) -> list[str]:
-        baseline, severity = summary.systems[0], _NEW_FIGURES[self.figure]
+    def failures(self, summary: Summary) -> list[Failure]:
         if len(summary.systems) < 2:
-            return [f"{self.figure} needs two systems: the baseline, then the candidate."]
+            return [Failure(f"{self.figure} needs two systems: the baseline, then the candidate.")]
         if summary.draft and (undone := left_to_judge(summary.draft)):
-            return [f"{self.figure} needs a settled draft. {undone}"]
-        failures = []
-        for change in summary.changes[: len(summary.systems) - 1]:
-            subject = f"{change.after} against {change.before}: {self.figure}"
-            if change.unchecked:
-                failures.append(
-                    f"{subject} {_not_checked(change.unchecked, summary.unchecked_ids)}"
-                )
-            elif not baseline.figures.words:
-                failures.append(f"{subject} has no rows or words to be measured on.")
-            count = change.new_counts and change.new_counts[severity]
-            if count is not None and COMPARISONS[self.operator](count, self.limit):
-                listed = (
-                    new for new in change.new_findings or () if new.finding.severity == severity
-                )
-                ids = list(dict.fromkeys(new.id for new in listed))[:3]
-                examples = f", as in {', '.join(ids)}" if ids else ""
-                failures.append(
-                    f"{subject} is {count} {self.operator} {self.limit:g}{examples}"
-                    ". export --findings --where is:new lists them."
-                )
-        return failures
+            return [Failure(f"{self.figure} needs a settled draft. {undone}")]
+        return [
+            Failure(f"{change.after} against {change.before}: {self.figure} {fault}", change.after)
+            for change in summary.changes[: len(summary.systems) - 1]
+            for fault in self._new_faults(change, summary)
+        ]
+
+    def _new_faults(self, change: Changes, summary: Summary) -> Iterator[str]:
+        severity = _NEW_FIGURES[self.figure]
+        if change.unchecked:
+            yield _not_checked(change.unchecked, summary.unchecked_ids)
+        elif not summary.systems[0].figures.words:
+            yield "has no rows or words to be measured on."
+        count = change.new_counts and change.new_counts[severity]
+        if count is not None and COMPARISONS[self.operator](count, self.limit):
+            listed = (new for new in change.new_findings or () if new.finding.severity == severity)
+            ids = list(dict.fromkeys(new.id for new in listed))[:3]
+            examples = f", as in {', '.join(ids)}" if ids else ""
+            yield (
+                f"is {count} {self.operator} {self.limit:g}{examples}"
+                ". export --findings --where is:new lists them."
+            )
 
     def why_passed(self, summary: Summary) -> str:
         counts = [
@@ -127,7 +138,7 @@ class Regression:
     def needs_tables(self) -> bool:
         return any(METRICS[key].needs_tables for key in self.metrics)
 
-    def failures(self, summary: Summary) -> list[str]:
+    def failures(self, summary: Summary) -> list[Failure]:
         if len(summary.systems) < 2:
             raise InputError("--fail-if worse needs two systems: the baseline, then the candidate")
         metrics = self.metrics
@@ -137,40 +148,43 @@ class Regression:
             if unmeasured := _not_measured(metrics):
                 return unmeasured
             if undone := left_to_judge(summary.draft):
-                return [f"worse needs a settled draft. {undone}"]
+                return [Failure(f"worse needs a settled draft. {undone}")]
         if summary.resampling.units < FEWEST_UNITS:
             units = f"{summary.resampling.units} {summary.resampling.unit} units"
-            return [f"{units} are too few to compare systems on; {FEWEST_UNITS} are needed."]
+            reason = f"{units} are too few to compare systems on; {FEWEST_UNITS} are needed."
+            return [Failure(reason)]
+        return [
+            Failure(reason, candidate.name)
+            for candidate in summary.systems[1:]
+            for reason in self._reasons(candidate, metrics, summary)
+        ]
+
+    def _reasons(
+        self, candidate: SystemSummary, metrics: Sequence[str], summary: Summary
+    ) -> Iterator[str]:
         baseline = summary.systems[0].name
-        failures = []
-        for candidate in summary.systems[1:]:
-            gaps = [
-                gap
-                for gap in summary.comparisons
-                if (gap.a, gap.b) == (baseline, candidate.name) and gap.metric in metrics
-            ]
-            if not self.are_named and _leaves_more_empty(candidate, summary.systems[0]):
-                empty = counted(candidate.recordings.missing, "recording")
-                failures.append(f"{candidate.name} gave no text for {empty}, more than {baseline}.")
-            must_measure = self.are_named or not any(gap.enough_data for gap in gaps)
-            failures += [
-                f"{candidate.name} against {baseline}: {key} has no speakers to be measured on."
-                for key in metrics
-                if not any(gap.metric == key for gap in gaps)
-            ]
-            for gap in gaps:
-                subject = f"{candidate.name} against {baseline}: {gap.metric}"
-                if gap.better == baseline:
-                    failures.append(gap.sentence)
-                elif gap.unchecked:
-                    failures.append(
-                        f"{subject} {_not_checked(gap.unchecked, summary.unchecked_ids)}"
-                    )
-                elif must_measure and not gap.enough_data:
-                    unit = "speakers" if _needs_speakers(gap.metric) else METRICS[gap.metric].unit
-                    amount = "no" if gap.difference is None else "too few"
-                    failures.append(f"{subject} has {amount} {unit} to be measured on.")
-        return failures
+        gaps = [
+            gap
+            for gap in summary.comparisons
+            if (gap.a, gap.b) == (baseline, candidate.name) and gap.metric in metrics
+        ]
+        if not self.are_named and _leaves_more_empty(candidate, summary.systems[0]):
+            empty = counted(candidate.recordings.missing, "recording")
+            yield f"{candidate.name} gave no text for {empty}, more than {baseline}."
+        must_measure = self.are_named or not any(gap.enough_data for gap in gaps)
+        subject = f"{candidate.name} against {baseline}:"
+        for key in metrics:
+            if not any(gap.metric == key for gap in gaps):
+                yield f"{subject} {key} has no speakers to be measured on."
+        for gap in gaps:
+            if gap.better == baseline:
+                yield gap.sentence
+            elif gap.unchecked:
+                yield f"{subject} {gap.metric} {_not_checked(gap.unchecked, summary.unchecked_ids)}"
+            elif must_measure and not gap.enough_data:
+                unit = "speakers" if _needs_speakers(gap.metric) else METRICS[gap.metric].unit
+                amount = "no" if gap.difference is None else "too few"
+                yield f"{subject} {gap.metric} has {amount} {unit} to be measured on."
 
     def why_passed(self, summary: Summary) -> str:
         on = f" on {joined_by_and(list(self.metrics))}" if self.are_named else ""
@@ -187,24 +201,26 @@ def check_gate(
     gates = parse_gate(expression)
     failures = [failure for gate in gates for failure in gate.failures(summary)]
     failures += _filter_failures(gates, evaluation, where, review)
-    reasons = failures or [gate.why_passed(summary) for gate in gates]
-    names = evaluation.names
-    failed = {name for name in names if any(text.startswith(f"{name}: ") for text in failures)}
-    is_each_named = all(text.startswith(tuple(f"{name}: " for name in names)) for text in failures)
-    if is_each_named and all(type(gate) is Threshold for gate in gates) and failed:
-        passing = len(names) - len(failed)
-        reasons += [f"{counted(passing, 'other system')} passed."] if passing else []
-    return GateResult(expression, not failures, " ".join(dict.fromkeys(reasons)))
+    reasons = [own.reason for own in failures] or [gate.why_passed(summary) for gate in gates]
+    blamed = {failure.system for failure in failures}
+    failed = [name for name in evaluation.names if name in blamed or None in blamed]
+    passing = len(evaluation.names) - len(failed)
+    if failed and passing and all(type(gate) is Threshold for gate in gates):
+        reasons.append(f"{counted(passing, 'other system')} passed.")
+    return GateResult(expression, not failures, " ".join(dict.fromkeys(reasons)), failed)
 
 
 def _filter_failures(
     gates: Sequence[Threshold | Regression], evaluation: Evaluation, where: str, review: Review
-) -> list[str]:
+) -> list[Failure]:
     """A filter such as `kind:drug` must not get unchecked rows past a gate by leaving them out."""
     if not any(gate.needs_tables for gate in gates):
         return []
     return [
-        f"{name}: the filter {_not_checked(int(rows.sum()), unchecked_ids(evaluation, rows))}"
+        Failure(
+            f"{name}: the filter {_not_checked(int(rows.sum()), unchecked_ids(evaluation, rows))}",
+            name,
+        )
         for system, name in enumerate(evaluation.names)
         if (rows := undecided(evaluation, where, system, review)).any()
     ]
@@ -238,10 +254,10 @@ def _leaves_more_empty(candidate: SystemSummary, baseline: SystemSummary) -> boo
     return candidate.recordings.missing > baseline.recordings.missing and lost > before + _MOST_LOST
 
 
-def _not_measured(figures: Sequence[str]) -> list[str]:
-    """A sentence for each of these that a draft does not have."""
+def _not_measured(figures: Sequence[str]) -> list[Failure]:
+    """For each of these that a draft does not have."""
     lacking = (key for key in figures if key in METRICS and METRICS[key].needs_references)
-    return [f"{key} {WHY_NOT_MEASURED}." for key in lacking]
+    return [Failure(f"{key} {WHY_NOT_MEASURED}.") for key in lacking]
 
 
 def _needs_speakers(figure: str) -> bool:

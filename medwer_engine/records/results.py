@@ -50,7 +50,7 @@ def summary_record(summary: Summary) -> Record:
 
 
 def _plain(value: Any) -> Any:
-    kind = type(value)
+    kind: type = type(value)
     if kind in _SCALARS:
         return value
     if kind is list:

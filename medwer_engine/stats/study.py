@@ -24,3 +24,5 @@ class GateResult:
     passed: bool
     reason: str
     """Whole sentences, with no transcript text."""
+    failed_systems: list[str]
+    """All of them, where the gate could be checked for none."""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from medwer_engine.evaluation.batch import LanguageEvent
-from medwer_engine.evaluation.evaluation import Shortlist
 from medwer_engine.evaluation.metrics import ALIASES, METRICS
 from medwer_engine.stats.reviewed import reviewers
 from medwer_engine.stats.study import Study
@@ -14,8 +13,6 @@ from medwer_tui.view.blocks import Line
 
 Fact = tuple[str, Line]
 
-# A system that fails opens a sentence of the reason, or is the second in a gap.
-_BLAME = r"(^|\. ){0}(:| against| gave) | minus {0} is "
 _LANGUAGES = {"en": "English", "hi": "Hindi", "mr": "Marathi"}
 _LANGUAGES |= {"bn": "Bengali", "ta": "Tamil", "te": "Telugu"}
 _IN_PLAIN_WORDS = {
@@ -42,13 +39,8 @@ def gate_facts(data: ReportData) -> Iterator[Fact]:
 
 
 def failed_systems(data: ReportData) -> set[str]:
-    """Those that a failed gate's reason blames. A gate that blames none has passed none."""
-    evaluation, failed = data.evaluation, set[str]()
-    names = evaluation.whole.names if isinstance(evaluation, Shortlist) else evaluation.names
-    for reason in (gate.reason for gate in data.summary.gates if not gate.passed):
-        blamed = [name for name in names if re.search(_BLAME.format(re.escape(name)), reason)]
-        failed.update(blamed or names)
-    return failed
+    """Those that failed any gate."""
+    return {name for gate in data.summary.gates for name in gate.failed_systems}
 
 
 def _meaning(name: str) -> str | None:

@@ -84,7 +84,10 @@ def test_finding_none_is_no_all_clear_and_a_draft_hides_shared_errors(tmp_path, 
 
 @pytest.mark.parametrize("suffix", ["txt", "md", "html"])
 def test_a_failed_gate_comes_before_the_safest(tmp_path, paths, suffix):
-    gates = [GateResult("wer>0.9", True, "Low."), GateResult("worse", False, "Why " * 99 + "end.")]
+    gates = [
+        GateResult("wer>0.9", True, "Low.", []),
+        GateResult("worse", False, "Why " * 99 + "end.", []),
+    ]
     study = Study("Pilot", "Northfield", "May", "GP notes", "Typed twice", {"a": {"version": "3"}})
     text = page(tmp_path, read_corpus(paths), suffix=suffix, gates=gates, study=study)
     order = "Pilot", "Northfield", "May", "1 of 2 FAILED", "Why", "Passed", "b is the safest"
