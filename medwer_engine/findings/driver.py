@@ -1,7 +1,8 @@
 """Runs the detectors over aligned pairs, and gives each pair its risk."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import sqrt
 from typing import NamedTuple
 
@@ -80,7 +81,7 @@ class _Stage(NamedTuple):
 
 
 class _Detectors:
-    """One test of a pair's wrong words rules out all the detectors that listen for rare ones."""
+    """A detector that listens for certain words sees only the pairs in which one is wrong."""
 
     def __init__(self, language: Language) -> None:
         self._stages = []
@@ -89,13 +90,20 @@ class _Detectors:
                 words = row.triggers(language, row.role)
                 self._stages.append(_Stage(words, row.concerns, partial(Modifiers, row)))
             self._stages.append(_Stage(detector.listens_for(language), detector.concerns, detector))
-        self._words = frozenset[str]().union(*(stage.words or () for stage in self._stages))
+        self._listening: dict[str, list[int]] = defaultdict(list)
+        """By word, the stages that it wakes."""
+        for number, stage in enumerate(self._stages):
+            for word in stage.words or ():
+                self._listening[word].append(number)
 
     def run(self, pairs: list[Pair]) -> None:
-        unusual = [pair for pair in pairs if pair.touches(self._words)]
-        for words, concerns, detector in self._stages:
-            heard = pairs if words is None else [pair for pair in unusual if pair.touches(words)]
-            for pair in filter(concerns, heard):
+        woken: list[dict[Pair, None]] = [{} for _ in self._stages]
+        for pair in pairs:
+            for word in pair.wrong_stems:
+                for number in self._listening.get(word, ()):
+                    woken[number][pair] = None
+        for (words, concerns, detector), heard in zip(self._stages, woken, strict=True):
+            for pair in filter(concerns, pairs if words is None else heard):
                 detector(pair).detect()
 
 
@@ -152,12 +160,6 @@ def risk_parts(alignment: Alignment, findings: list[Finding]) -> dict[str, float
 
     Words count by their square root, so that length alone does not outrank a wrong drug.
     """
-    parts = {}
-    if findings:
-        severities: list[str] = [finding.severity for finding in findings]
-        for severity, points in _POINTS.items():
-            if count := severities.count(severity):
-                parts[counted(count, f"{severity} finding")] = round(points * count, 1)
     ref, hyp = alignment.ref.stems, alignment.hyp.stems
     said: set[str] = set()
     heard: set[str] = set()
@@ -167,8 +169,22 @@ def risk_parts(alignment: Alignment, findings: list[Finding]) -> dict[str, float
             heard.update(hyp[first:last])
     # The different wrong content words that the other side has nowhere.
     function = alignment.ref.language.cues["function"]
-    if (said := said - function) and (lost := len(said.difference(hyp))):
+    said -= function
+    heard -= function
+    lost, added = len(said and said.difference(hyp)), len(heard and heard.difference(ref))
+    severities: list[str] = [finding.severity for finding in findings]
+    return dict(_points(lost, added, *map(severities.count, _POINTS)))
+
+
+@lru_cache(4096)
+def _points(lost: int, added: int, *findings: int) -> dict[str, float]:
+    parts = {
+        counted(count, f"{severity} finding"): round(points * count, 1)
+        for (severity, points), count in zip(_POINTS.items(), findings, strict=True)
+        if count
+    }
+    if lost:
         parts[counted(lost, "content word") + " lost"] = round(_LOST_WORD * sqrt(lost), 1)
-    if (heard := heard - function) and (added := len(heard.difference(ref))):
+    if added:
         parts[counted(added, "content word") + " added"] = round(_ADDED_WORD * sqrt(added), 1)
     return parts

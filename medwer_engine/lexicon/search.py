@@ -36,6 +36,7 @@ _LONGEST_SHORT_NOUN = 3
 _TERM_REACH = 2
 _CONTEXT_REACH = 3
 _CACHE_SIZE = 50_000
+_SHORTEST_INDEXED = 300
 _IDIOM = ""
 """The row of a phrase that hides a term's word: `keep an eye`."""
 
@@ -242,9 +243,9 @@ class SearchedText:
         """What the row's annotation marks in the text."""
 
     @property
-    def index(self) -> Index:
-        """Of its stems."""
-        if self._index is None:
+    def index(self) -> Index | None:
+        """Of its stems, if it is long enough to repay one."""
+        if self._index is None and len(self.tokens.stems) > _SHORTEST_INDEXED:
             self._index = index_of(self.tokens.stems)
         return self._index
 

@@ -216,6 +216,8 @@ class PinnedStages:
         self._fold = whole.standardize_numbers if fold_numbers else str
         self._first_half = copy.copy(whole)
         self._first_half.standardize_numbers = _intercept
+        self._symbols_alone = copy.copy(self._first_half)
+        self._symbols_alone.replacers = {}
         self._second_half = copy.copy(whole)
         self._second_half.replacers = {}
 
@@ -224,8 +226,10 @@ class PinnedStages:
         ordinary = _ORDINARY_WORD.fullmatch(chunk)
         if ordinary and not self._rewritten.match(chunk):
             return [ordinary[1]]
+        has_rule = "'" in chunk or not chunk.isascii() or self._rewritten.search(chunk)
+        stage = self._first_half if has_rule else self._symbols_alone
         try:
-            self._first_half(chunk.translate(_DISARM_BRACKETS))
+            stage(chunk.translate(_DISARM_BRACKETS))
         except _Intercepted as intercepted:
             return str(intercepted).split()
         raise RuntimeError("whisper-normalizer is not the pinned release")

@@ -69,11 +69,9 @@ def _streams(words: WordSequence) -> dict[str | None, list[str]]:
 
 
 def _map_speakers(ref: WordSequence, hyp: WordSequence) -> SpeakerMap:
-    named = []
-    for side in ref, hyp:
-        if not 1 < len({turn.speaker for turn in side.turns}) <= MOST_SPEAKERS:
-            return {}
-        named.append({name: keys for name, keys in _streams(side).items() if name})
+    if not all(1 < len({t.speaker for t in side.turns}) <= MOST_SPEAKERS for side in (hyp, ref)):
+        return {}
+    named = [{name: keys for name, keys in _streams(side).items() if name} for side in (ref, hyp)]
     return {label: name for name, label in closest_streams(*named) if name and label}
 
 

@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
 from medwer_engine.support.spans import Range
 from medwer_engine.tokens.commands import Commands, is_command, may_be_command, tag_key
-from medwer_engine.tokens.kinds import FILLER, FREE, QUERY, QUESTION, UNBROKEN
+from medwer_engine.tokens.kinds import FILLER, FREE, QUERY, QUERY_KEY, QUESTION, UNBROKEN
 from medwer_engine.tokens.tokenizer import Tokens
 
 _WRITTEN = {".": ".।", "¶": "\n.", "—": "-–—", '"': "\"“”‘’'"}
@@ -19,10 +19,13 @@ def obeyed_commands(alignment: Alignment) -> tuple[list[int], list[int]]:
     ref, hyp = alignment.ref, alignment.hyp
     said: set[int] = set()
     heard: set[int] = set()
-    for kind, start, stop, first, last, *_ in alignment.steps:
+    triggers = ref.language.part(Commands).triggers | {QUERY_KEY}
+    for kind, start, stop, first, last, _, _, _ in alignment.steps:
         if kind in ERROR_KINDS:
-            said.update(_obeyed(ref, (start, stop), hyp, (first, last)))
-            heard.update(_obeyed(hyp, (first, last), ref, (start, stop)))
+            if not triggers.isdisjoint(ref.keys[start : stop + 1]):
+                said.update(_obeyed(ref, (start, stop), hyp, (first, last)))
+            if not triggers.isdisjoint(hyp.keys[first : last + 1]):
+                heard.update(_obeyed(hyp, (first, last), ref, (start, stop)))
     return list(said), list(heard)
 
 

@@ -32,7 +32,7 @@ def score_keywords(
     """Without `spans`, the keywords are `terms` and the quantities."""
     ref = alignment.ref
     if spans is None:
-        ranges = [*terms, *((q.start, q.stop, "quantity") for q in ref.quantities if not q.vague)]
+        ranges = [*terms, *[(q.start, q.stop, "quantity") for q in ref.quantities if not q.vague]]
     else:
         ranges = list(_token_ranges(ref, spans))
     if not ranges:

@@ -60,7 +60,9 @@ def compounds(wholes: Run, parts: Run, language: Language) -> Iterator[tuple[Ran
         edges = None
         for at, whole in enumerate(wholes):
             for text in (whole.word, whole.key) if whole.word != whole.key else (whole.key,):
-                offset = letters.find(text) if len(text) > 1 else -1
+                if text not in letters or len(text) < 2 or _is_only_whole(text, letters, texts):
+                    continue
+                offset = letters.find(text)
                 while offset >= 0:
                     edges = edges or {
                         end: n for n, end in enumerate(accumulate(map(len, texts), initial=0))
@@ -71,6 +73,10 @@ def compounds(wholes: Run, parts: Run, language: Language) -> Iterator[tuple[Ran
                     ):
                         yield (at, at + 1), (start, stop), rule
                     offset = letters.find(text, offset + 1)
+
+
+def _is_only_whole(text: str, letters: str, words: list[str]) -> bool:
+    return letters.find(text) == letters.rfind(text) and text in words and "" not in words
 
 
 def _compound_rule(whole: Token, parts: Run, language: Language) -> str | None:

@@ -10,15 +10,12 @@ from rapidfuzz.distance import Levenshtein
 from medwer_engine.language.language import Language
 from medwer_engine.tokens.kinds import (
     COMPARATOR,
-    FILLER,
     FORM,
     FREE,
     LINK,
     NUMBER,
     SCHEDULE,
-    TAG,
     UNIT,
-    YES_SOUND,
     Token,
 )
 from medwer_engine.tokens.tokenizer import Tokens
@@ -226,7 +223,7 @@ def place(
             i, j = stop, last
     if i < len(ref.keys) or j < len(hyp.keys):
         steps.append(_silent_step(ref, i, len(ref.keys), hyp, j, len(hyp.keys)))
-    ref_words, ref_chars = _size(ref, ref_silent)
+    ref_words, ref_chars = ref.size
     is_one_sided = char_edits and (not ref_chars or not hyp.kinds.strip(FREE))
     if is_one_sided and not all(map(has_unspaced, (ref if ref_chars else hyp).words)):
         char_edits -= 1  # Each word was charged with a space, and there is one space fewer.
@@ -253,18 +250,3 @@ def _words(tokens: Tokens, start: int, stop: int, charged: int, numbers_as_one: 
     if not weights[start] and (not charged or any(weights[charged:start])):
         count += 1
     return count
-
-
-def _size(ref: Tokens, silent: list[int]) -> tuple[int, int]:
-    """The words and the characters of the reference, with a space between tokens."""
-    kinds = ref.kinds
-    if YES_SOUND in kinds or len(silent) != kinds.count(FILLER) + kinds.count(TAG):
-        silent = [at for at, kind in enumerate(kinds) if kind in FREE]
-    words, chars = sum(ref.weights), len("".join(ref.words)) + len(kinds)
-    for at in silent:
-        words -= ref.weights[at]
-        chars -= len(ref.words[at]) + 1
-    if has_unspaced(ref.text):
-        unspaced = sum(map(has_unspaced, ref.words))
-        chars -= min(unspaced, len(kinds) - len(silent) - 1)
-    return words, max(chars - 1, 0)

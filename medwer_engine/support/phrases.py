@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate, chain, compress, count, product
+from itertools import accumulate, chain, compress, count, product, repeat
 from math import cbrt
-from operator import itemgetter
+from operator import add, itemgetter
 
 import ahocorasick
 
@@ -46,9 +46,8 @@ class PhraseMatcher:
         self.words = list(words)
         """Those that the phrases are made of."""
         self._automaton = ahocorasick.Automaton()
-        add, letters = self._automaton.add_word, self._letters
         for phrase, own in zip(phrases, split, strict=False):
-            add("".join(itemgetter(*own)(letters)), phrase)
+            self._automaton.add_word("".join(itemgetter(*own)(self._letters)), phrase)
         self._automaton.make_automaton()
 
     def find(self, words: Sequence[str], index: Index | None = None) -> list[Found]:
@@ -73,26 +72,33 @@ class PhraseMatcher:
         """
         if " " not in "".join(words):
             return self._occurrences(words)
-        ends = accumulate((word.count(" ") + 1 for word in words), initial=0)
-        edges = {end: at for at, end in enumerate(ends)}
+        if not (matches := self._occurrences(" ".join(words).split(" "))):
+            return matches
+        spaces = accumulate(map(str.count, words, repeat(" ")), initial=0)
+        edges = dict(zip(map(add, spaces, count()), count(), strict=False))
         return [
             (edges[start], edges[stop], phrase)
-            for start, stop, phrase in self._occurrences(" ".join(words).split(" "))
+            for start, stop, phrase in matches
             if start in edges and stop in edges
         ]
 
     def _occurrences(self, words: Sequence[str], index: Index | None = None) -> list[Found]:
         # Most words are in no phrase. They are left out, and a match across them is dropped.
-        letters = self._letters
+        places: Iterable[int]
         if index is None:
-            places = list(compress(count(), map(letters.__contains__, words)))
+            letters = list(map(self._letters.get, words))
+            text, places = "".join(filter(None, letters)), compress(count(), letters)
         else:
-            places = sorted(chain.from_iterable(map(index.__getitem__, index.keys() & letters)))
+            places = sorted(
+                chain.from_iterable(map(index.__getitem__, index.keys() & self._letters))
+            )
+            text = "".join([self._letters[words[at]] for at in places])
         # An automaton without phrases refuses to search.
-        if not (places and self._automaton):
+        if not (text and self._automaton and (matches := list(self._automaton.iter(text)))):
             return []
+        places = list(places)
         found = []
-        for end, phrase in self._automaton.iter("".join([letters[words[at]] for at in places])):
+        for end, phrase in matches:
             last, spaces = end // _WIDTH, phrase.count(" ")
             start = places[last - spaces]
             if start + spaces == places[last]:

@@ -17,6 +17,7 @@ from medwer_engine.tokens.dates import Date, Time, find_dates_and_times
 from medwer_engine.tokens.kinds import (
     DOUBTFUL,
     FILLER,
+    FREE,
     NUMBER,
     PUNCTUATION,
     QUESTION,
@@ -29,7 +30,7 @@ from medwer_engine.tokens.parser import UNPARSED, parse
 from medwer_engine.tokens.preprocess import TypoFixer, mask_tags
 from medwer_engine.tokens.punctuation import resolve_punctuation
 from medwer_engine.tokens.quantities import Quantity, find_quantities
-from medwer_engine.tokens.unspaced import scan_by_character
+from medwer_engine.tokens.unspaced import has_unspaced, scan_by_character
 
 _WORD, _KEY, _STEM, _WEIGHT, _FLAGS, _STRIDE = range(1, 7)
 _TRIGGER = "!"
@@ -37,6 +38,7 @@ _TRIGGER = "!"
 _CACHE_SIZE = 100_000
 _RECENT_WORDS = 8_192
 _UNFINISHED = re.compile(f"[{UNPARSED}{PUNCTUATION}{DOUBTFUL}]")
+_FREE = re.compile(f"[{FREE}]")
 _NO_SOUND_APART = re.compile(
     r"(?:^|(?<=[.?!]\s)|(?<=\ufffc\s))([Uu]h(?= uh[.!])|[Mm]m(?= mm[.!])) "
 )
@@ -113,6 +115,7 @@ class Tokens:
         "_merges",
         "_quantities",
         "_scanned_text",
+        "_size",
         "_spans",
         "breaks",
         "items",
@@ -129,6 +132,7 @@ class Tokens:
         self.text, self.language = text, language
         self._quantities: list[Quantity] | None = None
         self._spans: list[Span] | None = None
+        self._size: tuple[int, int] | None = None
         self._dropped: set[int] | None = None
         self._merges: dict[int, int] | None = None
         chunks: _Chunks = language.parts[_Chunks]
@@ -167,6 +171,21 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its written words, and its characters with a space between tokens. No free one counts."""
+        if self._size is None:
+            words, weights = self.words, self.weights
+            size, chars, spoken = sum(weights), len("".join(words)), len(words)
+            for free in _FREE.finditer(self.kinds):
+                at = free.start()
+                size, chars, spoken = size - weights[at], chars - len(words[at]), spoken - 1
+            spaces = spoken - 1
+            if has_unspaced(self.text):
+                spaces -= min(sum(map(has_unspaced, words)), spaces)
+            self._size = size, max(chars + spaces, 0)
+        return self._size
 
     @property
     def quantities(self) -> list[Quantity]:
@@ -278,7 +297,7 @@ class JoinedTokens(Tokens):
         self.offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
         self.firsts = list(accumulate((part.stop - part.start for part in slices), initial=0))
         """Where each slice starts here, in characters and in tokens."""
-        self._quantities = self._spans = None
+        self._quantities = self._spans = self._size = None
         self.items, self.words, self.keys, self.weights = [], [], [], []
         self.stems = []
         for tokens, start, stop, _ in slices:

@@ -443,10 +443,10 @@ class BareUnits(Detector):
         ref, hyp = self.ref, self.hyp
         steps = [step[1:5] for step in self.pair.steps]
         for start, stop, first, last in steps + self.pair.edits:
-            if max(stop - start, last - first) > _TERM_REACH:
+            if not 0 < stop - start <= _TERM_REACH >= last - first > 0:
                 continue
             ours = [at for at in range(start, stop) if _unit(ref, at)]
-            theirs = [at for at in range(first, last) if _unit(hyp, at)]
+            theirs = [at for at in range(first, last) if ours and _unit(hyp, at)]
             if len(ours) == len(theirs) == 1:
                 self._compare((ours[0], ours[0] + 1), (theirs[0], theirs[0] + 1))
 

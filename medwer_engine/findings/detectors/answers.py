@@ -1,5 +1,7 @@
 """Which words answer a question, and whether an answer flips or is lost."""
 
+import re
+
 from medwer_engine.findings.changes import changes
 from medwer_engine.findings.detectors import Alone, Detector, ItemDetector
 from medwer_engine.findings.pair import ECHO_REACH, Change, Item, Pair, Side
@@ -12,7 +14,7 @@ _LONGEST_REPLY = 8
 _LONGEST_QUESTION = 20
 _ALIKE = 0.8
 _KINDS = {YES: "yes", YES_SOUND: "yes", NO_SOUND: "no"}
-_ANSWERING = NEGATION + NO_SOUND + YES + YES_SOUND
+_ANSWERING = re.compile(f"[{NEGATION}{NO_SOUND}{YES}{YES_SOUND}]")
 
 
 class Denials(Detector):
@@ -217,9 +219,8 @@ def _goes_on(side: Side, at: int) -> bool:
 def _answers(side: Side, other: Side) -> list[Item[None]]:
     return [
         Item(at, at + 1, name, "", None)
-        for at, kind in enumerate(side.kinds)
-        if kind in _ANSWERING
-        and (name := polarity(side, at))
+        for at in map(re.Match.start, _ANSWERING.finditer(side.kinds))
+        if (name := polarity(side, at))
         and (is_answer(side, at) or _is_last_and_faces_yes(side, at, other))
     ]
 

@@ -282,6 +282,10 @@ def is_plain_english(text: str) -> bool:
 
 def classify(text: str) -> Prediction:
     """The language of one text, with or without tables."""
+    return _SHORT_TEXTS[text] if len(text) <= _WINDOW else _classify(text)
+
+
+def _classify(text: str) -> Prediction:
     scores: dict[str, Scores] = {
         name: {} for name in (OWN, CAPITALS, SHARED, NATIVE, SCRIPT, COUNT)
     }
@@ -308,6 +312,10 @@ def classify(text: str) -> Prediction:
     # A language's common words show that it is being spoken; one with tables reads English too.
     spoken = scores[NATIVE] or native.code in LANGUAGES
     return latin if few and (not spoken or _QUOTED.search(text)) else native
+
+
+_SHORT_TEXTS = Memo(_classify, limit=20_000)
+"""Turns such as `Okay.` recur, and are too short for `is_plain_english`."""
 
 
 def _classify_native(script: str, points: Scores) -> Prediction:
