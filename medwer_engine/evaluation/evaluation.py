@@ -25,6 +25,7 @@ from medwer_engine.evaluation.units import Units
 from medwer_engine.language.tables import BASE, LANGUAGE_DATA, sha256
 from medwer_engine.lexicon import ENTRIES
 from medwer_engine.protocol.scorer import outside_protocol_notices
+from medwer_engine.protocol.terms import TermList
 from medwer_engine.settings import Settings
 from medwer_engine.support.notices import Bearing, Notice, gravest_first
 from medwer_engine.support.version import __version__
@@ -243,7 +244,7 @@ class Evaluation:
 
     def provenance(self) -> dict[str, Any]:
         """The versions, options and lists behind every figure."""
-        settings, terms = self.settings, self.analyzer.protocol.terms
+        settings, terms = self.settings, TermList(self.settings.terms)
         treated = {name: self.total(name) for name in ("whole_words", "unfolded")}
         return {
             "versions": {

@@ -28,6 +28,8 @@ from medwer_engine.support.workers import batches, jobs_worth_starting, run_batc
 from medwer_engine.tokens.kinds import FREE, WORD
 from medwer_engine.tokens.tokenizer import Tokens
 
+_FEW_BATCHES = 10
+
 
 class Spool(Generic[Result]):
     """What an export takes from each pair, made while the pair is scored and kept out of memory.
@@ -76,12 +78,15 @@ def score_units(
 ) -> Generator[list[int], None, None]:
     """Fills in the scores of these units, and yields the rows of each batch once it is in."""
     units, systems = evaluation.units, range(len(evaluation.names))
-    cuts = batches(units.sizes(chosen))
+    cuts = batches(sizes := units.sizes(chosen))
+    jobs = jobs_worth_starting(jobs, cuts)
+    if jobs > 1 and len(cuts) < _FEW_BATCHES * jobs:
+        cuts = batches(sizes, speed=0.25)  # So that no worker waits long for another's last.
     tasks = ([task for unit in chosen[cut] for task in units.tasks(unit, systems)] for cut in cuts)
     work = partial(
         score_batch, evaluation.settings, len(systems), describe=spool.describe if spool else None
     )
-    with closing(run_batches(work, tasks, jobs_worth_starting(jobs, cuts))) as results:
+    with closing(run_batches(work, tasks, jobs)) as results:
         for cut, result in zip(cuts, results, strict=True):
             rows = list(units.rows_of(chosen[cut]))
             for system, batch in enumerate(result):

@@ -6,8 +6,11 @@ import signal
 import sys
 import threading
 import traceback
+from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
+from itertools import accumulate, repeat
+from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -36,18 +39,18 @@ def default_jobs() -> int:
     return min(cores, 8)
 
 
-def batches(sizes: Iterable[int], speed: int = 1) -> list[slice]:
+def batches(sizes: Iterable[int], speed: float = 1) -> list[slice]:
     """Consecutive rows, about a tenth of a second's full analysis to a batch.
 
     `speed` says how many times as fast the work in hand is.
     """
-    cuts, start, stop, filled = [], 0, 0, 0
-    for stop, size in enumerate(sizes, 1):
-        filled += size + _ROW_OVERHEAD
-        if filled >= _BATCH_CHARACTERS * speed:
-            cuts.append(slice(start, stop))
-            start, filled = stop, 0
-    return [*cuts, slice(start, stop)] if start < stop else cuts
+    ends = list(accumulate(map(add, sizes, repeat(_ROW_OVERHEAD)), initial=0))
+    cuts, start = [], 0
+    while start < len(ends) - 1:
+        stop = min(bisect_left(ends, ends[start] + _BATCH_CHARACTERS * speed), len(ends) - 1)
+        cuts.append(slice(start, stop))
+        start = stop
+    return cuts
 
 
 def jobs_worth_starting(jobs: int, cuts: Sequence[slice]) -> int:

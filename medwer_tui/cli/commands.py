@@ -47,7 +47,7 @@ Command = Callable[[Namespace], int]
 GATE_FAILED = 1
 _FEWEST_SAMPLED = 40
 _LARGE_BYTES = 10_000_000
-_SCORED_BYTES, _ANALYSED_BYTES = 2_000_000, 150_000
+_SCORED_BYTES, _ANALYSED_BYTES = 2_000_000, 80_000
 """The least input that is worth a worker, for `score` and for the other commands."""
 
 
