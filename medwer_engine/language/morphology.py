@@ -66,8 +66,9 @@ class Endings:
 
     def _cuts(self, key: str, names: dict[str, str]) -> Iterator[Cut]:
         for at in range(max(_SHORTEST_BASE, len(key) - _LONGEST_ENDING), len(key) if names else 0):
-            if name := names.get(key[at:]) or names.get(standing_alone(key[at:])):
-                bases = self.bases(key[:at], standing_alone(key[at]) != key[at])
+            letter = _as_letter(key[at])
+            if name := names.get(key[at:]) or names.get(letter + key[at + 1 :]):
+                bases = self.bases(key[:at], letter != key[at])
                 yield from (Cut(base, at, (name,)) for base in bases)
 
 

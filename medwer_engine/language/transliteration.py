@@ -17,6 +17,7 @@ from medwer_engine.language.grammar import grammar_of
 from medwer_engine.language.morphology import Endings
 from medwer_engine.language.spelling import Rewrites, visible
 from medwer_engine.language.tables import lines, tsv_rows
+from medwer_engine.support.memo import Memo
 
 Alternatives = dict[str, tuple[str, ...]]
 
@@ -169,9 +170,23 @@ _MOST_ACRONYMS = 32
 _UNSOUNDED = re.compile("-(?=.)|[.'’ \u0300-\u036f\u00ad\u200b-\u200d\u2010\u2011]")
 _ENGLISH_SYLLABLE = re.compile("(?!e[sd]?$)[aeiouy]+|[b-df-hj-np-tv-xz]le[sd]?$")
 
-# First letter of a spelling group -> (the group, a sound of it, that sound's length, what
-# must precede the group).
-_Moves = dict[str, list[tuple[str, str, int, re.Pattern[str] | None]]]
+_KEPT_STEPS = 10_000
+_Reached = tuple[frozenset[str], ...]
+"""The prefixes of English words that give the sounds up to a place, and up to the next few."""
+
+
+class _Moves:
+    """The spelling groups that could give the sounds ahead. Equal sounds share one of these."""
+
+    def __init__(self, model: "LetterToSound", ahead: tuple[tuple[str, int], ...]) -> None:
+        self.by_letter: dict[str, list[tuple[str, str, int, re.Pattern[str] | None]]] = {}
+        """By a group's first letter: the group, its sound, that one's length, what must precede."""
+        for sound, length in ahead:
+            for spelling, before in model.spellings_of.get(sound, ()):
+                self.by_letter.setdefault(spelling[0], []).append((spelling, sound, length, before))
+
+
+_moves = lru_cache(maxsize=4096)(_Moves)
 
 
 class SoundRule(NamedTuple):
@@ -291,7 +306,7 @@ class Transliterator:
         lattice = spoken.as_letters
         reached: defaultdict[int, set[str]] = defaultdict(set, {0: {""}})
         for place in range(len(lattice.sounds)):
-            for letter, moves in lattice[place].items() if reached[place] else ():
+            for letter, moves in lattice[place].by_letter.items() if reached[place] else ():
                 for _, _, length, _ in moves:
                     known = sorted(reached[place])[:_MOST_ACRONYMS]
                     reached[place + length].update(letters + letter for letters in known)
@@ -327,6 +342,8 @@ class LatinIndex:
                 following[prefix] = last
                 prefix, last = prefix[:-1], prefix[-1]
             following[prefix] += last
+        self._steps = Memo(self._step, _KEPT_STEPS)
+        """Words that start alike share their first steps, which cost the most."""
 
     def spelt_by(self, native: str) -> list[str]:
         """The words for which `same_word` holds, the most regular spelling first."""
@@ -344,24 +361,34 @@ class LatinIndex:
 
     def _candidates(self, lattice: "_Lattice") -> list[str]:
         """The words that could give these sounds if no rule looked at the letters ahead."""
-        following = self._next
-        pending = [("", 0)]
-        seen = set(pending)
-        while pending:
-            prefix, place = pending.pop()
-            moves = lattice[place]
+        reached: _Reached = (frozenset([""]),)
+        for place in range(len(lattice.sounds) + 1):
+            if not reached:
+                return []
+            words, reached = self._steps[reached, lattice[place]]
+        return words
+
+    def _step(self, start: tuple[_Reached, _Moves]) -> tuple[list[str], _Reached]:
+        """The words that end at one place, and what is reached from the next place on."""
+        (known, moves), following = start, self._next
+        reached = defaultdict(set, enumerate(map(set, known)))
+        pending = list(known[0])
+        for prefix in pending:
             for letter in following[prefix]:
-                for spelling, _, length, before in moves.get(letter, ()):
+                for spelling, _, length, before in moves.by_letter.get(letter, ()):
                     longer = prefix + spelling
                     if (
                         longer in following
-                        and (state := (longer, place + length)) not in seen
+                        and longer not in reached[length]
                         and (before is None or before.search(prefix))
                     ):
-                        seen.add(state)
-                        pending.append(state)
-        end = len(lattice.sounds)
-        return [prefix for prefix, place in seen if place == end and prefix in self._words]
+                        reached[length].add(longer)
+                        if not length:  # Silent letters lead on from this same place.
+                            pending.append(longer)
+        farthest = max((length for length in reached if reached[length]), default=0)
+        return [*filter(self._words.__contains__, pending)], tuple(
+            frozenset(reached[n + 1]) for n in range(farthest)
+        )
 
 
 class _Lattice(dict[int, _Moves]):
@@ -382,7 +409,7 @@ class _Lattice(dict[int, _Moves]):
             if not reached:
                 return None
             for place, spent in reached.pop(start, {}).items():
-                for spelling, sound, length, _ in self[place].get(letter, ()):
+                for spelling, sound, length, _ in self[place].by_letter.get(letter, ()):
                     if not letters.startswith(spelling, start):
                         continue
                     cost = self.model.sounds_at(letters, start, spelling).get(sound)
@@ -391,15 +418,6 @@ class _Lattice(dict[int, _Moves]):
                         stop = place + length
                         ahead[stop] = min(spent + cost, ahead.get(stop, allowance))
         return reached.get(len(letters), {}).get(len(self.sounds))
-
-
-@lru_cache(maxsize=4096)
-def _moves(model: LetterToSound, ahead: tuple[tuple[str, int], ...]) -> _Moves:
-    moves: _Moves = {}
-    for sound, length in ahead:
-        for spelling, before in model.spellings_of.get(sound, ()):
-            moves.setdefault(spelling[0], []).append((spelling, sound, length, before))
-    return moves
 
 
 class _Pronunciation:

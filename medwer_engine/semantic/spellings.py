@@ -281,20 +281,21 @@ class SoundMatcher:
         is_acronym = ours & theirs or (is_neutral and (ours or theirs))
         if is_acronym and not language.grammar.few_consonants:
             return True
+        # In doubt two words differ, so only a long term may be spelt with other vowels.
+        is_borrowed = any(transliterator.looks_borrowed(token.word) for token in (a, b))
+        is_close = is_neutral and (is_borrowed or not language.grammar.few_consonants)
+        if not (is_close or is_borrowed or len(self._key_of(a.word)) > _SHORTEST_LOANWORD):
+            return False
         terms = {
             term for term in map(self._known_term, (a.word, b.word)) if term and term.isascii()
         }
         if len(terms) > 1:
             return False
-        # In doubt two words differ, so only a long term may be spelt with other vowels.
-        is_borrowed = any(transliterator.looks_borrowed(token.word) for token in (a, b))
-        if is_neutral and (is_borrowed or not language.grammar.few_consonants):
+        if is_close:
             shortest = _SHORTEST_LOANWORD + 1 if is_borrowed else _LONG_WORD
             words = terms or {w for w in language.english.spelt_by(a.word) if len(w) >= shortest}
-        elif is_borrowed or len(self._key_of(a.word)) > _SHORTEST_LOANWORD:
-            words = {term for term in terms if len(term) >= _LONG_WORD}
         else:
-            return False
+            words = {term for term in terms if len(term) >= _LONG_WORD}
         return any(self._both_spell(word, a, b) for word in words)
 
     def _both_spell(self, english: str, a: Token, b: Token) -> bool:

@@ -9,6 +9,7 @@ import traceback
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
+from importlib import import_module
 from itertools import accumulate, repeat
 from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -83,14 +84,15 @@ def describe_crash(error: BaseException) -> str:
 def run_batches(
     work: Callable[[Batch], Result], tasks: Iterable[Batch], jobs: int
 ) -> Generator[Result, None, None]:
-    """`map(work, tasks)` on `jobs` spawned processes, which end if the generator is closed.
+    """`map(work, tasks)` on `jobs` processes, which end if the generator is closed.
 
     The standard pools either cannot be stopped mid-task or hang when a worker is killed.
     """
-    if jobs <= 1:
+    # A waiting worker has its tables built, which this process may not.
+    if jobs <= 1 and not _waiting:
         yield from (_without_collecting(work, task) for task in tasks)
         return
-    workers = [_waiting.pop() for _ in range(min(jobs, len(_waiting)))]
+    workers = [_waiting.pop() for _ in range(min(max(jobs, 1), len(_waiting)))]
     borrowed = len(workers)
     try:
         _start(workers, jobs)
@@ -101,19 +103,18 @@ def run_batches(
 
 
 @contextmanager
-def started_early(jobs: int, prepare: str, is_input_large: bool = False) -> Iterator[None]:
+def started_early(jobs: int, prepare: str) -> Iterator[None]:
     """Starts workers for `run_batches`, which serve every step.
 
-    `prepare` loads what they need. It is given as `module:function`, so as not to be imported yet.
-    While a large input is read, the workers have the time to load for themselves.
+    `prepare` builds their tables while the input is read. It is given as `module:function`, so
+    as not to be imported yet.
     """
     try:
-        # A fork shares what is loaded, but is safe only on Linux and with no other thread.
+        # A fork shares what is imported, but is safe only on Linux and with no other thread.
         if jobs > 1 and sys.platform == "linux" and threading.active_count() == 1:
-            if not is_input_large:
-                _call(prepare)
+            _function(prepare)
             gc.freeze()  # A collection would touch the shared pages, and so copy them.
-            _start(_waiting, jobs, prepare if is_input_large else None, "fork")
+            _start(_waiting, jobs, prepare, "fork")
         elif jobs > 1:
             _start(_waiting, jobs, prepare)
         yield
@@ -121,10 +122,9 @@ def started_early(jobs: int, prepare: str, is_input_large: bool = False) -> Iter
         _stop(_waiting)
 
 
-def _call(function: str) -> None:
-    from pkgutil import resolve_name
-
-    resolve_name(function)()
+def _function(name: str) -> Any:
+    module, _, function = name.partition(":")
+    return getattr(import_module(module), function)
 
 
 def _start(
@@ -211,7 +211,7 @@ def _serve(link: "Connection", prepare: str | None, inherited: Sequence["Connect
             signal.signal(stop, signal.SIG_DFL)
     collect_garbage_rarely()
     if prepare:
-        _call(prepare)
+        _function(prepare)()
     try:
         while True:
             new_work, task = link.recv()

@@ -134,7 +134,9 @@ def _offers(job: Job, scene: Scene) -> list[Offer]:
     which = "the filtered findings" if scene.query else "critical and major findings"
     corrections = counted(sum(map(len, list(scene.standing.corrections.values()))), "correction")
     orphans = len(review.orphans())
-    places = partial(write_places, standing=(scene.whole or scene).standing, clips=None)
+    places = partial(
+        write_places, standing=(scene.whole or scene).standing, clips=None, jobs=job.jobs
+    )
     sheet = Offer("the places where the systems differ", "places", FINDING_SUFFIXES, places)
     return [
         rows("flagged rows", "flagged", len(flagged), flagged.copy),

@@ -8,45 +8,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from medwer_engine.errors import InputError
 from medwer_engine.support.notices import Notice
 from medwer_engine.support.resources import DATA
 from medwer_engine.support.textfile import read_text
-from medwer_engine.support.wording import counted
 from medwer_engine.support.workers import started_early
 from medwer_tui.cli.arguments import inputs_from, job_from, study_keys
-from medwer_tui.cli.streams import emit, is_shown, progress, say
-from medwer_tui.job import (
-    EXPORT_SUFFIXES,
-    FINDING_SUFFIXES,
-    HAZARD_SUFFIXES,
-    JUNIT_SUFFIX,
-    KEYTERM_SUFFIXES,
-    ORPHAN_SUFFIXES,
-    REFERENCE_SUFFIXES,
-    REPORT_SUFFIXES,
-    RULE_SUFFIXES,
-    Job,
-)
-
-if TYPE_CHECKING:
-    from medwer_engine.corpus.corpus import Corpus
-    from medwer_engine.evaluation.evaluation import Evaluation
-    from medwer_engine.evaluation.scoring import Spool
-    from medwer_engine.review import Review
-    from medwer_engine.settings import Settings
-
-    Inputs = tuple[Corpus, Settings, Review]
-    Scored = tuple[Evaluation, Review]
-
+from medwer_tui.cli.export import export
+from medwer_tui.cli.steps import read_and_score, read_inputs, run_notices
+from medwer_tui.cli.streams import emit, progress, say
+from medwer_tui.job import JUNIT_SUFFIX, REPORT_SUFFIXES, Job
 
 Command = Callable[[Namespace], int]
 
 GATE_FAILED = 1
-_FEWEST_SAMPLED = 40
-_LARGE_BYTES = 10_000_000
 _SCORED_BYTES, _ANALYSED_BYTES = 2_000_000, 80_000
 """The least input that is worth a worker, for `score` and for the other commands."""
 
@@ -106,22 +82,6 @@ def report(options: Namespace) -> int:
     return _report(job_from(options), options.output, options.brief)
 
 
-def export(options: Namespace) -> int:
-    """Writes rows, or whatever else an option asks for."""
-    job = job_from(options)
-    if options.blind and not options.findings:
-        raise InputError("--blind goes with --findings")
-    if options.sample and (not options.findings or options.flagged or options.all or job.where):
-        raise InputError("--sample goes with --findings alone, since it is drawn from all of them")
-    if options.clips and not (options.findings or options.places):
-        raise InputError("--clips goes with --findings or --places")
-    if len(kinds := [name for name in _EXPORTS if getattr(options, name)]) > 1:
-        raise InputError(f"--{kinds[0]} and --{kinds[1]} are two exports; choose one")
-    write = _EXPORTS[kinds[0]] if kinds else _export_rows
-    write(job, options)
-    return 0
-
-
 def import_sheet(options: Namespace) -> int:
     """Takes a filled-in sheet into the review."""
     from medwer_engine.review.sheet import read_sheet
@@ -129,7 +89,7 @@ def import_sheet(options: Namespace) -> int:
     job = job_from(options)
     if options.sheet is None:
         raise InputError("import needs --sheet FILE")
-    evaluation, review = _read_and_score(job, None, ())
+    evaluation, review = read_and_score(job, None, ())
     sheet = read_sheet(options.sheet, review, review.over(evaluation), options.encoding)
     # A study's reviewer is whoever usually runs it, who need not have filled in this sheet.
     is_named = "reviewer" in options.typed if job.study else options.reviewer is not None
@@ -140,7 +100,7 @@ def import_sheet(options: Namespace) -> int:
         )
     if sheet.entries:
         review.record("import", sheet.entries)
-    say(*sheet.notices, *_notices(review.apply(evaluation, job.jobs).evaluation, review))
+    say(*sheet.notices, *run_notices(review.apply(evaluation, job.jobs).evaluation, review))
     say(sheet.sentence(review.reviewer))
     return 0
 
@@ -173,7 +133,7 @@ def init(options: Namespace) -> int:
         raise InputError(f"{path}: the name must end in .toml")
     for expression in job.fail_if:
         parse_gate(expression)
-    corpus, _, review = _read(job, None, ())
+    corpus, _, review = read_inputs(job, None, ())
     if any(name == "-" or not (Path(name).is_file() or Path(name).is_dir()) for name in job.paths):
         raise InputError("a study needs files or folders, since a pipe can be read only once")
     values = {key: value for key, value in options.typed.items() if key not in ("output", "demo")}
@@ -215,42 +175,10 @@ def _with_early_workers(command: Command, module: str, bytes_each: int) -> Comma
     def run(options: Namespace) -> int:
         job = job_from(options)
         size, prepare = job.size(), f"{module}:prepare_worker"
-        with started_early(min(job.jobs, size // bytes_each), prepare, size > _LARGE_BYTES):
+        with started_early(min(job.jobs, size // bytes_each), prepare):
             return command(options)
 
     return run
-
-
-def _notices(evaluation: "Evaluation", review: "Review") -> list[Notice]:
-    from medwer_engine.review import orphan_notices
-
-    return [*evaluation.notices(), *orphan_notices(review.orphans())]
-
-
-def _read_and_score(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Scored":
-    return _score(job, _read(job, output, suffixes))
-
-
-def _read(job: Job, output: Path | None, suffixes: tuple[str, ...]) -> "Inputs":
-    from medwer_engine.query.syntax import check_finished
-
-    check_finished(job.where)
-    with progress("Reading"):
-        corpus, settings, review = job.read_all()
-    if output:
-        job.check_output(output, suffixes, corpus.sources)
-    if job.review and not review.path.exists():
-        say(f"There is no review at {job.review} yet, so no verdict is counted.")
-    return corpus, settings, review
-
-
-def _score(job: Job, inputs: "Inputs", spool: "Spool[Any] | None" = None) -> "Scored":
-    from medwer_engine.evaluation.scoring import evaluate
-
-    corpus, settings, review = inputs
-    with progress("Scoring", len(corpus)) as on_progress:
-        evaluation = evaluate(corpus, settings, job.jobs, on_progress, spool=spool)
-        return review.apply(evaluation, job.jobs, spool).evaluation, review
 
 
 def _report(job: Job, output: Path | None, is_brief: bool = False) -> int:
@@ -262,7 +190,7 @@ def _report(job: Job, output: Path | None, is_brief: bool = False) -> int:
     if output and output.suffix.lower() == JUNIT_SUFFIX and not job.fail_if:
         raise InputError(f"{output}: with no gate it would look like a pass; give --fail-if EXPR")
     suffixes = (".md",) if is_brief else (*REPORT_SUFFIXES, JUNIT_SUFFIX)
-    evaluation, review = _read_and_score(job, output, suffixes)
+    evaluation, review = read_and_score(job, output, suffixes)
     with progress("Comparing"):
         summary, mask = summarize_where(
             evaluation, review, job.where, job.group_by, job.study, job.fail_if
@@ -310,147 +238,6 @@ def _take_the_keyboard() -> bool:
     return True
 
 
-def _export_rows(job: Job, options: Namespace) -> None:
-    from medwer_tui.report.outputs import places_where
-    from medwer_tui.report.row_export import spool_for, write_export
-
-    output, flagged = options.output, not options.all and options.where is None
-    inputs = _read(job, output, EXPORT_SUFFIXES)
-    with spool_for(output if options.all else None, inputs[0]) as spool:
-        evaluation, review = _score(job, inputs, spool)
-        places = places_where(evaluation, review, "is:flagged" if flagged else job.where)
-        say(*_notices(evaluation, review))
-        if not places and not flagged:
-            say("No row matches.")
-        elif not places:
-            why = (
-                "Press f in the explorer" if review.path.exists() else f"There is no {review.path}"
-            )
-            say(f"No row is flagged. {why}; --all and --where QUERY export other rows.")
-        with progress("Writing", len(places), is_shown(output)) as on_progress:
-            write_export(output, evaluation, places, review, job.jobs, on_progress, spool)
-    if output:
-        say(f"Wrote {counted(len(places), 'row')} to {output}.")
-
-
-def _export_rules(job: Job, options: Namespace) -> None:
-    from medwer_tui.report.outputs import write_rules
-
-    corpus, _, review = job.read_all()
-    if options.output:
-        job.check_output(options.output, RULE_SUFFIXES, corpus.sources)
-    write_rules(options.output, review.rules)
-
-
-def _export_findings(job: Job, options: Namespace) -> None:
-    from medwer_engine.findings import SEVERITIES
-    from medwer_engine.review.sample import Sample
-    from medwer_tui.report.outputs import findings_where, write_findings
-    from medwer_tui.view.coverage import unrated_note
-
-    evaluation, review = _read_and_score(job, options.output, FINDING_SUFFIXES)
-    everything = f"severity:{','.join(SEVERITIES)}"
-    query = "is:flagged" if options.flagged else everything if options.all else job.where
-    standing = review.over(evaluation)
-    if sample := Sample(standing, options.sample) if options.sample else None:
-        chosen = list(map(sample.mask, range(len(evaluation.names))))
-        if len(chosen) > 1 and options.sample < _FEWEST_SAMPLED * len(chosen):
-            say(
-                f"{len(chosen)} systems share this sample, so each estimate will be very rough. "
-                f"Allow {_FEWEST_SAMPLED} or more for each, or sample only the contenders."
-            )
-    else:
-        chosen = findings_where(evaluation, review, query)
-    say(*_notices(evaluation, review))
-    with progress("Writing", hidden=is_shown(options.output)):
-        size = write_findings(
-            options.output, standing, chosen, options.blind, job.jobs, options.clips, sample
-        )
-    if options.output:
-        say(f"Wrote {counted(size, 'error' if options.blind else 'finding')} to {options.output}.")
-    elif not size:
-        say("No finding matches.")
-    if not size and (unrated := sum(scores.total("unrated") for scores in evaluation.scores)):
-        say(f"{unrated_note(unrated)} --findings --all exports every finding.")
-
-
-def _export_places(job: Job, options: Namespace) -> None:
-    from medwer_tui.report.place_sheet import write_places
-
-    evaluation, review = _read_and_score(job, options.output, FINDING_SUFFIXES)
-    with progress("Writing", hidden=is_shown(options.output)):
-        size = write_places(options.output, review.over(evaluation), options.clips)
-    say(*_notices(evaluation, review), f"Wrote {counted(size, 'place')}{_to(options.output)}.")
-
-
-def _export_keyterms(job: Job, options: Namespace) -> None:
-    from medwer_engine.query import select
-    from medwer_engine.stats.keyterms import keyterms_text, pooled_keyterms
-
-    output = options.output
-    evaluation, review = _read_and_score(job, output, KEYTERM_SUFFIXES)
-    query = "is:flagged" if options.flagged else job.where
-    masks = {n: select(evaluation, query, n, review).mask for n in range(len(evaluation.names))}
-    with progress("Collecting"):
-        terms = pooled_keyterms(evaluation, masks, job.jobs)
-    say(*_notices(evaluation, review))
-    if (systems := sum(mask is None or bool(mask.any()) for mask in masks.values())) > 1:
-        say(f"These are the misses of {systems} systems together; --where system=NAME takes one.")
-    emit(keyterms_text(terms, output.suffix.lower() if output else ".txt"), output)
-    if output:
-        say(f"Wrote {counted(len(terms), 'term')} to {output}.")
-    elif not terms:
-        say("No listed term is missed in these rows.")
-
-
-def _export_hazards(job: Job, options: Namespace) -> None:
-    from medwer_tui.report.hazards import write_hazards
-    from medwer_tui.report.outputs import summarize_where
-
-    if options.output is None:
-        raise InputError("a hazard log needs a file: give -o FILE.xlsx or -o FILE.csv")
-    evaluation, review = _read_and_score(job, options.output, HAZARD_SUFFIXES)
-    where = "is:flagged" if options.flagged else job.where
-    with progress("Writing"):
-        summary, _ = summarize_where(evaluation, review, where, job.group_by, job.study)
-        size = write_hazards(options.output, evaluation, summary, review)
-    say(*summary.settings["notices"], f"Wrote {counted(size, 'row')} to {options.output}.")
-
-
-def _export_references(job: Job, options: Namespace) -> None:
-    from medwer_engine.records import reference_records
-    from medwer_tui.report.outputs import write_records
-
-    evaluation, review = _read_and_score(job, options.output, REFERENCE_SUFFIXES)
-    standing = review.over(evaluation)
-    size = write_records(options.output, reference_records(standing))
-    noun = "answer" if evaluation.corpus.draft else "correction"
-    made = counted(sum(map(len, standing.corrections.values())), noun)
-    say(*_notices(evaluation, review))
-    say(f"Wrote {counted(size, 'reference')} with {made}{_to(options.output)}.")
-
-
-def _export_orphans(job: Job, options: Namespace) -> None:
-    from medwer_tui.report.outputs import write_orphans
-
-    _, review = _read_and_score(job, options.output, ORPHAN_SUFFIXES)
-    size = write_orphans(options.output, review)
-    say(f"Wrote {counted(size, 'judgement')}{_to(options.output)}.")
-
-
-def _to(output: Path | None) -> str:
-    return f" to {output}" if output else ""
-
-
-_EXPORTS = {
-    "findings": _export_findings,
-    "places": _export_places,
-    "keyterms": _export_keyterms,
-    "hazards": _export_hazards,
-    "rules": _export_rules,
-    "references": _export_references,
-    "orphaned": _export_orphans,
-}
 COMMANDS: dict[str, Command] = {
     "explore": explore,
     "score": _with_early_workers(score, "medwer_engine.protocol.batch", _SCORED_BYTES),

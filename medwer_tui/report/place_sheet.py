@@ -26,7 +26,7 @@ _INSTRUCTIONS = (
 _WIDTHS = {"context": 56, "readings": 32, "correction": 28, "time": 9, "settled_as": 20}
 
 
-def write_places(path: Path | None, standing: Standing, clips: Path | None) -> int:
+def write_places(path: Path | None, standing: Standing, clips: Path | None, jobs: int) -> int:
     """Writes a row for each place, and gives how many there were. Audio is cut into `clips`."""
     if not standing.evaluation.corpus.draft:
         raise InputError(
@@ -36,7 +36,7 @@ def write_places(path: Path | None, standing: Standing, clips: Path | None) -> i
     if path:
         check_not_filled_in(path, standing)
     places = Places(standing)
-    records, extra = place_records(places), CLIP_KEYS if clips else ()
+    records, extra = place_records(places, jobs), CLIP_KEYS if clips else ()
     if clips:
         spans = [(place.row, place.span, None) for place in places.all]
         cells = clip_cells(places.evaluation, spans, clips, path, blind=False)
