@@ -45,6 +45,7 @@ def test_workers_that_started_early_do_the_work_and_none_is_left():
         early = {process.pid for process in multiprocessing.active_children()}
         used = set(run_batches(operator.call, [os.getpid] * 4, 2))
         used |= set(run_batches(operator.call, [os.getpid] * 4, 2))
+        used |= set(run_batches(operator.call, [os.getpid], 1))
     assert (len(early), len(used)) == (3, 2)
     assert used < early
     assert not multiprocessing.active_children()

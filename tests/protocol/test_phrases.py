@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 
 from medwer_engine.support import phrases
-from medwer_engine.support.phrases import PhraseMatcher
+from medwer_engine.support.phrases import PhraseMatcher, index_of
 
 # Words inside other words, an empty one, a lone surrogate, and characters beyond the BMP.
 WORDS = ["a", "b", "ab", "aa", "", "\0", "दर्द", "\ud83d", "💊", "𝛃a"]
@@ -44,6 +44,7 @@ def test_it_finds_what_a_naive_scan_finds(seed):
         matcher = PhraseMatcher(listed)
         words = draw.choices([*known, *known, "other"], k=draw.randrange(14))
         assert matcher.find(words) == leftmost_longest(listed, words)
+        assert matcher.find(words, index_of(words)) == leftmost_longest(listed, words)
         assert matcher.find_all(words) == every_occurrence(listed, words)
         items = [phrase(2) for _ in range(draw.randrange(8))]
         assert matcher.find_all(items) == every_occurrence(listed, items)

@@ -21,8 +21,8 @@ class Commands:
     PARTS = ("score", "report", "million", "texts", "systems", "export", "recordings", "cpwer")
     PARTS += ("draft", "rover")
 
-    def __init__(self, loads: Loads, meeteval: str | None) -> None:
-        self._loads, self._meeteval = loads, meeteval
+    def __init__(self, loads: Loads, meeteval: str | None, earlier: Path | None) -> None:
+        self._loads, self._meeteval, self._earlier = loads, meeteval, earlier
 
     def score(self) -> Iterator[Line]:
         consultations = self._loads.real("consultations", "refs", "deepgram")
@@ -41,11 +41,18 @@ class Commands:
     def report(self) -> Iterator[Line]:
         for name, files in (
             ("100,000 pairs", self._loads.pairs(10**5)),
+            (
+                "6,417 sentences",
+                (self._loads.plain_turns(), *self._loads.real("utterances", "deepgram")),
+            ),
             ("55 consultations", self._loads.real("consultations", "refs", "deepgram")),
         ):
             jiwer = sys.executable, str(HERE / "peer_jiwer.py"), *files
             ours, peer = (one.seconds for one in in_turn(self._writing(files), jiwer))
             yield faster(f"`report -o r.json`, {name}", ours, "normaliser + jiwer", peer)
+        few = self._loads.pairs(3)
+        ours, peer = (own.seconds for own in in_turn(self._writing(few), (PRODUCT, "score", *few)))
+        yield against("`report -o r.json`, three pairs", "`score`", ours, peer, "s")
 
     def million(self) -> Iterator[Line]:
         small, large = in_turn(*(self._writing(self._loads.pairs(n)) for n in (10**5, 10**6)))
@@ -63,8 +70,14 @@ class Commands:
         four = (refs, *hyps[:4]), *((refs, one) for one in hyps[:4])
         together, *apart = (one.seconds for one in in_turn(*map(self._writing, four)))
         yield against("Four systems, 6,417 turns", "a run for each", together, sum(apart), "s")
-        page, record = in_turn(self._writing(many, "html"), self._writing(many))
+        commands = [self._writing(many, "html"), self._writing(many)]
+        if self._earlier:
+            commands.append(("env", f"PYTHONPATH={self._earlier}", *commands[-1]))
+        page, record, *earlier = in_turn(*commands)
         yield beside("HTML report, 42 systems", page, "JSON", record)
+        yield from (
+            beside("JSON report, 42 systems", record, "the last release", e) for e in earlier
+        )
 
     def export(self) -> Iterator[Line]:
         for size, suffixes in (20_000, ("jsonl", "csv", "md", "html")), (10**5, ("html",)):

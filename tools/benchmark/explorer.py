@@ -22,7 +22,7 @@ SEEN_WITH_ROWS = "findings"
 
 
 class Explorer:
-    PARTS = ("screen", "rows", "keys", "paging", "review", "equivalence")
+    PARTS = ("screen", "rows", "keys", "paging", "review", "settling", "equivalence")
 
     def __init__(self, loads: Loads) -> None:
         self._loads = loads
@@ -82,6 +82,17 @@ class Explorer:
         for name in costs[0]:
             work = f"{name} in the Findings tab, {JUDGEMENTS:,} judgements"
             yield against(work, "none", *(cost[name] for cost in costs), "ms")
+
+    def settling(self) -> Iterator[Line]:
+        """`z` always changes the draft, so its consultation is scored again for every system."""
+        hyps = self._loads.real("consultations", "deepgram", "assemblyai", "scribe-v2")
+        with self._explorer(("--hyps", *hyps)) as terminal:
+            terminal.wait_for("0 settled")
+            terminal.settle(2)
+            waits = [[terminal.until_still(keys) for keys in "jz"] for _ in range(20)]
+        moving, settling = map(statistics.median, zip(*waits, strict=True))
+        work = "Settling a place, until the figures follow"
+        yield against(work, "moving to another", settling, moving, "ms")
 
     def equivalence(self) -> Iterator[Line]:
         corpus, start = read_corpus(self._loads.pairs(10**5)), time.perf_counter()

@@ -48,6 +48,15 @@ class Terminal:
         self.settle(0.06)
         return waited if answered else 0
 
+    def until_still(self, keys: str) -> float:
+        """Milliseconds until the screen's last change."""
+        last = start = time.perf_counter()
+        os.write(self._screen, keys.encode())
+        while select.select([self._screen], [], [], 0.5)[0]:
+            os.read(self._screen, 1 << 16)
+            last = time.perf_counter()
+        return (last - start) * 1000
+
     def latency(self, keys: str, times: int) -> float:
         """The median, in milliseconds."""
         return statistics.median(filter(None, (self.press(keys) for _ in range(times)))) * 1000
