@@ -7,7 +7,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from medwer_engine.findings.detectors import Detector
-from medwer_engine.findings.detectors.amounts import Amounts, BareUnits
+from medwer_engine.findings.detectors.amounts import Amounts
 from medwer_engine.findings.detectors.answers import Answers, Denials, Replies
 from medwer_engine.findings.detectors.codes import Dates, Letters, Levels
 from medwer_engine.findings.detectors.drugs import Drugs
@@ -20,6 +20,7 @@ from medwer_engine.findings.detectors.schedules import Schedules
 from medwer_engine.findings.detectors.slips import Slips
 from medwer_engine.findings.detectors.speakers import Speakers
 from medwer_engine.findings.detectors.terms import Opposites, Shorthand, Terms
+from medwer_engine.findings.detectors.units import BareUnits
 from medwer_engine.findings.detectors.words import Words
 from medwer_engine.findings.finding import SEVERITIES, Assessment, Finding
 from medwer_engine.findings.mentions import all_hits, mentions, term_changes
