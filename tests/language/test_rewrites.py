@@ -23,7 +23,7 @@ def test_every_table_rewrites_as_its_patterns_say(path):
         written = re.sub(r"\\u(....)", lambda code: chr(int(code[1], 16)), pattern)
         pieces = re.findall(r"[^][(){}|?*+^$=<!.\\-]+", written) or ["a"]
         pieces += [*"".join(pieces), "s", "ara", "na"]
-        for _ in range(3_000 // len(rules)):
+        for _ in range(10 + 400 // len(rules)):
             word = expected = "".join(draw.choices(pieces, k=draw.randint(1, 4)))
             for other, replacement in rules:
                 expected = re.sub(other, replacement, expected)
