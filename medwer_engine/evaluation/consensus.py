@@ -33,10 +33,9 @@ def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
         return []
     votes: defaultdict[tuple[int, int, tuple[str, ...]], dict[int, Step]] = defaultdict(dict)
     for system, pair in enumerate(pairs):
-        for step in pair.semantic.steps:
+        for at, step in enumerate(pair.semantic.steps):
             if step.kind in ERROR_KINDS:
-                heard = tuple(pair.semantic.hyp.keys[step.hyp_start : step.hyp_stop])
-                votes[step.ref_start, step.ref_stop, heard][system] = step
+                votes[step.ref_start, step.ref_stop, _heard_for(pair.semantic, at)][system] = step
     serious = [[finding for finding in pair.findings if finding.is_serious] for pair in pairs]
     found = [
         Suspicion(start, stop, steps)
@@ -45,6 +44,15 @@ def suspicions(pairs: Sequence[PairAnalysis]) -> list[Suspicion]:
         and any(_is_evidence(pairs[n].semantic, step, serious[n]) for n, step in steps.items())
     ]
     return sorted(found + list(_shared_terms(pairs, found)), key=lambda place: place[:2])
+
+
+def _heard_for(alignment: Alignment, at: int) -> tuple[str, ...]:
+    """A step's words. For a gap, an empty one and any garble beside it, which put it there."""
+    steps, keys = alignment.steps, alignment.hyp.keys
+    if steps[at].kind != "delete":
+        return tuple(keys[steps[at].hyp_start : steps[at].hyp_stop])
+    wrong = [step for step in steps[max(0, at - 1) : at + 2] if step.kind in ERROR_KINDS]
+    return "", *keys[wrong[0].hyp_start : wrong[-1].hyp_stop]
 
 
 def _shared_terms(pairs: Sequence[PairAnalysis], known: list[Suspicion]) -> Iterator[Suspicion]:

@@ -275,7 +275,7 @@ def _system_cells(data: ReportData, system: SystemSummary, is_starred: bool) -> 
         ),
         column("words lost"): metric_cell(figures, LOST_RATE),
         column("not delivered", short_title="no text"): count_cell(recordings.missing, "notice"),
-        Column(f"worst {data.unit}", short_title="worst", optional=1): worst,
+        Column("most serious errors in", short_title="most errors", optional=1): worst,
     }
 
 
@@ -295,7 +295,9 @@ def _systems_table(data: ReportData) -> Table:
     if is_ranked:
         note.append(f"{STAR} {'The safest' if safest.is_decided else 'Could be the safest'}.")
     if failed := failed_systems(data):
-        results = (Cell("FAILED" if own.name in failed else "", "critical") for own in systems)
+        results = (
+            Cell("FAILED", "critical") if own.name in failed else Cell("passed") for own in systems
+        )
         cells = [{Column("criteria"): cell} | row for cell, row in zip(results, cells, strict=True)]
         if is_ranked:
             note.append("A star is not a pass: see the criteria above.")

@@ -136,8 +136,9 @@ def _csv_record(evaluation: Evaluation, system: int, row: int, mark: Mark) -> Re
         ref = _whole(event.ref, record["ref"][site.ref_start : site.ref_end])
         hyp = _whole(event.hyp, record["hyp"][site.hyp_start : site.hyp_end])
         verdict = f" [{given}]" if (given := mark.on(rank).verdict) else ""
+        flag = " [flagged]" if mark.on(rank).flagged else ""
         findings.append(
-            f"{event.severity} {event.kind}: {ref} → {hyp} ({event.why}; {event.rule}){verdict}"
+            f"{event.severity} {event.kind}: {ref} → {hyp} ({event.why}; {event.rule}){verdict}{flag}"
         )
     return record | {
         "language": scores.events(LanguageEvent).at(row)[0].code,

@@ -13,7 +13,7 @@ from medwer_engine.stats.changes import OUTCOMES, Changes
 from medwer_engine.stats.reviewed import Agreement
 from medwer_engine.stats.slices import Slice, SliceFigures, worst_first
 from medwer_engine.stats.summary import SystemSummary
-from medwer_engine.stats.terms import TermRow
+from medwer_engine.stats.terms import TermRow, TermTally
 from medwer_tui.view.blocks import (
     NOTHING,
     SEVERITY_MARKS,
@@ -22,7 +22,6 @@ from medwer_tui.view.blocks import (
     Table,
     TableRow,
     count_cell,
-    percent,
     rate_cell,
 )
 from medwer_tui.view.comparison_tables import (
@@ -107,11 +106,7 @@ def term_table(
             figures = [rate_cell(own.recall, digits=0), count_cell(own.invented)]
             cells += [UNCHECKED_CELL] * 2 if coverages[in_view].is_blind else figures
             cells.append(Cell(heard_as(own), "muted"))
-        explanation = "   ".join(
-            (name if is_of_draft else f"{name} {percent(tally.recall, 0)}")
-            + (f": {heard_as(tally)}" if tally.missed else "")
-            for name, tally in zip(names, term.systems, strict=True)
-        )
+        explanation = "   ".join(filter(None, map(_fate, names, term.systems)))
         query = condition("protocol_term" if protocol else "term", term.term)
         rows.append(TableRow(cells, query, explanation))
     columns = [Column("term", stretch=2), *([] if protocol else [Column("type", optional=3)]), SAID]
@@ -136,6 +131,15 @@ def term_table(
         table = replace(table, note=f"misses, {LOWER_BOUNDS}")
         table = table.without(lambda column: column.explanation == RECALL.explanation)
     return covering(table, widest(coverages))
+
+
+def _fate(name: str, tally: TermTally) -> str:
+    """What one system made of a term."""
+    if not tally.said:
+        return f"{name} invented {tally.invented:,}" if tally.invented else ""
+    least = "at least " if tally.recall is None else ""  # A draft gives only a lower bound.
+    fate = f"{name} missed {least}{tally.missed:,} of {tally.said:,}"
+    return f"{fate}: {heard_as(tally)}" if tally.missed else fate
 
 
 def slice_table(

@@ -264,6 +264,8 @@ def gap_table(
         ),
     ]
     note = resampling_note(resampling, noun)
+    if any(not gap.better and (gap.low or 0) * (gap.high or 0) > 0 for gap in shown):
+        note = f"unclear: too near 0 for so many tests; {note}"
     if any(gap.verdicts_left_out for gap in shown):
         note = f"{AS_RAISED_NOTE}; {note}"
     if unchecked := max(gap.unchecked if gap.checked else 0 for gap in shown):

@@ -109,7 +109,7 @@ def stop_line(diff: Diff, stop: Stop, mark: Mark) -> Line:
 
 def mark_line(mark: Mark) -> Line:
     """A row's flag, verdict and notes."""
-    verdict = f"verdict: {VERDICTS.get(mark.verdict or '')}"
+    verdict = f"row's verdict: {VERDICTS.get(mark.verdict or '')}"
     parts = [
         (f"{FLAG} flagged", "title", mark.flagged),
         (f"stale {verdict}" if mark.stale else verdict, "title", mark.verdict),

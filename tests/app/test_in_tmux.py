@@ -104,7 +104,7 @@ def test_keys_typed_in_one_burst_keep_their_order(tmux, clinic):
     tmux.start("a", f"{PROGRAM} {shlex.join(clinic)} --where id=u1,u3")
     tmux.wait_for("a", "×1")
     tmux("send-keys", "-l", "-t", "a", "Gfv2cquite new\r")
-    tmux.wait_for("a", "⚑ flagged   verdict: minor   note: quite new")
+    tmux.wait_for("a", "⚑ flagged   row's verdict: minor   note: quite new")
     tmux("send-keys", "-l", "-t", "a", "2345672")
     assert "substitutions" in tmux.wait_for("a", "Rates")
 

@@ -14,7 +14,7 @@ async def test_marks_are_there_on_the_next_start_and_in_the_export(explore, clin
         await user.type("fv3cWrong drug")
         await user.press("enter")
     async with explore(clinic, where="is:flagged") as user:
-        assert "⚑ flagged   verdict: significant   note: Wrong drug" in user.screen
+        assert "⚑ flagged   row's verdict: significant   note: Wrong drug" in user.screen
         await user.press("e", "1", "enter")
         assert json.loads(Path("flagged.jsonl").read_text())["review"]["verdict"] == "significant"
         await user.press("e", "4", "enter")

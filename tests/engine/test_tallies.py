@@ -52,6 +52,15 @@ def test_a_stutter_that_all_systems_drop_is_not_suspect():
     assert suspicions([analyze("I I think so", "I think so")] * 3) == []
 
 
+def test_systems_that_garble_a_drug_differently_do_not_dispute_it():
+    def disputes(*heard):
+        said = "Continue the evening warfarin until review"
+        return bool(suspicions([analyze(said, text) for text in (*heard, said)]))
+
+    assert not disputes("Continue the even until review", "Continue the evens until review")
+    assert disputes(*["Continue the evening until review"] * 2)
+
+
 def test_the_queue_ranks_groups_and_keys_findings():
     twice = "the headaches are back and, as I said before, the headaches hurt"
     scored = analyze_corpus(
