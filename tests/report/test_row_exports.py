@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from medwer_engine import Review, evaluate, read_corpus
 from medwer_engine.evaluation.analysis import Analyzer
+from medwer_tui.cli import main
 
 
 def test_the_table_says_what_the_records_say(written):
@@ -47,3 +49,17 @@ def test_an_export_of_every_row_analyses_each_once(written, monkeypatch, suffix)
     at_once, count = written(*export, "--all"), len(tasks)
     assert at_once == written(*export, "--where", "risk>=0")
     assert len(tasks) == 3 * count
+
+
+def test_a_flagged_finding_is_marked_among_its_rows_findings(tmp_path, write_jsonl):
+    pair = {"ref": "Give 50 mg in the left arm.", "hyp": "Give 15 mg in the right arm."}
+    pairs, path, output = write_jsonl("p.jsonl", [pair]), tmp_path / "r.sqlite", tmp_path / "o.csv"
+    corpus = read_corpus(pairs)
+    review = Review(corpus, path)
+    review.over(evaluate(corpus))
+    review.flag(0, [0], finding=1)
+    review.close()
+    assert main(["export", str(pairs), "--review", str(path), "-o", str(output)]) == 0
+    text = output.read_text(encoding="utf-8")
+    assert text.count("[flagged]") == 1
+    assert "laterality.swapped) [flagged]" in text
