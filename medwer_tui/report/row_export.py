@@ -137,9 +137,8 @@ def _csv_record(evaluation: Evaluation, system: int, row: int, mark: Mark) -> Re
         hyp = _whole(event.hyp, record["hyp"][site.hyp_start : site.hyp_end])
         verdict = f" [{given}]" if (given := mark.on(rank).verdict) else ""
         flag = " [flagged]" if mark.on(rank).flagged else ""
-        findings.append(
-            f"{event.severity} {event.kind}: {ref} → {hyp} ({event.why}; {event.rule}){verdict}{flag}"
-        )
+        reason = f"({event.why}; {event.rule})"
+        findings.append(f"{event.severity} {event.kind}: {ref} → {hyp} {reason}{verdict}{flag}")
     return record | {
         "language": scores.events(LanguageEvent).at(row)[0].code,
         "risk": scores.risk.item(row),
