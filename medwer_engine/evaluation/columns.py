@@ -38,6 +38,13 @@ _JUDGED_COUNTS = {
 """The counts of serious findings, by the verdicts that they take."""
 WEIGHTED = {"weighted_serious": SERIOUS, "weighted_critical": SERIOUS[:1]}
 """The numerators of the rates of findings, by the severities that they take."""
+_TERM_COUNTS = {
+    "said": ("hit", *MISSES),
+    "hit": ("hit",),
+    "missed": MISSES,
+    "invented": ("invented",),
+}
+"""The counts of terms, by the statuses that they take. A name such as `hit:drug` adds a type."""
 
 
 class Events(Generic[Label]):
@@ -203,6 +210,7 @@ class SystemScores:
         self._events[FindingEvent] = FindingEvents(FindingEvent, size)
         self._verdicts: Column | None = None
         self._judged_columns: dict[str, Column] = {}
+        self._term_rows: dict[str, Column] = {}
 
     def within(self, mask: Mask) -> "SystemScores":
         """A copy in which the other rows are still to be scored."""
@@ -269,6 +277,8 @@ class SystemScores:
         if name in _JUDGED_COUNTS or name in WEIGHTED:
             counts = self.judged(name) if name in _JUDGED_COUNTS else self._weights(name, SERIOUS)
             return int((counts if mask is None else counts[mask[self.findings.rows]]).sum())
+        if (rows := self._rows_of_terms(name)) is not None:
+            return len(rows) if mask is None else int(np.count_nonzero(mask[rows]))
         return int((self[name] if mask is None else self[name][mask]).sum(dtype=np.int64))
 
     @property
@@ -288,12 +298,25 @@ class SystemScores:
         counts = np.array([verdict in _JUDGED_COUNTS[name] for verdict in JUDGED])
         return np.asarray(counts[self.verdicts] & (self.findings.severities < len(SERIOUS)))
 
-    def column(self, name: str, verdicts_of: Sequence[str]) -> Column:
+    def column(self, name: str, verdicts_of: Sequence[str] = SERIOUS) -> Column:
         """`self[name]`, but a rate of findings heeds only the verdicts at these severities."""
-        if name not in WEIGHTED:
-            return self[name]
-        counts = np.bincount(self.findings.rows, self._weights(name, verdicts_of), len(self.risk))
-        return counts.astype(np.intc)
+        size = len(self.risk)
+        if name in WEIGHTED:
+            weights = self._weights(name, verdicts_of)
+            return np.bincount(self.findings.rows, weights, size).astype(np.intc)
+        if (rows := self._rows_of_terms(name)) is not None:
+            return np.bincount(rows, minlength=size).astype(np.intc)
+        return self[name]
+
+    def _rows_of_terms(self, name: str) -> Column | None:
+        """If this is a count of terms, the row of each. Its column would be nearly all zeros."""
+        outcome, _, term_type = name.partition(":")
+        if (statuses := _TERM_COUNTS.get(outcome)) is None:
+            return None
+        if name not in self._term_rows:
+            chosen = self.terms.where(lambda t: t.status in statuses and term_type in ("", t.type))
+            self._term_rows[name] = self.terms.rows[chosen]
+        return self._term_rows[name]
 
     def _weights(self, name: str, verdicts_of: Sequence[str]) -> Column:
         events = self.findings
@@ -306,8 +329,8 @@ class SystemScores:
         return np.where(~cleared & (events.severities < len(WEIGHTED[name])), weights, 0)
 
     def _derive(self, name: str) -> Column:
-        if name in WEIGHTED:
-            return self.column(name, SERIOUS)
+        if name in WEIGHTED or name.partition(":")[0] in _TERM_COUNTS:
+            return self.column(name)
         if name in SEVERITIES:
             return self.findings.count(self.findings.severities == SEVERITIES.index(name))
         if name in _JUDGED_COUNTS:
@@ -316,16 +339,7 @@ class SystemScores:
             return self["sem_words"] * self.checked
         if name == "disputed":
             return self.findings.per_row(lambda event: event.disputed and event.severity in SERIOUS)
-        outcome, _, term_type = name.partition(":")
-        statuses = {
-            "said": ("hit", *MISSES),
-            "hit": ("hit",),
-            "missed": MISSES,
-            "invented": ("invented",),
-        }[outcome]
-        return self.terms.per_row(
-            lambda event: event.status in statuses and term_type in ("", event.type)
-        )
+        raise KeyError(name)
 
 
 def _undisputed(batch: BatchScores) -> BatchScores:

@@ -55,7 +55,7 @@ class Metric(NamedTuple):
         if not self.is_measured(scores.is_of_draft):
             nothing = np.zeros(len(scores.risk), np.intc)
             return nothing, nothing
-        return scores.column(self.numerator, verdicts_of), scores[self.denominator]
+        return scores.column(self.numerator, verdicts_of), scores.column(self.denominator)
 
     def rate(self, scores: SystemScores, mask: Mask | None = None) -> Rate:
         """Its value over the chosen rows, or over all."""

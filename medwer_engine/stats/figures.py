@@ -110,14 +110,14 @@ def recording_counts(
     def sums(column: Column) -> Column:
         return np.bincount(recordings[chosen], column[chosen], len(evaluation))
 
-    total = int(np.count_nonzero(sums(np.ones(len(evaluation)))))
+    total = int(np.count_nonzero(np.bincount(recordings[chosen])))
     missing = int(np.count_nonzero(sums(scores["sem_words"])[sums(scores["has_output"]) == 0]))
     if coverage([scores], mask).is_blind:
         return RecordingCounts(total, missing, None, None, None)
     serious, critical = (sums(scores.column(name, verdicts_of)) for name in WEIGHTED)
     worst = None
     if serious.any():
-        row = int(np.lexsort((-critical, -serious))[0])
+        row = int(np.where(serious == serious.max(), critical, -1).argmax())
         worst = evaluation.recording_of(row)[0] or evaluation.corpus.ids[row]
     with_critical, with_serious = (int(np.count_nonzero(own)) for own in (critical, serious))
     return RecordingCounts(total, missing, with_critical, with_serious, worst)
