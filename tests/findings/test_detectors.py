@@ -68,6 +68,8 @@ def test_one_event_gives_one_finding(ref, hyp, expected):
         ("take two five mg tablets", "take 25 mg tablets", "separate numbers run together"),
         ("codeine TDS", "codeine BD", "3 times a day becomes 2 times a day"),
         ("no chest pain", "chest pain", "the negation is lost, which reverses “no chest pain”"),
+        ("Avoid the stairs for now", "", "all 5 words are missing"),
+        ("Avoid the stairs for now", "Thank the lord", "unrelated words replace what was said"),
     ],
 )
 def test_reasons(ref, hyp, why):

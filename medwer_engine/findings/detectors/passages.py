@@ -290,8 +290,10 @@ def _nothing_heard(pair: Pair) -> None:
         rule = "dropped.all" if is_long or is_clinical else "dropped.small_talk"
         naming = _naming([term.entry.term for term in ref.terms])
         said = words[0], words[-1] + 1
-        heard = 0, len(pair.hyp.stems) if pair.hyp.kinds.strip(FREE) else 0
-        _report(pair, rule, said, heard, count=ref.word_count(words), naming=naming)
+        heard, loss = (0, 0), f"all {ref.word_count(words):,} words are missing"
+        if pair.hyp.kinds.strip(FREE):
+            heard, loss = (0, len(pair.hyp.stems)), "unrelated words replace what was said"
+        _report(pair, rule, said, heard, loss=loss, naming=naming)
 
 
 def _speech_in_silence(pair: Pair) -> None:
