@@ -29,10 +29,16 @@ class Drawn(SystemScores):
     """For each row, the counts of one real system on one real recording."""
 
     def __init__(self, counts: dict[str, np.ndarray], systems: np.ndarray, rows: np.ndarray):
+        super().__init__(len(rows))
         self._columns = {name: table[systems, rows] for name, table in counts.items()}
 
-    def __getitem__(self, name: str) -> np.ndarray:
+    def column(self, name: str, verdicts_of: object = ()) -> np.ndarray:
         return self._columns[name]
+
+    __getitem__ = column
+
+    def total(self, name: str, mask: np.ndarray | None = None) -> int:
+        return int(self[name][slice(None) if mask is None else mask].sum())
 
 
 class Simulation:

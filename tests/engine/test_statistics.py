@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from measure_statistics import Simulation
 
 from medwer_engine import analyze_corpus, evaluate, read_corpus, summarize
 from medwer_engine.evaluation.metrics import METRICS
@@ -225,3 +226,12 @@ def test_a_note_is_no_slice():
         {"note": f"Mrs {n} is a 65-year-old with a long history of anemia", "ward": n} for n in "ab"
     ]
     assert list(summarize(analyze_corpus(["a"] * 2, ["b"] * 2, fields)).slices) == ["ward"]
+
+
+def test_the_simulation_finds_no_winner_among_copies_of_one_system():
+    refs = [f"Take {dose} mg of warfarin tonight." for dose in range(1, 21)]
+    hyps = [ref.replace("1", "7") for ref in refs]
+    simulation = Simulation(analyze_corpus(refs, {"a": hyps, "b": hyps}), trials=3)
+    assert simulation.equal_systems(12, 2)[0] == 0
+    assert simulation.false_slices(12, 2) == 0
+    assert simulation.coverage(12)[0].min() > 0
