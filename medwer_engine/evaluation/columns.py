@@ -1,6 +1,7 @@
 """One system's results for a whole corpus, as columns that numpy can filter and add up."""
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
@@ -109,7 +110,8 @@ class Events(Generic[Label]):
     def in_row(self, row: int) -> list[int]:
         """A row's occurrences, in order."""
         rows, occurrences = self.by_row
-        start, stop = rows.searchsorted(np.array([row, row + 1], np.intc))
+        # numpy's search drops the GIL so often that a thread of such calls starves the screen's.
+        start, stop = bisect_left(rows.data, row), bisect_right(rows.data, row)
         return list(occurrences[start:stop].tolist())
 
     @cached_property

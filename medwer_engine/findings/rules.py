@@ -149,7 +149,7 @@ _RULES = (
     Rule("term.opposite", "critical", "the opposite meaning"),
     Rule("term.procedure", "critical", "another procedure"),
     Rule("term.swapped", "critical", "another {noun}"),
-    Rule("term.letter", "critical", _BECOMES),
+    Rule("term.letter", "critical", _BECOMES + ": the letter names something else"),
     _lost("term.allergy_lost", "critical", "an allergy to {target} becomes a treatment"),
     _added("term.allergy_added", "critical", "treatment with {target} becomes an allergy"),
     Rule("term.harm_changed", "critical", _BECOMES),

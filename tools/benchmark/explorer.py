@@ -136,6 +136,7 @@ def _judge(files: Files, path: Path, size: int) -> None:
 
 def _slowest_keys(terminal: Terminal) -> dict[str, float]:
     """Keeps pressing keys while the table sorts by every column, then while it filters."""
+    terminal.settle(6)  # A message that fades would pass for the answer to an idle key.
     waits = []
     for _ in range(10):
         waits += [terminal.press(keys) for keys in "s" + "jk" * 15]
