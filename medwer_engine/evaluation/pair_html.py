@@ -5,9 +5,9 @@ from html import escape
 
 from medwer_engine.findings import Finding
 from medwer_engine.semantic.steps import ERROR_KINDS, Alignment
+from medwer_engine.support.wording import NOT_CHECKED
 from medwer_engine.tokens.tokenizer import Tokens
 
-NOT_CHECKED = "not checked"
 CAUTION = "Findings come from fixed rules, which miss some errors. Few, or none, is no all-clear."
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from medwer_engine.corpus.corpus import Fields
 from medwer_engine.corpus.segment import Recording
-from medwer_engine.evaluation.pair_html import NOT_CHECKED, pair_html
+from medwer_engine.evaluation.pair_html import pair_html
 from medwer_engine.findings import Assessment, Finding, assess
 from medwer_engine.findings.driver import AlignedPair, assess_all, assessment
 from medwer_engine.findings.equivalence import refuse_equivalence
@@ -19,7 +19,7 @@ from medwer_engine.protocol.alignment import ProtocolText
 from medwer_engine.semantic import Aligner, Alignment, KeywordCounts, score_keywords
 from medwer_engine.settings import Rule, Settings
 from medwer_engine.support.spans import KeywordSpan, Mention, TermSpan
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import NOT_CHECKED, counted
 from medwer_engine.tokens.tokenizer import Tokens
 
 

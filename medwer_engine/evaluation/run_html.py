@@ -5,8 +5,9 @@ from html import escape
 
 from medwer_engine.evaluation.columns import SystemScores, coverage
 from medwer_engine.evaluation.metrics import HEADLINE, NOT_MEASURED, Metric
-from medwer_engine.evaluation.pair_html import CAUTION, NOT_CHECKED, html_table
+from medwer_engine.evaluation.pair_html import CAUTION, html_table
 from medwer_engine.findings import SEVERITIES
+from medwer_engine.support.wording import NOT_CHECKED
 
 
 def run_html(names: Sequence[str], systems: Sequence[SystemScores], notes: Iterable[str]) -> str:

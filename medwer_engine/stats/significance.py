@@ -82,6 +82,7 @@ def _severities(scores: SystemScores, judged: str, mask: Mask | None) -> set[str
     chosen = scores.judged(judged)
     if mask is not None:
         chosen &= mask[scores.findings.rows]
+    # A plain `np.unique` would import `numpy.ma`, which slows a small report.
     return {SERIOUS[at] for at in np.flatnonzero(np.bincount(scores.findings.severities[chosen]))}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any, Self, TypedDict
 
@@ -151,7 +152,7 @@ class Summary:
     in_order: bool = False
     """Whether the systems' order means something, so that outputs keep it and show `trends`."""
 
-    @property
+    @cached_property
     def costs(self) -> dict[str, Costs]:
         """By system, its speed and cost."""
         return {own.name: with_stated(own.row_costs, own.name, self.study) for own in self.systems}

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+NOT_CHECKED = "not checked"
+
 
 def counted(count: int, noun: str) -> str:
     """As in `1 row` and `2,000 rows`."""

@@ -9,7 +9,6 @@ import traceback
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
-from importlib import import_module
 from itertools import accumulate, repeat
 from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -112,7 +111,9 @@ def started_early(jobs: int, prepare: str) -> Iterator[None]:
     try:
         # A fork shares what is imported, but is safe only on Linux and with no other thread.
         if jobs > 1 and sys.platform == "linux" and threading.active_count() == 1:
-            _function(prepare)
+            from pkgutil import resolve_name
+
+            resolve_name(prepare)
             gc.freeze()  # A collection would touch the shared pages, and so copy them.
             _start(_waiting, jobs, prepare, "fork")
         elif jobs > 1:
@@ -120,11 +121,6 @@ def started_early(jobs: int, prepare: str) -> Iterator[None]:
         yield
     finally:
         _stop(_waiting)
-
-
-def _function(name: str) -> Any:
-    module, _, function = name.partition(":")
-    return getattr(import_module(module), function)
 
 
 def _start(
@@ -211,7 +207,9 @@ def _serve(link: "Connection", prepare: str | None, inherited: Sequence["Connect
             signal.signal(stop, signal.SIG_DFL)
     collect_garbage_rarely()
     if prepare:
-        _function(prepare)()
+        from pkgutil import resolve_name
+
+        resolve_name(prepare)()
     try:
         while True:
             new_work, task = link.recv()

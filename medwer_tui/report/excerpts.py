@@ -17,11 +17,11 @@ from medwer_engine.findings.rules import FINDING_RULES
 from medwer_engine.review import VERDICTS, Mark, Review
 from medwer_engine.review.state import UNMARKED
 from medwer_engine.stats.queue import at_least
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import NOT_CHECKED, counted
 from medwer_tui.report.data import ReportData
 from medwer_tui.report.document import AlignedText, Example, Facts, Side
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, merged
-from medwer_tui.view.coverage import NOT_CHECKED, unrated_note
+from medwer_tui.view.coverage import unrated_note
 from medwer_tui.view.diff import Diff, flowed
 from medwer_tui.view.explanations import finding_line, mark_line, unchecked_lines
 from medwer_tui.view.timeline import clock, moment_of

@@ -16,12 +16,13 @@ from medwer_engine.review import Review
 from medwer_engine.stats.figures import first_rows
 from medwer_engine.stats.summary import Summary
 from medwer_engine.support.output_file import replace_file
+from medwer_engine.support.wording import NOT_CHECKED
 from medwer_tui.report.data import ReportData
 from medwer_tui.report.excerpts import KIND_NAMES, example
 from medwer_tui.report.records import write_csv
 from medwer_tui.report.workbook import Sheet, write_sheet
 from medwer_tui.view.blocks import Line, plain
-from medwer_tui.view.coverage import NOT_CHECKED, unchecked_note
+from medwer_tui.view.coverage import unchecked_note
 from medwer_tui.view.system_tables import KIND_MEANINGS
 
 _HARMS = {

@@ -26,7 +26,7 @@ from medwer_engine.records.rows import (
     packed_record,
 )
 from medwer_engine.review import Mark, Review
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import NOT_CHECKED, counted
 from medwer_tui.report.document import Block, Document, Section
 from medwer_tui.report.excerpts import BY_RISK, pair_excerpt, with_context
 from medwer_tui.report.html import as_html, html_line, html_pair
@@ -34,7 +34,6 @@ from medwer_tui.report.markdown import as_markdown, markdown_line, markdown_pair
 from medwer_tui.report.records import as_json, open_output, write_csv
 from medwer_tui.report.safety_report import caution, notice_lines, settings_lines
 from medwer_tui.view.blocks import Prose
-from medwer_tui.view.coverage import NOT_CHECKED
 
 Row = TypeVar("Row")
 

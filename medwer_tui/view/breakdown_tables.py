@@ -14,6 +14,7 @@ from medwer_engine.stats.reviewed import Agreement
 from medwer_engine.stats.slices import Slice, SliceFigures, worst_first
 from medwer_engine.stats.summary import SystemSummary
 from medwer_engine.stats.terms import TermRow, TermTally
+from medwer_engine.support.wording import NOT_CHECKED
 from medwer_tui.view.blocks import (
     NOTHING,
     SEVERITY_MARKS,
@@ -32,7 +33,6 @@ from medwer_tui.view.comparison_tables import (
 )
 from medwer_tui.view.coverage import (
     LOWER_BOUNDS,
-    NOT_CHECKED,
     UNCHECKED_CELL,
     checked_cell,
     covering,

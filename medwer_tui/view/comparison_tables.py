@@ -12,11 +12,7 @@ from medwer_engine.evaluation.metrics import (
     Metric,
 )
 from medwer_engine.stats.sampling import Resampling
-from medwer_engine.stats.significance import (
-    AS_RAISED,
-    NOT_SETTLED,
-    Comparison,
-)
+from medwer_engine.stats.significance import AS_RAISED, NOT_SETTLED, Comparison
 from medwer_engine.stats.summary import SuspectCounts, SystemRates
 from medwer_engine.support.wording import counted, joined_by_and
 from medwer_tui.view.blocks import (

@@ -6,10 +6,9 @@ from dataclasses import replace
 from medwer_engine.evaluation.columns import Coverage
 from medwer_engine.evaluation.metrics import HEADLINE, METRICS, NOT_MEASURED, SPEAKER_RATES, Metric
 from medwer_engine.stats.figures import Figures
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import NOT_CHECKED, counted
 from medwer_tui.view.blocks import Cell, Column, Table, count_cell, percent, rate_cell
 
-NOT_CHECKED = "not checked"
 WHY_NOT_CHECKED = "Not checked: there are no tables for this language."
 UNCHECKED_CELL = Cell(NOT_CHECKED, "notice", short="n/c")
 AT_LEAST = "≥"

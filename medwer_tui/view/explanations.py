@@ -11,10 +11,10 @@ from medwer_engine.records.findings import passage_summary
 from medwer_engine.review import VERDICTS, Mark
 from medwer_engine.review.state import joined
 from medwer_engine.semantic import RULES
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import NOT_CHECKED, counted
 from medwer_engine.tokens.unspaced import has_unspaced
 from medwer_tui.view.blocks import NOTHING, SEVERITY_MARKS, Line, percent, width_of
-from medwer_tui.view.coverage import NOT_CHECKED, WHY_NOT_CHECKED
+from medwer_tui.view.coverage import WHY_NOT_CHECKED
 from medwer_tui.view.diff import Diff, Stop
 from medwer_tui.view.widths import short_names
 

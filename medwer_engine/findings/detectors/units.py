@@ -24,7 +24,7 @@ class BareUnits(Detector):
         ref, hyp = self.ref, self.hyp
         steps = [step[1:5] for step in self.pair.steps]
         for start, stop, first, last in steps + self.pair.edits:
-            if not 0 < stop - start <= _LONGEST_EDIT >= last - first > 0:
+            if not (0 < stop - start <= _LONGEST_EDIT and 0 < last - first <= _LONGEST_EDIT):
                 continue
             ours = [at for at in range(start, stop) if _unit(ref, at)]
             theirs = [at for at in range(first, last) if ours and _unit(hyp, at)]

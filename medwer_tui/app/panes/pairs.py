@@ -13,7 +13,7 @@ from medwer_engine.findings import SERIOUS, SEVERITIES
 from medwer_engine.query.select import asks_for_unrated
 from medwer_engine.stats.changes import changes
 from medwer_engine.stats.regressions import new_findings
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import NOT_CHECKED, counted
 from medwer_tui.app.panes.finding_source import FindingSource
 from medwer_tui.app.panes.pair_sources import (
     ChangeSource,
@@ -30,7 +30,7 @@ from medwer_tui.app.widgets.detail import Detail, SelectedPair
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.app.widgets.diff_view import DiffOptions
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line
-from medwer_tui.view.coverage import NOT_CHECKED, if_empty, unchecked_note, unrated_note
+from medwer_tui.view.coverage import if_empty, unchecked_note, unrated_note
 from medwer_tui.view.explanations import RISK_MEANING, pair_figures, quoted, readings
 
 _LONG_RECORDING = 1_500

@@ -10,12 +10,12 @@ from medwer_engine.evaluation.metrics import ERROR_RATES, SPEAKER_RATES
 from medwer_engine.findings import SERIOUS
 from medwer_engine.review.places import Progress
 from medwer_engine.stats.figures import Figures
-from medwer_engine.support.wording import counted
+from medwer_engine.support.wording import NOT_CHECKED, counted
 from medwer_tui.app.scene import Scene
 from medwer_tui.app.widgets.base import Lines
 from medwer_tui.app.widgets.dialogs import Page
 from medwer_tui.view.blocks import SEVERITY_MARKS, Line, percent, width_of
-from medwer_tui.view.coverage import NOT_CHECKED, in_order, is_unknown
+from medwer_tui.view.coverage import in_order, is_unknown
 from medwer_tui.view.safe import safe
 from medwer_tui.view.widths import cell_len, clip
 
